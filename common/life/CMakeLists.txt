@@ -1,0 +1,5 @@
+lifeboard_module(life
+    SOURCES
+        chunk.c
+    USES base
+    LINKS Threads::Threads)

@@ -1,0 +1,136 @@
+// A chunk: 64x64 cells with their colours.
+#include "life/chunk.h"
+
+#include <string.h>
+
+static uint64_t used_columns(const Bitmap *bitmap) {
+    uint64_t columns = 0;
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        columns |= bitmap->rows[y];
+    return columns;
+}
+
+bool bitmap_is_empty(const Bitmap *bitmap) {
+    return used_columns(bitmap) == 0;
+}
+
+int bitmap_count(const Bitmap *bitmap) {
+    int count = 0;
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        if (bitmap->rows[y])
+            count += __builtin_popcountll(bitmap->rows[y]);
+    return count;
+}
+
+Rect bitmap_bounds(const Bitmap *bitmap) {
+    uint64_t columns = used_columns(bitmap);
+    if (!columns)
+        return (Rect){0};
+    int top = 0;
+    int bottom = CHUNK_SIDE;
+    while (!bitmap->rows[top])
+        top++;
+    while (!bitmap->rows[bottom - 1])
+        bottom--;
+    int left = __builtin_ctzll(columns);
+    return (Rect){left, top, CHUNK_SIDE - __builtin_clzll(columns) - left, bottom - top};
+}
+
+void bitmap_from_rect(Bitmap *bitmap, Point position, Rect area) {
+    Rect whole = rect_refine((Rect){position.x, position.y, 1, 1}, CHUNK_SHIFT);
+    Rect part = rect_intersect(whole, area);
+    *bitmap = (Bitmap){0};
+    for (int64_t y = part.y; y < part.y + part.h; y++)
+        bitmap->rows[y - whole.y] = UINT64_MAX >> (CHUNK_SIDE - part.w) << (part.x - whole.x);
+}
+
+void chunk_clear(Chunk *chunk) {
+    memset(chunk, 0, offsetof(Chunk, planes));
+}
+
+static void spread_into_planes(Chunk *chunk) {
+    for (int bit = 0; bit < COLOR_BITS; bit++)
+        chunk->planes[bit] = chunk->color >> bit & 1 ? chunk->alive : (Bitmap){0};
+    chunk->mixed = true;
+}
+
+// Gets the chunk ready to hold cells of `color` beside those that it has.
+static void admit_color(Chunk *chunk, int color) {
+    if (chunk->mixed || chunk->color == color)
+        return;
+    if (bitmap_is_empty(&chunk->alive))
+        chunk->color = (uint8_t)color;
+    else
+        spread_into_planes(chunk);
+}
+
+static void write_bits(uint64_t *row, uint64_t mask, uint64_t bits) {
+    *row = (*row & ~mask) | (bits & mask);
+}
+
+int chunk_get(const Chunk *chunk, int x, int y) {
+    if (!(chunk->alive.rows[y] >> x & 1))
+        return CELL_DEAD;
+    int color = 0;
+    for (int bit = 0; bit < COLOR_BITS; bit++)
+        color |= (int)(chunk_plane_row(chunk, bit, y) >> x & 1) << bit;
+    return color;
+}
+
+void chunk_set(Chunk *chunk, int x, int y, int color) {
+    uint64_t cell = UINT64_C(1) << x;
+    bool alive = color != CELL_DEAD;
+    if (alive)
+        admit_color(chunk, color);
+    write_bits(&chunk->alive.rows[y], cell, alive ? cell : 0);
+    for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
+        write_bits(&chunk->planes[bit].rows[y], cell, alive && color >> bit & 1 ? cell : 0);
+}
+
+void chunk_write(Chunk *chunk, const Bitmap *mask, const Chunk *source) {
+    if (source->mixed && !chunk->mixed)
+        spread_into_planes(chunk);
+    else if (!source->mixed && !bitmap_is_empty(&source->alive))
+        admit_color(chunk, source->color);
+
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        write_bits(&chunk->alive.rows[y], mask->rows[y], source->alive.rows[y]);
+    for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
+        for (int y = 0; y < CHUNK_SIDE; y++)
+            write_bits(&chunk->planes[bit].rows[y], mask->rows[y], chunk_plane_row(source, bit, y));
+    chunk_simplify(chunk);
+}
+
+void chunk_find_recolored(const Chunk *a, const Chunk *b, Bitmap *recolored) {
+    *recolored = (Bitmap){0};
+    if (!a->mixed && !b->mixed && a->color == b->color)
+        return;
+    for (int y = 0; y < CHUNK_SIDE; y++) {
+        for (int bit = 0; bit < COLOR_BITS; bit++)
+            recolored->rows[y] |= chunk_plane_row(a, bit, y) ^ chunk_plane_row(b, bit, y);
+        recolored->rows[y] &= a->alive.rows[y] & b->alive.rows[y];
+    }
+}
+
+bool chunk_equal(const Chunk *a, const Chunk *b) {
+    if (memcmp(&a->alive, &b->alive, sizeof a->alive) != 0)
+        return false;
+    Bitmap recolored;
+    chunk_find_recolored(a, b, &recolored);
+    return bitmap_is_empty(&recolored);
+}
+
+void chunk_simplify(Chunk *chunk) {
+    if (!chunk->mixed)
+        return;
+    uint8_t color = 0;
+    for (int bit = 0; bit < COLOR_BITS; bit++) {
+        if (bitmap_is_empty(&chunk->planes[bit]))
+            continue;
+        if (memcmp(&chunk->planes[bit], &chunk->alive, sizeof chunk->alive) != 0)
+            return;
+        color |= 1 << bit;
+    }
+    chunk->mixed = false;
+    chunk->color = color;
+}

@@ -1,0 +1,63 @@
+// A chunk: 64x64 cells with their colours, the unit in which cells enter and leave a world.
+#pragma once
+
+#include "life/geometry.h"
+
+#include <stddef.h>
+
+enum {
+    CHUNK_SHIFT = 6,
+    CHUNK_SIDE = 1 << CHUNK_SHIFT,
+    COLOR_BITS = 4,
+    COLOR_COUNT = 1 << COLOR_BITS,
+    CELL_DEAD = -1, // in place of a colour
+};
+
+// One bit for each cell of a chunk: bit x of rows[y], the lowest bit leftmost.
+typedef struct Bitmap {
+    uint64_t rows[CHUNK_SIDE];
+} Bitmap;
+
+// The chunk at position (x, y) begins at cell (64x, 64y).
+typedef struct Chunk {
+    Bitmap alive;
+    bool mixed;                // whether the colours are in `planes` rather than `color`
+    uint8_t color;             // of every live cell, unless mixed
+    Bitmap planes[COLOR_BITS]; // if mixed: bit i of each colour, and 0 where dead. Else unset.
+} Chunk;
+
+static inline Point chunk_position(Point cell) {
+    return (Point){cell.x >> CHUNK_SHIFT, cell.y >> CHUNK_SHIFT};
+}
+
+// Row y of colour plane `bit`, mixed or not.
+static inline uint64_t chunk_plane_row(const Chunk *chunk, int bit, int y) {
+    if (chunk->mixed)
+        return chunk->planes[bit].rows[y];
+    return chunk->color >> bit & 1 ? chunk->alive.rows[y] : 0;
+}
+
+// How many of the chunk's first bytes mean something; a copy needs no more.
+static inline size_t chunk_size(const Chunk *chunk) {
+    return chunk->mixed ? sizeof(Chunk) : offsetof(Chunk, planes);
+}
+
+bool bitmap_is_empty(const Bitmap *bitmap);
+int bitmap_count(const Bitmap *bitmap);
+// Within the chunk; {0} if it is empty.
+Rect bitmap_bounds(const Bitmap *bitmap);
+// Those cells of the chunk at `position` that lie in `area`.
+void bitmap_from_rect(Bitmap *bitmap, Point position, Rect area);
+
+void chunk_clear(Chunk *chunk);
+// The colour of the cell at (x, y) within the chunk, or CELL_DEAD.
+int chunk_get(const Chunk *chunk, int x, int y);
+void chunk_set(Chunk *chunk, int x, int y, int color);
+// Makes the cells in `mask` what they are in `source`.
+void chunk_write(Chunk *chunk, const Bitmap *mask, const Chunk *source);
+// The cells that are alive in both, in different colours.
+void chunk_find_recolored(const Chunk *a, const Chunk *b, Bitmap *recolored);
+// Whether they hold the same cells in the same colours.
+bool chunk_equal(const Chunk *a, const Chunk *b);
+// Drops the planes if every live cell has the same colour.
+void chunk_simplify(Chunk *chunk);

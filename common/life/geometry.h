@@ -1,0 +1,71 @@
+// Points and rectangles of cells. x grows to the right and y downward.
+#pragma once
+
+#include "base/number.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Cells are put within this distance of the origin, which leaves room to move and to subtract.
+#define COORDINATE_LIMIT (INT64_C(1) << 60)
+
+typedef struct Point {
+    int64_t x, y;
+} Point;
+
+typedef struct Rect {
+    int64_t x, y, w, h;
+} Rect;
+
+#define RECT_EVERYWHERE                                                                            \
+    ((Rect){-2 * COORDINATE_LIMIT, -2 * COORDINATE_LIMIT, 4 * COORDINATE_LIMIT,                    \
+            4 * COORDINATE_LIMIT})
+
+static inline bool rect_is_empty(Rect rect) {
+    return rect.w <= 0 || rect.h <= 0;
+}
+
+static inline bool rect_equal(Rect a, Rect b) {
+    return a.x == b.x && a.y == b.y && a.w == b.w && a.h == b.h;
+}
+
+static inline bool rect_has_point(Rect rect, Point p) {
+    return p.x >= rect.x && p.x < rect.x + rect.w && p.y >= rect.y && p.y < rect.y + rect.h;
+}
+
+// {0} if they do not meet.
+static inline Rect rect_intersect(Rect a, Rect b) {
+    int64_t x = number_max(a.x, b.x);
+    int64_t y = number_max(a.y, b.y);
+    Rect both = {x, y, number_min(a.x + a.w, b.x + b.w) - x, number_min(a.y + a.h, b.y + b.h) - y};
+    return rect_is_empty(both) ? (Rect){0} : both;
+}
+
+// The smallest rectangle around both. An empty one adds nothing.
+static inline Rect rect_union(Rect a, Rect b) {
+    if (rect_is_empty(a) || rect_is_empty(b))
+        return rect_is_empty(a) ? b : a;
+    int64_t x = number_min(a.x, b.x);
+    int64_t y = number_min(a.y, b.y);
+    return (Rect){x, y, number_max(a.x + a.w, b.x + b.w) - x, number_max(a.y + a.h, b.y + b.h) - y};
+}
+
+static inline bool rect_has_rect(Rect outer, Rect inner) {
+    return rect_is_empty(inner) || rect_equal(rect_intersect(outer, inner), inner);
+}
+
+// The squares of side 2^shift that the rectangle touches, numbered like cells.
+static inline Rect rect_coarsen(Rect rect, int shift) {
+    if (rect_is_empty(rect))
+        return (Rect){0};
+    int64_t x = rect.x >> shift;
+    int64_t y = rect.y >> shift;
+    return (Rect){x, y, ((rect.x + rect.w - 1) >> shift) - x + 1,
+                  ((rect.y + rect.h - 1) >> shift) - y + 1};
+}
+
+// The cells of those squares.
+static inline Rect rect_refine(Rect squares, int shift) {
+    int64_t side = INT64_C(1) << shift;
+    return (Rect){squares.x * side, squares.y * side, squares.w * side, squares.h * side};
+}

@@ -1,0 +1,49 @@
+// A rule and the grid that it runs on, written as Golly writes them: "B3/S23", "B2-a/S12:T64,64".
+#pragma once
+
+#include "base/error.h"
+#include "life/geometry.h"
+
+typedef enum GridKind {
+    GRID_UNBOUNDED,
+    GRID_PLANE, // dead beyond its edges
+    GRID_TORUS,
+} GridKind;
+
+// A side of 0 is infinite; with both 0 the kind is GRID_UNBOUNDED.
+typedef struct Grid {
+    GridKind kind;
+    int64_t w, h;
+} Grid;
+
+enum {
+    NEIGHBORHOOD_COUNT = 512,
+    NEIGHBORHOOD_CENTER = 1 << 4,
+    RULE_TEXT_SIZE = 160,
+};
+
+typedef struct Rule {
+    // Whether a cell lives next, by its 3x3 neighbourhood, in which (dx, dy) is bit
+    // 3 * (dy + 1) + (dx + 1). Always isotropic, and next[0] is always false.
+    bool next[NEIGHBORHOOD_COUNT];
+    // Whether only the number of neighbours counts. Bit n of the masks then speaks for n of them.
+    bool totalistic;
+    uint16_t birth, survival;
+    Grid grid;
+} Rule;
+
+// B3/S23, unbounded.
+Rule rule_life(void);
+Rule rule_from_counts(uint16_t birth, uint16_t survival);
+
+// Reads any usual spelling or common name. A kind of rule or grid that we do not run is
+// ERROR_UNSUPPORTED, by name; anything else wrong is ERROR_BAD_REQUEST.
+bool rule_parse(const char *text, Rule *rule, Error *error);
+
+// The one canonical spelling.
+void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]);
+
+bool rule_equal(const Rule *a, const Rule *b);
+
+// The grid's cells. An infinite side is that of RECT_EVERYWHERE.
+Rect grid_bounds(Grid grid);

@@ -1,0 +1,33 @@
+// A shape: a sparse set of cells, with no colour, rule or time. It belongs to no world, so it can
+// be read, written or moved on any thread.
+#pragma once
+
+#include "life/world.h"
+
+typedef struct Shape Shape;
+
+Shape *shape_create(void);
+// Takes NULL too.
+void shape_destroy(Shape *shape);
+
+// Adds `length` cells, from `start` to the right.
+void shape_add_run(Shape *shape, Point start, int64_t length);
+void shape_add_bitmap(Shape *shape, Point position, const Bitmap *cells);
+void shape_move(Shape *shape, int64_t dx, int64_t dy);
+
+int64_t shape_population(const Shape *shape);
+// {0} if it is empty.
+Rect shape_bounds(const Shape *shape);
+
+// The shape's chunks are numbered from 0, in no order. None is empty.
+size_t shape_chunk_count(const Shape *shape);
+const Bitmap *shape_chunk(const Shape *shape, size_t index, Point *position);
+
+// Visits each unbroken run of cells, in reading order.
+typedef void RunVisitor(void *context, Point start, int64_t length);
+void shape_visit_runs(const Shape *shape, RunVisitor *visit, void *context);
+
+// The world's live cells in `area`.
+Shape *shape_from_world(World *world, Rect area);
+// Brings the shape's cells to life in `color`, and leaves the others alone.
+void shape_paint(const Shape *shape, World *world, int color);

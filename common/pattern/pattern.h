@@ -1,0 +1,45 @@
+// Pattern files: the one reader, which knows each format by its content, and the writers.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "life/rule.h"
+#include "life/shape.h"
+
+typedef struct Pattern {
+    Shape *shape; // owned; in the place that the file gives it
+    Rule rule;    // B3/S23 unless the file names one
+    bool has_rule;
+    int64_t generation;
+    char warning[160]; // what a person should know although it loaded; usually empty
+} Pattern;
+
+// Past either, reading ends in ERROR_TOO_LARGE before the memory is taken.
+typedef struct PatternLimits {
+    size_t max_text_bytes;   // after gunzip
+    size_t max_memory_bytes; // of the shape
+} PatternLimits;
+
+#define PATTERN_MAX_TEXT_BYTES ((size_t)256 << 20)
+
+// Reads the whole pattern or nothing. Broken text is ERROR_BAD_PATTERN, with line and column; a
+// format or rule that we do not run is ERROR_UNSUPPORTED, by name.
+bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,
+                  Error *error);
+// Takes a {0} pattern too.
+void pattern_free(Pattern *pattern);
+
+typedef enum PatternFormat {
+    FORMAT_RLE,
+    FORMAT_PLAINTEXT,
+    FORMAT_LIFE105,
+    FORMAT_LIFE106,
+    FORMAT_MACROCELL,
+} PatternFormat;
+
+// From "rle", "cells", "life105", "life106" or "mc".
+bool pattern_format_from_name(const char *name, PatternFormat *format, Error *error);
+
+// Appends the pattern as text. It is ERROR_TOO_LARGE if that would pass `max_bytes`.
+bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_bytes, Buffer *text,
+                   Error *error);
