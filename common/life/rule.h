@@ -16,6 +16,8 @@ typedef struct Grid {
     int64_t w, h;
 } Grid;
 
+#define GRID_MAX_SIDE INT64_C(2000000000)
+
 enum {
     NEIGHBORHOOD_COUNT = 512,
     NEIGHBORHOOD_CENTER = 1 << 4,
@@ -39,6 +41,10 @@ Rule rule_from_counts(uint16_t birth, uint16_t survival);
 // Reads any usual spelling or common name. A kind of rule or grid that we do not run is
 // ERROR_UNSUPPORTED, by name; anything else wrong is ERROR_BAD_REQUEST.
 bool rule_parse(const char *text, Rule *rule, Error *error);
+
+// Whether the text is a rule such as LifeHistory, which rule_parse() reads as its two-state rule.
+// The cells of its patterns have more states, of which the odd ones are alive.
+bool rule_names_history(const char *text);
 
 // The one canonical spelling.
 void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]);

@@ -6,12 +6,18 @@
 
 typedef struct Shape Shape;
 
+// The memory that a shape takes for each of its chunks, index included.
+#define SHAPE_CHUNK_BYTES (sizeof(Bitmap) + 128)
+
 Shape *shape_create(void);
 // Takes NULL too.
 void shape_destroy(Shape *shape);
 
 // Adds `length` cells, from `start` to the right.
 void shape_add_run(Shape *shape, Point start, int64_t length);
+// Adds up to 64 cells, from `start` to the right: one for each set bit, the lowest leftmost.
+void shape_add_bits(Shape *shape, Point start, uint64_t bits);
+// Adds cells to the chunk at `position`.
 void shape_add_bitmap(Shape *shape, Point position, const Bitmap *cells);
 void shape_move(Shape *shape, int64_t dx, int64_t dy);
 

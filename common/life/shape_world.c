@@ -1,0 +1,36 @@
+// Carrying cells between shapes and worlds.
+#include "life/shape.h"
+
+typedef struct Cutting {
+    World *world;
+    Rect area;
+    Shape *shape;
+} Cutting;
+
+static bool cut_chunk(void *context, Point position, uint64_t stamp) {
+    (void)stamp;
+    Cutting *cutting = context;
+    Chunk chunk;
+    Bitmap cells;
+    world_read_chunk(cutting->world, 0, position, &chunk);
+    bitmap_from_rect(&cells, position, cutting->area);
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        cells.rows[y] &= chunk.alive.rows[y];
+    shape_add_bitmap(cutting->shape, position, &cells);
+    return true;
+}
+
+Shape *shape_from_world(World *world, Rect area) {
+    Cutting cutting = {world, area, shape_create()};
+    world_visit_chunks(world, 0, rect_coarsen(area, CHUNK_SHIFT), cut_chunk, &cutting);
+    return cutting.shape;
+}
+
+void shape_paint(const Shape *shape, World *world, int color) {
+    Chunk chunk = {.color = (uint8_t)color};
+    for (size_t i = 0; i < shape_chunk_count(shape); i++) {
+        Point position;
+        chunk.alive = *shape_chunk(shape, i, &position);
+        world_write_chunk(world, position, &chunk.alive, &chunk);
+    }
+}
