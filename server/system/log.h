@@ -1,0 +1,21 @@
+// The log: one line for each event, with its time and level.
+#pragma once
+
+#include <stdio.h>
+
+typedef enum LogLevel {
+    LOG_LEVEL_DEBUG,
+    LOG_LEVEL_INFO,
+    LOG_LEVEL_WARNING,
+    LOG_LEVEL_ERROR,
+} LogLevel;
+
+// {0} writes nothing.
+typedef struct Log {
+    FILE *stream;
+    LogLevel level; // the lowest that is written
+} Log;
+
+// Any thread may call it. Whatever the arguments hold, they come out as one line of plain text.
+void log_write(const Log *log, LogLevel level, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

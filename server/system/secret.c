@@ -1,0 +1,34 @@
+// Making, hashing and comparing secrets, with OpenSSL's libcrypto.
+#include "system/secret.h"
+
+#include <inttypes.h>
+#include <openssl/crypto.h>
+#include <openssl/rand.h>
+#include <openssl/sha.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+uint64_t secret_make_seed(void) {
+    uint64_t seed;
+    if (RAND_bytes((unsigned char *)&seed, sizeof seed) != 1) {
+        fputs("lifeboard: the system gives no random numbers\n", stderr);
+        abort();
+    }
+    return seed;
+}
+
+void secret_make_token(char token[TOKEN_SIZE]) {
+    snprintf(token, TOKEN_SIZE, "%016" PRIx64 "%016" PRIx64, secret_make_seed(),
+             secret_make_seed());
+}
+
+Digest secret_digest(const char *secret) {
+    Digest digest;
+    SHA256((const unsigned char *)secret, strlen(secret), digest.bytes);
+    return digest;
+}
+
+bool secret_equal(const Digest *a, const Digest *b) {
+    return CRYPTO_memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
+}
