@@ -1,3 +1,2 @@
 add_subdirectory(base)
 add_subdirectory(life)
-add_subdirectory(protocol)
