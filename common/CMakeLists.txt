@@ -1,2 +1,3 @@
 add_subdirectory(base)
 add_subdirectory(life)
+add_subdirectory(protocol)

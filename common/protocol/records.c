@@ -1,0 +1,40 @@
+// Roles and addresses as text.
+#include "protocol/records.h"
+
+#include <arpa/inet.h>
+#include <string.h>
+
+static const char *const ROLE_NAMES[ROLE_COUNT] = {"none", "viewer", "editor", "operator", "admin"};
+
+const char *role_name(Role role) {
+    return ROLE_NAMES[role];
+}
+
+bool role_from_name(const char *name, Role *role) {
+    for (Role each = ROLE_NONE; each < ROLE_COUNT; each++) {
+        if (strcmp(name, ROLE_NAMES[each]) == 0) {
+            *role = each;
+            return true;
+        }
+    }
+    return false;
+}
+
+static const uint8_t IPV4_PREFIX[12] = {[10] = 0xFF, [11] = 0xFF};
+
+static bool is_ipv4(const Address *address) {
+    return memcmp(address->bytes, IPV4_PREFIX, sizeof IPV4_PREFIX) == 0;
+}
+
+Address address_group(Address address) {
+    if (!is_ipv4(&address))
+        memset(address.bytes + 8, 0, 8);
+    return address;
+}
+
+void address_format(Address address, char text[ADDRESS_TEXT_SIZE]) {
+    if (is_ipv4(&address))
+        inet_ntop(AF_INET, address.bytes + sizeof IPV4_PREFIX, text, ADDRESS_TEXT_SIZE);
+    else
+        inet_ntop(AF_INET6, address.bytes, text, ADDRESS_TEXT_SIZE);
+}

@@ -1,0 +1,146 @@
+// What the protocol speaks of besides cells: roles, players, moderation, the board's status and
+// its history. Plain values, shared by the hub, the board and the store.
+#pragma once
+
+#include "life/chunk.h"
+#include "life/rule.h"
+
+#define REQUEST_COORDINATE_LIMIT INT64_C(1000000000000)
+// JSON numbers hold whole numbers exactly up to here.
+#define LARGEST_WHOLE_NUMBER ((INT64_C(1) << 53) - 1)
+
+enum {
+    NAME_MAX_CHARACTERS = 64, // also of keys, ids, labels and the names of saves
+    NAME_SIZE = 4 * NAME_MAX_CHARACTERS + 1,
+    CHAT_MAX_CHARACTERS = 500,
+    MAX_LOCKS = 64,
+    ADDRESS_TEXT_SIZE = 46,
+};
+
+typedef enum Role {
+    ROLE_NONE,
+    ROLE_VIEWER,
+    ROLE_EDITOR,
+    ROLE_OPERATOR,
+    ROLE_ADMIN,
+    ROLE_COUNT,
+} Role;
+
+const char *role_name(Role role);
+bool role_from_name(const char *name, Role *role);
+
+// An IPv6 address, or an IPv4 one mapped into IPv6 (::ffff:a.b.c.d). All zeros is unknown.
+typedef struct Address {
+    uint8_t bytes[16];
+} Address;
+
+// What limits and bans count as one address: an IPv4 address, or an IPv6 /64.
+Address address_group(Address address);
+void address_format(Address address, char text[ADDRESS_TEXT_SIZE]);
+
+// The SHA-256 of a secret. Keys and invite tokens are kept only in this form.
+typedef struct Digest {
+    uint8_t bytes[32];
+} Digest;
+
+typedef struct Player {
+    int64_t id; // from 1; 0 is nobody
+    char name[NAME_SIZE];
+    int color;
+    bool has_key;
+    Digest key;
+    Address address; // where they last came from
+} Player;
+
+typedef struct Ban {
+    Player player;
+    bool by_address;
+    int64_t time_ms; // like every time_ms, since the Unix epoch
+} Ban;
+
+typedef struct Invite {
+    int64_t id;
+    Role role;
+    char label[NAME_SIZE];
+    Digest token;
+    int64_t time_ms;
+} Invite;
+
+// A rectangle that only admins may edit.
+typedef struct Lock {
+    int64_t id;
+    Rect area;
+} Lock;
+
+typedef struct Status {
+    bool running;
+    int64_t generation;
+    int64_t population;
+    int64_t interval_ms;
+    int64_t generations_per_tick;
+    Rule rule;
+    Role guests;
+    bool chat;
+    int64_t epoch;
+    Lock locks[MAX_LOCKS];
+    size_t lock_count;
+    char reason[200];        // why the server stopped the board itself, or empty
+    char storage_error[200]; // why writes are failing, or empty
+} Status;
+
+typedef struct SaveInfo {
+    char name[NAME_SIZE];
+    bool automatic;
+    int64_t generation;
+    int64_t population;
+    char rule[RULE_TEXT_SIZE];
+    int64_t time_ms;
+} SaveInfo;
+
+typedef struct EditInfo {
+    int64_t seq;
+    int64_t generation;
+    int64_t time_ms;
+    char kind[16]; // the request that made it
+    int64_t player;
+    char name[NAME_SIZE];
+    Rect bounds;
+    int64_t cells;
+} EditInfo;
+
+// One player's share of some edits.
+typedef struct EditorInfo {
+    int64_t player;
+    char name[NAME_SIZE];
+    int64_t edits;
+    int64_t first_seq;
+} EditorInfo;
+
+typedef struct HistoryInfo {
+    int64_t oldest_generation;
+    int64_t oldest_seq;
+    int64_t last_edit_seq; // 0 if this game has had none
+    int64_t last_edit_generation;
+} HistoryInfo;
+
+// A rectangle of chunks at one level of summary. Empty positions mean no view.
+typedef struct View {
+    int level;
+    Rect positions;
+} View;
+
+enum {
+    OVERVIEW_MAP_PIXELS = 128,
+    OVERVIEW_MAP_CHUNKS = 9, // the most that so many pixels each way can touch
+};
+
+// The whole world at a glance.
+typedef struct Overview {
+    int64_t serial; // the same as last time if the rest is
+    int64_t population;
+    int64_t colors[COLOR_COUNT];
+    Rect bounds;
+    Point busiest; // unless the population is 0
+    View map;
+    Chunk chunks[OVERVIEW_MAP_CHUNKS]; // of the map, in reading order
+} Overview;
