@@ -1,0 +1,100 @@
+# What the scripts share: the root of the checkout, installing what is missing, and building.
+# shellcheck shell=bash
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+say() {
+    echo "${0##*/}: $*" >&2
+}
+
+fail() {
+    say "$@"
+    exit 1
+}
+
+# How to tell that a Debian package, or its like on another system, is there.
+package_is_present() {
+    case $1 in
+    gcc | libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - ;;
+    libwebsockets-dev) pkg-config --exists libwebsockets ;;
+    libcjson-dev) pkg-config --exists libcjson ;;
+    libsqlite3-dev) pkg-config --exists sqlite3 ;;
+    zlib1g-dev) pkg-config --exists zlib ;;
+    libssl-dev) pkg-config --exists libcrypto ;;
+    libpng-dev) pkg-config --exists libpng ;;
+    libcmocka-dev) pkg-config --exists cmocka ;;
+    libclang-rt-dev) compgen -G "$(clang --print-runtime-dir)/libclang_rt.fuzzer*" ;;
+    libc6-dev-arm64-cross) echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -E - ;;
+    bash-completion) test -f /usr/share/bash-completion/bash_completion ;;
+    *) PATH=$PATH:/usr/sbin command -v "$(package_program "$1")" ;;
+    esac >/dev/null 2>&1
+}
+
+package_program() {
+    case $1 in
+    dpkg-dev) echo dpkg-shlibdeps ;;
+    gcc-aarch64-linux-gnu) echo aarch64-linux-gnu-gcc ;;
+    golly) echo bgolly ;;
+    groff-base) echo groff ;;
+    nodejs) echo node ;;
+    prometheus) echo promtool ;;
+    qemu-user) echo qemu-aarch64 ;;
+    systemd) echo systemd-analyze ;;
+    *) echo "$1" ;;
+    esac
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# need PACKAGE...: installs those that are missing with apt, or lists them where it cannot.
+need() {
+    local package missing=()
+    for package; do
+        package_is_present "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    command -v apt-get >/dev/null ||
+        fail "please install these (the names are Debian's) and try again: ${missing[*]}"
+    ((EUID == 0)) || command -v sudo >/dev/null ||
+        fail "please run this as root and try again: apt-get install ${missing[*]}"
+    say "installing with apt: ${missing[*]}"
+    as_root apt-get update -qq >&2 || say "some package lists are out of date; trying anyway"
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null ||
+        fail "apt could not install: ${missing[*]}"
+}
+
+BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config
+    libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev libpng-dev)
+
+# need_build_tools [PACKAGE...]
+need_build_tools() {
+    need "${BUILD_PACKAGES[@]}" "$@"
+}
+
+# Installs the tools in tests/package.json, unless they are newer than its lock file.
+need_node_tools() {
+    need nodejs npm
+    [[ $ROOT/tests/node_modules/.package-lock.json -nt $ROOT/tests/package-lock.json ]] && return
+    say "installing the tools in tests/package.json with npm"
+    (cd "$ROOT/tests" && npm ci --ignore-scripts >&2)
+}
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) && return
+    echo "$output" >&2
+    return 1
+}
+
+# build PRESET [TARGET...]: builds in build/PRESET. LIFEBOARD_WERROR=ON makes warnings errors.
+build() (
+    cd "$ROOT" || exit
+    need_build_tools libcmocka-dev
+    quietly cmake --preset "$1" ${LIFEBOARD_WERROR:+"-DLIFEBOARD_WERROR=$LIFEBOARD_WERROR"} &&
+        quietly cmake --build "build/$1" --parallel "$(nproc)" ${2:+--target "${@:2}"}
+)
