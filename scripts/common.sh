@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+UNPACKED=$ROOT/build/unpacked
+export PATH=$PATH:/usr/sbin:$UNPACKED/usr/bin:$UNPACKED/usr/sbin
 
 say() {
     echo "${0##*/}: $*" >&2
@@ -26,7 +28,7 @@ package_is_present() {
     libclang-rt-dev) compgen -G "$(clang --print-runtime-dir)/libclang_rt.fuzzer*" ;;
     libc6-dev-arm64-cross) echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -E - ;;
     bash-completion) test -f /usr/share/bash-completion/bash_completion ;;
-    *) PATH=$PATH:/usr/sbin command -v "$(package_program "$1")" ;;
+    *) command -v "$(package_program "$1")" ;;
     esac >/dev/null 2>&1
 }
 
@@ -48,24 +50,41 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# need PACKAGE...: installs those that are missing with apt, or lists them where it cannot.
-need() {
-    local package missing=()
+# Sets the caller's `missing` and readies apt for them. False if nothing is missing.
+prepare_apt() {
+    local package
     for package; do
         package_is_present "$package" || missing+=("$package")
     done
-    ((${#missing[@]})) || return 0
+    ((${#missing[@]})) || return 1
 
     command -v apt-get >/dev/null ||
         fail "please install these (the names are Debian's) and try again: ${missing[*]}"
     ((EUID == 0)) || command -v sudo >/dev/null ||
         fail "please run this as root and try again: apt-get install ${missing[*]}"
-    say "installing with apt: ${missing[*]}"
+    say "getting these with apt: ${missing[*]}"
     as_root apt-get update -qq >&2 || say "some package lists are out of date; trying anyway"
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null ||
+}
+
+# need PACKAGE...: installs those that are missing with apt, or lists them where it cannot.
+need() {
+    local missing=()
+    prepare_apt "$@" || return 0
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends "${missing[@]}" ||
         fail "apt could not install: ${missing[*]}"
 }
+
+# Like need, for servers: installing one would start it on a public port, so it goes under build/.
+need_unpacked() (
+    local missing=() package
+    prepare_apt "$@" || return 0
+    mkdir -p "$UNPACKED" && cd "$UNPACKED" || exit
+    quietly apt-get download "${missing[@]}" || fail "apt could not download: ${missing[*]}"
+    for package in *.deb; do
+        dpkg-deb --extract "$package" . && rm "$package"
+    done
+)
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config
     libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev libpng-dev)
