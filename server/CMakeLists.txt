@@ -1,1 +1,5 @@
 add_subdirectory(system)
+add_subdirectory(cli)
+
+add_executable(lifeboard main.c)
+target_link_libraries(lifeboard PRIVATE cli)

@@ -1,0 +1,10 @@
+lifeboard_module(cli
+    SOURCES
+        cli.c
+        data_folder.c
+        exit.c
+        help.c
+        options.c
+    USES
+        base
+        system)

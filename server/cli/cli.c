@@ -1,0 +1,71 @@
+// The table of commands.
+#include "cli/cli.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct Subcommand {
+    const char *name;
+    // argv[0] is the command's name.
+    ExitStatus (*main)(int argc, char **argv);
+    const char *summary;
+} Subcommand;
+
+static ExitStatus help_main(int argc, char **argv);
+
+static const Subcommand subcommands[] = {
+    {"help", help_main, "show this, or the flags of a command"},
+};
+
+static void print_help(FILE *stream) {
+    fputs("Usage: lifeboard COMMAND [FLAGS]\n\n"
+          "A multiplayer server for Conway's Game of Life.\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < ARRAY_LENGTH(subcommands); i++)
+        fprintf(stream, "  %-8s %s\n", subcommands[i].name, subcommands[i].summary);
+    fputs("\nFlags:\n  --help     show this\n  --version  show the version\n", stream);
+}
+
+static ExitStatus run_subcommand(int argc, char **argv) {
+    for (size_t i = 0; i < ARRAY_LENGTH(subcommands); i++)
+        if (strcmp(argv[0], subcommands[i].name) == 0)
+            return subcommands[i].main(argc, argv);
+    Error error;
+    error_format(&error, ERROR_BAD_REQUEST, "there is no command \"%s\"", argv[0]);
+    return exit_usage(NULL, &error);
+}
+
+static ExitStatus help_main(int argc, char **argv) {
+    if (argc > 1 && argv[1][0] != '-')
+        return run_subcommand(2, (char *[]){argv[1], "--help", NULL});
+    print_help(stdout);
+    return EXIT_STATUS_DONE;
+}
+
+static ExitStatus dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_STATUS_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        return help_main(argc - 1, argv + 1);
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("lifeboard " LIFEBOARD_VERSION);
+        return EXIT_STATUS_DONE;
+    }
+    return run_subcommand(argc - 1, argv + 1);
+}
+
+ExitStatus cli_main(int argc, char **argv) {
+    ExitStatus status = dispatch(argc, argv);
+    // Output that was lost, to a full disk say, must not pass for success.
+    if (status == EXIT_STATUS_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+        Error error;
+        error_format(&error, ERROR_STORAGE, "cannot write to standard output: %s", strerror(errno));
+        return exit_failed(&error);
+    }
+    return status;
+}

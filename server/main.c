@@ -1,0 +1,6 @@
+// The lifeboard program.
+#include "cli/cli.h"
+
+int main(int argc, char **argv) {
+    return (int)cli_main(argc, argv);
+}

@@ -1,0 +1,16 @@
+// Whole files and folders.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+// Reads the file, or standard input for "-", into an empty buffer. On success its data is never
+// NULL; on failure it is left empty. ERROR_NOT_FOUND if there is no such file, ERROR_TOO_LARGE
+// past `max_bytes`.
+bool file_read(const char *path, size_t max_bytes, Buffer *contents, Error *error);
+
+// Replaces the file, whole or not at all, with one that only its owner can read.
+bool file_write_private(const char *path, const char *text, Error *error);
+
+// Makes the folder and its parents, for their owner alone, and checks that it can be written to.
+bool file_make_folder(const char *path, Error *error);

@@ -1,0 +1,117 @@
+// A real `lifeboard serve` on a free port, with a data folder of its own.
+import assert from 'node:assert/strict';
+
+import { connect } from './client.js';
+import { finish, launch, lifeboard, temporaryFolder, until } from './process.js';
+
+export const ADMIN_TOKEN = 'token-for-tests';
+
+/** Flags that turn every rate off. */
+export const UNLIMITED = ['--rate', '0', '--cell-rate', '0', '--max-per-address', '0'];
+
+export class Server {
+  #running = null;
+  #clients = new Set();
+
+  /**
+   * Options: `args` (more flags), `data` (a folder), `token` (null has one generated), and the
+   * `env`, `cwd` and `wrapper` of `launch`.
+   */
+  constructor({ args = [], data = temporaryFolder(), token = ADMIN_TOKEN, ...launching } = {}) {
+    Object.assign(this, { args, data, token, launching, port: 0, url: '' });
+  }
+
+  get pid() {
+    return this.#running.child.pid;
+  }
+
+  get stdout() {
+    return this.#running.stdout;
+  }
+
+  get log() {
+    return this.#running.stderr;
+  }
+
+  /** Resolves once the process has ended, with `{ status, signal, stdout, stderr }`. */
+  get ended() {
+    return this.#running.ended;
+  }
+
+  get socketUrl() {
+    return `${this.url.replace(/^http/, 'ws')}ws`;
+  }
+
+  get adminLink() {
+    return `${this.url}#token=${this.token}`;
+  }
+
+  get #isAlive() {
+    const child = this.#running?.child;
+    return Boolean(child?.pid) && child.exitCode === null && child.signalCode === null;
+  }
+
+  /** Starts it, on the same folder and port as last time if there was one. */
+  async start(args = this.args) {
+    const tokenArgs = this.token ? ['--admin-token', this.token] : [];
+    this.#running = launch(
+      ['serve', '--port', this.port, '--data', this.data, ...tokenArgs, ...args],
+      this.launching,
+    );
+    const ready = () => /^listening on (\S+:(\d+)\/)$/m.exec(this.stdout);
+    await until(() => ready() || !this.#isAlive, 'the server to listen');
+    if (!ready()) throw new Error(`the server did not start: ${(await this.ended).stderr}`);
+    this.url = ready()[1];
+    this.port = Number(ready()[2]);
+    return this;
+  }
+
+  /** Sends the signal and waits for the end. */
+  async kill(signal = 'SIGKILL') {
+    this.#running.child.kill(signal);
+    const result = await finish(this.#running);
+    this.#clients.clear();
+    return result;
+  }
+
+  /** Stops it if it was not killed, and demands a clean exit, which the sanitizers would spoil. */
+  async stop() {
+    if (this.#running.child.killed && !this.#isAlive) return;
+    for (const client of this.#clients) client.drop();
+    const { status, signal, stderr } = await this.kill('SIGTERM');
+    assert.equal(status, 0, `the server ended with ${signal ?? status}:\n${stderr}`);
+  }
+
+  async restart(args) {
+    await this.stop();
+    return this.start(args);
+  }
+
+  /** A guest, unless the options of `connect` in client.js have a `token`. */
+  async connect(options) {
+    const client = await connect(this.socketUrl, options);
+    this.#clients.add(client);
+    return client;
+  }
+
+  admin(options) {
+    return this.connect({ token: this.token, ...options });
+  }
+
+  fetch(path, options) {
+    return fetch(new URL(path, this.url), options);
+  }
+
+  /** Runs `lifeboard ctl` against this server, as its admin. */
+  ctl(args, options) {
+    const access = this.token ? ['--admin-token', this.token] : ['--data', this.data];
+    return lifeboard(['ctl', '--url', this.url, ...access, ...args], options);
+  }
+}
+
+/** Starts a server. It is stopped when the test `t` ends; with null, call `stop()` yourself. */
+export async function startServer(t, options) {
+  const server = await new Server(options).start();
+  t?.after(() => server.stop());
+  return server;
+}
