@@ -22,12 +22,16 @@ size_t world_kernel_names(const char **names, size_t capacity);
 
 // Empty, at `generation`.
 World *world_create(const WorldConfig *config, const Rule *rule, int64_t generation);
+// Takes NULL too.
 void world_destroy(World *world);
 
 const char *world_kernel(const World *world);
 const Rule *world_rule(const World *world);
 int64_t world_generation(const World *world);
+// What it holds now, caches included. Quick enough to ask after every edit.
 size_t world_memory_bytes(const World *world);
+// Replaces the config's max_memory_bytes.
+void world_set_memory_limit(World *world, size_t max_memory_bytes);
 
 // Cells outside the new rule's grid are dropped.
 void world_set_rule(World *world, const Rule *rule);

@@ -1,0 +1,147 @@
+// The stepper: takes a field through generations, on one thread or several.
+//
+// Threads step batches of awake tiles, and pass changes on to neighbours that are ready for them.
+// Whatever would alter the field's structure (adding, waking or recolouring a tile, writing ghosts)
+// is put off, and done by the calling thread at the end of the generation.
+#include "life/stepper.h"
+
+#include "base/memory.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    THREAD_LIMIT = 64,
+    // Below both of these, a generation is too short to be worth sharing.
+    SHARED_TILES = 1024,
+    SHARED_BLOCKS = 4096,
+    // Fewer tiles than this stay in the cache, and need neither prefetching nor sorting.
+    CACHED_TILES = 512,
+    // In generations.
+    SWEEP_INTERVAL = 16,
+    UNMIX_INTERVAL = 64,
+    SORT_INTERVAL = 256,
+};
+
+// A thread's part of the awake list. It starts on its own, and then helps with the others'.
+typedef struct Share {
+    _Alignas(2 * CACHE_LINE) atomic_size_t next;
+    size_t end;
+    Spill *put_off;
+    size_t put_off_count, put_off_capacity;
+} Share;
+
+void stepper_init(Stepper *stepper, Field *field, Kernel kernel, int threads) {
+    int limit = (int)number_min(number_max(threads, 1), THREAD_LIMIT);
+    *stepper = (Stepper){.kernel = kernel, .field = field, .thread_limit = limit};
+    stepper->shares = memory_check(aligned_alloc(_Alignof(Share), (size_t)limit * sizeof(Share)));
+    for (int i = 0; i < limit; i++)
+        stepper->shares[i] = (Share){0};
+}
+
+void stepper_free(Stepper *stepper) {
+    pool_destroy(stepper->pool);
+    for (int i = 0; i < stepper->thread_limit; i++)
+        free(stepper->shares[i].put_off);
+    free(stepper->shares);
+}
+
+// Returns whether that is all that the spill needs.
+static bool pass_on(const Spill *spill, int phase) {
+    const Tile *tile = spill->tile;
+    for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
+        if (!spill->readers.beyond[neighbor])
+            continue;
+        Tile *reader = tile->neighbors[!phase][neighbor];
+        if (!reader->awake || !tile_admits(reader, tile->color))
+            return false;
+        reader->due[phase][neighbor] |= spill->readers.beyond[neighbor];
+    }
+    return tile->plain || !tile->border;
+}
+
+static void step_batch(const Stepper *stepper, Share *share, size_t first, size_t end) {
+    const Field *field = stepper->field;
+    Batch batch = {
+        .circuit = &stepper->circuit,
+        .phase = field->phase,
+        .tiles = &field->awake.tiles[first],
+        .count = end - first < BATCH_TILES ? end - first : BATCH_TILES,
+        .lookahead = field->awake.count > CACHED_TILES ? end - first : 0,
+    };
+    Spill spills[BATCH_TILES];
+    size_t count = stepper->kernel.step(&batch, spills);
+    for (size_t i = 0; i < count; i++) {
+        if (pass_on(&spills[i], !batch.phase))
+            continue;
+        share->put_off = memory_reserve(share->put_off, &share->put_off_capacity,
+                                        share->put_off_count + 1, sizeof(Spill));
+        share->put_off[share->put_off_count++] = spills[i];
+    }
+}
+
+static void step_shares(void *context, int worker) {
+    const Stepper *stepper = context;
+    for (int i = 0; i < stepper->thread_limit; i++) {
+        Share *share = &stepper->shares[(worker + i) % stepper->thread_limit];
+        size_t first;
+        while ((first = atomic_fetch_add(&share->next, BATCH_TILES)) < share->end)
+            step_batch(stepper, &stepper->shares[worker], first, share->end);
+    }
+}
+
+static void step_together(Stepper *stepper) {
+    size_t count = stepper->field->awake.count;
+    size_t threads = (size_t)stepper->thread_limit;
+    for (size_t i = 0; i < threads; i++) {
+        atomic_store_explicit(&stepper->shares[i].next, count * i / threads, memory_order_relaxed);
+        stepper->shares[i].end = count * (i + 1) / threads;
+    }
+    if (!stepper->pool)
+        stepper->pool = pool_create(stepper->thread_limit);
+    pool_run(stepper->pool, step_shares, stepper);
+}
+
+static void finish_spills(Field *field, Share *share) {
+    for (size_t i = 0; i < share->put_off_count; i++)
+        field_wake_neighbors(field, share->put_off[i].tile, field->phase,
+                             share->put_off[i].readers);
+    for (size_t i = 0; field->wraps && i < share->put_off_count; i++) {
+        Tile *tile = share->put_off[i].tile;
+        for (int block = 0; tile->border && block < TILE_BLOCKS; block++) {
+            field_mirror(field, tile, block, &tile->border->changed[block]);
+            tile->border->changed[block] = (Block){0};
+        }
+    }
+    share->put_off_count = 0;
+}
+
+static void keep_house(Stepper *stepper) {
+    Field *field = stepper->field;
+    stepper->due_blocks = field_sweep(field);
+    if (stepper->steps % UNMIX_INTERVAL == 0)
+        field_unmix(field);
+    if (field->awake.count > CACHED_TILES && field->woken > field->awake.count / 4 &&
+        stepper->steps >= stepper->next_sort_step) {
+        field_sort(field);
+        stepper->next_sort_step = stepper->steps + SORT_INTERVAL;
+    }
+}
+
+void stepper_step(Stepper *stepper) {
+    Field *field = stepper->field;
+    size_t count = field->awake.count;
+    bool shared = stepper->thread_limit > 1 &&
+                  (count >= SHARED_TILES || stepper->due_blocks >= SHARED_BLOCKS);
+    if (shared)
+        step_together(stepper);
+    for (size_t first = 0; !shared && first < count; first += BATCH_TILES)
+        step_batch(stepper, &stepper->shares[0], first, count);
+
+    field->phase = !field->phase;
+    field->census.stepped = true;
+    for (int i = 0; i < (shared ? stepper->thread_limit : 1); i++)
+        finish_spills(field, &stepper->shares[i]);
+    if (++stepper->steps % SWEEP_INTERVAL == 0)
+        keep_house(stepper);
+}

@@ -1,0 +1,201 @@
+// A tile: 4x4 blocks in each of two phases, the present generation and the one before.
+//
+// Phase 1 lies one cell right of and below phase 0. So a step from phase 0 reads only a margin of
+// two cells from the east, south and south-east, and a step from phase 1 only from the west, north
+// and north-west. A tile's own cells and those margins are what it "sees".
+//
+// Invariants:
+// - A block that is not due already holds what a step would put there.
+// - A tile exists wherever it would see a live cell. So every live chunk has a tile.
+// - Unless a tile is mixed, every live cell that it sees has its colour.
+#pragma once
+
+#include "life/block.h"
+
+enum {
+    TILE_SHIFT = CHUNK_SHIFT,
+    TILE_SIDE = 1 << TILE_SHIFT,
+    TILE_BLOCKS = 16, // in reading order; a set of them is a 16-bit mask
+    ALL_BLOCKS = 0xFFFF,
+    PHASE_COUNT = 2,
+    TILE_MIXED = COLOR_COUNT, // in place of a colour
+    CACHE_LINE = 64,
+};
+
+// The neighbours that a step reads.
+enum {
+    NEIGHBOR_BESIDE,   // east from phase 0, west from phase 1
+    NEIGHBOR_STACKED,  // south, or north
+    NEIGHBOR_DIAGONAL, // south-east, or north-west
+    NEIGHBOR_COUNT,
+};
+
+// One bit for each cell. A block's phases share a cache line, since a step compares with one and
+// reads the other.
+typedef struct Layer {
+    _Alignas(CACHE_LINE) Block blocks[TILE_BLOCKS][PHASE_COUNT];
+} Layer;
+
+// For a tile that reaches the rim of a bounded grid, or lies beyond it.
+typedef struct Border {
+    Layer inside;               // a step leaves the other cells as they are
+    Block changed[TILE_BLOCKS]; // by steps, until a torus has mirrored them
+} Border;
+
+typedef struct Tile Tile;
+struct Tile {
+    // The blocks to compute in the next step from each phase. The last mask is the tile's own and
+    // each neighbour has one to itself, so that threads need no locks.
+    uint16_t due[PHASE_COUNT][NEIGHBOR_COUNT + 1];
+    uint16_t used[PHASE_COUNT]; // the other blocks are empty
+    uint8_t color;
+    bool plain;   // neither mixed nor on a border
+    bool awake;   // in the field's list of those that may be due
+    bool stepped; // since the census last saw it
+    // By the phase that is read. Never NULL: a blank tile stands in for a missing one.
+    Tile *neighbors[PHASE_COUNT][NEIGHBOR_COUNT];
+
+    Layer *planes; // if mixed: a layer for each colour bit, 0 where dead
+    Border *border;
+    Point position;
+
+    // The census's and the summary's.
+    struct Node *leaf;
+    uint32_t changed_slot; // counted from 1
+    uint16_t population[PHASE_COUNT];
+    bool summarized;
+
+    Layer alive;
+};
+
+typedef struct TileList {
+    Tile **tiles;
+    size_t count, capacity;
+} TileList;
+
+// The colours of some live cells, as far as it takes to tell none from one from several.
+typedef struct Palette {
+    uint8_t ones, zeros; // the colour bits that any cell has, and that any cell lacks
+} Palette;
+
+// The blocks of one phase that changed: at all, and in the margins that other blocks read.
+typedef struct Changes {
+    uint16_t anywhere;
+    uint16_t margins[NEIGHBOR_COUNT];
+} Changes;
+
+// The blocks that read those changes, in the tile and in its neighbors[!phase].
+typedef struct Readers {
+    uint16_t beyond[NEIGHBOR_COUNT];
+    uint16_t own;
+} Readers;
+
+static inline Palette palette_of(int color) {
+    return (Palette){(uint8_t)color, (uint8_t)(~color & (COLOR_COUNT - 1))};
+}
+
+// What one colour plane says about the cells in `alive`.
+static inline Palette palette_of_plane(int bit, const Block *alive, const Block *plane) {
+    uint64_t with = 0;
+    uint64_t without = 0;
+    for (int i = 0; i < 4; i++) {
+        with |= alive->words[i] & plane->words[i];
+        without |= alive->words[i] & ~plane->words[i];
+    }
+    return (Palette){(uint8_t)((with != 0) << bit), (uint8_t)((without != 0) << bit)};
+}
+
+static inline Palette palette_join(Palette a, Palette b) {
+    return (Palette){a.ones | b.ones, a.zeros | b.zeros};
+}
+
+static inline bool palette_is_empty(Palette palette) {
+    return !(palette.ones | palette.zeros);
+}
+
+static inline bool palette_is_mixed(Palette palette) {
+    return palette.ones & palette.zeros;
+}
+
+static inline unsigned tile_due(const Tile *tile, int phase) {
+    const uint16_t *due = tile->due[phase];
+    return due[0] | due[1] | due[2] | due[3];
+}
+
+static inline bool tile_is_due(const Tile *tile) {
+    return tile_due(tile, 0) | tile_due(tile, 1);
+}
+
+// Whether cells of this colour, or of a tile that is TILE_MIXED, can come into its sight as it is.
+static inline bool tile_admits(const Tile *tile, int color) {
+    return tile->color == color || tile->color == TILE_MIXED;
+}
+
+static inline int blocks_count(unsigned blocks) {
+    return __builtin_popcount(blocks);
+}
+
+// Removes the first block from the set, and returns it.
+static inline int blocks_take(unsigned *blocks) {
+    int first = __builtin_ctz(*blocks);
+    *blocks &= *blocks - 1;
+    return first;
+}
+
+// Works on 4x8 blocks: the tile's, and those of the tile above (phase 0) or below (phase 1).
+static inline Readers tile_find_readers(int phase, Changes changes) {
+    uint32_t anywhere = changes.anywhere;
+    uint32_t beside = changes.margins[NEIGHBOR_BESIDE];
+    uint32_t stacked = changes.margins[NEIGHBOR_STACKED];
+    uint32_t diagonal = changes.margins[NEIGHBOR_DIAGONAL];
+    if (phase == 0) {
+        uint32_t sideways = beside << 16 | diagonal << 12;
+        uint32_t here = anywhere << 16 | stacked << 12 | (sideways & 0xEEEEEEEE) >> 1;
+        uint32_t west = (sideways & 0x11111111) << 3;
+        return (Readers){{west >> 16, (uint16_t)here, (uint16_t)west}, here >> 16};
+    }
+    uint32_t sideways = beside | diagonal << 4;
+    uint32_t here = anywhere | stacked << 4 | (sideways & 0x77777777) << 1;
+    uint32_t east = (sideways & 0x88888888) >> 3;
+    return (Readers){{(uint16_t)east, here >> 16, east >> 16}, (uint16_t)here};
+}
+
+extern const Layer LAYER_EMPTY;
+
+// The live cells that have the colour bit, whether the tile is mixed or not.
+static inline const Layer *tile_plane(const Tile *tile, int bit) {
+    if (tile->planes)
+        return &tile->planes[bit];
+    return tile->color >> bit & 1 ? &tile->alive : &LAYER_EMPTY;
+}
+
+// The block's top left cell.
+static inline Point tile_block_corner(const Tile *tile, int block, int phase) {
+    return (Point){tile->position.x * TILE_SIDE + (int64_t)(block % 4) * BLOCK_SIDE + phase,
+                   tile->position.y * TILE_SIDE + (int64_t)(block / 4) * BLOCK_SIDE + phase};
+}
+
+void tile_list_add(TileList *list, Tile *tile);
+// Gives back the memory of a list that has become much shorter.
+void tile_list_trim(TileList *list);
+
+// Describes a change to the `cells` of one block.
+Changes tile_describe_change(int block, int phase, const Block *cells);
+
+// What the tile sees in one phase.
+Palette tile_survey(const Tile *tile, int phase);
+// What it sees of one neighbour.
+Palette tile_survey_margin(const Tile *tile, int phase, int neighbor);
+// Gives the tile the one colour of all that it sees and of `coming`, or else planes.
+void tile_choose_color(Tile *tile, Palette coming);
+// Gives the tile a border if it needs one in a grid of these bounds, and takes away any other.
+void tile_fit_border(Tile *tile, Rect grid);
+// What it holds in planes and border.
+size_t tile_extra_bytes(const Tile *tile);
+
+// The colour of a cell of a block, or CELL_DEAD.
+int tile_get(const Tile *tile, int block, int phase, int x, int y);
+// Its live cells within the grid. Trims `used` on the way.
+int tile_count(Tile *tile, int phase);
+// The chunk at the tile's position, but with any ghost cells that lie outside `grid` left out.
+void tile_read_chunk(const Tile *tile, int phase, Rect grid, Chunk *chunk);

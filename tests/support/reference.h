@@ -1,0 +1,35 @@
+// A naive, coloured Game of Life to check the engine against. It shares none of the engine's code:
+// it keeps a table of live cells, and steps them one at a time.
+#pragma once
+
+#include "life/world.h"
+
+typedef struct Reference Reference;
+
+typedef struct ReferenceCell {
+    Point at;
+    int color;
+} ReferenceCell;
+
+Reference *reference_create(const Rule *rule);
+void reference_destroy(Reference *reference);
+
+// These four mean what they do for a world.
+void reference_set_rule(Reference *reference, const Rule *rule);
+void reference_set(Reference *reference, Point cell, int color);
+void reference_erase(Reference *reference, Rect area);
+int reference_get(const Reference *reference, Point cell);
+
+void reference_step(Reference *reference, int64_t generations);
+
+int64_t reference_population(const Reference *reference);
+Rect reference_bounds(const Reference *reference);
+// Walks the live cells: `for (size_t at = 0; (cell = reference_next(reference, &at));)`.
+const ReferenceCell *reference_next(const Reference *reference, size_t *at);
+
+// A new reference with one cell for each pixel of the next level's summary.
+Reference *reference_halve(const Reference *reference);
+
+// Whether the world's chunks of `level` hold exactly these cells, in these colours. If not, it
+// prints the first difference to standard error.
+bool reference_matches(const Reference *reference, World *world, int level);
