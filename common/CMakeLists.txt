@@ -1,3 +1,4 @@
 add_subdirectory(base)
 add_subdirectory(life)
+add_subdirectory(pattern)
 add_subdirectory(protocol)

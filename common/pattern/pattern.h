@@ -11,7 +11,7 @@ typedef struct Pattern {
     Rule rule;    // B3/S23 unless the file names one
     bool has_rule;
     int64_t generation;
-    char warning[160]; // what a person should know although it loaded; usually empty
+    char warning[256]; // what a person should know although it loaded; usually empty
 } Pattern;
 
 // Past either, reading ends in ERROR_TOO_LARGE before the memory is taken.
@@ -21,11 +21,15 @@ typedef struct PatternLimits {
 } PatternLimits;
 
 #define PATTERN_MAX_TEXT_BYTES ((size_t)256 << 20)
+#define PATTERN_MAX_GENERATION (INT64_C(1) << 60)
 
 // Reads the whole pattern or nothing. Broken text is ERROR_BAD_PATTERN, with line and column; a
 // format or rule that we do not run is ERROR_UNSUPPORTED, by name.
 bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,
                   Error *error);
+// The same, as though the file named `rule`, whatever it does name. NULL leaves the file's own.
+bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimits *limits,
+                            const Rule *rule, Pattern *pattern, Error *error);
 // Takes a {0} pattern too.
 void pattern_free(Pattern *pattern);
 
@@ -40,6 +44,9 @@ typedef enum PatternFormat {
 // From "rle", "cells", "life105", "life106" or "mc".
 bool pattern_format_from_name(const char *name, PatternFormat *format, Error *error);
 
-// Appends the pattern as text. It is ERROR_TOO_LARGE if that would pass `max_bytes`.
+// Appends the pattern as text, or nothing: it is ERROR_TOO_LARGE if that would pass `max_bytes`.
 bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_bytes, Buffer *text,
                    Error *error);
+
+// What a person should know about the pattern written in this format, or NULL.
+const char *pattern_write_caveat(const Pattern *pattern, PatternFormat format);

@@ -1,0 +1,25 @@
+find_package(ZLIB REQUIRED)
+find_package(Iconv REQUIRED)
+
+lifeboard_module(pattern
+    SOURCES
+        apgcode.c
+        canvas.c
+        dblife.c
+        detect.c
+        gzip.c
+        life105.c
+        life106.c
+        macrocell.c
+        macrocell_write.c
+        pattern.c
+        plaintext.c
+        reader.c
+        rle.c
+        rle_header.c
+        rle_write.c
+        source.c
+        span.c
+        writer.c
+    USES life
+    LINKS ZLIB::ZLIB Iconv::Iconv)

@@ -1,0 +1,151 @@
+// Where a reader puts its cells: a shape that stays within a grid and a memory limit.
+#include "pattern/canvas.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+
+enum {
+    TRIAL_BYTES = 32 << 20
+};
+
+#define RECT_IN_REACH                                                                              \
+    ((Rect){-COORDINATE_LIMIT, -COORDINATE_LIMIT, 2 * COORDINATE_LIMIT + 1,                        \
+            2 * COORDINATE_LIMIT + 1})
+
+Canvas canvas_make(size_t max_memory_bytes, bool trial) {
+    size_t trial_bytes = max_memory_bytes < TRIAL_BYTES ? max_memory_bytes : TRIAL_BYTES;
+    return (Canvas){
+        .shape = shape_create(),
+        .area = RECT_IN_REACH,
+        .max_memory_bytes = max_memory_bytes,
+        .max_built_chunks = trial ? trial_bytes / SHAPE_CHUNK_BYTES : SIZE_MAX,
+        .counted = map_make(sizeof(Point)),
+    };
+}
+
+void canvas_free(Canvas *canvas) {
+    shape_destroy(canvas->shape);
+    map_free_with_values(&canvas->counted);
+}
+
+void canvas_set_grid(Canvas *canvas, Grid grid) {
+    canvas->area = rect_intersect(grid_bounds(grid), RECT_IN_REACH);
+}
+
+bool canvas_admit(const Canvas *canvas, uint64_t chunks, Error *error) {
+    return chunks <= canvas->max_memory_bytes / SHAPE_CHUNK_BYTES ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "the pattern would pass the memory limit of %zu bytes for its cells",
+                     canvas->max_memory_bytes);
+}
+
+// Counts `length` chunks from `position` to the right, each only the first time.
+static void count_chunks(Canvas *canvas, Point position, int64_t length) {
+    while (length > 0) {
+        Point stretch = {position.x >> 6, position.y};
+        uint64_t *seen = map_get(&canvas->counted, &stretch);
+        if (!seen) {
+            seen = memory_alloc(sizeof *seen);
+            map_put(&canvas->counted, &stretch, seen);
+        }
+        int64_t part = number_min(length, 64 - (position.x & 63));
+        uint64_t bits = UINT64_MAX >> (64 - part) << (position.x & 63);
+        canvas->counted_chunks += (size_t)__builtin_popcountll(bits & ~*seen);
+        *seen |= bits;
+        position.x += part;
+        length -= part;
+    }
+}
+
+// Whether the shape may grow by `chunks`. If not, it gives way to counting.
+static bool keep_building(Canvas *canvas, size_t chunks) {
+    if (!canvas->shape)
+        return false;
+    if (shape_chunk_count(canvas->shape) + chunks <= canvas->max_built_chunks)
+        return true;
+    for (size_t i = 0; i < shape_chunk_count(canvas->shape); i++) {
+        Point position;
+        shape_chunk(canvas->shape, i, &position);
+        count_chunks(canvas, position, 1);
+    }
+    shape_destroy(canvas->shape);
+    canvas->shape = NULL;
+    return false;
+}
+
+// Adds a stretch of a row that begins and ends with a live cell: `bits` from `start`, or all
+// `length` cells if `bits` is 0.
+static bool add_stretch(Canvas *canvas, Point start, int64_t length, uint64_t bits, Error *error) {
+    Rect chunks = rect_coarsen((Rect){start.x, start.y, length, 1}, CHUNK_SHIFT);
+    if (!canvas_admit(canvas, (uint64_t)chunks.w, error))
+        return false;
+    if (!keep_building(canvas, (size_t)chunks.w))
+        count_chunks(canvas, (Point){chunks.x, chunks.y}, chunks.w);
+    else if (bits)
+        shape_add_bits(canvas->shape, start, bits);
+    else
+        shape_add_run(canvas->shape, start, length);
+    return canvas_admit(canvas, canvas->counted_chunks, error);
+}
+
+static bool flush(Canvas *canvas, Error *error) {
+    uint64_t bits = canvas->pending_bits;
+    canvas->pending_bits = 0;
+    return !bits ||
+           add_stretch(canvas, canvas->pending_start, 64 - __builtin_clzll(bits), bits, error);
+}
+
+static bool is_inside(Rect area, Point start, int64_t length) {
+    return rect_has_point(area, start) && length <= area.x + area.w - start.x;
+}
+
+static bool refuse_outside(const Canvas *canvas, Point start, int64_t length, Error *error) {
+    if (!is_inside(RECT_IN_REACH, start, length))
+        return error_set(error, ERROR_TOO_LARGE,
+                         "cells lie past the limit of 2^60 from the origin");
+    if (rect_has_point(canvas->area, start))
+        start.x = canvas->area.x + canvas->area.w;
+    return error_set(error, ERROR_BAD_PATTERN,
+                     "the cell at %" PRId64 ",%" PRId64 " lies outside the rule's grid", start.x,
+                     start.y);
+}
+
+bool canvas_add_run(Canvas *canvas, Point start, int64_t length, Error *error) {
+    if (!is_inside(canvas->area, start, length))
+        return refuse_outside(canvas, start, length, error);
+    if (length > 64)
+        return add_stretch(canvas, start, length, 0, error);
+
+    int64_t offset = start.x - canvas->pending_start.x;
+    if (!canvas->pending_bits || start.y != canvas->pending_start.y || offset < 0 ||
+        offset + length > 64) {
+        if (!flush(canvas, error))
+            return false;
+        canvas->pending_start = start;
+        offset = 0;
+    }
+    canvas->pending_bits |= UINT64_MAX >> (64 - length) << offset;
+    return true;
+}
+
+bool canvas_add_bits(Canvas *canvas, Point start, uint64_t bits, Error *error) {
+    if (!bits)
+        return true;
+    start.x += __builtin_ctzll(bits);
+    bits >>= __builtin_ctzll(bits);
+    int length = 64 - __builtin_clzll(bits);
+    if (is_inside(canvas->area, start, length))
+        return add_stretch(canvas, start, length, bits, error);
+    if (rect_has_point(canvas->area, start))
+        start.x += length - 1;
+    return refuse_outside(canvas, start, 1, error);
+}
+
+bool canvas_finish(Canvas *canvas, Shape **shape, Error *error) {
+    if (!flush(canvas, error))
+        return false;
+    *shape = canvas->shape;
+    canvas->shape = NULL;
+    return true;
+}

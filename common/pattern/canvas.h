@@ -1,0 +1,34 @@
+// Where a reader puts its cells: a shape that stays within a grid and a memory limit.
+//
+// A few bytes can ask for any number of cells. So a trial canvas builds only a modest shape; past
+// that it drops the shape and just counts chunks. If the count fits, the text is read once more.
+#pragma once
+
+#include "base/map.h"
+#include "life/shape.h"
+
+typedef struct Canvas {
+    Shape *shape; // NULL once it only counts
+    Rect area;    // where cells may lie
+    size_t max_memory_bytes;
+    size_t max_built_chunks;
+    Map counted; // from a stretch of 64 chunks in a row, to a bit for each that has a cell
+    size_t counted_chunks;
+    // Runs that lie close together reach the shape as one word.
+    Point pending_start;
+    uint64_t pending_bits;
+} Canvas;
+
+Canvas canvas_make(size_t max_memory_bytes, bool trial);
+void canvas_free(Canvas *canvas);
+void canvas_set_grid(Canvas *canvas, Grid grid);
+
+// Whether that many chunks are within the limit.
+bool canvas_admit(const Canvas *canvas, uint64_t chunks, Error *error);
+
+// As for a shape. Coordinates and lengths may be as large as SPAN_HUGE.
+bool canvas_add_run(Canvas *canvas, Point start, int64_t length, Error *error);
+bool canvas_add_bits(Canvas *canvas, Point start, uint64_t bits, Error *error);
+
+// Hands over the shape, or NULL if the cells were only counted.
+bool canvas_finish(Canvas *canvas, Shape **shape, Error *error);

@@ -1,0 +1,186 @@
+// Telling a pattern's format from its text, and where it begins below any prose.
+//
+// A signature or an RLE header settles it. Failing those, the first line that looks like cells
+// does. "Looks like" is generous on purpose: a damaged first row must reach a reader and be
+// refused, not be skipped as prose.
+#include "pattern/formats.h"
+#include "pattern/rle_header.h"
+
+#include <string.h>
+
+#define PICTURE_CELLS ".Oo*"
+#define RLE_ITEMS DIGITS "boBO.ACDEFxyz$ "
+
+// What a walk down the lines has found so far. Pointers are to lines, or NULL.
+typedef struct Findings {
+    FormatReader *format; // by the first line of cells
+    const char *cells;
+    const char *life_signature;
+    FormatReader *signed_format;
+    bool block_comments;      // "#P" or "#R", which plaintext does not have
+    const char *bang_comment; // the first since any prose
+    const char *loose_header; // within prose, or without its size
+    const char *apgcode;
+    const char *prose; // the last above the cells
+} Findings;
+
+static Span before_bang(Span line) {
+    const char *bang = memchr(line.at, '!', span_length(line));
+    return (Span){line.at, bang ? bang : line.end};
+}
+
+static bool is_mostly(Span span, const char *set, size_t percent) {
+    size_t spaces = span_count(span, " ");
+    size_t matches = span_count(span, set) - (strchr(set, ' ') ? spaces : 0);
+    return matches > 0 && matches * 100 >= (span_length(span) - spaces) * percent;
+}
+
+static bool looks_like_rle(Span line) {
+    Span items = before_bang(line);
+    if (span_count(items, "$"))
+        return is_mostly(items, RLE_ITEMS, 60);
+    bool ended = items.end < line.end;
+    if (span_is_made_of(items, DIGITS "bo "))
+        return span_count(items, ended ? "bo" : "b") > 0 ||
+               (span_count(items, "o") && span_count(items, DIGITS));
+    if (span_is_made_of(items, DIGITS "BO.A") && span_count(items, "BOA"))
+        return ended ||
+               (span_count(items, DIGITS) && span_count(items, "BA") && span_length(items) > 3);
+    return span_count(items, DIGITS) && span_count(items, "bo") >= 3 &&
+           is_mostly(items, DIGITS "bo", 80);
+}
+
+static bool ends_rle(Span line) {
+    Span items = before_bang(line);
+    return items.end < line.end && span_count(items, "$" DIGITS) && looks_like_rle(line);
+}
+
+static bool looks_like_picture(Span line) {
+    return span_is_made_of(line, PICTURE_CELLS "Xx#@ ") || is_mostly(line, ".O*", 60) ||
+           (span_count(line, ".") && !span_count(line, " ") && is_mostly(line, PICTURE_CELLS, 50));
+}
+
+static FormatReader *format_of_cells(Span line, const Findings *found) {
+    int64_t x;
+    int64_t y;
+    Span rest = line;
+    if (span_take_pair(&rest, &x, &y) && span_is_made_of(rest, DIGITS "+-,. "))
+        return life106_read;
+    bool counted_row = span_is_made_of(line, DIGITS ".O") && span_count(line, DIGITS) &&
+                       span_count(line, "O") && found->bang_comment;
+    if (dblife_is_placement(line) || counted_row)
+        return dblife_read;
+    if (looks_like_rle(line))
+        return rle_read;
+    if (looks_like_picture(line))
+        return found->life_signature || found->block_comments ? life105_read : plaintext_read;
+    return NULL;
+}
+
+// A row drawn with '#' for live cells is no comment.
+static bool is_comment(Span line) {
+    return *line.at == '!' ||
+           (*line.at == '#' && !(span_is_made_of(line, "#.") && span_count(line, ".")));
+}
+
+static void note_comment(Span line, Findings *found) {
+    const char *start = line.at;
+    if (*start == '!' && !found->bang_comment) {
+        found->bang_comment = start;
+    } else if (span_take_prefix(&line, "#Life") && span_take_prefix(&line, "1.0")) {
+        found->life_signature = found->life_signature ? found->life_signature : start;
+        found->signed_format = *line.at == '6' ? life106_read : life105_read;
+    } else if (span_take_prefix(&line, "#P")) {
+        found->block_comments |= span_is_made_of(line, DIGITS "+-, ");
+    } else {
+        found->block_comments |= span_starts_with(line, "#R ");
+    }
+}
+
+// Takes in a line that lies above any cells, or is their first.
+static void note_line(Span line, Findings *found) {
+    if (is_comment(line)) {
+        note_comment(line, found);
+        return;
+    }
+    const char *header = rle_header_find_loose(line);
+    const char *apgcode = apgcode_find(line);
+    if (header) {
+        // "x = 3," and "y = 3" on lines of their own are one header.
+        if (!found->loose_header || found->prose > found->loose_header || header > line.at)
+            found->loose_header = header;
+    } else if (apgcode) {
+        found->apgcode = found->apgcode ? found->apgcode : apgcode;
+    } else if ((found->format = format_of_cells(line, found))) {
+        found->cells = line.at;
+    } else {
+        found->prose = line.at;
+        found->bang_comment = NULL;
+    }
+}
+
+static const char *unsupported_format(Span line) {
+    if (span_starts_with(line, "#MCell"))
+        return "MCell files";
+    if (span_starts_with(line, "@RULE"))
+        return "rule tables";
+    if (span_starts_with(line, "[M1]"))
+        return "macrocell files of version 1";
+    return NULL;
+}
+
+static FormatReader *begin(Reader *reader, const char *at, FormatReader *format) {
+    reader->body = (Span){at, reader->text.end};
+    return format;
+}
+
+static FormatReader *conclude(Reader *reader, const Findings *found) {
+    bool may_be_rle = !found->format || found->format == rle_read;
+    if (found->loose_header && may_be_rle)
+        return begin(reader, found->loose_header, rle_read);
+    if (found->life_signature && found->format != rle_read)
+        return begin(reader, found->life_signature,
+                     found->format == life105_read || found->format == life106_read
+                         ? found->format
+                         : found->signed_format);
+    if (found->format) {
+        if (found->prose)
+            reader_warn(reader, found->prose, "this is taken for prose, and skipped");
+        // Blank lines below plaintext's comments are rows already.
+        bool from_comment = found->format == plaintext_read && found->bang_comment;
+        return begin(reader, from_comment ? found->bang_comment : found->cells, found->format);
+    }
+    if (found->apgcode)
+        return begin(reader, found->apgcode, apgcode_read);
+
+    error_format(reader->error, ERROR_BAD_PATTERN,
+                 "no pattern found: expected RLE, plaintext, Life 1.05 or 1.06, dblife, macrocell "
+                 "or an apgcode");
+    reader_locate_error(reader, found->prose ? found->prose : reader->text.at);
+    return NULL;
+}
+
+FormatReader *detect_format(Reader *reader) {
+    Findings found = {0};
+    Span rest = reader->text;
+    for (Span line; span_take_line(&rest, &line);) {
+        if (span_is_empty(line))
+            continue;
+        // These count even below what looked like cells, such as a title underlined with stars.
+        if (rle_header_begins(line))
+            return begin(reader, line.at, rle_read);
+        if (*line.at == '[' && span_starts_with(line, "[M2]"))
+            return begin(reader, line.at, macrocell_read);
+
+        const char *unsupported = found.format ? NULL : unsupported_format(line);
+        if (unsupported) {
+            error_format(reader->error, ERROR_UNSUPPORTED, "%s are not supported", unsupported);
+            return NULL;
+        }
+        if (!found.format)
+            note_line(line, &found);
+        if (found.format == rle_read && ends_rle(line))
+            break;
+    }
+    return conclude(reader, &found);
+}

@@ -1,0 +1,140 @@
+// Pattern files: from bytes to the right format's reader, and from a format to its writer.
+#include "pattern/pattern.h"
+
+#include "base/memory.h"
+#include "pattern/formats.h"
+#include "pattern/source.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+    GOLLY_MAX_LINE_LENGTH = 19999,
+    MAX_MENTIONS_TRIED = 8,
+};
+
+static const struct {
+    const char *name;
+    void (*write)(Writer *writer);
+} FORMATS[] = {
+    [FORMAT_RLE] = {"rle", rle_write},
+    [FORMAT_PLAINTEXT] = {"cells", plaintext_write},
+    [FORMAT_LIFE105] = {"life105", life105_write},
+    [FORMAT_LIFE106] = {"life106", life106_write},
+    [FORMAT_MACROCELL] = {"mc", macrocell_write},
+};
+
+static bool is_life(const Rule *rule) {
+    Rule life = rule_life();
+    return rule_equal(rule, &life);
+}
+
+// Plaintext has no place for a rule, so its comments are where people put one.
+static void warn_of_mentioned_rule(Reader *reader) {
+    const char *at = reader->text.at;
+    for (int tried = 0; tried < MAX_MENTIONS_TRIED && (at = strpbrk(at, "Bb")); at++) {
+        if (!is_digit(at[1]))
+            continue;
+        tried++;
+        char word[RULE_TEXT_SIZE] = {0};
+        memcpy(word, at, (size_t)number_min((int64_t)strcspn(at, " \n);"), sizeof word - 1));
+        char *last = word + strlen(word) - 1;
+        if (is_one_of(*last, ".,"))
+            *last = '\0';
+        Rule rule;
+        if (strchr(word, '/') && rule_parse(word, &rule, &(Error){0}) && !is_life(&rule))
+            reader_warn(reader, at, "%s is mentioned but not set as the rule, so it is B3/S23",
+                        word);
+    }
+}
+
+// Leaves pattern->shape NULL if the trial only counted the cells.
+static bool read_cells(Reader *reader, FormatReader *read, bool trial) {
+    reader->canvas = canvas_make(reader->limits->max_memory_bytes, trial);
+    canvas_set_grid(&reader->canvas, reader->pattern->rule.grid);
+    bool ok =
+        read(reader) && canvas_finish(&reader->canvas, &reader->pattern->shape, reader->error);
+    canvas_free(&reader->canvas);
+    return ok;
+}
+
+static bool read_text(Reader *reader) {
+    FormatReader *read = detect_format(reader);
+    if (!read || !read_cells(reader, read, true))
+        return false;
+    if (!reader->pattern->has_rule)
+        warn_of_mentioned_rule(reader);
+    return reader->pattern->shape || read_cells(reader, read, false);
+}
+
+bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimits *limits,
+                            const Rule *rule, Pattern *pattern, Error *error) {
+    *pattern = (Pattern){.rule = rule ? *rule : rule_life(), .has_rule = rule != NULL};
+    Buffer text = {0};
+    bool ok = source_decode(bytes, length, limits->max_text_bytes, &text, error) &&
+              read_text(&(Reader){
+                  .text = {text.data, text.data + text.length},
+                  .limits = limits,
+                  .forced_rule = rule,
+                  .pattern = pattern,
+                  .error = error,
+              });
+    buffer_free(&text);
+    if (!ok)
+        pattern_free(pattern);
+    return ok;
+}
+
+bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,
+                  Error *error) {
+    return pattern_read_with_rule(bytes, length, limits, NULL, pattern, error);
+}
+
+void pattern_free(Pattern *pattern) {
+    shape_destroy(pattern->shape);
+    *pattern = (Pattern){0};
+}
+
+bool pattern_format_from_name(const char *name, PatternFormat *format, Error *error) {
+    for (size_t i = 0; i < ARRAY_LENGTH(FORMATS); i++) {
+        if (strcasecmp(name, FORMATS[i].name) == 0) {
+            *format = (PatternFormat)i;
+            return true;
+        }
+    }
+    return error_set(error, ERROR_BAD_REQUEST,
+                     "\"%.40s\" is not a format; there are rle, cells, life105, life106 and mc",
+                     name);
+}
+
+bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_bytes, Buffer *text,
+                   Error *error) {
+    size_t start = text->length;
+    Writer writer = {
+        .pattern = pattern,
+        .bounds = shape_bounds(pattern->shape),
+        .text = text,
+        .max_length = max_bytes > SIZE_MAX - start ? SIZE_MAX : start + max_bytes,
+    };
+    rule_format(&pattern->rule, writer.rule);
+    FORMATS[format].write(&writer);
+    if (writer_has_room(&writer, 0))
+        return true;
+    buffer_truncate(text, start);
+    return error_set(error, ERROR_TOO_LARGE,
+                     "as %s the pattern would pass the limit of %zu bytes of text",
+                     FORMATS[format].name, max_bytes);
+}
+
+const char *pattern_write_caveat(const Pattern *pattern, PatternFormat format) {
+    Rect bounds = shape_bounds(pattern->shape);
+    Rect within_32_bits = {INT32_MIN, INT32_MIN, UINT32_MAX, UINT32_MAX};
+    if (format == FORMAT_PLAINTEXT && !is_life(&pattern->rule))
+        return "plaintext does not keep the rule; rle and mc do";
+    if (format == FORMAT_PLAINTEXT && bounds.w > GOLLY_MAX_LINE_LENGTH)
+        return "Golly misreads plaintext rows this long; it reads rle and mc of any width";
+    if (format != FORMAT_PLAINTEXT && format != FORMAT_MACROCELL &&
+        !rect_has_rect(within_32_bits, bounds))
+        return "Golly reads coordinates this large only from mc";
+    return NULL;
+}

@@ -1,0 +1,125 @@
+// What the readers of all formats share: the text, the pattern so far, and errors with a place.
+#include "pattern/reader.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    HISTORY_BOUNDARY_STATE = 6, // the last
+    MAX_RULE_TEXT_BYTES = 400,
+};
+
+// Returns the number of the line that `at` is in, and finds its start.
+static size_t find_line(const Reader *reader, const char *at, const char **start) {
+    size_t line = 1;
+    *start = reader->text.at;
+    for (const char *end; (end = memchr(*start, '\n', (size_t)(at - *start))); line++)
+        *start = end + 1;
+    return line;
+}
+
+void reader_locate_error(Reader *reader, const char *at) {
+    const char *start;
+    size_t line = find_line(reader, at, &start);
+    size_t column = 1;
+    for (; start < at; start++)
+        column += ((unsigned char)*start & 0xC0) != 0x80;
+    error_format(reader->error, reader->error->code, "line %zu, column %zu: %s", line, column,
+                 reader->error->message);
+}
+
+void reader_note_expected(Reader *reader, const char *at, const char *what) {
+    char found[24];
+    if (*at == '\0' || *at == '\n')
+        snprintf(found, sizeof found, "the end of the %s", *at ? "line" : "text");
+    else if (*at == ' ')
+        snprintf(found, sizeof found, "a space");
+    else if (*at > ' ' && *at <= '~')
+        snprintf(found, sizeof found, "'%c'", *at);
+    else
+        snprintf(found, sizeof found, "a %s character", *at & 0x80 ? "non-ASCII" : "control");
+    error_format(reader->error, ERROR_BAD_PATTERN, "expected %s, but found %s", what, found);
+    reader_locate_error(reader, at);
+}
+
+void reader_warn(Reader *reader, const char *at, const char *format, ...) {
+    char *warning = reader->pattern->warning;
+    if (*warning)
+        return;
+    const char *start;
+    size_t size = sizeof reader->pattern->warning;
+    size_t length = (size_t)snprintf(warning, size, "line %zu: ", find_line(reader, at, &start));
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning + length, size - length, format, arguments);
+    va_end(arguments);
+    text_make_plain(warning);
+}
+
+bool reader_set_rule(Reader *reader, Span text) {
+    if (span_is_empty(text))
+        return true;
+    char spelling[MAX_RULE_TEXT_BYTES + 1] = {0};
+    memcpy(spelling, text.at, (size_t)number_min(text.end - text.at, MAX_RULE_TEXT_BYTES));
+    reader->history = rule_names_history(spelling);
+    if (reader->forced_rule)
+        return true;
+
+    Error *error = reader->error;
+    if (span_length(text) > MAX_RULE_TEXT_BYTES && rule_parse(spelling, &(Rule){0}, error))
+        return reader_fail(reader, text.at, ERROR_BAD_PATTERN, "the rule is too long");
+    if (!rule_parse(spelling, &reader->pattern->rule, error))
+        return reader_fail(reader, text.at,
+                           error->code == ERROR_UNSUPPORTED ? error->code : ERROR_BAD_PATTERN, "%s",
+                           error->message);
+    reader->pattern->has_rule = true;
+    canvas_set_grid(&reader->canvas, reader->pattern->rule.grid);
+    return true;
+}
+
+bool reader_set_generation(Reader *reader, Span text) {
+    const char *at = text.at;
+    int64_t *generation = &reader->pattern->generation;
+    if (*at == '-' || !span_take_integer(&text, generation) || !span_is_empty(text))
+        return reader_expected(reader, text.at, "the digits of a generation");
+    return *generation <= PATTERN_MAX_GENERATION ||
+           reader_fail(reader, at, ERROR_TOO_LARGE, "the generation is past the limit of 2^60");
+}
+
+Point reader_default_corner(const Reader *reader, int64_t w, int64_t h) {
+    Grid grid = reader->pattern->rule.grid;
+    if (grid.kind == GRID_UNBOUNDED)
+        return (Point){0, 0};
+    bool fits = w > 0 && h > 0 && (!grid.w || w <= grid.w) && (!grid.h || h <= grid.h);
+    return fits ? (Point){-(w / 2), -(h / 2)} : (Point){-(grid.w / 2), -(grid.h / 2)};
+}
+
+bool reader_judge_state(Reader *reader, const char *at, int64_t state, bool *alive) {
+    int states = reader->history ? HISTORY_BOUNDARY_STATE + 1 : 2;
+    if (state < 0 || state >= states)
+        return reader_fail(reader, at, ERROR_BAD_PATTERN,
+                           "this cell has state %" PRId64 ", but the rule has only %d states",
+                           state, states);
+    if (state == HISTORY_BOUNDARY_STATE)
+        reader_warn(reader, at,
+                    "LifeHistory's boundary cells (state 6) are read as dead, so the pattern may "
+                    "run differently");
+    *alive = state % 2;
+    return true;
+}
+
+bool reader_add_row(Reader *reader, Span row, Point start) {
+    for (const char *at = row.at; at < row.end; at++, start.x++) {
+        if (*at == '.')
+            continue;
+        if (*at != 'O' && *at != 'o' && *at != '*')
+            return reader_expected(reader, at, "'.' for a dead cell, or 'O' or '*' for a live one");
+        if (!reader_add_run(reader, at, start, 1))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,52 @@
+// What the readers of all formats share: the text, the pattern so far, and errors with a place.
+#pragma once
+
+#include "pattern/canvas.h"
+#include "pattern/pattern.h"
+#include "pattern/span.h"
+
+typedef struct Reader {
+    Span text; // all of it, clean
+    Span body; // from where the format begins; above that are only comments and prose
+    const PatternLimits *limits;
+    const Rule *forced_rule; // or NULL
+    bool history;            // whether cells have LifeHistory's states
+    Pattern *pattern;
+    Canvas canvas;
+    Error *error;
+} Reader;
+
+// Puts the line and column of `at` before the reader's error.
+void reader_locate_error(Reader *reader, const char *at);
+
+// Each of these is false, for `return reader_fail(...)`.
+#define reader_fail(reader, at, ...)                                                               \
+    (error_format((reader)->error, __VA_ARGS__), reader_locate_error(reader, at), error_false())
+#define reader_expected(reader, at, what) (reader_note_expected(reader, at, what), error_false())
+
+void reader_note_expected(Reader *reader, const char *at, const char *what);
+
+// Only the first warning is kept.
+void reader_warn(Reader *reader, const char *at, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// Call it once at most, before adding cells. An empty span names no rule.
+bool reader_set_rule(Reader *reader, Span text);
+bool reader_set_generation(Reader *reader, Span text);
+
+// Where the top-left of a w x h pattern goes when the file does not say.
+Point reader_default_corner(const Reader *reader, int64_t w, int64_t h);
+
+// Whether a cell in `state` is alive. It fails if the rule has no such state.
+bool reader_judge_state(Reader *reader, const char *at, int64_t state, bool *alive);
+
+// Adds cells that the text gives at `at`.
+static inline bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length) {
+    if (canvas_add_run(&reader->canvas, start, length, reader->error))
+        return true;
+    reader_locate_error(reader, at);
+    return false;
+}
+
+// Adds a row of a picture, in which '.' is dead and 'O', 'o' and '*' are alive.
+bool reader_add_row(Reader *reader, Span row, Point start);

@@ -1,0 +1,127 @@
+// Reading RLE's cells: runs of dead ('b') and live ('o') ones, with '$' between rows.
+#include "pattern/formats.h"
+#include "pattern/rle_header.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    STATES_PER_PREFIX = 24 // 'A' to 'X', and then "pA" to "pX" and so on
+};
+
+typedef struct Cursor {
+    Reader *reader;
+    const char *at;
+    Point cell;
+    bool capitals; // whether 'B' and 'O' stand for 'b' and 'o', not for states
+} Cursor;
+
+static int64_t advance(int64_t coordinate, int64_t count) {
+    return number_min(coordinate + count, SPAN_HUGE);
+}
+
+static bool is_state_letter(char c) {
+    return c >= 'A' && c <= 'X';
+}
+
+// Skips spaces, line ends and the comment lines among them.
+static const char *skip_blanks(const char *at) {
+    for (bool line_start = false;; at++) {
+        if (line_start && *at == '#')
+            at += strcspn(at, "\n");
+        if (*at != ' ' && *at != '\n')
+            return at;
+        line_start |= *at == '\n';
+    }
+}
+
+// Reads a count. Old programs wrapped lines anywhere, so one may go on after a line end.
+static bool read_count(Cursor *cursor, int64_t *count) {
+    const char *at = cursor->at;
+    if (*at == '0')
+        return reader_fail(cursor->reader, at, ERROR_BAD_PATTERN, "a count cannot begin with 0");
+    for (*count = 0; is_digit(*at);) {
+        *count = *count < SPAN_HUGE / 10 ? *count * 10 + (*at - '0') : SPAN_HUGE;
+        cursor->at = ++at;
+        if (*at <= ' ' && at[strspn(at, " ")] == '\n')
+            at = skip_blanks(at);
+    }
+    if (*at == ' ' || *at == '!' || *at == '\0')
+        return reader_expected(cursor->reader, cursor->at, "'b', 'o' or '$' right after the count");
+    cursor->at = at;
+    return true;
+}
+
+// Reads any cell but 'b' and 'o', leaving the cursor on its last letter.
+static bool read_other_cell(Cursor *cursor, bool *alive) {
+    Reader *reader = cursor->reader;
+    const char *at = cursor->at;
+    *alive = *at != '.' && *at != 'B';
+    if (*at >= 'p' && *at <= 'y' && is_state_letter(at[1])) {
+        cursor->at++;
+        int state = (*at - 'o') * STATES_PER_PREFIX + at[1] - 'A' + 1;
+        return reader_judge_state(reader, at, state, alive);
+    }
+    if (is_one_of(*at, cursor->capitals ? "BOXYZxyz" : reader->history ? ".xyz" : ".Oxyz"))
+        return true;
+    if (is_state_letter(*at))
+        return reader_judge_state(reader, at, *at - 'A' + 1, alive);
+    return reader_expected(reader, at, "a count, 'b', 'o', '$' or '!'");
+}
+
+// Text that was put in capitals has 'O', but neither of the marks that many-state RLE is full of.
+static bool is_in_capitals(Span items) {
+    if (!memchr(items.at, 'B', span_length(items)))
+        return false;
+    bool has_o = false;
+    for (Span line; span_take_line(&items, &line);) {
+        if (*line.at == '#')
+            continue;
+        if (span_count(line, ".A"))
+            return false;
+        has_o |= span_count(line, "O") > 0;
+    }
+    return has_o;
+}
+
+static bool read_item(Cursor *cursor, int64_t left) {
+    const char *start = cursor->at;
+    int64_t count = 1;
+    if (is_digit(*start) && !read_count(cursor, &count))
+        return false;
+
+    char tag = *cursor->at;
+    if (tag == '$') {
+        cursor->cell = (Point){left, advance(cursor->cell.y, count)};
+    } else {
+        bool alive = tag == 'o';
+        if (tag != 'o' && tag != 'b' && !read_other_cell(cursor, &alive))
+            return false;
+        if (alive && !reader_add_run(cursor->reader, start, cursor->cell, count))
+            return false;
+        cursor->cell.x = advance(cursor->cell.x, count);
+    }
+    cursor->at++;
+    return true;
+}
+
+bool rle_read(Reader *reader) {
+    RleLayout layout;
+    if (!rle_header_read(reader, &layout))
+        return false;
+    Cursor cursor = {reader, layout.items.at, layout.corner, is_in_capitals(layout.items)};
+    while (cursor.at < layout.items.end) {
+        if (*cursor.at == ' ' || *cursor.at == '\n')
+            cursor.at = skip_blanks(cursor.at);
+        else if (!read_item(&cursor, layout.corner.x))
+            return false;
+    }
+
+    int64_t rows = cursor.cell.y - layout.corner.y + (cursor.cell.x != layout.corner.x);
+    if (*layout.items.end != '!' && rows < layout.rows)
+        reader_warn(reader, layout.items.end - 1,
+                    "the text ends with no '!' after %" PRId64 " of %" PRId64
+                    " rows, so it may be cut short",
+                    rows, layout.rows);
+    return true;
+}

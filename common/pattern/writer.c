@@ -1,0 +1,56 @@
+// What the writers of all formats share: text that stops growing at a limit.
+#include "pattern/writer.h"
+
+#include <string.h>
+
+bool writer_has_room(Writer *writer, int64_t length) {
+    size_t used = writer->text->length;
+    writer->full |= used > writer->max_length || (uint64_t)length > writer->max_length - used;
+    return !writer->full;
+}
+
+static void repeat(Writer *writer, char c, int64_t count) {
+    if (writer_has_room(writer, count))
+        memset(buffer_extend(writer->text, (size_t)count), c, (size_t)count);
+}
+
+Picture picture_begin(Writer *writer, Point corner, char live) {
+    return (Picture){.writer = writer, .live = live, .left = corner.x, .next = corner};
+}
+
+// An empty row gets a dot, since not every reader counts blank lines.
+static void end_row(Picture *picture) {
+    buffer_append_text(picture->writer->text, picture->next.x == picture->left ? ".\n" : "\n");
+    picture->next = (Point){picture->left, picture->next.y + 1};
+}
+
+void picture_add_run(void *context, Point start, int64_t length) {
+    Picture *picture = context;
+    if (!writer_has_room(picture->writer, start.y - picture->next.y))
+        return;
+    while (picture->next.y < start.y)
+        end_row(picture);
+    repeat(picture->writer, '.', start.x - picture->next.x);
+    repeat(picture->writer, picture->live, length);
+    picture->next.x = start.x + length;
+}
+
+void picture_end(Picture *picture) {
+    end_row(picture);
+}
+
+typedef struct Copy {
+    Shape *shape;
+    int64_t dx, dy;
+} Copy;
+
+static void copy_run(void *context, Point start, int64_t length) {
+    Copy *copy = context;
+    shape_add_run(copy->shape, (Point){start.x + copy->dx, start.y + copy->dy}, length);
+}
+
+Shape *writer_copy_moved(const Writer *writer, int64_t dx, int64_t dy) {
+    Copy copy = {shape_create(), dx, dy};
+    shape_visit_runs(writer->pattern->shape, copy_run, &copy);
+    return copy.shape;
+}
