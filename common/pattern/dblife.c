@@ -13,7 +13,8 @@ static bool parse_placement(Span line, Point *corner) {
             return false;
         int64_t *moved = is_one_of(key, "hlHL") ? &at.x : &at.y;
         *moved += is_one_of(key, "jlJL") ? count : -count;
-        *moved = number_max(-SPAN_HUGE, number_min(*moved, SPAN_HUGE));
+        if (*moved < -COORDINATE_LIMIT || *moved > COORDINATE_LIMIT)
+            return false;
         line.at++;
     }
     if (!span_is_empty(line) && *line.at != '!')

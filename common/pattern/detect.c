@@ -20,6 +20,7 @@ typedef struct Findings {
     bool block_comments;      // "#P" or "#R", which plaintext does not have
     const char *bang_comment; // the first since any prose
     const char *loose_header; // within prose, or without its size
+    bool in_fields;           // whether the last line was fields of that header
     const char *apgcode;
     const char *prose; // the last above the cells
 } Findings;
@@ -60,15 +61,19 @@ static bool looks_like_picture(Span line) {
            (span_count(line, ".") && !span_count(line, " ") && is_mostly(line, PICTURE_CELLS, 50));
 }
 
+// Below "!" comments, counts are what sets dblife apart from plaintext.
+static bool is_counted_row(Span line, const Findings *found) {
+    return found->bang_comment && span_is_made_of(line, DIGITS ".O") && span_count(line, DIGITS) &&
+           span_count(line, "O");
+}
+
 static FormatReader *format_of_cells(Span line, const Findings *found) {
     int64_t x;
     int64_t y;
     Span rest = line;
     if (span_take_pair(&rest, &x, &y) && span_is_made_of(rest, DIGITS "+-,. "))
         return life106_read;
-    bool counted_row = span_is_made_of(line, DIGITS ".O") && span_count(line, DIGITS) &&
-                       span_count(line, "O") && found->bang_comment;
-    if (dblife_is_placement(line) || counted_row)
+    if (dblife_is_placement(line) || is_counted_row(line, found))
         return dblife_read;
     if (looks_like_rle(line))
         return rle_read;
@@ -106,8 +111,8 @@ static void note_line(Span line, Findings *found) {
     const char *header = rle_header_find_loose(line);
     const char *apgcode = apgcode_find(line);
     if (header) {
-        // "x = 3," and "y = 3" on lines of their own are one header.
-        if (!found->loose_header || found->prose > found->loose_header || header > line.at)
+        // Fields on lines of their own are one header.
+        if (!found->in_fields || header > line.at)
             found->loose_header = header;
     } else if (apgcode) {
         found->apgcode = found->apgcode ? found->apgcode : apgcode;
@@ -117,6 +122,7 @@ static void note_line(Span line, Findings *found) {
         found->prose = line.at;
         found->bang_comment = NULL;
     }
+    found->in_fields = header == line.at;
 }
 
 static const char *unsupported_format(Span line) {
@@ -134,6 +140,19 @@ static FormatReader *begin(Reader *reader, const char *at, FormatReader *format)
     return format;
 }
 
+static bool is_just_above(const char *line, const char *other) {
+    const char *next = strchr(line, '\n') + 1;
+    return next + strspn(next, " ") == other;
+}
+
+// Some chats drop line ends, so that a first comment swallows the whole pattern.
+static const char *find_header_in_only_line(Span text) {
+    Span line;
+    if (!span_take_line(&text, &line) || !span_is_made_of(text, " \n"))
+        return NULL;
+    return rle_header_find_loose(line);
+}
+
 static FormatReader *conclude(Reader *reader, const Findings *found) {
     bool may_be_rle = !found->format || found->format == rle_read;
     if (found->loose_header && may_be_rle)
@@ -144,7 +163,7 @@ static FormatReader *conclude(Reader *reader, const Findings *found) {
                          ? found->format
                          : found->signed_format);
     if (found->format) {
-        if (found->prose)
+        if (found->prose && is_just_above(found->prose, found->cells))
             reader_warn(reader, found->prose, "this is taken for prose, and skipped");
         // Blank lines below plaintext's comments are rows already.
         bool from_comment = found->format == plaintext_read && found->bang_comment;
@@ -152,6 +171,9 @@ static FormatReader *conclude(Reader *reader, const Findings *found) {
     }
     if (found->apgcode)
         return begin(reader, found->apgcode, apgcode_read);
+    const char *swallowed = find_header_in_only_line(reader->text);
+    if (swallowed)
+        return begin(reader, swallowed, rle_read);
 
     error_format(reader->error, ERROR_BAD_PATTERN,
                  "no pattern found: expected RLE, plaintext, Life 1.05 or 1.06, dblife, macrocell "
@@ -168,7 +190,7 @@ FormatReader *detect_format(Reader *reader) {
             continue;
         // These count even below what looked like cells, such as a title underlined with stars.
         if (rle_header_begins(line))
-            return begin(reader, line.at, rle_read);
+            return begin(reader, found.in_fields ? found.loose_header : line.at, rle_read);
         if (*line.at == '[' && span_starts_with(line, "[M2]"))
             return begin(reader, line.at, macrocell_read);
 
@@ -179,6 +201,8 @@ FormatReader *detect_format(Reader *reader) {
         }
         if (!found.format)
             note_line(line, &found);
+        else if (found.format == plaintext_read && is_counted_row(line, &found))
+            found.format = dblife_read;
         if (found.format == rle_read && ends_rle(line))
             break;
     }

@@ -25,6 +25,7 @@ typedef struct Tree {
     Reader *reader;
     Node *nodes; // nodes[0] is the empty one
     size_t count, capacity;
+    const char *root_line;
 } Tree;
 
 static bool read_leaf(Reader *reader, Span line, Node *node) {
@@ -149,10 +150,11 @@ static bool read_nodes(Tree *tree) {
                                          : read_branch(tree, line, &node)))
             return false;
         add_node(tree, node);
+        tree->root_line = line.at;
     }
     for (size_t i = 1; i + 1 < tree->count; i++)
         if (!tree->nodes[i].used)
-            reader_warn(reader, rest.end - 1,
+            reader_warn(reader, tree->root_line,
                         "the last node leaves out node %zu, so the file may be cut short", i);
     return true;
 }
@@ -197,8 +199,11 @@ static bool expand_root(const Tree *tree) {
     Reader *reader = tree->reader;
     uint64_t chunks = root->chunks == UINT32_MAX ? UINT64_MAX : root->chunks;
     int64_t half = (INT64_C(1) << root->level) / 2;
-    return canvas_admit(&reader->canvas, chunks, reader->error) &&
-           expand(tree, root, (Point){-half, -half + MACROCELL_ROW_OFFSET});
+    if (canvas_admit(&reader->canvas, chunks, reader->error) &&
+        expand(tree, root, (Point){-half, -half + MACROCELL_ROW_OFFSET}))
+        return true;
+    reader_locate_error(reader, tree->root_line);
+    return false;
 }
 
 bool macrocell_read(Reader *reader) {

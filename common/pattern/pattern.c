@@ -31,9 +31,13 @@ static bool is_life(const Rule *rule) {
 
 // Plaintext has no place for a rule, so its comments are where people put one.
 static void warn_of_mentioned_rule(Reader *reader) {
+    Span rest = reader->body;
+    const char *end = rest.at;
+    for (Span line; span_take_line(&rest, &line) && is_one_of(*line.at, "!#\n");)
+        end = line.end;
     const char *at = reader->text.at;
-    for (int tried = 0; tried < MAX_MENTIONS_TRIED && (at = strpbrk(at, "Bb")); at++) {
-        if (!is_digit(at[1]))
+    for (int tried = 0; tried < MAX_MENTIONS_TRIED && at < end; at++) {
+        if (!is_one_of(*at, "Bb") || !is_digit(at[1]))
             continue;
         tried++;
         char word[RULE_TEXT_SIZE] = {0};

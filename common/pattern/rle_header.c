@@ -2,6 +2,7 @@
 #include "pattern/rle_header.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SEPARATORS " ,;"
@@ -47,7 +48,7 @@ static bool begins_with_items(Span line) {
     if (span_count(word, "$!"))
         return true;
     return span_is_made_of(word, DIGITS "boBO.ACDEF") &&
-           (span_count(word, "oO.") || (is_digit(*word.at) && word.end[-1] == 'b'));
+           (span_count(word, "oO.") || (!span_is_empty(word) && word.end[-1] == 'b'));
 }
 
 // A value may hold spaces and commas, so it runs until another key, the cells or the line's end.
@@ -166,15 +167,15 @@ static bool read_lines(Reader *reader, Header *header, Span *items) {
     Span rest = reader->text;
     *items = (Span){NULL, rest.end};
     for (Span line; span_take_line(&rest, &line);) {
-        if (*line.at == '#') {
-            if (!read_comment(reader, line, header))
-                return false;
+        const char *body = reader->body.at;
+        bool holds_start = line.at < body && body < line.end;
+        if (*line.at == '#' &&
+            !read_comment(reader, (Span){line.at, holds_start ? body : line.end}, header))
+            return false;
+        if (holds_start)
+            line.at = body;
+        if (*line.at == '#' || line.end <= body)
             continue;
-        }
-        if (line.end <= reader->body.at)
-            continue;
-        if (line.at < reader->body.at)
-            line.at = reader->body.at;
         if (!items->at && !read_fields(reader, &line, &rest, header))
             return false;
         if (!items->at && !span_is_empty(line))
@@ -195,6 +196,9 @@ bool rle_header_read(Reader *reader, RleLayout *layout) {
     if (!read_lines(reader, &header, &layout->items) ||
         !reader_set_rule(reader, span_is_empty(header.rule) ? header.comment_rule : header.rule))
         return false;
+    if (llabs(header.corner.x) > COORDINATE_LIMIT || llabs(header.corner.y) > COORDINATE_LIMIT)
+        return error_set(reader->error, ERROR_TOO_LARGE,
+                         "the position is past the limit of 2^60 from the origin");
     layout->rows = header.h;
     layout->corner = header.corner_source == CORNER_UNKNOWN
                          ? reader_default_corner(reader, header.w, header.h)

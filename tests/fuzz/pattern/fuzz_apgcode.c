@@ -1,0 +1,6 @@
+// Fuzzes apgcodes.
+#include "check.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    return check_pattern("x", data, size);
+}

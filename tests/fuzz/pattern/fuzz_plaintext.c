@@ -1,0 +1,6 @@
+// Fuzzes plaintext.
+#include "check.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    return check_pattern("!\n.", data, size);
+}

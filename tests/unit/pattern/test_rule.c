@@ -1,0 +1,146 @@
+// Rules: their spellings, their meaning, and those that are refused.
+#include "support/test.h"
+
+#include "base/memory.h"
+#include "life/rule.h"
+
+#include <stdio.h>
+
+static Rule parse(const char *text) {
+    Rule rule;
+    Error error;
+    if (!rule_parse(text, &rule, &error))
+        fail_msg("%s", error.message);
+    return rule;
+}
+
+static void expect_spelling(const char *text, const char *canonical) {
+    Rule rule = parse(text);
+    char spelling[RULE_TEXT_SIZE];
+    rule_format(&rule, spelling);
+    assert_string_equal(spelling, canonical);
+}
+
+static void expect_refusal(const char *text, ErrorCode code, const char *message) {
+    Error error;
+    assert_false(rule_parse(text, &(Rule){0}, &error));
+    assert_contains(error.message, message);
+    assert_int_equal(error.code, code);
+}
+
+TEST(every_usual_spelling_of_life_is_life) {
+    static const char *const spellings[] = {
+        "B3/S23", "b3/s23",      "23/3",   "S23/B3",        "B3S23",         "s23b3",
+        "B3/23",  " B 3 / S 32", "B3_S23", "23/3/2",        "B3/S23:T0,0",   "life",
+        "23/B3",  "LifeHistory", "B3,S23", "Conway's Life", "B3/S23History", "B3aceijknqry/S23",
+    };
+    Rule life = rule_life();
+    for (size_t i = 0; i < ARRAY_LENGTH(spellings); i++) {
+        Rule rule = parse(spellings[i]);
+        assert_true(rule_equal(&rule, &life));
+        assert_true(rule.totalistic);
+        assert_int_equal(rule.birth, 1 << 3);
+        assert_int_equal(rule.survival, 1 << 2 | 1 << 3);
+    }
+}
+
+TEST(a_half_may_be_empty_or_missing) {
+    expect_spelling("B2/S", "B2/S");
+    expect_spelling("/2", "B2/S");
+    expect_spelling("B234", "B234/S");
+    expect_spelling("S0", "B/S0");
+}
+
+TEST(common_names_are_known) {
+    expect_spelling("HighLife", "B36/S23");
+    expect_spelling("Seeds", "B2/S");
+    expect_spelling("Day & Night", "B3678/S34678");
+    expect_spelling("day-and-night:T8", "B3678/S34678:T8,8");
+    expect_spelling("2x2", "B36/S125");
+    expect_spelling("Maze", "B3/S12345");
+}
+
+TEST(hensel_notation_has_one_shortest_spelling) {
+    expect_spelling("b2nkiec/s21", "B2-a/S12");
+    expect_spelling("B2-ace3/S4-aceijk", "B2ikn3/S4nqrtwyz");
+    expect_spelling("2-i34q/3", "B3/S2-i34q");
+    assert_false(parse("B2-a/S12").totalistic);
+}
+
+TEST(a_letter_names_an_arrangement_in_all_its_orientations) {
+    Rule rule = parse("B2i/S7e");
+    for (int cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
+        bool opposite_edges = cells == 0202 || cells == 0050;
+        int missing = 0777 ^ cells;
+        bool lacks_an_edge =
+            missing == 0002 || missing == 0010 || missing == 0040 || missing == 0200;
+        assert_int_equal(rule.next[cells], opposite_edges || lacks_an_edge);
+    }
+}
+
+TEST(grids_are_centred_and_a_side_of_zero_is_infinite) {
+    assert_true(rect_equal(grid_bounds(parse("Life:P5,4").grid), (Rect){-2, -2, 5, 4}));
+    Rect tube = grid_bounds(parse("Life:t0,7").grid);
+    assert_true(rect_equal(tube, (Rect){RECT_EVERYWHERE.x, -3, RECT_EVERYWHERE.w, 7}));
+    expect_spelling("23/3:p 10, 0", "B3/S23:P10,0");
+}
+
+TEST(other_families_are_refused_by_name) {
+    static const char *const refusals[][2] = {
+        {"345/2/4", "Generations"},
+        {"B2/S/C3", "Generations"},
+        {"g3b2s", "Generations"},
+        {"Brian's Brain", "Generations"},
+        {"B013/S2", "B0"},
+        {"B2/S34H", "hexagonal"},
+        {"B2o/S2m34H", "hexagonal"},
+        {"B2/S3V", "von Neumann"},
+        {"R5,C2,S33-57,B34-45", "Larger than Life"},
+        {"MAPARYXfhZofugWaH7o", "MAP"},
+        {"W110", "Wolfram"},
+        {"LifeSuper", "Super"},
+        {"WireWorld", "rule tables"},
+        {"B3/S23:K10*,8", "Klein bottles"},
+        {"B3/S23:C10,8", "cross-surfaces"},
+        {"B3/S23:S10", "spheres"},
+        {"B3/S23:T10+1,8", "shifted tori"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(refusals); i++)
+        expect_refusal(refusals[i][0], ERROR_UNSUPPORTED, refusals[i][1]);
+}
+
+TEST(mistakes_are_named) {
+    static const char *const mistakes[][2] = {
+        {"", "one birth part"},
+        {"23", "one birth part"},
+        {"B3/B2", "one birth part"},
+        {"B9/S23", "at most 8"},
+        {"B1a/S", "1 neighbours is 'a'"},
+        {"B3-/S23", "letters must follow"},
+        {"B3/S23?", "\"?\" is out of place"},
+        {"B3/S23:T", "a grid looks like"},
+        {"B3/S23:T-4,4", "a grid looks like"},
+        {"B3/S23:P4,4,4", "a grid looks like"},
+        {"B3/S23:P99999999999999999999", "a grid looks like"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(mistakes); i++)
+        expect_refusal(mistakes[i][0], ERROR_BAD_REQUEST, mistakes[i][1]);
+
+    char endless[400];
+    snprintf(endless, sizeof endless, "B3/S%0300d:T8", 0);
+    expect_refusal(endless, ERROR_BAD_REQUEST, "too long");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_usual_spelling_of_life_is_life),
+        cmocka_unit_test(a_half_may_be_empty_or_missing),
+        cmocka_unit_test(common_names_are_known),
+        cmocka_unit_test(hensel_notation_has_one_shortest_spelling),
+        cmocka_unit_test(a_letter_names_an_arrangement_in_all_its_orientations),
+        cmocka_unit_test(grids_are_centred_and_a_side_of_zero_is_infinite),
+        cmocka_unit_test(other_families_are_refused_by_name),
+        cmocka_unit_test(mistakes_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
