@@ -1,0 +1,208 @@
+// The crowd benchmark's scenarios. Each prints a Markdown table.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PEERS, startCrowd, startLifeboard, startPeer } from './rig.js';
+
+const ROUNDS = Number(process.env.CROWD_ROUNDS ?? 5);
+const UNLIMITED = ['--start', '--max-bandwidth', '0', '--max-clients', '19000'];
+// Views of this size have frames of about 2 KB.
+const VIEWS = { field: 2048, view_width: 128, view_height: 128 };
+// The field is as large as the largest view.
+const EDITING = { field: 4096, as_page: 1, view_width: 256, view_height: 128 };
+const TROUBLE = { field: EDITING.field, first_source: 150 };
+
+const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+const medianOf = (reports, pick) => median(reports.map(pick));
+const number = (value, digits = 0) =>
+  value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
+const percent = (share, digits = 0) => `${number(share * 100, digits)}%`;
+const megabytes = (bytes) => `${number(bytes / 1e6, 1)} MB`;
+const milliseconds = (value) => `${number(value, value < 10 ? 1 : 0)} ms`;
+
+const delivered = (report) => report.frames / (report.frames + report.missedFrames);
+const tickRate = (report) => report.generations / report.seconds;
+const messageBytes = (report) => report.bytes / report.messages;
+const messageMicros = (report) => (report.serverSeconds * 1e6) / report.messages;
+const serverLoad = (report) => report.serverSeconds / report.seconds;
+const generatorLoad = (report) => report.generatorSeconds / report.seconds;
+
+const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+function printHead(title, ...columns) {
+  console.log(`\n${title}\n`);
+  printRow(...columns);
+  console.log(`|${'---|'.repeat(columns.length)}`);
+}
+
+/** Lets a crowd join and settle, measures it, and stops both it and the server. */
+async function watch(server, settings, seconds = 2) {
+  const before = server.residentBytes();
+  const crowd = await startCrowd(server, { ...VIEWS, ...settings });
+  await sleep(500);
+  const report = await crowd.measure(seconds);
+  const residentEach = (server.residentBytes() - before) / settings.viewers;
+  await crowd.stop();
+  await server.stop();
+  return { ...report, residentEach };
+}
+
+async function viewers() {
+  const settings = { viewers: 5000 };
+  const rounds = {};
+  const note = (name, report) => (rounds[name] ??= []).push(report);
+  for (let round = 0; round < ROUNDS; round++) {
+    const ours = await watch(await startLifeboard(VIEWS.field, ...UNLIMITED), settings);
+    note('Lifeboard', ours);
+    for (const name of Object.keys(PEERS)) {
+      note(name, await watch(await startPeer(name, messageBytes(ours)), settings));
+    }
+    const server = await startLifeboard(VIEWS.field, ...UNLIMITED);
+    note('Lifeboard, paced and with presence', await watch(server, { ...settings, as_page: 1 }));
+  }
+
+  printHead(
+    `5,000 viewers at 10 ticks a second (medians of ${ROUNDS}):`,
+    ...['Server', 'Frames delivered', 'Ticks a second', 'Bytes a frame', 'CPU a message'],
+    ...['To the bare loop', 'Resident a viewer', "Generator's core"],
+  );
+  const bare = rounds[Object.keys(PEERS)[0]];
+  for (const [name, reports] of Object.entries(rounds)) {
+    const ratio = (report, round) => messageMicros(report) / messageMicros(bare[round]);
+    printRow(
+      name,
+      percent(medianOf(reports, delivered), 1),
+      number(medianOf(reports, tickRate), 1),
+      number(medianOf(reports, messageBytes)),
+      `${number(medianOf(reports, messageMicros), 1)} µs`,
+      `${number(medianOf(reports, ratio), 2)}x`,
+      `${number(medianOf(reports, (report) => report.residentEach) / 1000, 1)} KB`,
+      percent(medianOf(reports, generatorLoad)),
+    );
+  }
+}
+
+async function capacity() {
+  printHead(
+    'More and more viewers, beside one client that times a small request:',
+    ...['Viewers', 'Frames delivered', 'Frames a second, worst and best viewer', 'Ticks a second'],
+    ...['Reply, p99', "Server's core", "Generator's core"],
+  );
+  const tryCount = async (count, flags, label = '') => {
+    const server = await startLifeboard(VIEWS.field, ...flags);
+    const report = await watch(server, { viewers: count, probes: 1 }, 3);
+    printRow(
+      number(count) + label,
+      percent(delivered(report), 1),
+      [report.fewestFrames, report.mostFrames].map((n) => number(n / report.seconds, 1)).join(', '),
+      number(tickRate(report), 1),
+      report.replyMs.count ? milliseconds(report.replyMs.p99) : 'none came',
+      percent(serverLoad(report)),
+      percent(generatorLoad(report)),
+    );
+    return delivered(report) >= 0.99 && tickRate(report) > 9.5;
+  };
+  let most = 0;
+  for (const count of [3000, 4000, 5000, 6000, 7000, 8000, 10000, 12000]) {
+    if (!(await tryCount(count, UNLIMITED))) break;
+    most = count;
+  }
+  await tryCount(Math.max(10000, most * 1.5), UNLIMITED);
+  await tryCount(5000, ['--start'], ', default `--max-bandwidth`');
+  console.log(`\nThe most that got 99% of their frames: ${number(most)}.`);
+}
+
+async function latency() {
+  const server = await startLifeboard(EDITING.field, '--start');
+  const crowd = await startCrowd(server, { ...EDITING, viewers: 1000, editors: 50, seconds: 180 });
+  const troubles = {
+    nobody: null,
+    '100 that never read': { stalled: 100 },
+    '100 that pan wildly': { panners: 100 },
+  };
+  const rounds = {};
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, settings] of Object.entries(troubles)) {
+      const trouble =
+        settings && (await startCrowd(server, { ...TROUBLE, ...settings }, { yielding: true }));
+      await sleep(500);
+      const report = await crowd.measure(2.5);
+      (rounds[name] ??= []).push({ ...report, resident: server.residentBytes() });
+      await trouble?.stop();
+    }
+  }
+  await crowd.stop();
+  await server.stop();
+
+  printHead(
+    `From an edit to the others, with 1,000 viewers and 50 editors (medians of ${ROUNDS}):`,
+    ...['Beside', 'p50', 'p99', 'Change in p99', 'Messages a second each', "Server's core"],
+    ...['Most resident', "Generator's core"],
+  );
+  const p99 = (reports) => medianOf(reports, (report) => report.editMs.p99);
+  for (const [name, reports] of Object.entries(rounds)) {
+    if (reports.some((report) => !report.editMs.count)) throw new Error('no edit was seen');
+    printRow(
+      name,
+      milliseconds(medianOf(reports, (report) => report.editMs.p50)),
+      milliseconds(p99(reports)),
+      percent(p99(reports) / p99(rounds.nobody) - 1),
+      number(medianOf(reports, (report) => report.messages / report.seconds / report.present)),
+      percent(medianOf(reports, serverLoad)),
+      megabytes(Math.max(...reports.map((report) => report.resident))),
+      percent(medianOf(reports, generatorLoad)),
+    );
+  }
+}
+
+async function join() {
+  printHead(
+    'Everyone joins at once, as the page does, and waits for a first frame:',
+    ...['Joining', 'Board', 'Wait, p50', 'Longest wait', 'CPU each', 'Messages each', 'Bytes each'],
+  );
+  for (const [count, ...flags] of [[1250], [2500], [5000], [5000, '--start']]) {
+    const server = await startLifeboard(VIEWS.field, ...flags);
+    const crowd = await startCrowd(server, { ...VIEWS, viewers: count, joining: count, as_page: 1 });
+    const { joinMs, serverSeconds, messages, bytes } = crowd.joining;
+    await crowd.stop();
+    await server.stop();
+    printRow(
+      ...[number(count), flags.length ? 'running' : 'stopped'],
+      ...[milliseconds(joinMs.p50), milliseconds(joinMs.max)],
+      `${number((serverSeconds * 1e6) / count)} µs`,
+      ...[number(messages / count, 1), number(bytes / count)],
+    );
+  }
+}
+
+async function soak() {
+  const minutes = 10;
+  const seconds = minutes * 60 + 60;
+  const server = await startLifeboard(VIEWS.field, '--start');
+  const idleDescriptors = server.descriptors();
+  const settings = { ...EDITING, field: VIEWS.field, seconds };
+  const crowd = await startCrowd(server, { ...settings, viewers: 300, editors: 20, churn: 50 });
+  const trouble = await startCrowd(
+    server,
+    { ...TROUBLE, field: VIEWS.field, seconds, stalled: 10, panners: 2, churn: 1 },
+    { yielding: true },
+  );
+  printHead(
+    '300 viewers, 20 editors and 12 troublemakers, with newcomers all the time in place of others:',
+    ...['Minute', 'Newcomers', 'Resident', 'Descriptors'],
+  );
+  for (let minute = 1; minute <= minutes; minute++) {
+    const { joinMs } = await crowd.measure(60);
+    printRow(minute, number(joinMs.count), megabytes(server.residentBytes()), server.descriptors());
+  }
+  await Promise.all([crowd.stop(), trouble.stop()]);
+  await sleep(2000);
+  console.log(`\nDescriptors before anyone came: ${idleDescriptors}; after: ${server.descriptors()}.`);
+  await server.stop();
+}
+
+const usual = { viewers, capacity, latency, join };
+const scenarios = { ...usual, soak };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
+if (!names.every((name) => Object.hasOwn(scenarios, name))) {
+  console.error(`The scenarios are: ${Object.keys(scenarios).join(', ')}.`);
+  process.exit(2);
+}
+for (const name of names) await scenarios[name]();

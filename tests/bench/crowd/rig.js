@@ -1,0 +1,130 @@
+// Starts servers on one core and load generators on another, and reads what they use.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { busyField } from './field.js';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const BUILD = here('../../../build/release');
+const PEER_SECONDS = 60;
+const [SERVER_CORE, GENERATOR_CORE] = (process.env.CROWD_CORES ?? '0,1').split(',');
+
+const scratch = mkdtempSync(join(tmpdir(), 'lifeboard-crowd-'));
+const children = new Set();
+process.on('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+  rmSync(scratch, { recursive: true, force: true });
+});
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
+/** @param {string} core @param {string[]} command */
+function startPinned(core, command) {
+  const child = spawn('taskset', ['--cpu-list', core, ...command]);
+  const closed = once(child, 'close').then(() => children.delete(child));
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  let errors = '';
+  child.stderr.on('data', (text) => (errors = (errors + text).slice(-2000)));
+  children.add(child);
+  return {
+    child,
+    closed,
+    errors: () => errors,
+    async nextLine() {
+      const { value, done } = await lines.next();
+      if (!done) return value;
+      await closed;
+      throw new Error(`${command.join(' ')} ended early\n${errors}`);
+    },
+  };
+}
+
+/** @typedef {Awaited<ReturnType<typeof startServer>>} Server */
+
+/** @param {string[]} command one that prints where it listens */
+async function startServer(command) {
+  const { child, closed, nextLine } = startPinned(SERVER_CORE, command);
+  let match;
+  while (!match) match = /^listening on .*:(\d+)\/$/.exec(await nextLine());
+  const status = () => readFileSync(`/proc/${child.pid}/status`, 'utf8');
+  return {
+    pid: child.pid,
+    port: Number(match[1]),
+    residentBytes: () => Number(/VmRSS:\s*(\d+)/.exec(status())[1]) * 1024,
+    descriptors: () => readdirSync(`/proc/${child.pid}/fd`).length,
+    async stop() {
+      child.kill('SIGKILL');
+      await closed;
+    },
+  };
+}
+
+/**
+ * A new board, busy from (0,0) to (field, field), at ten ticks a second if `--start` is among the flags.
+ * @param {number} field
+ * @param {...string} flags
+ */
+export function startLifeboard(field, ...flags) {
+  const folder = mkdtempSync(join(scratch, 'board-'));
+  const pattern = join(folder, 'field.rle');
+  writeFileSync(pattern, busyField(field));
+  return startServer([
+    ...[process.env.LIFEBOARD_BINARY ?? `${BUILD}/lifeboard`, 'serve', '--port', '0'],
+    ...['--data', folder, '--pattern', pattern, '--interval-ms', '100', ...flags],
+  ]);
+}
+
+export const PEERS = {
+  'bare `write` loop': [`${BUILD}/tests/crowd_bare_loop`],
+  "Bun's pub/sub": [here('peers/node_modules/.bin/bun'), here('peers/bun.js')],
+  "Node's `ws`": [process.execPath, here('peers/ws.js')],
+};
+
+/** @param {keyof PEERS} name @param {number} messageBytes */
+export function startPeer(name, messageBytes) {
+  return startServer([...PEERS[name], String(Math.round(messageBytes)), String(PEER_SECONDS)]);
+}
+
+/**
+ * Resolves once the whole crowd has joined.
+ * @param {Server} server
+ * @param {Record<string, number>} settings as generator.c names them
+ * @param {{yielding?: boolean}} [options] a yielding crowd lets another have the core first
+ */
+export async function startCrowd(server, settings, { yielding = false } = {}) {
+  const all = { port: server.port, server_pid: server.pid, ...settings };
+  const { child, closed, nextLine, errors } = startPinned(GENERATOR_CORE, [
+    ...(yielding ? ['nice', '-n', '10'] : []),
+    `${BUILD}/tests/crowd_generator`,
+    ...Object.entries(all).map(([name, value]) => `${name}=${value}`),
+  ]);
+  const readReport = async () => {
+    const report = JSON.parse(await nextLine());
+    // Troublemakers may be refused or cut off. Anyone else's being so would spoil the figures.
+    if (!yielding && (report.dropped || report.errors)) {
+      throw new Error(`${report.dropped} clients dropped, ${report.errors} refused\n${errors()}`);
+    }
+    return report;
+  };
+  const report = () => {
+    child.stdin.write('\n');
+    return readReport();
+  };
+  return {
+    joining: await readReport(),
+    /** Reports on the next so many seconds alone. @param {number} seconds */
+    async measure(seconds) {
+      await report();
+      await sleep(seconds * 1000);
+      return report();
+    },
+    async stop() {
+      child.stdin.end();
+      await closed;
+    },
+  };
+}
