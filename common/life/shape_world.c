@@ -26,11 +26,18 @@ Shape *shape_from_world(World *world, Rect area) {
     return cutting.shape;
 }
 
-void shape_paint(const Shape *shape, World *world, int color) {
+bool shape_paint_within(const Shape *shape, World *world, int color, size_t max_memory_bytes) {
     Chunk chunk = {.color = (uint8_t)color};
     for (size_t i = 0; i < shape_chunk_count(shape); i++) {
         Point position;
         chunk.alive = *shape_chunk(shape, i, &position);
         world_write_chunk(world, position, &chunk.alive, &chunk);
+        if (world_memory_bytes(world) > max_memory_bytes)
+            return false;
     }
+    return true;
+}
+
+void shape_paint(const Shape *shape, World *world, int color) {
+    shape_paint_within(shape, world, color, SIZE_MAX);
 }

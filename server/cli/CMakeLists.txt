@@ -1,3 +1,5 @@
+find_package(PNG REQUIRED)
+
 lifeboard_module(cli
     SOURCES
         cli.c
@@ -5,6 +7,13 @@ lifeboard_module(cli
         exit.c
         help.c
         options.c
+        run.c
+        run_output.c
+        run_png.c
+        run_progress.c
     USES
         base
-        system)
+        pattern
+        system
+    LINKS
+        PNG::PNG)

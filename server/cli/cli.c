@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "base/memory.h"
+#include "cli/run.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -17,6 +18,7 @@ typedef struct Subcommand {
 static ExitStatus help_main(int argc, char **argv);
 
 static const Subcommand subcommands[] = {
+    {"run", run_main, "advance a pattern file without a server, or convert it"},
     {"help", help_main, "show this, or the flags of a command"},
 };
 

@@ -1,0 +1,188 @@
+// `lifeboard run`: advances a pattern without a server.
+#include "cli/run.h"
+
+#include "base/memory.h"
+#include "cli/options.h"
+#include "cli/run_output.h"
+#include "cli/run_progress.h"
+#include "system/file.h"
+#include "system/limits.h"
+#include "system/machine.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_KERNELS = 8,
+    MAX_THREADS = 256,
+};
+
+typedef struct Settings {
+    int64_t generations;
+    const char *rule;
+    const char *output;
+    const char *format;
+    bool stats;
+    int64_t threads;
+    size_t max_memory_bytes;
+    const char *kernel;
+} Settings;
+
+typedef struct Stepping {
+    const char *kernel;
+    int64_t elapsed_ns;
+} Stepping;
+
+static const Option OPTIONS[] = {
+    {"generations", "N", OPTION_INTEGER, offsetof(Settings, generations),
+     "how far to advance, from the file's own generation", .preset = "0",
+     .max = PATTERN_MAX_GENERATION},
+    {"rule", "R", OPTION_TEXT, offsetof(Settings, rule),
+     "read the file as though it named this rule and grid, such as HighLife or B3/S23:T64,64",
+     .otherwise = "the file's"},
+    {"output", "FILE", OPTION_TEXT, offsetof(Settings, output),
+     "where the result goes; a name that ends in .gz is gzipped", .otherwise = "standard output"},
+    {"format", "F", OPTION_TEXT, offsetof(Settings, format),
+     "rle, cells, life105, life106, mc or png",
+     .otherwise = "by a name in .cells, .lif, .mc or .png, else rle"},
+    {"stats", NULL, OPTION_SWITCH, offsetof(Settings, stats),
+     "print figures about the result as JSON, in place of its cells"},
+    {"threads", "N", OPTION_INTEGER, offsetof(Settings, threads), "how many threads step",
+     .otherwise = "the usable cores", .min = 1, .max = MAX_THREADS},
+    {"max-memory", "SIZE", OPTION_SIZE, offsetof(Settings, max_memory_bytes),
+     "give up when the cells need more", .otherwise = "half of the machine's, at most 4G",
+     .min = MIB},
+    {"kernel", "NAME", OPTION_TEXT, offsetof(Settings, kernel),
+     "the code that steps, such as avx2 or portable", .otherwise = "the fastest"},
+};
+
+static const Usage USAGE = {
+    .command = "run",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .description = "Advances a pattern without a server, and prints the result. FILE is RLE, "
+                   "plaintext, Life 1.05 or 1.06, dblife, macrocell or an apgcode, gzipped or "
+                   "not; - is standard input.",
+    .options = OPTIONS,
+    .option_count = ARRAY_LENGTH(OPTIONS),
+};
+
+static bool check_kernel(const char *kernel, Error *error) {
+    const char *names[MAX_KERNELS + 1] = {0};
+    world_kernel_names(names, MAX_KERNELS);
+    return !kernel || options_read_choice(kernel, "--kernel", names, &(int64_t){0}, error);
+}
+
+static void warn(const char *about, const char *warning) {
+    if (warning && *warning)
+        fprintf(stderr, "lifeboard: warning: %s: %s\n", about, warning);
+}
+
+static bool load(const char *path, const Settings *settings, const Rule *rule, Pattern *pattern,
+                 Error *error) {
+    Buffer bytes = {0};
+    if (!file_read(path, PATTERN_MAX_TEXT_BYTES, &bytes, error))
+        return false;
+    // The cells are held twice while they are copied, and take more room in a world.
+    PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, settings->max_memory_bytes / 4};
+    bool ok = pattern_read_with_rule(bytes.data, bytes.length, &limits, rule, pattern, error);
+    buffer_free(&bytes);
+
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    if (!ok)
+        return error_set(error, error->code, "%.150s: %s%s", name, error->message,
+                         strstr(error->message, "memory limit") ? " (a quarter of --max-memory)"
+                                                                : "");
+    warn(name, pattern->warning);
+    return true;
+}
+
+// False if the memory limit stops it.
+static bool advance(World *world, const Settings *settings, int64_t *stepping_ns) {
+    const char *terminal_kind = getenv("TERM");
+    bool shown = isatty(STDERR_FILENO) && !(terminal_kind && strcmp(terminal_kind, "dumb") == 0);
+    Clock clock = clock_system();
+    return progress_step(world, settings->generations, &clock, shown ? stderr : NULL,
+                         stepping_ns) == settings->generations;
+}
+
+static void print_stats(const Pattern *pattern, const Stepping *stepping) {
+    Rect bounds = shape_bounds(pattern->shape);
+    char rule[RULE_TEXT_SIZE];
+    rule_format(&pattern->rule, rule);
+    printf("{\"generation\":%" PRId64 ",\"population\":%" PRId64 ",\"rule\":\"%s\",\"bounds\":",
+           pattern->generation, shape_population(pattern->shape), rule);
+    if (rect_is_empty(bounds))
+        printf("null");
+    else
+        printf("{\"x\":%" PRId64 ",\"y\":%" PRId64 ",\"w\":%" PRId64 ",\"h\":%" PRId64 "}",
+               bounds.x, bounds.y, bounds.w, bounds.h);
+    printf(",\"kernel\":\"%s\",\"step_seconds\":%.6f}\n", stepping->kernel,
+           (double)stepping->elapsed_ns / SECOND_NS);
+}
+
+// Replaces the pattern with what it becomes.
+static bool evolve(Pattern *pattern, const Settings *settings, Stepping *stepping, Error *error) {
+    if (settings->generations > PATTERN_MAX_GENERATION - pattern->generation)
+        return error_set(error, ERROR_OUT_OF_RANGE, "the generation would pass the limit of 2^60");
+    WorldConfig config = {settings->kernel, (int)settings->threads, settings->max_memory_bytes};
+    World *world = world_create(&config, &pattern->rule, pattern->generation);
+    stepping->kernel = world_kernel(world);
+    bool ok = true;
+    if (settings->generations > 0) {
+        ok = shape_paint_within(pattern->shape, world, 0, settings->max_memory_bytes);
+        shape_destroy(pattern->shape);
+        ok = ok && advance(world, settings, &stepping->elapsed_ns);
+        pattern->shape = ok ? shape_from_world(world, RECT_EVERYWHERE) : NULL;
+        pattern->generation = world_generation(world);
+    }
+    world_destroy(world);
+    return ok ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "the pattern reached the memory limit of %zu MiB (--max-memory) at generation "
+                     "%" PRId64,
+                     settings->max_memory_bytes / MIB, pattern->generation);
+}
+
+static bool run(const char *path, const Settings *settings, const Rule *rule, const Output *output,
+                Error *error) {
+    bool writes_cells = !settings->stats || output->path;
+    Pattern pattern = {0};
+    Stepping stepping = {0};
+    bool ok = (!writes_cells || output_check(output, error)) &&
+              load(path, settings, rule, &pattern, error) &&
+              evolve(&pattern, settings, &stepping, error) &&
+              (!writes_cells || output_write(output, &pattern, error));
+    if (ok && writes_cells && !output->png)
+        warn("the result", pattern_write_caveat(&pattern, output->format));
+    if (ok && settings->stats)
+        print_stats(&pattern, &stepping);
+    pattern_free(&pattern);
+    return ok;
+}
+
+ExitStatus run_main(int argc, char **argv) {
+    size_t half_of_memory = machine_memory_bytes() / 2;
+    Settings settings = {
+        .threads = number_min(machine_cores(), MAX_THREADS),
+        .max_memory_bytes = half_of_memory < 4 * GIB ? half_of_memory : 4 * GIB,
+    };
+    Operands operands;
+    ExitStatus status;
+    if (!options_parse(&USAGE, argc, argv, &settings, &operands, &status))
+        return status;
+
+    Error error;
+    Rule rule;
+    Output output;
+    if ((settings.rule && !rule_parse(settings.rule, &rule, &error)) ||
+        !check_kernel(settings.kernel, &error) ||
+        !output_choose(settings.output, settings.format, &output, &error))
+        return exit_usage(USAGE.command, &error);
+    if (!run(operands.items[0], &settings, settings.rule ? &rule : NULL, &output, &error))
+        return exit_failed(&error);
+    return EXIT_STATUS_DONE;
+}

@@ -1,0 +1,20 @@
+// Where the result of `lifeboard run` goes, and in which form.
+#pragma once
+
+#include "pattern/pattern.h"
+
+typedef struct Output {
+    const char *path; // NULL for standard output
+    PatternFormat format;
+    bool png; // in place of the format
+    bool gzip;
+} Output;
+
+// From --output and --format, of which either may be NULL. The file's name gives what they do not.
+bool output_choose(const char *path, const char *format, Output *output, Error *error);
+
+// Finds what would keep the file from being written, so that a long run is not made in vain.
+bool output_check(const Output *output, Error *error);
+
+// A file is replaced whole or not at all.
+bool output_write(const Output *output, const Pattern *pattern, Error *error);

@@ -1,0 +1,10 @@
+// A picture of a shape, as a PNG.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "life/shape.h"
+
+// Fills the empty buffer. A small shape is magnified. A large one is shrunk by a power of two, and
+// a pixel is then lit if any of its cells is alive.
+bool image_encode_png(const Shape *shape, Buffer *bytes, Error *error);
