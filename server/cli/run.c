@@ -48,7 +48,7 @@ static const Option OPTIONS[] = {
      "rle, cells, life105, life106, mc or png",
      .otherwise = "by a name in .cells, .lif, .mc or .png, else rle"},
     {"stats", NULL, OPTION_SWITCH, offsetof(Settings, stats),
-     "print figures about the result as JSON, in place of its cells"},
+     .help = "print figures about the result as JSON, in place of its cells"},
     {"threads", "N", OPTION_INTEGER, offsetof(Settings, threads), "how many threads step",
      .otherwise = "the usable cores", .min = 1, .max = MAX_THREADS},
     {"max-memory", "SIZE", OPTION_SIZE, offsetof(Settings, max_memory_bytes),
