@@ -1,0 +1,82 @@
+# The image proof's container engine where there is no Docker, nor a registry to pull a base from.
+# Chroot isolation shares this machine's network, so the server is kept to loopback.
+# shellcheck shell=bash
+
+# shellcheck source=tests/hosting/debian-root.sh
+source "$ROOT/tests/hosting/debian-root.sh"
+
+export STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot BUILDAH_FORMAT=docker
+BUILDAH=(buildah --root "$WORK/storage" --runroot "$WORK/run")
+
+image_build() {
+    local base
+    need buildah jq
+    debian_root "$WORK/base.tar"
+    base=$("${BUILDAH[@]}" from scratch)
+    quietly "${BUILDAH[@]}" add "$base" "$WORK/base.tar" /
+    quietly "${BUILDAH[@]}" config --env PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "$base"
+    quietly "${BUILDAH[@]}" commit --rm "$base" localhost/base
+    quietly "${BUILDAH[@]}" bud --pull-never --build-arg BASE=localhost/base \
+        --ignorefile "$ROOT/docker/Dockerfile.dockerignore" \
+        -f "$ROOT/docker/Dockerfile" -t localhost/lifeboard "$ROOT"
+}
+
+image_query() {
+    "${BUILDAH[@]}" inspect --type image localhost/lifeboard | jq -r "$1"
+}
+
+image_added_bytes() {
+    image_query '[.Manifest | fromjson | .layers[1:][].size] | add'
+}
+
+image_health_command() {
+    image_query '.Docker.config.Healthcheck.Test[1:][]'
+}
+
+# A new container on the same volume. As in Docker, the volume starts as a copy of the image's /data.
+container_start() {
+    local command
+    container=$("${BUILDAH[@]}" from --pull-never localhost/lifeboard)
+    root=$("${BUILDAH[@]}" mount "$container")
+    [[ -d $WORK/volume ]] || cp -a "$root/data" "$WORK/volume"
+    # One run makes the mount points, which a read-only root could not.
+    quietly "${BUILDAH[@]}" run -v "$WORK/volume:/data" "$container" true
+    mapfile -t command < <(image_query '.Docker.config | .Entrypoint + .Cmd | .[]')
+    port=0
+    container_exec "${command[@]}" >"$WORK/log" 2>&1 &
+    runner=$!
+    eventually grep -q '^listening on' "$WORK/log"
+    port=$(sed -nE 's|^listening on .*:([0-9]+)/$|\1|p' "$WORK/log")
+}
+
+container_exec() {
+    # shellcheck disable=SC2016 # the inner shell expands them
+    unshare --mount sh -c 'mount --bind -o ro "$0" "$0" && exec "$@"' "$root" \
+        "${BUILDAH[@]}" run -v "$WORK/volume:/data" -e LIFEBOARD_HOST=127.0.0.1 \
+        -e "LIFEBOARD_PORT=$port" "$container" -- "$@"
+}
+
+container_log() {
+    cat "$WORK/log"
+}
+
+# The server is at the end of a line of processes that starts with the runner.
+server_pid() {
+    local pid=$runner child
+    while child=$(cat "/proc/$pid/task/"*/children) && [[ $child ]]; do pid=${child%% *}; done
+    echo "$pid"
+}
+
+# Fails unless the server ends with status 0.
+container_stop() {
+    local status=0
+    kill -TERM "$(server_pid)"
+    wait "$runner" || status=$?
+    runner=''
+    return $status
+}
+
+engine_clean_up() {
+    [[ ! ${runner-} ]] || kill -KILL "$(server_pid)"
+    wait
+}
