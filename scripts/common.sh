@@ -23,6 +23,7 @@ package_is_present() {
     libsqlite3-dev) pkg-config --exists sqlite3 ;;
     zlib1g-dev) pkg-config --exists zlib ;;
     libssl-dev) pkg-config --exists libcrypto ;;
+    libpng-dev) pkg-config --exists libpng ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libclang-rt-dev) compgen -G "$(clang --print-runtime-dir)/libclang_rt.fuzzer*" ;;
     libc6-dev-arm64-cross) echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -E - ;;
@@ -85,7 +86,7 @@ need_unpacked() (
 )
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config
-    libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev)
+    libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev libpng-dev)
 
 # need_build_tools [PACKAGE...]
 need_build_tools() {

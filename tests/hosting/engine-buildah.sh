@@ -37,8 +37,8 @@ image_health_command() {
 container_start() {
     local command
     container=$("${BUILDAH[@]}" from --pull-never localhost/lifeboard)
-    root=$("${BUILDAH[@]}" mount "$container")
-    [[ -d $WORK/volume ]] || cp -a "$root/data" "$WORK/volume"
+    rootfs=$("${BUILDAH[@]}" mount "$container")
+    [[ -d $WORK/volume ]] || cp -a "$rootfs/data" "$WORK/volume"
     # One run makes the mount points, which a read-only root could not.
     quietly "${BUILDAH[@]}" run -v "$WORK/volume:/data" "$container" true
     mapfile -t command < <(image_query '.Docker.config | .Entrypoint + .Cmd | .[]')
@@ -51,7 +51,7 @@ container_start() {
 
 container_exec() {
     # shellcheck disable=SC2016 # the inner shell expands them
-    unshare --mount sh -c 'mount --bind -o ro "$0" "$0" && exec "$@"' "$root" \
+    unshare --mount sh -c 'mount --bind -o ro "$0" "$0" && exec "$@"' "$rootfs" \
         "${BUILDAH[@]}" run -v "$WORK/volume:/data" -e LIFEBOARD_HOST=127.0.0.1 \
         -e "LIFEBOARD_PORT=$port" "$container" -- "$@"
 }
