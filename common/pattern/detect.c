@@ -11,6 +11,11 @@
 #define PICTURE_CELLS ".Oo*"
 #define RLE_ITEMS DIGITS "boBO.ACDEFxyz$ "
 
+enum {
+    SAMPLE_LENGTH = 200, // of a line, to judge its looks by
+    MAX_PROSE_LINES = 10000,
+};
+
 // What a walk down the lines has found so far. Pointers are to lines, or NULL.
 typedef struct Findings {
     FormatReader *format; // by the first line of cells
@@ -23,11 +28,16 @@ typedef struct Findings {
     bool in_fields;           // whether the last line was fields of that header
     const char *apgcode;
     const char *prose; // the last above the cells
+    size_t prose_lines;
 } Findings;
 
 static Span before_bang(Span line) {
     const char *bang = memchr(line.at, '!', span_length(line));
     return (Span){line.at, bang ? bang : line.end};
+}
+
+static Span sample(Span line) {
+    return (Span){line.at, line.at + number_min(line.end - line.at, SAMPLE_LENGTH)};
 }
 
 static bool is_mostly(Span span, const char *set, size_t percent) {
@@ -51,9 +61,14 @@ static bool looks_like_rle(Span line) {
            is_mostly(items, DIGITS "bo", 80);
 }
 
-static bool ends_rle(Span line) {
+// What follows RLE's '!' is not to be searched for a header. But a title may be "boo!".
+static bool ends_rle(Span line, const Findings *found) {
     Span items = before_bang(line);
-    return items.end < line.end && span_count(items, "$" DIGITS) && looks_like_rle(line);
+    if (items.end == line.end)
+        return false;
+    items = sample(items);
+    return line.at == found->cells ? span_count(items, "$" DIGITS) > 0
+                                   : span_is_made_of(items, RLE_ITEMS);
 }
 
 static bool looks_like_picture(Span line) {
@@ -63,8 +78,9 @@ static bool looks_like_picture(Span line) {
 
 // Below "!" comments, counts are what sets dblife apart from plaintext.
 static bool is_counted_row(Span line, const Findings *found) {
-    return found->bang_comment && span_is_made_of(line, DIGITS ".O") && span_count(line, DIGITS) &&
-           span_count(line, "O");
+    line = sample(line);
+    return found->bang_comment && *line.at != '!' && span_count(line, DIGITS) &&
+           span_count(line, "O") && span_is_made_of(line, DIGITS ".O");
 }
 
 static FormatReader *format_of_cells(Span line, const Findings *found) {
@@ -116,10 +132,11 @@ static void note_line(Span line, Findings *found) {
             found->loose_header = header;
     } else if (apgcode) {
         found->apgcode = found->apgcode ? found->apgcode : apgcode;
-    } else if ((found->format = format_of_cells(line, found))) {
+    } else if ((found->format = format_of_cells(sample(line), found))) {
         found->cells = line.at;
     } else {
         found->prose = line.at;
+        found->prose_lines++;
         found->bang_comment = NULL;
     }
     found->in_fields = header == line.at;
@@ -133,6 +150,10 @@ static const char *unsupported_format(Span line) {
     if (span_starts_with(line, "[M1]"))
         return "macrocell files of version 1";
     return NULL;
+}
+
+static bool is_below_rule(const Findings *found) {
+    return found->in_fields && is_one_of(*found->loose_header, "Rr");
 }
 
 static FormatReader *begin(Reader *reader, const char *at, FormatReader *format) {
@@ -185,14 +206,16 @@ static FormatReader *conclude(Reader *reader, const Findings *found) {
 FormatReader *detect_format(Reader *reader) {
     Findings found = {0};
     Span rest = reader->text;
-    for (Span line; span_take_line(&rest, &line);) {
+    for (Span line; found.prose_lines < MAX_PROSE_LINES && span_take_line(&rest, &line);) {
         if (span_is_empty(line))
             continue;
         // These count even below what looked like cells, such as a title underlined with stars.
         if (rle_header_begins(line))
-            return begin(reader, found.in_fields ? found.loose_header : line.at, rle_read);
+            return begin(reader, is_below_rule(&found) ? found.loose_header : line.at, rle_read);
         if (*line.at == '[' && span_starts_with(line, "[M2]"))
             return begin(reader, line.at, macrocell_read);
+        if (*line.at == '#' && !found.life_signature && span_starts_with(line, "#Life 1.0"))
+            found = (Findings){0};
 
         const char *unsupported = found.format ? NULL : unsupported_format(line);
         if (unsupported) {
@@ -203,7 +226,7 @@ FormatReader *detect_format(Reader *reader) {
             note_line(line, &found);
         else if (found.format == plaintext_read && is_counted_row(line, &found))
             found.format = dblife_read;
-        if (found.format == rle_read && ends_rle(line))
+        if (found.format == rle_read && ends_rle(line, &found))
             break;
     }
     return conclude(reader, &found);

@@ -105,6 +105,24 @@ static bool read_item(Cursor *cursor, int64_t left) {
     return true;
 }
 
+// The '!' may be missing and the header wrong, but both at once suggest that text was lost.
+static bool judge_open_end(Reader *reader, const RleLayout *layout, Point end) {
+    int64_t rows = end.y - layout->corner.y + (end.x != layout->corner.x);
+    if (rows >= layout->rows)
+        return true;
+    const char *at = layout->items.end - 1;
+    if (end.y == layout->corner.y)
+        return reader_fail(reader, at, ERROR_BAD_PATTERN,
+                           "the header promises %" PRId64
+                           " rows, but the text ends with no '$' or '!'",
+                           layout->rows);
+    reader_warn(reader, at,
+                "the text ends with no '!' after %" PRId64 " of %" PRId64
+                " rows, so it may be cut short",
+                rows, layout->rows);
+    return true;
+}
+
 bool rle_read(Reader *reader) {
     RleLayout layout;
     if (!rle_header_read(reader, &layout))
@@ -117,11 +135,5 @@ bool rle_read(Reader *reader) {
             return false;
     }
 
-    int64_t rows = cursor.cell.y - layout.corner.y + (cursor.cell.x != layout.corner.x);
-    if (*layout.items.end != '!' && rows < layout.rows)
-        reader_warn(reader, layout.items.end - 1,
-                    "the text ends with no '!' after %" PRId64 " of %" PRId64
-                    " rows, so it may be cut short",
-                    rows, layout.rows);
-    return true;
+    return *layout.items.end == '!' || judge_open_end(reader, &layout, cursor.cell);
 }

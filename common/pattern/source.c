@@ -51,6 +51,10 @@ static const struct {
     {"&nbsp;", " "},
 };
 
+static Span whole(const Buffer *text) {
+    return (Span){text->data, text->data + text->length};
+}
+
 static bool refuse_foreign(Span bytes, Error *error) {
     for (size_t i = 0; i < ARRAY_LENGTH(FOREIGN_FILES); i++) {
         size_t length = FOREIGN_FILES[i].length;
@@ -105,84 +109,90 @@ static const char *copy_undisguised(Span rest, char **out) {
 }
 
 // Copies a line end and returns what follows. A CRLF that was converted twice is "\r\r\n".
-static const char *copy_line_end(Span rest, char **out) {
-    static const char *const ends[] = {"\r\n", "\r\r\n"};
+static const char *copy_line_end(const char *at, char **out) {
+    size_t length = at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 1;
     *(*out)++ = '\n';
-    for (size_t i = 0; *rest.at == '\r' && i < ARRAY_LENGTH(ends); i++)
-        if (span_starts_with(rest, ends[i]))
-            return rest.at + strlen(ends[i]);
-    return rest.at + 1;
+    return at + length;
 }
 
 // Turns the "> " of quoted mail into indentation.
-static void blank_quote_marks(Span text, char *writable) {
-    const char *start = text.at;
-    if (!memchr(start, '>', span_length(text)))
+static void blank_quote_marks(Buffer *text) {
+    if (!strchr(text->data, '>'))
         return;
-    for (Span line; span_take_line(&text, &line);)
+    Span rest = whole(text);
+    for (Span line; span_take_line(&rest, &line);)
         for (; line.at < line.end && is_one_of(*line.at, "> "); line.at++)
-            writable[line.at - start] = ' ';
+            text->data[line.at - text->data] = ' ';
 }
 
-static void clean(Span rest, Buffer *text) {
-    bool special[UINT8_MAX + 1] = {['\0'] = true, ['\r'] = true};
+// Works in place, since nothing grows.
+static void clean(Buffer *text) {
+    char special[ARRAY_LENGTH(DISGUISES) + 2] = "\r";
     for (size_t i = 0; i < ARRAY_LENGTH(DISGUISES); i++)
-        special[(unsigned char)*DISGUISES[i].found] = true;
+        if (!strchr(special, *DISGUISES[i].found))
+            special[strlen(special)] = *DISGUISES[i].found;
+    Span rest = whole(text);
     while (rest.at < rest.end && (rest.end[-1] == '\0' || rest.end[-1] == END_OF_FILE_MARK))
         rest.end--;
+    buffer_truncate(text, span_length(rest));
 
-    char *out = buffer_extend(text, span_length(rest));
+    char *out = text->data;
     while (rest.at < rest.end) {
-        if (!special[(unsigned char)*rest.at]) {
-            *out++ = *rest.at++;
+        size_t ordinary = strcspn(rest.at, special);
+        if (ordinary) {
+            if (out != rest.at)
+                memmove(out, rest.at, ordinary);
+            out += ordinary;
+            rest.at += ordinary;
         } else if (*rest.at == '\0') {
             *out++ = STAND_IN_FOR_ZERO;
             rest.at++;
         } else {
-            char *moved = out; // lets `out` itself stay in a register
             rest.at =
-                *rest.at == '\r' ? copy_line_end(rest, &moved) : copy_undisguised(rest, &moved);
-            out = moved;
+                *rest.at == '\r' ? copy_line_end(rest.at, &out) : copy_undisguised(rest, &out);
         }
     }
     buffer_truncate(text, (size_t)(out - text->data));
-    blank_quote_marks((Span){text->data, out}, text->data);
+    blank_quote_marks(text);
 }
 
-// Makes `next` the bytes to go on with, in place of those that `held` kept alive.
-static Span move_on(Buffer *held, Buffer next) {
-    buffer_free(held);
-    *held = next;
-    buffer_extend(held, 0);
-    return (Span){held->data, held->data + held->length};
+// Makes `next` the text, and returns its bytes.
+static Span move_on(Buffer *text, Buffer next) {
+    buffer_free(text);
+    *text = next;
+    buffer_extend(text, 0);
+    return whole(text);
 }
 
 bool source_decode(const void *bytes, size_t length, size_t max_bytes, Buffer *text, Error *error) {
     const char *start = length ? bytes : "";
     Span rest = {start, start + length};
-    Buffer held = {0};
-    bool ok = true;
-    for (int layer = 1; ok && gzip_detect(rest.at, span_length(rest)); layer++) {
+    for (int layers = 0; gzip_detect(rest.at, span_length(rest)); layers++) {
+        if (layers == MAX_GZIP_LAYERS)
+            return error_set(error, ERROR_UNSUPPORTED,
+                             "more than %d layers of gzip are not supported", layers);
         Buffer expanded = {0};
-        ok = layer <= MAX_GZIP_LAYERS
-                 ? gzip_expand(rest.at, span_length(rest), max_bytes, &expanded, error)
-                 : error_set(error, ERROR_UNSUPPORTED,
-                             "more than %d layers of gzip are not supported", MAX_GZIP_LAYERS);
-        rest = move_on(&held, expanded);
+        bool ok = gzip_expand(rest.at, span_length(rest), max_bytes, &expanded, error);
+        rest = move_on(text, expanded);
+        if (!ok)
+            return false;
     }
-    if (ok && span_length(rest) > max_bytes)
-        ok = error_set(error, ERROR_TOO_LARGE, "the pattern text is over the limit of %zu bytes",
-                       max_bytes);
-    ok = ok && refuse_foreign(rest, error);
+    if (span_length(rest) > max_bytes)
+        return error_set(error, ERROR_TOO_LARGE, "the pattern text is over the limit of %zu bytes",
+                         max_bytes);
+    if (!refuse_foreign(rest, error))
+        return false;
 
     const char *encoding = wide_encoding(rest);
-    if (ok && encoding) {
+    if (encoding) {
         Buffer converted = {0};
-        ok = convert(rest, encoding, &converted, error);
-        rest = move_on(&held, converted);
+        bool ok = convert(rest, encoding, &converted, error);
+        move_on(text, converted);
+        if (!ok)
+            return false;
+    } else if (!text->data) {
+        buffer_append(text, rest.at, span_length(rest));
     }
-    if (ok)
-        clean(rest, text);
-    buffer_free(&held);
-    return ok;
+    clean(text);
+    return true;
 }

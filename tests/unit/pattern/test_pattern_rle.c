@@ -135,6 +135,11 @@ TEST(text_that_seems_cut_short_loads_with_a_warning) {
     expect_reading("x = 3, y = 3\nbo$2bo$3o\n", IN_LIFE);
 }
 
+TEST(a_header_with_no_rows_below_it_is_refused) {
+    expect_broken("x = 3, y = 3, rule = B3/S2", "line 1, column 26: the header promises 3 rows");
+    expect_broken("x = 3, y = 3\n.O.\n..O\nOOO", "no '$' or '!'");
+}
+
 TEST(a_rule_that_we_do_not_run_is_named_before_its_cells_are_read) {
     expect_unsupported("x = 3, y = 1, rule = 345/2/4\nABC!", "Generations");
     expect_unsupported("x = 3, y = 1, rule = R2,C2,S5-9,B7-8,NM:T20,20\n3o!", "Larger than Life");
@@ -159,6 +164,7 @@ int main(void) {
         cmocka_unit_test(damage_is_refused_with_line_and_column),
         cmocka_unit_test(a_damaged_first_line_is_not_mistaken_for_prose),
         cmocka_unit_test(text_that_seems_cut_short_loads_with_a_warning),
+        cmocka_unit_test(a_header_with_no_rows_below_it_is_refused),
         cmocka_unit_test(a_rule_that_we_do_not_run_is_named_before_its_cells_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
