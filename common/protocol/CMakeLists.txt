@@ -1,7 +1,16 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 
 lifeboard_module(protocol
     SOURCES
+        ack.c
+        field.c
+        frame_text.c
+        json.c
+        notice.c
+        packed.c
         records.c
-    USES base life
-    LINKS PkgConfig::CJSON)
+        request.c
+        request_table.c
+    USES base life pattern
+    LINKS PkgConfig::CJSON PkgConfig::CRYPTO m)

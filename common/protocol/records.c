@@ -4,7 +4,7 @@
 #include <arpa/inet.h>
 #include <string.h>
 
-static const char *const ROLE_NAMES[ROLE_COUNT] = {"none", "viewer", "editor", "operator", "admin"};
+const char *const ROLE_NAMES[] = {"none", "viewer", "editor", "operator", "admin", NULL};
 
 const char *role_name(Role role) {
     return ROLE_NAMES[role];

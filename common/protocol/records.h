@@ -26,6 +26,9 @@ typedef enum Role {
     ROLE_COUNT,
 } Role;
 
+// By role, and then NULL.
+extern const char *const ROLE_NAMES[ROLE_COUNT + 1];
+
 const char *role_name(Role role);
 bool role_from_name(const char *name, Role *role);
 

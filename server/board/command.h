@@ -41,7 +41,7 @@ typedef struct Command {
     Ban *ban;       // ban: to store, in place of any on that player. Owned.
     Invite *invite; // invite: to store, under an id that the board chooses. Owned.
 
-    void *hub_data; // not the board's
+    size_t weight_bytes; // what the hub counts it as holding
     Reply reply;
 } Command;
 

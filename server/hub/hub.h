@@ -48,7 +48,6 @@ void hub_shut_down(Hub *hub);
 
 typedef enum Admission {
     ADMISSION_OK,
-    ADMISSION_BANNED,       // 403
     ADMISSION_ADDRESS_FULL, // 429
     ADMISSION_SERVER_FULL,  // 503
 } Admission;

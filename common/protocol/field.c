@@ -1,0 +1,254 @@
+// The fields of requests: how each kind is checked and read.
+#include "protocol/field.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <cjson/cJSON.h>
+#include <inttypes.h>
+#include <math.h>
+#include <openssl/evp.h>
+#include <stdio.h>
+#include <string.h>
+
+#define LONGEST_SIDE (2 * REQUEST_COORDINATE_LIMIT + 1)
+
+// A null counts as left out.
+static const cJSON *find(const cJSON *object, const char *name) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, name);
+    return cJSON_IsNull(item) ? NULL : item;
+}
+
+static bool refuse_missing(const char *name, Error *error) {
+    return error_set(error, ERROR_BAD_REQUEST, "%s is missing", name);
+}
+
+// Numbers
+
+static bool read_integer(const cJSON *item, const char *name, int64_t min, int64_t max,
+                         int64_t *value, Error *error) {
+    if (!item)
+        return refuse_missing(name, error);
+    if (!cJSON_IsNumber(item) || item->valuedouble != floor(item->valuedouble))
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be a whole number", name);
+    if (item->valuedouble < (double)min || item->valuedouble > (double)max)
+        return error_set(error, ERROR_OUT_OF_RANGE, "%s must be from %" PRId64 " to %" PRId64, name,
+                         min, max);
+    *value = (int64_t)item->valuedouble;
+    return true;
+}
+
+static bool read_coordinate(const cJSON *item, const char *name, int64_t *value, Error *error) {
+    return read_integer(item, name, -REQUEST_COORDINATE_LIMIT, REQUEST_COORDINATE_LIMIT, value,
+                        error);
+}
+
+static bool read_rectangle(const cJSON *object, Rect *rect, Error *error) {
+    return read_coordinate(find(object, "x"), "x", &rect->x, error) &&
+           read_coordinate(find(object, "y"), "y", &rect->y, error) &&
+           read_integer(find(object, "w"), "w", 0, LONGEST_SIDE, &rect->w, error) &&
+           read_integer(find(object, "h"), "h", 0, LONGEST_SIDE, &rect->h, error);
+}
+
+static bool names_a_rectangle(const cJSON *object) {
+    return find(object, "x") || find(object, "y") || find(object, "w") || find(object, "h");
+}
+
+static bool read_view(const cJSON *item, Rect *view, Error *error) {
+    if (!cJSON_IsObject(item))
+        return error_set(error, ERROR_BAD_REQUEST, "view must be an object with x, y, w and h");
+    return read_rectangle(item, view, error) ||
+           error_set(error, error->code, "view: %s", error->message);
+}
+
+static bool is_pair(const cJSON *item) {
+    return cJSON_IsArray(item) && item->child && item->child->next && !item->child->next->next;
+}
+
+static bool read_cursor(const cJSON *item, Cursor *cursor, Error *error) {
+    if (!item || cJSON_IsNull(item)) {
+        cursor->given = item != NULL;
+        return true;
+    }
+    if (!is_pair(item) || !cJSON_IsNumber(item->child) || !cJSON_IsNumber(item->child->next))
+        return error_set(error, ERROR_BAD_REQUEST, "cursor must be [x,y] or null");
+    *cursor = (Cursor){true, true, item->child->valuedouble, item->child->next->valuedouble};
+    // A cursor may be anywhere within the last cell.
+    const double limit = REQUEST_COORDINATE_LIMIT + 1;
+    if (fabs(cursor->x) > limit || fabs(cursor->y) > limit)
+        return error_set(error, ERROR_OUT_OF_RANGE, "cursor must be within %" PRId64 " of 0",
+                         REQUEST_COORDINATE_LIMIT);
+    return true;
+}
+
+// Lists
+
+static bool read_points(const cJSON *list, const char *name, PointList *points, Error *error) {
+    if (!cJSON_IsArray(list))
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be a list of [x,y]", name);
+    points->items = memory_alloc((size_t)cJSON_GetArraySize(list) * sizeof(Point));
+    for (const cJSON *item = list->child; item; item = item->next, points->count++) {
+        Point *point = &points->items[points->count];
+        if (!is_pair(item))
+            return error_set(error, ERROR_BAD_REQUEST, "%s[%zu] must be [x,y]", name,
+                             points->count);
+        if (!read_coordinate(item->child, "x", &point->x, error) ||
+            !read_coordinate(item->child->next, "y", &point->y, error))
+            return error_set(error, error->code, "%s[%zu]: %s", name, points->count,
+                             error->message);
+    }
+    return true;
+}
+
+static bool read_ids(const cJSON *list, const Field *field, IdList *ids, Error *error) {
+    int count = cJSON_IsArray(list) ? cJSON_GetArraySize(list) : 0;
+    if (count == 0)
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be a list of one or more ids",
+                         field->name);
+    if (count > field->max)
+        return error_set(error, ERROR_TOO_LARGE, "%s may list at most %" PRId64 " ids", field->name,
+                         field->max);
+    ids->items = memory_alloc((size_t)count * sizeof *ids->items);
+    for (const cJSON *item = list->child; item; item = item->next)
+        if (!read_integer(item, "an id", 1, LARGEST_WHOLE_NUMBER, &ids->items[ids->count++], error))
+            return error_set(error, error->code, "%s: %s", field->name, error->message);
+    return true;
+}
+
+// Strings
+
+static bool read_choice(const char *text, const Field *field, int64_t *index, Error *error) {
+    Buffer all = {0};
+    for (*index = 0; field->choices[*index]; ++*index)
+        if (strcmp(text, field->choices[*index]) == 0)
+            return true;
+    for (const char *const *choice = field->choices; *choice; choice++)
+        buffer_printf(&all, "%s%s", all.length ? ", " : "", *choice);
+    error_format(error, ERROR_BAD_REQUEST, "%s must be one of: %s", field->name, all.data);
+    buffer_free(&all);
+    return false;
+}
+
+static bool read_text(const char *text, const Field *field, char **copy, Error *error) {
+    bool blank = text[strspn(text, " \t\r\n")] == '\0';
+    if (field->kind == FIELD_SECRET ? (int64_t)strlen(text) < field->min : blank)
+        return error_set(error, ERROR_BAD_REQUEST, "%s must not be empty", field->name);
+    if ((int64_t)text_count_characters(text) > field->max)
+        return error_set(error, field->kind == FIELD_CHAT ? ERROR_TOO_LARGE : ERROR_BAD_REQUEST,
+                         "%s may have at most %" PRId64 " characters", field->name, field->max);
+    if (field->kind == FIELD_NAME && !text_is_plain(text))
+        return error_set(error, ERROR_BAD_REQUEST, "%s must not have control characters",
+                         field->name);
+    *copy = memory_copy(text, strlen(text));
+    return true;
+}
+
+static bool read_format(const char *text, int64_t *value, Error *error) {
+    PatternFormat format;
+    if (!pattern_format_from_name(text, &format, error))
+        return false;
+    *value = format;
+    return true;
+}
+
+static bool read_string(const cJSON *item, const Field *field, void *value, Error *error) {
+    const char *text = cJSON_GetStringValue(item);
+    if (!text)
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be a string", field->name);
+    switch (field->kind) {
+    case FIELD_CHOICE:
+        return read_choice(text, field, value, error);
+    case FIELD_FORMAT:
+        return read_format(text, value, error);
+    case FIELD_RULE:
+        *(Rule **)value = memory_alloc(sizeof(Rule));
+        return rule_parse(text, *(Rule **)value, error);
+    default:
+        return read_text(text, field, value, error);
+    }
+}
+
+static bool decode_base64(const char *text, Buffer *bytes) {
+    size_t length = strlen(text);
+    // OpenSSL takes a '-' for the end of the data, and would silently drop the rest.
+    if (strchr(text, '-'))
+        return false;
+    EVP_ENCODE_CTX *decoder = memory_check(EVP_ENCODE_CTX_new());
+    unsigned char *room = (unsigned char *)buffer_extend(bytes, length);
+    int most = 0;
+    int rest = 0;
+    EVP_DecodeInit(decoder);
+    bool decoded =
+        EVP_DecodeUpdate(decoder, room, &most, (const unsigned char *)text, (int)length) >= 0 &&
+        EVP_DecodeFinal(decoder, room + most, &rest) >= 0;
+    EVP_ENCODE_CTX_free(decoder);
+    buffer_truncate(bytes, decoded ? (size_t)most + (size_t)rest : 0);
+    return decoded;
+}
+
+static bool read_pattern(const cJSON *object, Buffer *pattern, Error *error) {
+    const cJSON *plain = find(object, "pattern");
+    const cJSON *encoded = find(object, "pattern_base64");
+    if (plain && encoded)
+        return error_set(error, ERROR_BAD_REQUEST, "give pattern or pattern_base64, not both");
+    if (!plain && !encoded)
+        return refuse_missing("pattern", error);
+    const cJSON *item = plain ? plain : encoded;
+    if (!cJSON_IsString(item))
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be a string", item->string);
+    if (plain)
+        buffer_append_text(pattern, item->valuestring);
+    else if (!decode_base64(item->valuestring, pattern))
+        return error_set(error, ERROR_BAD_REQUEST, "pattern_base64 must be padded base64");
+    return true;
+}
+
+// Any field
+
+void field_reset(const Field *field, Request *request) {
+    void *value = (char *)request + field->offset;
+    switch (field->kind) {
+    case FIELD_INTEGER:
+    case FIELD_FLAG:
+    case FIELD_CHOICE:
+    case FIELD_FORMAT:
+        *(int64_t *)value = field->has_default ? field->default_value : ABSENT;
+        break;
+    case FIELD_RECTANGLE:
+        *(Rect *)value = field->required ? (Rect){0} : RECT_EVERYWHERE;
+        break;
+    default:
+        break; // zeros mean left out
+    }
+}
+
+bool field_read(const Field *field, const cJSON *object, Request *request, Error *error) {
+    void *value = (char *)request + field->offset;
+    if (field->kind == FIELD_PATTERN)
+        return read_pattern(object, value, error);
+    if (field->kind == FIELD_CURSOR)
+        return read_cursor(cJSON_GetObjectItemCaseSensitive(object, field->name), value, error);
+    if (field->kind == FIELD_RECTANGLE)
+        return !(field->required || names_a_rectangle(object)) ||
+               read_rectangle(object, value, error);
+
+    const cJSON *item = find(object, field->name);
+    if (!item)
+        return !field->required || refuse_missing(field->name, error);
+    switch (field->kind) {
+    case FIELD_INTEGER:
+        return read_integer(item, field->name, field->min, field->max, value, error);
+    case FIELD_FLAG:
+        *(int64_t *)value = cJSON_IsTrue(item);
+        return cJSON_IsBool(item) ||
+               error_set(error, ERROR_BAD_REQUEST, "%s must be true or false", field->name);
+    case FIELD_POINTS:
+        return read_points(item, field->name, value, error);
+    case FIELD_IDS:
+        return read_ids(item, field, value, error);
+    case FIELD_VIEW:
+        return read_view(item, value, error);
+    default:
+        return read_string(item, field, value, error);
+    }
+}

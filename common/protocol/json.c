@@ -1,0 +1,74 @@
+// Building messages with cJSON.
+#include "protocol/json.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+cJSON *json_start_message(const char *type, const char *id) {
+    cJSON *message = cJSON_CreateObject();
+    cJSON_AddStringToObject(message, "type", type);
+    if (id)
+        cJSON_AddRawToObject(message, "id", id);
+    return message;
+}
+
+Buffer json_finish(cJSON *value) {
+    char *text = memory_check(cJSON_PrintUnformatted(value));
+    cJSON_Delete(value);
+    size_t length = strlen(text);
+    return (Buffer){text, length, length + 1};
+}
+
+cJSON *json_append_object(cJSON *list) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, object);
+    return object;
+}
+
+void json_add_integer(cJSON *object, const char *name, int64_t value) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, value);
+    cJSON_AddRawToObject(object, name, digits);
+}
+
+void json_add_remark(cJSON *object, const char *name, const char *text) {
+    if (text && *text)
+        cJSON_AddStringToObject(object, name, text);
+}
+
+void json_spread_rect(cJSON *object, Rect rect) {
+    json_add_integer(object, "x", rect.x);
+    json_add_integer(object, "y", rect.y);
+    json_add_integer(object, "w", rect.w);
+    json_add_integer(object, "h", rect.h);
+}
+
+void json_add_rect(cJSON *object, const char *name, Rect rect) {
+    if (rect_is_empty(rect))
+        cJSON_AddNullToObject(object, name);
+    else
+        json_spread_rect(cJSON_AddObjectToObject(object, name), rect);
+}
+
+void json_add_rule(cJSON *object, const Rule *rule) {
+    char text[RULE_TEXT_SIZE];
+    rule_format(rule, text);
+    cJSON_AddStringToObject(object, "rule", text);
+}
+
+void json_spread_player(cJSON *object, const Player *player, Role role) {
+    json_add_integer(object, "id", player->id);
+    cJSON_AddStringToObject(object, "name", player->name);
+    json_add_integer(object, "color", player->color);
+    cJSON_AddStringToObject(object, "role", role_name(role));
+}
+
+void json_add_list(cJSON *object, const char *name, const Buffer *items) {
+    Buffer list = {0};
+    buffer_printf(&list, "[%s]", items->length ? items->data + 1 : "");
+    cJSON_AddRawToObject(object, name, list.data);
+    buffer_free(&list);
+}

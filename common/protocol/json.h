@@ -1,0 +1,29 @@
+// Building messages with cJSON. Private to protocol/.
+#pragma once
+
+#include "base/buffer.h"
+#include "protocol/records.h"
+
+#include <cjson/cJSON.h>
+
+// An object with this `type`, and with `id` (JSON text) unless that is NULL.
+cJSON *json_start_message(const char *type, const char *id);
+// Prints the value and deletes it.
+Buffer json_finish(cJSON *value);
+
+// Adds a new object to the list, and returns it.
+cJSON *json_append_object(cJSON *list);
+
+// In full, where cJSON would use an exponent.
+void json_add_integer(cJSON *object, const char *name, int64_t value);
+// Leaves out an empty string.
+void json_add_remark(cJSON *object, const char *name, const char *text);
+// Adds x, y, w and h to the object itself.
+void json_spread_rect(cJSON *object, Rect rect);
+// An empty one is null.
+void json_add_rect(cJSON *object, const char *name, Rect rect);
+void json_add_rule(cJSON *object, const Rule *rule);
+// Adds id, name, color and role to the object itself.
+void json_spread_player(cJSON *object, const Player *player, Role role);
+// `items` is our own JSON text, each item with a comma before it.
+void json_add_list(cJSON *object, const char *name, const Buffer *items);

@@ -1,0 +1,108 @@
+// The server's messages other than frames and acks.
+#include "protocol/notice.h"
+
+#include "life/world.h"
+#include "protocol/json.h"
+
+enum {
+    PROTOCOL_VERSION = 1
+};
+
+static void add_limits(cJSON *message, const ClientLimits *given) {
+    cJSON *limits = cJSON_AddObjectToObject(message, "limits");
+    json_add_integer(limits, "coordinate", REQUEST_COORDINATE_LIMIT);
+    json_add_integer(limits, "message_bytes", (int64_t)given->message_bytes);
+    json_add_integer(limits, "admin_message_bytes", (int64_t)given->admin_message_bytes);
+    cJSON_AddNumberToObject(limits, "requests_per_second", given->requests.per_second);
+    cJSON_AddNumberToObject(limits, "request_burst", given->requests.burst);
+    cJSON_AddNumberToObject(limits, "edit_cost_per_second", given->edit_cost.per_second);
+    cJSON_AddNumberToObject(limits, "edit_cost_burst", given->edit_cost.burst);
+    json_add_integer(limits, "chat_characters", CHAT_MAX_CHARACTERS);
+    json_add_integer(limits, "name_characters", NAME_MAX_CHARACTERS);
+    json_add_integer(limits, "cells_view_area", given->cells_view_area);
+    json_add_integer(limits, "packed_view_pixels", given->packed_view_pixels);
+    json_add_integer(limits, "max_level", WORLD_MAX_LEVEL);
+}
+
+Buffer notice_welcome(const Player *you, Role role, const ClientLimits *limits) {
+    cJSON *message = json_start_message("welcome", NULL);
+    json_add_integer(message, "protocol", PROTOCOL_VERSION);
+    cJSON_AddStringToObject(message, "version", LIFEBOARD_VERSION);
+    json_spread_player(cJSON_AddObjectToObject(message, "you"), you, role);
+    add_limits(message, limits);
+    return json_finish(message);
+}
+
+Buffer notice_you(const Player *you, Role role) {
+    cJSON *message = json_start_message("you", NULL);
+    json_spread_player(cJSON_AddObjectToObject(message, "you"), you, role);
+    return json_finish(message);
+}
+
+static void add_grid(cJSON *message, Grid grid) {
+    if (grid.kind == GRID_UNBOUNDED) {
+        cJSON_AddNullToObject(message, "grid");
+        return;
+    }
+    cJSON *object = cJSON_AddObjectToObject(message, "grid");
+    cJSON_AddStringToObject(object, "kind", grid.kind == GRID_TORUS ? "torus" : "plane");
+    json_add_integer(object, "w", grid.w);
+    json_add_integer(object, "h", grid.h);
+}
+
+Buffer notice_status(const Status *status) {
+    cJSON *message = json_start_message("status", NULL);
+    cJSON_AddBoolToObject(message, "running", status->running);
+    json_add_integer(message, "generation", status->generation);
+    json_add_integer(message, "population", status->population);
+    json_add_integer(message, "interval_ms", status->interval_ms);
+    json_add_integer(message, "generations_per_tick", status->generations_per_tick);
+    json_add_rule(message, &status->rule);
+    add_grid(message, status->rule.grid);
+    cJSON_AddStringToObject(message, "guests", role_name(status->guests));
+    cJSON_AddBoolToObject(message, "chat", status->chat);
+    cJSON *locks = cJSON_AddArrayToObject(message, "locks");
+    for (size_t i = 0; i < status->lock_count; i++) {
+        cJSON *lock = json_append_object(locks);
+        json_add_integer(lock, "id", status->locks[i].id);
+        json_spread_rect(lock, status->locks[i].area);
+    }
+    json_add_integer(message, "epoch", status->epoch);
+    json_add_remark(message, "reason", status->reason);
+    json_add_remark(message, "storage_error", status->storage_error);
+    return json_finish(message);
+}
+
+static cJSON *start_message_from(const char *type, const Player *from) {
+    cJSON *message = json_start_message(type, NULL);
+    json_add_integer(message, "player", from->id);
+    cJSON_AddStringToObject(message, "name", from->name);
+    return message;
+}
+
+Buffer notice_chat(const Player *from, const char *text) {
+    cJSON *message = start_message_from("chat", from);
+    json_add_integer(message, "color", from->color);
+    cJSON_AddStringToObject(message, "text", text);
+    return json_finish(message);
+}
+
+Buffer notice_summon(const Player *from, Rect view) {
+    cJSON *message = start_message_from("summon", from);
+    json_add_rect(message, "view", view);
+    return json_finish(message);
+}
+
+Buffer notice_progress(const char *id, int64_t done, int64_t total) {
+    cJSON *message = json_start_message("progress", id);
+    json_add_integer(message, "done", done);
+    json_add_integer(message, "total", total);
+    return json_finish(message);
+}
+
+Buffer notice_error(const char *id, const Error *error) {
+    cJSON *message = json_start_message("error", id);
+    cJSON_AddStringToObject(message, "code", error_code_name(error->code));
+    cJSON_AddStringToObject(message, "message", error->message);
+    return json_finish(message);
+}

@@ -1,0 +1,26 @@
+// The server's messages other than frames and acks, as JSON text that the caller owns.
+#pragma once
+
+#include "base/bucket.h"
+#include "base/buffer.h"
+#include "protocol/records.h"
+
+// What `welcome` tells a client, so that it can keep within them.
+typedef struct ClientLimits {
+    size_t message_bytes;
+    size_t admin_message_bytes;
+    Rate requests;
+    Rate edit_cost;
+    int64_t cells_view_area;
+    int64_t packed_view_pixels;
+} ClientLimits;
+
+Buffer notice_welcome(const Player *you, Role role, const ClientLimits *limits);
+Buffer notice_you(const Player *you, Role role);
+Buffer notice_status(const Status *status);
+Buffer notice_chat(const Player *from, const char *text);
+Buffer notice_summon(const Player *from, Rect view);
+
+// `id` is the request's, as JSON text, or NULL.
+Buffer notice_progress(const char *id, int64_t done, int64_t total);
+Buffer notice_error(const char *id, const Error *error);

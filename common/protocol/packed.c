@@ -1,0 +1,169 @@
+// The packed encoding of a chunk.
+//
+// A set of pixels is the Rice-coded gaps between them. That one code is near the entropy whether
+// few pixels are set or, listing the others, nearly all; and with k = 0 it is a plain bitmap.
+#include "protocol/packed.h"
+
+enum {
+    CHUNK_PIXELS = CHUNK_SIDE * CHUNK_SIDE,
+    DIGIT_BITS = 6,
+    RICE_K_BITS = 4,
+    COUNT_BITS = 13,
+    LONGEST_PUT = 32,
+    // Two sets, each no longer than a bitmap, and a changed colour for every pixel, with headers.
+    MAX_DIGITS = (2 * CHUNK_PIXELS + (1 + COLOR_BITS) * CHUNK_PIXELS + 64) / DIGIT_BITS + 1,
+};
+
+typedef struct BitWriter {
+    uint64_t pending;
+    int pending_count;
+    size_t length;
+    char digits[MAX_DIGITS];
+} BitWriter;
+
+static inline void put_bits(BitWriter *writer, uint32_t bits, int count) {
+    static const char alphabet[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    uint64_t pending = writer->pending << count | bits;
+    int left = writer->pending_count + count;
+    size_t length = writer->length;
+    for (; left >= DIGIT_BITS; left -= DIGIT_BITS)
+        writer->digits[length++] = alphabet[pending >> (left - DIGIT_BITS) & 63];
+    writer->pending = pending;
+    writer->pending_count = left;
+    writer->length = length;
+}
+
+// Sets
+
+// The gaps between the pixels whose bit differs from `background`. Returns how many.
+static int find_gaps(const Bitmap *set, uint64_t background, uint16_t *gaps) {
+    int count = 0;
+    int next = 0;
+    for (int y = 0; y < CHUNK_SIDE; y++) {
+        for (uint64_t row = set->rows[y] ^ background; row; row &= row - 1) {
+            int pixel = y * CHUNK_SIDE + __builtin_ctzll(row);
+            gaps[count++] = (uint16_t)(pixel - next);
+            next = pixel + 1;
+        }
+    }
+    return count;
+}
+
+static int rice_bits(const uint16_t *gaps, int count, int k) {
+    int bits = count * (k + 1);
+    for (int i = 0; i < count; i++)
+        bits += gaps[i] >> k;
+    return bits;
+}
+
+// The length has one minimum in k, at or below the k that suits pixels spread evenly.
+static int choose_k(const uint16_t *gaps, int count) {
+    int k = count ? 31 - __builtin_clz((unsigned)(CHUNK_PIXELS / count)) : 0;
+    for (int bits = rice_bits(gaps, count, k); k > 0; k--) {
+        int with_less = rice_bits(gaps, count, k - 1);
+        if (with_less > bits)
+            break;
+        bits = with_less;
+    }
+    return k;
+}
+
+static void put_set(BitWriter *writer, const Bitmap *set) {
+    uint16_t gaps[CHUNK_PIXELS];
+    int count = find_gaps(set, 0, gaps);
+    put_bits(writer, count > 0, 1);
+    if (count == 0)
+        return;
+
+    bool inverted = count > CHUNK_PIXELS / 2;
+    if (inverted)
+        count = find_gaps(set, UINT64_MAX, gaps);
+    int k = choose_k(gaps, count);
+    put_bits(writer, inverted, 1);
+    put_bits(writer, (uint32_t)k, RICE_K_BITS);
+    put_bits(writer, (uint32_t)count, COUNT_BITS);
+    for (int i = 0; i < count; i++) {
+        int zeros = gaps[i] >> k;
+        for (; zeros > LONGEST_PUT; zeros -= LONGEST_PUT)
+            put_bits(writer, 0, LONGEST_PUT);
+        put_bits(writer, 1U << k | (gaps[i] & ((1U << k) - 1)), zeros + 1 + k);
+    }
+}
+
+// Colours
+
+static int list_colors(const Chunk *chunk, const Bitmap *pixels, uint8_t *colors) {
+    int count = 0;
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        for (uint64_t row = pixels->rows[y]; row; row &= row - 1)
+            colors[count++] = (uint8_t)chunk_get(chunk, __builtin_ctzll(row), y);
+    return count;
+}
+
+static void put_colors(BitWriter *writer, const Chunk *chunk, const Bitmap *lit,
+                       const Bitmap *recolored) {
+    uint8_t colors[CHUNK_PIXELS];
+    int count = 0;
+    if (chunk->mixed) {
+        count = list_colors(chunk, lit, colors);
+        count += list_colors(chunk, recolored, colors + count);
+    } else if (!bitmap_is_empty(lit) || !bitmap_is_empty(recolored)) {
+        colors[count++] = chunk->color;
+    }
+    if (count == 0)
+        return;
+
+    bool varied = false;
+    for (int i = 1; i < count; i++)
+        varied |= colors[i] != colors[0];
+    put_bits(writer, colors[0], COLOR_BITS);
+    put_bits(writer, varied, 1);
+    for (int i = 1; varied && i < count; i++) {
+        if (colors[i] == colors[i - 1])
+            put_bits(writer, 0, 1);
+        else
+            put_bits(writer, 1U << COLOR_BITS | colors[i], 1 + COLOR_BITS);
+    }
+}
+
+// Chunks
+
+void packed_write_chunk(Buffer *out, Point position, const Chunk *before, const Chunk *after) {
+    bool replace = !before || bitmap_is_empty(&after->alive);
+    Bitmap flipped = after->alive;
+    Bitmap lit = after->alive;
+    Bitmap recolored = {0};
+    if (!replace) {
+        for (int y = 0; y < CHUNK_SIDE; y++) {
+            flipped.rows[y] ^= before->alive.rows[y];
+            lit.rows[y] &= ~before->alive.rows[y];
+        }
+        chunk_find_recolored(before, after, &recolored);
+    }
+
+    BitWriter writer;
+    writer.pending = writer.length = writer.pending_count = 0;
+    put_bits(&writer, replace, 1);
+    put_set(&writer, &flipped);
+    put_set(&writer, &recolored);
+    put_colors(&writer, after, &lit, &recolored);
+    put_bits(&writer, 0, DIGIT_BITS - 1); // pushes out the last bits, and no more
+
+    buffer_append_char(out, ',');
+    buffer_append_integer(out, position.x);
+    buffer_append_char(out, ',');
+    buffer_append_integer(out, position.y);
+    buffer_append_text(out, ",\"");
+    buffer_append(out, writer.digits, writer.length);
+    buffer_append_char(out, '"');
+}
+
+void packed_write_map(Buffer *out, const Overview *overview) {
+    Rect positions = overview->map.positions;
+    const Chunk *chunk = overview->chunks;
+    for (int64_t y = positions.y; y < positions.y + positions.h; y++)
+        for (int64_t x = positions.x; x < positions.x + positions.w; x++, chunk++)
+            if (!bitmap_is_empty(&chunk->alive))
+                packed_write_chunk(out, (Point){x, y}, NULL, chunk);
+}

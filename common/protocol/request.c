@@ -1,0 +1,157 @@
+// Requests, from JSON text to checked and typed values.
+#include "protocol/request.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "protocol/request_table.h"
+
+#include <cjson/cJSON.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *request_name(RequestType type) {
+    return REQUEST_TABLE[type].name;
+}
+
+Role request_role(RequestType type) {
+    return REQUEST_TABLE[type].role;
+}
+
+double request_cost(RequestType type) {
+    return REQUEST_TABLE[type].cost;
+}
+
+Request request_make(RequestType type) {
+    Request request = {.type = type, .if_generation = ABSENT};
+    for (const Field *field = REQUEST_TABLE[type].fields; field->name; field++)
+        field_reset(field, &request);
+    return request;
+}
+
+void request_free(Request *request) {
+    free(request->id);
+    free(request->alive.items);
+    free(request->dead.items);
+    buffer_free(&request->pattern);
+    free(request->rule);
+    free(request->players.items);
+    free(request->token);
+    free(request->key);
+    free(request->name);
+    free(request->label);
+    free(request->text);
+    *request = (Request){.type = request->type};
+}
+
+// cJSON reads \u0000, and a \u without its four digits, as the silent end of the string.
+static bool check_escapes(const char *text, Error *error) {
+    for (const char *at = strchr(text, '\\'); at && at[1]; at = strchr(at + 2, '\\')) {
+        if (at[1] != 'u')
+            continue;
+        char digits[5] = "";
+        strncat(digits, at + 2, 4);
+        if (strspn(digits, "0123456789abcdefABCDEF") < 4)
+            return error_set(error, ERROR_BAD_JSON, "\\u needs four hexadecimal digits");
+        if (strcmp(digits, "0000") == 0)
+            return error_set(error, ERROR_BAD_REQUEST,
+                             "a string has \\u0000 in it; send a file's bytes as pattern_base64");
+    }
+    return true;
+}
+
+static bool read_id(const cJSON *object, char **id, Error *error) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, "id");
+    if (!item || cJSON_IsNull(item))
+        return true;
+    if (cJSON_IsNumber(item) && isfinite(item->valuedouble)) {
+        // cJSON's own printing would round the last digit of a large number.
+        Buffer text = {0};
+        buffer_printf(&text, "%.17g", item->valuedouble);
+        *id = text.data;
+        return true;
+    }
+    if (!cJSON_IsString(item) || text_count_characters(item->valuestring) > NAME_MAX_CHARACTERS)
+        return error_set(error, ERROR_BAD_REQUEST,
+                         "id must be a number, or a string of at most %d characters",
+                         NAME_MAX_CHARACTERS);
+    *id = memory_check(cJSON_PrintUnformatted(item));
+    return true;
+}
+
+static bool read_type(const cJSON *object, RequestType *type, Error *error) {
+    const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, "type"));
+    if (!name)
+        return error_set(error, ERROR_BAD_REQUEST, "type must be a string that names the request");
+    for (*type = 0; *type < REQUEST_TYPE_COUNT; ++*type)
+        if (strcmp(name, request_name(*type)) == 0)
+            return true;
+    return error_set(error, ERROR_UNKNOWN_TYPE, "there is no request of type \"%.64s\"", name);
+}
+
+// A pan that only ends the frames needs no rectangle.
+static bool ends_the_frames(RequestType type, const cJSON *object) {
+    return type == REQUEST_PAN &&
+           cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, "w")) == 0;
+}
+
+// What no field can say by itself.
+static bool check_together(const Request *request, Error *error) {
+    switch (request->type) {
+    case REQUEST_PAN:
+        return request->encoding == ENCODING_PACKED ||
+               !(request->level || request->paced || request->presence) ||
+               error_set(error, ERROR_BAD_REQUEST,
+                         "level, paced and presence need the packed encoding");
+    case REQUEST_REWIND:
+        return (request->generation == ABSENT) != (request->seq == ABSENT) ||
+               error_set(error, ERROR_BAD_REQUEST, "rewind needs either generation or seq");
+    case REQUEST_INVITE:
+        return request->role != ROLE_NONE ||
+               error_set(error, ERROR_BAD_REQUEST, "an invite's role must be viewer or above");
+    case REQUEST_SUMMON:
+    case REQUEST_CROP:
+    case REQUEST_LOCK:
+        return !rect_is_empty(request->area) ||
+               error_set(error, ERROR_BAD_REQUEST, "w and h must be at least 1");
+    default:
+        return true;
+    }
+}
+
+static bool read_request(const cJSON *object, Role role, Request *request, Error *error) {
+    RequestType type;
+    if (!read_type(object, &type, error))
+        return false;
+    char *id = request->id;
+    *request = request_make(type);
+    request->id = id;
+
+    if (role < request_role(type))
+        return error_set(error, ERROR_FORBIDDEN, "%s needs the role %s, and yours is %s",
+                         request_name(type), role_name(request_role(type)), role_name(role));
+    if (ends_the_frames(type, object))
+        return true;
+    for (const Field *field = REQUEST_TABLE[type].fields; field->name; field++)
+        if (!field_read(field, object, request, error))
+            return false;
+    return check_together(request, error);
+}
+
+bool request_parse(const char *text, size_t length, Role role, Request *request, Error *error) {
+    *request = (Request){0};
+    if (!text_is_valid(text, length))
+        return error_set(error, ERROR_BAD_JSON, "the message is not UTF-8 text");
+    const char *end = text;
+    cJSON *root = cJSON_ParseWithLengthOpts(text, length + 1, &end, true);
+    if (!root)
+        return error_set(error, ERROR_BAD_JSON, "the message is not valid JSON, at byte %td",
+                         end - text + 1);
+
+    bool parsed = cJSON_IsObject(root)
+                      ? read_id(root, &request->id, error) && check_escapes(text, error) &&
+                            read_request(root, role, request, error)
+                      : error_set(error, ERROR_BAD_JSON, "the message must be one JSON object");
+    cJSON_Delete(root);
+    return parsed;
+}
