@@ -1,0 +1,22 @@
+// The board's colours. A player keeps their hue in both themes.
+
+/** @type {Record<'light' | 'dark', Theme>} */
+export const THEMES = {
+  light: {
+    paper: '#fbfaf7',
+    ink: '#2b303b',
+    accent: '#4655e5',
+    colors: `#2b303b #2563eb #e02d2d #16a34a #ee7d11 #8b3fe0 #00a5ad #ec4fa5
+      #8a5420 #9aad00 #1e3a9a #8f1846 #0c6450 #5fa5ff #bd88ee #85858f`.split(/\s+/),
+  },
+  dark: {
+    paper: '#12151c',
+    ink: '#e8ebf2',
+    accent: '#8f9bff',
+    colors: `#e8ebf2 #4385ff #f5484a #2cc563 #ff9436 #a55cf7 #1fdad8 #ff6fba
+      #a9733f #c6e33a #5156c9 #b8335f #15907a #7fb8ff #dcaaff #8a92a3`.split(/\s+/),
+  },
+};
+
+export const COLOR_NAMES =
+  'Nobody Blue Red Green Orange Violet Teal Pink Brown Lime Navy Wine Pine Sky Lilac Grey'.split(' ');

@@ -1,0 +1,114 @@
+// Signs in on each connection, and hands the server's messages to the models.
+import { Refusal } from './socket.js';
+
+export class Session {
+  #app;
+
+  /** A token from a link, until the server has judged it. */
+  #offered = '';
+
+  /** @param {App} app */
+  constructor(app) {
+    this.#app = app;
+    app.socket.received.on((message) => this.#receive(message));
+    app.socket.closed.on((link) => {
+      app.people.apply({ type: 'snapshot', online: 0 });
+      app.game.update({ link });
+    });
+  }
+
+  /** @param {string} token to try now, or once there is a connection */
+  async signIn(token) {
+    this.#offered = token;
+    if (this.#app.game.link === 'online') await this.#join();
+  }
+
+  signOut() {
+    this.#app.settings.set({ token: '' });
+    this.#app.game.update({ link: 'connecting' });
+    this.#app.socket.connect();
+  }
+
+  /** @param {{name?: string, color?: number}} changes */
+  async introduce(changes) {
+    const { socket, settings, game } = this.#app;
+    const { key, name, color } = settings.values;
+    const { you } = await socket.request('hello', { key, name, color, ...changes });
+    settings.set({ name: you.name, color: you.color });
+    game.update({ you });
+  }
+
+  async #join() {
+    const { game, settings } = this.#app;
+    const offered = this.#offered;
+    const accepted = offered && (await this.#authenticate(offered));
+    this.#offered = '';
+    if (!accepted && settings.values.token) await this.#authenticate(settings.values.token);
+    if (game.may('viewer')) await this.introduce({}).catch((error) => this.#introduceAfresh(error));
+    game.update({ link: 'online' });
+  }
+
+  /** @param {Refusal} error why the remembered name or colour was refused */
+  #introduceAfresh(error) {
+    if (error.code !== 'bad_request') throw error;
+    return this.introduce({ name: undefined, color: undefined });
+  }
+
+  /** @param {string} token */
+  async #authenticate(token) {
+    const { socket, settings, game } = this.#app;
+    try {
+      game.update({ you: (await socket.request('auth', { token })).you });
+      settings.set({ token });
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal) || ['lost', 'offline'].includes(error.code)) throw error;
+      if (error.code === 'forbidden' && token === settings.values.token) settings.set({ token: '' });
+      this.#app.noticed.emit({ text: `Could not sign in: ${error.message}`, error: true });
+      return false;
+    }
+  }
+
+  /** Joins, or else starts over on a new connection. */
+  #rejoin() {
+    this.#join().catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.code !== 'lost') this.#app.socket.drop();
+    });
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    const { game, board, people, camera, socket, noticed, framed } = this.#app;
+    switch (message.type) {
+      case 'welcome':
+        game.update({ you: message.you, limits: message.limits, status: null });
+        return this.#rejoin();
+      case 'you':
+        if (!game.may('viewer')) game.link = 'connecting';
+        game.update({ you: message.you });
+        if (game.link === 'connecting') this.#rejoin();
+        return;
+      case 'status':
+        return game.update({ status: /** @type {Status} */ (message) });
+      case 'snapshot':
+      case 'diff':
+        board.apply(message);
+        people.apply(message);
+        game.count(message);
+        framed.emit(message);
+        return socket.send('drawn', { frame: message.frame });
+      case 'chat':
+        return people.hear(/** @type {ChatLine} */ (message));
+      case 'summon': {
+        const before = camera.goal;
+        camera.moveTo(camera.framing(message.view), true);
+        const action = { label: 'Go back', run: () => camera.moveTo(before, true) };
+        return noticed.emit({ text: `${message.name} brought everyone here.`, action });
+      }
+      case 'error':
+        // Only our routine reports go without an id, and the next one makes up for a refused one.
+        if (!['rate_limited', 'forbidden'].includes(message.code)) noticed.emit({ text: message.message, error: true });
+    }
+  }
+}

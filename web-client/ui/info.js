@@ -1,0 +1,141 @@
+// The small panels: the welcome card, the menu, the keys, the population, going to, sharing and signing in.
+import { copyText } from '../input/transfer.js';
+import { MAX_COORDINATE } from '../model/geometry.js';
+import { COLOR_NAMES } from '../model/themes.js';
+import { Refusal } from '../net/socket.js';
+import { linkTo } from './address.js';
+import { reflect } from './bars.js';
+import { keyLabel } from './commands.js';
+import { button, counted, field, fill, form, h, number, tint } from './dom.js';
+import { graph, thumbnail } from './pictures.js';
+
+const MENU = 'welcome keys goTo download - dark calm minimap bare - summon board saves access - signIn signOut';
+
+/** @type {Panel} */
+export const welcomePanel = {
+  title: 'How Life works',
+  build(app) {
+    /** @type {(before: string, after: string, text: string) => HTMLElement} */
+    const rule = (before, after, text) => h('li', '', thumbnail(before, 3), '→', thumbnail(after, 3), h('p', '', text));
+    return [
+      h('p', '', 'Each tick, every cell counts its eight neighbours.'),
+      h(
+        'ul',
+        'rules',
+        rule('oo o', 'oo oo', 'With three, an empty cell is born.'),
+        rule('o .o ..o', 'o', 'With two or three, a live cell survives.'),
+        rule('o', '.', 'With fewer or more, it dies.'),
+      ),
+      app.game.rule !== 'B3/S23' && h('p', '', `This board runs a variation: ${app.game.rule}.`),
+      h('p', 'muted', 'Everyone here shares this board. Click to add a cell, drag to look around, or try a pattern.'),
+      button(app, 'Got it', () => app.panels.close(), 'primary'),
+    ];
+  },
+};
+
+/** @type {(commands: Commands) => Panel} */
+export const menuPanel = (commands) => ({
+  title: 'Menu',
+  build: (app, live) =>
+    MENU.split(' ').map((name) => {
+      const command = commands[name];
+      if (!command) return h('hr');
+      const entry = button(app, command.label, () => app.perform(command), 'entry');
+      if (command.keys) entry.append(h('kbd', { ariaHidden: 'true' }, keyLabel(command)));
+      live(() => reflect(app, entry, command), app.game.changed, app.settings.changed);
+      return entry;
+    }),
+});
+
+/** @type {(commands: Commands) => Panel} */
+export const keysPanel = (commands) => ({
+  title: 'Keys',
+  build() {
+    const listed = [...Object.values(commands), { label: 'Paste a pattern', keys: ['Ctrl+V'], run() {} }];
+    const lines = listed.map((each) => each.keys && h('li', '', h('span', 'grow', each.label), h('kbd', '', keyLabel(each))));
+    return [h('ul', 'keys', ...lines)];
+  },
+});
+
+/** @type {Panel} */
+export const statsPanel = {
+  title: 'Population',
+  role: 'viewer',
+  build({ game }, live) {
+    const [summary, chart, colors] = [h('p'), h('div', 'chart'), h('ul', 'shares')];
+    live(() => {
+      const { samples, population, generation, status } = game;
+      fill(summary, `${counted(population, 'cell')} at generation ${number(generation)}, under ${status?.rule}.`);
+      const range = `Lately between ${number(Math.min(population, ...samples))} and ${number(Math.max(population, ...samples))}`;
+      fill(chart, graph(samples), h('small', '', range));
+    }, game.counted);
+    live(() => {
+      const counts = game.overview?.colors ?? [];
+      const ranked = [...counts.entries()].filter(([, count]) => count).sort((a, b) => b[1] - a[1]);
+      const lines = ranked.map(([color, count]) => {
+        const bar = tint(h('i'), color);
+        bar.style.width = `${(100 * count) / ranked[0][1]}%`;
+        const name = color === game.you.color ? 'Yours' : COLOR_NAMES[color];
+        return h('li', '', h('span', '', name), h('div', 'grow', bar), h('span', '', number(count)));
+      });
+      fill(colors, ...lines);
+    }, game.surveyed);
+    return [summary, chart, h('h3', '', 'By colour'), colors];
+  },
+};
+
+/** @type {Panel} */
+export const goToPanel = {
+  title: 'Go to',
+  build(app) {
+    const input = field('Coordinates', { placeholder: 'x, y', autofocus: true });
+    function go() {
+      const [x, y, ...rest] = input.value.trim().split(/[\s,;]+/).map(Number);
+      if (rest.length || !(Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE)) {
+        throw new Refusal('out_of_range', 'Give two numbers, x and y, within ±1,000,000,000,000.');
+      }
+      app.camera.moveTo({ x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5 });
+      app.panels.close();
+    }
+    return [form(app, 'Go', go, input)];
+  },
+};
+
+/** @type {(app: App, link: string) => HTMLElement} */
+export function linkToCopy(app, link) {
+  const input = field('Link', { value: link, readOnly: true, autofocus: true, onfocus: () => input.select() });
+  async function copy() {
+    input.select();
+    app.noticed.emit({ text: (await copyText(link)) ? 'Link copied.' : 'Copy the selected link.' });
+  }
+  return form(app, 'Copy', copy, input);
+}
+
+/** @type {Panel} */
+export const sharePanel = {
+  title: 'Share',
+  build(app, live) {
+    const holder = h('div');
+    live(() => fill(holder, linkToCopy(app, linkTo(app.camera.goal))), app.camera.steered);
+    return [h('p', 'muted', 'This link opens the board where you are looking. It does not carry your role.'), holder];
+  },
+};
+
+/** @type {Panel} */
+export const signInPanel = {
+  title: 'Sign in',
+  build(app) {
+    const input = field('Token or link', { type: 'password', autofocus: true });
+    async function signIn() {
+      const text = input.value.trim();
+      const token = new URLSearchParams(text.split('#')[1]).get('token') ?? text;
+      await app.session.signIn(token);
+      if (app.game.link === 'banned' || app.game.link === 'kicked') app.socket.connect();
+      if (app.settings.values.token === token) app.panels.close();
+    }
+    return [
+      h('p', '', 'Open an admin or invite link, or paste it here. The host gets theirs from ', h('code', '', 'lifeboard ctl link'), '.'),
+      form(app, 'Sign in', signIn, input),
+    ];
+  },
+};

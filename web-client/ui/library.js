@@ -1,0 +1,34 @@
+// The panel of classic patterns, and the ways to bring one's own.
+import { chooseFile, openPattern } from '../input/transfer.js';
+import { searchLibrary } from '../model/library.js';
+import { fromRows } from '../model/shape.js';
+import { button, field, fill, form, h } from './dom.js';
+import { thumbnail } from './pictures.js';
+
+/** @type {Panel} */
+export const libraryPanel = {
+  title: 'Patterns',
+  role: 'editor',
+  build(app) {
+    const list = h('div', 'scroll');
+    const search = field('Search', { type: 'search', autofocus: true, oninput: show });
+    const text = h('textarea', { ariaLabel: 'Pattern text', placeholder: 'Or paste a pattern', rows: 1, required: true });
+
+    /** @param {LibraryPattern} pattern */
+    function entry({ name, about, rows, rule }) {
+      const onclick = () => app.hold({ name, rule, cells: fromRows(rows) });
+      return h('button', { className: 'pattern', onclick }, thumbnail(rows), h('span', '', name, h('small', '', about)));
+    }
+    function show() {
+      const found = searchLibrary(search.value);
+      const lines = found.flatMap((each, i) => [each.kind !== found[i - 1]?.kind && h('h3', '', each.kind), entry(each)]);
+      fill(list, ...lines, !found.length && h('p', 'muted', 'No pattern matches.'));
+    }
+    search.onkeydown = ({ key }) => key !== 'Enter' || Boolean(list.querySelector('button')?.click());
+    show();
+
+    const own = form(app, 'Use', () => openPattern(app, new Blob([text.value])), text);
+    own.append(button(app, 'Open…', () => chooseFile(app, openPattern)));
+    return [search, list, own];
+  },
+};

@@ -1,0 +1,54 @@
+// Small drawings: icons, patterns' thumbnails and the population graph.
+import { fromRows, sizeOf } from '../model/shape.js';
+import { svg } from './dom.js';
+
+/** @type {Record<string, string>} strokes on a grid of 20, by command */
+const ICONS = {
+  move: 'M4 3l13 5.5-5.5 3-3 5.5z',
+  draw: 'M3 17l1-4L14 3l3 3L7 16zM12 5l3 3',
+  select: 'M3 6V3h3M14 3h3v3M17 14v3h-3M6 17H3v-3M9 3h2M9 17h2M3 9v2M17 9v2',
+  draft: 'M10 3l8 4.5-8 4.5-8-4.5zM2 12.5L10 17l8-4.5',
+  library: 'M3 3h5v5H3zM3 12h5v5H3zM12 12h5v5h-5zM14.5 2.5v6M11.5 5.5h6',
+  undo: 'M7 4L3 8l4 4M3 8h10a4 4 0 010 8H9',
+  redo: 'M13 4l4 4-4 4M17 8H7a4 4 0 000 8h4',
+  start: 'M6 4l10 6-10 6z',
+  stop: 'M7 4v12M13 4v12',
+  step: 'M5 5l7 5-7 5zM15 5v10',
+  back: 'M15 5l-7 5 7 5zM5 5v10',
+  reset: 'M3 3v4h4M3.7 7A7 7 0 113 11',
+  history: 'M10 6v4l3 2M17 10a7 7 0 11-14 0 7 7 0 0114 0',
+  board: 'M3 6h14M3 14h14M7 3v6M13 11v6',
+  chat: 'M5 4h10a2 2 0 012 2v6a2 2 0 01-2 2H8l-4 3v-3l-1-2V6a2 2 0 012-2',
+  menu: 'M4 5h12M4 10h12M4 15h12',
+  zoomIn: 'M5 10h10M10 5v10',
+  zoomOut: 'M5 10h10',
+  fit: 'M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4',
+  cancel: 'M5 5l10 10M15 5L5 15',
+  turnRight: 'M17 3v4h-4M16.3 7A7 7 0 1017 11',
+  flipX: 'M10 2v16M7 6v8H2zM13 6v8h5z',
+  flipY: 'M2 10h16M6 7h8V2zM6 13h8v5z',
+  advance: 'M5 5l7 5-7 5zM15 5v10',
+};
+
+/** @type {(name: string) => SVGElement | undefined} */
+export const icon = (name) => (ICONS[name] ? svg('0 0 20 20', ICONS[name], 'icon') : undefined);
+
+/** @type {(rows: string, least?: number) => SVGElement} */
+export function thumbnail(rows, least = 6) {
+  const cells = fromRows(rows);
+  const { w, h } = sizeOf(cells);
+  const side = Math.max(w, h, least);
+  const squares = cells.map(([x, y]) => `M${x + 0.2} ${y + 0.2}h.6v.6h-.6z`);
+  return svg(`${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`, squares.join(''), 'thumbnail');
+}
+
+/** @param {number[]} samples */
+export function graph(samples) {
+  const points = samples.length > 1 ? samples : [0, 0];
+  const low = Math.min(...points);
+  const range = Math.max(...points) - low;
+  const line = points.map((value, i) => `${(100 * i) / (points.length - 1)} ${range ? 28 - (26 * (value - low)) / range : 15}`);
+  const picture = svg('0 0 100 30', `M${line.join(' ')}`, 'graph');
+  picture.setAttribute('preserveAspectRatio', 'none');
+  return picture;
+}
