@@ -1,0 +1,164 @@
+// `lifeboard run`, as a user calls it.
+import assert from 'node:assert/strict';
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gunzipSync, gzipSync, inflateSync } from 'node:zlib';
+
+import { lifeboard, temporaryFolder } from '../support/process.js';
+
+const GLIDER = 'x = 3, y = 3\nbo$2bo$3o!\n';
+const ACORN = 'bo$3bo$2o2b3o!';
+
+async function run(input, ...flags) {
+  const { status, stdout, stderr } = await lifeboard(['run', '-', ...flags], { input });
+  assert.equal(stderr, '');
+  assert.equal(status, 0);
+  return stdout;
+}
+
+async function assertRefused(expectedStatus, message, args, options) {
+  const { status, stdout, stderr } = await lifeboard(['run', ...args], options);
+  assert.match(stderr, message);
+  assert.equal(stdout, '');
+  assert.equal(status, expectedStatus);
+}
+
+/** The rows of a one-bit PNG, as strings of 0 and 1. */
+function pixelsOf(png) {
+  const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)];
+  const parts = [];
+  for (let at = 8; at < png.length; at += 12 + png.readUInt32BE(at)) {
+    if (png.toString('latin1', at + 4, at + 8) !== 'IDAT') continue;
+    parts.push(png.subarray(at + 8, at + 8 + png.readUInt32BE(at)));
+  }
+  const data = inflateSync(Buffer.concat(parts));
+  const stride = data.length / height;
+  return Array.from({ length: height }, (_, y) =>
+    [...data.subarray(y * stride + 1, (y + 1) * stride)]
+      .map((byte) => byte.toString(2).padStart(8, '0'))
+      .join('')
+      .slice(0, width),
+  );
+}
+
+test("generations count from the file's own, and the result keeps its place", async () => {
+  assert.equal(
+    await run(`#CXRLE Pos=-5,7 Gen=5000000000\n${GLIDER}`, '--generations', 8),
+    '#CXRLE Pos=-3,9 Gen=5000000008\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n',
+  );
+});
+
+test('--stats prints one JSON object, the same on any kernel and thread count', async () => {
+  const flags = ['--generations', 5206, '--stats'];
+  const fastest = JSON.parse(await run(ACORN, ...flags));
+  const portable = JSON.parse(await run(ACORN, ...flags, '--kernel', 'portable', '--threads', 1));
+  assert.equal(fastest.generation, 5206);
+  assert.equal(fastest.population, 633);
+  assert.equal(fastest.rule, 'B3/S23');
+  assert.ok(fastest.step_seconds > 0);
+  assert.equal(portable.kernel, 'portable');
+  assert.deepEqual(portable.bounds, fastest.bounds);
+
+  assert.deepEqual(JSON.parse(await run(GLIDER, '--stats')).bounds, { x: 0, y: 0, w: 3, h: 3 });
+  assert.equal(JSON.parse(await run('o!', '--stats', '--generations', 1)).bounds, null);
+});
+
+test('--rule stands in for the rule of the file, and centres it on a grid', async () => {
+  const klein = 'x = 3, y = 3, rule = B3/S23:K9*,9\nbo$2bo$3o!';
+  assert.equal(
+    await run(klein, '--rule', 'highlife:T6', '--generations', 24),
+    '#CXRLE Pos=-1,-1 Gen=24\nx = 3, y = 3, rule = B36/S23:T6,6\nbo$2bo$3o!\n',
+  );
+});
+
+test("the output's name chooses its format and gzip, unless --format is given", async () => {
+  const folder = temporaryFolder();
+  const written = async (name, ...flags) => {
+    assert.equal(await run(gzipSync(GLIDER), '--output', join(folder, name), ...flags), '');
+    return readFileSync(join(folder, name));
+  };
+  assert.match(String(await written('a.cells')), /\n\.O\n\.\.O\nOOO\n$/);
+  assert.match(String(await written('a.LIF')), /^#Life 1\.05\n/);
+  assert.match(String(await written('b.lif', '--format', 'life106')), /^#Life 1\.06\n/);
+  assert.match(String(gunzipSync(await written('a.mc.gz'))), /^\[M2\]/);
+  assert.match(String(await written('plain')), /^#CXRLE/);
+});
+
+test('a PNG magnifies a small pattern, and shrinks a vast one without losing a cell', async () => {
+  const path = join(temporaryFolder(), 'picture.png');
+  await run(GLIDER, '--output', path);
+  const middles = (row) => [...row].filter((_, i) => i % 16 === 8);
+  assert.deepEqual(
+    middles(pixelsOf(readFileSync(path))).map((row) => middles(row).join('')),
+    ['00000', '00100', '00010', '01110', '00000'],
+  );
+
+  await run(`o${2 ** 40 - 2}bo!`, '--output', path);
+  assert.equal(pixelsOf(readFileSync(path))[1], `01${'0'.repeat(4094)}10`);
+});
+
+test('an output file is replaced whole, keeping its mode and the links to it', async () => {
+  const folder = temporaryFolder();
+  const [file, link] = [join(folder, 'file.rle'), join(folder, 'link.rle')];
+  writeFileSync(file, GLIDER);
+  chmodSync(file, 0o640);
+  symlinkSync(file, link);
+  assert.equal((await lifeboard(['run', link, '--generations', 4, '--output', link])).status, 0);
+  assert.match(readFileSync(file, 'utf8'), /Pos=1,1 Gen=4/);
+  assert.equal(statSync(file).mode & 0o777, 0o640);
+  assert.ok(lstatSync(link).isSymbolicLink());
+});
+
+test('a write that fails half way leaves the old file and no draft', async () => {
+  const folder = temporaryFolder();
+  const file = join(folder, 'kept.cells');
+  writeFileSync(file, 'old');
+  await assertRefused(1, /cannot write .*kept\.cells: File too large/, ['-', '--output', file], {
+    input: '9000o!',
+    wrapper: ['prlimit', '--fsize=4096'],
+  });
+  assert.equal(readFileSync(file, 'utf8'), 'old');
+  assert.deepEqual(readdirSync(folder), ['kept.cells']);
+});
+
+test('an output that cannot be written is found before a long run', async () => {
+  const flags = ['--generations', 10 ** 15, '--output', join(temporaryFolder(), 'no/such.rle')];
+  await assertRefused(1, /cannot write .*such\.rle/, ['-', ...flags], { input: GLIDER });
+});
+
+test('--max-memory refuses a pattern that is too large, and ends one that grows so', async () => {
+  const flags = ['-', '--max-memory', '1M', '--generations', 100000];
+  await assertRefused(1, /memory limit.*--max-memory/, flags, { input: '100000o!' });
+  await assertRefused(1, /memory limit of 1 MiB .* at generation [1-9]/, flags, {
+    input: 'x = 1, y = 1, rule = B1/S1\no!',
+  });
+});
+
+test('warnings go to standard error and leave the result clean', async () => {
+  const { status, stdout, stderr } = await lifeboard(['run', '-', '--format', 'cells'], {
+    input: 'x = 2, y = 1, rule = B36/S23History\nAF!',
+  });
+  assert.equal(status, 0);
+  assert.match(stdout, /^!.*\nO\n$/);
+  assert.match(stderr, /warning: .*state 6.*\n.*warning: .*does not keep the rule/);
+});
+
+test('bad input exits with 1 and wrong usage with 2, each naming the cause', async () => {
+  await assertRefused(1, /missing\.rle: No such file/, ['missing.rle']);
+  await assertRefused(1, /standard input: line 1, column 4/, ['-'], { input: 'bo$q$o!' });
+  await assertRefused(1, /Generations/, ['-'], { input: 'x = 1, y = 1, rule = /2/3\nA!' });
+  await assertRefused(2, /FILE/, []);
+  await assertRefused(2, /at most 8 neighbours/, ['-', '--rule', 'B9/S']);
+  await assertRefused(2, /"gif" is not a format/, ['-', '--format', 'gif']);
+  await assertRefused(2, /portable/, ['-', '--kernel', 'abacus']);
+  await assertRefused(2, /--generations/, ['-', '--generations', -1]);
+});
