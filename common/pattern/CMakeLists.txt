@@ -23,3 +23,6 @@ lifeboard_module(pattern
         writer.c
     USES life
     LINKS ZLIB::ZLIB Iconv::Iconv)
+
+# GCC would move each Point through a vector register by way of the stack, which stalls every call.
+target_compile_options(pattern PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)

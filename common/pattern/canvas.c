@@ -100,6 +100,10 @@ static bool is_inside(Rect area, Point start, int64_t length) {
     return rect_has_point(area, start) && length <= area.x + area.w - start.x;
 }
 
+bool canvas_has_word(const Canvas *canvas, Point start) {
+    return is_inside(canvas->area, start, 64);
+}
+
 static bool refuse_outside(const Canvas *canvas, Point start, int64_t length, Error *error) {
     if (!is_inside(RECT_IN_REACH, start, length))
         return error_set(error, ERROR_TOO_LARGE,

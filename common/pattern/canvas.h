@@ -26,6 +26,9 @@ void canvas_set_grid(Canvas *canvas, Grid grid);
 // Whether that many chunks are within the limit.
 bool canvas_admit(const Canvas *canvas, uint64_t chunks, Error *error);
 
+// Whether the 64 cells from `start` to the right may all be used.
+bool canvas_has_word(const Canvas *canvas, Point start);
+
 // As for a shape. Coordinates and lengths may be as large as SPAN_HUGE.
 bool canvas_add_run(Canvas *canvas, Point start, int64_t length, Error *error);
 bool canvas_add_bits(Canvas *canvas, Point start, uint64_t bits, Error *error);

@@ -6,6 +6,7 @@
 #include "pattern/formats.h"
 #include "pattern/rle_header.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define PICTURE_CELLS ".Oo*"
@@ -210,7 +211,7 @@ FormatReader *detect_format(Reader *reader) {
         if (span_is_empty(line))
             continue;
         // These count even below what looked like cells, such as a title underlined with stars.
-        if (rle_header_begins(line))
+        if (isalpha((unsigned char)*line.at) && rle_header_begins(line))
             return begin(reader, is_below_rule(&found) ? found.loose_header : line.at, rle_read);
         if (*line.at == '[' && span_starts_with(line, "[M2]"))
             return begin(reader, line.at, macrocell_read);
@@ -226,7 +227,8 @@ FormatReader *detect_format(Reader *reader) {
             note_line(line, &found);
         else if (found.format == plaintext_read && is_counted_row(line, &found))
             found.format = dblife_read;
-        if (found.format == rle_read && ends_rle(line, &found))
+        if (found.format == rle_read ? ends_rle(line, &found)
+                                     : found.format && found.life_signature)
             break;
     }
     return conclude(reader, &found);

@@ -8,9 +8,7 @@ bool life105_read_rule(Reader *reader) {
     static const char life[] = "B3/S23";
     Span rule = {0};
     Span rest = reader->text;
-    for (Span line; span_take_line(&rest, &line);) {
-        if (*line.at != '#')
-            continue;
+    for (Span line; span_take_comment(&rest, &line);) {
         if (span_starts_with(line, "#I :") || (span_length(line) == 2 && line.at[1] == 'E'))
             return reader_fail(reader, line.at, ERROR_UNSUPPORTED,
                                "Xlife's included blocks are not supported");

@@ -29,17 +29,18 @@ typedef struct Tree {
 } Tree;
 
 static bool read_leaf(Reader *reader, Span line, Node *node) {
-    int x = 0;
-    int y = 0;
-    for (const char *at = line.at; at < line.end; at++) {
-        if (*at != '.' && *at != '*' && *at != '$')
-            return reader_expected(reader, at, "'.', '*' or '$'");
-        if (y == MACROCELL_LEAF_SIDE || (x == MACROCELL_LEAF_SIDE && *at != '$'))
-            return reader_fail(reader, at, ERROR_BAD_PATTERN, "a leaf has only 8x8 cells");
-        if (*at == '*')
-            node->cells |= UINT64_C(1) << (y * MACROCELL_LEAF_SIDE + x);
-        x = *at == '$' ? 0 : x + 1;
-        y += *at == '$';
+    for (int y = 0; !span_is_empty(line); y++) {
+        if (y == MACROCELL_LEAF_SIDE)
+            return reader_fail(reader, line.at, ERROR_BAD_PATTERN, "a leaf has only 8 rows");
+        for (int x = 0; line.at < line.end && *line.at != '$'; x++, line.at++) {
+            // '.' and '*' differ in one bit, so neither test has to guess which it is.
+            if ((*line.at | ('.' ^ '*')) != '.')
+                return reader_expected(reader, line.at, "'.', '*' or '$'");
+            if (x == MACROCELL_LEAF_SIDE)
+                return reader_fail(reader, line.at, ERROR_BAD_PATTERN, "a leaf has only 8 columns");
+            node->cells |= (uint64_t)(*line.at == '*') << (y * MACROCELL_LEAF_SIDE + x);
+        }
+        line.at += !span_is_empty(line);
     }
     node->level = MACROCELL_LEAF_LEVEL;
     node->chunks = node->cells != 0;
@@ -99,9 +100,7 @@ static bool read_branch(Tree *tree, Span line, Node *node) {
 static bool read_comments(Reader *reader) {
     Span rule = {0};
     Span rest = reader->body;
-    for (Span line; span_take_line(&rest, &line);) {
-        if (*line.at != '#')
-            continue;
+    for (Span line; span_take_comment(&rest, &line);) {
         if (span_starts_with(line, "#FRAME"))
             return reader_fail(reader, line.at, ERROR_UNSUPPORTED,
                                "macrocell timelines are not supported");

@@ -125,9 +125,9 @@ bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_byte
     if (writer_has_room(&writer, 0))
         return true;
     buffer_truncate(text, start);
-    return error_set(error, ERROR_TOO_LARGE,
-                     "as %s the pattern would pass the limit of %zu bytes of text",
-                     FORMATS[format].name, max_bytes);
+    return error_set(
+        error, ERROR_TOO_LARGE, "as %s the pattern would pass the limit of %zu bytes of text%s",
+        FORMATS[format].name, max_bytes, format == FORMAT_MACROCELL ? "" : "; mc may be shorter");
 }
 
 const char *pattern_write_caveat(const Pattern *pattern, PatternFormat format) {

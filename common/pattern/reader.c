@@ -112,14 +112,43 @@ bool reader_judge_state(Reader *reader, const char *at, int64_t state, bool *ali
     return true;
 }
 
+bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length) {
+    if (canvas_add_run(&reader->canvas, start, length, reader->error))
+        return true;
+    reader_locate_error(reader, at);
+    return false;
+}
+
+bool reader_add_bits(Reader *reader, const char *at, Point start, uint64_t bits) {
+    if (canvas_add_bits(&reader->canvas, start, bits, reader->error))
+        return true;
+    reader_locate_error(reader, at);
+    return false;
+}
+
 bool reader_add_row(Reader *reader, Span row, Point start) {
-    for (const char *at = row.at; at < row.end; at++, start.x++) {
-        if (*at == '.')
-            continue;
-        if (*at != 'O' && *at != 'o' && *at != '*')
-            return reader_expected(reader, at, "'.' for a dead cell, or 'O' or '*' for a live one");
-        if (!reader_add_run(reader, at, start, 1))
+    enum {
+        LIVE = 1,
+        DEAD = 2
+    };
+    static const uint8_t kinds[UINT8_MAX + 1] = {
+        ['O'] = LIVE, ['o'] = LIVE, ['*'] = LIVE, ['.'] = DEAD};
+    while (!span_is_empty(row)) {
+        // Near a grid's edge cells go singly, so that an error points to the right one.
+        int64_t length =
+            canvas_has_word(&reader->canvas, start) ? number_min(row.end - row.at, 64) : 1;
+        uint64_t bits = 0;
+        for (int i = 0; i < length; i++) {
+            uint64_t kind = kinds[(unsigned char)row.at[i]];
+            if (!kind)
+                return reader_expected(reader, row.at + i,
+                                       "'.' for a dead cell, or 'O' or '*' for a live one");
+            bits |= (kind & LIVE) << i;
+        }
+        if (!reader_add_bits(reader, row.at, start, bits))
             return false;
+        row.at += length;
+        start.x += length;
     }
     return true;
 }

@@ -40,13 +40,9 @@ Point reader_default_corner(const Reader *reader, int64_t w, int64_t h);
 // Whether a cell in `state` is alive. It fails if the rule has no such state.
 bool reader_judge_state(Reader *reader, const char *at, int64_t state, bool *alive);
 
-// Adds cells that the text gives at `at`.
-static inline bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length) {
-    if (canvas_add_run(&reader->canvas, start, length, reader->error))
-        return true;
-    reader_locate_error(reader, at);
-    return false;
-}
+// Add cells that the text gives at `at`.
+bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length);
+bool reader_add_bits(Reader *reader, const char *at, Point start, uint64_t bits);
 
 // Adds a row of a picture, in which '.' is dead and 'O', 'o' and '*' are alive.
 bool reader_add_row(Reader *reader, Span row, Point start);

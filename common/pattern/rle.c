@@ -105,6 +105,35 @@ static bool read_item(Cursor *cursor, int64_t left) {
     return true;
 }
 
+// Dense patterns are nearly all items such as "b", "o" and "3o", in no order that a processor can
+// predict. This gathers a word's worth of those without branching on which they are.
+static bool read_short_items(Cursor *cursor) {
+    enum {
+        MAX_COUNT = 9
+    };
+    static const bool is_tag[UINT8_MAX + 1] = {['b'] = true, ['o'] = true};
+    const char *start = cursor->at;
+    const unsigned char *at = (const unsigned char *)start;
+    uint64_t bits = 0;
+    unsigned width = 0;
+    while (width <= 64 - MAX_COUNT) {
+        unsigned more = *at - (unsigned)'1';
+        unsigned counted = more < MAX_COUNT;
+        unsigned char tag = at[counted];
+        if (!is_tag[tag])
+            break;
+        unsigned count = 1 + (more & -counted);
+        uint64_t alive = tag == 'o';
+        bits |= ((alive << count) - alive) << width;
+        width += count;
+        at += 1 + counted;
+    }
+    Point first = cursor->cell;
+    cursor->at = (const char *)at;
+    cursor->cell.x += width;
+    return reader_add_bits(cursor->reader, start, first, bits);
+}
+
 // The '!' may be missing and the header wrong, but both at once suggest that text was lost.
 static bool judge_open_end(Reader *reader, const RleLayout *layout, Point end) {
     int64_t rows = end.y - layout->corner.y + (end.x != layout->corner.x);
@@ -129,6 +158,11 @@ bool rle_read(Reader *reader) {
         return false;
     Cursor cursor = {reader, layout.items.at, layout.corner, is_in_capitals(layout.items)};
     while (cursor.at < layout.items.end) {
+        const char *before = cursor.at;
+        if (canvas_has_word(&reader->canvas, cursor.cell) && !read_short_items(&cursor))
+            return false;
+        if (cursor.at != before)
+            continue;
         if (*cursor.at == ' ' || *cursor.at == '\n')
             cursor.at = skip_blanks(cursor.at);
         else if (!read_item(&cursor, layout.corner.x))

@@ -54,6 +54,19 @@ bool span_take_line(Span *span, Span *line) {
     return true;
 }
 
+bool span_take_comment(Span *span, Span *line) {
+    Span rest = *span;
+    for (const char *mark; (mark = memchr(rest.at, '#', span_length(rest)));) {
+        const char *line_end = memrchr(rest.at, '\n', (size_t)(mark - rest.at));
+        rest.at = line_end ? line_end + 1 : rest.at;
+        if (span_take_line(&rest, line) && line->at == mark) {
+            *span = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool span_take_word(Span *span, Span *word) {
     skip_spaces(span);
     return take_until(span, ' ', word);
@@ -88,7 +101,7 @@ bool span_take_pair(Span *span, int64_t *x, int64_t *y) {
     int64_t first;
     if (!span_take_integer(&rest, &first))
         return false;
-    bool separated = span_take_prefix(&rest, ",") || rest.at[-1] == ' ';
+    bool separated = (*rest.at == ',' && span_take_prefix(&rest, ",")) || rest.at[-1] == ' ';
     if (!separated || !span_take_integer(&rest, y))
         return false;
     *x = first;

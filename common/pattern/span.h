@@ -38,6 +38,8 @@ bool span_is_made_of(Span span, const char *set);
 
 // A line, trimmed.
 bool span_take_line(Span *span, Span *line);
+// The next line that begins with '#', and all above it.
+bool span_take_comment(Span *span, Span *line);
 // What lies between spaces.
 bool span_take_word(Span *span, Span *word);
 // `prefix` in either case, and the spaces after it.

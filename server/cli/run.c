@@ -30,10 +30,12 @@ typedef struct Settings {
     const char *kernel;
 } Settings;
 
-typedef struct Stepping {
+typedef struct Stats {
+    int64_t population;
+    Rect bounds;
     const char *kernel;
-    int64_t elapsed_ns;
-} Stepping;
+    int64_t stepping_ns;
+} Stats;
 
 static const Option OPTIONS[] = {
     {"generations", "N", OPTION_INTEGER, offsetof(Settings, generations),
@@ -109,36 +111,39 @@ static bool advance(World *world, const Settings *settings, int64_t *stepping_ns
                          stepping_ns) == settings->generations;
 }
 
-static void print_stats(const Pattern *pattern, const Stepping *stepping) {
-    Rect bounds = shape_bounds(pattern->shape);
+static void print_stats(const Pattern *pattern, const Stats *stats) {
+    Rect bounds = stats->bounds;
     char rule[RULE_TEXT_SIZE];
     rule_format(&pattern->rule, rule);
     printf("{\"generation\":%" PRId64 ",\"population\":%" PRId64 ",\"rule\":\"%s\",\"bounds\":",
-           pattern->generation, shape_population(pattern->shape), rule);
+           pattern->generation, stats->population, rule);
     if (rect_is_empty(bounds))
         printf("null");
     else
         printf("{\"x\":%" PRId64 ",\"y\":%" PRId64 ",\"w\":%" PRId64 ",\"h\":%" PRId64 "}",
                bounds.x, bounds.y, bounds.w, bounds.h);
-    printf(",\"kernel\":\"%s\",\"step_seconds\":%.6f}\n", stepping->kernel,
-           (double)stepping->elapsed_ns / SECOND_NS);
+    printf(",\"kernel\":\"%s\",\"step_seconds\":%.6f}\n", stats->kernel,
+           (double)stats->stepping_ns / SECOND_NS);
 }
 
-// Replaces the pattern with what it becomes.
-static bool evolve(Pattern *pattern, const Settings *settings, Stepping *stepping, Error *error) {
+// Replaces the pattern with what it becomes. Its shape may be NULL unless `keep_cells` is set.
+static bool evolve(Pattern *pattern, const Settings *settings, bool keep_cells, Stats *stats,
+                   Error *error) {
     if (settings->generations > PATTERN_MAX_GENERATION - pattern->generation)
         return error_set(error, ERROR_OUT_OF_RANGE, "the generation would pass the limit of 2^60");
     WorldConfig config = {settings->kernel, (int)settings->threads, settings->max_memory_bytes};
     World *world = world_create(&config, &pattern->rule, pattern->generation);
-    stepping->kernel = world_kernel(world);
+    stats->kernel = world_kernel(world);
     bool ok = true;
     if (settings->generations > 0) {
         ok = shape_paint_within(pattern->shape, world, 0, settings->max_memory_bytes);
         shape_destroy(pattern->shape);
-        ok = ok && advance(world, settings, &stepping->elapsed_ns);
-        pattern->shape = ok ? shape_from_world(world, RECT_EVERYWHERE) : NULL;
+        ok = ok && advance(world, settings, &stats->stepping_ns);
+        pattern->shape = ok && keep_cells ? shape_from_world(world, RECT_EVERYWHERE) : NULL;
         pattern->generation = world_generation(world);
     }
+    stats->population = pattern->shape ? shape_population(pattern->shape) : world_population(world);
+    stats->bounds = pattern->shape ? shape_bounds(pattern->shape) : world_bounds(world);
     world_destroy(world);
     return ok ||
            error_set(error, ERROR_TOO_LARGE,
@@ -151,15 +156,15 @@ static bool run(const char *path, const Settings *settings, const Rule *rule, co
                 Error *error) {
     bool writes_cells = !settings->stats || output->path;
     Pattern pattern = {0};
-    Stepping stepping = {0};
+    Stats stats = {0};
     bool ok = (!writes_cells || output_check(output, error)) &&
               load(path, settings, rule, &pattern, error) &&
-              evolve(&pattern, settings, &stepping, error) &&
+              evolve(&pattern, settings, writes_cells, &stats, error) &&
               (!writes_cells || output_write(output, &pattern, error));
     if (ok && writes_cells && !output->png)
         warn("the result", pattern_write_caveat(&pattern, output->format));
     if (ok && settings->stats)
-        print_stats(&pattern, &stepping);
+        print_stats(&pattern, &stats);
     pattern_free(&pattern);
     return ok;
 }
