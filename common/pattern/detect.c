@@ -73,6 +73,10 @@ static bool ends_rle(Span line, const Findings *found) {
 }
 
 static bool looks_like_picture(Span line) {
+    bool is_word = isalpha((unsigned char)*line.at) && !is_one_of(*line.at, "OoXx") &&
+                   span_count(line, PICTURE_CELLS) + 1 < span_length(line);
+    if (is_word)
+        return false; // such as "Look..."
     return span_is_made_of(line, PICTURE_CELLS "Xx#@ ") || is_mostly(line, ".O*", 60) ||
            (span_count(line, ".") && !span_count(line, " ") && is_mostly(line, PICTURE_CELLS, 50));
 }

@@ -29,15 +29,16 @@ static bool ends_with(const char *path, size_t length, const char *ending) {
 }
 
 bool output_choose(const char *path, const char *format, Output *output, Error *error) {
-    size_t length = path ? strlen(path) : 0;
+    const char *name = path ? path : "-";
+    size_t length = strlen(name);
     *output = (Output){
-        .path = path && strcmp(path, "-") != 0 ? path : NULL,
-        .gzip = ends_with(path, length, ".gz"),
+        .path = strcmp(name, "-") != 0 ? name : NULL,
+        .gzip = ends_with(name, length, ".gz"),
     };
     if (output->gzip)
         length -= strlen(".gz");
     for (size_t i = 0; !format && i < ARRAY_LENGTH(EXTENSIONS); i++)
-        if (ends_with(path, length, EXTENSIONS[i].extension))
+        if (ends_with(name, length, EXTENSIONS[i].extension))
             format = EXTENSIONS[i].format;
     output->png = format && strcmp(format, "png") == 0;
     return !format || output->png || pattern_format_from_name(format, &output->format, error) ||

@@ -76,6 +76,7 @@ TEST(letter_case_is_free) {
 
 TEST(prose_above_a_pattern_is_skipped) {
     expect_same("Look, a new one (found 2020-01-05)!\nCode: Select all\n\n", '\0', "", "");
+    expect_same("Look...\n=======\n\n", '\0', "", "");
     expect_reading("boo!\n*****\n1 2\nat x = 1, y = 2\nx = 1, y = 1\no!", "0,0 0 B3/S23 o!");
     expect_reading("Try x = 1, y = 1, rule = Seeds\no!", "0,0 0 B2/S o!");
     expect_reading("x = 5 is too wide\nx = 1, y = 1\no!", "0,0 0 B3/S23 o!");
