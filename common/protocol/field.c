@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define LONGEST_SIDE (2 * REQUEST_COORDINATE_LIMIT + 1)
+#define MAX_DESCRIBED_IDS 20
 
 // A null counts as left out.
 static const cJSON *find(const cJSON *object, const char *name) {
@@ -250,5 +251,35 @@ bool field_read(const Field *field, const cJSON *object, Request *request, Error
         return read_view(item, value, error);
     default:
         return read_string(item, field, value, error);
+    }
+}
+
+static void describe_number(const Field *field, int64_t number, Buffer *text) {
+    if (number == ABSENT)
+        return;
+    if (field->kind == FIELD_CHOICE)
+        buffer_printf(text, " %s=%s", field->name, field->choices[number]);
+    else if (field->kind == FIELD_FLAG)
+        buffer_printf(text, " %s=%s", field->name, number ? "true" : "false");
+    else
+        buffer_printf(text, " %s=%" PRId64, field->name, number);
+}
+
+void field_describe(const Field *field, const Request *request, Buffer *text) {
+    const void *value = (const char *)request + field->offset;
+    if (field->kind == FIELD_INTEGER || field->kind == FIELD_FLAG || field->kind == FIELD_CHOICE) {
+        describe_number(field, *(const int64_t *)value, text);
+    } else if (field->kind == FIELD_NAME && *(char *const *)value) {
+        buffer_printf(text, " %s=\"%s\"", field->name, *(char *const *)value);
+    } else if (field->kind == FIELD_RULE && request->rule) {
+        char rule[RULE_TEXT_SIZE];
+        rule_format(request->rule, rule);
+        buffer_printf(text, " rule=%s", rule);
+    } else if (field->kind == FIELD_RECTANGLE) {
+        buffer_printf(text, " x=%" PRId64 " y=%" PRId64 " w=%" PRId64 " h=%" PRId64,
+                      request->area.x, request->area.y, request->area.w, request->area.h);
+    } else if (field->kind == FIELD_IDS) {
+        for (size_t i = 0; i < request->players.count && i < MAX_DESCRIBED_IDS; i++)
+            buffer_printf(text, " player=%" PRId64, request->players.items[i]);
     }
 }

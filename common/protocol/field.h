@@ -38,3 +38,6 @@ void field_reset(const Field *field, Request *request);
 
 // Reads the field from the request's JSON object.
 bool field_read(const Field *field, const struct cJSON *object, Request *request, Error *error);
+
+// Appends ` name=value` if the field was given, and is short and no secret.
+void field_describe(const Field *field, const Request *request, Buffer *text);

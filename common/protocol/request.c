@@ -29,6 +29,12 @@ Request request_make(RequestType type) {
     return request;
 }
 
+void request_describe(const Request *request, Buffer *text) {
+    buffer_append_text(text, request_name(request->type));
+    for (const Field *field = REQUEST_TABLE[request->type].fields; field->name; field++)
+        field_describe(field, request, text);
+}
+
 void request_free(Request *request) {
     free(request->id);
     free(request->alive.items);

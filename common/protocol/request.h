@@ -120,6 +120,9 @@ Request request_make(RequestType type);
 bool request_parse(const char *text, size_t length, Role role, Request *request, Error *error);
 void request_free(Request *request);
 
+// Appends the request for a log, as in `kick player=7`, without its secrets or cells.
+void request_describe(const Request *request, Buffer *text);
+
 const char *request_name(RequestType type);
 // The lowest role that may ask for it.
 Role request_role(RequestType type);

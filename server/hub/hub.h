@@ -16,6 +16,7 @@ typedef struct HubConfig {
     const char *admin_token;
     double
         request_rate; // per connection and second; 0 turns it off, with its byte and address forms
+    double cell_rate; // the board's, to tell clients of
     size_t max_clients;
     size_t max_per_address; // 0 for no limit
     size_t max_bandwidth;   // bytes a second; 0 for no limit on bytes or messages
@@ -30,6 +31,7 @@ typedef struct Transport {
     // The socket is not taking even its close. Drop it soon, and call hub_disconnect() then.
     void (*hang_up)(void *socket);
     // Answers hub_export() with the RLE, which the transport takes over, or else with the error.
+    // The other of the two is NULL.
     void (*exported)(void *socket, Buffer *rle, const Error *error);
 } Transport;
 

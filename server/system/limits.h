@@ -2,6 +2,7 @@
 // on a request's own fields are in protocol/. docs/security.md says what happens past each.
 #pragma once
 
+#include "base/bucket.h"
 #include "base/duration.h"
 
 #include <stddef.h>
@@ -24,4 +25,46 @@
 // The network.
 #define FRAGMENT_BYTES (64 * KIB)
 
-// The hub.
+// The hub: what comes in.
+#define MAX_MESSAGE_BYTES MIB
+#define MAX_ADMIN_MESSAGE_BYTES (32 * MIB)
+#define MAX_REASSEMBLY_BYTES (64 * MIB)
+#define MESSAGE_GRACE_NS (10 * SECOND_NS) // to finish a message, plus its bytes at the slowest rate
+#define SLOWEST_BYTES_PER_SECOND (8 * KIB)
+#define REQUEST_BURST_SECONDS 2
+#define DEFAULT_REQUEST_RATE 100 // above which the byte rate rises in step
+#define BYTE_RATE ((Rate){256 * KIB, 2 * MIB})
+#define ALWAYS_PARSED_BYTES KIB          // so that the refusal of a small request has its id
+#define REFUSAL_RATE ((Rate){20, 1000})  // past it, the connection is closed
+#define BYTES_PER_REFUSAL (16 * KIB)     // a large refused message counts as many
+#define CHAT_RATE ((Rate){1, 5})         // per player
+#define BOARD_CHAT_RATE ((Rate){10, 10}) // chat and summons, which go to everyone
+#define WRONG_TOKEN_RATE ((Rate){10.0 / 60, 10})
+#define MAX_BACKLOG 1024                // a connection's unanswered requests, before reading pauses
+#define MAX_WAITING_BYTES (64 * MIB)    // of requests that wait for the board
+#define BANNED_GRACE_NS (2 * SECOND_NS) // for an admin behind a banned address to sign in
+
+// The hub: what goes out.
+#define MAX_CELLS_VIEW_AREA (INT64_C(1088) * 1088)
+#define MAX_PACKED_VIEW_PIXELS (INT64_C(1) << 24)
+#define MAX_MIRRORED_CHUNKS 200000 // past it, only small views are granted
+#define SMALL_VIEW_CHUNKS 64
+#define MAX_CACHED_TEXT_BYTES (64 * MIB)
+#define MAX_DIFF_AGE_NS (10 * SECOND_NS) // a client further behind gets a snapshot
+#define MAX_UNSENT_BYTES (256 * MIB)
+#define MAX_UNSENT_MESSAGES 4096 // per connection
+#define MAX_STALL_NS (60 * SECOND_NS)
+#define CLOSE_GRACE_NS SECOND_NS
+#define MAX_ENCODED_PER_FRAGMENT 32 // chunks, so that no one write holds the others up
+// Work, in bytes of bandwidth. The first makes 50 MB a second also 50,000 messages.
+#define COST_PER_MESSAGE 1000
+#define COST_PER_ENCODED_CHUNK 1500
+#define COST_PER_WATCHED_BLOCK 1000
+
+// The hub: whom it remembers.
+#define MAX_PASSING_PLAYERS 10000 // who have left without editing
+#define MAX_LISTED_PLAYERS 1000
+#define MAX_BANS 10000
+#define MAX_INVITES 1000
+#define SEAT_COUNT 64
+#define SEAT_IDLE_NS (10 * SECOND_NS)

@@ -1,0 +1,25 @@
+lifeboard_module(hub
+    SOURCES
+        addresses.c
+        audit.c
+        bandwidth.c
+        commands.c
+        connection.c
+        door.c
+        feed.c
+        http.c
+        hub.c
+        intake.c
+        message.c
+        metrics.c
+        mirror.c
+        moderation.c
+        outbox.c
+        output.c
+        pacer.c
+        players.c
+        presence.c
+        requests.c
+        shared_text.c
+        sweep.c
+    USES board system protocol)

@@ -1,0 +1,130 @@
+// A connection's beginning, its role, and its end.
+#include "hub/state.h"
+
+#include "base/memory.h"
+#include "protocol/notice.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+Admission hub_admit(Hub *hub, Address address) {
+    hub_read_clock(hub);
+    sweep_schedule(hub);
+    size_t from_there = addresses_use(&hub->addresses, address)->connection_count;
+    Admission admission = ADMISSION_OK;
+    if (hub->connections_by_id.count >= hub->config.max_clients)
+        admission = ADMISSION_SERVER_FULL;
+    else if (hub->config.max_per_address && from_there >= hub->config.max_per_address)
+        admission = ADMISSION_ADDRESS_FULL;
+    hub->counters.refused_connections += admission != ADMISSION_OK;
+    return admission;
+}
+
+static void send_welcome(Hub *hub, Connection *connection) {
+    double cell_rate = hub->config.cell_rate;
+    ClientLimits limits = {
+        .message_bytes = MAX_MESSAGE_BYTES,
+        .admin_message_bytes = MAX_ADMIN_MESSAGE_BYTES,
+        .requests = intake_request_rate(hub),
+        .edit_cost = {cell_rate, cell_rate * EDIT_BURST_SECONDS},
+        .cells_view_area = MAX_CELLS_VIEW_AREA,
+        .packed_view_pixels = MAX_PACKED_VIEW_PIXELS,
+    };
+    output_send(hub, connection,
+                notice_welcome(&connection->player->record, connection->role, &limits));
+}
+
+Connection *hub_connect(Hub *hub, Address address, void *socket) {
+    hub_read_clock(hub);
+    Connection *connection = memory_alloc(sizeof *connection);
+    connection->id = ++hub->last_connection_id;
+    connection->socket = socket;
+    connection->connected_ns = hub->now_ns;
+    connection->address = address;
+    connection->address_use = addresses_use(&hub->addresses, address);
+    connection->address_use->connection_count++;
+    connection->address_banned = door_bans_address(&hub->door, address);
+    connection->player = players_add_guest(&hub->players, address);
+    outbox_init(&connection->outbox);
+    bandwidth_join(&hub->bandwidth, &connection->share, connection);
+    TAILQ_INSERT_TAIL(&hub->connections, connection, link);
+    map_put(&hub->connections_by_id, &connection->id, connection);
+    presence_set_online(&hub->presence, hub->players.online_count);
+
+    connection_update_role(hub, connection);
+    send_welcome(hub, connection);
+    output_status(hub, connection);
+    return connection;
+}
+
+bool connection_update_role(Hub *hub, Connection *connection) {
+    Role role =
+        connection->pass.role > hub->status.guests ? connection->pass.role : hub->status.guests;
+    if (connection->address_banned && connection->pass.role != ROLE_ADMIN)
+        role = ROLE_NONE;
+    if (role == connection->role)
+        return false;
+
+    connection->role = role;
+    if (role == ROLE_NONE) {
+        connection_end_view(hub, connection);
+        presence_leave(&hub->presence, connection->player);
+    }
+    presence_set_player(&hub->presence, connection->player, role);
+    return true;
+}
+
+void connection_end_view(Hub *hub, Connection *connection) {
+    bool watched = !rect_is_empty(connection->feed.watched.view.positions);
+    feed_end(&connection->feed);
+    if (watched)
+        commands_watch(hub, connection, &connection->feed.watched);
+}
+
+void connection_leave_player(Hub *hub, Connection *connection) {
+    if (connection->player->connection_count == 1)
+        presence_leave(&hub->presence, connection->player);
+    players_leave(&hub->players, connection->player);
+    connection->player = NULL;
+    presence_set_online(&hub->presence, hub->players.online_count);
+}
+
+void connection_close(Hub *hub, Connection *connection, CloseCode code, const char *format, ...) {
+    if (connection->close_code)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(connection->close_reason, sizeof connection->close_reason, format, arguments);
+    va_end(arguments);
+    connection->close_code = code;
+    connection->hang_up_ns = hub->now_ns + CLOSE_GRACE_NS;
+
+    if (code != CLOSE_SHUTDOWN) {
+        hub->counters.dropped_connections++;
+        char address[ADDRESS_TEXT_SIZE];
+        address_format(connection->address, address);
+        log_write(&hub->config.log, LOG_LEVEL_INFO, "closing player %" PRId64 " at %s with %d: %s",
+                  connection->player->record.id, address, code, connection->close_reason);
+    }
+    intake_drop_partial(hub, connection);
+    connection_end_view(hub, connection);
+    if (code == CLOSE_TOO_SLOW)
+        output_discard(hub, connection);
+    output_wake(hub, connection);
+    sweep_schedule(hub);
+}
+
+void hub_disconnect(Hub *hub, Connection *connection) {
+    hub_read_clock(hub);
+    TAILQ_REMOVE(&hub->connections, connection, link);
+    map_remove(&hub->connections_by_id, &connection->id);
+    connection_end_view(hub, connection);
+    intake_drop_partial(hub, connection);
+    output_discard(hub, connection);
+    bandwidth_leave(&hub->bandwidth, &connection->share);
+    connection_leave_player(hub, connection);
+    connection->address_use->connection_count--;
+    free(connection);
+    sweep_schedule(hub);
+}

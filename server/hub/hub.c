@@ -1,0 +1,141 @@
+// The hub's life, and the events that come to it from the board.
+#include "hub/state.h"
+
+#include "base/memory.h"
+#include "protocol/notice.h"
+
+#include <stdlib.h>
+
+// Presence rides in frames. When none come it gets its own, the more rarely the larger the crowd.
+#define PRESENCE_INTERVAL_NS (2 * FRAME_INTERVAL_NS)
+#define PRESENCE_NS_PER_CLIENT (MILLISECOND_NS / 8)
+
+static void restore_player(void *context, const Player *player) {
+    players_restore(&((Hub *)context)->players, player);
+}
+
+static void restore_ban(void *context, const Ban *ban) {
+    Hub *hub = context;
+    door_add_ban(&hub->door, ban);
+    // They may never have edited, and their id must not go to someone else.
+    hub->players.last_id = number_max(hub->players.last_id, ban->player.id);
+}
+
+static void restore_invite(void *context, const Invite *invite) {
+    door_add_invite(&((Hub *)context)->door, invite);
+}
+
+Hub *hub_create(const HubConfig *config, const Transport *transport, Error *error) {
+    Hub *hub = memory_alloc(sizeof *hub);
+    hub->config = *config;
+    hub->config.admin_token = NULL; // the door keeps only its digest
+    hub->transport = *transport;
+    TAILQ_INIT(&hub->connections);
+    hub->connections_by_id = map_make(sizeof(int64_t));
+    addresses_init(&hub->addresses);
+    players_init(&hub->players);
+    door_init(&hub->door, config->admin_token);
+    mirror_init(&hub->mirror);
+    bandwidth_init(&hub->bandwidth, config->max_bandwidth);
+    hub->overview_serial = -1;
+    hub->sweep_ns = NEVER_NS;
+
+    Roster roster = {restore_player, restore_ban, restore_invite, hub};
+    if (!board_read_roster(config->board, &roster, error)) {
+        hub_destroy(hub);
+        return NULL;
+    }
+    hub_work(hub); // for the board's first status
+    return hub;
+}
+
+void hub_destroy(Hub *hub) {
+    http_forget_downloads(hub);
+    map_free(&hub->connections_by_id);
+    addresses_free(&hub->addresses);
+    players_free(&hub->players);
+    door_free(&hub->door);
+    mirror_free(&hub->mirror);
+    presence_free(&hub->presence);
+    buffer_free(&hub->overview_map);
+    buffer_free(&hub->received);
+    free(hub);
+}
+
+void hub_shut_down(Hub *hub) {
+    hub_read_clock(hub);
+    FOR_EACH_CONNECTION (hub, connection)
+        connection_close(hub, connection, CLOSE_SHUTDOWN, "the server is shutting down");
+}
+
+static void wake_viewers(Hub *hub) {
+    hub->presence_due = hub->presence.version;
+    hub->viewers_woken_ns = hub->now_ns;
+    FOR_EACH_CONNECTION (hub, connection)
+        output_wake(hub, connection);
+}
+
+static void take_status(Hub *hub, const Status *status) {
+    bool guests_changed = status->guests != hub->status.guests;
+    hub->status = *status;
+    // Those who have just lost the right to view must not get this status.
+    if (guests_changed)
+        moderation_update_roles(hub);
+    output_status(hub, NULL);
+}
+
+static void take_progress(Hub *hub, const Event *event) {
+    Connection *connection = map_get(&hub->connections_by_id, &event->progress.connection);
+    if (connection && connection->outbox.count < MAX_BACKLOG)
+        output_send(
+            hub, connection,
+            notice_progress(event->progress.id, event->progress.done, event->progress.total));
+}
+
+static void take_event(Hub *hub, Event *event) {
+    hub->status.generation = event->generation;
+    hub->status.population = event->population;
+    switch (event->kind) {
+    case EVENT_STATUS:
+        take_status(hub, event->status);
+        break;
+    case EVENT_FRAME:
+        mirror_apply(&hub->mirror, event->frame, hub->now_ns);
+        wake_viewers(hub);
+        sweep_schedule(hub);
+        break;
+    case EVENT_PROGRESS:
+        take_progress(hub, event);
+        break;
+    case EVENT_REPLY:
+        commands_finish(hub, event->command);
+        break;
+    }
+}
+
+static int64_t presence_deadline_ns(const Hub *hub) {
+    if (hub->presence.version == hub->presence_due)
+        return NEVER_NS;
+    int64_t for_crowd_ns = (int64_t)hub->connections_by_id.count * PRESENCE_NS_PER_CLIENT;
+    return hub->viewers_woken_ns + number_max(PRESENCE_INTERVAL_NS, for_crowd_ns);
+}
+
+void hub_work(Hub *hub) {
+    hub_read_clock(hub);
+    for (Event *event = board_take_events(hub->config.board), *next; event; event = next) {
+        next = event->next;
+        take_event(hub, event);
+        event_destroy(event);
+    }
+    if (hub->now_ns >= presence_deadline_ns(hub))
+        wake_viewers(hub);
+    for (Connection *next; (next = bandwidth_serve_next(&hub->bandwidth, hub->now_ns));)
+        output_wake(hub, next);
+    if (hub->now_ns >= hub->sweep_ns)
+        sweep_run(hub);
+}
+
+int64_t hub_deadline_ns(const Hub *hub) {
+    return number_min(number_min(hub->sweep_ns, presence_deadline_ns(hub)),
+                      bandwidth_deadline_ns(&hub->bandwidth, hub->now_ns));
+}

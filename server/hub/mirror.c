@@ -1,0 +1,204 @@
+// The mirror: the hub's copy of every watched chunk.
+#include "hub/mirror.h"
+
+#include "base/memory.h"
+#include "system/limits.h"
+
+#include <stdlib.h>
+
+typedef struct MirrorBlock {
+    int64_t changed_in; // the newest frame among its versions
+    uint64_t gone;      // a bit for each slot whose version is empty
+    int version_count;
+    ChunkVersion *versions[BLOCK_CHUNKS];
+} MirrorBlock;
+
+// Versions
+
+ChunkVersion *version_hold(ChunkVersion *version) {
+    version->holders++;
+    return version;
+}
+
+void version_release(ChunkVersion *version) {
+    if (!version || --version->holders > 0)
+        return;
+    for (int form = 0; form < FORM_COUNT; form++) {
+        if (version->texts[form])
+            version->mirror->text_bytes -= version->texts[form]->text.capacity;
+        shared_text_release(version->texts[form]);
+    }
+    version->mirror->version_count--;
+    free(version->image);
+    free(version->before);
+    free(version);
+}
+
+size_t version_bytes(const ChunkVersion *version) {
+    return sizeof *version + (version->image ? chunk_size(version->image) : 0) +
+           (version->before ? chunk_size(version->before) : 0);
+}
+
+SharedText *version_text(ChunkVersion *version, ChunkForm form, int *encoded) {
+    if (version->texts[form])
+        return shared_text_hold(version->texts[form]);
+
+    Buffer text = {0};
+    frame_text_chunk(&text, form, version->position, version->before, version->image);
+    SharedText *shared = shared_text_create(text);
+    ++*encoded;
+    if (version->mirror->text_bytes + text.capacity <= MAX_CACHED_TEXT_BYTES) {
+        version->mirror->text_bytes += text.capacity;
+        version->texts[form] = shared_text_hold(shared);
+    }
+    return shared;
+}
+
+// The image of a version that is leaving the mirror: its own, unless a message still needs that.
+static Chunk *inherit_image(ChunkVersion *old) {
+    Chunk *image = old->image;
+    if (image && old->holders > 1)
+        return memory_copy(image, chunk_size(image));
+    old->image = NULL;
+    return image;
+}
+
+// Taking frames
+
+void mirror_init(Mirror *mirror) {
+    *mirror = (Mirror){.blocks = map_make(sizeof(BlockKey))};
+}
+
+void mirror_free(Mirror *mirror) {
+    MirrorBlock *block;
+    for (size_t at = 0; (block = map_next(&mirror->blocks, &at));)
+        for (int slot = 0; slot < BLOCK_CHUNKS; slot++)
+            version_release(block->versions[slot]);
+    map_free_with_values(&mirror->blocks);
+}
+
+static bool same_image(const Chunk *a, const Chunk *b) {
+    return a && b ? chunk_equal(a, b) : a == b;
+}
+
+static void apply_chunk(Mirror *mirror, FrameChunk *chunk, int64_t now_ns) {
+    MirrorBlock *block = map_get(&mirror->blocks, &chunk->block);
+    ChunkVersion *old = block ? block->versions[chunk->slot] : NULL;
+    if (same_image(old ? old->image : NULL, chunk->image))
+        return;
+    if (!block) {
+        block = memory_alloc(sizeof *block);
+        map_put(&mirror->blocks, &chunk->block, block);
+    }
+
+    ChunkVersion *version = memory_alloc(sizeof *version);
+    *version = (ChunkVersion){
+        .holders = 1,
+        .mirror = mirror,
+        .position = block_chunk(chunk->block.position, chunk->slot),
+        .image = chunk->image,
+        .before = old ? inherit_image(old) : NULL,
+        .since = mirror->frame,
+        .before_since = old ? old->since : 0,
+        .since_ns = now_ns,
+    };
+    chunk->image = NULL;
+    mirror->version_count++;
+
+    uint64_t bit = UINT64_C(1) << chunk->slot;
+    if (block->gone & bit) {
+        block->gone &= ~bit;
+        mirror->gone_count--;
+    } else if (!version->image) {
+        block->gone |= bit;
+        mirror->gone_count++;
+    }
+    block->version_count += !old;
+    block->versions[chunk->slot] = version;
+    block->changed_in = mirror->frame;
+    version_release(old);
+}
+
+void mirror_apply(Mirror *mirror, Frame *frame, int64_t now_ns) {
+    mirror->frame = frame->number;
+    mirror->epoch = frame->epoch;
+    mirror->generation = frame->generation;
+    mirror->population = frame->population;
+    for (size_t i = 0; i < frame->chunk_count; i++)
+        apply_chunk(mirror, &frame->chunks[i], now_ns);
+}
+
+typedef struct Forgetting {
+    Mirror *mirror;
+    int64_t until_ns;
+} Forgetting;
+
+// Returns true, having freed the block, if nothing is left in it.
+static bool forget_in_block(void *value, void *context) {
+    MirrorBlock *block = value;
+    const Forgetting *forgetting = context;
+    Mirror *mirror = forgetting->mirror;
+    for (uint64_t gone = block->gone; gone; gone &= gone - 1) {
+        int slot = __builtin_ctzll(gone);
+        ChunkVersion *version = block->versions[slot];
+        if (version->since_ns > forgetting->until_ns)
+            continue;
+        mirror->horizon = number_max(mirror->horizon, version->since);
+        mirror->gone_count--;
+        block->gone &= ~(UINT64_C(1) << slot);
+        block->versions[slot] = NULL;
+        block->version_count--;
+        version_release(version);
+    }
+    if (block->version_count > 0)
+        return false;
+    free(block);
+    return true;
+}
+
+void mirror_forget_gone(Mirror *mirror, int64_t until_ns) {
+    if (mirror->gone_count > 0)
+        map_remove_if(&mirror->blocks, forget_in_block, &(Forgetting){mirror, until_ns});
+}
+
+// Reading
+
+static const MirrorBlock *find_changed(const Mirror *mirror, BlockKey key, int64_t after_frame) {
+    const MirrorBlock *block = map_get(&mirror->blocks, &key);
+    return block && block->changed_in > after_frame ? block : NULL;
+}
+
+bool mirror_has_changed(const Mirror *mirror, View view, int64_t after_frame) {
+    Rect blocks = rect_coarsen(view.positions, BLOCK_SHIFT);
+    for (int64_t y = blocks.y; y < blocks.y + blocks.h; y++)
+        for (int64_t x = blocks.x; x < blocks.x + blocks.w; x++)
+            if (find_changed(mirror, (BlockKey){view.level, {x, y}}, after_frame))
+                return true;
+    return false;
+}
+
+static void visit_block(const MirrorBlock *block, Rect positions, int64_t after_frame,
+                        VersionVisitor *visit, void *context) {
+    for (int64_t y = positions.y; y < positions.y + positions.h; y++) {
+        for (int64_t x = positions.x; x < positions.x + positions.w; x++) {
+            ChunkVersion *version = block->versions[block_slot((Point){x, y})];
+            if (version && version->since > after_frame)
+                visit(context, version);
+        }
+    }
+}
+
+void mirror_visit(const Mirror *mirror, View view, int64_t after_frame, VersionVisitor *visit,
+                  void *context) {
+    Rect blocks = rect_coarsen(view.positions, BLOCK_SHIFT);
+    for (int64_t y = blocks.y; y < blocks.y + blocks.h; y++) {
+        for (int64_t x = blocks.x; x < blocks.x + blocks.w; x++) {
+            const MirrorBlock *block =
+                find_changed(mirror, (BlockKey){view.level, {x, y}}, after_frame);
+            Rect whole = rect_refine((Rect){x, y, 1, 1}, BLOCK_SHIFT);
+            if (block)
+                visit_block(block, rect_intersect(whole, view.positions), after_frame, visit,
+                            context);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+// The mirror: the hub's copy of every watched chunk, as of the newest frame.
+//
+// Each chunk knows the frame in which it last changed and what it was before, so a viewer needs to
+// remember only the number of the last frame that it got. A chunk that has gone, or that nobody
+// watches any more, stays for a while as an empty version, which is how viewers learn of it.
+#pragma once
+
+#include "base/map.h"
+#include "board/frame.h"
+#include "hub/shared_text.h"
+#include "protocol/frame_text.h"
+
+typedef struct Mirror {
+    int64_t frame;   // 0 before the first
+    int64_t horizon; // there are diffs from this frame and later ones
+    int64_t epoch;
+    int64_t generation;
+    int64_t population;
+
+    Map blocks;
+    size_t version_count; // those held by messages included
+    size_t gone_count;
+    size_t text_bytes;
+} Mirror;
+
+// One state of one chunk. It never changes, so a message on its way can outlive it in the mirror.
+typedef struct ChunkVersion {
+    size_t holders;
+    Mirror *mirror;
+    Point position;
+    Chunk *image; // NULL if it is empty, as with `before`
+    Chunk *before;
+    int64_t since; // the frame that brought `image`
+    int64_t before_since;
+    int64_t since_ns;
+    SharedText *texts[FORM_COUNT]; // each made when first needed
+} ChunkVersion;
+
+void mirror_init(Mirror *mirror);
+// No message holds a version any more.
+void mirror_free(Mirror *mirror);
+
+// Takes the images that it needs out of the frame.
+void mirror_apply(Mirror *mirror, Frame *frame, int64_t now_ns);
+
+// Forgets the chunks that were gone by that time, which moves the horizon.
+void mirror_forget_gone(Mirror *mirror, int64_t until_ns);
+
+// May be true of a change just outside the view.
+bool mirror_has_changed(const Mirror *mirror, View view, int64_t after_frame);
+
+typedef void VersionVisitor(void *context, ChunkVersion *version);
+
+// Visits the view's chunks, gone ones included, that have changed after that frame.
+void mirror_visit(const Mirror *mirror, View view, int64_t after_frame, VersionVisitor *visit,
+                  void *context);
+
+ChunkVersion *version_hold(ChunkVersion *version);
+void version_release(ChunkVersion *version);
+
+// The memory that holding it keeps in use.
+size_t version_bytes(const ChunkVersion *version);
+
+// For the caller to release. Adds 1 to *encoded if no earlier viewer had needed the same.
+SharedText *version_text(ChunkVersion *version, ChunkForm form, int *encoded);

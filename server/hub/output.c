@@ -1,0 +1,240 @@
+// What goes out: queueing messages, and choosing each connection's next fragment.
+//
+// A message that has begun is finished first. Then come the outbox's ready letters, the acks whose
+// frame has gone, and last a new frame. Frames and long messages wait for a turn at the bandwidth.
+#include "hub/state.h"
+
+#include "protocol/notice.h"
+
+#include <string.h>
+
+// Counting what is unsent
+
+static void recount_unsent(Hub *hub, Connection *connection) {
+    size_t unsent_bytes = connection->outbox.bytes + connection->sending.held_bytes;
+    hub->unsent_bytes += unsent_bytes - connection->unsent_bytes;
+    connection->unsent_bytes = unsent_bytes;
+}
+
+void output_discard(Hub *hub, Connection *connection) {
+    outbox_clear(&connection->outbox);
+    message_free(&connection->sending);
+    recount_unsent(hub, connection);
+}
+
+static void close_as_too_slow(Hub *hub, Connection *connection) {
+    connection_close(hub, connection, CLOSE_TOO_SLOW, "you are not reading fast enough");
+    output_discard(hub, connection); // also if it was closing already
+}
+
+// An admin's export may be larger than the limit by itself, so admins are spared and not counted.
+static void keep_unsent_within_limit(Hub *hub) {
+    while (hub->unsent_bytes > MAX_UNSENT_BYTES) {
+        Connection *slowest = NULL;
+        size_t counted_bytes = 0;
+        FOR_EACH_CONNECTION (hub, each) {
+            if (each->role == ROLE_ADMIN)
+                continue;
+            counted_bytes += each->unsent_bytes;
+            if (!slowest || each->unsent_bytes > slowest->unsent_bytes)
+                slowest = each;
+        }
+        if (!slowest || counted_bytes <= MAX_UNSENT_BYTES)
+            return;
+        close_as_too_slow(hub, slowest);
+    }
+}
+
+// Queueing
+
+static void note_queued(Hub *hub, Connection *connection) {
+    recount_unsent(hub, connection);
+    if (connection->outbox.count > MAX_UNSENT_MESSAGES)
+        close_as_too_slow(hub, connection);
+    output_wake(hub, connection);
+}
+
+static void send_after(Hub *hub, Connection *connection, Buffer text, FeedMark mark) {
+    SharedText *shared = shared_text_create(text);
+    if (!connection->close_code) {
+        if (mark.pan_serial)
+            outbox_add_after(&connection->outbox, shared, mark);
+        else
+            outbox_add(&connection->outbox, shared);
+        note_queued(hub, connection);
+        keep_unsent_within_limit(hub);
+    }
+    shared_text_release(shared);
+}
+
+void output_send(Hub *hub, Connection *connection, Buffer text) {
+    send_after(hub, connection, text, (FeedMark){0});
+}
+
+void output_refuse(Hub *hub, Connection *connection, const char *id, const Error *error) {
+    hub->counters.refusals[error->code]++;
+    output_send(hub, connection, notice_error(id, error));
+}
+
+Ack output_make_ack(const Hub *hub) {
+    return (Ack){.generation = hub->status.generation, .seq = hub->seq};
+}
+
+void output_ack(Hub *hub, Connection *connection, const Request *request, const Ack *ack,
+                FeedMark mark) {
+    if (request->id)
+        send_after(hub, connection, ack_write(request, ack), mark);
+}
+
+static bool may_listen(const Connection *connection) {
+    return connection->role >= ROLE_VIEWER && !connection->close_code;
+}
+
+void output_broadcast(Hub *hub, Buffer text, const Connection *except) {
+    SharedText *shared = shared_text_create(text);
+    FOR_EACH_CONNECTION (hub, connection) {
+        if (connection != except && may_listen(connection)) {
+            outbox_add(&connection->outbox, shared);
+            note_queued(hub, connection);
+        }
+    }
+    shared_text_release(shared);
+}
+
+static void add_status(Hub *hub, Connection *connection, SharedText *status) {
+    if (may_listen(connection)) {
+        outbox_add_status(&connection->outbox, status);
+        note_queued(hub, connection);
+    }
+}
+
+void output_status(Hub *hub, Connection *only) {
+    SharedText *status = shared_text_create(notice_status(&hub->status));
+    if (only)
+        add_status(hub, only, status);
+    else
+        FOR_EACH_CONNECTION (hub, connection)
+            add_status(hub, connection, status);
+    shared_text_release(status);
+}
+
+// Choosing
+
+typedef enum Due {
+    DUE_NOTHING,
+    DUE_CLOSE,
+    DUE_LETTER,
+    // These need a turn.
+    DUE_REST_OF_MESSAGE,
+    DUE_WATCH,
+    DUE_FRAME,
+} Due;
+
+static FeedSource feed_source(const Hub *hub) {
+    return (FeedSource){&hub->mirror, &hub->presence, hub->presence_due};
+}
+
+static bool may_send_frame(const Hub *hub, const Connection *connection) {
+    // After the status of a new epoch, a frame of the old one would only confuse.
+    if (hub->mirror.epoch != hub->status.epoch)
+        return false;
+    // While reading is paused the client's reports cannot arrive, and its acks need the frames.
+    return !connection->feed.shown.paced || connection->paused ||
+           pacer_is_open(&connection->feed.pacer, hub->now_ns);
+}
+
+static Due find_due(const Hub *hub, Connection *connection) {
+    if (!message_is_empty(&connection->sending))
+        return DUE_REST_OF_MESSAGE;
+    FeedSource source = feed_source(hub);
+    bool has_news = feed_has_news(&connection->feed, &source); // first, as it may free acks
+    if (outbox_peek(&connection->outbox, &connection->feed))
+        return DUE_LETTER;
+    if (connection->close_code)
+        return DUE_CLOSE;
+    // A pan goes to the board only once the client can be written to, and has a turn to pay with.
+    if (feed_needs_watch(&connection->feed))
+        return DUE_WATCH;
+    return has_news && may_send_frame(hub, connection) ? DUE_FRAME : DUE_NOTHING;
+}
+
+static bool may_go(Hub *hub, Connection *connection, Due due) {
+    if (due < DUE_REST_OF_MESSAGE)
+        return due != DUE_NOTHING;
+    return bandwidth_ask(&hub->bandwidth, &connection->share, hub->now_ns);
+}
+
+void output_wake(Hub *hub, Connection *connection) {
+    intake_apply_backpressure(hub, connection);
+    if (connection->write_asked_ns || !may_go(hub, connection, find_due(hub, connection)))
+        return;
+    connection->write_asked_ns = hub->now_ns;
+    hub->transport.want_write(connection->socket);
+    sweep_schedule(hub);
+}
+
+// Sending
+
+static Output close_output(const Connection *connection, char *bytes) {
+    size_t length = strlen(connection->close_reason);
+    memcpy(bytes, connection->close_reason, length);
+    return (Output){.kind = OUTPUT_CLOSE, .length = length, .close_code = connection->close_code};
+}
+
+static void begin_watch(Hub *hub, Connection *connection) {
+    const Pan *pan = feed_begin_watch(&connection->feed);
+    commands_watch(hub, connection, pan);
+    Rect blocks = rect_coarsen(pan->view.positions, BLOCK_SHIFT);
+    bandwidth_settle(&hub->bandwidth, &connection->share,
+                     (double)(blocks.w * blocks.h * COST_PER_WATCHED_BLOCK), hub->now_ns);
+}
+
+static void begin_message(Hub *hub, Connection *connection, Due due) {
+    FeedSource source = feed_source(hub);
+    connection->sending_frame = due == DUE_FRAME;
+    if (due == DUE_FRAME)
+        hub->counters.skipped_frames +=
+            feed_build(&connection->feed, &source, &connection->sending, hub->now_ns);
+    else
+        message_add_text(&connection->sending, outbox_take(&connection->outbox));
+}
+
+static Output fragment_output(Hub *hub, Connection *connection, Due due, char *bytes) {
+    if (due != DUE_REST_OF_MESSAGE)
+        begin_message(hub, connection, due);
+    Fragment fragment = message_take_fragment(&connection->sending, bytes);
+    if (fragment.last)
+        message_free(&connection->sending);
+    recount_unsent(hub, connection);
+    if (connection->sending_frame)
+        pacer_add_bytes(&connection->feed.pacer, fragment.length);
+
+    double cost = (double)number_max((int64_t)fragment.length, COST_PER_MESSAGE) +
+                  (double)fragment.encoded * COST_PER_ENCODED_CHUNK;
+    if (due == DUE_LETTER)
+        bandwidth_charge(&hub->bandwidth, cost, hub->now_ns);
+    else
+        bandwidth_settle(&hub->bandwidth, &connection->share, cost, hub->now_ns);
+    hub->counters.sent_bytes += (int64_t)fragment.length;
+    hub->counters.sent_messages += fragment.last;
+    return (Output){OUTPUT_FRAGMENT, fragment.length, fragment.first, fragment.last, 0};
+}
+
+Output hub_next_output(Hub *hub, Connection *connection, char *bytes) {
+    hub_read_clock(hub);
+    connection->write_asked_ns = 0;
+    Due due = find_due(hub, connection);
+    if (!may_go(hub, connection, due))
+        return (Output){.kind = OUTPUT_NOTHING};
+    if (due == DUE_CLOSE)
+        return close_output(connection, bytes);
+
+    Output output = {.kind = OUTPUT_NOTHING};
+    if (due == DUE_WATCH)
+        begin_watch(hub, connection);
+    else
+        output = fragment_output(hub, connection, due, bytes);
+    keep_unsent_within_limit(hub);
+    output_wake(hub, connection);
+    return output;
+}

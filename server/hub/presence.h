@@ -1,0 +1,41 @@
+// Presence: who is here, where they point and where they look.
+//
+// A fixed number of seats keeps its cost per viewer the same in any crowd. Each part of a seat has
+// the version at which it last changed, so a viewer remembers one number and is sent only news.
+#pragma once
+
+#include "hub/players.h"
+#include "protocol/frame_text.h"
+#include "system/limits.h"
+
+typedef struct Seat {
+    KnownPlayer *player; // NULL if it is free
+    int64_t active_ns;
+    int64_t versions[SEAT_PART_COUNT];
+    Buffer texts[SEAT_PART_COUNT];
+} Seat;
+
+// Starts as {0}.
+typedef struct Presence {
+    int64_t version;
+    size_t online;
+    int64_t online_version;
+    Seat seats[SEAT_COUNT];
+} Presence;
+
+void presence_free(Presence *presence);
+
+void presence_set_online(Presence *presence, size_t online);
+
+// Seats the player if a seat is free or, when they are `active`, someone's is idle.
+void presence_enter(Presence *presence, KnownPlayer *player, Role role, bool active,
+                    int64_t now_ns);
+void presence_leave(Presence *presence, KnownPlayer *player);
+
+// These do nothing for a player without a seat.
+void presence_set_player(Presence *presence, const KnownPlayer *player, Role role);
+void presence_set_cursor(Presence *presence, const KnownPlayer *player, Cursor cursor);
+void presence_set_view(Presence *presence, const KnownPlayer *player, Rect view);
+
+// Appends the fields of a frame that bring a viewer from that version to now. From 0 is afresh.
+void presence_write(const Presence *presence, int64_t since_version, Buffer *out);

@@ -1,0 +1,190 @@
+// The hub's state, and what its files ask of each other. Private to hub/.
+//
+// Only hub_disconnect() frees a connection. Everything else that ends one marks it as closing, so
+// any of these functions may be called while walking the list of connections.
+#pragma once
+
+#include "hub/addresses.h"
+#include "hub/bandwidth.h"
+#include "hub/door.h"
+#include "hub/hub.h"
+#include "hub/outbox.h"
+#include "protocol/ack.h"
+
+typedef enum CloseCode {
+    CLOSE_SHUTDOWN = 1001,
+    CLOSE_ABUSE = 1008,
+    CLOSE_TOO_LARGE = 1009,
+    CLOSE_TOO_SLOW = 1013,
+    CLOSE_KICKED = 4001,
+    CLOSE_BANNED = 4003,
+} CloseCode;
+
+struct Connection {
+    TAILQ_ENTRY(Connection) link;
+    int64_t id;
+    void *socket;
+    int64_t connected_ns;
+
+    // Who it is
+    Address address;
+    AddressUse *address_use;
+    bool address_banned;
+    KnownPlayer *player;
+    Pass pass;
+    Role role;
+
+    // What comes in
+    Buffer partial; // a message, until its last piece
+    int64_t partial_since_ns;
+    Bucket requests, bytes, refusals;
+    size_t commands_waiting;
+    size_t waiting_bytes;
+    bool paused;
+
+    // What goes out
+    Feed feed;
+    Outbox outbox;
+    Message sending;
+    bool sending_frame;
+    size_t unsent_bytes; // its part of the hub's count
+    Share share;
+    int64_t write_asked_ns; // 0 unless the transport owes it a hub_next_output()
+
+    // The end
+    CloseCode close_code; // 0 while it is open
+    char close_reason[124];
+    int64_t hang_up_ns;
+};
+
+typedef struct Counters {
+    int64_t received_bytes;
+    int64_t sent_bytes;
+    int64_t sent_messages;
+    int64_t skipped_frames;
+    int64_t refusals[ERROR_CODE_COUNT];
+    int64_t refused_connections;
+    int64_t dropped_connections;
+} Counters;
+
+// A plain HTTP request that waits for the board's export.
+typedef struct Download {
+    LIST_ENTRY(Download) link;
+    int64_t connection;
+    void *socket;
+} Download;
+
+struct Hub {
+    HubConfig config;
+    Transport transport;
+    int64_t now_ns; // read once for each call from outside
+
+    TAILQ_HEAD(, Connection) connections;
+    Map connections_by_id;
+    int64_t last_connection_id;
+    LIST_HEAD(, Download) downloads;
+    Addresses addresses;
+    Players players;
+    Door door;
+
+    // The board, as of its last event
+    Status status;
+    int64_t seq;
+    Mirror mirror;
+    int64_t overview_serial;
+    Buffer overview_map;
+
+    Presence presence;
+    int64_t presence_due; // the version that viewers were last woken for
+    int64_t viewers_woken_ns;
+
+    Bandwidth bandwidth;
+    Bucket board_chat;
+    size_t partial_bytes;
+    size_t waiting_bytes;
+    size_t unsent_bytes;
+    Buffer received; // the last message that came in one piece
+    int64_t sweep_ns;
+    Counters counters;
+};
+
+#define FOR_EACH_CONNECTION(hub, each)                                                             \
+    for (Connection *each = TAILQ_FIRST(&(hub)->connections); each; each = TAILQ_NEXT(each, link))
+
+static inline void hub_read_clock(Hub *hub) {
+    hub->now_ns = clock_now_ns(&hub->config.clock);
+}
+
+// connection.c: beginning and ending.
+
+// Sends what is ready, then the close. Nothing more is read.
+void connection_close(Hub *hub, Connection *connection, CloseCode code, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+void connection_leave_player(Hub *hub, Connection *connection);
+// Works out its role anew, and returns whether that changed.
+bool connection_update_role(Hub *hub, Connection *connection);
+void connection_end_view(Hub *hub, Connection *connection);
+
+// intake.c: from bytes to requests.
+
+Rate intake_request_rate(const Hub *hub);
+void intake_drop_partial(Hub *hub, Connection *connection);
+// Pauses reading while the connection has much unanswered, and resumes it.
+void intake_apply_backpressure(Hub *hub, Connection *connection);
+
+// requests.c and moderation.c: what the hub does with each. False leaves the refusal to the caller.
+
+bool requests_handle(Hub *hub, Connection *connection, Request *request, Error *error);
+
+bool moderation_list(Hub *hub, Connection *admin, Request *request, Error *error);
+bool moderation_kick(Hub *hub, Connection *admin, Request *request, Error *error);
+bool moderation_ban(Hub *hub, Connection *admin, Request *request, Error *error);
+bool moderation_invite(Hub *hub, Connection *admin, Request *request, Error *error);
+// Puts into effect what the board has now stored.
+void moderation_apply(Hub *hub, Command *command);
+void moderation_update_roles(Hub *hub);
+void moderation_close_banned(Hub *hub, Connection *connection);
+
+// commands.c: to the board and back.
+
+// False if the board has too much waiting to take more from this connection.
+bool commands_have_room(const Hub *hub, const Connection *connection, Error *error);
+// Takes the request over.
+Command *commands_create(const Connection *connection, Request *request);
+// `connection` is NULL if it has gone, or never was.
+void commands_submit(Hub *hub, Connection *connection, Command *command);
+void commands_watch(Hub *hub, Connection *connection, const Pan *pan);
+void commands_finish(Hub *hub, Command *command);
+
+// output.c: sending. Each takes its text over.
+
+void output_send(Hub *hub, Connection *connection, Buffer text);
+void output_refuse(Hub *hub, Connection *connection, const char *id, const Error *error);
+// Unless the request has no id. It follows the first frame that reaches the mark.
+void output_ack(Hub *hub, Connection *connection, const Request *request, const Ack *ack,
+                FeedMark mark);
+// An ack as of now, for the hub's own answers.
+Ack output_make_ack(const Hub *hub);
+// To all who may view, but for `except`.
+void output_broadcast(Hub *hub, Buffer text, const Connection *except);
+// To one connection, or with NULL to all who may view.
+void output_status(Hub *hub, Connection *only);
+// Asks the transport for a write if there is something to send.
+void output_wake(Hub *hub, Connection *connection);
+void output_discard(Hub *hub, Connection *connection);
+
+// sweep.c: time-outs, and forgetting.
+
+void sweep_schedule(Hub *hub);
+void sweep_run(Hub *hub);
+
+// audit.c
+
+// Logs a request that was done, if it is an operator's or an admin's act.
+void audit_log(const Hub *hub, const Player *by, const Request *request);
+void audit_log_wrong_token(const Hub *hub, Address from);
+
+// http.c
+
+void http_finish_download(Hub *hub, Command *command);
+void http_forget_downloads(Hub *hub);
