@@ -9,6 +9,7 @@ import { Signal } from './model/signal.js';
 import { Edits } from './net/edits.js';
 import { Session } from './net/session.js';
 import { Refusal, Socket } from './net/socket.js';
+import { createCommands } from './ui/commands.js';
 import { Panels } from './ui/panels.js';
 import { Settings } from './ui/settings.js';
 
@@ -39,6 +40,7 @@ export class App {
   edits = new Edits(this);
   panels = new Panels(this);
   session = new Session(this);
+  commands = createCommands(this);
 
   /** Whether the first view has been chosen. */
   landed = false;
@@ -62,8 +64,7 @@ export class App {
   /** @type {(role: Role) => boolean} whether the player lacks it; if so, they are told */
   needs(role) {
     if (this.game.may(role)) return false;
-    const action = { label: 'Sign in', run: () => this.panels.open('signIn') };
-    this.noticed.emit({ text: `Only ${role}s can do that.`, action });
+    this.noticed.emit({ text: `Only ${role}s can do that.`, action: this.commands.signIn });
     return true;
   }
 

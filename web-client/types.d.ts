@@ -90,12 +90,12 @@ interface Gesture {
   cancel(): void;
 }
 
-type Notice = { text: string; error?: boolean; action?: { label: string; run(): unknown } };
+type Notice = { text: string; error?: boolean; action?: Command };
 
 /** Something that a button or a key does. */
 interface Command {
   label: string;
-  run(key: string): unknown;
+  run(key?: string): unknown;
   /** As `keyName` spells them; the first is the one shown. */
   keys?: string[];
   role?: Role;
@@ -126,6 +126,8 @@ type Live = (update: () => unknown, ...signals: AnySignal[]) => void;
 
 interface Panel {
   title: string;
+  /** Says where it goes, if not at the right. */
+  className?: string;
   role?: Role;
   build(app: App, live: Live): Child[];
 }

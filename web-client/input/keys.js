@@ -16,11 +16,14 @@ export function keyName({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
   return `${ctrlKey || metaKey ? 'Ctrl+' : ''}${altKey ? 'Alt+' : ''}${shifted ? 'Shift+' : ''}${name}`;
 }
 
+/** @type {(command: Command) => string} */
+export const keyLabel = ({ keys }) => (keys?.[0] ?? '').replace('ArrowLeft', 'Arrows');
+
 /** @type {(target: EventTarget | null) => boolean} */
 export const isField = (target) => target instanceof Element && target.matches('input, textarea, select');
 
-/** @type {(app: App, commands: Commands) => void} */
-export function listenToKeys(app, commands) {
+/** @param {App} app */
+export function listenToKeys(app) {
   addEventListener('keydown', (event) => {
     if (!event.key || event.isComposing) return;
     const key = keyName(event);
@@ -29,7 +32,7 @@ export function listenToKeys(app, commands) {
     if (target.closest('button') && ['Enter', 'Space'].includes(key)) return;
     if (target.closest('#panel') && key.includes('Arrow')) return;
     if (key === 'Ctrl+C' && String(getSelection())) return;
-    const command = Object.values(commands).find(({ keys, when }) => keys?.includes(key) && (!when || when()));
+    const command = Object.values(app.commands).find(({ keys, when }) => keys?.includes(key) && (!when || when()));
     if (!command) return;
     event.preventDefault();
     // Holding Enter would otherwise place a shape and go on to start and stop the board.

@@ -78,7 +78,7 @@ function pollOverview(app) {
   const { game, framed, panels, settings } = app;
   let seen = '';
   const poll = throttle(OVERVIEW_MS, () => {
-    const shown = (settings.values.minimap && !settings.bare) || panels.current === 'stats';
+    const shown = (settings.values.minimap && !settings.bare) || app.commands.stats.pressed?.();
     const now = [game.status?.epoch, game.status?.running, game.generation, game.population].join();
     if (!isWatching(app) || !app.landed || !shown || now === seen) return false;
     seen = now;

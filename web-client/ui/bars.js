@@ -1,6 +1,6 @@
 // Keeps the bars around the board in step with the game and the editor.
+import { keyLabel } from '../input/keys.js';
 import { throttle, watch } from '../model/signal.js';
-import { keyLabel } from './commands.js';
 import { counted, fill, find, number, setText, tint } from './dom.js';
 import { speedLabel } from './board.js';
 import { avatar } from './people.js';
@@ -15,12 +15,12 @@ export function reflect({ game }, element, { role, when, pressed }) {
   if (pressed) element.ariaPressed = String(pressed());
 }
 
-/** @type {(app: App, commands: Commands) => void} */
-function bindButtons(app, commands) {
+/** @param {App} app */
+function bindButtons(app) {
   for (const element of document.querySelectorAll('button')) {
     const name = element.dataset.command;
     if (!name) continue;
-    const command = commands[name];
+    const command = app.commands[name];
     element.title = command.keys ? `${command.label} (${keyLabel(command)})` : command.label;
     element.ariaLabel = command.label;
     const picture = icon(name);
@@ -57,8 +57,7 @@ function showGame({ game, editor }) {
 function showPeople({ people, game }) {
   const others = people.players.filter(({ id }) => id !== game.you.id);
   const shown = [game.you, ...others].slice(0, MAX_AVATARS);
-  const more = people.online - shown.length;
-  fill(find('#avatars'), ...shown.map(avatar), more > 0 && `+${number(more)}`);
+  fill(find('#avatars'), ...shown.map(avatar), people.online > 1 && number(people.online));
 }
 
 /** @param {App} app */
@@ -78,10 +77,10 @@ function showEditor({ editor, game, camera }) {
   setText(find('#foreign'), foreign ? `Made for ${ghost.rule}; this board runs ${game.rule}` : '');
 }
 
-/** @type {(app: App, commands: Commands) => void} */
-export function startBars(app, commands) {
+/** @param {App} app */
+export function startBars(app) {
   const { game, people, editor, camera, settings } = app;
-  bindButtons(app, commands);
+  bindButtons(app);
   fill(find('#close'), icon('cancel'));
   watch(() => showGame(app), game.changed);
   watch(() => showPeople(app), people.changed, game.changed);

@@ -14,10 +14,11 @@ export const speedLabel = ({ interval_ms: ms, generations_per_tick: each }) =>
 /** @type {Panel} */
 export const speedPanel = {
   title: 'Speed',
+  className: 'middle',
   role: 'operator',
   build(app, live) {
     const { game, socket } = app;
-    const slider = field('Speed', { type: 'range', max: `${INTERVALS_MS.length - 1}`, autofocus: true });
+    const slider = field('Speed', { type: 'range', max: `${INTERVALS_MS.length - 1}`, className: 'first' });
     const interval = field('Milliseconds a tick', { type: 'number', min: '0' });
     const stride = field('Generations a tick', { type: 'number', min: '1' });
     slider.oninput = () => app.attempt(() => socket.request('speed', { interval_ms: INTERVALS_MS[slider.valueAsNumber] }));
@@ -42,14 +43,15 @@ export const speedPanel = {
 /** @type {Panel} */
 export const historyPanel = {
   title: 'History',
+  className: 'middle',
   role: 'operator',
   build(app, live) {
     const { game, socket } = app;
-    const slider = field('Generation', { type: 'range', autofocus: true });
+    const slider = field('Generation', { type: 'range', className: 'first' });
     const [label, oldest, newest] = [h('p'), h('small', 'grow'), h('small')];
     let held = false;
     function show() {
-      if (!held) slider.max = slider.value = `${game.generation}`;
+      if (!held) slider.value = slider.max = `${game.generation}`;
       fill(label, `${held ? 'Let go to rewind to generation' : 'Generation'} ${number(slider.valueAsNumber)}`);
       fill(newest, number(Number(slider.max)));
     }
@@ -79,6 +81,7 @@ export const historyPanel = {
 /** @type {Panel} */
 export const boardPanel = {
   title: 'New game and rule',
+  className: 'middle',
   role: 'admin',
   build(app, live) {
     const { game, socket } = app;
@@ -109,7 +112,7 @@ export const savesPanel = {
   role: 'admin',
   build(app, live) {
     const { game, socket } = app;
-    const input = field('Name', { autofocus: true, maxLength: game.limits.name_characters });
+    const input = field('Name', { className: 'first', maxLength: game.limits.name_characters });
     const list = h('ul');
     /** @param {Message} save */
     function line({ name, generation, population, rule, time_ms: ms }) {

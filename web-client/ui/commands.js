@@ -3,17 +3,22 @@ import { caretOf, moveCaret, nudge } from '../input/arrows.js';
 import { copyArea, download } from '../input/transfer.js';
 import { INTERVALS_MS } from '../model/game.js';
 import { rectOf } from '../net/edits.js';
+import { boardPanel, historyPanel, savesPanel, speedPanel } from './board.js';
 import { find } from './dom.js';
+import { goToPanel, keysPanel, menuPanel, sharePanel, signInPanel, statsPanel, welcomePanel } from './info.js';
+import { libraryPanel } from './library.js';
+import { accessPanel, editsPanel } from './moderation.js';
+import { chatPanel, peoplePanel } from './people.js';
 
 const ARROWS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];
 
-/** @type {(app: App, name: string, label: string, role?: Role, keys?: string[]) => Command} */
-const opens = ({ panels }, name, label, role, keys) => ({
-  label,
-  role,
-  keys,
-  run: () => panels.toggle(name),
-  pressed: () => panels.current === name,
+/** @type {(app: App, panel: Panel, key?: string) => Command} */
+const opens = ({ panels }, panel, key) => ({
+  label: panel.title,
+  role: panel.role,
+  keys: key ? [key] : undefined,
+  run: () => (panels.current === panel ? panels.close() : panels.open(panel)),
+  pressed: () => panels.current === panel,
 });
 
 /** @type {(app: App) => Commands} these come first, as Enter and Space mean something else without them */
@@ -73,8 +78,8 @@ function editing(app) {
       run: () => editor.set({ drafting: !editor.drafting }),
       pressed: () => editor.drafting,
     },
-    library: opens(app, 'library', 'Patterns', 'editor', ['L']),
-    caret: { label: 'Move the caret', keys: ARROWS.map((key) => `Shift+${key}`), run: (key) => moveCaret(app, key) },
+    library: opens(app, libraryPanel, 'L'),
+    caret: { label: 'Move the caret', keys: ARROWS.map((key) => `Shift+${key}`), run: (key = '') => moveCaret(app, key) },
     toggle: { label: 'Toggle at the caret', role: 'editor', keys: ['T'], run: toggle },
     undo: { label: 'Undo', role: 'editor', keys: ['Ctrl+Z'], run: () => edits.undo(-1) },
     redo: { label: 'Redo', role: 'editor', keys: ['Ctrl+Y', 'Ctrl+Shift+Z'], run: () => edits.undo(1) },
@@ -83,7 +88,7 @@ function editing(app) {
     erase: onArea('Erase', 'editor', (area) => edits.replace('erase', area), ['Delete', 'Backspace']),
     fill: onArea('Random fill', 'editor', (area) => edits.replace('fill', area), ['R']),
     downloadArea: onArea('Download', 'viewer', (area) => download(app, area)),
-    inspect: onArea('Who edited?', 'admin', () => app.panels.open('edits')),
+    inspect: onArea('Who edited?', 'admin', () => app.panels.open(editsPanel)),
     lock: onArea('Lock', 'admin', (area) => app.socket.request('lock', area)),
     crop: onArea('Crop', 'admin', crop),
   };
@@ -113,12 +118,12 @@ function running(app) {
     reset: { label: 'Reset to the last edit', role: 'operator', run: reset },
     faster: { ...operates('Faster', '+', faster), keys: ['+', '='] },
     slower: operates('Slower', '-', () => changeSpeed([...INTERVALS_MS].reverse(), (ms, now) => ms > now)),
-    speed: opens(app, 'speed', 'Speed', 'operator'),
-    history: opens(app, 'history', 'History', 'operator'),
+    speed: opens(app, speedPanel),
+    history: opens(app, historyPanel),
     summon: { label: 'Bring everyone here', role: 'operator', run: () => socket.request('summon', camera.visible) },
-    board: opens(app, 'board', 'New game and rule', 'admin'),
-    saves: opens(app, 'saves', 'Saves', 'admin'),
-    access: opens(app, 'access', 'Access and moderation', 'admin'),
+    board: opens(app, boardPanel),
+    saves: opens(app, savesPanel),
+    access: opens(app, accessPanel),
   };
 }
 
@@ -132,7 +137,7 @@ function seeing(app) {
     settings.setBare(!settings.bare);
     if (settings.bare) app.noticed.emit({ text: 'Press H to bring the controls back.' });
   }
-  /** @param {string} key */
+  /** @param {string} [key] */
   function cancel(key) {
     app.cancelled.emit();
     if (key && panels.current) panels.close();
@@ -146,24 +151,24 @@ function seeing(app) {
     }
   }
   return {
-    pan: { label: 'Pan, or nudge', keys: ARROWS, run: (key) => nudge(app, key) },
+    pan: { label: 'Pan, or nudge', keys: ARROWS, run: (key = '') => nudge(app, key) },
     zoomIn: { label: 'Zoom in', keys: [']'], run: () => camera.zoomStep(camera.middle, 1) },
     zoomOut: { label: 'Zoom out', keys: ['['], run: () => camera.zoomStep(camera.middle, -1) },
     fit: { label: 'Fit', role: 'viewer', keys: ['F'], run: () => app.fit() },
-    goTo: opens(app, 'goTo', 'Go to', 'viewer', ['G']),
+    goTo: opens(app, goToPanel, 'G'),
     minimap: flag('Minimap', 'minimap', () => settings.values.minimap, ['M']),
     dark: flag('Dark theme', 'dark', () => settings.dark),
     calm: flag('Calm mode', 'calm', () => settings.calm),
     bare: { label: 'Hide the controls', keys: ['H'], run: bare },
-    stats: opens(app, 'stats', 'Population', 'viewer'),
-    people: opens(app, 'people', 'People', 'viewer', ['P']),
-    chat: opens(app, 'chat', 'Chat', 'viewer', ['C']),
-    share: opens(app, 'share', 'Share', 'viewer'),
-    menu: opens(app, 'menu', 'Menu'),
-    welcome: opens(app, 'welcome', 'How Life works'),
-    keys: opens(app, 'keys', 'Keys', 'none', ['?']),
+    stats: opens(app, statsPanel),
+    people: opens(app, peoplePanel, 'P'),
+    chat: opens(app, chatPanel, 'C'),
+    share: opens(app, sharePanel),
+    menu: opens(app, menuPanel),
+    welcome: opens(app, welcomePanel),
+    keys: opens(app, keysPanel, '?'),
     download: { label: 'Download the board', role: 'viewer', run: () => download(app) },
-    signIn: { ...opens(app, 'signIn', 'Sign in'), when: () => !game.may('admin') },
+    signIn: { ...opens(app, signInPanel), when: () => !game.may('admin') },
     signOut: { label: 'Sign out', when: () => settings.values.token, run: () => app.session.signOut() },
     cancel: { label: 'Cancel', keys: ['Escape'], run: cancel },
   };
@@ -171,6 +176,3 @@ function seeing(app) {
 
 /** @type {(app: App) => Commands} */
 export const createCommands = (app) => ({ ...holding(app), ...editing(app), ...running(app), ...seeing(app) });
-
-/** @type {(command: Command) => string} */
-export const keyLabel = ({ keys }) => (keys?.[0] ?? '').replace('ArrowLeft', 'Arrows').replace('Escape', 'Esc');

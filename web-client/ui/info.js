@@ -1,30 +1,33 @@
 // The small panels: the welcome card, the menu, the keys, the population, going to, sharing and signing in.
+import { keyLabel } from '../input/keys.js';
 import { copyText } from '../input/transfer.js';
 import { MAX_COORDINATE } from '../model/geometry.js';
 import { COLOR_NAMES } from '../model/themes.js';
 import { Refusal } from '../net/socket.js';
 import { linkTo } from './address.js';
 import { reflect } from './bars.js';
-import { keyLabel } from './commands.js';
 import { button, counted, field, fill, form, h, number, tint } from './dom.js';
-import { graph, thumbnail } from './pictures.js';
+import { graph } from './pictures.js';
 
-const MENU = 'welcome keys goTo download - dark calm minimap bare - summon board saves access - signIn signOut';
+const MENU = 'welcome keys share goTo download - dark calm minimap bare - summon board saves access - signIn signOut';
 
 /** @type {Panel} */
 export const welcomePanel = {
   title: 'How Life works',
+  className: 'left',
   build(app) {
+    /** @type {(marks: string) => HTMLElement} a cell among its neighbours */
+    const square = (marks) => h('div', 'square', ...[...marks].map((mark) => h('i', mark === 'o' ? 'alive' : '')));
     /** @type {(before: string, after: string, text: string) => HTMLElement} */
-    const rule = (before, after, text) => h('li', '', thumbnail(before, 3), '→', thumbnail(after, 3), h('p', '', text));
+    const rule = (before, after, text) => h('li', '', square(before), '→', square(`....${after}....`), h('p', '', text));
     return [
       h('p', '', 'Each tick, every cell counts its eight neighbours.'),
       h(
         'ul',
-        'rules',
-        rule('oo o', 'oo oo', 'With three, an empty cell is born.'),
-        rule('o .o ..o', 'o', 'With two or three, a live cell survives.'),
-        rule('o', '.', 'With fewer or more, it dies.'),
+        '',
+        rule('oo.....o.', 'o', 'With three, an empty cell is born.'),
+        rule('..ooo....', 'o', 'With two or three, a live cell survives.'),
+        rule('....o...o', '.', 'With fewer or more, it dies.'),
       ),
       app.game.rule !== 'B3/S23' && h('p', '', `This board runs a variation: ${app.game.rule}.`),
       h('p', 'muted', 'Everyone here shares this board. Click to add a cell, drag to look around, or try a pattern.'),
@@ -33,33 +36,36 @@ export const welcomePanel = {
   },
 };
 
-/** @type {(commands: Commands) => Panel} */
-export const menuPanel = (commands) => ({
+/** @type {Panel} */
+export const menuPanel = {
   title: 'Menu',
+  className: 'menu',
   build: (app, live) =>
     MENU.split(' ').map((name) => {
-      const command = commands[name];
+      const command = app.commands[name];
       if (!command) return h('hr');
       const entry = button(app, command.label, () => app.perform(command), 'entry');
       if (command.keys) entry.append(h('kbd', { ariaHidden: 'true' }, keyLabel(command)));
       live(() => reflect(app, entry, command), app.game.changed, app.settings.changed);
       return entry;
     }),
-});
+};
 
-/** @type {(commands: Commands) => Panel} */
-export const keysPanel = (commands) => ({
+/** @type {Panel} */
+export const keysPanel = {
   title: 'Keys',
-  build() {
+  className: 'wide',
+  build({ commands }) {
     const listed = [...Object.values(commands), { label: 'Paste a pattern', keys: ['Ctrl+V'], run() {} }];
     const lines = listed.map((each) => each.keys && h('li', '', h('span', 'grow', each.label), h('kbd', '', keyLabel(each))));
     return [h('ul', 'keys', ...lines)];
   },
-});
+};
 
 /** @type {Panel} */
 export const statsPanel = {
   title: 'Population',
+  className: 'left',
   role: 'viewer',
   build({ game }, live) {
     const [summary, chart, colors] = [h('p'), h('div', 'chart'), h('ul', 'shares')];
@@ -87,8 +93,9 @@ export const statsPanel = {
 /** @type {Panel} */
 export const goToPanel = {
   title: 'Go to',
+  className: 'left low',
   build(app) {
-    const input = field('Coordinates', { placeholder: 'x, y', autofocus: true });
+    const input = field('Coordinates', { placeholder: 'x, y', className: 'first' });
     function go() {
       const [x, y, ...rest] = input.value.trim().split(/[\s,;]+/).map(Number);
       if (rest.length || !(Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE)) {
@@ -103,7 +110,7 @@ export const goToPanel = {
 
 /** @type {(app: App, link: string) => HTMLElement} */
 export function linkToCopy(app, link) {
-  const input = field('Link', { value: link, readOnly: true, autofocus: true, onfocus: () => input.select() });
+  const input = field('Link', { value: link, readOnly: true, className: 'first', onfocus: () => input.select() });
   async function copy() {
     input.select();
     app.noticed.emit({ text: (await copyText(link)) ? 'Link copied.' : 'Copy the selected link.' });
@@ -125,7 +132,7 @@ export const sharePanel = {
 export const signInPanel = {
   title: 'Sign in',
   build(app) {
-    const input = field('Token or link', { type: 'password', autofocus: true });
+    const input = field('Token or link', { type: 'password', className: 'first' });
     async function signIn() {
       const text = input.value.trim();
       const token = new URLSearchParams(text.split('#')[1]).get('token') ?? text;

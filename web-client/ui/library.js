@@ -11,7 +11,7 @@ export const libraryPanel = {
   role: 'editor',
   build(app) {
     const list = h('div', 'scroll');
-    const search = field('Search', { type: 'search', autofocus: true, oninput: show });
+    const search = field('Search', { type: 'search', className: 'first', oninput: show });
     const text = h('textarea', { ariaLabel: 'Pattern text', placeholder: 'Or paste a pattern', rows: 1, required: true });
 
     /** @param {LibraryPattern} pattern */

@@ -54,7 +54,7 @@ export const accessPanel = {
     return [
       setting('Guests’ role', guests),
       setting('Allow chat', chat),
-      button(app, 'Who edited what is in view?', () => app.panels.open('edits')),
+      button(app, 'Who edited what is in view?', () => app.panels.open(editsPanel)),
       h('h3', '', 'Invites'),
       form(app, 'Invite', invite, label, role),
       link,

@@ -2,6 +2,7 @@
 import { contains } from '../model/geometry.js';
 import { watch } from '../model/signal.js';
 import { button, fill, find, h } from './dom.js';
+import { welcomePanel } from './info.js';
 
 const NOTICE_MS = 4500;
 const ACTION_NOTICE_MS = 12000;
@@ -20,10 +21,9 @@ function show(app, { text, error, action }) {
 }
 
 /** @type {(app: App) => Notice | null} the most pressing thing that is so for now */
-function condition({ game, people, panels, socket }) {
+function condition({ game, people, socket, commands: { signIn } }) {
   const { link, status } = game;
   const reconnect = (/** @type {string} */ label) => ({ label, run: () => socket.connect() });
-  const signIn = { label: 'Sign in', run: () => panels.open('signIn') };
   if (link === 'connecting') return null;
   if (link === 'offline') return { text: 'Offline. Reconnecting…', error: true, action: reconnect('Try now') };
   if (link === 'kicked') return { text: 'An admin disconnected you.', error: true, action: reconnect('Rejoin') };
@@ -103,6 +103,6 @@ export function startNotices(app) {
   game.changed.on(() => {
     if (settings.values.welcomed || game.link !== 'online' || !game.may('viewer')) return;
     settings.set({ welcomed: true });
-    panels.open('welcome', false);
+    panels.open(welcomePanel, false);
   });
 }

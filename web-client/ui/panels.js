@@ -3,13 +3,10 @@ import { Signal, watch } from '../model/signal.js';
 import { fill, find } from './dom.js';
 
 export class Panels {
-  /** The name of the open one. */
-  current = '';
+  /** @type {Panel | null} */
+  current = null;
   changed = new Signal();
   #app;
-
-  /** @type {Record<string, Panel>} */
-  #panels = {};
 
   /** @type {(() => unknown)[]} */
   #stops = [];
@@ -21,26 +18,19 @@ export class Panels {
   constructor(app) {
     this.#app = app;
     find('#close').onclick = () => this.close();
-    app.game.changed.on(() => app.game.may(this.#panels[this.current]?.role ?? 'none') || this.close());
+    app.game.changed.on(() => app.game.may(this.current?.role ?? 'none') || this.close());
   }
 
-  /** @param {Record<string, Panel>} panels */
-  register(panels) {
-    this.#panels = panels;
-  }
-
-  /** @type {(name: string, focus?: boolean) => void} */
-  open(name, focus = true) {
-    const { title, role, build } = this.#panels[name];
-    if (this.#app.needs(role ?? 'none')) return;
+  /** @type {(chosen: Panel, focus?: boolean) => void} */
+  open(chosen, focus = true) {
+    const { title, build, className = '' } = chosen;
     this.close();
     this.#opener = document.activeElement;
-    this.current = name;
+    this.current = chosen;
     this.#app.settings.setBare(false);
 
     const panel = find('#panel');
-    panel.hidden = false;
-    panel.dataset.name = name;
+    Object.assign(panel, { hidden: false, className });
     find('#title').textContent = title;
     /** @type {Live} */
     const live = (update, ...signals) => {
@@ -48,7 +38,7 @@ export class Panels {
     };
     fill(find('#content'), ...build(this.#app, live));
     // On a touch screen, focusing a field would cover the panel with a keyboard.
-    const first = matchMedia('(pointer: coarse)').matches ? null : find('#content [autofocus]');
+    const first = matchMedia('(pointer: coarse)').matches ? null : find('#content .first');
     if (focus) (first ?? panel).focus();
     this.changed.emit();
   }
@@ -60,13 +50,7 @@ export class Panels {
     for (const stop of this.#stops.splice(0)) stop();
     fill(find('#content'));
     panel.hidden = true;
-    this.current = '';
+    this.current = null;
     this.changed.emit();
-  }
-
-  /** @param {string} name */
-  toggle(name) {
-    if (this.current === name) this.close();
-    else this.open(name);
   }
 }

@@ -59,7 +59,7 @@ export const chatPanel = {
   build(app, live) {
     const { game, people, socket } = app;
     const log = h('div', { className: 'scroll log', role: 'log' });
-    const input = field('Message', { autofocus: true, maxLength: game.limits.chat_characters });
+    const input = field('Message', { className: 'first', maxLength: game.limits.chat_characters });
     /** @type {ChatLine | undefined} */
     let last;
     live(() => {
@@ -90,14 +90,14 @@ export function startChatBadge({ people, panels }) {
   const [badge, peek] = [find('#unread'), find('#peek')];
   let [unread, timer] = [0, 0];
   people.spoke.on((line) => {
-    if (panels.current === 'chat') return;
+    if (panels.current === chatPanel) return;
     fill(badge, number(Math.min(++unread, 99)));
     fill(peek, chatLine(line));
     clearTimeout(timer);
     timer = setTimeout(() => fill(peek), PEEK_MS);
   });
   panels.changed.on(() => {
-    if (panels.current !== 'chat') return;
+    if (panels.current !== chatPanel) return;
     unread = 0;
     fill(badge);
     fill(peek);

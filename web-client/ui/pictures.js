@@ -33,11 +33,11 @@ const ICONS = {
 /** @type {(name: string) => SVGElement | undefined} */
 export const icon = (name) => (ICONS[name] ? svg('0 0 20 20', ICONS[name], 'icon') : undefined);
 
-/** @type {(rows: string, least?: number) => SVGElement} */
-export function thumbnail(rows, least = 6) {
+/** @param {string} rows */
+export function thumbnail(rows) {
   const cells = fromRows(rows);
   const { w, h } = sizeOf(cells);
-  const side = Math.max(w, h, least);
+  const side = Math.max(w, h, 6);
   const squares = cells.map(([x, y]) => `M${x + 0.2} ${y + 0.2}h.6v.6h-.6z`);
   return svg(`${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`, squares.join(''), 'thumbnail');
 }
