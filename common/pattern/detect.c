@@ -13,8 +13,8 @@
 #define RLE_ITEMS DIGITS "boBO.ACDEFxyz$ "
 
 enum {
-    SAMPLE_LENGTH = 200, // of a line, to judge its looks by
-    MAX_PROSE_LINES = 10000,
+    SAMPLE_LENGTH = 200,      // of a line, to judge its looks by
+    MAX_JUDGED_LINES = 10000, // not counting comments
 };
 
 // What a walk down the lines has found so far. Pointers are to lines, or NULL.
@@ -29,7 +29,6 @@ typedef struct Findings {
     bool in_fields;           // whether the last line was fields of that header
     const char *apgcode;
     const char *prose; // the last above the cells
-    size_t prose_lines;
 } Findings;
 
 static Span before_bang(Span line) {
@@ -141,7 +140,6 @@ static void note_line(Span line, Findings *found) {
         found->cells = line.at;
     } else {
         found->prose = line.at;
-        found->prose_lines++;
         found->bang_comment = NULL;
     }
     found->in_fields = header == line.at;
@@ -211,9 +209,11 @@ static FormatReader *conclude(Reader *reader, const Findings *found) {
 FormatReader *detect_format(Reader *reader) {
     Findings found = {0};
     Span rest = reader->text;
-    for (Span line; found.prose_lines < MAX_PROSE_LINES && span_take_line(&rest, &line);) {
+    size_t judged = 0;
+    for (Span line; judged < MAX_JUDGED_LINES && span_take_line(&rest, &line);) {
         if (span_is_empty(line))
             continue;
+        judged += !is_comment(line);
         // These count even below what looked like cells, such as a title underlined with stars.
         if (isalpha((unsigned char)*line.at) && rle_header_begins(line))
             return begin(reader, is_below_rule(&found) ? found.loose_header : line.at, rle_read);

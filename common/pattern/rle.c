@@ -2,6 +2,7 @@
 #include "pattern/formats.h"
 #include "pattern/rle_header.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -64,24 +65,25 @@ static bool read_other_cell(Cursor *cursor, bool *alive) {
     }
     if (is_one_of(*at, cursor->capitals ? "BOXYZxyz" : reader->history ? ".xyz" : ".Oxyz"))
         return true;
-    if (is_state_letter(*at))
-        return reader_judge_state(reader, at, *at - 'A' + 1, alive);
+    // Small letters are safe for LifeHistory's states, since 'b' is dead either way.
+    if (is_state_letter(*at) || (reader->history && is_one_of(*at, "acdef")))
+        return reader_judge_state(reader, at, toupper((unsigned char)*at) - 'A' + 1, alive);
     return reader_expected(reader, at, "a count, 'b', 'o', '$' or '!'");
 }
 
-// Text that was put in capitals has 'O', but neither of the marks that many-state RLE is full of.
-static bool is_in_capitals(Span items) {
+// Text that was put in capitals has "X =" or 'O', but not the '.' and 'A' of many-state RLE.
+static bool is_in_capitals(const Reader *reader, Span items) {
     if (!memchr(items.at, 'B', span_length(items)))
         return false;
-    bool has_o = false;
+    bool capitals = *reader->body.at == 'X';
     for (Span line; span_take_line(&items, &line);) {
         if (*line.at == '#')
             continue;
         if (span_count(line, ".A"))
             return false;
-        has_o |= span_count(line, "O") > 0;
+        capitals |= span_count(line, "O") > 0;
     }
-    return has_o;
+    return capitals;
 }
 
 static bool read_item(Cursor *cursor, int64_t left) {
@@ -156,7 +158,7 @@ bool rle_read(Reader *reader) {
     RleLayout layout;
     if (!rle_header_read(reader, &layout))
         return false;
-    Cursor cursor = {reader, layout.items.at, layout.corner, is_in_capitals(layout.items)};
+    Cursor cursor = {reader, layout.items.at, layout.corner, is_in_capitals(reader, layout.items)};
     while (cursor.at < layout.items.end) {
         const char *before = cursor.at;
         if (canvas_has_word(&reader->canvas, cursor.cell) && !read_short_items(&cursor))

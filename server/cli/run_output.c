@@ -32,7 +32,7 @@ bool output_choose(const char *path, const char *format, Output *output, Error *
     const char *name = path ? path : "-";
     size_t length = strlen(name);
     *output = (Output){
-        .path = strcmp(name, "-") != 0 ? name : NULL,
+        .path = strcmp(name, "-") == 0 || strcmp(name, "/dev/stdout") == 0 ? NULL : name,
         .gzip = ends_with(name, length, ".gz"),
     };
     if (output->gzip)

@@ -57,10 +57,12 @@ TEST(other_letters_of_two_state_files_are_cells) {
     expect_reading("x = 3, y = 3\n.A$2.x$yzo!", IN_LIFE);
     expect_reading("X = 3, Y = 3\nBO$2BO$3O!", IN_LIFE);
     expect_reading("BO$2BO$3O!", IN_LIFE);
+    expect_reading("X = 1, Y = 1\nB!", "0,0 0 B3/S23 !");
 }
 
 TEST(history_states_are_alive_when_odd) {
     expect_reading("x = 3, y = 3, rule = LifeHistory\nBA$.DC$ACE!", IN_LIFE);
+    expect_reading("x = 3, y = 3, rule = lifehistory\nba$.dc$ace!", IN_LIFE);
     expect_reading("x = 3, y = 3, rule = B36/S23History\nFA$2BC$3E!", IN_HIGHLIFE " warning");
     expect_broken("x = 1, y = 1, rule = LifeHistory\nAG!",
                   "line 2, column 2: this cell has state 7");
