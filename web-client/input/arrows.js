@@ -28,10 +28,11 @@ export function caretOf({ camera, editor: { caret } }) {
 export function moveCaret(app, key) {
   const { camera, editor } = app;
   const { x, y } = directionOf(key);
-  const from = caretOf(app);
+  const { selection } = editor;
+  const from = selection && !editor.caret ? { x: selection.x, y: selection.y } : caretOf(app);
   const caret = { x: from.x + x, y: from.y + y };
   if (editor.tool === 'select') {
-    const held = editor.selection ?? between(from, from);
+    const held = selection ?? between(from, from);
     const anchor = {
       x: from.x === held.x ? held.x + held.w - 1 : held.x,
       y: from.y === held.y ? held.y + held.h - 1 : held.y,

@@ -1,7 +1,15 @@
 // Turns key presses into commands, on any keyboard layout.
 
 /** @type {Record<string, string>} what these keys give on a US keyboard, plain and shifted */
-const US_KEYS = { BracketLeft: '[[', BracketRight: ']]', Comma: ',<', Period: '.>', Slash: '/?', Minus: '--', Equal: '=+' };
+const US_KEYS = {
+  BracketLeft: '[[',
+  BracketRight: ']]',
+  Comma: ',<',
+  Period: '.>',
+  Slash: '/?',
+  Minus: '--',
+  Equal: '=+',
+};
 
 /**
  * Names a key by what it types. Where that is not Latin, its place on the keyboard stands in.

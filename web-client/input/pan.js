@@ -1,4 +1,4 @@
-// A drag pans; a press that hardly moves is a click.
+// A drag pans, though a press that hardly moves is a click. Two fingers pan and zoom at once.
 
 const MOUSE_SLOP_PIXELS = 4;
 const FINGER_SLOP_PIXELS = 10;
@@ -20,4 +20,14 @@ export function startPan(app, press, click) {
     },
     cancel() {},
   };
+}
+
+/** @param {Point[]} fingers */
+const span = ([a, b]) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, length: Math.hypot(a.x - b.x, a.y - b.y) || 1 });
+
+/** @type {(camera: App['camera'], before: Point[], after: Point[]) => void} */
+export function pinch(camera, before, after) {
+  const [from, to] = [span(before), span(after)];
+  camera.panBy(from.x - to.x, from.y - to.y);
+  camera.zoomAt(to, (camera.scale * to.length) / from.length);
 }

@@ -1,8 +1,7 @@
 // Decides which gesture a press begins, and feeds it the pointer.
 import { startDraw } from './draw.js';
 import { startGhost } from './ghost.js';
-import { startPan } from './pan.js';
-import { pinch } from './pinch.js';
+import { pinch, startPan } from './pan.js';
 import { startSelect } from './select.js';
 
 /** @type {(event: MouseEvent) => Point} */
@@ -73,6 +72,8 @@ export function listenToPointer(app, canvas) {
     cancel();
   };
   canvas.onpointerleave = () => hover(null);
+  // The board's focus ring is for those who tab to it.
+  canvas.onclick = () => canvas.blur();
   canvas.oncontextmenu = (event) => event.preventDefault();
   camera.changed.on(() => hover(pointer));
   app.cancelled.on(cancel);

@@ -61,7 +61,15 @@ export async function copyText(text) {
   document.addEventListener('copy', fill);
   document.execCommand('copy');
   document.removeEventListener('copy', fill);
-  return copied || Boolean(await navigator.clipboard?.writeText(text).then(() => true, () => false));
+  return (
+    copied ||
+    Boolean(
+      await navigator.clipboard?.writeText(text).then(
+        () => true,
+        () => false,
+      ),
+    )
+  );
 }
 
 /** @type {(app: App, area: Rect, cut: boolean) => Promise<void>} */

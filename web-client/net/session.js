@@ -85,10 +85,11 @@ export class Session {
         game.update({ you: message.you, limits: message.limits, status: null });
         return this.#rejoin();
       case 'you':
-        if (!game.may('viewer')) game.link = 'connecting';
-        game.update({ you: message.you });
-        if (game.link === 'connecting') this.#rejoin();
-        return;
+        if (message.you.role === 'none') people.apply({ type: 'snapshot', online: 0 });
+        // Someone who had no role has yet to say hello.
+        if (game.may('viewer')) return game.update({ you: message.you });
+        game.update({ you: message.you, link: 'connecting' });
+        return this.#rejoin();
       case 'status':
         return game.update({ status: /** @type {Status} */ (message) });
       case 'snapshot':

@@ -28,7 +28,7 @@ function bindButtons(app) {
     else if (!element.firstChild) element.append(command.label);
     element.onclick = ({ detail }) => {
       // After a click, Enter and Space go back to the board; a keyboard's focus stays put.
-      if (detail) find('#board').focus();
+      if (detail) element.blur();
       app.perform(command);
     };
     watch(() => reflect(app, element, command), app.game.changed, app.editor.changed, app.panels.changed);

@@ -21,7 +21,8 @@ export const speedPanel = {
     const slider = field('Speed', { type: 'range', max: `${INTERVALS_MS.length - 1}`, className: 'first' });
     const interval = field('Milliseconds a tick', { type: 'number', min: '0' });
     const stride = field('Generations a tick', { type: 'number', min: '1' });
-    slider.oninput = () => app.attempt(() => socket.request('speed', { interval_ms: INTERVALS_MS[slider.valueAsNumber] }));
+    slider.oninput = () =>
+      app.attempt(() => socket.request('speed', { interval_ms: INTERVALS_MS[slider.valueAsNumber] }));
     live(() => {
       const { interval_ms: now = 0, generations_per_tick: each = 1 } = game.status ?? {};
       slider.valueAsNumber = INTERVALS_MS.findIndex((ms) => ms <= now);
@@ -117,7 +118,8 @@ export const savesPanel = {
     /** @param {Message} save */
     function line({ name, generation, population, rule, time_ms: ms }) {
       const restore = () => app.replaceGame('restore', { name });
-      const remove = () => confirm(`Delete “${name}” for good?`) && socket.request('delete_save', { name }).then(refresh);
+      const remove = () =>
+        confirm(`Delete “${name}” for good?`) && socket.request('delete_save', { name }).then(refresh);
       const detail = `${counted(population, 'cell')}, generation ${number(generation)}, ${rule}, ${when(ms)}`;
       return item(name, detail, button(app, 'Restore', restore), button(app, 'Delete', remove, 'danger'));
     }

@@ -79,7 +79,11 @@ function editing(app) {
       pressed: () => editor.drafting,
     },
     library: opens(app, libraryPanel, 'L'),
-    caret: { label: 'Move the caret', keys: ARROWS.map((key) => `Shift+${key}`), run: (key = '') => moveCaret(app, key) },
+    caret: {
+      label: 'Move the caret',
+      keys: ARROWS.map((key) => `Shift+${key}`),
+      run: (key = '') => moveCaret(app, key),
+    },
     toggle: { label: 'Toggle at the caret', role: 'editor', keys: ['T'], run: toggle },
     undo: { label: 'Undo', role: 'editor', keys: ['Ctrl+Z'], run: () => edits.undo(-1) },
     redo: { label: 'Redo', role: 'editor', keys: ['Ctrl+Y', 'Ctrl+Shift+Z'], run: () => edits.undo(1) },
@@ -141,7 +145,8 @@ function seeing(app) {
   function cancel(key) {
     app.cancelled.emit();
     if (key && panels.current) panels.close();
-    else if (editor.ghost || editor.selection || editor.caret) editor.set({ ghost: null, selection: null, caret: null });
+    else if (editor.ghost || editor.selection || editor.caret)
+      editor.set({ ghost: null, selection: null, caret: null });
     else if (editor.drafting) {
       editor.changeDraft({ dead: editor.draft });
       editor.set({ drafting: false });

@@ -19,7 +19,8 @@ export const welcomePanel = {
     /** @type {(marks: string) => HTMLElement} a cell among its neighbours */
     const square = (marks) => h('div', 'square', ...[...marks].map((mark) => h('i', mark === 'o' ? 'alive' : '')));
     /** @type {(before: string, after: string, text: string) => HTMLElement} */
-    const rule = (before, after, text) => h('li', '', square(before), '→', square(`....${after}....`), h('p', '', text));
+    const rule = (before, after, text) =>
+      h('li', '', square(before), '→', square(`....${after}....`), h('p', '', text));
     return [
       h('p', '', 'Each tick, every cell counts its eight neighbours.'),
       h(
@@ -57,7 +58,9 @@ export const keysPanel = {
   className: 'wide',
   build({ commands }) {
     const listed = [...Object.values(commands), { label: 'Paste a pattern', keys: ['Ctrl+V'], run() {} }];
-    const lines = listed.map((each) => each.keys && h('li', '', h('span', 'grow', each.label), h('kbd', '', keyLabel(each))));
+    const lines = listed.map(
+      (each) => each.keys && h('li', '', h('span', 'grow', each.label), h('kbd', '', keyLabel(each))),
+    );
     return [h('ul', 'keys', ...lines)];
   },
 };
@@ -97,7 +100,10 @@ export const goToPanel = {
   build(app) {
     const input = field('Coordinates', { placeholder: 'x, y', className: 'first' });
     function go() {
-      const [x, y, ...rest] = input.value.trim().split(/[\s,;]+/).map(Number);
+      const [x, y, ...rest] = input.value
+        .trim()
+        .split(/[\s,;]+/)
+        .map(Number);
       if (rest.length || !(Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE)) {
         throw new Refusal('out_of_range', 'Give two numbers, x and y, within ±1,000,000,000,000.');
       }
@@ -141,7 +147,13 @@ export const signInPanel = {
       if (app.settings.values.token === token) app.panels.close();
     }
     return [
-      h('p', '', 'Open an admin or invite link, or paste it here. The host gets theirs from ', h('code', '', 'lifeboard ctl link'), '.'),
+      h(
+        'p',
+        '',
+        'Open an admin or invite link, or paste it here. The host gets theirs from ',
+        h('code', '', 'lifeboard ctl link'),
+        '.',
+      ),
       form(app, 'Sign in', signIn, input),
     ];
   },

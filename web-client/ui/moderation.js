@@ -81,7 +81,10 @@ export const editsPanel = {
     function playerLine({ id, name, edits: count, first_seq: since }) {
       const revert = () => app.replaceGame('revert', { players: [id], since });
       const ban = () => app.replaceGame('ban', { player: id, address: address.checked, revert: true });
-      const actions = [button(app, 'Revert', revert), id !== game.you.id && button(app, 'Ban and revert', ban, 'danger')];
+      const actions = [
+        button(app, 'Revert', revert),
+        id !== game.you.id && button(app, 'Ban and revert', ban, 'danger'),
+      ];
       return item(name, counted(count, 'edit'), ...actions);
     }
     /** @param {Message} edit */

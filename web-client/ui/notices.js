@@ -60,7 +60,12 @@ function startProgress(app) {
   const card = find('#progress');
   const bar = h('progress', { ariaLabel: 'Progress' });
   let current = 0;
-  fill(card, 'Working…', bar, button(app, 'Cancel', () => app.socket.request('stop'), 'link'));
+  fill(
+    card,
+    'Working…',
+    bar,
+    button(app, 'Cancel', () => app.socket.request('stop'), 'link'),
+  );
   app.socket.received.on(({ type, id, done, total }) => {
     if (type !== 'progress') return;
     current = id;

@@ -5,7 +5,8 @@ import { button, counted, field, fill, fillList, find, form, h, item, number, ti
 const PEEK_MS = 6000;
 
 /** @type {(player: {name: string, color: number}) => HTMLElement} */
-export const avatar = ({ name, color }) => tint(h('i', { className: 'avatar', ariaHidden: 'true' }, [...name][0]), color);
+export const avatar = ({ name, color }) =>
+  tint(h('i', { className: 'avatar', ariaHidden: 'true' }, [...name][0]), color);
 
 /** @type {(line: ChatLine) => HTMLElement} */
 const chatLine = ({ name, color, text }) => h('p', 'said', tint(h('bdi', 'speaker', name), color), h('bdi', '', text));
@@ -17,7 +18,8 @@ function playerLine(app, player) {
   const seated = people.players.some((each) => each.id === id);
   const following = people.followed === id;
   /** @type {(label: string, type: string) => Child} */
-  const remove = (label, type) => game.may('admin') && button(app, label, () => socket.request(type, { player: id }), 'danger');
+  const remove = (label, type) =>
+    game.may('admin') && button(app, label, () => socket.request(type, { player: id }), 'danger');
   const follow = seated && button(app, following ? 'Unfollow' : 'Follow', () => people.follow(following ? 0 : id));
   const line = item(name, role, follow, remove('Kick', 'kick'), remove('Ban', 'ban'));
   line.prepend(avatar(player));
@@ -32,7 +34,10 @@ export const peoplePanel = {
     const { game, people, session, socket } = app;
     const name = field('Your name', { value: game.you.name, maxLength: game.limits.name_characters });
     const swatches = COLOR_NAMES.slice(1).map((label, i) => {
-      const swatch = tint(button(app, '', () => session.introduce({ color: i + 1 }), 'swatch'), i + 1);
+      const swatch = tint(
+        button(app, '', () => session.introduce({ color: i + 1 }), 'swatch'),
+        i + 1,
+      );
       swatch.ariaLabel = swatch.title = label;
       live(() => (swatch.ariaPressed = String(game.you.color === i + 1)), game.changed);
       return swatch;

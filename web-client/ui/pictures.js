@@ -47,7 +47,9 @@ export function graph(samples) {
   const points = samples.length > 1 ? samples : [0, 0];
   const low = Math.min(...points);
   const range = Math.max(...points) - low;
-  const line = points.map((value, i) => `${(100 * i) / (points.length - 1)} ${range ? 28 - (26 * (value - low)) / range : 15}`);
+  const line = points.map(
+    (value, i) => `${(100 * i) / (points.length - 1)} ${range ? 28 - (26 * (value - low)) / range : 15}`,
+  );
   const picture = svg('0 0 100 30', `M${line.join(' ')}`, 'graph');
   picture.setAttribute('preserveAspectRatio', 'none');
   return picture;

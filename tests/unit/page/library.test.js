@@ -1,0 +1,125 @@
+// Runs every pattern of the library through `lifeboard run`, and checks what its description says.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+
+import { LIBRARY, searchLibrary } from '../../../web-client/model/library.js';
+import { fromRows, sizeOf, toRle } from '../../../web-client/model/shape.js';
+import { lifeboard } from '../../support/process.js';
+
+/** The pattern's cells after so many generations, as a set of "x,y". */
+async function cellsAt({ rows, rule }, generations) {
+  const input = `#CXRLE Pos=0,0\n${toRle(fromRows(rows), rule)}`;
+  const args = ['run', '-', '--generations', generations, '--format', 'life106'];
+  const { status, stdout, stderr } = await lifeboard(args, { input });
+  assert.equal(status, 0, stderr);
+  return new Set([...stdout.matchAll(/^(-?\d+) (-?\d+)$/gm)].map(([, x, y]) => `${x},${y}`));
+}
+
+const pointsOf = (cells) => [...cells].map((key) => key.split(',').map(Number));
+const holds = (cells, points, dx, dy) => points.every(([x, y]) => cells.has(`${x + dx},${y + dy}`));
+
+/** Every offset at which `points` are all among `cells`. */
+function copiesIn(cells, points) {
+  const offsets = pointsOf(cells).map(([x, y]) => [x - points[0][0], y - points[0][1]]);
+  return offsets.filter(([dx, dy]) => holds(cells, points, dx, dy));
+}
+
+/** The first generation at which the pattern is itself again, and how far it has gone. */
+async function recurrence(pattern, most) {
+  const points = fromRows(pattern.rows);
+  for (let period = 1; period <= most; period++) {
+    const cells = await cellsAt(pattern, period);
+    const [offset] = cells.size === points.length ? copiesIn(cells, points) : [];
+    if (offset) return { period, distances: offset.map(Math.abs).sort() };
+  }
+  return null;
+}
+
+const figure = (about, expression) => Number(expression.exec(about)[1].replace(',', ''));
+
+/** Cells a generation, as a numerator and a denominator. */
+function speedOf(about) {
+  const [, cells, generations] = /speed (\d*)c\/(\d+)/i.exec(about);
+  return [Number(cells || 1), Number(generations)];
+}
+
+const CHECKS = {
+  async 'Still lifes'(pattern) {
+    assert.deepEqual(await recurrence(pattern, 1), { period: 1, distances: [0, 0] });
+  },
+
+  async Oscillators(pattern) {
+    const period = figure(pattern.about, /Period (\d+)/);
+    assert.deepEqual(await recurrence(pattern, period), { period, distances: [0, 0] });
+  },
+
+  async Spaceships(pattern) {
+    const period = figure(pattern.about, /Period (\d+)/);
+    const [cells, generations] = speedOf(pattern.about);
+    const far = (period * cells) / generations;
+    const distances = [pattern.about.includes('diagonally') ? far : 0, far];
+    assert.deepEqual(await recurrence(pattern, period), { period, distances });
+  },
+
+  async Guns(pattern) {
+    const period = figure(pattern.about, /every (\d+)/);
+    const points = fromRows(pattern.rows);
+    for (const shots of [1, 2, 10]) {
+      const cells = await cellsAt(pattern, shots * period);
+      assert.ok(holds(cells, points, 0, 0), 'the gun is whole');
+      assert.equal(cells.size, points.length + 5 * shots);
+    }
+  },
+
+  // Settled, these hold only still lifes, blinkers and gliders, so as many cells change in any two generations.
+  async Methuselahs(pattern) {
+    const lifespan = figure(pattern.about, /after ([\d,]+)/);
+    async function stateAt(generation) {
+      const [now, later] = [await cellsAt(pattern, generation), await cellsAt(pattern, generation + 2)];
+      return { population: now.size, changing: [...now].filter((cell) => !later.has(cell)).length };
+    }
+    const settled = await stateAt(lifespan);
+    assert.deepEqual(settled, await stateAt(lifespan + 1000));
+    assert.notDeepEqual(await stateAt(lifespan - 1), await stateAt(lifespan + 999), 'it had settled sooner');
+    assert.equal(settled.population === 0, pattern.about.includes('Vanishes'));
+  },
+
+  async Puffers(pattern) {
+    const [cells, generations] = speedOf(pattern.about);
+    const [early, late] = [await cellsAt(pattern, 400), await cellsAt(pattern, 800)];
+    const reach = (set) => Math.max(...pointsOf(set).map(([x]) => Math.abs(x)));
+    assert.equal(reach(late) - reach(early), (400 * cells) / generations);
+    assert.ok(late.size > 1.5 * early.size, 'it leaves a trail');
+    if (/blinker every/.test(pattern.about)) {
+      assert.equal(late.size - early.size, (3 * 400) / figure(pattern.about, /every (\d+)/));
+    }
+  },
+
+  async 'Other rules'(pattern) {
+    const points = fromRows(pattern.rows);
+    const cells = await cellsAt(pattern, figure(pattern.about, /after (\d+)/));
+    assert.equal(cells.size, 2 * points.length);
+    assert.equal(copiesIn(cells, points).length, 2);
+  },
+};
+
+for (const pattern of LIBRARY) {
+  test(`${pattern.name} is what it claims: ${pattern.about}`, async () => {
+    const points = fromRows(pattern.rows);
+    assert.ok(points.some(([x]) => x === 0) && points[0][1] === 0, 'it starts at (0,0)');
+    assert.equal(sizeOf(points).h, pattern.rows.split(' ').length);
+    const count = 'four five six seven eight nine'.split(' ').findIndex((word) => {
+      return pattern.about.toLowerCase().includes(`${word} cells`);
+    });
+    if (count >= 0) assert.equal(points.length, count + 4);
+    await CHECKS[pattern.kind](pattern);
+  });
+}
+
+test('the library has at least 30 patterns, of every kind, and finds them by any of their words', () => {
+  assert.ok(LIBRARY.length >= 30);
+  assert.deepEqual([...new Set(LIBRARY.map(({ kind }) => kind))], Object.keys(CHECKS));
+  const names = (query) => searchLibrary(query).map(({ name }) => name);
+  assert.deepEqual(names(' GUN gosper'), ['Gosper glider gun']);
+  assert.deepEqual(names('lwss'), ['Lightweight spaceship']);
+});
