@@ -6,6 +6,7 @@ lifeboard_module(life
         circuit.c
         field.c
         field_edit.c
+        field_sweep.c
         hotspot.c
         kernel.c
         kernel_portable.c

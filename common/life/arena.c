@@ -1,11 +1,10 @@
-// Memory for tiles, in slabs that are aligned to their size, so that a tile's address finds its
-// slab.
+// Memory for many items of one size. Slabs are aligned to their size, so an item finds its own.
 #include "life/arena.h"
 
 #include "base/memory.h"
 
 #include <assert.h>
-#include <string.h>
+#include <stdint.h>
 #include <sys/mman.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -17,7 +16,6 @@
 
 enum {
     SLAB_BYTES = 2 << 20,
-    SLAB_TILES = SLAB_BYTES / (sizeof(Tile) + sizeof(uint16_t)) - 1,
 };
 
 typedef struct Slab Slab;
@@ -25,11 +23,19 @@ struct Slab {
     Slab *previous, *next;
     size_t taken;
     size_t spare_count;
-    uint16_t spares[SLAB_TILES]; // tiles that came back; those past taken + spare_count are new
-    _Alignas(2 * CACHE_LINE) Tile tiles[SLAB_TILES];
+    // Items that came back. Those past taken + spare_count have never been touched.
+    uint16_t spares[SLAB_BYTES / ARENA_SMALLEST_ITEM];
+    _Alignas(ARENA_ALIGNMENT) char items[];
 };
 
-_Static_assert(sizeof(Slab) <= SLAB_BYTES, "a slab fits in a huge page");
+Arena arena_make(size_t item_size) {
+    assert(item_size >= ARENA_SMALLEST_ITEM && item_size % ARENA_ALIGNMENT == 0);
+    return (Arena){.item_size = item_size};
+}
+
+static size_t slab_capacity(const Arena *arena) {
+    return (SLAB_BYTES - sizeof(Slab)) / arena->item_size;
+}
 
 static void open_slab(Arena *arena, Slab *slab) {
     slab->previous = NULL;
@@ -48,7 +54,7 @@ static void close_slab(Arena *arena, Slab *slab) {
 static void add_slab(Arena *arena) {
     char *mapped = mmap(NULL, (size_t)2 * SLAB_BYTES, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    memory_check(mapped == MAP_FAILED ? NULL : mapped);
+    mapped = memory_check(mapped == MAP_FAILED ? NULL : mapped);
     size_t before = -(uintptr_t)mapped % SLAB_BYTES;
     if (before)
         munmap(mapped, before);
@@ -65,29 +71,33 @@ static void add_slab(Arena *arena) {
 static void remove_slab(Arena *arena, Slab *slab) {
     close_slab(arena, slab);
     arena->slab_count--;
-    ASAN_UNPOISON_MEMORY_REGION(slab->tiles, slab->spare_count * sizeof(Tile));
+    ASAN_UNPOISON_MEMORY_REGION(slab->items, slab->spare_count * arena->item_size);
     munmap(slab, SLAB_BYTES);
 }
 
-Tile *arena_take(Arena *arena) {
+void *arena_take(Arena *arena) {
     if (!arena->open)
         add_slab(arena);
     Slab *slab = arena->open;
-    Tile *tile = &slab->tiles[slab->spare_count ? slab->spares[--slab->spare_count] : slab->taken];
-    if (++slab->taken == SLAB_TILES)
+    size_t index = slab->spare_count ? slab->spares[--slab->spare_count] : slab->taken;
+    if (++slab->taken == slab_capacity(arena))
         close_slab(arena, slab);
-    ASAN_UNPOISON_MEMORY_REGION(tile, sizeof *tile);
-    memset(tile, 0, offsetof(Tile, alive));
-    return tile;
+    arena->item_count++;
+    char *item = &slab->items[index * arena->item_size];
+    ASAN_UNPOISON_MEMORY_REGION(item, arena->item_size);
+    return item;
 }
 
-void arena_give(Arena *arena, Tile *tile) {
-    Slab *slab = (void *)((char *)tile - (uintptr_t)tile % SLAB_BYTES);
-    if (slab->taken-- == SLAB_TILES)
+void arena_give(Arena *arena, void *item) {
+    if (!item)
+        return;
+    Slab *slab = (void *)((char *)item - (uintptr_t)item % SLAB_BYTES);
+    if (slab->taken-- == slab_capacity(arena))
         open_slab(arena, slab);
-    slab->spares[slab->spare_count++] = (uint16_t)(tile - slab->tiles);
-    ASAN_POISON_MEMORY_REGION(tile, sizeof *tile);
-    // The last slab with room stays, or one tile coming and going would map it again and again.
+    slab->spares[slab->spare_count++] = (uint16_t)(((char *)item - slab->items) / arena->item_size);
+    arena->item_count--;
+    ASAN_POISON_MEMORY_REGION(item, arena->item_size);
+    // The last slab with room stays, or one item coming and going would map it again and again.
     if (slab->taken == 0 && (slab->previous || slab->next))
         remove_slab(arena, slab);
 }

@@ -1,17 +1,31 @@
-// Memory for tiles, in slabs that can be huge pages: scattered tiles would otherwise miss the TLB.
+// Memory for many items of one size, in slabs that can be huge pages: a walk over scattered tiles
+// would otherwise miss the TLB at every step.
 #pragma once
 
-#include "life/tile.h"
+#include <stddef.h>
 
-// {0} is an empty arena.
+enum {
+    ARENA_ALIGNMENT = 128,
+    ARENA_SMALLEST_ITEM = 1024,
+};
+
 typedef struct Arena {
-    struct Slab *open; // the slabs that have room, as a list
+    size_t item_size;
+    size_t item_count; // taken and not given back
     size_t slab_count;
+    struct Slab *open; // the slabs that have room, as a list
 } Arena;
 
-// The tile is all zeros.
-Tile *arena_take(Arena *arena);
-// Its `alive` layer must be empty again. Slabs go back to the system as they empty.
-void arena_give(Arena *arena, Tile *tile);
-// Once every tile has been given back.
+// `item_size` is a multiple of the alignment. Nothing is allocated until the first item is.
+Arena arena_make(size_t item_size);
+// Once every item has been given back.
 void arena_free(Arena *arena);
+
+// The item is all zeros, or else as it was given back.
+void *arena_take(Arena *arena);
+// Takes NULL too. Slabs go back to the system as they empty.
+void arena_give(Arena *arena, void *item);
+
+static inline size_t arena_used_bytes(const Arena *arena) {
+    return arena->item_count * arena->item_size;
+}

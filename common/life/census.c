@@ -41,7 +41,6 @@ static void recount(Census *census, Tile *tile) {
         census->population[phase] += population - tile->population[phase];
         tile->population[phase] = (uint16_t)population;
     }
-    tile->stepped = false;
     summary_invalidate(&census->summary, tile);
 }
 
@@ -59,10 +58,9 @@ static Tile *walk(const TileList *list, size_t i) {
 }
 
 void census_update(Census *census, const TileList *awake) {
-    // A tile that is due sees a change in a margin, which may be part of its chunk.
     for (size_t i = 0; census->stepped && i < awake->count; i++) {
         Tile *tile = walk(awake, i);
-        if (!tile->changed_slot && (tile->stepped || tile_is_due(tile)))
+        if (!tile->changed_slot)
             recount(census, tile);
     }
     census->stepped = false;

@@ -4,12 +4,12 @@
 #include <string.h>
 
 // A term's coefficient is the parity of the function over all subsets of the term's bits.
-static void fit_polynomial(Block terms[TOTAL_COUNT], unsigned true_totals) {
-    for (unsigned term = 0; term < TOTAL_COUNT; term++) {
+static void fit_polynomial(Block terms[TERM_COUNT], unsigned true_counts) {
+    for (unsigned term = 0; term < TERM_COUNT; term++) {
         unsigned parity = 0;
-        for (unsigned total = 0; total <= term; total++)
-            if ((total & ~term) == 0)
-                parity ^= true_totals >> total & 1;
+        for (unsigned count = 0; count <= term; count++)
+            if ((count & ~term) == 0)
+                parity ^= true_counts >> count & 1;
         memset(&terms[term], parity ? 0xFF : 0, sizeof terms[term]);
     }
 }
@@ -23,7 +23,6 @@ void circuit_compile(Circuit *circuit, const Rule *rule) {
 
     bool life = rule->birth == 1 << 3 && rule->survival == (1 << 2 | 1 << 3);
     circuit->kind = life ? CIRCUIT_LIFE : CIRCUIT_POLYNOMIAL;
-    // A live cell counts itself in the total.
     fit_polynomial(circuit->terms[0], rule->birth);
-    fit_polynomial(circuit->terms[1], rule->birth ^ (unsigned)rule->survival << 1);
+    fit_polynomial(circuit->terms[1], rule->birth ^ rule->survival);
 }

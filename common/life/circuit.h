@@ -11,13 +11,13 @@ typedef enum CircuitKind {
 } CircuitKind;
 
 enum {
-    TOTAL_COUNT = 10 // 3x3 cells hold from 0 to 9 live ones
+    TERM_COUNT = 9 // a cell has from 0 to 8 live neighbours
 };
 
 typedef struct Circuit {
     // The next state is p[0] ^ (alive & p[1]), where each p is a polynomial over GF(2) in the bits
-    // of the 3x3 total. terms[i][n], all ones or all zeros, multiplies the bits that are set in n.
-    Block terms[2][TOTAL_COUNT];
+    // of the neighbour count. terms[i][n], all ones or all zeros, multiplies the bits set in n.
+    _Alignas(sizeof(Block)) Block terms[2][TERM_COUNT];
     // Rule.next as bits: table[neighborhood % 64] has bit neighborhood / 64.
     uint8_t table[NEIGHBORHOOD_COUNT / 8];
     CircuitKind kind;

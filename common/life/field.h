@@ -5,16 +5,14 @@
 #pragma once
 
 #include "base/map.h"
-#include "life/arena.h"
 #include "life/census.h"
 #include "life/rule.h"
 
 typedef struct Field {
-    Tile blank; // stands in for every missing neighbour, and is never written
-    Map tiles;  // by position
-    Tile *recent;
-    Arena arena;
-    size_t extra_bytes; // in planes and borders
+    Tile blank;   // stands in for every missing neighbour, and is never written
+    Map tiles;    // by position
+    Tile *recent; // the last one found, if any
+    Arena tile_arena, plane_arena, border_arena;
 
     int phase; // that of the present generation
     Rect grid;
@@ -26,14 +24,6 @@ typedef struct Field {
     Census census;
 } Field;
 
-// What an edit puts in a block.
-typedef struct Patch {
-    Block mask; // the cells to write
-    Block alive;
-    Block planes[COLOR_BITS]; // unset unless the palette is mixed
-    Palette palette;          // of the live cells in the mask
-} Patch;
-
 // A field points into itself, so it must not move.
 void field_init(Field *field, Grid grid);
 void field_free(Field *field);
@@ -42,7 +32,8 @@ size_t field_memory_bytes(const Field *field);
 // NULL if there is none.
 Tile *field_find(Field *field, Point position);
 Tile *field_find_or_add(Field *field, Point position);
-void field_choose_color(Field *field, Tile *tile, Palette coming);
+// It must see nothing. The caller takes it off the awake list.
+void field_remove(Field *field, Tile *tile);
 
 // Makes blocks due in the step from `phase`.
 void field_wake(Field *field, Tile *tile, int phase, unsigned blocks);
@@ -51,6 +42,8 @@ void field_wake_neighbors(Field *field, Tile *tile, int phase, Readers readers);
 // Drops the cells outside the grid, and makes everything due.
 void field_restart(Field *field, Grid grid);
 
+// Housekeeping, in field_sweep.c.
+
 // Puts the tiles that are not due to sleep, and frees those that see nothing. Returns the number
 // of blocks that are due next.
 size_t field_sweep(Field *field);
@@ -58,8 +51,9 @@ size_t field_sweep(Field *field);
 void field_unmix(Field *field);
 // Frees the tiles that edits have emptied, without waiting for steps to show it.
 void field_tidy(Field *field);
-// Puts the awake tiles in reading order, so that neighbours meet in one core's cache.
-void field_sort(Field *field);
+// Orders the awake tiles. Dense ones go in reading order, so that neighbours meet in one core's
+// cache. Scattered ones have no neighbours, and go in the order of their pages.
+void field_sort(Field *field, bool dense);
 
 // Edits, in field_edit.c. They work on the present phase.
 

@@ -8,6 +8,14 @@ typedef struct Place {
     int x, y;
 } Place;
 
+// What an edit puts in a block.
+typedef struct Patch {
+    Block mask; // the cells to write
+    Block alive;
+    Block planes[COLOR_BITS]; // unset unless the palette is mixed
+    Palette palette;          // of the live cells in the mask
+} Patch;
+
 static Place locate(Point cell, int phase) {
     int64_t x = cell.x - phase;
     int64_t y = cell.y - phase;
@@ -45,7 +53,7 @@ static Tile *apply_patch(Field *field, Place place, const Patch *patch, Block *c
     if (!tile)
         return NULL;
     if (!tile->planes && palette_is_mixed(palette_join(patch->palette, palette_of(tile->color))))
-        field_choose_color(field, tile, patch->palette);
+        tile_choose_color(tile, patch->palette, &field->plane_arena);
 
     int phase = field->phase;
     int block = place.block;
@@ -57,13 +65,12 @@ static Tile *apply_patch(Field *field, Place place, const Patch *patch, Block *c
     if (block_is_empty(changed))
         return NULL;
 
-    Changes changes = tile_describe_change(block, phase, changed);
-    Readers readers = tile_find_readers(phase, changes);
-    tile->used[phase] |= changes.anywhere;
-    field_wake(field, tile, phase, readers.own);
+    Readers readers = tile_find_readers(block, phase, changed);
+    tile->used[phase] |= 1U << block;
+    field_wake(field, tile, phase, readers & ALL_BLOCKS);
     field_wake_neighbors(field, tile, phase, readers);
     // The block no longer follows from the other phase, even if that should not change.
-    field_wake(field, tile, !phase, changes.anywhere);
+    field_wake(field, tile, !phase, 1U << block);
     return tile;
 }
 

@@ -17,12 +17,30 @@ typedef struct Spill {
     Readers readers;
 } Spill;
 
+// Who reads a change to one block.
+typedef struct Wiring {
+    // For each pair of rows: who reads a change in it, and who else if that is in the margin.
+    _Alignas(CACHE_LINE) Readers row_readers[BLOCK_SIDE / 2];
+    Readers margin_readers[BLOCK_SIDE / 2];
+} Wiring;
+
+// The tables that a kernel steps by.
+typedef struct Program {
+    Wiring wiring[PHASE_COUNT][TILE_BLOCKS]; // by the phase that is read
+    Circuit circuit;
+    uint64_t bit_lists[256]; // the numbers of a byte's set bits, one in each byte
+    uint8_t bit_counts[256];
+} Program;
+
+void program_compile(Program *program, const Rule *rule);
+
 typedef struct Batch {
-    const Circuit *circuit;
+    const Program *program;
     int phase; // the one that is read
     Tile *const *tiles;
     size_t count;
-    size_t lookahead; // how many tiles may be read from `tiles` to prefetch; 0 for no prefetching
+    bool cold;     // whether the tiles are too many to stay in the cache, and worth prefetching
+    size_t coming; // how many follow them in `tiles`, for the next batch
 } Batch;
 
 // Computes the tiles' due blocks, and makes due those of their own blocks that read what changed.

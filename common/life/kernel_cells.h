@@ -23,10 +23,11 @@ typedef struct Sum {
     Lanes ones, twos;
 } Sum;
 
-// The live cells among each 3x3: ones + 2 * (carry + twos) + 4 * fours.
-typedef struct Total {
-    Lanes ones, carry, twos, fours;
-} Total;
+// A cell's live neighbours: `ones`, and two for each of `twos` that is set.
+typedef struct Count {
+    Lanes ones;
+    Lanes twos[4];
+} Count;
 
 KERNEL_INLINE Lanes load_slice(const Block *block, int slice) {
     Lanes lanes;
@@ -71,45 +72,56 @@ KERNEL_INLINE Lanes window_center(const Window *window, int phase) {
     return column(window->own[1], window->beside[1], phase, 1);
 }
 
-KERNEL_INLINE Sum add(Lanes a, Lanes b, Lanes c) {
-    Lanes odd = a ^ b;
-    return (Sum){odd ^ c, (a & b) | (odd & c)};
+KERNEL_INLINE Sum add_two(Lanes a, Lanes b) {
+    return (Sum){a ^ b, a & b};
 }
 
-KERNEL_INLINE Sum add_columns(Lanes own, Lanes beside, int phase) {
-    return add(column(own, beside, phase, 0), column(own, beside, phase, 1),
-               column(own, beside, phase, 2));
+KERNEL_INLINE Sum add_third(Sum sum, Lanes c) {
+    return (Sum){sum.ones ^ c, sum.twos | (sum.ones & c)};
 }
 
-// Each column of three is added once, and serves the three cells around it.
-KERNEL_INLINE Total window_total(const Window *window, int phase) {
-    Sum own = add(window->own[0], window->own[1], window->own[2]);
-    Sum beside = add(window->beside[0], window->beside[1], window->beside[2]);
-    Sum low = add_columns(own.ones, beside.ones, phase);
-    Sum high = add_columns(own.twos, beside.twos, phase);
-    return (Total){low.ones, low.twos, high.ones, high.twos};
+KERNEL_INLINE Sum sum_column(Sum own, Sum beside, int phase, int which) {
+    return (Sum){column(own.ones, beside.ones, phase, which),
+                 column(own.twos, beside.twos, phase, which)};
 }
 
-// A total of 3, or of 4 around a live cell.
-KERNEL_INLINE Lanes apply_life(Total total, Lanes alive) {
-    Lanes two_to_five = total.fours ^ (total.carry | total.twos);
-    Lanes two_or_five = total.ones ^ total.carry ^ total.twos;
-    return two_to_five & ~two_or_five & (total.ones | alive);
+// Each column is added once. Its ends serve the cell between them, and the whole of it serves the
+// cells to the left and right.
+KERNEL_INLINE Count count_neighbors(const Window *window, int phase) {
+    Sum own_ends = add_two(window->own[0], window->own[2]);
+    Sum beside_ends = add_two(window->beside[0], window->beside[2]);
+    Sum own = add_third(own_ends, window->own[1]);
+    Sum beside = add_third(beside_ends, window->beside[1]);
+
+    Sum left = sum_column(own, beside, phase, 0);
+    Sum middle = sum_column(own_ends, beside_ends, phase, 1);
+    Sum right = sum_column(own, beside, phase, 2);
+    Sum ones = add_third(add_two(left.ones, right.ones), middle.ones);
+    return (Count){ones.ones, {left.twos, right.twos, middle.twos, ones.twos}};
 }
 
-KERNEL_INLINE Lanes evaluate(const Block terms[TOTAL_COUNT], const Lanes bits[4]) {
-    Lanes pairs[TOTAL_COUNT / 2];
-#pragma GCC unroll 5
-    for (size_t i = 0; i < TOTAL_COUNT / 2; i++)
+// Exactly one two, and then a one or a live cell: 9 gates after the count's 10.
+KERNEL_INLINE Lanes apply_life(Count count, Lanes alive) {
+    const Lanes *twos = count.twos;
+    Lanes odd = twos[0] ^ twos[1] ^ twos[2] ^ twos[3];
+    Lanes in_one_pair = (twos[0] | twos[1]) ^ (twos[2] | twos[3]);
+    return odd & in_one_pair & (count.ones | alive);
+}
+
+KERNEL_INLINE Lanes evaluate(const Block terms[TERM_COUNT], const Lanes bits[4]) {
+    Lanes pairs[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
         pairs[i] = load_slice(&terms[2 * i], 0) ^ (bits[0] & load_slice(&terms[2 * i + 1], 0));
     return pairs[0] ^ (bits[1] & pairs[1]) ^ (bits[2] & (pairs[2] ^ (bits[1] & pairs[3]))) ^
-           (bits[3] & pairs[4]);
+           (bits[3] & load_slice(&terms[8], 0));
 }
 
-KERNEL_INLINE Lanes apply_polynomial(const Circuit *circuit, Total total, Lanes alive) {
-    Lanes carry = total.carry & total.twos;
-    Lanes bits[4] = {total.ones, total.carry ^ total.twos, total.fours ^ carry,
-                     total.fours & carry};
+KERNEL_INLINE Lanes apply_polynomial(const Circuit *circuit, Count count, Lanes alive) {
+    Sum three = add_third(add_two(count.twos[0], count.twos[1]), count.twos[2]);
+    Sum twos = add_two(three.ones, count.twos[3]);
+    Sum fours = add_two(three.twos, twos.twos);
+    Lanes bits[4] = {count.ones, twos.ones, fours.ones, fours.twos};
     return evaluate(circuit->terms[0], bits) ^ (alive & evaluate(circuit->terms[1], bits));
 }
 
@@ -125,20 +137,20 @@ KERNEL_INLINE Lanes next_alive(const Circuit *circuit, CircuitKind kind, const W
                                int phase) {
     if (kind == CIRCUIT_TABLE)
         return apply_table(circuit, window, phase);
-    Total total = window_total(window, phase);
+    Count count = count_neighbors(window, phase);
     Lanes alive = window_center(window, phase);
-    return kind == CIRCUIT_LIFE ? apply_life(total, alive)
-                                : apply_polynomial(circuit, total, alive);
+    return kind == CIRCUIT_LIFE ? apply_life(count, alive)
+                                : apply_polynomial(circuit, count, alive);
 }
 
-KERNEL_INLINE Lanes at_least_two(Total total) {
-    return total.carry | total.twos | total.fours;
+KERNEL_INLINE Lanes at_least_two(Count count) {
+    return count.twos[0] | count.twos[1] | count.twos[2] | count.twos[3];
 }
 
 // One colour bit of the cells that live on or are born. `crowded` is where two or more were alive.
 KERNEL_INLINE Lanes next_plane(const Window *plane, int phase, Lanes survivors, Lanes born,
                                Lanes crowded) {
-    Total total = window_total(plane, phase);
-    Lanes inherited = at_least_two(total) | (total.ones & ~crowded);
+    Count count = count_neighbors(plane, phase);
+    Lanes inherited = at_least_two(count) | (count.ones & ~crowded);
     return (survivors & window_center(plane, phase)) | (born & inherited);
 }

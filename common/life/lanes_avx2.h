@@ -6,6 +6,7 @@
 #include <immintrin.h>
 
 typedef uint16_t Lanes __attribute__((vector_size(32)));
+typedef uint32_t Pairs __attribute__((vector_size(32)));
 
 // `rows[i]` is `upper` moved up by i + phase * 14 rows, with those of `lower` following on.
 KERNEL_INLINE void lanes_slide(Lanes upper, Lanes lower, int phase, Lanes rows[3]) {
@@ -21,13 +22,12 @@ KERNEL_INLINE void lanes_slide(Lanes upper, Lanes lower, int phase, Lanes rows[3
     }
 }
 
-// The OR of all lanes of `low`, and above it that of `high`.
-KERNEL_INLINE uint32_t lanes_merge(Lanes low, Lanes high) {
-    __m256i pairs = _mm256_unpacklo_epi16((__m256i)low, (__m256i)high) |
-                    _mm256_unpackhi_epi16((__m256i)low, (__m256i)high);
-    __m128i half = _mm256_castsi256_si128(pairs) | _mm256_extracti128_si256(pairs, 1);
-    uint64_t word = (uint64_t)_mm_cvtsi128_si64(half | _mm_unpackhi_epi64(half, half));
-    return (uint32_t)(word | word >> 32);
+// The OR of all lanes.
+KERNEL_INLINE uint32_t pairs_merge(Pairs pairs) {
+    __m128i half =
+        _mm256_castsi256_si128((__m256i)pairs) | _mm256_extracti128_si256((__m256i)pairs, 1);
+    half |= _mm_shuffle_epi32(half, 0x4E);
+    return (uint32_t)_mm_cvtsi128_si32(half | _mm_shuffle_epi32(half, 0xB1));
 }
 
 // Moves bit `from` of every byte to bit `to`. The other bits are left to the caller to mask.

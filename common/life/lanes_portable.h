@@ -5,6 +5,7 @@
 #include "life/kernel.h"
 
 typedef uint16_t Lanes __attribute__((vector_size(16)));
+typedef uint32_t Pairs __attribute__((vector_size(16)));
 
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -34,12 +35,10 @@ KERNEL_INLINE void lanes_slide(Lanes upper, Lanes lower, int phase, Lanes rows[3
     }
 }
 
-// The OR of all lanes of `low`, and above it that of `high`.
-KERNEL_INLINE uint32_t lanes_merge(Lanes low, Lanes high) {
+// The OR of all lanes.
+KERNEL_INLINE uint32_t pairs_merge(Pairs pairs) {
     typedef uint64_t Words __attribute__((vector_size(16)));
-    Words pairs = (Words)(SHUFFLE(low, high, 0, 8, 1, 9, 2, 10, 3, 11) |
-                          SHUFFLE(low, high, 4, 12, 5, 13, 6, 14, 7, 15));
-    uint64_t word = pairs[0] | pairs[1];
+    uint64_t word = ((Words)pairs)[0] | ((Words)pairs)[1];
     return (uint32_t)(word | word >> 32);
 }
 

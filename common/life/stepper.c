@@ -17,6 +17,7 @@ enum {
     SHARED_BLOCKS = 4096,
     // Fewer tiles than this stay in the cache, and need neither prefetching nor sorting.
     CACHED_TILES = 512,
+    DENSE_BLOCKS = 4, // due in an average tile
     // In generations.
     SWEEP_INTERVAL = 16,
     UNMIX_INTERVAL = 64,
@@ -46,33 +47,43 @@ void stepper_free(Stepper *stepper) {
     free(stepper->shares);
 }
 
+// Returns false if the neighbour is not ready for it.
+static inline bool pass_to(const Spill *spill, int phase, int neighbor) {
+    unsigned blocks = readers_beyond(spill->readers, phase, neighbor);
+    if (!blocks)
+        return true;
+    Tile *reader = spill->tile->neighbors[!phase][neighbor];
+    if (!reader->awake || !tile_admits(reader, spill->tile->color))
+        return false;
+    reader->due[phase][neighbor] |= (uint16_t)blocks;
+    return true;
+}
+
 // Returns whether that is all that the spill needs.
-static bool pass_on(const Spill *spill, int phase) {
-    const Tile *tile = spill->tile;
-    for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
-        if (!spill->readers.beyond[neighbor])
-            continue;
-        Tile *reader = tile->neighbors[!phase][neighbor];
-        if (!reader->awake || !tile_admits(reader, tile->color))
-            return false;
-        reader->due[phase][neighbor] |= spill->readers.beyond[neighbor];
-    }
-    return tile->plain || !tile->border;
+static inline bool pass_on(const Spill *spill, int phase) {
+    return pass_to(spill, phase, NEIGHBOR_BESIDE) && pass_to(spill, phase, NEIGHBOR_STACKED) &&
+           pass_to(spill, phase, NEIGHBOR_DIAGONAL) && !(spill->readers & READERS_GHOSTS);
+}
+
+static size_t batch_length(size_t first, size_t end) {
+    return end - first < BATCH_TILES ? end - first : BATCH_TILES;
 }
 
 static void step_batch(const Stepper *stepper, Share *share, size_t first, size_t end) {
     const Field *field = stepper->field;
+    size_t count = batch_length(first, end);
     Batch batch = {
-        .circuit = &stepper->circuit,
+        .program = &stepper->program,
         .phase = field->phase,
         .tiles = &field->awake.tiles[first],
-        .count = end - first < BATCH_TILES ? end - first : BATCH_TILES,
-        .lookahead = field->awake.count > CACHED_TILES ? end - first : 0,
+        .count = count,
+        .cold = field->awake.count > CACHED_TILES,
+        .coming = batch_length(first + count, end),
     };
     Spill spills[BATCH_TILES];
-    size_t count = stepper->kernel.step(&batch, spills);
-    for (size_t i = 0; i < count; i++) {
-        if (pass_on(&spills[i], !batch.phase))
+    size_t spill_count = stepper->kernel.step(&batch, spills);
+    for (size_t i = 0; i < spill_count; i++) {
+        if (batch.phase == 0 ? pass_on(&spills[i], 1) : pass_on(&spills[i], 0))
             continue;
         share->put_off = memory_reserve(share->put_off, &share->put_off_capacity,
                                         share->put_off_count + 1, sizeof(Spill));
@@ -123,7 +134,7 @@ static void keep_house(Stepper *stepper) {
         field_unmix(field);
     if (field->awake.count > CACHED_TILES && field->woken > field->awake.count / 4 &&
         stepper->steps >= stepper->next_sort_step) {
-        field_sort(field);
+        field_sort(field, stepper->due_blocks > DENSE_BLOCKS * field->awake.count);
         stepper->next_sort_step = stepper->steps + SORT_INTERVAL;
     }
 }

@@ -6,7 +6,7 @@
 #include "life/pool.h"
 
 typedef struct Stepper {
-    Circuit circuit;
+    Program program;
     Kernel kernel;
     Field *field;
     int thread_limit;

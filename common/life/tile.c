@@ -3,8 +3,6 @@
 
 #include "base/memory.h"
 
-#include <stdlib.h>
-
 enum {
     SMALLEST_LIST = 256 // tiles; a shorter one is not worth trimming
 };
@@ -48,13 +46,25 @@ void tile_list_trim(TileList *list) {
     }
 }
 
-Changes tile_describe_change(int block, int phase, const Block *cells) {
-    Changes changes = {.anywhere = (uint16_t)(block_is_empty(cells) ? 0 : 1U << block)};
+Readers tile_margin_reader(int block, int phase, int neighbor) {
+    int toward = phase == 0 ? -1 : 1;
+    unsigned column = block % 4 + (neighbor == NEIGHBOR_STACKED ? 0 : toward);
+    unsigned row = block / 4 + (neighbor == NEIGHBOR_BESIDE ? 0 : toward);
+    if (column < 4 && row < 4)
+        return 1U << (row * 4 + column);
+    if (row < 4)
+        return 1U << (READERS_BESIDE_SHIFT + row);
+    return 1U << (column < 4 ? READERS_STACKED_SHIFT + column : READERS_DIAGONAL_SHIFT);
+}
+
+Readers tile_find_readers(int block, int phase, const Block *cells) {
+    Readers readers = block_is_empty(cells) ? 0 : 1U << block;
     for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
         Block read = block_and(cells, &MARGINS[phase][neighbor].cells);
-        changes.margins[neighbor] = block_is_empty(&read) ? 0 : changes.anywhere;
+        if (!block_is_empty(&read))
+            readers |= tile_margin_reader(block, phase, neighbor);
     }
-    return changes;
+    return readers;
 }
 
 static Palette survey(const Tile *tile, int phase, const Margin *part) {
@@ -84,33 +94,33 @@ Palette tile_survey(const Tile *tile, int phase) {
     return seen;
 }
 
-void tile_choose_color(Tile *tile, Palette coming) {
+void tile_choose_color(Tile *tile, Palette coming, Arena *planes) {
     Palette seen = coming;
     for (int phase = 0; phase < PHASE_COUNT && !palette_is_mixed(seen); phase++)
         seen = palette_join(seen, tile_survey(tile, phase));
 
     if (!palette_is_mixed(seen)) {
-        free(tile->planes);
+        arena_give(planes, tile->planes);
         tile->planes = NULL;
         tile->color = seen.ones;
     } else if (!tile->planes) {
-        Layer *planes = memory_check(aligned_alloc(CACHE_LINE, COLOR_BITS * sizeof *planes));
+        Layer *layers = arena_take(planes);
         for (int bit = 0; bit < COLOR_BITS; bit++)
-            planes[bit] = *tile_plane(tile, bit);
-        tile->planes = planes;
+            layers[bit] = *tile_plane(tile, bit);
+        tile->planes = layers;
         tile->color = TILE_MIXED;
     }
     tile->plain = !tile->planes && !tile->border;
 }
 
-void tile_fit_border(Tile *tile, Rect grid) {
-    free(tile->border);
+void tile_fit_border(Tile *tile, Rect grid, Arena *borders) {
+    arena_give(borders, tile->border);
     tile->border = NULL;
 
     // Both phases, and one cell more all round so that the rim itself counts.
     Point corner = tile_block_corner(tile, 0, 0);
     if (!rect_has_rect(grid, (Rect){corner.x - 1, corner.y - 1, TILE_SIDE + 3, TILE_SIDE + 3})) {
-        tile->border = memory_check(aligned_alloc(CACHE_LINE, sizeof *tile->border));
+        tile->border = arena_take(borders);
         for (int block = 0; block < TILE_BLOCKS; block++) {
             tile->border->changed[block] = (Block){0};
             for (int phase = 0; phase < PHASE_COUNT; phase++)
@@ -121,6 +131,14 @@ void tile_fit_border(Tile *tile, Rect grid) {
     tile->plain = !tile->planes && !tile->border;
 }
 
-size_t tile_extra_bytes(const Tile *tile) {
-    return (tile->planes ? COLOR_BITS * sizeof(Layer) : 0) + (tile->border ? sizeof(Border) : 0);
+void tile_keep_only(Tile *tile, int phase, const Layer *kept) {
+    for (unsigned left = tile->used[phase]; left;) {
+        int block = blocks_take(&left);
+        Block *alive = &tile->alive.blocks[block][phase];
+        *alive = block_and(alive, &kept->blocks[block][phase]);
+        for (int bit = 0; tile->planes && bit < COLOR_BITS; bit++) {
+            Block *plane = &tile->planes[bit].blocks[block][phase];
+            *plane = block_and(plane, alive);
+        }
+    }
 }

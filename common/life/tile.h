@@ -10,6 +10,7 @@
 // - Unless a tile is mixed, every live cell that it sees has its colour.
 #pragma once
 
+#include "life/arena.h"
 #include "life/block.h"
 
 enum {
@@ -49,9 +50,8 @@ struct Tile {
     uint16_t due[PHASE_COUNT][NEIGHBOR_COUNT + 1];
     uint16_t used[PHASE_COUNT]; // the other blocks are empty
     uint8_t color;
-    bool plain;   // neither mixed nor on a border
-    bool awake;   // in the field's list of those that may be due
-    bool stepped; // since the census last saw it
+    bool plain; // neither mixed nor on a border
+    bool awake; // in the field's list of those that may be due
     // By the phase that is read. Never NULL: a blank tile stands in for a missing one.
     Tile *neighbors[PHASE_COUNT][NEIGHBOR_COUNT];
 
@@ -78,17 +78,17 @@ typedef struct Palette {
     uint8_t ones, zeros; // the colour bits that any cell has, and that any cell lacks
 } Palette;
 
-// The blocks of one phase that changed: at all, and in the margins that other blocks read.
-typedef struct Changes {
-    uint16_t anywhere;
-    uint16_t margins[NEIGHBOR_COUNT];
-} Changes;
+// The blocks that read some change to one phase of a tile. The low 16 bits are the tile's own.
+// Above them come those of its neighbors[!phase]: four beside it, four stacked on it and one
+// diagonal.
+typedef uint32_t Readers;
 
-// The blocks that read those changes, in the tile and in its neighbors[!phase].
-typedef struct Readers {
-    uint16_t beyond[NEIGHBOR_COUNT];
-    uint16_t own;
-} Readers;
+enum {
+    READERS_BESIDE_SHIFT = 16,
+    READERS_STACKED_SHIFT = 20,
+    READERS_DIAGONAL_SHIFT = 24,
+    READERS_GHOSTS = 1 << 25, // the change was in a border tile, so it may have ghosts
+};
 
 static inline Palette palette_of(int color) {
     return (Palette){(uint8_t)color, (uint8_t)(~color & (COLOR_COUNT - 1))};
@@ -142,22 +142,17 @@ static inline int blocks_take(unsigned *blocks) {
     return first;
 }
 
-// Works on 4x8 blocks: the tile's, and those of the tile above (phase 0) or below (phase 1).
-static inline Readers tile_find_readers(int phase, Changes changes) {
-    uint32_t anywhere = changes.anywhere;
-    uint32_t beside = changes.margins[NEIGHBOR_BESIDE];
-    uint32_t stacked = changes.margins[NEIGHBOR_STACKED];
-    uint32_t diagonal = changes.margins[NEIGHBOR_DIAGONAL];
-    if (phase == 0) {
-        uint32_t sideways = beside << 16 | diagonal << 12;
-        uint32_t here = anywhere << 16 | stacked << 12 | (sideways & 0xEEEEEEEE) >> 1;
-        uint32_t west = (sideways & 0x11111111) << 3;
-        return (Readers){{west >> 16, (uint16_t)here, (uint16_t)west}, here >> 16};
-    }
-    uint32_t sideways = beside | diagonal << 4;
-    uint32_t here = anywhere | stacked << 4 | (sideways & 0x77777777) << 1;
-    uint32_t east = (sideways & 0x88888888) >> 3;
-    return (Readers){{(uint16_t)east, here >> 16, east >> 16}, (uint16_t)here};
+// Those of the readers that are in one neighbour, as a set of its blocks.
+static inline unsigned readers_beyond(Readers readers, int phase, int neighbor) {
+    static const uint16_t column[16] = {0x0000, 0x0001, 0x0010, 0x0011, 0x0100, 0x0101,
+                                        0x0110, 0x0111, 0x1000, 0x1001, 0x1010, 0x1011,
+                                        0x1100, 0x1101, 0x1110, 0x1111};
+    // Phase 0 is read by the last column and row of the tiles before, phase 1 by the first.
+    if (neighbor == NEIGHBOR_BESIDE)
+        return (unsigned)column[readers >> READERS_BESIDE_SHIFT & 0xF] << (phase == 0 ? 3 : 0);
+    if (neighbor == NEIGHBOR_STACKED)
+        return (readers >> READERS_STACKED_SHIFT & 0xF) << (phase == 0 ? 12 : 0);
+    return (readers >> READERS_DIAGONAL_SHIFT & 1) << (phase == 0 ? 15 : 0);
 }
 
 extern const Layer LAYER_EMPTY;
@@ -179,19 +174,21 @@ void tile_list_add(TileList *list, Tile *tile);
 // Gives back the memory of a list that has become much shorter.
 void tile_list_trim(TileList *list);
 
-// Describes a change to the `cells` of one block.
-Changes tile_describe_change(int block, int phase, const Block *cells);
+// The one block that reads a block's margin toward `neighbor`.
+Readers tile_margin_reader(int block, int phase, int neighbor);
+// All that read these cells of a block.
+Readers tile_find_readers(int block, int phase, const Block *cells);
 
 // What the tile sees in one phase.
 Palette tile_survey(const Tile *tile, int phase);
 // What it sees of one neighbour.
 Palette tile_survey_margin(const Tile *tile, int phase, int neighbor);
 // Gives the tile the one colour of all that it sees and of `coming`, or else planes.
-void tile_choose_color(Tile *tile, Palette coming);
+void tile_choose_color(Tile *tile, Palette coming, Arena *planes);
 // Gives the tile a border if it needs one in a grid of these bounds, and takes away any other.
-void tile_fit_border(Tile *tile, Rect grid);
-// What it holds in planes and border.
-size_t tile_extra_bytes(const Tile *tile);
+void tile_fit_border(Tile *tile, Rect grid, Arena *borders);
+// Kills the cells of one phase that are not in `kept`.
+void tile_keep_only(Tile *tile, int phase, const Layer *kept);
 
 // The colour of a cell of a block, or CELL_DEAD.
 int tile_get(const Tile *tile, int block, int phase, int x, int y);

@@ -44,7 +44,7 @@ World *world_create(const WorldConfig *config, const Rule *rule, int64_t generat
     World *world = memory_check(aligned_alloc(_Alignof(World), sizeof *world));
     field_init(&world->field, rule->grid);
     stepper_init(&world->stepper, &world->field, find_kernel(config->kernel), config->threads);
-    circuit_compile(&world->stepper.circuit, rule);
+    program_compile(&world->stepper.program, rule);
     world->rule = *rule;
     world->generation = generation;
     world->max_memory_bytes = config->max_memory_bytes;
@@ -81,7 +81,7 @@ void world_set_memory_limit(World *world, size_t max_memory_bytes) {
 
 void world_set_rule(World *world, const Rule *rule) {
     world->rule = *rule;
-    circuit_compile(&world->stepper.circuit, rule);
+    program_compile(&world->stepper.program, rule);
     field_restart(&world->field, rule->grid);
 }
 

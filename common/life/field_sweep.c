@@ -1,0 +1,97 @@
+// The field's housekeeping: puts tiles to sleep, frees them, unmixes them and sorts them.
+#include "life/field.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool sees_nothing(const Tile *tile, int phase) {
+    return palette_is_empty(tile_survey(tile, phase));
+}
+
+static bool is_vacant(const Tile *tile) {
+    return sees_nothing(tile, 0) && sees_nothing(tile, 1);
+}
+
+size_t field_sweep(Field *field) {
+    TileList *awake = &field->awake;
+    size_t kept = 0;
+    size_t due_blocks = 0;
+    for (size_t i = 0; i < awake->count; i++) {
+        Tile *tile = awake->tiles[i];
+        if (tile_is_due(tile)) {
+            awake->tiles[kept++] = tile;
+            due_blocks += (size_t)blocks_count(tile_due(tile, field->phase));
+        } else if (is_vacant(tile)) {
+            field_remove(field, tile);
+        } else {
+            tile->awake = false;
+            census_note(&field->census, tile);
+            if (tile->planes)
+                tile_choose_color(tile, (Palette){0}, &field->plane_arena);
+        }
+    }
+    awake->count = kept;
+    tile_list_trim(awake);
+    return due_blocks;
+}
+
+void field_unmix(Field *field) {
+    for (size_t i = 0; field->plane_arena.item_count && i < field->awake.count; i++)
+        if (field->awake.tiles[i]->planes)
+            tile_choose_color(field->awake.tiles[i], (Palette){0}, &field->plane_arena);
+}
+
+// Does what the next step would do to a tile that sees nothing.
+static void clear_past(Field *field, Tile *tile) {
+    int past = !field->phase;
+    for (unsigned left = tile->used[past]; left;) {
+        int block = blocks_take(&left);
+        Readers readers = tile_find_readers(block, past, &tile->alive.blocks[block][past]);
+        field_wake(field, tile, past, readers & ALL_BLOCKS);
+        field_wake_neighbors(field, tile, past, readers);
+    }
+    tile_keep_only(tile, past, &LAYER_EMPTY);
+    tile->used[past] = 0;
+}
+
+void field_tidy(Field *field) {
+    // A border is left to the steps, which keep the ghosts of both phases true.
+    for (size_t i = 0; i < field->awake.count; i++) {
+        Tile *tile = field->awake.tiles[i];
+        if (!(tile->border && field->wraps) && sees_nothing(tile, field->phase))
+            clear_past(field, tile);
+    }
+    for (size_t i = 0; i < field->awake.count; i++)
+        if (is_vacant(field->awake.tiles[i]))
+            memset(field->awake.tiles[i]->due, 0, sizeof field->awake.tiles[i]->due);
+    field_sweep(field);
+    field->emptied = 0;
+}
+
+// A copy of what a tile is sorted by, or each comparison would miss the cache.
+typedef struct Ranked {
+    Point rank;
+    Tile *tile;
+} Ranked;
+
+static int compare_ranks(const void *left, const void *right) {
+    Point a = ((const Ranked *)left)->rank;
+    Point b = ((const Ranked *)right)->rank;
+    return a.y != b.y ? (a.y > b.y) - (a.y < b.y) : (a.x > b.x) - (a.x < b.x);
+}
+
+void field_sort(Field *field, bool dense) {
+    TileList *awake = &field->awake;
+    Ranked *ranks = memory_alloc(awake->count * sizeof *ranks);
+    for (size_t i = 0; i < awake->count; i++) {
+        Tile *tile = awake->tiles[i];
+        ranks[i] = (Ranked){dense ? tile->position : (Point){0, (intptr_t)tile}, tile};
+    }
+    qsort(ranks, awake->count, sizeof *ranks, compare_ranks);
+    for (size_t i = 0; i < awake->count; i++)
+        awake->tiles[i] = ranks[i].tile;
+    free(ranks);
+    field->woken = 0;
+}

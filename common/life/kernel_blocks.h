@@ -1,0 +1,158 @@
+// The part of every kernel that steps one block: finds its sources, stores it, and notes who reads
+// what changed.
+#pragma once
+
+#include "life/kernel_cells.h"
+
+enum {
+    BLOCK_STRIDE = sizeof(Layer) / TILE_BLOCKS
+};
+
+// One layer of the four tiles that a step reads: its own, beside, stacked and diagonal. A
+// neighbour's address is moved, so that a source lies the same distance from its block whichever
+// tile holds it.
+typedef struct Quad {
+    uintptr_t origins[4];
+} Quad;
+
+// Which of the four holds each block's source. Branches on where a block lies would be
+// mispredicted.
+static const uint8_t SOURCE_TILES[PHASE_COUNT][NEIGHBOR_COUNT][TILE_BLOCKS] = {
+    {
+        {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1},
+        {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 2},
+        {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 2, 2, 2, 3},
+    },
+    {
+        {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0},
+        {2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+        {3, 2, 2, 2, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0},
+    },
+};
+
+// The bytes that span a number of blocks, in the direction that the phase reads.
+KERNEL_INLINE uintptr_t onward(int phase, uintptr_t blocks) {
+    return phase == 0 ? blocks * BLOCK_STRIDE : -blocks * BLOCK_STRIDE;
+}
+
+KERNEL_INLINE Quad make_quad(const Layer *own, const Layer *beside, const Layer *stacked,
+                             const Layer *diagonal, int phase) {
+    return (Quad){{(uintptr_t)own, (uintptr_t)beside - onward(phase, 4),
+                   (uintptr_t)stacked - onward(phase, 16),
+                   (uintptr_t)diagonal - onward(phase, 20)}};
+}
+
+KERNEL_INLINE Quad alive_quad(const Tile *tile, int phase) {
+    Tile *const *near = tile->neighbors[phase];
+    return make_quad(&tile->alive, &near[0]->alive, &near[1]->alive, &near[2]->alive, phase);
+}
+
+KERNEL_INLINE Quad plane_quad(const Tile *tile, int bit, int phase) {
+    Tile *const *near = tile->neighbors[phase];
+    return make_quad(&tile->planes[bit], tile_plane(near[0], bit), tile_plane(near[1], bit),
+                     tile_plane(near[2], bit), phase);
+}
+
+// A block, with the origin of the tile that holds each of its sources.
+typedef struct Route {
+    uintptr_t own, beside, stacked, diagonal;
+    size_t offset; // of the block, in a layer
+} Route;
+
+KERNEL_INLINE Route find_route(const Quad *quad, size_t block, int phase) {
+    const uintptr_t *origins = quad->origins;
+    return (Route){origins[0], origins[SOURCE_TILES[phase][NEIGHBOR_BESIDE][block]],
+                   origins[SOURCE_TILES[phase][NEIGHBOR_STACKED][block]],
+                   origins[SOURCE_TILES[phase][NEIGHBOR_DIAGONAL][block]], block * BLOCK_STRIDE};
+}
+
+KERNEL_INLINE Sources route_sources(Route route, int phase) {
+    return (Sources){(const Block *)(route.own + route.offset) + phase,
+                     (const Block *)(route.beside + route.offset + onward(phase, 1)) + phase,
+                     (const Block *)(route.stacked + route.offset + onward(phase, 4)) + phase,
+                     (const Block *)(route.diagonal + route.offset + onward(phase, 5)) + phase};
+}
+
+KERNEL_INLINE Block *route_target(Route route, int phase) {
+    return (Block *)(route.own + route.offset) + !phase;
+}
+
+// The table has the stride of a layer, so one offset serves both.
+KERNEL_INLINE const Wiring *route_wiring(Route route, const Program *program, int phase) {
+    _Static_assert(sizeof(Wiring) == BLOCK_STRIDE, "the strides are equal");
+    return (const void *)((const char *)program->wiring[phase] + route.offset);
+}
+
+KERNEL_INLINE Pairs load_pairs(const Readers *readers, int slice) {
+    Pairs pairs;
+    memcpy(&pairs, &readers[(size_t)slice * LANE_COUNT / 2], sizeof pairs);
+    return pairs;
+}
+
+// Who reads the changed cells, for each pair of rows. The lanes are merged once for a whole tile.
+KERNEL_INLINE Pairs find_readers(const Wiring *wiring, int slice, int phase, Lanes changed) {
+    Pairs margin = (Pairs)changed & (phase == 0 ? 0xC000C000 : 0x00030003);
+    return (load_pairs(wiring->row_readers, slice) & ~(Pairs)((Pairs)changed == 0)) |
+           (load_pairs(wiring->margin_readers, slice) & ~(Pairs)(margin == 0));
+}
+
+// Stores `next` and returns where it differs from two generations ago.
+KERNEL_INLINE Lanes replace_slice(Block *block, int slice, Lanes next) {
+    Lanes changed = next ^ load_slice(block, slice);
+    store_slice(block, slice, next);
+    return changed;
+}
+
+KERNEL_INLINE Pairs step_plain_block(const Program *program, CircuitKind kind, Route route,
+                                     int phase) {
+    Pairs readers = {0};
+#pragma GCC unroll 2
+    for (int slice = 0; slice < SLICE_COUNT; slice++) {
+        Window window = load_window(route_sources(route, phase), slice, phase);
+        Lanes next = next_alive(&program->circuit, kind, &window, phase);
+        Lanes changed = replace_slice(route_target(route, phase), slice, next);
+        readers |= find_readers(route_wiring(route, program, phase), slice, phase, changed);
+    }
+    return readers;
+}
+
+// Stores only those cells of `next` that are `inside`.
+KERNEL_INLINE Lanes replace_inside(Block *block, int slice, Lanes next, Lanes inside) {
+    return replace_slice(block, slice, (next & inside) | (load_slice(block, slice) & ~inside));
+}
+
+KERNEL_INLINE Lanes step_planes(const Quad quads[COLOR_BITS], size_t block, int slice, int phase,
+                                const Window *alive, Lanes next, Lanes inside) {
+    Lanes was_alive = window_center(alive, phase);
+    Lanes crowded = at_least_two(count_neighbors(alive, phase));
+    Lanes changed = {0};
+#pragma GCC unroll 4
+    for (int bit = 0; bit < COLOR_BITS; bit++) {
+        Route route = find_route(&quads[bit], block, phase);
+        Window window = load_window(route_sources(route, phase), slice, phase);
+        Lanes plane = next_plane(&window, phase, next & was_alive, next & ~was_alive, crowded);
+        changed |= replace_inside(route_target(route, phase), slice, plane, inside);
+    }
+    return changed;
+}
+
+// For a block of a tile that is mixed, on a border, or both. `planes` is NULL unless it is mixed.
+KERNEL_INLINE Pairs step_any_block(const Program *program, const Quad *alive, const Quad *planes,
+                                   Border *border, size_t block, int phase) {
+    Route route = find_route(alive, block, phase);
+    Pairs readers = {0};
+#pragma GCC unroll 2
+    for (int slice = 0; slice < SLICE_COUNT; slice++) {
+        Window window = load_window(route_sources(route, phase), slice, phase);
+        Lanes next = next_alive(&program->circuit, program->circuit.kind, &window, phase);
+        Lanes inside =
+            border ? load_slice(&border->inside.blocks[block][!phase], slice) : ~(Lanes){0};
+        Lanes changed = replace_inside(route_target(route, phase), slice, next, inside);
+        if (planes)
+            changed |= step_planes(planes, block, slice, phase, &window, next, inside);
+        if (border)
+            store_slice(&border->changed[block], slice, changed);
+        readers |= find_readers(route_wiring(route, program, phase), slice, phase, changed);
+    }
+    return readers;
+}
