@@ -1,5 +1,6 @@
 add_subdirectory(system)
 add_subdirectory(hub)
+add_subdirectory(net)
 add_subdirectory(cli)
 
 add_executable(lifeboard main.c)

@@ -4,6 +4,7 @@ pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 lifeboard_module(protocol
     SOURCES
         ack.c
+        client.c
         field.c
         frame_text.c
         json.c

@@ -93,7 +93,7 @@ static bool read_list(const char *text, const char *what, OptionList *list, Erro
                              MAX_LIST_ITEMS);
         list->items[list->count++] = item;
     }
-    return true;
+    return list->count > 0 || error_set(error, ERROR_BAD_REQUEST, "%s must not be empty", what);
 }
 
 static bool set_option(const Option *option, const char *text, const char *what, void *settings,

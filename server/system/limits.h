@@ -24,6 +24,19 @@
 
 // The network.
 #define FRAGMENT_BYTES (64 * KIB)
+#define SOCKET_READ_BYTES KIB          // at a time; each WebSocket has a buffer of this size
+#define KERNEL_UNSENT_BYTES (32 * KIB) // a socket with more waiting is not writable
+#define MAX_HEADER_BYTES (32 * KIB)    // other sites' cookies on localhost can be large
+#define MAX_TOKEN_BYTES 256
+#define MAX_HTTP_SOCKETS 2048
+#define HTTP_SOCKETS_PER_CLIENT 2 // times --max-per-address, for one address
+#define MIN_HTTP_SOCKETS_PER_ADDRESS 32
+#define RESERVED_DESCRIPTORS 48 // for the store and the loop
+#define MAX_UNANSWERED_PINGS 4
+#define MAX_DOWNLOAD_BYTES (256 * MIB)     // of all the responses under way
+#define MIN_DOWNLOAD_RATE_BYTES (16 * KIB) // a second
+#define EXPORT_TIMEOUT_NS (300 * SECOND_NS)
+#define GOODBYE_NS (500 * MILLISECOND_NS) // for clients to take their close, at shutdown
 
 // The hub: what comes in.
 #define MAX_MESSAGE_BYTES MIB

@@ -102,6 +102,15 @@ export class Server {
     return fetch(new URL(path, this.url), options);
   }
 
+  /** The value of one line of /metrics. */
+  async metric(name) {
+    const headers = { Authorization: `Bearer ${this.token}` };
+    const lines = (await (await this.fetch('metrics', { headers })).text()).split('\n');
+    const line = lines.find((each) => each.startsWith(`${name} `));
+    assert.ok(line, `there is no metric ${name}`);
+    return Number(line.slice(name.length));
+  }
+
   /** Runs `lifeboard ctl` against this server, as its admin. */
   ctl(args, options) {
     const access = this.token ? ['--admin-token', this.token] : ['--data', this.data];

@@ -1,0 +1,147 @@
+// `lifeboard ctl`: finds the server and the token, sends one request and prints the reply.
+#include "cli/ctl.h"
+
+#include "cli/ctl_output.h"
+#include "cli/ctl_request.h"
+#include "cli/ctl_session.h"
+#include "net/ip.h"
+#include "net/listener.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define TOKEN_REMEDY "give the server's token with --admin-token, --admin-token-file or --data"
+
+typedef struct Ctl {
+    CtlSettings settings;
+    const CtlCommand *command;
+    ClientValue *request;
+    ClientConfig target;
+    Url page; // that links are made from
+    AdminToken token;
+} Ctl;
+
+static bool find_server(Ctl *ctl, Error *error) {
+    const CtlSettings *settings = &ctl->settings;
+    ctl->target.ca_file = settings->ca_file;
+    if (!settings->url) {
+        // Its certificate is for its public name, so that cannot be what is checked here.
+        ctl->target.url = access_local_url(&settings->access);
+        ctl->target.pinned_cert = settings->access.tls_cert;
+    } else if (!url_parse(settings->url, &ctl->target.url, error)) {
+        return error_set(error, ERROR_BAD_REQUEST, "--url: %s", error->message);
+    }
+    return access_public_url(&settings->access, &ctl->target.url, &ctl->page, error);
+}
+
+static bool is_this_machine(const Url *url) {
+    IpRange range;
+    Error ignored;
+    const char *host = listener_local_host(url->host);
+    return strcmp(host, "localhost") == 0 ||
+           (ip_parse_range(host, &range, &ignored) && ip_is_loopback(range.first));
+}
+
+static bool find_token(Ctl *ctl, Error *error) {
+    const CtlSettings *settings = &ctl->settings;
+    if (!access_find_token(&settings->access, &ctl->token, error))
+        return false;
+    // Looking at someone else's board must not hand them the key to one's own.
+    if (ctl->token.source == TOKEN_STORED && settings->url && !settings->access.data &&
+        !is_this_machine(&ctl->target.url)) {
+        buffer_free(&ctl->token.text);
+        ctl->token.source = TOKEN_NONE;
+    }
+    return true;
+}
+
+static bool check_health(const Ctl *ctl, Error *error) {
+    Buffer body = {0};
+    int status;
+    if (!client_get(&ctl->target, "healthz", &status, &body, error))
+        return false;
+    if (status == 200)
+        puts("healthy");
+    else
+        error_format(error, ERROR_STORAGE, "the server is not healthy (HTTP %d): %.*s", status,
+                     (int)strcspn(body.data, "\r\n"), body.data);
+    buffer_free(&body);
+    return status == 200;
+}
+
+static bool print_link(const Ctl *ctl, Error *error) {
+    if (ctl->token.source == TOKEN_NONE)
+        return error_set(error, ERROR_NOT_FOUND, "found no admin token; " TOKEN_REMEDY);
+    ctl_output_print_link(&ctl->page, ctl->token.text.data);
+    return true;
+}
+
+static bool converse(const Ctl *ctl, Session *session, Error *error) {
+    const CtlCommand *command = ctl->command;
+    const char *token = ctl->token.source == TOKEN_NONE ? NULL : ctl->token.text.data;
+    if (token && !session_sign_in(session, token, error))
+        return error_set(error, ERROR_CONFLICT, "cannot sign in: %s%s", error->message,
+                         error->code == ERROR_FORBIDDEN ? "; " TOKEN_REMEDY : "");
+    if ((command->is_edit || command->is_speech) &&
+        !session_say_hello(session, ctl->settings.name, token, error))
+        return false;
+
+    ClientValue *ack = session_ask(session, ctl->request, command->is_stoppable, error);
+    if (!ack)
+        return false;
+    // The commands that send `sync` are after the status, which comes before its ack.
+    bool wants_status = strcmp(client_text(ctl->request, "type"), "sync") == 0;
+    bool ok = !wants_status || session->status ||
+              error_set(error, ERROR_NOT_FOUND, "the server sent no status");
+    if (ok && ctl->settings.json)
+        ctl_output_print_json(wants_status ? session->status : ack);
+    else if (ok)
+        ctl_output_print(command, ack, session->status, &ctl->page);
+    client_message_destroy(ack);
+    return ok && (!session->was_stopped ||
+                  error_set(error, ERROR_CANCELLED, "interrupted, and the board is stopped"));
+}
+
+static bool run(Ctl *ctl, Error *error) {
+    if (ctl->command->output == CTL_OUTPUT_HEALTH)
+        return check_health(ctl, error);
+    if (!find_token(ctl, error))
+        return false;
+    if (ctl->command->output == CTL_OUTPUT_LINK)
+        return print_link(ctl, error);
+
+    Session session = {.client = client_open(&ctl->target, error)};
+    bool ok = session.client && converse(ctl, &session, error);
+    session_end(&session);
+    if (!ok && error->code == ERROR_FORBIDDEN && ctl->token.source == TOKEN_NONE)
+        error_format(error, ERROR_FORBIDDEN, "%s; " TOKEN_REMEDY, error->message);
+    return ok;
+}
+
+static bool prepare(Ctl *ctl, const Operands *operands, Error *error) {
+    ctl->command = ctl_find_command(operands->items[0]);
+    if (!ctl->command)
+        return error_set(error, ERROR_BAD_REQUEST, "there is no command \"%s\"",
+                         operands->items[0]);
+    if (!find_server(ctl, error))
+        return false;
+    ctl->request =
+        ctl_request_create(ctl->command, &ctl->settings, operands, SESSION_REQUEST_ID, error);
+    return ctl->request;
+}
+
+ExitStatus ctl_main(int argc, char **argv) {
+    Ctl ctl = {0};
+    Operands operands;
+    ExitStatus status = EXIT_STATUS_DONE;
+    Error error;
+    if (!ctl_options_parse(argc, argv, &ctl.settings, &operands, &status))
+        return status;
+    if (!prepare(&ctl, &operands, &error))
+        status = error.code == ERROR_BAD_REQUEST ? exit_usage("ctl", &error) : exit_failed(&error);
+    else if (!run(&ctl, &error))
+        status = exit_failed(&error);
+    client_message_destroy(ctl.request);
+    buffer_free(&ctl.token.text);
+    return status;
+}

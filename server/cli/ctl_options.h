@@ -1,0 +1,19 @@
+// The flags of `lifeboard ctl`.
+#pragma once
+
+#include "cli/access.h"
+
+typedef struct CtlSettings {
+    Access access;
+    const char *url, *ca_file, *name;
+    bool json;
+
+    // These become fields of a request. Numbers and choices are ABSENT unless given.
+    const char *format;
+    int64_t if_generation, seq, since, player, before, limit, chat;
+    bool dead, address, revert;
+} CtlSettings;
+
+// As options_parse(). The first operand is the command.
+bool ctl_options_parse(int argc, char **argv, CtlSettings *settings, Operands *operands,
+                       ExitStatus *status);

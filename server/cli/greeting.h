@@ -1,0 +1,7 @@
+// What `serve` prints once it is ready: where it is, the admin link, and how to let friends in.
+#pragma once
+
+#include "cli/access.h"
+#include "net/listener.h"
+
+void greeting_print(const Access *access, const Listener *listener, const AdminToken *token);

@@ -1,0 +1,216 @@
+// `lifeboard serve`: puts a board, a hub and the network together.
+//
+// Whatever may be wrong with the flags, the files or the port is found before the board is opened,
+// so that a start which fails has changed nothing.
+#include "cli/serve.h"
+
+#include "base/memory.h"
+#include "cli/greeting.h"
+#include "cli/serve_options.h"
+#include "net/net.h"
+#include "system/file.h"
+#include "system/secret.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Server {
+    ServeSettings settings;
+    Log log;
+    Rule rule;
+    Pattern pattern;
+    Url origins[MAX_LIST_ITEMS + 1]; // and the public URL
+    IpRange proxies[MAX_LIST_ITEMS];
+    char folder[PATH_MAX];
+    AdminToken token;
+
+    NetConfig net_config;
+    Listener listener;
+    Net *net;
+    Board *board;
+    Hub *hub;
+} Server;
+
+static bool read_origins(Server *server, Error *error) {
+    const ServeSettings *settings = &server->settings;
+    NetConfig *config = &server->net_config;
+    for (size_t i = 0; i < settings->origins.count; i++) {
+        const char *text = settings->origins.items[i];
+        if (strcmp(text, "*") == 0)
+            config->allow_any_origin = true;
+        else if (!url_parse(text, &server->origins[config->origin_count++], error))
+            return error_set(error, error->code, "--allow-origin: %s", error->message);
+    }
+    return !settings->access.public_url ||
+           access_public_url(&settings->access, &(Url){0}, &server->origins[config->origin_count++],
+                             error);
+}
+
+// The checks whose failure is wrong usage.
+static bool check_settings(Server *server, Error *error) {
+    const ServeSettings *settings = &server->settings;
+    server->net_config = (NetConfig){
+        .listener = &server->listener,
+        .tls_cert = settings->access.tls_cert,
+        .tls_key = settings->tls_key,
+        .max_per_address = (size_t)settings->max_per_address,
+        .http_timeout_ns = settings->http_timeout_ms * MILLISECOND_NS,
+        .ping_interval_ns = settings->ping_interval_ms * MILLISECOND_NS,
+        .origins = server->origins,
+        .proxies = server->proxies,
+        .proxy_count = settings->proxies.count,
+        .clock = clock_system(),
+        .log = server->log,
+    };
+    if (!settings->access.tls_cert != !settings->tls_key)
+        return error_set(error, ERROR_BAD_REQUEST, "--tls-cert and --tls-key need each other");
+    if (settings->rule && !rule_parse(settings->rule, &server->rule, error))
+        return error_set(error, error->code, "--rule: %s", error->message);
+    for (size_t i = 0; i < settings->proxies.count; i++)
+        if (!ip_parse_range(settings->proxies.items[i], &server->proxies[i], error))
+            return error_set(error, error->code, "--trusted-proxy: %s", error->message);
+    return read_origins(server, error);
+}
+
+static bool read_pattern(Server *server, Error *error) {
+    const char *path = server->settings.pattern;
+    PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, server->settings.max_memory};
+    const Rule *rule = server->settings.rule ? &server->rule : NULL;
+    Buffer text = {0};
+    if (!path)
+        return true;
+    if (!file_read(path, limits.max_text_bytes, &text, error))
+        return error_set(error, error->code, "%s; check --pattern", error->message);
+    bool ok =
+        pattern_read_with_rule(text.data, text.length, &limits, rule, &server->pattern, error) ||
+        error_set(error, error->code, "%s: %s", path, error->message);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool open_network(Server *server, Error *error) {
+    Access *access = &server->settings.access;
+    server->net_config.capacity = net_reserve_descriptors((size_t)server->settings.max_clients);
+    if (!listener_open(&server->listener, access->hosts.items, access->hosts.count,
+                       (int)access->port, error))
+        return false;
+    access->port = server->listener.port;
+    server->net = net_create(&server->net_config, error);
+    return server->net;
+}
+
+static bool make_folder(Server *server, Error *error) {
+    if (!data_folder_resolve(server->settings.access.data, server->folder, error))
+        return false;
+    return file_make_folder(server->folder, error) ||
+           error_set(error, error->code,
+                     "%s; let this user write there, or name another with --data", error->message);
+}
+
+static bool open_board(Server *server, Error *error) {
+    const ServeSettings *settings = &server->settings;
+    BoardConfig config = {
+        .folder = server->folder,
+        .clock = clock_system(),
+        .log = server->log,
+        .threads = (int)settings->threads,
+        .max_memory_bytes = settings->max_memory,
+        .max_history_bytes = settings->max_history,
+        .cell_rate = (double)settings->cell_rate,
+        .seed = secret_make_seed(),
+        .guests = settings->guests,
+        .fresh = settings->fresh,
+        .pattern = settings->pattern ? &server->pattern : NULL,
+        .rule = settings->rule ? &server->rule : NULL,
+        .demo = settings->demo,
+        .interval_ms = settings->interval_ms,
+        .start = settings->start,
+    };
+    server->board = board_open(&config, error);
+    return server->board;
+}
+
+static bool create_hub(Server *server, Error *error) {
+    const ServeSettings *settings = &server->settings;
+    if (server->token.source == TOKEN_NONE &&
+        !access_make_token(&settings->access, &server->token, error))
+        return false;
+    HubConfig config = {
+        .board = server->board,
+        .clock = clock_system(),
+        .log = server->log,
+        .admin_token = server->token.text.data,
+        .request_rate = (double)settings->rate,
+        .cell_rate = (double)settings->cell_rate,
+        .max_clients = server->net_config.capacity.clients,
+        .max_per_address = (size_t)settings->max_per_address,
+        .max_bandwidth = settings->max_bandwidth,
+    };
+    server->hub = hub_create(&config, net_transport(), error);
+    return server->hub;
+}
+
+static void log_start(const Server *server) {
+    const ServeSettings *settings = &server->settings;
+    const Log *log = &server->log;
+    bool was_stored = board_was_stored(server->board);
+    log_write(log, LOG_LEVEL_INFO, "lifeboard " LIFEBOARD_VERSION ", %s kernel: %s board in %s",
+              board_kernel(server->board), was_stored ? "carrying on with the" : "a new",
+              server->folder);
+    if (was_stored && (settings->pattern || settings->rule || settings->start ||
+                       settings->interval_ms != DEFAULT_INTERVAL_MS))
+        log_write(log, LOG_LEVEL_WARNING,
+                  "a stored board ignores --pattern, --rule, --interval-ms and --start; "
+                  "add --fresh to save it and begin a new game with them");
+    if (!was_stored && server->pattern.warning[0])
+        log_write(log, LOG_LEVEL_WARNING, "%s: %s", settings->pattern, server->pattern.warning);
+    if (server->net_config.capacity.clients < (size_t)settings->max_clients)
+        log_write(log, LOG_LEVEL_WARNING,
+                  "the limit on open files leaves room for %zu clients; raise it (ulimit -Hn) for "
+                  "more",
+                  server->net_config.capacity.clients);
+}
+
+static bool serve(Server *server, Error *error) {
+    if (!read_pattern(server, error) || !make_folder(server, error) ||
+        !access_find_token(&server->settings.access, &server->token, error) ||
+        !open_network(server, error) || !open_board(server, error) || !create_hub(server, error))
+        return false;
+    log_start(server);
+    pattern_free(&server->pattern);
+    server->pattern = (Pattern){0};
+
+    board_start_threads(server->board, net_notify, server->net);
+    net_notify(server->net); // the board's first status is waiting
+    greeting_print(&server->settings.access, &server->listener, &server->token);
+    bool ok = net_run(server->net, server->hub, error);
+    board_stop_threads(server->board);
+    return ok;
+}
+
+static void destroy(Server *server) {
+    listener_close(&server->listener);
+    if (server->hub)
+        hub_destroy(server->hub);
+    if (server->board)
+        board_close(server->board);
+    net_destroy(server->net);
+    pattern_free(&server->pattern);
+    buffer_free(&server->token.text);
+    free(server);
+}
+
+ExitStatus serve_main(int argc, char **argv) {
+    Server *server = memory_alloc(sizeof *server);
+    ExitStatus status = EXIT_STATUS_DONE;
+    Error error;
+    if (serve_options_parse(argc, argv, &server->settings, &status)) {
+        server->log = (Log){.stream = stderr, .level = (LogLevel)server->settings.log_level};
+        if (!check_settings(server, &error))
+            status = exit_usage("serve", &error);
+        else if (!serve(server, &error))
+            status = exit_failed(&error);
+    }
+    destroy(server);
+    return status;
+}

@@ -1,0 +1,91 @@
+// The flags of `lifeboard serve`.
+#include "cli/serve_options.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "protocol/request.h"
+#include "system/limits.h"
+#include "system/machine.h"
+
+#define FIELD(name) offsetof(ServeSettings, name)
+
+enum {
+    MAX_THREADS = 64,
+};
+
+// In the order of Role and LogLevel.
+static const char *const roles[] = {"none", "viewer", "editor", "operator", "admin", NULL};
+static const char *const log_levels[] = {"debug", "info", "warning", "error", NULL};
+
+static const Option options[] = {
+    ACCESS_OPTIONS,
+    {"tls-key", "FILE", OPTION_TEXT, FIELD(tls_key), "that certificate's PEM key",
+     .otherwise = "none"},
+    {"guests", "ROLE", OPTION_CHOICE, FIELD(guests), "the role of those without a token",
+     .choices = roles, .otherwise = "as stored, else editor"},
+    {"allow-origin", "ORIGIN", OPTION_LIST, FIELD(origins),
+     "other sites whose pages may connect, such as https://example.org; * is any",
+     .otherwise = "none"},
+    {"trusted-proxy", "RANGE", OPTION_LIST, FIELD(proxies),
+     "proxies whose X-Forwarded-For is believed, such as 127.0.0.1 or 10.0.0.0/8",
+     .otherwise = "none"},
+    {"threads", "N", OPTION_INTEGER, FIELD(threads), "threads that step the world", .min = 1,
+     .max = MAX_THREADS, .otherwise = "one for each core"},
+    {"log-level", "LEVEL", OPTION_CHOICE, FIELD(log_level), "the least that is logged",
+     .choices = log_levels, .preset = "info"},
+
+    {"pattern", "FILE", OPTION_TEXT, FIELD(pattern), "its cells, in any format that we read",
+     .otherwise = "empty",
+     .heading = "How a new board begins (a stored one ignores all but --fresh)"},
+    {"rule", "RULE", OPTION_TEXT, FIELD(rule), "its rule and grid, such as B3/S23:T512,512",
+     .otherwise = "the pattern's, else B3/S23"},
+    {"interval-ms", "N", OPTION_INTEGER, FIELD(interval_ms), "time between ticks; 0 is flat out",
+     .preset = "250", .max = 60000},
+    {"start", NULL, OPTION_SWITCH, FIELD(start), "begin running", .preset = "off"},
+    {"demo", NULL, OPTION_SWITCH, FIELD(demo), "with no pattern, begin as a running welcome scene",
+     .preset = "off"},
+    {"fresh", NULL, OPTION_SWITCH, FIELD(fresh), "save the stored board and begin a new game",
+     .preset = "off"},
+
+    {"rate", "N", OPTION_INTEGER, FIELD(rate), "requests a second per connection; 0 for no limit",
+     .preset = "100", .max = 1000000000, .heading = "Limits (a SIZE takes K, M or G)"},
+    {"cell-rate", "N", OPTION_INTEGER, FIELD(cell_rate),
+     "cells a player may edit in a second; 0 for no limit", .preset = "20000", .max = 1000000000},
+    {"max-clients", "N", OPTION_INTEGER, FIELD(max_clients), "connections in all",
+     .preset = "10000", .min = 1, .max = 1000000},
+    {"max-per-address", "N", OPTION_INTEGER, FIELD(max_per_address),
+     "connections from one address; 0 for no limit", .preset = "256", .max = 1000000},
+    {"max-bandwidth", "SIZE", OPTION_SIZE, FIELD(max_bandwidth),
+     "bytes sent a second, shared fairly; 0 for no limit", .preset = "50M"},
+    {"max-memory", "SIZE", OPTION_SIZE, FIELD(max_memory), "memory for the world", .min = 64 * KIB,
+     .otherwise = "half of the machine's or container's, at most 4G"},
+    {"max-history", "SIZE", OPTION_SIZE, FIELD(max_history), "disk for the history",
+     .preset = "1G"},
+    {"http-timeout-ms", "N", OPTION_INTEGER, FIELD(http_timeout_ms),
+     "time for a handshake or a request to arrive", .preset = "10000", .min = 100, .max = 600000},
+    {"ping-interval-ms", "N", OPTION_INTEGER, FIELD(ping_interval_ms),
+     "time between pings; keep it under a proxy's idle timeout", .preset = "20000", .min = 50,
+     .max = 3600000},
+};
+
+static const Usage usage = {
+    .command = "serve",
+    .description = "Hosts a board. Each flag is also an environment variable, such as "
+                   "LIFEBOARD_ADMIN_TOKEN for --admin-token, and the flag wins.",
+    .options = options,
+    .option_count = ARRAY_LENGTH(options),
+    .has_variables = true,
+};
+
+bool serve_options_parse(int argc, char **argv, ServeSettings *settings, ExitStatus *status) {
+    Operands operands;
+    settings->guests = ABSENT;
+    if (!options_parse(&usage, argc, argv, settings, &operands, status))
+        return false;
+    if (settings->threads == 0)
+        settings->threads = number_min(machine_cores(), MAX_THREADS);
+    if (settings->max_memory == 0)
+        settings->max_memory =
+            (size_t)number_min((int64_t)machine_memory_bytes() / 2, INT64_C(4) << 30);
+    return true;
+}

@@ -1,0 +1,28 @@
+// The flags of `lifeboard serve`.
+#pragma once
+
+#include "cli/access.h"
+
+typedef struct ServeSettings {
+    Access access;
+    const char *tls_key;
+    OptionList origins, proxies;
+    int64_t guests; // a Role, or ABSENT
+    int64_t threads;
+    int64_t log_level;
+
+    const char *pattern, *rule;
+    int64_t interval_ms;
+    bool start, fresh, demo;
+
+    int64_t rate, cell_rate, max_clients, max_per_address;
+    size_t max_bandwidth, max_memory, max_history;
+    int64_t http_timeout_ms, ping_interval_ms;
+} ServeSettings;
+
+// As options_parse(), with the defaults that depend on the machine filled in.
+bool serve_options_parse(int argc, char **argv, ServeSettings *settings, ExitStatus *status);
+
+enum {
+    DEFAULT_INTERVAL_MS = 250,
+};

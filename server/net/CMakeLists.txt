@@ -1,0 +1,35 @@
+pkg_check_modules(WEBSOCKETS REQUIRED IMPORTED_TARGET libwebsockets>=4.1)
+pkg_check_modules(OPENSSL REQUIRED IMPORTED_TARGET openssl)
+
+set(page_folder ${PROJECT_SOURCE_DIR}/web-client)
+set(page_source ${CMAKE_CURRENT_BINARY_DIR}/page.c)
+file(GLOB_RECURSE page_names CONFIGURE_DEPENDS RELATIVE ${page_folder}
+     ${page_folder}/*.html ${page_folder}/*.css ${page_folder}/*.js ${page_folder}/*.svg)
+list(TRANSFORM page_names PREPEND ${page_folder}/ OUTPUT_VARIABLE page_paths)
+list(JOIN page_names "," page_list)
+add_custom_command(
+    OUTPUT ${page_source}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${page_folder} -DFILES=${page_list} -DOUTPUT=${page_source}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_page.cmake
+    DEPENDS embed_page.cmake ${page_paths}
+    COMMENT "Embedding the page"
+    VERBATIM)
+
+lifeboard_module(net
+    SOURCES
+        client.c
+        dial.c
+        http.c
+        ip.c
+        listener.c
+        loop.c
+        net.c
+        routes.c
+        sockets.c
+        tls.c
+        url.c
+        waker.c
+        websocket.c
+        ${page_source}
+    USES base hub protocol system
+    LINKS PkgConfig::WEBSOCKETS PkgConfig::OPENSSL)

@@ -1,0 +1,122 @@
+// What the files of the server's transport share.
+//
+// A socket lives from accept() until libwebsockets destroys its `wsi`. It is an HTTP socket until
+// it has been upgraded. Nothing of ours frees one: it is marked to be dropped, and the library
+// calls back, so a pointer to a socket stays good until the library is next entered.
+#pragma once
+
+#include "base/bucket.h"
+#include "base/map.h"
+#include "net/net.h"
+#include "net/tls.h"
+#include "net/waker.h"
+#include "system/limits.h"
+
+#include <libwebsockets.h>
+#include <poll.h>
+#include <sys/queue.h>
+
+typedef struct Response Response;
+
+typedef struct Socket {
+    Net *net;
+    struct lws *wsi;
+    TAILQ_ENTRY(Socket) link;
+    Address peer;
+    int64_t due_ns; // when it times out or, once upgraded, when it is next pinged
+
+    // Where it stands in Net.again, if `again_pass` is the present one.
+    uint64_t again_pass;
+    size_t again_index;
+
+    // As an HTTP socket.
+    int64_t since_ns;   // its last request or response
+    Response *response; // the one under way, or NULL
+
+    // As a WebSocket.
+    Connection *connection;
+    size_t read_bytes; // since it was last seen to be worth another read
+    int unanswered_pings;
+    bool wants_write, wants_ping, paused, hung_up;
+} Socket;
+
+typedef TAILQ_HEAD(SocketList, Socket) SocketList;
+
+typedef struct PollList {
+    struct pollfd *items;
+    size_t count, capacity;
+} PollList;
+
+struct Net {
+    NetConfig config;
+    Hub *hub;
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    Waker waker;
+    Certificate certificate;
+
+    SocketList http_sockets; // longest idle first
+    SocketList websockets;
+    size_t http_count, websocket_count;
+    Map http_per_address; // address group to size_t
+    bool accepting, stopping;
+    int64_t sweep_at_ns, poll_at_ns;
+
+    // Sockets that are likely to be ready, and worth a poll of their own.
+    PollList again, again_spare;
+    uint64_t pass;
+
+    size_t response_count;
+    size_t download_bytes; // held for responses
+    int64_t http_dropped;  // by a limit or a timeout
+    Bucket warnings;
+    bool warned_of_proxy;
+
+    unsigned char output[LWS_PRE + FRAGMENT_BYTES]; // shared by every write
+};
+
+static inline int64_t net_now_ns(const Net *net) {
+    return clock_now_ns(&net->config.clock);
+}
+
+// net.c
+
+// Logs what a stranger can cause, but not so often that they can flood the log.
+#define net_warn(net, ...)                                                                         \
+    (net_may_warn(net) ? log_write(&(net)->config.log, LOG_LEVEL_WARNING, __VA_ARGS__) : (void)0)
+bool net_may_warn(Net *net);
+
+// loop.c
+
+// Has the socket polled for `events` by itself, ahead of the next poll of them all.
+void loop_serve_again(Socket *socket, short events);
+
+// sockets.c
+
+void sockets_accept(Net *net);
+void sockets_set_accepting(Net *net, bool accepting);
+// Sends the pings and enforces the timeouts that are due.
+void sockets_sweep(Net *net);
+// Notes that an HTTP socket did something, and gives it so long for the next thing.
+void socket_extend(Socket *socket, int64_t timeout_ns);
+void socket_mark_upgraded(Socket *socket);
+// Closes it soon, with no goodbye.
+void socket_drop(Socket *socket);
+// For when the library has destroyed it.
+void socket_free(Socket *socket);
+
+// websocket.c. Those that return bool return false to have the socket closed.
+
+bool websocket_confirm(Socket *socket);
+bool websocket_open(Socket *socket);
+void websocket_receive(Socket *socket, const char *bytes, size_t length);
+bool websocket_write(Socket *socket);
+void websocket_ping(Socket *socket);
+void websocket_want_write(void *socket);
+void websocket_pause_reading(void *socket, bool paused);
+void websocket_hang_up(void *socket);
+
+// routes.c
+
+bool routes_answer(Socket *socket, const char *path);
+void routes_exported(void *socket, Buffer *rle, const Error *error);

@@ -1,0 +1,36 @@
+// All that wakes the network thread besides its connections, behind one descriptor.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+struct lws_vhost;
+
+typedef struct Waker {
+    int descriptor; // readable while there is news
+    int notices, alarm, signals;
+    int64_t alarm_ns;
+} Waker;
+
+typedef struct News {
+    bool notified;
+    bool knocked; // a listening socket has someone waiting
+    int signal;   // or 0
+} News;
+
+// Blocks SIGINT and SIGTERM in the calling thread, to come as news instead, and ignores SIGPIPE.
+// Close it even if this fails.
+bool waker_open(Waker *waker, Error *error);
+void waker_close(Waker *waker);
+// Has news end lws_service(). False if that fails or `vhost` is NULL.
+bool waker_attach(const Waker *waker, struct lws_vhost *vhost);
+
+// Any thread may call it.
+void waker_notify(const Waker *waker);
+// On CLOCK_MONOTONIC, or NEVER_NS. It replaces the last alarm.
+void waker_set_alarm(Waker *waker, int64_t at_ns);
+void waker_watch_listener(Waker *waker, int socket, bool watched);
+
+// Waits up to so long for news or the alarm.
+News waker_take_news(Waker *waker, int64_t timeout_ns);
