@@ -1,6 +1,5 @@
 add_subdirectory(system)
 add_subdirectory(hub)
-add_subdirectory(net)
 add_subdirectory(cli)
 
 add_executable(lifeboard main.c)

@@ -2,7 +2,6 @@
 #include "cli/cli.h"
 
 #include "base/memory.h"
-#include "cli/ctl.h"
 #include "cli/run.h"
 
 #include <errno.h>
@@ -20,7 +19,6 @@ static ExitStatus help_main(int argc, char **argv);
 
 static const Subcommand subcommands[] = {
     {"run", run_main, "advance a pattern file without a server, or convert it"},
-    {"ctl", ctl_main, "drive a running server"},
     {"help", help_main, "show this, or the flags of a command"},
 };
 

@@ -1,1 +1,0 @@
-lifeboard_test(test_addresses USES net)
