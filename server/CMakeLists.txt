@@ -1,4 +1,6 @@
 add_subdirectory(system)
+add_subdirectory(store)
+add_subdirectory(board)
 add_subdirectory(hub)
 add_subdirectory(cli)
 

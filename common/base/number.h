@@ -10,3 +10,8 @@ static inline int64_t number_min(int64_t a, int64_t b) {
 static inline int64_t number_max(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
+
+// Negative, zero or positive, as qsort() wants it.
+static inline int number_compare(int64_t a, int64_t b) {
+    return (a > b) - (a < b);
+}

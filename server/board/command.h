@@ -62,6 +62,7 @@ typedef struct Event {
     EventKind kind;
     int64_t generation; // the board's, when the event was sent
     int64_t population;
+    int64_t seq; // of the newest journal entry
 
     Status *status;   // EVENT_STATUS
     Frame *frame;     // EVENT_FRAME

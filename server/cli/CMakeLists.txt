@@ -2,6 +2,7 @@ find_package(PNG REQUIRED)
 
 lifeboard_module(cli
     SOURCES
+        backup.c
         cli.c
         data_folder.c
         exit.c
@@ -14,6 +15,7 @@ lifeboard_module(cli
     USES
         base
         pattern
+        store
         system
     LINKS
         PNG::PNG)

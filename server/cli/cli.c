@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "base/memory.h"
+#include "cli/backup.h"
 #include "cli/run.h"
 
 #include <errno.h>
@@ -19,6 +20,7 @@ static ExitStatus help_main(int argc, char **argv);
 
 static const Subcommand subcommands[] = {
     {"run", run_main, "advance a pattern file without a server, or convert it"},
+    {"backup", backup_main, "copy a stored board to a file, even while it is served"},
     {"help", help_main, "show this, or the flags of a command"},
 };
 

@@ -21,6 +21,28 @@
 #define MAX_STORED_PLAYERS 100000
 #define MAX_AUTOMATIC_SAVES 20
 #define MAX_PARSED_CELLS 200000
+#define SLICE_NS (4 * MILLISECOND_NS) // of long work, between looks at the commands
+#define MAX_NAMED_SAVES 1000
+#define MAX_CHECKPOINTS 256
+#define MAX_EDIT_CHUNKS 65536     // but an admin may erase any number
+#define MAX_UNDOABLE_CHUNKS 16384 // in one edit
+#define MAX_UNDO_EDITS 65536      // of all players together
+#define MAX_UNDO_BYTES (64 * MIB)
+#define MAX_LISTED_EDITORS 1000
+#define MAX_PARSES_AT_ONCE 4
+#define MAX_PARSE_STEPPING 1000000 // chunks times generations
+#define MAX_METERED_ACCOUNTS 100000
+
+// What the board reads for those who are not admins. A unit of reading is about a microsecond.
+#define READING_PER_SECOND 50000
+#define READING_BURST 1000000
+#define READING_PER_REQUEST 100
+#define READING_PER_CHUNK 2
+#define MAX_GUEST_PATTERN_BYTES (8 * MIB) // after gunzip
+#define MAX_GUEST_PATTERN_CHUNKS 8192
+#define MAX_EXPORT_BYTES (32 * MIB)
+#define MAX_EXPORT_CHUNKS 65536
+#define EXPORTED_CHUNKS_PER_SECOND 25000 // by all of them together
 
 // The network.
 #define FRAGMENT_BYTES (64 * KIB)

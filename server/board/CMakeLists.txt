@@ -1,0 +1,38 @@
+lifeboard_module(board
+    SOURCES
+        batch.c
+        board.c
+        capture.c
+        chunks.c
+        command.c
+        demo.c
+        dispatch.c
+        edit.c
+        editing.c
+        export.c
+        inquiry.c
+        mailbox.c
+        meter.c
+        moderation.c
+        overview.c
+        pace.c
+        parsing.c
+        plan.c
+        publisher.c
+        publishing.c
+        replace.c
+        replay.c
+        saves.c
+        settings.c
+        startup.c
+        state.c
+        step.c
+        switchover.c
+        task.c
+        tick.c
+        undo.c
+        upkeep.c
+        worker.c
+        writes.c
+    USES base life pattern protocol store system
+    LINKS Threads::Threads)

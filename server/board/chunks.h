@@ -1,0 +1,23 @@
+// Finding a world's chunks, and cutting cells out of them.
+#pragma once
+
+#include "life/world.h"
+
+// Starts as {0}.
+typedef struct ChunkList {
+    Point *positions;
+    size_t count, capacity;
+} ChunkList;
+
+void chunk_list_add(ChunkList *list, Point position);
+// Adds the chunks that have live cells and meet the area, in no order. Gives up, and returns false,
+// once the list is longer than `limit`.
+bool chunk_list_find(ChunkList *list, World *world, Rect area, size_t limit);
+// Sorts the list, and leaves each position in it once.
+void chunk_list_merge(ChunkList *list);
+void chunk_list_free(ChunkList *list);
+
+// Kills the chunk's cells that are not in `mask`.
+void chunk_keep(Chunk *chunk, const Bitmap *mask);
+// The part of the world's chunk that lies in the area.
+void chunk_cut(World *world, Point position, Rect area, Chunk *chunk);

@@ -1,0 +1,61 @@
+// When frames are made: as often as is allowed, but never so as to slow the tick.
+#include "board/parts.h"
+#include "board/requests.h"
+
+// A frame is followed by a gap of this many times its cost: a short one if the board has time to
+// spare, and a long one if that time is taken from stepping.
+#define IDLE_GAP_FACTOR 3
+#define BUSY_GAP_FACTOR 12
+// How long a frame will wait to show the end of a tick, rather than its middle or the one before.
+#define MAX_WAIT_FOR_TICK_NS (2 * FRAME_INTERVAL_NS)
+
+Outcome handle_pan(Board *board, Errand *errand) {
+    publisher_watch(board->publishing.publisher, errand->command->connection,
+                    errand->command->view);
+    board->publishing.wanted = true;
+    return OUTCOME_DONE;
+}
+
+// Whether a frame begun now would cut into a tick, or make the next one late.
+static bool is_in_way_of_tick(const Board *board, int64_t now_ns) {
+    const Tick *tick = &board->tick;
+    if (!tick_is_on(board))
+        return false;
+    return tick->generations_left > 0 ||
+           (!tick->overruns && now_ns + board->publishing.cost_ns > tick->due_ns);
+}
+
+static void publish(Board *board, int64_t began_ns) {
+    Publishing *publishing = &board->publishing;
+    board_refresh(board);
+    Frame *frame =
+        publisher_make_frame(publishing->publisher, board->world, publishing->world_number);
+    frame->epoch = board->status.epoch;
+    publishing->cost_ns = board_now_ns(board) - began_ns;
+
+    bool is_busy = board->task || (board->status.running && board->tick.overruns);
+    int64_t gap_ns = publishing->cost_ns * (is_busy ? BUSY_GAP_FACTOR : IDLE_GAP_FACTOR);
+    publishing->due_ns = began_ns + number_max(FRAME_INTERVAL_NS, gap_ns);
+    publishing->wanted = false;
+    publishing->wanted_since_ns = 0;
+    board_post(board, (Event){.kind = EVENT_FRAME, .frame = frame});
+}
+
+int64_t publishing_work(Board *board) {
+    Publishing *publishing = &board->publishing;
+    if (!publishing->wanted || !board->world || board->closing)
+        return NEVER_NS;
+    int64_t now_ns = board_now_ns(board);
+    if (now_ns < publishing->due_ns)
+        return publishing->due_ns;
+    if (mailbox_holds_frame(board->mailbox))
+        return NEVER_NS;
+
+    if (!publishing->wanted_since_ns)
+        publishing->wanted_since_ns = now_ns;
+    int64_t latest_ns = publishing->wanted_since_ns + MAX_WAIT_FOR_TICK_NS;
+    if (now_ns < latest_ns && is_in_way_of_tick(board, now_ns))
+        return latest_ns;
+    publish(board, now_ns);
+    return NEVER_NS;
+}

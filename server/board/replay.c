@@ -1,0 +1,157 @@
+// Replaying: the image piece by piece, and then the journal page by page.
+#include "board/replay.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define PAGE_ENTRIES 512
+#define PAGE_BYTES (1 * MIB)
+
+struct PendingEntry {
+    int64_t seq, generation;
+    size_t offset, length; // of its writes
+};
+
+Route route_to_image(int64_t image, int64_t generation) {
+    return (Route){.from = {.image = image, .generation = generation}, .generation = generation};
+}
+
+static int compare_ids(const void *left, const void *right) {
+    return number_compare(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+void route_leave_out(Route *route, IdList players, int64_t since_seq) {
+    if (players.count)
+        qsort(players.items, players.count, sizeof(int64_t), compare_ids);
+    route->without = players;
+    route->since_seq = since_seq;
+}
+
+bool route_leaves_out(const Route *route, const Entry *entry) {
+    return route->without.count && entry->is_edit && entry->seq >= route->since_seq &&
+           bsearch(&entry->player, route->without.items, route->without.count, sizeof(int64_t),
+                   compare_ids);
+}
+
+Replay replay_make(const Route *route) {
+    return (Replay){.route = *route, .seq = route->from.seq, .seq_read = route->from.seq};
+}
+
+void replay_free(Replay *replay) {
+    world_destroy(replay->world);
+    buffer_free(&replay->bytes);
+    free(replay->entries);
+    *replay = (Replay){0};
+}
+
+bool replay_is_whole(const Replay *replay) {
+    return replay->world && replay->pieces_read == replay->image.piece_count;
+}
+
+static bool damaged(Error *error, const char *what) {
+    return error_set(error, ERROR_STORAGE, "the file is damaged: %s", what);
+}
+
+static bool read_piece(Board *board, Replay *replay, Error *error) {
+    const Image *image = &replay->image;
+    if (!replay->world) {
+        if (!store_read_image(board->store, replay->route.from.image, &replay->image, error))
+            return false;
+        if (image->generation != replay->route.from.generation || image->piece_count < 1)
+            return damaged(error, "an image does not belong to its checkpoint");
+        replay->world = world_create(&board->world_config, &image->rule, image->generation);
+    }
+    if (!store_read_piece(board->store, image->id, replay->pieces_read++, &replay->bytes, error))
+        return false;
+    if (!writes_apply(writes_read(&replay->bytes), replay->world) ||
+        (replay_is_whole(replay) && world_population(replay->world) != image->population))
+        return damaged(error, "an image does not hold what it should");
+    return true;
+}
+
+typedef struct Paging {
+    Replay *replay;
+    int entries_seen;
+    int64_t seq_read;
+} Paging;
+
+static bool add_to_page(void *context, const Entry *entry) {
+    Paging *paging = context;
+    Replay *replay = paging->replay;
+    if (entry->generation > replay->route.generation)
+        return false;
+    if (!route_leaves_out(&replay->route, entry)) {
+        replay->entries[replay->entry_count++] = (PendingEntry){
+            entry->seq, entry->generation, replay->bytes.length, entry->writes_length};
+        buffer_append(&replay->bytes, entry->writes, entry->writes_length);
+    }
+    if (++paging->entries_seen < PAGE_ENTRIES && replay->bytes.length < PAGE_BYTES)
+        return true;
+    paging->seq_read = entry->seq;
+    return false;
+}
+
+static bool read_page(Board *board, Replay *replay, Error *error) {
+    if (!replay->entries)
+        replay->entries = memory_alloc(PAGE_ENTRIES * sizeof *replay->entries);
+    replay->entry_count = replay->entries_applied = 0;
+    buffer_truncate(&replay->bytes, 0);
+    Paging paging = {replay, 0, replay->route.last_seq};
+    bool read = store_read_entries(board->store, replay->seq_read + 1, replay->route.last_seq,
+                                   add_to_page, &paging, error);
+    replay->seq_read = paging.seq_read;
+    return read;
+}
+
+// Returns whether it got there.
+static bool advance_to(Board *board, Replay *replay, int64_t generation) {
+    int64_t left = generation - world_generation(replay->world);
+    if (left <= 0)
+        return true;
+    Advance advance = pace_advance(&replay->pace, replay->world, &board->clock, left);
+    replay->is_full = advance.full;
+    return advance.generations == left;
+}
+
+static bool apply_page(Board *board, Replay *replay, int64_t until_ns, Error *error) {
+    do {
+        const PendingEntry *entry = &replay->entries[replay->entries_applied];
+        if (!advance_to(board, replay, entry->generation))
+            return true;
+        WriteReader writes = {replay->bytes.data + entry->offset, entry->length, false};
+        if (entry->generation != world_generation(replay->world) ||
+            !writes_apply(writes, replay->world))
+            return damaged(error, "an entry of its journal makes no sense");
+        replay->pace = (Pace){0};
+        replay->seq = entry->seq;
+        replay->backlog.journal_bytes += entry_size_bytes(&(Entry){.writes_length = entry->length});
+    } while (++replay->entries_applied < replay->entry_count && board_now_ns(board) < until_ns);
+    return true;
+}
+
+static Progress replay_journal(Board *board, Replay *replay, int64_t until_ns, Error *error) {
+    if (replay->entries_applied < replay->entry_count)
+        return apply_page(board, replay, until_ns, error) ? PROGRESS_GOING : PROGRESS_FAILED;
+    if (replay->seq_read >= replay->route.last_seq)
+        return advance_to(board, replay, replay->route.generation) ? PROGRESS_DONE : PROGRESS_GOING;
+    if (board->store_is_lent)
+        return PROGRESS_WAITING;
+    return read_page(board, replay, error) ? PROGRESS_GOING : PROGRESS_FAILED;
+}
+
+Progress replay_work(Board *board, Replay *replay, size_t max_memory_bytes, Error *error) {
+    replay->is_full = replay->world && world_memory_bytes(replay->world) >= max_memory_bytes;
+    if (replay->is_full)
+        return PROGRESS_GOING;
+    if (!replay_is_whole(replay)) {
+        if (board->store_is_lent)
+            return PROGRESS_WAITING;
+        return read_piece(board, replay, error) ? PROGRESS_GOING : PROGRESS_FAILED;
+    }
+    int64_t began_ns = board_now_ns(board);
+    world_set_memory_limit(replay->world, max_memory_bytes);
+    Progress progress = replay_journal(board, replay, began_ns + SLICE_NS, error);
+    replay->backlog.replay_ns += board_now_ns(board) - began_ns;
+    return progress;
+}

@@ -1,0 +1,45 @@
+// Writes: changes to a world that mean the same whatever it holds, as a run of bytes. Journal
+// entries, the pieces of an image and undo records all take this form; docs/storage.md gives it.
+#pragma once
+
+#include "base/buffer.h"
+#include "life/world.h"
+
+typedef enum WriteKind {
+    WRITE_ERASE = 'E', // kills every cell in `area`
+    WRITE_KILL = 'K',  // kills the cells at `position` that are alive in `chunk`
+    WRITE_PAINT = 'P', // makes them alive instead, in the chunk's colours
+    WRITE_RULE = 'R',  // sets `rule`, and drops the cells outside its grid
+} WriteKind;
+
+typedef struct Write {
+    WriteKind kind;
+    Rect area;
+    Point position;
+    Chunk chunk;
+    Rule rule;
+} Write;
+
+// Each appends one write, unless it would write no cell.
+void writes_add_erase(Buffer *writes, Rect area);
+void writes_add_kill(Buffer *writes, Point position, const Bitmap *cells);
+void writes_add_paint(Buffer *writes, Point position, const Chunk *chunk);
+void writes_add_rule(Buffer *writes, const Rule *rule);
+
+typedef struct WriteReader {
+    const char *bytes;
+    size_t left;
+    bool broken; // the bytes made no sense
+} WriteReader;
+
+static inline WriteReader writes_read(const Buffer *writes) {
+    return (WriteReader){writes->data, writes->length, false};
+}
+
+// Returns false at the end, or once the reader is broken.
+bool writes_next(WriteReader *reader, Write *write);
+
+// Returns false, part way, if they make no sense.
+bool writes_apply(WriteReader reader, World *world);
+// Whether they write any cell in the area, to any effect or none.
+bool writes_touch(WriteReader reader, Rect area);

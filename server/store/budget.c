@@ -1,0 +1,165 @@
+// Keeping a store within its budget: what goes first, and clearing away what has gone.
+//
+// The budget covers the journal, the checkpoints and the automatic saves. Outside it, and never
+// removed, are the newest checkpoint, the newest automatic save and the named saves.
+#include "store/sql.h"
+#include "system/limits.h"
+
+// The journal goes a stretch at a time, from one checkpoint to the next. This many fill the budget.
+#define JOURNAL_STRETCHES 8
+#define MIN_STRETCH_BYTES (4 * KIB)
+
+// How much one transaction clears away, which is how long an edit may have to wait for it.
+#define REMOVALS_PER_TIDY 8
+#define PIECES_PER_TIDY 16
+#define ENTRIES_PER_TIDY 4096
+// Free pages are soon used again, so only those beyond this many bytes go back to the system.
+#define MAX_FREE_BYTES (32 * MIB)
+
+int64_t store_journal_allowance_bytes(const Store *store) {
+    return number_max(store->max_history_bytes / JOURNAL_STRETCHES, MIN_STRETCH_BYTES);
+}
+
+static bool is_over_budget(Store *store) {
+    int64_t used = sql_number(
+        store,
+        "SELECT (SELECT total(journal_bytes) FROM checkpoints"
+        "        WHERE id > (SELECT min(id) FROM checkpoints)) + total(bytes)"
+        " FROM images WHERE id IN ("
+        "  SELECT image FROM checkpoints UNION SELECT image FROM saves"
+        "  EXCEPT SELECT image FROM checkpoints WHERE id = (SELECT max(id) FROM checkpoints)"
+        "  EXCEPT SELECT image FROM saves"
+        "   WHERE NOT automatic OR id = (SELECT max(id) FROM saves WHERE automatic))",
+        NULL);
+    return used > number_max(store->max_history_bytes - store_journal_allowance_bytes(store), 0);
+}
+
+// Removes the checkpoint whose loss leaves the shortest replay for its age, so that they thin out
+// towards the past. One that ends a full stretch of journal stays, if it is small beside that:
+// without it, more history would later have to go at once than its removal could save.
+static bool thin_checkpoints(Store *store, int64_t max_stretch_bytes) {
+    int64_t id = sql_number(
+        store,
+        "SELECT id FROM ("
+        " SELECT checkpoints.id, bytes, lag(checkpoints.id) OVER line AS earlier,"
+        "  journal_bytes + lead(journal_bytes) OVER line AS stretch,"
+        "  replay_ns + lead(replay_ns) OVER line AS gap,"
+        "  total(replay_ns) OVER (ORDER BY checkpoints.id DESC) AS age"
+        " FROM checkpoints JOIN images ON images.id = image"
+        " WINDOW line AS (ORDER BY checkpoints.id))"
+        " WHERE earlier AND stretch <= max(?, 4 * bytes) ORDER BY gap / (age + 1), id LIMIT 1",
+        WITH(NUMBER(max_stretch_bytes)));
+    if (id == 0)
+        return false;
+    sql_run(store,
+            "UPDATE checkpoints AS next SET (replay_ns, journal_bytes) ="
+            " (SELECT next.replay_ns + replay_ns, next.journal_bytes + journal_bytes"
+            "  FROM checkpoints WHERE id = ?1)"
+            " WHERE id = (SELECT min(id) FROM checkpoints WHERE id > ?1)",
+            WITH(NUMBER(id)));
+    return sql_run(store, "DELETE FROM checkpoints WHERE id = ?", WITH(NUMBER(id)));
+}
+
+// Removes the oldest automatic save or the oldest stretch of the game, whichever is older.
+static bool remove_oldest(Store *store) {
+    return sql_run(store,
+                   "DELETE FROM saves WHERE id = (SELECT min(id) FROM saves WHERE automatic)"
+                   " AND id < (SELECT max(id) FROM saves WHERE automatic)"
+                   " AND ifnull(time_ms <="
+                   "  (SELECT time_ms FROM checkpoints ORDER BY id LIMIT 1 OFFSET 1), TRUE)",
+                   NULL) ||
+           sql_run(store,
+                   "DELETE FROM checkpoints WHERE id = (SELECT min(id) FROM checkpoints)"
+                   " AND id < (SELECT max(id) FROM checkpoints)",
+                   NULL);
+}
+
+static bool remove_one(Store *store) {
+    if (sql_number(store, "SELECT count(*) FROM checkpoints", NULL) > MAX_CHECKPOINTS)
+        return thin_checkpoints(store, store_journal_allowance_bytes(store)) ||
+               thin_checkpoints(store, INT64_MAX);
+    return is_over_budget(store) &&
+           (thin_checkpoints(store, store_journal_allowance_bytes(store)) || remove_oldest(store));
+}
+
+// Each of the following returns whether it has more to do.
+
+static bool fit_budget(Store *store) {
+    for (int i = 0; i < REMOVALS_PER_TIDY; i++)
+        if (!remove_one(store))
+            return false;
+    return true;
+}
+
+#define UNUSED_IMAGES                                                                              \
+    "(SELECT id FROM images EXCEPT SELECT image FROM checkpoints EXCEPT SELECT image FROM saves)"
+
+static bool clear_images(Store *store) {
+    if (sql_run(store,
+                "DELETE FROM pieces WHERE rowid IN"
+                " (SELECT rowid FROM pieces WHERE image IN " UNUSED_IMAGES " LIMIT ?)",
+                WITH(NUMBER(PIECES_PER_TIDY))) == PIECES_PER_TIDY)
+        return true;
+    sql_run(store, "DELETE FROM images WHERE id IN " UNUSED_IMAGES, NULL);
+    return false;
+}
+
+// A revert must know whose edits it can no longer reach. Past a limit, the earliest of those
+// players are merged into player 0, who stands for anyone.
+static void limit_forgotten(Store *store) {
+    int64_t seq = sql_number(store,
+                             "SELECT last_seq FROM forgotten WHERE player"
+                             " AND (SELECT count(*) FROM forgotten) > ?1 + ?1 / 8"
+                             " ORDER BY last_seq DESC LIMIT 1 OFFSET ?1",
+                             WITH(NUMBER(MAX_STORED_PLAYERS)));
+    if (seq == 0)
+        return;
+    sql_run(store, "DELETE FROM forgotten WHERE last_seq <= ?", WITH(NUMBER(seq)));
+    sql_run(store, "REPLACE INTO forgotten VALUES (0, ?)", WITH(NUMBER(seq)));
+}
+
+// The oldest checkpoint's own last entry stays, to say at which generation it was made.
+static bool clear_journal(Store *store) {
+    int64_t base_seq = sql_number(store, "SELECT seq FROM checkpoints ORDER BY id LIMIT 1", NULL);
+    int64_t first_seq = sql_number(store, "SELECT min(seq) FROM journal", NULL);
+    if (first_seq >= base_seq)
+        return false;
+    int64_t end_seq = number_min(first_seq + ENTRIES_PER_TIDY, base_seq);
+    sql_run(store,
+            "REPLACE INTO forgotten"
+            " SELECT player, max(seq) FROM journal WHERE is_edit AND seq < ? GROUP BY player",
+            WITH(NUMBER(end_seq)));
+    limit_forgotten(store);
+    return sql_run(store, "DELETE FROM journal WHERE seq < ?", WITH(NUMBER(end_seq))) &&
+           end_seq < base_seq;
+}
+
+static bool clear_players(Store *store) {
+    return sql_run(store,
+                   "DELETE FROM players WHERE id IN"
+                   " (SELECT id FROM players ORDER BY last_seq DESC LIMIT ? OFFSET ?)",
+                   WITH(NUMBER(ENTRIES_PER_TIDY), NUMBER(MAX_STORED_PLAYERS))) == ENTRIES_PER_TIDY;
+}
+
+static int64_t free_bytes(Store *store) {
+    return sql_number(store, "PRAGMA freelist_count", NULL) * PAGE_BYTES;
+}
+
+static bool shrink_file(Store *store) {
+    int64_t before = free_bytes(store);
+    if (before <= number_min(store_journal_allowance_bytes(store), MAX_FREE_BYTES))
+        return false;
+    sql_script(store, "PRAGMA incremental_vacuum(256)");
+    return free_bytes(store) < before;
+}
+
+bool store_tidy(Store *store, bool *finished, Error *error) {
+    store_begin(store);
+    bool more = fit_budget(store);
+    more |= clear_images(store);
+    more |= clear_journal(store);
+    more |= clear_players(store);
+    more |= shrink_file(store);
+    *finished = !more;
+    return store_commit(store, error);
+}
