@@ -1,0 +1,325 @@
+// A rig: a real board and hub, with a fake clock and clients in place of sockets.
+#include "support/rig.h"
+
+#include "base/memory.h"
+#include "system/limits.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BUSY_STEP_NS (MILLISECOND_NS / 4) // passes while the board has more to do at once
+#define LONGEST_ASK_NS (30 * SECOND_NS)
+
+// The clock and the transport
+
+static int64_t read_now_ns(void *rig) {
+    return ((Rig *)rig)->now_ns;
+}
+
+static int64_t read_wall_ms(void *rig) {
+    return 1700000000000 + read_now_ns(rig) / MILLISECOND_NS;
+}
+
+static void want_write(void *client) {
+    ((Client *)client)->wants_write = true;
+}
+
+static void pause_reading(void *client, bool paused) {
+    ((Client *)client)->paused = paused;
+}
+
+static void hang_up(void *client) {
+    ((Client *)client)->hanging_up = true;
+}
+
+// The socket of a download is a Buffer, which gets the text or the error's code.
+static void exported(void *socket, Buffer *rle, const Error *error) {
+    if (rle)
+        *(Buffer *)socket = *rle;
+    else
+        buffer_append_text(socket, error_code_name(error->code));
+}
+
+// The rig
+
+RigConfig rig_defaults(void) {
+    return (RigConfig){
+        .board = {.threads = 1,
+                  .max_memory_bytes = 256 * MIB,
+                  .max_history_bytes = GIB,
+                  .cell_rate = 20000,
+                  .guests = ABSENT,
+                  .interval_ms = 250},
+        .hub = {.admin_token = RIG_TOKEN,
+                .request_rate = 100,
+                .max_clients = 10000,
+                .max_per_address = 256,
+                .max_bandwidth = 50000000},
+    };
+}
+
+RigConfig rig_unlimited(void) {
+    RigConfig config = rig_defaults();
+    config.board.cell_rate = 0;
+    config.hub.request_rate = 0;
+    config.hub.max_per_address = 0;
+    config.hub.max_bandwidth = 0;
+    return config;
+}
+
+Rig *rig_create(RigConfig config) {
+    Rig *rig = memory_alloc(sizeof *rig);
+    rig->now_ns = SECOND_NS;
+    rig->log = open_memstream(&rig->log_text, &rig->log_length);
+    fflush(rig->log);
+    config.board.clock = config.hub.clock = (Clock){read_now_ns, read_wall_ms, rig};
+    config.board.log = config.hub.log = (Log){rig->log, LOG_LEVEL_INFO};
+    config.hub.cell_rate = config.board.cell_rate;
+
+    Error error;
+    config.hub.board = rig->board = board_open(&config.board, &error);
+    assert(rig->board);
+    rig->hub =
+        hub_create(&config.hub, &(Transport){want_write, pause_reading, hang_up, exported}, &error);
+    assert(rig->hub);
+    return rig;
+}
+
+void rig_destroy(Rig *rig) {
+    for (size_t i = 0; i < rig->client_count; i++)
+        client_disconnect(rig->clients[i]);
+    hub_destroy(rig->hub);
+    board_close(rig->board);
+    for (size_t i = 0; i < rig->client_count; i++) {
+        Client *client = rig->clients[i];
+        screen_free(&client->screen);
+        cJSON_Delete(client->messages);
+        cJSON_Delete(client->last_frame);
+        buffer_free(&client->incoming);
+        free(client);
+    }
+    free(rig->clients);
+    fclose(rig->log);
+    free(rig->log_text);
+    free(rig);
+}
+
+static void take_message(Client *client) {
+    cJSON *message = cJSON_ParseWithOpts(client->incoming.data, NULL, true);
+    const char *type = json_text(message, "type");
+    if (strcmp(type, "snapshot") != 0 && strcmp(type, "diff") != 0) {
+        const cJSON *you = cJSON_GetObjectItemCaseSensitive(message, "you");
+        client->player = you ? json_integer(you, "id") : client->player;
+        cJSON_AddItemToArray(client->messages, message);
+        return;
+    }
+    screen_apply(&client->screen, message);
+    cJSON_Delete(client->last_frame);
+    client->last_frame = message;
+    if (client->reports_drawn && cJSON_HasObjectItem(message, "frame"))
+        client->unreported_frame = json_integer(message, "frame");
+}
+
+static void take_output(Client *client) {
+    static char bytes[FRAGMENT_BYTES];
+    Rig *rig = client->rig;
+    client->wants_write = false;
+    Output output = hub_next_output(rig->hub, client->connection, bytes);
+    if (output.kind == OUTPUT_CLOSE) {
+        client->close_code = output.close_code;
+        memcpy(client->close_reason, bytes, output.length);
+        client_disconnect(client);
+    }
+    if (output.kind != OUTPUT_FRAGMENT)
+        return;
+
+    client->received_bytes += output.length;
+    if (client->bytes_per_second)
+        client->link_free_ns =
+            rig->now_ns + (int64_t)output.length * SECOND_NS / (int64_t)client->bytes_per_second;
+    assert(client->ignores_messages || output.first == (client->incoming.length == 0));
+    if (!client->ignores_messages)
+        buffer_append(&client->incoming, bytes, output.length);
+    if (!output.last)
+        return;
+    client->message_count++;
+    client->last_message_ns = rig->now_ns;
+    if (!client->ignores_messages)
+        take_message(client);
+    buffer_truncate(&client->incoming, 0);
+}
+
+// Returns when the client next has something to do.
+static int64_t serve_client(Client *client) {
+    if (client->hanging_up && client->connection) {
+        client->close_code = -1;
+        client_disconnect(client);
+    }
+    if (!client->connection || client->stalled ||
+        !(client->wants_write || client->unreported_frame))
+        return NEVER_NS;
+    if (client->link_free_ns > client->rig->now_ns)
+        return client->link_free_ns;
+    if (client->unreported_frame)
+        client_send(client, "'type':'drawn','frame':%" PRId64, client->unreported_frame);
+    client->unreported_frame = 0;
+    if (client->wants_write)
+        take_output(client);
+    return client->rig->now_ns;
+}
+
+// Does all that is due now, and returns when more will be.
+static int64_t settle(Rig *rig) {
+    for (;;) {
+        int64_t board_ns = number_max(board_work(rig->board), rig->now_ns + BUSY_STEP_NS);
+        hub_work(rig->hub);
+        int64_t clients_ns = NEVER_NS;
+        for (size_t i = 0; i < rig->client_count; i++)
+            clients_ns = number_min(clients_ns, serve_client(rig->clients[i]));
+        if (clients_ns > rig->now_ns)
+            return number_min(number_min(board_ns, clients_ns), hub_deadline_ns(rig->hub));
+    }
+}
+
+void rig_run(Rig *rig, int64_t duration_ns) {
+    int64_t end_ns = rig->now_ns + duration_ns;
+    for (;;) {
+        settle(rig); // the hub's last work may have given the board more
+        int64_t next_ns = settle(rig);
+        if (rig->now_ns == end_ns)
+            return;
+        rig->now_ns = number_min(number_max(next_ns, rig->now_ns + 1), end_ns);
+    }
+}
+
+// Clients
+
+Address rig_address(int number) {
+    return (Address){
+        {[10] = 0xFF, 0xFF, 10, (uint8_t)(number >> 16), (uint8_t)(number >> 8), (uint8_t)number}};
+}
+
+Client *rig_connect(Rig *rig, Address address) {
+    Client *client = memory_alloc(sizeof *client);
+    *client = (Client){.rig = rig, .screen = screen_make(), .messages = cJSON_CreateArray()};
+    rig->clients = memory_reserve(rig->clients, &rig->client_capacity, rig->client_count + 1,
+                                  sizeof(Client *));
+    rig->clients[rig->client_count++] = client;
+    client->connection = hub_connect(rig->hub, address, client);
+    while (client->wants_write)
+        take_output(client);
+    return client;
+}
+
+Client *rig_guest(Rig *rig) {
+    return rig_connect(rig, rig_address(1000 + (int)rig->client_count));
+}
+
+Client *rig_admin(Rig *rig) {
+    Client *admin = rig_guest(rig);
+    const cJSON *reply = client_ask(admin, "'type':'auth','token':'" RIG_TOKEN "'");
+    assert(strcmp(outcome_of(reply), "ack") == 0);
+    return admin;
+}
+
+void client_disconnect(Client *client) {
+    if (client->connection)
+        hub_disconnect(client->rig->hub, client->connection);
+    client->connection = NULL;
+}
+
+void client_send_bytes(Client *client, const char *bytes, size_t length, bool last) {
+    if (client->connection)
+        hub_receive(client->rig->hub, client->connection, bytes, length, last);
+}
+
+__attribute__((format(printf, 3, 0))) static void
+send_fields(Client *client, int64_t id, const char *format, va_list arguments) {
+    char *fields;
+    int length = vasprintf(&fields, format, arguments);
+    assert(length >= 0);
+    for (char *quote = fields; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    Buffer text = {0};
+    if (id)
+        buffer_printf(&text, "{\"id\":%" PRId64 ",%s}", id, fields);
+    else
+        buffer_printf(&text, "{%s}", fields);
+    client_send_bytes(client, text.data, text.length, true);
+    buffer_free(&text);
+    free(fields);
+}
+
+void client_send(Client *client, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    send_fields(client, 0, format, arguments);
+    va_end(arguments);
+}
+
+int64_t client_post(Client *client, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    send_fields(client, ++client->last_id, format, arguments);
+    va_end(arguments);
+    return client->last_id;
+}
+
+const cJSON *client_ask(Client *client, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    send_fields(client, ++client->last_id, format, arguments);
+    va_end(arguments);
+
+    int64_t end_ns = client->rig->now_ns + LONGEST_ASK_NS;
+    rig_run(client->rig, 0);
+    while (client->connection && !client_find_reply(client, client->last_id)) {
+        assert(client->rig->now_ns < end_ns);
+        rig_run(client->rig, MILLISECOND_NS);
+    }
+    return client_find_reply(client, client->last_id);
+}
+
+static bool has_type(const cJSON *message, const char *type) {
+    return strcmp(json_text(message, "type"), type) == 0;
+}
+
+// Walks the messages from the newest: cJSON keeps the last item as the first one's `prev`.
+static const cJSON *earlier(const Client *client, const cJSON *message) {
+    const cJSON *first = client->messages->child;
+    if (!first || message == first)
+        return NULL;
+    return message ? message->prev : first->prev;
+}
+
+const cJSON *client_find_reply(const Client *client, int64_t id) {
+    const cJSON *message = NULL;
+    while ((message = earlier(client, message)))
+        if (cJSON_GetNumberValue(cJSON_GetObjectItem(message, "id")) == (double)id &&
+            !has_type(message, "progress"))
+            break;
+    return message;
+}
+
+const cJSON *client_find_last(const Client *client, const char *type) {
+    const cJSON *message = earlier(client, NULL);
+    while (message && !has_type(message, type))
+        message = earlier(client, message);
+    return message;
+}
+
+int client_count_messages(const Client *client, const char *type) {
+    int count = 0;
+    for (const cJSON *message = client->messages->child; message; message = message->next)
+        count += has_type(message, type);
+    return count;
+}
+
+const char *outcome_of(const cJSON *reply) {
+    if (!reply)
+        return "closed";
+    return has_type(reply, "ack") ? "ack" : json_text(reply, "code");
+}

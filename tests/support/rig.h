@@ -1,0 +1,90 @@
+// A rig: a real board and hub, with a fake clock and clients in place of sockets.
+//
+// Requests are written with ' for ", as printf formats.
+#pragma once
+
+#include "hub/hub.h"
+#include "support/screen.h"
+
+#define RIG_TOKEN "short-admin-token"
+
+typedef struct Rig Rig;
+
+typedef struct Client {
+    Rig *rig;
+    Connection *connection; // NULL once it has closed
+    int64_t player;
+    int close_code; // -1 after a hang-up
+    char close_reason[124];
+
+    // Set by the test
+    bool stalled;            // takes no output
+    bool reports_drawn;      // answers each packed frame
+    bool ignores_messages;   // only counts them, which is much faster
+    size_t bytes_per_second; // of its link; 0 for no limit
+
+    Screen screen;
+    cJSON *messages; // every one but the frames
+    cJSON *last_frame;
+    int64_t message_count;
+    int64_t last_message_ns;
+    size_t received_bytes;
+
+    bool wants_write, paused, hanging_up;
+    Buffer incoming;
+    int64_t link_free_ns;
+    int64_t unreported_frame;
+    int64_t last_id;
+} Client;
+
+struct Rig {
+    int64_t now_ns;
+    Board *board;
+    Hub *hub;
+    Client **clients;
+    size_t client_count, client_capacity;
+    char *log_text;
+    size_t log_length;
+    FILE *log;
+};
+
+// The server's defaults, for a test to change.
+typedef struct RigConfig {
+    BoardConfig board;
+    HubConfig hub;
+} RigConfig;
+
+RigConfig rig_defaults(void);
+// With no rates and no limit on bandwidth.
+RigConfig rig_unlimited(void);
+Rig *rig_create(RigConfig config);
+void rig_destroy(Rig *rig);
+
+// Lets that much time pass. With 0 it does what is due now.
+void rig_run(Rig *rig, int64_t duration_ns);
+
+// 10.x.y.z, for that number.
+Address rig_address(int number);
+Client *rig_connect(Rig *rig, Address address);
+// From an address of its own.
+Client *rig_guest(Rig *rig);
+Client *rig_admin(Rig *rig);
+
+void client_disconnect(Client *client);
+
+// Sends the bytes as they are.
+void client_send_bytes(Client *client, const char *bytes, size_t length, bool last);
+// These take an object's fields, without the braces. The second adds an id, and returns it.
+void client_send(Client *client, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int64_t client_post(Client *client, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Runs the rig until the reply comes. It is the client's; NULL if the connection closed first.
+const cJSON *client_ask(Client *client, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+// NULL if it has not come.
+const cJSON *client_find_reply(const Client *client, int64_t id);
+const cJSON *client_find_last(const Client *client, const char *type);
+int client_count_messages(const Client *client, const char *type);
+
+// "ack", an error's code, or "closed" for NULL.
+const char *outcome_of(const cJSON *reply);

@@ -1,0 +1,41 @@
+// What the hub's tests have in common.
+#pragma once
+
+#include "support/test.h"
+
+#include "base/memory.h"
+#include "support/rig.h"
+#include "system/limits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define assert_outcome(reply, expected) assert_string_equal(outcome_of(reply), expected)
+#define assert_acked(reply) assert_outcome(reply, "ack")
+
+#define PAN_CELLS "'type':'pan','x':0,'y':0,'w':64,'h':64"
+#define PAN_PACKED PAN_CELLS ",'encoding':'packed'"
+
+static inline const cJSON *field_of(const cJSON *object, const char *name) {
+    return cJSON_GetObjectItemCaseSensitive(object, name);
+}
+
+static inline int64_t metric_of(Rig *rig, const char *name) {
+    Buffer text = {0};
+    Buffer line = {0};
+    hub_write_metrics(rig->hub, &text);
+    buffer_printf(&line, "\nlifeboard_%s ", name);
+    const char *found = strstr(text.data, line.data);
+    int64_t value = found ? strtoll(found + line.length, NULL, 10) : -1;
+    buffer_free(&text);
+    buffer_free(&line);
+    assert_true(value >= 0);
+    return value;
+}
+
+// A running soup from (0,0).
+static inline void start_soup(Client *admin, int side, int interval_ms) {
+    assert_acked(client_ask(admin, "'type':'fill','x':0,'y':0,'w':%d,'h':%d", side, side));
+    assert_acked(client_ask(admin, "'type':'speed','interval_ms':%d", interval_ms));
+    assert_acked(client_ask(admin, "'type':'start'"));
+}
