@@ -2,18 +2,29 @@ find_package(PNG REQUIRED)
 
 lifeboard_module(cli
     SOURCES
+        access.c
         backup.c
         cli.c
+        ctl.c
+        ctl_commands.c
+        ctl_options.c
+        ctl_output.c
+        ctl_request.c
+        ctl_session.c
         data_folder.c
         exit.c
+        greeting.c
         help.c
         options.c
         run.c
         run_output.c
         run_png.c
         run_progress.c
+        serve.c
+        serve_options.c
     USES
         base
+        net
         pattern
         store
         system

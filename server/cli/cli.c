@@ -3,7 +3,9 @@
 
 #include "base/memory.h"
 #include "cli/backup.h"
+#include "cli/ctl.h"
 #include "cli/run.h"
+#include "cli/serve.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -19,7 +21,9 @@ typedef struct Subcommand {
 static ExitStatus help_main(int argc, char **argv);
 
 static const Subcommand subcommands[] = {
+    {"serve", serve_main, "host a board"},
     {"run", run_main, "advance a pattern file without a server, or convert it"},
+    {"ctl", ctl_main, "drive a running server"},
     {"backup", backup_main, "copy a stored board to a file, even while it is served"},
     {"help", help_main, "show this, or the flags of a command"},
 };

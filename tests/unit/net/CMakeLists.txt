@@ -1,0 +1,1 @@
+lifeboard_test(test_addresses USES net)
