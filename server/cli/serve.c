@@ -11,6 +11,7 @@
 #include "system/file.h"
 #include "system/secret.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,6 +173,7 @@ static void log_start(const Server *server) {
 }
 
 static bool serve(Server *server, Error *error) {
+    signal(SIGXFSZ, SIG_IGN); // so that a limit on file size acts like a full disk
     if (!read_pattern(server, error) || !make_folder(server, error) ||
         !access_find_token(&server->settings.access, &server->token, error) ||
         !open_network(server, error) || !open_board(server, error) || !create_hub(server, error))
