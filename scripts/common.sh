@@ -38,6 +38,7 @@ package_program() {
     golly) echo bgolly ;;
     groff-base) echo groff ;;
     nodejs) echo node ;;
+    procps) echo pgrep ;;
     prometheus) echo promtool ;;
     qemu-user) echo qemu-aarch64 ;;
     systemd) echo systemd-analyze ;;

@@ -10,8 +10,9 @@ debian_root() {
         if grep -qsE '^(deb|Types:)' "$file"; then sources+=("$file"); fi
     done
     settings=$(apt-config dump --no-empty Acquire::http Acquire::Check-Date Acquire::Check-Valid-Until)
-    # What is left out is what Debian's slim images leave out.
+    # Like Debian's slim images, it has neither manuals nor the whole of Perl, which the hook saves.
     quietly mmdebstrap --variant=apt ${settings:+"--aptopt=$settings"} \
+        --hook-dir=/usr/share/mmdebstrap/hooks/merged-usr \
         --dpkgopt='path-exclude=/usr/share/'{doc,info,locale,man}'/*' \
         --dpkgopt='path-include=/usr/share/'{'doc/*/copyright','man/man[1-9]'} "${@:2}" \
         "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" "$1" "${sources[@]}"

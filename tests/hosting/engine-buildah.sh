@@ -5,15 +5,19 @@
 # shellcheck source=tests/hosting/debian-root.sh
 source "$ROOT/tests/hosting/debian-root.sh"
 
-export STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot BUILDAH_FORMAT=docker
-BUILDAH=(buildah --root "$WORK/storage" --runroot "$WORK/run")
+export BUILDAH_ISOLATION=chroot BUILDAH_FORMAT=docker
+BUILDAH=(buildah --storage-driver vfs --root "$WORK/storage" --runroot "$WORK/run")
 
 image_build() {
-    local base
-    need buildah jq
-    debian_root "$WORK/base.tar"
+    local base archive=$ROOT/build/image-base.tar
+    need buildah jq procps
+    # The base is kept for a day.
+    if [[ ! -f $archive || $(find "$archive" -mtime +0) ]]; then
+        debian_root "$WORK/base.tar"
+        install -D -m 644 "$WORK/base.tar" "$archive"
+    fi
     base=$("${BUILDAH[@]}" from scratch)
-    quietly "${BUILDAH[@]}" add "$base" "$WORK/base.tar" /
+    quietly "${BUILDAH[@]}" add "$base" "$archive" /
     quietly "${BUILDAH[@]}" config --env PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "$base"
     quietly "${BUILDAH[@]}" commit --rm "$base" localhost/base
     quietly "${BUILDAH[@]}" bud --pull-never --build-arg BASE=localhost/base \
@@ -35,12 +39,12 @@ image_health_command() {
 
 # A new container on the same volume. As in Docker, the volume starts as a copy of the image's /data.
 container_start() {
-    local command
+    local command rootfs
     container=$("${BUILDAH[@]}" from --pull-never localhost/lifeboard)
     rootfs=$("${BUILDAH[@]}" mount "$container")
     [[ -d $WORK/volume ]] || cp -a "$rootfs/data" "$WORK/volume"
-    # One run makes the mount points, which a read-only root could not.
-    quietly "${BUILDAH[@]}" run -v "$WORK/volume:/data" "$container" true
+    # buildah has no read-only root. Closing the shared folders comes to the same for this user.
+    chmod o-w "$rootfs"/{tmp,var/tmp,run/lock}
     mapfile -t command < <(image_query '.Docker.config | .Entrypoint + .Cmd | .[]')
     port=0
     container_exec "${command[@]}" >"$WORK/log" 2>&1 &
@@ -50,9 +54,7 @@ container_start() {
 }
 
 container_exec() {
-    # shellcheck disable=SC2016 # the inner shell expands them
-    unshare --mount sh -c 'mount --bind -o ro "$0" "$0" && exec "$@"' "$rootfs" \
-        "${BUILDAH[@]}" run -v "$WORK/volume:/data" -e LIFEBOARD_HOST=127.0.0.1 \
+    "${BUILDAH[@]}" run -v "$WORK/volume:/data" -e LIFEBOARD_HOST=127.0.0.1 \
         -e "LIFEBOARD_PORT=$port" "$container" -- "$@"
 }
 
@@ -63,7 +65,7 @@ container_log() {
 # The server is at the end of a line of processes that starts with the runner.
 server_pid() {
     local pid=$runner child
-    while child=$(cat "/proc/$pid/task/"*/children) && [[ $child ]]; do pid=${child%% *}; done
+    while child=$(pgrep --oldest --parent "$pid"); do pid=$child; done
     echo "$pid"
 }
 
@@ -77,6 +79,6 @@ container_stop() {
 }
 
 engine_clean_up() {
-    [[ ! ${runner-} ]] || kill -KILL "$(server_pid)"
+    [[ ! ${runner-} ]] || kill -KILL "$(server_pid)" || true
     wait
 }

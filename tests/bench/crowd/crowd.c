@@ -28,7 +28,6 @@ enum {
 };
 
 #define ACTION_INTERVAL_NS (50 * MILLISECOND_NS) // of cursor moves, wild pans and probes
-#define DRAWN_INTERVAL_NS (100 * MILLISECOND_NS)
 
 // In the order of joining. Those before the viewers act on a timer.
 typedef enum Kind {
@@ -52,7 +51,7 @@ typedef struct Client {
     Kind kind;
     Stage stage;
     Link link;
-    int64_t connected_ns, next_action_ns, drawn_ns;
+    int64_t connected_ns, next_action_ns;
     int64_t probed_ns; // 0 unless a reply is awaited
     int64_t actions;
     int64_t generation;  // the newest that it has seen
@@ -221,11 +220,9 @@ static void take_frame(Client *client, const char *text, size_t length) {
     crowd->generation = number_max(crowd->generation, generation);
     if (crowd->config.editors)
         notice_edits(client, text);
-    if (crowd->config.as_page && crowd->now_ns - client->drawn_ns >= DRAWN_INTERVAL_NS) {
-        client->drawn_ns = crowd->now_ns;
+    if (crowd->config.as_page)
         link_send(&client->link, "{\"type\":\"drawn\",\"frame\":%" PRId64 "}",
                   scan_number(text, "\"frame\":"));
-    }
 }
 
 #define HAS_TYPE(text, type) (strncmp(text, "{\"type\":\"" type, 8 + sizeof(type)) == 0)
