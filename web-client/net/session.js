@@ -44,14 +44,16 @@ export class Session {
     const accepted = offered && (await this.#authenticate(offered));
     this.#offered = '';
     if (!accepted && settings.values.token) await this.#authenticate(settings.values.token);
-    if (game.may('viewer')) await this.introduce({}).catch((error) => this.#introduceAfresh(error));
+    // One whose name is refused, or cannot be stored, can still watch.
+    if (game.may('viewer')) await this.introduce({}).catch((error) => this.#excuse(error, ''));
     game.update({ link: 'online' });
   }
 
-  /** @param {Refusal} error why the remembered name or colour was refused */
-  #introduceAfresh(error) {
-    if (error.code !== 'bad_request') throw error;
-    return this.introduce({ name: undefined, color: undefined });
+  /** @type {(error: unknown, what: string) => string} tells of the server's refusal, and gives its code */
+  #excuse(error, what) {
+    if (!(error instanceof Refusal) || ['lost', 'offline'].includes(error.code)) throw error;
+    this.#app.noticed.emit({ text: what + error.message, error: true });
+    return error.code;
   }
 
   /** @param {string} token */
@@ -62,18 +64,16 @@ export class Session {
       settings.set({ token });
       return true;
     } catch (error) {
-      if (!(error instanceof Refusal) || ['lost', 'offline'].includes(error.code)) throw error;
-      if (error.code === 'forbidden' && token === settings.values.token) settings.set({ token: '' });
-      this.#app.noticed.emit({ text: `Could not sign in: ${error.message}`, error: true });
+      const wrong = this.#excuse(error, 'Could not sign in: ') === 'forbidden';
+      if (wrong && token === settings.values.token) settings.set({ token: '' });
       return false;
     }
   }
 
-  /** Joins, or else starts over on a new connection. */
+  /** If the connection drops meanwhile, the next one joins. */
   #rejoin() {
     this.#join().catch((error) => {
       if (!(error instanceof Refusal)) throw error;
-      if (error.code !== 'lost') this.#app.socket.drop();
     });
   }
 

@@ -66,7 +66,7 @@ export class Socket {
   check() {
     if (!this.#socket && !this.#dismissed) this.connect();
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    this.request('hello').catch(() => {});
+    this.request('presence').catch(() => {});
     // A large upload holds the question up.
     this.#after(ANSWER_MS, () => (this.#socket?.bufferedAmount ? this.check() : this.drop()));
   }

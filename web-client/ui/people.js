@@ -75,7 +75,8 @@ export const chatPanel = {
       if (atEnd) queueMicrotask(() => (log.scrollTop = log.scrollHeight));
     }, people.spoke);
     live(() => {
-      const off = game.status?.chat ? (game.may('editor') ? '' : 'Viewers cannot chat') : 'Chat is off';
+      const off =
+        game.status?.chat || game.may('admin') ? (game.may('editor') ? '' : 'Viewers cannot chat') : 'Chat is off';
       Object.assign(input, { disabled: Boolean(off), placeholder: off || 'Message' });
     }, game.changed);
     async function send() {
