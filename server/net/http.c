@@ -92,11 +92,6 @@ void http_begin(Socket *socket, bool is_head, int64_t timeout_ns) {
     socket_extend(socket, timeout_ns);
 }
 
-static void ask_to_write(Socket *socket) {
-    lws_callback_on_writable(socket->wsi);
-    loop_serve_again(socket, POLLOUT);
-}
-
 void http_answer(Socket *socket, const Answer *answer) {
     Response *response = socket->response;
     response->body = answer->bytes;
@@ -114,7 +109,7 @@ void http_answer(Socket *socket, const Answer *answer) {
 
     int64_t transfer_ns = (int64_t)(response->body_length / MIN_DOWNLOAD_RATE_BYTES) * SECOND_NS;
     socket_extend(socket, socket->net->config.http_timeout_ns + transfer_ns);
-    ask_to_write(socket);
+    loop_ask_to_write(socket);
 }
 
 void http_answer_text(Socket *socket, int status, const char *message) {
@@ -138,21 +133,25 @@ static size_t next_piece(Response *response, unsigned char *bytes) {
     return length + count;
 }
 
+static bool has_unsent(const Response *response) {
+    return response && response->sent < response->head.length + response->body_length;
+}
+
 bool http_write(Socket *socket) {
-    Response *response = socket ? socket->response : NULL;
-    if (!response || response->head.length == 0)
+    if (!socket || !has_unsent(socket->response))
         return true;
-    if (response->sent < response->head.length + response->body_length) {
-        unsigned char *bytes = socket->net->output + LWS_PRE;
-        if (lws_write(socket->wsi, bytes, next_piece(response, bytes), LWS_WRITE_HTTP) < 0)
-            return false;
-        // Even after the last piece: the library calls back once it has sent what it kept back.
-        ask_to_write(socket);
+    unsigned char *bytes = socket->net->output + LWS_PRE;
+    if (lws_write(socket->wsi, bytes, next_piece(socket->response, bytes), LWS_WRITE_HTTP) < 0)
+        return false;
+    loop_ask_to_write(socket);
+    if (has_unsent(socket->response))
         return true;
-    }
-    http_abandon(socket);
+
+    // The library must hear of the end before the next request can come, or version 4.3 hangs up.
+    // If it has kept bytes back, the response still counts as under way.
+    if (!lws_partial_buffered(socket->wsi))
+        http_abandon(socket);
     socket_extend(socket, socket->net->config.http_timeout_ns);
-    loop_serve_again(socket, POLLOUT); // which readies it for the next request
     return lws_http_transaction_completed(socket->wsi) == 0;
 }
 

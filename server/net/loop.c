@@ -30,6 +30,11 @@ void loop_serve_again(Socket *socket, short events) {
     list->items[socket->again_index].events |= events;
 }
 
+void loop_ask_to_write(Socket *socket) {
+    lws_callback_on_writable(socket->wsi);
+    loop_serve_again(socket, POLLOUT);
+}
+
 // Begins a new list, and returns the old.
 static PollList take_again(Net *net) {
     PollList taken = net->again;

@@ -90,6 +90,8 @@ bool net_may_warn(Net *net);
 
 // Has the socket polled for `events` by itself, ahead of the next poll of them all.
 void loop_serve_again(Socket *socket, short events);
+// Asks for one callback in which the socket may be written to.
+void loop_ask_to_write(Socket *socket);
 
 // sockets.c
 

@@ -158,6 +158,7 @@ void socket_extend(Socket *socket, int64_t timeout_ns) {
 
 static void leave_http(Socket *socket) {
     Net *net = socket->net;
+    http_abandon(socket);
     TAILQ_REMOVE(&net->http_sockets, socket, link);
     net->http_count--;
     count_address(net, socket->peer, -1);
@@ -185,7 +186,6 @@ void socket_free(Socket *socket) {
         // The library may be about to wait, while the hub's deadline has just moved.
         waker_notify(&net->waker);
     } else {
-        http_abandon(socket);
         leave_http(socket);
     }
     lws_set_opaque_user_data(socket->wsi, NULL);

@@ -89,11 +89,6 @@ void websocket_receive(Socket *socket, const char *bytes, size_t length) {
     }
 }
 
-static void ask_to_write(Socket *socket) {
-    lws_callback_on_writable(socket->wsi);
-    loop_serve_again(socket, POLLOUT);
-}
-
 bool websocket_write(Socket *socket) {
     struct lws *wsi = socket->wsi;
     unsigned char *bytes = socket->net->output + LWS_PRE;
@@ -105,7 +100,7 @@ bool websocket_write(Socket *socket) {
     if (socket->wants_ping) {
         socket->wants_ping = false;
         if (socket->wants_write)
-            ask_to_write(socket);
+            loop_ask_to_write(socket);
         // With no payload, some versions of the library do not report the pong.
         bytes[0] = '?';
         return lws_write(wsi, bytes, 1, LWS_WRITE_PING) >= 0;
@@ -138,14 +133,14 @@ void websocket_ping(Socket *socket) {
         socket->unanswered_pings++;
     socket->due_ns = net_now_ns(socket->net) + socket->net->config.ping_interval_ns;
     socket->wants_ping = true;
-    ask_to_write(socket);
+    loop_ask_to_write(socket);
 }
 
 void websocket_want_write(void *socket) {
     Socket *self = socket;
     if (!self->wants_write) {
         self->wants_write = true;
-        ask_to_write(self);
+        loop_ask_to_write(self);
     }
 }
 
