@@ -104,7 +104,6 @@ static void answer(Hub *hub, Connection *connection, Command *command) {
 void commands_finish(Hub *hub, Command *command) {
     hub->waiting_bytes -= command->weight_bytes;
     if (command->reply.error.code == ERROR_NONE) {
-        hub->seq = command->reply.seq;
         audit_log(hub, &command->player, &command->request);
         moderation_apply(hub, command);
     }

@@ -95,6 +95,7 @@ static void take_progress(Hub *hub, const Event *event) {
 static void take_event(Hub *hub, Event *event) {
     hub->status.generation = event->generation;
     hub->status.population = event->population;
+    hub->seq = event->seq;
     switch (event->kind) {
     case EVENT_STATUS:
         take_status(hub, event->status);
