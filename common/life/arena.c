@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -22,14 +23,16 @@ typedef struct Slab Slab;
 struct Slab {
     Slab *previous, *next;
     size_t taken;
-    size_t spare_count;
-    // Items that came back. Those past taken + spare_count have never been touched.
-    uint16_t spares[SLAB_BYTES / ARENA_SMALLEST_ITEM];
-    _Alignas(ARENA_ALIGNMENT) char items[];
+    struct Spare *spares; // items that came back; if there are none, those past `taken` are new
+    _Alignas(128) char items[];
 };
 
+typedef struct Spare {
+    struct Spare *next;
+} Spare;
+
 Arena arena_make(size_t item_size) {
-    assert(item_size >= ARENA_SMALLEST_ITEM && item_size % ARENA_ALIGNMENT == 0);
+    assert(item_size % sizeof(Spare) == 0);
     return (Arena){.item_size = item_size};
 }
 
@@ -71,7 +74,7 @@ static void add_slab(Arena *arena) {
 static void remove_slab(Arena *arena, Slab *slab) {
     close_slab(arena, slab);
     arena->slab_count--;
-    ASAN_UNPOISON_MEMORY_REGION(slab->items, slab->spare_count * arena->item_size);
+    ASAN_UNPOISON_MEMORY_REGION(slab, SLAB_BYTES);
     munmap(slab, SLAB_BYTES);
 }
 
@@ -79,12 +82,15 @@ void *arena_take(Arena *arena) {
     if (!arena->open)
         add_slab(arena);
     Slab *slab = arena->open;
-    size_t index = slab->spare_count ? slab->spares[--slab->spare_count] : slab->taken;
+    void *item = &slab->items[slab->taken * arena->item_size];
+    if (slab->spares) {
+        item = slab->spares;
+        ASAN_UNPOISON_MEMORY_REGION(item, arena->item_size);
+        slab->spares = slab->spares->next;
+    }
     if (++slab->taken == slab_capacity(arena))
         close_slab(arena, slab);
     arena->item_count++;
-    char *item = &slab->items[index * arena->item_size];
-    ASAN_UNPOISON_MEMORY_REGION(item, arena->item_size);
     return item;
 }
 
@@ -94,7 +100,8 @@ void arena_give(Arena *arena, void *item) {
     Slab *slab = (void *)((char *)item - (uintptr_t)item % SLAB_BYTES);
     if (slab->taken-- == slab_capacity(arena))
         open_slab(arena, slab);
-    slab->spares[slab->spare_count++] = (uint16_t)(((char *)item - slab->items) / arena->item_size);
+    memcpy(item, &(Spare){slab->spares}, sizeof(Spare));
+    slab->spares = item;
     arena->item_count--;
     ASAN_POISON_MEMORY_REGION(item, arena->item_size);
     // The last slab with room stays, or one item coming and going would map it again and again.

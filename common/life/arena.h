@@ -4,11 +4,6 @@
 
 #include <stddef.h>
 
-enum {
-    ARENA_ALIGNMENT = 128,
-    ARENA_SMALLEST_ITEM = 1024,
-};
-
 typedef struct Arena {
     size_t item_size;
     size_t item_count; // taken and not given back
@@ -16,12 +11,12 @@ typedef struct Arena {
     struct Slab *open; // the slabs that have room, as a list
 } Arena;
 
-// `item_size` is a multiple of the alignment. Nothing is allocated until the first item is.
+// Items lie end to end from a multiple of 128 bytes. Nothing is allocated until the first one is.
 Arena arena_make(size_t item_size);
 // Once every item has been given back.
 void arena_free(Arena *arena);
 
-// The item is all zeros, or else as it was given back.
+// The item is all zeros, or else as it was given back but for its first pointer's worth of bytes.
 void *arena_take(Arena *arena);
 // Takes NULL too. Slabs go back to the system as they empty.
 void arena_give(Arena *arena, void *item);

@@ -14,6 +14,7 @@ void census_init(Census *census) {
 
 void census_free(Census *census) {
     free(census->changed.tiles);
+    summary_free(&census->summary);
 }
 
 void census_note(Census *census, Tile *tile) {
@@ -51,6 +52,8 @@ static Tile *walk(const TileList *list, size_t i) {
         __builtin_prefetch(far);
         __builtin_prefetch(&far->leaf);
         const Tile *near = list->tiles[i + PREFETCH_DISTANCE];
+        if (near->summarized)
+            __builtin_prefetch(near->leaf);
         for (unsigned left = near->used[0] | near->used[1]; left;)
             __builtin_prefetch(near->alive.blocks[blocks_take(&left)]);
     }

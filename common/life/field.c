@@ -44,7 +44,7 @@ size_t field_memory_bytes(const Field *field) {
            arena_used_bytes(&field->border_arena) +
            field->tiles.capacity * (sizeof(Point) + sizeof(Tile *)) +
            (field->awake.capacity + field->census.changed.capacity) * sizeof(Tile *) +
-           field->census.summary.bytes;
+           summary_memory_bytes(&field->census.summary);
 }
 
 Tile *field_find(Field *field, Point position) {

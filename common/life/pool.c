@@ -7,7 +7,6 @@
 #include "base/memory.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -19,6 +18,13 @@ enum {
     SPIN_LIMIT = 2000
 };
 
+// Where threads sleep until an atomic changes. Ringing it costs nothing while none does.
+typedef struct Bell {
+    atomic_int sleepers;
+    pthread_mutex_t mutex;
+    pthread_cond_t rung;
+} Bell;
+
 typedef struct Worker {
     Pool *pool;
     int number;
@@ -29,11 +35,10 @@ struct Pool {
     PoolJob *job;
     void *context;
     _Atomic uint64_t round;
-    atomic_int inside;
-    atomic_int sleepers;
+    _Atomic uint64_t inside;
     atomic_bool ending;
-    pthread_mutex_t mutex;
-    pthread_cond_t opened;
+    Bell opened;  // `round` has changed
+    Bell vacated; // `inside` has fallen
     int thread_count;
     Worker workers[];
 };
@@ -46,48 +51,60 @@ static void relax(void) {
 #endif
 }
 
-// Returns the first round that it sees after `last`.
-static uint64_t await_round(Pool *pool, uint64_t last) {
-    for (int spins = 0; spins < SPIN_LIMIT && pool->round == last; spins++)
+// Returns the value once it has changed. It ends by sleeping rather than yielding, since the
+// system then gives this core to the thread that is being waited for.
+static uint64_t await_change(Bell *bell, _Atomic uint64_t *value, uint64_t last) {
+    for (int spins = 0; spins < SPIN_LIMIT && *value == last; spins++)
         relax();
-    if (pool->round == last) {
-        pthread_mutex_lock(&pool->mutex);
-        pool->sleepers++;
-        while (pool->round == last)
-            pthread_cond_wait(&pool->opened, &pool->mutex);
-        pool->sleepers--;
-        pthread_mutex_unlock(&pool->mutex);
+    if (*value == last) {
+        pthread_mutex_lock(&bell->mutex);
+        bell->sleepers++;
+        while (*value == last)
+            pthread_cond_wait(&bell->rung, &bell->mutex);
+        bell->sleepers--;
+        pthread_mutex_unlock(&bell->mutex);
     }
-    return pool->round;
+    return *value;
+}
+
+static void ring(Bell *bell) {
+    if (!bell->sleepers)
+        return;
+    pthread_mutex_lock(&bell->mutex);
+    pthread_cond_broadcast(&bell->rung);
+    pthread_mutex_unlock(&bell->mutex);
+}
+
+static void bell_init(Bell *bell) {
+    pthread_mutex_init(&bell->mutex, NULL);
+    pthread_cond_init(&bell->rung, NULL);
+}
+
+static void bell_free(Bell *bell) {
+    pthread_cond_destroy(&bell->rung);
+    pthread_mutex_destroy(&bell->mutex);
 }
 
 static void *work(void *argument) {
     const Worker *worker = argument;
     Pool *pool = worker->pool;
     for (uint64_t round = 0; !pool->ending;) {
-        round = await_round(pool, round);
+        round = await_change(&pool->opened, &pool->round, round);
         if (round % 2 == 0)
             continue;
         pool->inside++;
         if (pool->round == round)
             pool->job(pool->context, worker->number);
         pool->inside--;
+        ring(&pool->vacated);
     }
     return NULL;
 }
 
-static void wake_sleepers(Pool *pool) {
-    if (!pool->sleepers)
-        return;
-    pthread_mutex_lock(&pool->mutex);
-    pthread_cond_broadcast(&pool->opened);
-    pthread_mutex_unlock(&pool->mutex);
-}
-
 Pool *pool_create(int workers) {
     Pool *pool = memory_alloc(sizeof *pool + (size_t)workers * sizeof(Worker));
-    pthread_mutex_init(&pool->mutex, NULL);
-    pthread_cond_init(&pool->opened, NULL);
+    bell_init(&pool->opened);
+    bell_init(&pool->vacated);
 
     // Signals are for the program's own threads.
     sigset_t all;
@@ -109,11 +126,11 @@ void pool_destroy(Pool *pool) {
         return;
     pool->ending = true;
     pool->round += 2;
-    wake_sleepers(pool);
+    ring(&pool->opened);
     for (int i = 0; i < pool->thread_count; i++)
         pthread_join(pool->workers[i].thread, NULL);
-    pthread_cond_destroy(&pool->opened);
-    pthread_mutex_destroy(&pool->mutex);
+    bell_free(&pool->opened);
+    bell_free(&pool->vacated);
     free(pool);
 }
 
@@ -121,13 +138,9 @@ void pool_run(Pool *pool, PoolJob *job, void *context) {
     pool->job = job;
     pool->context = context;
     pool->round++;
-    wake_sleepers(pool);
+    ring(&pool->opened);
     job(context, 0);
     pool->round++;
-    for (int spins = 0; pool->inside; spins += spins < SPIN_LIMIT) {
-        if (spins < SPIN_LIMIT)
-            relax();
-        else
-            sched_yield();
-    }
+    for (uint64_t inside = pool->inside; inside;)
+        inside = await_change(&pool->vacated, &pool->inside, inside);
 }

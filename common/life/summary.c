@@ -1,10 +1,9 @@
 // The summary's tree: adds, removes and finds nodes.
 #include "life/summary.h"
 
-#include "base/memory.h"
 #include "base/random.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 enum {
     ROOT_LEVEL = 58 // its square has the origin in the middle, and holds RECT_EVERYWHERE
@@ -12,9 +11,18 @@ enum {
 
 void summary_init(Summary *summary) {
     int64_t half = INT64_C(1) << (ROOT_LEVEL - 1);
-    *summary = (Summary){.root = {.corner = {-half, -half}, .level = ROOT_LEVEL}};
+    *summary = (Summary){.root = {.corner = {-half, -half}, .level = ROOT_LEVEL},
+                         .nodes = arena_make(sizeof(Node))};
     // Users choose the cells. Randomised addresses keep them from choosing equal stamps.
     summary->key = random_mix(random_mix((uintptr_t)summary) ^ (uintptr_t)&half);
+}
+
+void summary_free(Summary *summary) {
+    arena_free(&summary->nodes);
+}
+
+size_t summary_memory_bytes(const Summary *summary) {
+    return arena_used_bytes(&summary->nodes) + summary->image_bytes;
 }
 
 static Node **child_toward(Node *fork, Point position) {
@@ -35,18 +43,13 @@ static void attach(Node *fork, Node *child) {
 }
 
 static Node *add_node(Summary *summary, Node *parent, int level, Point within) {
-    Node *node = memory_alloc(sizeof *node);
+    Node *node = arena_take(&summary->nodes);
+    memset(node, 0, sizeof *node);
     int64_t mask = -(INT64_C(1) << level);
     node->corner = (Point){within.x & mask, within.y & mask};
     node->level = (uint8_t)level;
     attach(parent, node);
-    summary->bytes += sizeof *node;
     return node;
-}
-
-static void free_node(Summary *summary, Node *node) {
-    summary->bytes -= sizeof *node;
-    free(node);
 }
 
 static void mark_stale(Node *node) {
@@ -91,7 +94,7 @@ static void splice_out_if_needless(Summary *summary, Node *fork) {
         return;
     attach(fork->parent, only);
     summary_drop_images(summary, fork);
-    free_node(summary, fork);
+    arena_give(&summary->nodes, fork);
 }
 
 void summary_remove(Summary *summary, Tile *tile) {
@@ -104,7 +107,7 @@ void summary_remove(Summary *summary, Tile *tile) {
     Node *parent = leaf->parent;
     mark_stale(parent);
     *child_toward(parent, leaf->corner) = NULL;
-    free_node(summary, leaf);
+    arena_give(&summary->nodes, leaf);
     splice_out_if_needless(summary, parent);
 }
 

@@ -48,12 +48,17 @@ typedef struct Summary {
     Rect grid;
     uint64_t key; // of the stamps' hash
     int64_t color_counts[PHASE_COUNT][COLOR_COUNT];
-    size_t bytes;
+    Arena nodes;
+    size_t image_bytes;
 } Summary;
 
 // The tree, in summary.c. It points into itself, so it must not move.
 
 void summary_init(Summary *summary);
+// Once every tile is removed.
+void summary_free(Summary *summary);
+size_t summary_memory_bytes(const Summary *summary);
+
 // Adds the tile if it is new.
 void summary_invalidate(Summary *summary, Tile *tile);
 void summary_remove(Summary *summary, Tile *tile);

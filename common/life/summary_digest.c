@@ -74,7 +74,16 @@ static void add_child(Digest *digest, const Node *fork, const Node *child, const
                   (int)((child->corner.y - fork->corner.y) * THUMBNAIL_SIDE >> fork->level));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
+static void prefetch_children(const Node *fork, int phase) {
+    for (int i = 0; i < 4; i++) {
+        if (!fork->children[i])
+            continue;
+        __builtin_prefetch(fork->children[i]);
+        __builtin_prefetch(&fork->children[i]->digests[phase]);
+        __builtin_prefetch(&fork->children[i]->digests[phase].thumbnail.planes[COLOR_BITS - 1]);
+    }
+}
+
 const Digest *summary_digest(Summary *summary, Node *node, int phase) {
     Digest *digest = &node->digests[phase];
     if (node->fresh & FRESH_DIGEST << phase)
@@ -85,8 +94,7 @@ const Digest *summary_digest(Summary *summary, Node *node, int phase) {
         return digest;
     }
     *digest = (Digest){0};
-    for (int i = 0; i < 4; i++)
-        __builtin_prefetch(node->children[i]);
+    prefetch_children(node, phase);
     for (int i = 0; i < 4; i++) {
         Node *child = node->children[i];
         if (child)
@@ -117,7 +125,6 @@ __attribute__((noinline)) static void recount_leaf(Summary *summary, Node *leaf,
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static void recount_colors(Summary *summary, Node *node, int phase) {
     if (!node || node->fresh & FRESH_COLORS << phase)
         return;

@@ -74,7 +74,7 @@ static void draw(Canvas *canvas, Point position) {
 
 static void drop_image(Summary *summary, Image **image) {
     if (*image)
-        summary->bytes -= sizeof **image + (*image)->size;
+        summary->image_bytes -= sizeof **image + (*image)->size;
     free(*image);
     *image = NULL;
 }
@@ -89,7 +89,7 @@ static void keep_image(Summary *summary, Image **slot, uint64_t stamp, const Chu
     Image *image = memory_resize(NULL, sizeof *image + chunk_size(chunk));
     *image = (Image){stamp, chunk_size(chunk)};
     memcpy(image->bytes, chunk, image->size);
-    summary->bytes += sizeof *image + image->size;
+    summary->image_bytes += sizeof *image + image->size;
     *slot = image;
 }
 
