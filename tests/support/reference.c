@@ -19,7 +19,6 @@ typedef struct Survey {
     int neighborhood;
     int neighbors;
     int with_bit[COLOR_BITS];
-    int own_color;
 } Survey;
 
 Reference *reference_create(const Rule *rule) {
@@ -75,31 +74,35 @@ static int64_t wrap(int64_t at, int64_t start, int64_t length) {
     return at >= start + length ? at - length : at;
 }
 
+// A survey for each cell that is alive or has a live neighbour.
+typedef struct Surveys {
+    Map by_place;
+    Survey *all;
+    size_t count;
+} Surveys;
+
 // Tells the cell that has `cell` at (dx, dy) from it.
-static void report(Map *surveys, Grid grid, const ReferenceCell *cell, int dx, int dy) {
+static void report(Surveys *surveys, Grid grid, const ReferenceCell *cell, int dx, int dy) {
     Point at = {cell->at.x - dx, cell->at.y - dy};
     if (grid.kind == GRID_TORUS) {
         Rect bounds = grid_bounds(grid);
         at = (Point){wrap(at.x, bounds.x, bounds.w), wrap(at.y, bounds.y, bounds.h)};
     }
-    Survey *survey = map_get(surveys, &at);
+    Survey *survey = map_get(&surveys->by_place, &at);
     if (!survey) {
-        survey = memory_copy(&(Survey){.at = at}, sizeof *survey);
-        map_put(surveys, &at, survey);
+        survey = &surveys->all[surveys->count++];
+        *survey = (Survey){.at = at};
+        map_put(&surveys->by_place, &at, survey);
     }
     survey->neighborhood |= 1 << (3 * (dy + 1) + dx + 1);
-    if (dx == 0 && dy == 0) {
-        survey->own_color = cell->color;
+    if (dx == 0 && dy == 0)
         return;
-    }
     survey->neighbors++;
     for (int bit = 0; bit < COLOR_BITS; bit++)
         survey->with_bit[bit] += cell->color >> bit & 1;
 }
 
-static int next_color(const Survey *survey) {
-    if (survey->neighborhood & NEIGHBORHOOD_CENTER)
-        return survey->own_color;
+static int newborn_color(const Survey *survey) {
     int color = 0;
     for (int bit = 0; bit < COLOR_BITS; bit++)
         if (survey->with_bit[bit] >= (survey->neighbors == 1 ? 1 : 2))
@@ -107,21 +110,27 @@ static int next_color(const Survey *survey) {
     return color;
 }
 
-void reference_step(Reference *reference, int64_t generations) {
-    for (int64_t generation = 0; generation < generations; generation++) {
-        Map surveys = map_make(sizeof(Point));
-        const ReferenceCell *cell;
-        for (size_t at = 0; (cell = reference_next(reference, &at));)
-            for (int i = 0; i < 9; i++)
-                report(&surveys, reference->rule.grid, cell, i % 3 - 1, i / 3 - 1);
+static void step_once(Reference *reference) {
+    Surveys surveys = {map_make(sizeof(Point)),
+                       memory_resize(NULL, 9 * reference->cells.count * sizeof(Survey)), 0};
+    const ReferenceCell *cell;
+    for (size_t at = 0; (cell = reference_next(reference, &at));)
+        for (int i = 0; i < 9; i++)
+            report(&surveys, reference->rule.grid, cell, i % 3 - 1, i / 3 - 1);
 
-        map_free_with_values(&reference->cells);
-        const Survey *survey;
-        for (size_t at = 0; (survey = map_next(&surveys, &at));)
-            if (reference->rule.next[survey->neighborhood])
-                reference_set(reference, survey->at, next_color(survey));
-        map_free_with_values(&surveys);
+    for (size_t i = 0; i < surveys.count; i++) {
+        const Survey *survey = &surveys.all[i];
+        bool lives = reference->rule.next[survey->neighborhood];
+        if (lives != ((survey->neighborhood & NEIGHBORHOOD_CENTER) != 0))
+            reference_set(reference, survey->at, lives ? newborn_color(survey) : CELL_DEAD);
     }
+    map_free(&surveys.by_place);
+    free(surveys.all);
+}
+
+void reference_step(Reference *reference, int64_t generations) {
+    for (int64_t generation = 0; generation < generations; generation++)
+        step_once(reference);
 }
 
 int64_t reference_population(const Reference *reference) {

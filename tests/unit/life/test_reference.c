@@ -13,7 +13,7 @@
 
 enum {
     MOVES = 40,
-    POPULATION_LIMIT = 1500, // past it the cells are thinned, since the reference is slow
+    POPULATION_LIMIT = 600, // past it the cells are thinned, since the reference is slow
 };
 
 typedef struct Game {

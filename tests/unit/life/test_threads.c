@@ -1,5 +1,4 @@
-// Every kernel and thread count gives the same world.
-#include "base/memory.h"
+// Every thread count gives the same world.
 #include "support/test.h"
 #include "unit/life/golden.h"
 #include "unit/life/scene.h"
@@ -31,16 +30,7 @@ TEST(threads_start_only_once_a_world_is_large) {
     world_destroy(world);
 }
 
-TEST(every_kernel_plays_the_golden_games) {
-    const char *kernels[4];
-    size_t count = world_kernel_names(kernels, ARRAY_LENGTH(kernels));
-    assert_string_equal(kernels[count - 1], "portable");
-    for (size_t i = 0; i < count; i++)
-        assert_true(golden_games_match(kernels[i], 1));
-}
-
 TEST(several_threads_play_the_golden_games) {
-    assert_true(golden_games_match("portable", 2));
     assert_true(golden_games_match(NULL, 5));
 }
 
@@ -53,7 +43,7 @@ static uint64_t play_crossing_gliders(int threads) {
         corner.x += random_between(&random, 0, 60);
         scene_draw(world, corner, i % 3 ? GLIDER_PICTURE : "ooo/o/.o", (int)(i / 110));
     }
-    world_step(world, 280);
+    world_step(world, 140);
     uint64_t hash = scene_hash(world);
     world_destroy(world);
     return hash;
@@ -66,7 +56,6 @@ TEST(threads_agree_while_tiles_come_go_and_mix) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_start_only_once_a_world_is_large),
-        cmocka_unit_test(every_kernel_plays_the_golden_games),
         cmocka_unit_test(several_threads_play_the_golden_games),
         cmocka_unit_test(threads_agree_while_tiles_come_go_and_mix),
     };

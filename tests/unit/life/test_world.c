@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "support/reference.h"
 #include "support/test.h"
+#include "unit/life/golden.h"
 #include "unit/life/scene.h"
 
 #define FAR INT64_C(1000000000000)
@@ -56,6 +57,14 @@ TEST(the_r_pentomino_has_116_cells_at_generation_1103) {
 
 TEST(the_acorn_has_633_cells_at_generation_5206) {
     assert_settles(ACORN_PICTURE, 5206, 633);
+}
+
+TEST(every_kernel_plays_the_golden_games) {
+    const char *kernels[4];
+    size_t count = world_kernel_names(kernels, ARRAY_LENGTH(kernels));
+    assert_string_equal(kernels[count - 1], "portable");
+    for (size_t i = 0; i < count; i++)
+        assert_true(golden_games_match(kernels[i], 1));
 }
 
 TEST(the_default_kernel_is_avx2_where_the_processor_has_it) {
@@ -305,6 +314,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_r_pentomino_has_116_cells_at_generation_1103),
         cmocka_unit_test(the_acorn_has_633_cells_at_generation_5206),
+        cmocka_unit_test(every_kernel_plays_the_golden_games),
         cmocka_unit_test(the_default_kernel_is_avx2_where_the_processor_has_it),
         cmocka_unit_test(a_glider_comes_round_a_torus_in_its_own_colour),
         cmocka_unit_test(the_cell_of_the_smallest_torus_is_its_own_eight_neighbours),
