@@ -1,0 +1,201 @@
+// Runs the engine's workloads through bench_engine and bgolly, and prints Markdown tables.
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+
+import { temporaryFolder } from '../../support/process.js';
+
+const ROUNDS = 3;
+// A contender that has had this long is not run again, so that the whole ends in time.
+const PATIENCE_SECONDS = 2;
+
+/** @typedef {{scene: string, generations: number} & Record<string, string | number | boolean>} Workload */
+/** @typedef {{seconds: number, population: number, firstBytes?: number, lastBytes?: number}} Result */
+/** @typedef {() => Result} Contender */
+
+/** @type {Record<string, Workload>} */
+const WORKLOADS = {
+  soup2048: { scene: 'soup', size: 2048, generations: 1000 },
+  soup512: { scene: 'soup', size: 512, generations: 20000 },
+  acorn: { scene: 'acorn', generations: 50000 },
+  gosper: { scene: 'gosper', generations: 30000 },
+  gliders: { scene: 'gliders', size: 100, generations: 2000 },
+};
+
+const { values, positionals } = parseArgs({
+  options: { peer: { type: 'string' } },
+  allowPositionals: true,
+});
+const [binary, ...asked] = positionals;
+const folder = temporaryFolder();
+
+/** @param {string} program @param {(string | number)[]} words */
+function output(program, words) {
+  return execFileSync(program, words.map(String), { encoding: 'utf8', maxBuffer: 1 << 28 });
+}
+
+/** @param {Workload} workload */
+function runEngine({ scene, ...options }) {
+  const flags = Object.entries(options).map(([name, value]) =>
+    value === true ? `--${name}` : `--${name}=${value}`,
+  );
+  return output(binary, [scene, ...flags]);
+}
+
+/** @param {Workload} workload */
+function writeRle(workload) {
+  const path = join(folder, 'workload.rle');
+  writeFileSync(path, runEngine({ ...workload, rle: true }));
+  return path;
+}
+
+/** @param {Workload} workload @returns {Contender} */
+function ours(workload) {
+  return () => JSON.parse(runEngine(workload));
+}
+
+/** @param {string} path @param {number} generations @returns {Contender} */
+function quickLife(path, generations) {
+  return () => {
+    const text = output('bgolly', ['-b', '-m', generations, '-i', generations, path]);
+    const [loaded, done] = text.matchAll(/^(\S+) pop ([\d,]+)$/gm);
+    return {
+      seconds: Number(done[1]) - Number(loaded[1]),
+      population: Number(done[2].replaceAll(',', '')),
+    };
+  };
+}
+
+/** @param {string} program @param {string} path @param {number} generations @returns {Contender} */
+function peer(program, path, generations) {
+  return () => {
+    const [seconds, population] = output(program, [path, generations]).split(/\s+/).map(Number);
+    return { seconds, population };
+  };
+}
+
+/**
+ * Runs the contenders in turn, and returns the best seconds of each.
+ * @param {Contender[]} contenders
+ * @param {{samePopulation?: boolean}} [options]
+ */
+function race(contenders, { samePopulation = true } = {}) {
+  const times = contenders.map(() => /** @type {number[]} */ ([]));
+  const populations = new Set();
+  for (let round = 0; round < ROUNDS; round++) {
+    contenders.forEach((contender, i) => {
+      if (times[i].reduce((sum, seconds) => sum + seconds, 0) > PATIENCE_SECONDS) return;
+      const { seconds, population } = contender();
+      times[i].push(seconds);
+      populations.add(population);
+    });
+  }
+  if (samePopulation && populations.size > 1) {
+    throw new Error(`the populations differ: ${[...populations].join(', ')}`);
+  }
+  return times.map((seconds) => Math.min(...seconds));
+}
+
+/** @param {string[]} cells */
+const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
+/** @param {string[]} cells */
+const printHead = (cells) => console.log(`\n| ${cells.join(' | ')} |\n|${'---|'.repeat(cells.length)}`);
+/** @param {number} seconds */
+const asSeconds = (seconds) => `${seconds.toPrecision(3)} s`;
+/** @param {number} ratio */
+const asRatio = (ratio) => `${ratio.toFixed(ratio < 3 ? 2 : 1)}x`;
+
+function life() {
+  const peerHead = values.peer ? ['Peer', 'Against the peer'] : [];
+  printHead(['Workload', 'Lifeboard', 'QuickLife', 'Ratio', 'Portable ratio', ...peerHead]);
+  const ratios = Object.entries(WORKLOADS).map(([name, workload]) => {
+    const path = writeRle(workload);
+    const [fastest, portable, golly, other] = race([
+      ours(workload),
+      ours({ ...workload, kernel: 'portable' }),
+      quickLife(path, workload.generations),
+      ...(values.peer ? [peer(values.peer, path, workload.generations)] : []),
+    ]);
+    printRow([
+      name,
+      ...[fastest, golly].map(asSeconds),
+      ...[golly / fastest, golly / portable].map(asRatio),
+      ...(values.peer ? [asSeconds(other), asRatio(other / fastest)] : []),
+    ]);
+    return golly / fastest;
+  });
+  const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
+  printRow(['Geometric mean', '', '', asRatio(mean), '', ...peerHead.map(() => '')]);
+}
+
+function variants() {
+  const { soup2048 } = WORKLOADS;
+  const brief = { ...soup2048, generations: 300 };
+  printHead(['soup2048', 'Lifeboard', 'QuickLife', 'Ratio']);
+  for (const [name, workload] of Object.entries({
+    'All 16 colours mixed (QuickLife has none)': { ...soup2048, mixed: true },
+    'B36/S23, 300 generations': { ...brief, rule: 'B36/S23' },
+    'B3678/S34678, 300 generations': { ...brief, rule: 'B3678/S34678' },
+    'B3/S2-i34q (isotropic), 300 generations': { ...brief, rule: 'B3/S2-i34q' },
+    'B2-a/S12 (isotropic), 300 generations': { ...brief, rule: 'B2-a/S12' },
+    'B3/S23:T2048,2048, 300 generations': { ...brief, rule: 'B3/S23:T2048,2048' },
+  })) {
+    const [engine, golly] = race([ours(workload), quickLife(writeRle(workload), workload.generations)]);
+    printRow([name, asSeconds(engine), asSeconds(golly), asRatio(golly / engine)]);
+  }
+}
+
+/** @param {Workload} workload @returns {[Workload, Workload]} */
+const onOneAndTwoThreads = (workload) => [workload, { ...workload, threads: 2 }];
+
+function scaling() {
+  const glider = { scene: 'glider-and-ash', size: 0, generations: 2e6 };
+  const soup = { scene: 'soup', generations: 200 };
+  printHead(['A', 'B', 'A takes', 'B takes', 'A / B']);
+  /** @type {[string, string, Workload, Workload][]} */
+  const pairs = [
+    ['4096x4096 soup, one thread', 'two', ...onOneAndTwoThreads({ ...soup, size: 4096 })],
+    ['soup512, one thread', 'two', ...onOneAndTwoThreads(WORKLOADS.soup512)],
+    ['acorn, one thread', 'two', ...onOneAndTwoThreads(WORKLOADS.acorn)],
+    ['A glider beside 10 million settled cells', 'alone', { ...glider, size: 212 }, glider],
+    ['3238x3238 soup', 'a tenth of the area', { ...soup, size: 3238 }, { ...soup, size: 1024 }],
+  ];
+  for (const [nameA, nameB, ...workloads] of pairs) {
+    const samePopulation = workloads[0].size === workloads[1].size;
+    const [a, b] = race(workloads.map(ours), { samePopulation });
+    printRow([nameA, nameB, asSeconds(a), asSeconds(b), asRatio(a / b)]);
+  }
+}
+
+function memory() {
+  const glider = ours({ scene: 'glider-and-ash', size: 0, generations: 1e7 })();
+  const soup = ours({ scene: 'soup', size: 4096, generations: 20 })();
+  const perCell = (Number(soup.lastBytes) / 4096 ** 2).toFixed(2);
+  printHead(['World', 'Memory']);
+  printRow(['A lone glider, at first', `${glider.firstBytes} bytes`]);
+  printRow(['After 10 million generations', `${glider.lastBytes} bytes`]);
+  printRow(['4096x4096 soup of one colour', `${perCell} bytes a cell of area`]);
+}
+
+function watched() {
+  printHead(['Workload', 'Speed kept at level 0', 'At level 4']);
+  for (const [name, workload] of Object.entries({
+    soup2048: WORKLOADS.soup2048,
+    gosper: WORKLOADS.gosper,
+    'gliders, 500 generations': { ...WORKLOADS.gliders, generations: 500 },
+  })) {
+    const [alone, ...read] = race(
+      [workload, { ...workload, watch: 0 }, { ...workload, watch: 4 }].map(ours),
+    );
+    printRow([name, ...read.map((seconds) => `${Math.round((100 * alone) / seconds)}%`)]);
+  }
+}
+
+/** @type {Record<string, () => void>} */
+const TABLES = { life, variants, scaling, memory, watched };
+
+for (const name of asked.length ? asked : Object.keys(TABLES)) {
+  if (!Object.hasOwn(TABLES, name)) throw new Error(`there is no table called ${name}`);
+  TABLES[name]();
+}
