@@ -24,6 +24,7 @@ enum {
     PLACES_ACROSS = CHUNK / PLACE,
     PLACES = PLACES_ACROSS * PLACES_ACROSS,
     MOVES_PER_EDIT = 10,
+    ARRIVALS_PER_ROUND = 200,  // so that none is kept long from sending its request
     GENERATIONS_IN_FLIGHT = 2, // a viewer this far behind at a report has missed nothing yet
 };
 
@@ -282,7 +283,8 @@ static void act(Client *client) {
 }
 
 static void do_what_is_due(Crowd *crowd) {
-    while (crowd->started < crowd->count && crowd->joining < crowd->config.joining)
+    int64_t last = number_min(crowd->count, crowd->started + ARRIVALS_PER_ROUND);
+    while (crowd->started < last && crowd->joining < crowd->config.joining)
         arrive(&crowd->clients[crowd->started++]);
     for (int64_t i = 0; i < crowd->count && crowd->clients[i].kind < KIND_STALLED; i++) {
         Client *client = &crowd->clients[i];

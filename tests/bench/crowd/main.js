@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PEERS, startCrowd, startLifeboard, startPeer } from './rig.js';
 
 const ROUNDS = Number(process.env.CROWD_ROUNDS ?? 5);
-const UNLIMITED = ['--start', '--max-bandwidth', '0', '--max-clients', '19000'];
+const UNLIMITED = ['--max-bandwidth', '0', '--max-clients', '19000'];
 // Views of this size have frames of about 2 KB.
 const VIEWS = { field: 2048, view_width: 128, view_height: 128 };
 // The field is as large as the largest view.
@@ -36,6 +36,7 @@ function printHead(title, ...columns) {
 async function watch(server, settings, seconds = 2) {
   const before = server.residentBytes();
   const crowd = await startCrowd(server, { ...VIEWS, ...settings });
+  server.startTicking();
   await sleep(500);
   const report = await crowd.measure(seconds);
   const residentEach = (server.residentBytes() - before) / settings.viewers;
@@ -105,7 +106,7 @@ async function capacity() {
     most = count;
   }
   await tryCount(Math.max(10000, most * 1.5), UNLIMITED);
-  await tryCount(5000, ['--start'], ', default `--max-bandwidth`');
+  await tryCount(5000, [], ', default `--max-bandwidth`');
   console.log(`\nThe most that got 99% of their frames: ${number(most)}.`);
 }
 

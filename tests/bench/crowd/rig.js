@@ -1,5 +1,5 @@
 // Starts servers on one core and load generators on another, and reads what they use.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,6 +11,7 @@ import { busyField } from './field.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const BUILD = here('../../../build/release');
+const BINARY = process.env.LIFEBOARD_BINARY ?? `${BUILD}/lifeboard`;
 const PEER_SECONDS = 60;
 const [SERVER_CORE, GENERATOR_CORE] = (process.env.CROWD_CORES ?? '0,1').split(',');
 
@@ -56,6 +57,7 @@ async function startServer(command) {
     port: Number(match[1]),
     residentBytes: () => Number(/VmRSS:\s*(\d+)/.exec(status())[1]) * 1024,
     descriptors: () => readdirSync(`/proc/${child.pid}/fd`).length,
+    startTicking() {}, // a peer needs no telling
     async stop() {
       child.kill('SIGKILL');
       await closed;
@@ -64,18 +66,20 @@ async function startServer(command) {
 }
 
 /**
- * A new board, busy from (0,0) to (field, field), at ten ticks a second if `--start` is among the flags.
+ * A new, stopped board, busy from (0,0) to (field, field) and set to ten ticks a second.
  * @param {number} field
  * @param {...string} flags
  */
-export function startLifeboard(field, ...flags) {
+export async function startLifeboard(field, ...flags) {
   const folder = mkdtempSync(join(scratch, 'board-'));
   const pattern = join(folder, 'field.rle');
   writeFileSync(pattern, busyField(field));
-  return startServer([
-    ...[process.env.LIFEBOARD_BINARY ?? `${BUILD}/lifeboard`, 'serve', '--port', '0'],
-    ...['--data', folder, '--pattern', pattern, '--interval-ms', '100', ...flags],
+  const server = await startServer([
+    ...[BINARY, 'serve', '--host', '127.0.0.1', '--port', '0', '--data', folder],
+    ...['--pattern', pattern, '--interval-ms', '100', ...flags],
   ]);
+  const start = ['ctl', '--url', `http://127.0.0.1:${server.port}/`, '--data', folder, 'start'];
+  return { ...server, startTicking: () => void execFileSync(BINARY, start) };
 }
 
 export const PEERS = {
