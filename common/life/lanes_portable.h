@@ -13,7 +13,8 @@ typedef uint32_t Pairs __attribute__((vector_size(16)));
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Lanes){__VA_ARGS__})
 #endif
 
-#define WINDOW(a, b, n) SHUFFLE(a, b, n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7)
+#define WINDOW(a, b, n)                                                                            \
+    SHUFFLE(a, b, n, (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7)
 
 #ifdef __SSE2__
 // SSE2 cannot shuffle two vectors into one, but it can shift each.
