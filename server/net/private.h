@@ -37,7 +37,7 @@ typedef struct Socket {
     Connection *connection;
     size_t read_bytes; // since it was last seen to be worth another read
     int unanswered_pings;
-    bool wants_write, wants_ping, paused, hung_up;
+    bool wants_write, wants_ping, paused, closing, hung_up;
 } Socket;
 
 typedef TAILQ_HEAD(SocketList, Socket) SocketList;

@@ -92,6 +92,9 @@ void websocket_receive(Socket *socket, const char *bytes, size_t length) {
 bool websocket_write(Socket *socket) {
     struct lws *wsi = socket->wsi;
     unsigned char *bytes = socket->net->output + LWS_PRE;
+    // A second close would cut the connection before the peer has read the first.
+    if (socket->closing)
+        return true;
     if (lws_partial_buffered(wsi)) {
         // Writing now would corrupt the stream.
         lws_callback_on_writable(wsi);
@@ -101,9 +104,7 @@ bool websocket_write(Socket *socket) {
         socket->wants_ping = false;
         if (socket->wants_write)
             loop_ask_to_write(socket);
-        // With no payload, some versions of the library do not report the pong.
-        bytes[0] = '?';
-        return lws_write(wsi, bytes, 1, LWS_WRITE_PING) >= 0;
+        return lws_write(wsi, bytes, 0, LWS_WRITE_PING) >= 0;
     }
     if (!socket->wants_write)
         return true;
@@ -115,6 +116,7 @@ bool websocket_write(Socket *socket) {
         return lws_write(wsi, bytes, output.length,
                          lws_write_ws_flags(LWS_WRITE_TEXT, output.first, output.last)) >= 0;
     case OUTPUT_CLOSE:
+        socket->closing = true;
         websocket_pause_reading(socket, false); // to hear their answer
         lws_close_reason(wsi, (enum lws_close_status)output.close_code, bytes, output.length);
         return false;
