@@ -92,6 +92,11 @@ void http_begin(Socket *socket, bool is_head, int64_t timeout_ns) {
     socket_extend(socket, timeout_ns);
 }
 
+static void await_reader(Socket *socket) {
+    socket_extend(socket, socket->net->config.http_timeout_ns * STALLED_RESPONSE_TIMEOUTS);
+    loop_ask_to_write(socket);
+}
+
 void http_answer(Socket *socket, const Answer *answer) {
     Response *response = socket->response;
     response->body = answer->bytes;
@@ -106,10 +111,7 @@ void http_answer(Socket *socket, const Answer *answer) {
     write_head(&response->head, answer, response->body_length);
     if (response->is_head)
         response->body_length = 0;
-
-    int64_t transfer_ns = (int64_t)(response->body_length / MIN_DOWNLOAD_RATE_BYTES) * SECOND_NS;
-    socket_extend(socket, socket->net->config.http_timeout_ns + transfer_ns);
-    loop_ask_to_write(socket);
+    await_reader(socket);
 }
 
 void http_answer_text(Socket *socket, int status, const char *message) {
@@ -143,15 +145,16 @@ bool http_write(Socket *socket) {
     unsigned char *bytes = socket->net->output + LWS_PRE;
     if (lws_write(socket->wsi, bytes, next_piece(socket->response, bytes), LWS_WRITE_HTTP) < 0)
         return false;
-    loop_ask_to_write(socket);
+    await_reader(socket);
     if (has_unsent(socket->response))
         return true;
 
     // The library must hear of the end before the next request can come, or version 4.3 hangs up.
     // If it has kept bytes back, the response still counts as under way.
-    if (!lws_partial_buffered(socket->wsi))
+    if (!lws_partial_buffered(socket->wsi)) {
         http_abandon(socket);
-    socket_extend(socket, socket->net->config.http_timeout_ns);
+        socket_extend(socket, socket->net->config.http_timeout_ns);
+    }
     return lws_http_transaction_completed(socket->wsi) == 0;
 }
 

@@ -55,8 +55,8 @@
 #define MIN_HTTP_SOCKETS_PER_ADDRESS 32
 #define RESERVED_DESCRIPTORS 48 // for the store and the loop
 #define MAX_UNANSWERED_PINGS 4
-#define MAX_DOWNLOAD_BYTES (256 * MIB)     // of all the responses under way
-#define MIN_DOWNLOAD_RATE_BYTES (16 * KIB) // a second
+#define MAX_DOWNLOAD_BYTES (256 * MIB) // of all the responses under way
+#define STALLED_RESPONSE_TIMEOUTS 3    // times --http-timeout-ms, for each fragment to be taken
 #define EXPORT_TIMEOUT_NS (300 * SECOND_NS)
 #define GOODBYE_NS (500 * MILLISECOND_NS) // for clients to take their close, at shutdown
 

@@ -112,6 +112,20 @@ test('/pattern.rle is the whole board, and a download that is given up is freed'
   await until(async () => (await server.metric('process_open_fds')) <= before + 1);
 });
 
+test('a download that is not read is given up', async (t) => {
+  const server = await startServer(t, { args: ['--http-timeout-ms', 300] });
+  await (await server.admin()).request('fill', { x: 0, y: 0, w: 1500, h: 1500 });
+  const raw = await openRaw(t, server);
+  raw.socket.once('data', () => raw.socket.pause());
+  raw.write(head('GET /pattern.rle', `Authorization: Bearer ${ADMIN_TOKEN}`));
+  const [, length] = await raw.waitFor(/Content-Length: (\d+)/);
+  const metrics = () => exchange(t, server, head('GET /metrics', CLOSE));
+  await until(async () => /^lifeboard_http_connections 1$/m.test(await metrics()));
+  raw.socket.resume();
+  await raw.waitForClose();
+  assert.ok(raw.received.length < Number(length));
+});
+
 test('/metrics passes promtool, and follows the board', async (t) => {
   const server = await startServer(t);
   const admin = await server.admin();
