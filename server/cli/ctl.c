@@ -76,30 +76,32 @@ static bool print_link(const Ctl *ctl, Error *error) {
     return true;
 }
 
-static bool converse(const Ctl *ctl, Session *session, Error *error) {
+// Returns the ack of the command's request, or NULL.
+static ClientValue *converse(const Ctl *ctl, Session *session, Error *error) {
     const CtlCommand *command = ctl->command;
     const char *token = ctl->token.source == TOKEN_NONE ? NULL : ctl->token.text.data;
-    if (token && !session_sign_in(session, token, error))
-        return error_set(error, ERROR_CONFLICT, "cannot sign in: %s%s", error->message,
-                         error->code == ERROR_FORBIDDEN ? "; " TOKEN_REMEDY : "");
+    if (token && !session_sign_in(session, token, error)) {
+        error_format(error, ERROR_CONFLICT, "cannot sign in: %s%s", error->message,
+                     error->code == ERROR_FORBIDDEN ? "; " TOKEN_REMEDY : "");
+        return NULL;
+    }
     if ((command->is_edit || command->is_speech) &&
         !session_say_hello(session, ctl->settings.name, token, error))
-        return false;
+        return NULL;
+    return session_ask(session, ctl->request, command->is_stoppable, error);
+}
 
-    ClientValue *ack = session_ask(session, ctl->request, command->is_stoppable, error);
-    if (!ack)
-        return false;
+static bool report(const Ctl *ctl, const Session *session, const ClientValue *ack, Error *error) {
     // The commands that send `sync` are after the status, which comes before its ack.
     bool wants_status = strcmp(client_text(ctl->request, "type"), "sync") == 0;
-    bool ok = !wants_status || session->status ||
-              error_set(error, ERROR_NOT_FOUND, "the server sent no status");
-    if (ok && ctl->settings.json)
+    if (wants_status && !session->status)
+        return error_set(error, ERROR_NOT_FOUND, "the server sent no status");
+    if (ctl->settings.json)
         ctl_output_print_json(wants_status ? session->status : ack);
-    else if (ok)
-        ctl_output_print(command, ack, session->status, &ctl->page);
-    client_message_destroy(ack);
-    return ok && (!session->was_stopped ||
-                  error_set(error, ERROR_CANCELLED, "interrupted, and the board is stopped"));
+    else
+        ctl_output_print(ctl->command, ack, session->status, &ctl->page);
+    return !session->was_stopped ||
+           error_set(error, ERROR_CANCELLED, "interrupted, and the board is stopped");
 }
 
 static bool run(Ctl *ctl, Error *error) {
@@ -111,8 +113,11 @@ static bool run(Ctl *ctl, Error *error) {
         return print_link(ctl, error);
 
     Session session = {.client = client_open(&ctl->target, error)};
-    bool ok = session.client && converse(ctl, &session, error);
-    session_end(&session);
+    ClientValue *ack = session.client ? converse(ctl, &session, error) : NULL;
+    client_close(session.client); // first, as whoever reads the output may be slow
+    bool ok = ack && report(ctl, &session, ack, error);
+    client_message_destroy(ack);
+    client_message_destroy(session.status);
     if (!ok && error->code == ERROR_FORBIDDEN && ctl->token.source == TOKEN_NONE)
         error_format(error, ERROR_FORBIDDEN, "%s; " TOKEN_REMEDY, error->message);
     return ok;

@@ -11,11 +11,6 @@
 #define STOP_ID (SESSION_REQUEST_ID + 1)
 #define WIPE_LINE "\r\033[K"
 
-void session_end(Session *session) {
-    client_close(session->client);
-    client_message_destroy(session->status);
-}
-
 static void send_request(Session *session, const ClientValue *request) {
     Buffer text = {0};
     client_message_write(request, &text);

@@ -7,7 +7,7 @@
 // Every request has this id, as only one is under way at a time.
 #define SESSION_REQUEST_ID 1
 
-// Starts as {0}, but for the client.
+// Starts as {0}, but for the client. The caller frees what it points to.
 typedef struct Session {
     Client *client;
     ClientValue *status; // the newest, or NULL
@@ -15,8 +15,6 @@ typedef struct Session {
     int64_t shown_percent;
     bool shows_progress;
 } Session;
-
-void session_end(Session *session);
 
 // Sends the request and returns its ack, for the caller to destroy, or NULL. If `is_stoppable`, the
 // first signal sends `stop` and the wait goes on.

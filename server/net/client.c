@@ -286,6 +286,7 @@ void client_close(Client *client) {
         lws_context_destroy(client->context);
     SSL_CTX_free(client->tls);
     waker_close(&client->waker);
+    waker_release_signals();
     free_letters(&client->outgoing);
     free_letters(&client->incoming);
     buffer_free(&client->partial);

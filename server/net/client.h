@@ -15,7 +15,7 @@ typedef struct ClientConfig {
 bool client_get(const ClientConfig *config, const char *route, int *status, Buffer *body,
                 Error *error);
 
-// Opens the WebSocket. From then on SIGINT and SIGTERM end no more than a client_receive().
+// Opens the WebSocket. Until it is closed, SIGINT and SIGTERM end no more than a client_receive().
 Client *client_open(const ClientConfig *config, Error *error);
 void client_close(Client *client);
 

@@ -20,11 +20,22 @@ static bool watch(const Waker *waker, int descriptor, int operation) {
     return descriptor >= 0 && epoll_ctl(waker->descriptor, operation, descriptor, &event) == 0;
 }
 
-bool waker_open(Waker *waker, Error *error) {
+static sigset_t stop_signals(void) {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
+    return signals;
+}
+
+void waker_release_signals(void) {
+    sigset_t signals = stop_signals();
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_DFL);
+}
+
+bool waker_open(Waker *waker, Error *error) {
+    sigset_t signals = stop_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 

@@ -23,6 +23,8 @@ typedef struct News {
 // Close it even if this fails.
 bool waker_open(Waker *waker, Error *error);
 void waker_close(Waker *waker);
+// Gives the signals their usual effect again.
+void waker_release_signals(void);
 // Has news end lws_service(). False if that fails or `vhost` is NULL.
 bool waker_attach(const Waker *waker, struct lws_vhost *vhost);
 
