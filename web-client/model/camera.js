@@ -60,8 +60,8 @@ export class Camera {
 
   /** @type {(point: Point) => Point} the cell painted on the device pixel at this point */
   cellAt(point) {
-    const half = 0.5 / this.ratio;
-    const { x, y } = this.toWorld({ x: point.x + half, y: point.y + half });
+    const middle = (/** @type {number} */ at) => (Math.floor(at * this.ratio + 0.01) + 0.5) / this.ratio;
+    const { x, y } = this.toWorld({ x: middle(point.x), y: middle(point.y) });
     return { x: Math.floor(x), y: Math.floor(y) };
   }
 

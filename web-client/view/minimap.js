@@ -20,7 +20,7 @@ export function startMinimap({ camera, game, settings }, canvas) {
     lens.resize(clientWidth, clientHeight, camera.ratio);
     const { visible } = camera;
     // The map must hold still under a finger.
-    if (!dragging) lens.moveTo(lens.framing(union(game.overview?.bounds ?? visible, visible), 0.86));
+    if (!dragging) Object.assign(lens, lens.framing(union(game.overview?.bounds ?? visible, visible), 0.86));
     const brush = new Brush(contextOf(canvas), lens, settings.theme);
     for (const [x, y, color] of pixels) {
       brush.context.fillStyle = brush.theme.colors[color];

@@ -1,0 +1,149 @@
+// The page's benchmark: what a frame costs in script and in bytes, and how late it is on a slow link.
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { Camera } from '../../../web-client/model/camera.js';
+import { wantedView } from '../../../web-client/net/watching.js';
+import { launchChromium } from '../../browser/chromium.js';
+import { Stage } from '../../browser/scene.js';
+import { UNLIMITED } from '../../support/server.js';
+
+const FULL_HD = { width: 1920, height: 1080 };
+const ONE_PIXEL_A_CELL = { x: 0, y: 0, scale: 1 };
+const FILL_SIDE = 1024;
+
+const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+const square = (side) => ({ x: -side / 2, y: -side / 2, w: side, h: side });
+const bytesOf = (message) => JSON.stringify(message).length;
+const quantile = (values, q) => [...values].sort((a, b) => a - b)[Math.floor(q * (values.length - 1))];
+
+/** A one-colour soup about the origin, half alive. `side` is a multiple of FILL_SIDE. */
+async function sow(admin, side) {
+  await admin.request('pan', { x: 1e9, y: 1e9, w: 1, h: 1 });
+  for (let y = -side / 2; y < side / 2; y += FILL_SIDE) {
+    for (let x = -side / 2; x < side / 2; x += FILL_SIDE)
+      await admin.request('fill', { x, y, w: FILL_SIDE, h: FILL_SIDE });
+  }
+}
+
+/** A tick for each frame that the server can send. */
+async function runAtFullRate(admin) {
+  await admin.request('speed', { interval_ms: 33 });
+  await admin.request('start');
+}
+
+/** The first snapshot of each view, and then its diff for one generation. */
+async function framesOf({ server, admin }, views) {
+  const clients = await Promise.all(views.map((view) => server.connect({ view })));
+  const sync = () => Promise.all(clients.map((client) => client.request('sync')));
+  await sync();
+  await admin.request('step');
+  await sync();
+  return clients.map((client) => ({
+    snapshot: client.all('snapshot')[0],
+    diff: client.all('diff').find(({ generation }) => generation > client.all('snapshot')[0].generation),
+  }));
+}
+
+const MEASURES = {
+  async script(stage) {
+    await sow(stage.admin, 2048);
+    const visitor = await stage.visit({ viewport: FULL_HD, pose: ONE_PIXEL_A_CELL });
+    const devtools = await visitor.page.context().newCDPSession(visitor.page);
+    await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+    const sample = async () => {
+      const { metrics } = await devtools.send('Performance.getMetrics');
+      const ms = (name) => 1000 * metrics.find((metric) => metric.name === name).value;
+      const { generation } = stage.admin.frame;
+      return {
+        script: ms('ScriptDuration'),
+        all: ms('TaskDuration'),
+        frames: await visitor.sent('drawn'),
+        generation,
+      };
+    };
+    await runAtFullRate(stage.admin);
+    let before = await sample();
+    for (const seconds of [3, 6]) {
+      await sleep(1000 * seconds);
+      const after = await sample();
+      const frames = after.frames - before.frames;
+      const each = (name) => `${((after[name] - before[name]) / frames).toFixed(1)} ms`;
+      const what = `Script per frame, 1920x1080 of a 2048x2048 soup, generations ${before.generation} to ${after.generation}`;
+      row(
+        what,
+        `${each('script')} (all of the main thread: ${each('all')}; ${Math.round(frames / seconds)} frames a second)`,
+        'under 8 ms',
+      );
+      before = after;
+    }
+  },
+
+  async diff(stage) {
+    await sow(stage.admin, 1024);
+    await stage.admin.request('step', { generations: 1000 });
+    const [cells, packed] = await framesOf(stage, [square(1024), { ...square(1024), encoding: 'packed' }]);
+    const changed = cells.diff.born.length + cells.diff.died.length;
+    const each = ({ diff }) => (bytesOf(diff) / changed).toFixed(2);
+    row(
+      'Bytes per changed cell, 1024x1024 soup at generation 1,000',
+      `${each(packed)} (\`cells\`: ${each(cells)})`,
+      'at most 1.4',
+    );
+  },
+
+  async fitted(stage) {
+    const side = 15 * FILL_SIDE;
+    await sow(stage.admin, side);
+    for (let done = 0; done < 1000; done += 100) await stage.admin.request('step', { generations: 100 });
+    const { bounds, population } = await stage.admin.request('overview');
+    const camera = new Camera();
+    camera.resize(FULL_HD.width, FULL_HD.height, 1);
+    camera.moveTo(camera.framing(bounds));
+    const { rect, level } = wantedView(camera, stage.admin.welcome.limits.packed_view_pixels);
+    const [{ snapshot, diff }] = await framesOf(stage, [{ ...rect, level, encoding: 'packed' }]);
+    const what = `${(population / 1e6).toFixed(1)} million cells of such soup filling 1920x1080 (level ${level})`;
+    row(`Snapshot of ${what}`, `${(bytesOf(snapshot) / 1000).toFixed(1)} KB`, 'under 120 KB');
+    row('Its one-generation diff', `${(bytesOf(diff) / 1000).toFixed(1)} KB`, 'under 25 KB');
+  },
+
+  async link(stage) {
+    await sow(stage.admin, 1024);
+    const proxy = await stage.proxy();
+    const visitor = await stage.visit({
+      port: proxy.port,
+      viewport: { width: 512, height: 512 },
+      pose: ONE_PIXEL_A_CELL,
+    });
+    proxy.bytesPerSecond = 1e6 / 8;
+
+    const present = [];
+    stage.admin.socket.on('message', () => present.push({ ms: Date.now(), generation: stage.admin.frame.generation }));
+    await visitor.read(({ framed }) => {
+      window.arrivals = [];
+      framed.on(({ generation }) => window.arrivals.push({ ms: Date.now(), generation }));
+    });
+    await runAtFullRate(stage.admin);
+    await sleep(15_000);
+    const arrivals = await visitor.page.evaluate(() => window.arrivals);
+
+    // A frame is at its oldest just before the next one replaces it.
+    const supersededMs = ({ generation }) => present.find((frame) => frame.generation > generation)?.ms ?? Infinity;
+    const lags = arrivals.slice(1).map(({ ms }, i) => Math.max(0, ms - supersededMs(arrivals[i])) / 1000);
+    const figures = `${quantile(lags, 0.5).toFixed(2)} s median, ${quantile(lags, 1).toFixed(2)} s at worst`;
+    row(
+      'Behind the present, 512x512 of a fresh soup over 1 Mbit/s',
+      `${figures} (${(arrivals.length / 15).toFixed(1)} frames a second)`,
+      'under 1 s',
+    );
+  },
+};
+
+const browser = await launchChromium();
+row('Measure', 'Result', 'Aim');
+row('---', '---', '---');
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES)) {
+  const stage = new Stage(browser);
+  await stage.open(UNLIMITED);
+  await MEASURES[name](stage).finally(() => stage.close());
+}
+await browser.close();

@@ -1,0 +1,104 @@
+// What each browser test is given: a server of its own, an independent witness, and visitors.
+import assert from 'node:assert/strict';
+
+import { fromRows } from '../../web-client/model/shape.js';
+import { Server } from '../support/server.js';
+import { pageUrl } from './chromium.js';
+import { Proxy } from './proxy.js';
+import { settles, Visitor } from './visitor.js';
+
+export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+
+/** Cells in reading order, drawn as rows of `.` and `o` with the top-left at x,y. */
+export const shape = (rows, x = 0, y = 0) => fromRows(rows).map(([dx, dy]) => [x + dx, y + dy]);
+
+/** Those declared so far; page.test.js runs them. */
+export const scenes = [];
+
+/** `args` are more flags for the server. */
+export function scene(name, play, args = []) {
+  scenes.push({ name, play, args });
+}
+
+/** Runs in each page before its own scripts: skips the welcome card, and keeps a log of requests. */
+function prepare(newcomer) {
+  if (!newcomer && location.host) localStorage['lifeboard:/'] ??= '{"welcomed":true}';
+  const { send } = WebSocket.prototype;
+  window.requests = [];
+  WebSocket.prototype.send = function (text) {
+    window.requests.push(JSON.parse(text));
+    send.call(this, text);
+  };
+}
+
+export class Stage {
+  #browser;
+  #visitors = [];
+  #proxies = [];
+
+  /** Console errors that match are expected. */
+  tolerated = /^$/;
+
+  constructor(browser) {
+    this.#browser = browser;
+  }
+
+  async open(args) {
+    this.server = await new Server({ args }).start();
+    await this.attend();
+  }
+
+  /** Connects `admin`, who watches the middle of the board in the `cells` encoding. */
+  async attend() {
+    this.admin = await this.server.admin({ view: { x: -128, y: -128, w: 256, h: 256 }, hello: { color: 15 } });
+  }
+
+  /** Waits until these are the live cells that the server has there. */
+  holds(cells) {
+    return settles(() => this.admin.live, cells);
+  }
+
+  /** Waits until the status has these fields. */
+  is(fields) {
+    const now = () => Object.fromEntries(Object.keys(fields).map((name) => [name, this.admin.status[name]]));
+    return settles(now, fields);
+  }
+
+  reaches(generation) {
+    return settles(() => this.admin.frame.generation, generation);
+  }
+
+  put(alive) {
+    return this.admin.request('set', { alive });
+  }
+
+  async proxy() {
+    this.#proxies.push(await new Proxy().listen(this.server.port));
+    return this.#proxies.at(-1);
+  }
+
+  /** Opens the page at 20 pixels a cell, or wherever it lands if `pose` is null. Other options are Playwright's. */
+  async visit({ token, pose = { x: 0, y: 0, scale: 20 }, newcomer, port = this.server.port, ...options } = {}) {
+    const context = await this.#browser.newContext({ viewport: { width: 1100, height: 640 }, ...options });
+    await context.addInitScript(prepare, Boolean(newcomer));
+    const visitor = new Visitor(await context.newPage());
+    this.#visitors.push(visitor);
+    const fields = { ...(token && { token }), ...(pose && { x: pose.x, y: pose.y, zoom: pose.scale }) };
+    await visitor.page.goto(`${pageUrl(port)}#${new URLSearchParams(fields)}`);
+    await visitor.ready();
+    visitor.pose = pose ?? (await visitor.camera());
+    return visitor;
+  }
+
+  visitAsAdmin(options) {
+    return this.visit({ token: this.server.token, ...options });
+  }
+
+  async close() {
+    const errors = this.#visitors.flatMap((visitor) => visitor.errors).filter((error) => !this.tolerated.test(error));
+    for (const { page } of this.#visitors) await page.context().close();
+    for (const proxy of this.#proxies) proxy.close();
+    await this.server?.stop();
+    assert.deepEqual(errors, [], 'errors in the console');
+  }
+}
