@@ -153,6 +153,7 @@ void stepper_step(Stepper *stepper) {
     field->census.stepped = true;
     for (int i = 0; i < (shared ? stepper->thread_limit : 1); i++)
         finish_spills(field, &stepper->shares[i]);
-    if (++stepper->steps % SWEEP_INTERVAL == 0)
+    if (stepper->steps % SWEEP_INTERVAL == 0)
         keep_house(stepper);
+    stepper->steps++;
 }
