@@ -15,8 +15,7 @@ typedef struct Quad {
     uintptr_t origins[4];
 } Quad;
 
-// Which of the four holds each block's source. Branches on where a block lies would be
-// mispredicted.
+// Which of the four holds each block's source. A branch on that would be mispredicted.
 static const uint8_t SOURCE_TILES[PHASE_COUNT][NEIGHBOR_COUNT][TILE_BLOCKS] = {
     {
         {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1},

@@ -12,9 +12,9 @@
 
 enum {
     THREAD_LIMIT = 64,
-    // Below both of these, a generation is too short to be worth sharing.
-    SHARED_TILES = 1024,
-    SHARED_BLOCKS = 4096,
+    // It takes one or the other to be worth a thread.
+    TILES_PER_THREAD = 512,
+    BLOCKS_PER_THREAD = 2048,
     // Fewer tiles than this stay in the cache, and need neither prefetching nor sorting.
     CACHED_TILES = 512,
     DENSE_BLOCKS = 4, // due in an average tile
@@ -83,6 +83,7 @@ static void step_batch(const Stepper *stepper, Share *share, size_t first, size_
     Spill spills[BATCH_TILES];
     size_t spill_count = stepper->kernel.step(&batch, spills);
     for (size_t i = 0; i < spill_count; i++) {
+        // With the phase as a constant, its shifts fold away.
         if (batch.phase == 0 ? pass_on(&spills[i], 1) : pass_on(&spills[i], 0))
             continue;
         share->put_off = memory_reserve(share->put_off, &share->put_off_capacity,
@@ -93,23 +94,41 @@ static void step_batch(const Stepper *stepper, Share *share, size_t first, size_
 
 static void step_shares(void *context, int worker) {
     const Stepper *stepper = context;
-    for (int i = 0; i < stepper->thread_limit; i++) {
-        Share *share = &stepper->shares[(worker + i) % stepper->thread_limit];
-        size_t first;
-        while ((first = atomic_fetch_add(&share->next, BATCH_TILES)) < share->end)
-            step_batch(stepper, &stepper->shares[worker], first, share->end);
+    for (int i = 0; i < stepper->pool_size; i++) {
+        Share *share = &stepper->shares[(worker + i) % stepper->pool_size];
+        // Looking first spares a finished share's cache line a write from every thread.
+        while (share->next < share->end) {
+            size_t first = atomic_fetch_add(&share->next, BATCH_TILES);
+            if (first < share->end)
+                step_batch(stepper, &stepper->shares[worker], first, share->end);
+        }
     }
 }
 
-static void step_together(Stepper *stepper) {
-    size_t count = stepper->field->awake.count;
-    size_t threads = (size_t)stepper->thread_limit;
-    for (size_t i = 0; i < threads; i++) {
-        atomic_store_explicit(&stepper->shares[i].next, count * i / threads, memory_order_relaxed);
-        stepper->shares[i].end = count * (i + 1) / threads;
+// A power of two, or the limit, so that a world must change much before the answer does.
+static int count_useful_threads(const Stepper *stepper) {
+    int64_t useful = number_max((int64_t)stepper->field->awake.count / TILES_PER_THREAD,
+                                (int64_t)stepper->due_blocks / BLOCKS_PER_THREAD);
+    if (useful >= stepper->thread_limit)
+        return stepper->thread_limit;
+    int threads = 1;
+    while (2 * threads <= useful)
+        threads *= 2;
+    return threads;
+}
+
+static void step_together(Stepper *stepper, int useful_threads) {
+    if (useful_threads > stepper->pool_size || 4 * useful_threads <= stepper->pool_size) {
+        pool_destroy(stepper->pool);
+        stepper->pool = pool_create(useful_threads);
+        stepper->pool_size = useful_threads;
     }
-    if (!stepper->pool)
-        stepper->pool = pool_create(stepper->thread_limit);
+    size_t count = stepper->field->awake.count;
+    size_t shares = (size_t)stepper->pool_size;
+    for (size_t i = 0; i < shares; i++) {
+        atomic_store_explicit(&stepper->shares[i].next, count * i / shares, memory_order_relaxed);
+        stepper->shares[i].end = count * (i + 1) / shares;
+    }
     pool_run(stepper->pool, step_shares, stepper);
 }
 
@@ -142,16 +161,16 @@ static void keep_house(Stepper *stepper) {
 void stepper_step(Stepper *stepper) {
     Field *field = stepper->field;
     size_t count = field->awake.count;
-    bool shared = stepper->thread_limit > 1 &&
-                  (count >= SHARED_TILES || stepper->due_blocks >= SHARED_BLOCKS);
+    int threads = count_useful_threads(stepper);
+    bool shared = threads > 1;
     if (shared)
-        step_together(stepper);
+        step_together(stepper, threads);
     for (size_t first = 0; !shared && first < count; first += BATCH_TILES)
         step_batch(stepper, &stepper->shares[0], first, count);
 
     field->phase = !field->phase;
     field->census.stepped = true;
-    for (int i = 0; i < (shared ? stepper->thread_limit : 1); i++)
+    for (int i = 0; i < (shared ? stepper->pool_size : 1); i++)
         finish_spills(field, &stepper->shares[i]);
     if (stepper->steps % SWEEP_INTERVAL == 0)
         keep_house(stepper);

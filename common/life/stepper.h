@@ -10,6 +10,7 @@ typedef struct Stepper {
     Kernel kernel;
     Field *field;
     int thread_limit;
+    int pool_size;
     Pool *pool;           // started when first needed
     struct Share *shares; // one for each thread
     uint64_t steps;

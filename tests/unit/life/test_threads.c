@@ -23,7 +23,7 @@ TEST(threads_start_only_once_a_world_is_large) {
     world_step(world, 40);
     assert_int_equal(count_threads(), before);
 
-    scene_gliders(world, 33, &random);
+    scene_gliders(world, 46, &random);
     world_step(world, 1);
     // A sanitizer may start one of its own.
     assert_in_range(count_threads(), before + 3, before + 4);
