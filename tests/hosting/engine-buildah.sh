@@ -43,10 +43,13 @@ container_start() {
     container=$("${BUILDAH[@]}" from --pull-never localhost/lifeboard)
     rootfs=$("${BUILDAH[@]}" mount "$container")
     [[ -d $WORK/volume ]] || cp -a "$rootfs/data" "$WORK/volume"
+    # Or buildah would mount a volume of the container's own over ours.
+    "${BUILDAH[@]}" config --volume /data- "$container"
     # buildah has no read-only root. Closing the shared folders comes to the same for this user.
     chmod o-w "$rootfs"/{tmp,var/tmp,run/lock}
     mapfile -t command < <(image_query '.Docker.config | .Entrypoint + .Cmd | .[]')
     port=0
+    : >"$WORK/log"
     container_exec "${command[@]}" >"$WORK/log" 2>&1 &
     runner=$!
     eventually grep -q '^listening on' "$WORK/log"
