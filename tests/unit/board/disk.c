@@ -1,0 +1,157 @@
+// The tests' VFS, which wraps SQLite's own, and their folders.
+#include "disk.h"
+
+#include "store/store.h"
+#include "support/test.h"
+#include "system/file.h"
+
+#include <dirent.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct Methods {
+    sqlite3_io_methods ours;
+    const sqlite3_io_methods *real;
+} Methods;
+
+// SQLite has one list of VFSs for the whole process.
+static struct {
+    Disk disk;
+    sqlite3_vfs vfs;
+    sqlite3_vfs *real;
+    Methods methods[3]; // for the database, its log, and other files
+    bool in_hook;
+} shim;
+
+static const Methods *methods_of(const sqlite3_file *file) {
+    return (const Methods *)file->pMethods;
+}
+
+// What the hook itself writes is neither counted nor spoilt.
+static bool next_write_fails(void) {
+    Disk *disk = &shim.disk;
+    if (shim.in_hook)
+        return false;
+    shim.in_hook = true;
+    if (disk->before_write)
+        disk->before_write(disk->context);
+    shim.in_hook = false;
+    disk->writes++;
+    return disk->writes >= disk->first_failure && disk->writes <= disk->last_failure;
+}
+
+static int write_file(sqlite3_file *file, const void *bytes, int length, sqlite3_int64 offset) {
+    if (next_write_fails()) {
+        methods_of(file)->real->xWrite(file, bytes, length / 2, offset);
+        return SQLITE_FULL;
+    }
+    shim.disk.log_is_unsynced |= methods_of(file) == &shim.methods[1] && !shim.in_hook;
+    return methods_of(file)->real->xWrite(file, bytes, length, offset);
+}
+
+static int sync_file(sqlite3_file *file, int flags) {
+    (void)flags;
+    if (next_write_fails())
+        return SQLITE_IOERR_FSYNC;
+    shim.disk.log_is_unsynced &= methods_of(file) != &shim.methods[1] || shim.in_hook;
+    return SQLITE_OK;
+}
+
+static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags, int *out) {
+    (void)vfs;
+    int result = shim.real->xOpen(shim.real, name, file, flags, out);
+    if (result != SQLITE_OK)
+        return result;
+    Methods *methods = &shim.methods[flags & SQLITE_OPEN_MAIN_DB ? 0 : flags & SQLITE_OPEN_WAL ? 1 : 2];
+    *methods = (Methods){*file->pMethods, file->pMethods};
+    methods->ours.xWrite = write_file;
+    methods->ours.xSync = sync_file;
+    file->pMethods = &methods->ours;
+    return SQLITE_OK;
+}
+
+Disk *disk_install(void) {
+    if (!shim.real) {
+        shim.real = sqlite3_vfs_find(NULL);
+        shim.vfs = *shim.real;
+        shim.vfs.zName = "tests";
+        shim.vfs.xOpen = open_file;
+        sqlite3_vfs_register(&shim.vfs, true);
+    }
+    shim.disk = (Disk){0};
+    return &shim.disk;
+}
+
+void disk_fill(Disk *disk) {
+    disk->first_failure = 1;
+    disk->last_failure = INT64_MAX;
+}
+
+void disk_make_room(Disk *disk) {
+    disk->first_failure = disk->last_failure = 0;
+}
+
+static Folder path_in(const char *parent, const char *name) {
+    Folder joined;
+    int length = snprintf(joined.path, sizeof joined.path, "%s/%s", parent, name);
+    assert_in_range(length, 1, sizeof joined.path - 1);
+    return joined;
+}
+
+Folder folder_create(void) {
+    const char *parent = getenv("TMPDIR");
+    Folder folder = path_in(parent ? parent : "/tmp", "lifeboard-test-XXXXXX");
+    assert_non_null(mkdtemp(folder.path));
+    return folder;
+}
+
+// The index of the log is left out. SQLite makes it again after a crash, and merely closing a copy
+// of it would drop this process's locks.
+Folder folder_copy(const Folder *folder) {
+    static const char *const names[] = {STORE_FILE_NAME, STORE_FILE_NAME "-wal"};
+    Folder copy = folder_create();
+    for (int i = 0; i < 2; i++) {
+        Buffer bytes = {0};
+        Error error;
+        if (file_read(path_in(folder->path, names[i]).path, SIZE_MAX / 2, &bytes, &error)) {
+            FILE *file = fopen(path_in(copy.path, names[i]).path, "wb");
+            assert_non_null(file);
+            assert_true(bytes.length == 0 || fwrite(bytes.data, bytes.length, 1, file) == 1);
+            fclose(file);
+        }
+        buffer_free(&bytes);
+    }
+    return copy;
+}
+
+void folder_remove(const Folder *folder) {
+    DIR *directory = opendir(folder->path);
+    assert_non_null(directory);
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        unlinkat(dirfd(directory), entry->d_name, 0);
+    closedir(directory);
+    assert_int_equal(rmdir(folder->path), 0);
+}
+
+Folder folder_store(const Folder *folder) {
+    return path_in(folder->path, STORE_FILE_NAME);
+}
+
+static int take_number(void *context, int count, char **values, char **names) {
+    (void)count;
+    (void)names;
+    *(int64_t *)context = values[0] ? strtoll(values[0], NULL, 10) : 0;
+    return 0;
+}
+
+int64_t folder_query(const Folder *folder, const char *sql) {
+    sqlite3 *database;
+    int64_t number = 0;
+    assert_int_equal(sqlite3_open(folder_store(folder).path, &database), SQLITE_OK);
+    if (sqlite3_exec(database, sql, take_number, &number, NULL) != SQLITE_OK)
+        fail_msg("%s: %s", sql, sqlite3_errmsg(database));
+    sqlite3_close(database);
+    return number;
+}

@@ -1,0 +1,33 @@
+// The disk under a test's stores: temporary folders, and an SQLite VFS that counts and spoils
+// writes. Its syncs do nothing, which makes tests quick.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Disk {
+    int64_t writes; // so far, counting syncs
+    // Those with numbers from the first to the last fail. The first write is number 1.
+    int64_t first_failure, last_failure;
+    bool log_is_unsynced; // SQLite's write-ahead log has been written to since it was last synced
+    void (*before_write)(void *context);
+    void *context;
+} Disk;
+
+// Puts it under every store that is opened from now on, and resets it.
+Disk *disk_install(void);
+void disk_fill(Disk *disk);
+void disk_make_room(Disk *disk);
+
+typedef struct Folder {
+    char path[256];
+} Folder;
+
+Folder folder_create(void);
+// What a kill at this moment would leave.
+Folder folder_copy(const Folder *folder);
+void folder_remove(const Folder *folder);
+// The path of the store in it.
+Folder folder_store(const Folder *folder);
+// Runs SQL on that store, and gives the first number of its answer, or 0.
+int64_t folder_query(const Folder *folder, const char *sql);

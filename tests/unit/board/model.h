@@ -1,0 +1,42 @@
+// A simple model of a board, written from the protocol: a list of everything that has happened in
+// this game, which it replays from the start on the naive reference. It has no checkpoints, forgets
+// nothing, and shares no code with the board.
+#pragma once
+
+#include "base/random.h"
+#include "rig.h"
+
+typedef struct Model Model;
+
+// Of a board that has just been opened for the first time.
+Model *model_create(void);
+void model_destroy(Model *model);
+
+// Makes the change that the command should have made, and fails the test if its reply is not the
+// one due. A refusal by the disk changes nothing. Returns whether it was a change.
+bool model_follow(Model *model, Rig *rig, const Command *command);
+// A restart empties the undo stacks.
+void model_restart(Model *model);
+// Fails the test unless the board's generation, rule and coloured cells are the model's.
+void model_check(const Model *model, const Rig *rig);
+
+// What a random request may refer to.
+typedef struct ModelFacts {
+    int64_t first_generation, generation;
+    int64_t first_seq, seq;
+    const char *save; // the name of one, or NULL
+} ModelFacts;
+
+ModelFacts model_facts(const Model *model, Random *random);
+
+enum {
+    MODEL_PLAYERS = 4
+};
+
+// Sends a request that the model understands: usually a sensible one. It is an edit or else an admin's.
+Command *model_send_random(const Model *model, Rig *rig, Random *random, bool is_edit);
+
+// The only pattern that it pastes and loads.
+#define MODEL_GLIDER "bo$2bo$3o!"
+#define MODEL_GLIDER_CELLS {{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}
+#define MODEL_LOADED_GENERATION 1000

@@ -1,0 +1,114 @@
+// Random requests for a board and its model. They crowd around the origin, where four chunks meet,
+// so that they often write over each other.
+#include "base/memory.h"
+#include "model.h"
+
+#include <inttypes.h>
+
+#define REACH 14
+
+static const char *const RULES[] = {"B3/S23", "B36/S23", "B3/S23:T40,36", "B3/S23:P30,30",
+                                    "B3/S12", "B3/S23:T24,24", "B2-a3/S12"};
+
+static int between(Random *random, int low, int high) {
+    return (int)random_between(random, low, high);
+}
+
+static void add_point(Buffer *text, Random *random) {
+    int x = between(random, -REACH, REACH);
+    buffer_printf(text, ",'x':%d,'y':%d", x, between(random, -REACH, REACH));
+}
+
+static void add_area(Buffer *text, Random *random, int low, int high) {
+    add_point(text, random);
+    int w = between(random, low, high);
+    buffer_printf(text, ",'w':%d,'h':%d", w, between(random, low, high));
+}
+
+static void add_cluster(Buffer *text, Random *random, const char *name) {
+    int left = between(random, -REACH, REACH);
+    int top = between(random, -REACH, REACH);
+    buffer_printf(text, ",'%s':[", name);
+    for (int i = between(random, 1, 12); i > 0; i--) {
+        int x = left + between(random, 0, 3);
+        buffer_printf(text, "[%d,%d]%s", x, top + between(random, 0, 3), i > 1 ? "," : "]");
+    }
+}
+
+static void write_edit(Buffer *text, Random *random) {
+    int dice = between(random, 0, 19);
+    if (dice < 3) {
+        buffer_append_text(text, "toggle");
+        add_point(text, random);
+    } else if (dice < 8) {
+        buffer_append_text(text, "set");
+        add_cluster(text, random, "alive");
+        add_cluster(text, random, "dead");
+    } else if (dice < 10) {
+        buffer_append_text(text, "paste,'pattern':'" MODEL_GLIDER "'");
+        add_point(text, random);
+    } else if (dice < 11) {
+        buffer_append_text(text, "erase");
+        add_area(text, random, 1, 20);
+    } else if (dice < 12) {
+        buffer_append_text(text, "fill,'density':100");
+        add_area(text, random, 1, 5);
+    } else if (dice < 14) {
+        int dx = between(random, -9, 9);
+        buffer_printf(text, "move,'dx':%d,'dy':%d", dx, between(random, -9, 9));
+        add_area(text, random, 1, 20);
+    } else {
+        buffer_append_text(text, dice < 18 ? "undo" : "redo");
+    }
+}
+
+// Usually recent, so that history grows long; sometimes any, or just outside.
+static int64_t pick_moment(Random *random, int64_t first, int64_t last) {
+    int64_t low = between(random, 0, 3) ? number_max(first, last - 20) : first;
+    return number_max(random_between(random, low - 1, last + 1), 0);
+}
+
+static void write_change(Buffer *text, Random *random, ModelFacts facts) {
+    const char *rule = RULES[random_next(random) % ARRAY_LENGTH(RULES)];
+    int dice = between(random, 0, 99);
+    if (dice < 46) {
+        buffer_printf(text, "step,'generations':%d", between(random, 1, 6));
+    } else if (dice < 56) {
+        buffer_printf(text, "rule,'rule':'%s'", rule);
+    } else if (dice < 63) {
+        buffer_append_text(text, "crop,'x':-12,'y':-12,'w':24,'h':24");
+    } else if (dice < 70) {
+        buffer_printf(text, "rewind,'generation':%" PRId64,
+                      pick_moment(random, facts.first_generation, facts.generation));
+    } else if (dice < 77) {
+        buffer_printf(text, "rewind,'seq':%" PRId64, pick_moment(random, facts.first_seq, facts.seq));
+    } else if (dice < 93) {
+        int first = between(random, 1, MODEL_PLAYERS);
+        buffer_printf(text, "revert,'players':[%d,%d]", first, between(random, 2, 3 * MODEL_PLAYERS));
+        if (dice < 87)
+            buffer_printf(text, ",'since':%" PRId64, pick_moment(random, facts.first_seq, facts.seq));
+    } else if (dice < 96) {
+        buffer_printf(text, "save,'name':'save %d'", between(random, 1, 3));
+    } else if (dice < 98) {
+        buffer_printf(text, "restore,'name':'%s'", facts.save ? facts.save : "none");
+    } else if (dice < 99) {
+        buffer_printf(text, "clear,'rule':'%s'", rule);
+    } else {
+        buffer_printf(text, "load,'pattern':'#CXRLE Pos=0,0 Gen=%d\\nx = 3, y = 3\\n" MODEL_GLIDER "'",
+                      MODEL_LOADED_GENERATION);
+    }
+}
+
+Command *model_send_random(const Model *model, Rig *rig, Random *random, bool is_edit) {
+    Buffer text = {0};
+    Who who = ADMIN;
+    if (is_edit) {
+        who = (Who){between(random, 1, MODEL_PLAYERS), ROLE_EDITOR, 0};
+        write_edit(&text, random);
+    } else {
+        write_change(&text, random, model_facts(model, random));
+    }
+    Command *command = rig_send(rig, who, "%s", text.data);
+    buffer_free(&text);
+    return command;
+}

@@ -1,0 +1,223 @@
+// A failing disk and sudden death: each write of one script fails in turn, and the board is killed
+// before each in turn.
+#include "base/memory.h"
+#include "model.h"
+
+#include <stdlib.h>
+
+typedef struct Line {
+    int64_t player;
+    const char *request;
+} Line;
+
+static const Line SCRIPT[] = {
+    {2, "set,'alive':[[0,-1],[1,-1],[-1,0],[0,0],[0,1]]"},
+    {1, "step,'generations':9"},
+    {3, "paste,'pattern':'" MODEL_GLIDER "','x':3,'y':3"},
+    {3, "move,'x':-5,'y':-5,'w':6,'h':9,'dx':-2,'dy':1"},
+    {3, "undo"},
+    {1, "rule,'rule':'B36/S23:T40,40'"},
+    {1, "save,'name':'kept'"},
+    {1, "revert,'players':[3]"},
+    {1, "rewind,'generation':4"},
+    {1, "clear"},
+    {1, "restore,'name':'kept'"},
+};
+
+static const Command *say(Rig *rig, const Line *line) {
+    return rig_send(rig, (Who){line->player, ROLE_ADMIN, 0}, "%s", line->request);
+}
+
+// A hash of all that a change may change.
+static uint64_t fingerprint(Rig *rig) {
+    const Reply *saves = rig_do(rig, ADMIN, "saves");
+    const Reply *edits = rig_do(rig, ADMIN, "edits");
+    const int64_t facts[] = {rig_generation(rig), saves->seq, rig->status.epoch, rig->status.rule.birth,
+                             (int64_t)saves->save_count, (int64_t)edits->edit_count};
+    uint64_t hash = hash_cells(rig_world(rig));
+    for (size_t i = 0; i < ARRAY_LENGTH(facts); i++)
+        hash = random_mix(hash + (uint64_t)facts[i]);
+    return hash;
+}
+
+static uint64_t fingerprint_after_kill(const Rig *rig) {
+    Rig *survivor = rig_create();
+    folder_remove(&survivor->folder);
+    survivor->folder = folder_copy(&rig->folder);
+    uint64_t hash = fingerprint(rig_open(survivor));
+    rig_destroy(survivor);
+    return hash;
+}
+
+static void wait_for_recovery(Rig *rig, Disk *disk) {
+    disk_make_room(disk);
+    rig_pass(rig, 3 * SECOND_NS);
+    assert_string_equal(rig->status.storage_error, "");
+}
+
+// Says the line until it is acked, and returns how often the disk refused it.
+static int insist(Rig *rig, Disk *disk, Model *model, const Line *line) {
+    uint64_t before = fingerprint(rig);
+    const Command *command = say(rig, line);
+    rig_settle(rig);
+    if (!rig_has_reply(rig, command)) { // a step that could not be stored at its end
+        assert_int_equal(command->request.type, REQUEST_STEP);
+        wait_for_recovery(rig, disk);
+    }
+    if (rig_wait(rig, command)->error.code != ERROR_STORAGE) {
+        assert_true(model_follow(model, rig, command));
+        return 0;
+    }
+    assert_string_not_equal(rig->status.storage_error, "");
+    assert_int_equal(fingerprint(rig), before);
+    wait_for_recovery(rig, disk);
+
+    command = say(rig, line);
+    rig_wait(rig, command);
+    assert_true(model_follow(model, rig, command));
+    return 1;
+}
+
+// Returns how many lines were refused, or -1 if the script has no such write.
+static int fail_write(int64_t number, bool for_good) {
+    Disk *disk = disk_install();
+    Model *model = model_create();
+    Rig *rig = rig_open(rig_create());
+    int64_t failure = disk->writes + number;
+    disk->first_failure = failure;
+    disk->last_failure = for_good ? INT64_MAX : failure;
+
+    int refusals = 0;
+    for (size_t i = 0; i < ARRAY_LENGTH(SCRIPT); i++) {
+        refusals += insist(rig, disk, model, &SCRIPT[i]);
+        model_check(model, rig);
+    }
+    bool was_reached = disk->writes >= failure;
+    disk_make_room(disk);
+    rig_crash(rig);
+    model_check(model, rig);
+    rig_destroy(rig);
+    model_destroy(model);
+    return was_reached ? refusals : -1;
+}
+
+static void sweep(bool for_good, int64_t stride) {
+    int64_t number = 1;
+    int64_t refusals = 0;
+    for (int refused; (refused = fail_write(number, for_good)) >= 0; number += stride)
+        refusals += refused;
+    assert_true(refusals * stride > 100);
+}
+
+TEST(any_one_write_may_fail) {
+    sweep(false, 1);
+}
+
+TEST(the_disk_may_fill_at_any_point_and_recover) {
+    sweep(true, 5);
+}
+
+typedef struct Killing {
+    Rig *rig;
+    uint64_t survivors[200];
+    size_t count;
+} Killing;
+
+static void kill_a_copy(void *context) {
+    Killing *killing = context;
+    assert_true(killing->count < ARRAY_LENGTH(killing->survivors));
+    killing->survivors[killing->count++] = fingerprint_after_kill(killing->rig);
+}
+
+TEST(a_kill_before_any_write_leaves_the_change_whole_or_not_at_all) {
+    Disk *disk = disk_install();
+    Killing killing = {.rig = rig_open(rig_create())};
+    Rig *rig = killing.rig;
+    disk->context = &killing;
+    for (size_t i = 0; i < ARRAY_LENGTH(SCRIPT); i++) {
+        uint64_t before = fingerprint(rig);
+        killing.count = 0;
+        disk->before_write = kill_a_copy;
+        assert_int_equal(rig_wait(rig, say(rig, &SCRIPT[i]))->error.code, ERROR_NONE);
+        assert_false(disk->log_is_unsynced);
+        disk->before_write = NULL;
+
+        uint64_t after = fingerprint(rig);
+        assert_int_not_equal(after, before);
+        assert_int_equal(fingerprint_after_kill(rig), after);
+        assert_int_equal(killing.survivors[0], before);
+        for (size_t j = 0; j < killing.count; j++)
+            assert_true(killing.survivors[j] == before || killing.survivors[j] == after);
+    }
+    rig_destroy(rig);
+}
+
+// The log then holds the whole transaction, though it was reported as failed.
+TEST(an_edit_whose_sync_failed_does_not_come_back_after_a_kill) {
+    Disk *disk = disk_install();
+    Rig *rig = rig_open(rig_create());
+    rig_do(rig, ANN, "toggle,'x':0,'y':0");
+    rig_settle(rig);
+    int64_t first = disk->writes;
+    rig_do(rig, ANN, "toggle,'x':1,'y':0");
+    disk->first_failure = disk->last_failure = disk->writes + (disk->writes - first);
+
+    assert_refused(rig_ask(rig, ANN, "toggle,'x':2,'y':0"), ERROR_STORAGE, "I/O error");
+    rig_crash(rig);
+    assert_int_equal(rig_population(rig), 2);
+    rig_destroy(rig);
+}
+
+TEST(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was) {
+    Disk *disk = disk_install();
+    Rig *rig = rig_open(rig_create());
+    rig_do(rig, ANN, "set,'alive':[[0,0],[1,0]]");
+    uint64_t before = hash_cells(rig_world(rig));
+
+    disk_fill(disk);
+    const Command *edits[] = {
+        rig_send(rig, BOB, "toggle,'x':0,'y':0"),
+        rig_send(rig, ANN, "undo"),
+        rig_send(rig, BOB, "fill,'x':-40,'y':-40,'w':80,'h':80"),
+    };
+    const Command *sync = rig_send(rig, BOB, "sync");
+    for (size_t i = 0; i < ARRAY_LENGTH(edits); i++)
+        assert_refused(rig_wait(rig, edits[i]), ERROR_STORAGE, "the disk is full");
+    assert_int_equal(rig_wait(rig, sync)->error.code, ERROR_NONE);
+    assert_int_equal(hash_cells(rig_world(rig)), before);
+
+    disk_make_room(disk);
+    assert_refused(rig_ask(rig, BOB, "undo"), ERROR_CONFLICT, "nothing to undo");
+    rig_do(rig, ANN, "undo");
+    assert_int_equal(rig_population(rig), 0);
+    rig_destroy(rig);
+}
+
+TEST(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself) {
+    Disk *disk = disk_install();
+    Rig *rig = rig_open(rig_create());
+    rig_do(rig, ANN, "paste,'pattern':'3o!','x':0,'y':0");
+    rig_do(rig, ADMIN, "start");
+    disk_fill(disk);
+    rig_pass(rig, 10 * SECOND_NS);
+    assert_string_equal(rig->status.storage_error, "the disk is full");
+    assert_int_equal(rig->frame->generation, 40);
+    assert_int_equal(rig_do(rig, BOB, "overview")->overview->population, 3);
+
+    wait_for_recovery(rig, disk);
+    rig_crash(rig);
+    assert_in_range(rig_generation(rig), 48, 52);
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_one_write_may_fail),
+        cmocka_unit_test(the_disk_may_fill_at_any_point_and_recover),
+        cmocka_unit_test(a_kill_before_any_write_leaves_the_change_whole_or_not_at_all),
+        cmocka_unit_test(an_edit_whose_sync_failed_does_not_come_back_after_a_kill),
+        cmocka_unit_test(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was),
+        cmocka_unit_test(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself),
+        };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

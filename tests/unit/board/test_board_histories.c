@@ -1,0 +1,118 @@
+// Seeded random histories against the model: edits, steps, rule changes, rewinds, reverts, saves,
+// restarts and crashes. LIFEBOARD_SEEDS sets how many each test runs.
+#include "model.h"
+
+#include <stdlib.h>
+
+#define ROUNDS 250
+#define MAX_BURST 6
+
+// What the histories came to, so that the tests can tell that they went where they were meant to.
+typedef struct Tally {
+    int done[REQUEST_TYPE_COUNT];
+    int refused_as_gone;
+    int64_t most_checkpoints;
+} Tally;
+
+typedef struct Setting {
+    size_t max_history_bytes;
+    int64_t ns_per_reading;
+} Setting;
+
+static int seed_in_hand;
+
+static int name_seed(void **state) {
+    (void)state;
+    if (seed_in_hand)
+        print_error("the seed was %d\n", seed_in_hand);
+    return 0;
+}
+
+static void follow(Model *model, Rig *rig, const Command *command, Tally *tally) {
+    const Reply *reply = rig_wait(rig, command);
+    assert_int_not_equal(reply->error.code, ERROR_STORAGE);
+    tally->done[command->request.type] += model_follow(model, rig, command);
+    tally->refused_as_gone += strstr(reply->error.message, "no longer kept") &&
+                              !strstr(reply->error.message, "oldest generation is 0,");
+}
+
+// Edits come several at a time, so that they share commits.
+static void play_round(Model *model, Rig *rig, Random *random, Tally *tally) {
+    size_t first = rig->reply_count;
+    Command *burst[MAX_BURST];
+    int count = (int)random_between(random, 0, MAX_BURST);
+    for (int i = 0; i < count; i++)
+        burst[i] = model_send_random(model, rig, random, true);
+    for (int i = 0; i < count; i++)
+        rig_wait(rig, burst[i]);
+    for (int i = 0; i < count; i++)
+        follow(model, rig, rig->replies[first + (size_t)i], tally);
+    model_check(model, rig);
+
+    follow(model, rig, model_send_random(model, rig, random, false), tally);
+    model_check(model, rig);
+}
+
+static void interrupt(Model *model, Rig *rig, Random *random, Tally *tally) {
+    int64_t dice = random_between(random, 0, 39);
+    if (dice < 10)
+        rig_pass(rig, SECOND_NS);
+    if (dice > 1)
+        return;
+    tally->most_checkpoints = number_max(
+        tally->most_checkpoints, folder_query(&rig->folder, "SELECT count(*) FROM checkpoints"));
+    (dice ? rig_restart : rig_crash)(rig);
+    model_restart(model);
+    model_check(model, rig);
+}
+
+static Tally play_histories(Setting setting) {
+    const char *seeds = getenv("LIFEBOARD_SEEDS");
+    Tally tally = {0};
+    disk_install();
+    for (int seed = 1; seed <= (seeds ? strtol(seeds, NULL, 10) : 3); seed++) {
+        seed_in_hand = seed;
+        Random random = {(uint64_t)seed * 1000003 + setting.max_history_bytes};
+        Model *model = model_create();
+        Rig *rig = rig_create();
+        rig->config.max_history_bytes = setting.max_history_bytes;
+        rig->ns_per_reading = setting.ns_per_reading;
+        rig_open(rig);
+        for (int round = 0; round < ROUNDS; round++) {
+            play_round(model, rig, &random, &tally);
+            interrupt(model, rig, &random, &tally);
+        }
+        rig_destroy(rig);
+        model_destroy(model);
+    }
+    seed_in_hand = 0;
+    for (RequestType type = REQUEST_TOGGLE; type <= REQUEST_REDO; type++)
+        assert_true(tally.done[type] > 10);
+    assert_true(tally.done[REQUEST_REWIND] > 10 && tally.done[REQUEST_REVERT] > 10);
+    assert_true(tally.done[REQUEST_RULE] > 10 && tally.done[REQUEST_RESTORE] > 0);
+    return tally;
+}
+
+TEST(histories_are_exact_when_all_is_kept) {
+    play_histories((Setting){(size_t)1 << 30, 0});
+}
+
+// Time flies, so that replays seem slow and checkpoints are made even in the middle of them.
+TEST(histories_are_exact_across_many_checkpoints) {
+    Tally tally = play_histories((Setting){(size_t)1 << 29, 40 * MILLISECOND_NS});
+    assert_true(tally.most_checkpoints > 10);
+}
+
+TEST(histories_are_exact_as_checkpoints_thin_and_the_journal_goes) {
+    Tally tally = play_histories((Setting){16 << 10, 40 * MILLISECOND_NS});
+    assert_true(tally.refused_as_gone > 10);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(histories_are_exact_when_all_is_kept, name_seed),
+        cmocka_unit_test_teardown(histories_are_exact_across_many_checkpoints, name_seed),
+        cmocka_unit_test_teardown(histories_are_exact_as_checkpoints_thin_and_the_journal_goes, name_seed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
