@@ -10,8 +10,10 @@ static Board *create(const BoardConfig *config, Store *store) {
     Board *board = memory_alloc(sizeof *board);
     board->clock = config->clock;
     board->log = config->log;
-    // Half of the range, so that the limit can be added to.
-    size_t max_memory_bytes = config->max_memory_bytes ? config->max_memory_bytes : SIZE_MAX / 2;
+    // Low enough to be doubled.
+    size_t max_memory_bytes = config->max_memory_bytes;
+    if (max_memory_bytes == 0 || max_memory_bytes > SIZE_MAX / 2)
+        max_memory_bytes = SIZE_MAX / 2;
     board->world_config =
         (WorldConfig){.threads = config->threads, .max_memory_bytes = max_memory_bytes};
     world_kernel_names(&board->kernel, 1);

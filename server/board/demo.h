@@ -3,5 +3,7 @@
 
 #include "life/world.h"
 
+#define DEMO_PERIOD 120
+
 // Paints it around the origin of a world that runs B3/S23.
 void demo_paint(World *world);

@@ -71,16 +71,16 @@ static Progress keep_present(Board *board, Replacement *replacement, Error *erro
     return then(replacement, progress, build);
 }
 
-// A world that once ran here gets some grace, since the same cells can take more memory a second
-// time. Both worlds together get no more.
-static size_t memory_ceiling(const Board *board) {
-    size_t limit = board->world_config.max_memory_bytes;
-    return limit + limit / 4 + MIB;
-}
-
+// How large the new world may grow. Beside the present, the two get little more than the limit.
+// Alone it gets twice that, since a world that once ran here may have overshot it in one
+// generation.
 static size_t memory_room(const Board *board) {
-    size_t present = board->world ? world_memory_bytes(board->world) : 0;
-    return present < memory_ceiling(board) ? memory_ceiling(board) - present : 1;
+    size_t limit = board->world_config.max_memory_bytes;
+    if (!board->world)
+        return 2 * limit;
+    size_t both = limit + limit / 4;
+    size_t present = world_memory_bytes(board->world);
+    return present < both ? both - present : 1;
 }
 
 static Progress refuse_memory(Error *error) {

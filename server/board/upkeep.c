@@ -4,6 +4,8 @@
 #include "board/capture.h"
 #include "board/parts.h"
 
+#include <inttypes.h>
+
 #define NOTE_INTERVAL_NS SECOND_NS
 #define RETRY_INTERVAL_NS SECOND_NS
 // A checkpoint is due once a restart would replay for this long...
@@ -72,6 +74,9 @@ static bool write_note(Job *job) {
 static void finish_note(Board *board, Job *job) {
     Upkeep *upkeep = board->upkeep;
     if (job->succeeded && upkeep->adds_checkpoint) {
+        log_write(&board->log, LOG_LEVEL_DEBUG, "checkpoint at generation %" PRId64 ", in %.1f ms",
+                  upkeep->checkpoint.generation,
+                  (double)upkeep->checkpoint_cost_ns / MILLISECOND_NS);
         board->checkpoint = upkeep->checkpoint;
         board->backlog.replay_ns -= upkeep->checkpoint.replay_ns;
         board->backlog.journal_bytes -= upkeep->checkpoint.journal_bytes;

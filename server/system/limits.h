@@ -30,7 +30,7 @@
 #define MAX_UNDO_BYTES (64 * MIB)
 #define MAX_LISTED_EDITORS 1000
 #define MAX_PARSES_AT_ONCE 4
-#define MAX_PARSE_STEPPING 1000000 // chunks times generations
+#define MAX_PARSE_STEPPING 250000 // chunks times generations
 #define MAX_METERED_ACCOUNTS 100000
 
 // What the board reads for those who are not admins. A unit of reading is about a microsecond.

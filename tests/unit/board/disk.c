@@ -64,7 +64,9 @@ static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
     int result = shim.real->xOpen(shim.real, name, file, flags, out);
     if (result != SQLITE_OK)
         return result;
-    Methods *methods = &shim.methods[flags & SQLITE_OPEN_MAIN_DB ? 0 : flags & SQLITE_OPEN_WAL ? 1 : 2];
+    Methods *methods = &shim.methods[flags & SQLITE_OPEN_MAIN_DB ? 0
+                                     : flags & SQLITE_OPEN_WAL   ? 1
+                                                                 : 2];
     *methods = (Methods){*file->pMethods, file->pMethods};
     methods->ours.xWrite = write_file;
     methods->ours.xSync = sync_file;

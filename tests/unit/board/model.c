@@ -52,7 +52,8 @@ struct Model {
 };
 
 static void add_cell(Cells *cells, Point at, int color) {
-    cells->items = memory_reserve(cells->items, &cells->capacity, cells->count + 1, sizeof(ReferenceCell));
+    cells->items =
+        memory_reserve(cells->items, &cells->capacity, cells->count + 1, sizeof(ReferenceCell));
     cells->items[cells->count++] = (ReferenceCell){at, color};
 }
 
@@ -107,7 +108,8 @@ static void replay(Model *model) {
 }
 
 static Happening next_happening(const Model *model) {
-    return (Happening){.seq = model->seq + 1, .generation = model->generation, .rule = rule_now(model)};
+    return (Happening){
+        .seq = model->seq + 1, .generation = model->generation, .rule = rule_now(model)};
 }
 
 static void record(Model *model, Happening happening) {
@@ -187,7 +189,7 @@ static void add_points(Cells *to, const Point *points, size_t count, Point offse
 }
 
 static void add_glider(Cells *to, Point at, int color) {
-    static const Point glider[] = MODEL_GLIDER_CELLS;
+    static const Point glider[] = {{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
     add_points(to, glider, ARRAY_LENGTH(glider), at, color);
 }
 
@@ -205,9 +207,10 @@ static void describe_edit(const Model *model, const Command *command, Happening 
     if (type == REQUEST_ERASE || type == REQUEST_FILL || type == REQUEST_MOVE)
         edit->erased = request->area;
     for (int64_t i = 0; type == REQUEST_FILL && i < request->area.w * request->area.h; i++)
-        add_cell(&edit->written,
-                 (Point){request->area.x + i % request->area.w, request->area.y + i / request->area.w},
-                 color);
+        add_cell(
+            &edit->written,
+            (Point){request->area.x + i % request->area.w, request->area.y + i / request->area.w},
+            color);
     if (type == REQUEST_MOVE) {
         Cells lifted = live_cells(model->now, request->area);
         add_cells(&edit->written, &lifted, request->offset);
@@ -429,6 +432,7 @@ ModelFacts model_facts(const Model *model, Random *random) {
         .generation = model->generation,
         .first_seq = model->game[0].seq,
         .seq = model->seq,
-        .save = model->save_count ? model->saves[random_next(random) % model->save_count].name : NULL,
+        .save =
+            model->save_count ? model->saves[random_next(random) % model->save_count].name : NULL,
     };
 }

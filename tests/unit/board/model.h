@@ -33,10 +33,9 @@ enum {
     MODEL_PLAYERS = 4
 };
 
-// Sends a request that the model understands: usually a sensible one. It is an edit or else an admin's.
+// Sends a request that the model understands: usually a sensible one. It is an edit or else an
+// admin's.
 Command *model_send_random(const Model *model, Rig *rig, Random *random, bool is_edit);
 
-// The only pattern that it pastes and loads.
-#define MODEL_GLIDER "bo$2bo$3o!"
-#define MODEL_GLIDER_CELLS {{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}
+// The only pattern that it pastes and loads is GLIDER.
 #define MODEL_LOADED_GENERATION 1000

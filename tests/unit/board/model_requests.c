@@ -7,8 +7,8 @@
 
 #define REACH 14
 
-static const char *const RULES[] = {"B3/S23", "B36/S23", "B3/S23:T40,36", "B3/S23:P30,30",
-                                    "B3/S12", "B3/S23:T24,24", "B2-a3/S12"};
+static const char *const RULES[] = {"B3/S23",  "B36/S23",       "B3/S23:T40,36", "B3/S23:P30,30",
+                                    "B38/S23", "B3/S23:T24,24", "B3-k/S23-a4i"};
 
 static int between(Random *random, int low, int high) {
     return (int)random_between(random, low, high);
@@ -36,7 +36,7 @@ static void add_cluster(Buffer *text, Random *random, const char *name) {
 }
 
 static void write_edit(Buffer *text, Random *random) {
-    int dice = between(random, 0, 19);
+    int dice = between(random, 0, 23);
     if (dice < 3) {
         buffer_append_text(text, "toggle");
         add_point(text, random);
@@ -45,7 +45,7 @@ static void write_edit(Buffer *text, Random *random) {
         add_cluster(text, random, "alive");
         add_cluster(text, random, "dead");
     } else if (dice < 10) {
-        buffer_append_text(text, "paste,'pattern':'" MODEL_GLIDER "'");
+        buffer_append_text(text, "paste,'pattern':'" GLIDER "'");
         add_point(text, random);
     } else if (dice < 11) {
         buffer_append_text(text, "erase");
@@ -58,7 +58,7 @@ static void write_edit(Buffer *text, Random *random) {
         buffer_printf(text, "move,'dx':%d,'dy':%d", dx, between(random, -9, 9));
         add_area(text, random, 1, 20);
     } else {
-        buffer_append_text(text, dice < 18 ? "undo" : "redo");
+        buffer_append_text(text, dice < 19 ? "undo" : "redo");
     }
 }
 
@@ -81,12 +81,15 @@ static void write_change(Buffer *text, Random *random, ModelFacts facts) {
         buffer_printf(text, "rewind,'generation':%" PRId64,
                       pick_moment(random, facts.first_generation, facts.generation));
     } else if (dice < 77) {
-        buffer_printf(text, "rewind,'seq':%" PRId64, pick_moment(random, facts.first_seq, facts.seq));
+        buffer_printf(text, "rewind,'seq':%" PRId64,
+                      pick_moment(random, facts.first_seq, facts.seq));
     } else if (dice < 93) {
         int first = between(random, 1, MODEL_PLAYERS);
-        buffer_printf(text, "revert,'players':[%d,%d]", first, between(random, 2, 3 * MODEL_PLAYERS));
+        buffer_printf(text, "revert,'players':[%d,%d]", first,
+                      between(random, 2, 3 * MODEL_PLAYERS));
         if (dice < 87)
-            buffer_printf(text, ",'since':%" PRId64, pick_moment(random, facts.first_seq, facts.seq));
+            buffer_printf(text, ",'since':%" PRId64,
+                          pick_moment(random, facts.first_seq, facts.seq));
     } else if (dice < 96) {
         buffer_printf(text, "save,'name':'save %d'", between(random, 1, 3));
     } else if (dice < 98) {
@@ -94,7 +97,7 @@ static void write_change(Buffer *text, Random *random, ModelFacts facts) {
     } else if (dice < 99) {
         buffer_printf(text, "clear,'rule':'%s'", rule);
     } else {
-        buffer_printf(text, "load,'pattern':'#CXRLE Pos=0,0 Gen=%d\\nx = 3, y = 3\\n" MODEL_GLIDER "'",
+        buffer_printf(text, "load,'pattern':'#CXRLE Pos=0,0 Gen=%d\\nx = 3, y = 3\\n" GLIDER "'",
                       MODEL_LOADED_GENERATION);
     }
 }
@@ -103,7 +106,9 @@ Command *model_send_random(const Model *model, Rig *rig, Random *random, bool is
     Buffer text = {0};
     Who who = ADMIN;
     if (is_edit) {
-        who = (Who){between(random, 1, MODEL_PLAYERS), ROLE_EDITOR, 0};
+        // One is busier than the rest, so that their undo stack gets deep.
+        who =
+            between(random, 0, 1) ? ANN : (Who){between(random, 1, MODEL_PLAYERS), ROLE_EDITOR, 0};
         write_edit(&text, random);
     } else {
         write_change(&text, random, model_facts(model, random));

@@ -12,7 +12,9 @@
 
 static int64_t read_now(void *context) {
     Rig *rig = context;
-    return rig->now_ns += rig->ns_per_reading;
+    if (rig->readings_per_second && ++rig->readings % rig->readings_per_second == 0)
+        rig->now_ns += SECOND_NS;
+    return rig->now_ns;
 }
 
 static int64_t read_wall(void *context) {
@@ -137,7 +139,8 @@ Command *rig_make_command(Who who, const char *text) {
     command->player = (Player){
         .id = who.id,
         .color = (int)((who.id - 1) % 15 + 1),
-        .address = {{[10] = 0xFF, 0xFF, 10, (uint8_t)(host >> 16), (uint8_t)(host >> 8), (uint8_t)host}},
+        .address =
+            {{[10] = 0xFF, 0xFF, 10, (uint8_t)(host >> 16), (uint8_t)(host >> 8), (uint8_t)host}},
     };
     snprintf(command->player.name, NAME_SIZE, "player-%d", (int)who.id);
     return command;
@@ -186,6 +189,11 @@ int64_t rig_turn(Rig *rig) {
     return due_ns;
 }
 
+void rig_turns(Rig *rig, int count) {
+    for (int i = 0; i < count; i++)
+        rig_turn(rig);
+}
+
 bool rig_has_reply(const Rig *rig, const Command *command) {
     for (size_t i = rig->reply_count; i-- > 0;)
         if (rig->replies[i] == command)
@@ -218,6 +226,33 @@ void rig_pass(Rig *rig, int64_t duration_ns) {
         rig->now_ns = number_max(rig->now_ns, due_ns);
     }
     rig->now_ns = number_max(rig->now_ns, until_ns);
+}
+
+static void count_player(void *context, const Player *player) {
+    People *people = context;
+    if (people->player_count++ == 0)
+        people->first_player = *player;
+    people->last_player = *player;
+}
+
+static void count_ban(void *context, const Ban *ban) {
+    People *people = context;
+    people->ban_count++;
+    people->ban = *ban;
+}
+
+static void count_invite(void *context, const Invite *invite) {
+    People *people = context;
+    people->invite_count++;
+    people->invite = *invite;
+}
+
+People rig_people(Rig *rig) {
+    People people = {0};
+    Error error;
+    assert_true(board_read_roster(
+        rig->board, &(Roster){count_player, count_ban, count_invite, &people}, &error));
+    return people;
 }
 
 World *rig_world(const Rig *rig) {

@@ -16,12 +16,18 @@ typedef struct Who {
 #define ANN ((Who){2, ROLE_EDITOR, 0})
 #define BOB ((Who){3, ROLE_EDITOR, 0})
 
+#define GLIDER "bo$2bo$3o!"
+// A step that no test has time for, on a board that does not settle.
+#define ENDLESS_STEP "step,'generations':1000000000000"
+
 typedef struct Rig {
     BoardConfig config; // may be changed before opening
     Folder folder;
+    Disk *disk;
     Board *board;
     int64_t now_ns;
-    int64_t ns_per_reading; // by which the clock moves whenever it is read
+    int64_t readings_per_second; // if not 0, the clock jumps a second at each so many readings
+    int64_t readings;
 
     // What the events have told.
     Status status;
@@ -44,6 +50,18 @@ void rig_crash(Rig *rig);
 // The message with which the board refuses to open.
 Error rig_fail_to_open(Rig *rig);
 
+// A test that is given a rig that is not yet open, on a fresh Disk.
+#define RIG_TEST(name)                                                                             \
+    static void name##_with(Rig *rig);                                                             \
+    TEST(name) {                                                                                   \
+        Disk *disk = disk_install();                                                               \
+        Rig *rig = rig_create();                                                                   \
+        rig->disk = disk;                                                                          \
+        name##_with(rig);                                                                          \
+        rig_destroy(rig);                                                                          \
+    }                                                                                              \
+    static void name##_with(Rig *rig)
+
 // Requests are JSON with ' for ", less the braces, and with the type first: "toggle,'x':1,'y':2".
 Command *rig_make_command(Who who, const char *text);
 #define RIG_FORMAT __attribute__((format(printf, 3, 4)))
@@ -61,6 +79,7 @@ const Reply *rig_ask(Rig *rig, Who who, const char *format, ...) RIG_FORMAT;
 
 // One board_work(), whose events it takes. Returns when the next is due.
 int64_t rig_turn(Rig *rig);
+void rig_turns(Rig *rig, int count);
 bool rig_has_reply(const Rig *rig, const Command *command);
 // Works until the reply comes, moving the clock on whenever the board waits for it.
 const Reply *rig_wait(Rig *rig, const Command *command);
@@ -68,6 +87,16 @@ const Reply *rig_wait(Rig *rig, const Command *command);
 void rig_settle(Rig *rig);
 // Works through that much time, doing everything punctually.
 void rig_pass(Rig *rig, int64_t duration_ns);
+
+// The roster in brief.
+typedef struct People {
+    size_t player_count, ban_count, invite_count;
+    Player first_player, last_player;
+    Ban ban; // the last
+    Invite invite;
+} People;
+
+People rig_people(Rig *rig);
 
 // The board's own, to look at.
 World *rig_world(const Rig *rig);

@@ -13,7 +13,7 @@ typedef struct Line {
 static const Line SCRIPT[] = {
     {2, "set,'alive':[[0,-1],[1,-1],[-1,0],[0,0],[0,1]]"},
     {1, "step,'generations':9"},
-    {3, "paste,'pattern':'" MODEL_GLIDER "','x':3,'y':3"},
+    {3, "paste,'pattern':'" GLIDER "','x':3,'y':3"},
     {3, "move,'x':-5,'y':-5,'w':6,'h':9,'dx':-2,'dy':1"},
     {3, "undo"},
     {1, "rule,'rule':'B36/S23:T40,40'"},
@@ -32,7 +32,8 @@ static const Command *say(Rig *rig, const Line *line) {
 static uint64_t fingerprint(Rig *rig) {
     const Reply *saves = rig_do(rig, ADMIN, "saves");
     const Reply *edits = rig_do(rig, ADMIN, "edits");
-    const int64_t facts[] = {rig_generation(rig), saves->seq, rig->status.epoch, rig->status.rule.birth,
+    const int64_t facts[] = {rig_generation(rig),        saves->seq,
+                             rig->status.epoch,          rig->status.rule.birth,
                              (int64_t)saves->save_count, (int64_t)edits->edit_count};
     uint64_t hash = hash_cells(rig_world(rig));
     for (size_t i = 0; i < ARRAY_LENGTH(facts); i++)
@@ -114,7 +115,7 @@ TEST(any_one_write_may_fail) {
 }
 
 TEST(the_disk_may_fill_at_any_point_and_recover) {
-    sweep(true, 5);
+    sweep(true, 11);
 }
 
 typedef struct Killing {
@@ -129,10 +130,9 @@ static void kill_a_copy(void *context) {
     killing->survivors[killing->count++] = fingerprint_after_kill(killing->rig);
 }
 
-TEST(a_kill_before_any_write_leaves_the_change_whole_or_not_at_all) {
-    Disk *disk = disk_install();
-    Killing killing = {.rig = rig_open(rig_create())};
-    Rig *rig = killing.rig;
+RIG_TEST(a_kill_before_any_write_leaves_the_change_whole_or_not_at_all) {
+    Disk *disk = rig->disk;
+    Killing killing = {.rig = rig_open(rig)};
     disk->context = &killing;
     for (size_t i = 0; i < ARRAY_LENGTH(SCRIPT); i++) {
         uint64_t before = fingerprint(rig);
@@ -149,13 +149,12 @@ TEST(a_kill_before_any_write_leaves_the_change_whole_or_not_at_all) {
         for (size_t j = 0; j < killing.count; j++)
             assert_true(killing.survivors[j] == before || killing.survivors[j] == after);
     }
-    rig_destroy(rig);
 }
 
 // The log then holds the whole transaction, though it was reported as failed.
-TEST(an_edit_whose_sync_failed_does_not_come_back_after_a_kill) {
-    Disk *disk = disk_install();
-    Rig *rig = rig_open(rig_create());
+RIG_TEST(an_edit_whose_sync_failed_does_not_come_back_after_a_kill) {
+    Disk *disk = rig->disk;
+    rig_open(rig);
     rig_do(rig, ANN, "toggle,'x':0,'y':0");
     rig_settle(rig);
     int64_t first = disk->writes;
@@ -165,12 +164,11 @@ TEST(an_edit_whose_sync_failed_does_not_come_back_after_a_kill) {
     assert_refused(rig_ask(rig, ANN, "toggle,'x':2,'y':0"), ERROR_STORAGE, "I/O error");
     rig_crash(rig);
     assert_int_equal(rig_population(rig), 2);
-    rig_destroy(rig);
 }
 
-TEST(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was) {
-    Disk *disk = disk_install();
-    Rig *rig = rig_open(rig_create());
+RIG_TEST(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was) {
+    Disk *disk = rig->disk;
+    rig_open(rig);
     rig_do(rig, ANN, "set,'alive':[[0,0],[1,0]]");
     uint64_t before = hash_cells(rig_world(rig));
 
@@ -190,12 +188,11 @@ TEST(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was) {
     assert_refused(rig_ask(rig, BOB, "undo"), ERROR_CONFLICT, "nothing to undo");
     rig_do(rig, ANN, "undo");
     assert_int_equal(rig_population(rig), 0);
-    rig_destroy(rig);
 }
 
-TEST(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself) {
-    Disk *disk = disk_install();
-    Rig *rig = rig_open(rig_create());
+RIG_TEST(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself) {
+    Disk *disk = rig->disk;
+    rig_open(rig);
     rig_do(rig, ANN, "paste,'pattern':'3o!','x':0,'y':0");
     rig_do(rig, ADMIN, "start");
     disk_fill(disk);
@@ -207,7 +204,6 @@ TEST(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself) {
     wait_for_recovery(rig, disk);
     rig_crash(rig);
     assert_in_range(rig_generation(rig), 48, 52);
-    rig_destroy(rig);
 }
 
 int main(void) {
@@ -218,6 +214,6 @@ int main(void) {
         cmocka_unit_test(an_edit_whose_sync_failed_does_not_come_back_after_a_kill),
         cmocka_unit_test(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was),
         cmocka_unit_test(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself),
-        };
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

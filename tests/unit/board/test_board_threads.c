@@ -1,0 +1,90 @@
+// A board on its own threads and the real clock, with every kind of work going on at once.
+#include "base/random.h"
+#include "rig.h"
+#include "system/limits.h"
+
+#include <semaphore.h>
+
+#define COMMANDS 600
+#define IN_FLIGHT 8
+
+static const char *const REQUESTS[] = {
+    "toggle,'x':3,'y':4",
+    "fill,'x':-60,'y':-60,'w':120,'h':120",
+    "paste,'pattern':'2000o!','x':-1000,'y':0",
+    "move,'x':-60,'y':-60,'w':60,'h':60,'dx':7,'dy':7",
+    "crop,'x':-99,'y':-99,'w':200,'h':200",
+    "undo",
+    "pan,'x':-100,'y':-100,'w':200,'h':200",
+    "overview",
+    "export",
+    "edits",
+    "parse,'pattern':'" GLIDER "','generations':9",
+    "start",
+    "stop",
+    "step,'generations':20",
+    "save,'name':'s'",
+    "revert,'players':[2]",
+    "rewind,'generation':0",
+    "load,'pattern':'" GLIDER "'",
+    "access,'chat':false",
+};
+
+static void wake(void *context) {
+    sem_post(context);
+}
+
+// Returns how many replies there were.
+static int take_replies(Board *board, int64_t *seq) {
+    int count = 0;
+    for (Event *event = board_take_events(board), *next; event; event = next) {
+        next = event->next;
+        assert_true(event->seq >= *seq);
+        *seq = event->seq;
+        if (event->kind == EVENT_REPLY) {
+            assert_int_not_equal(event->command->reply.error.code, ERROR_STORAGE);
+            count++;
+        }
+        event_destroy(event);
+    }
+    return count;
+}
+
+RIG_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
+    rig->config.clock = clock_system();
+    rig->config.threads = 2;
+    rig->config.interval_ms = 1;
+    rig->config.max_history_bytes = 128 * KIB;
+    Board *board = rig_open(rig)->board;
+    sem_t news;
+    sem_init(&news, 0, 0);
+    board_start_threads(board, wake, &news);
+
+    Random random = {1};
+    int64_t seq = 0;
+    for (int sent = 0, answered = 0; answered < COMMANDS; answered += take_replies(board, &seq)) {
+        for (; sent < COMMANDS && sent - answered < IN_FLIGHT; sent++) {
+            const char *request =
+                REQUESTS[random_next(&random) % (sizeof REQUESTS / sizeof *REQUESTS)];
+            rig_send(rig, (Who){sent % 3 + 1, ROLE_ADMIN, 0}, "%s", request);
+        }
+        assert_true(board_stats(board).store_bytes > 0);
+        sem_wait(&news);
+    }
+    board_stop_threads(board);
+    sem_destroy(&news);
+
+    uint64_t cells = hash_cells(rig_world(rig));
+    int64_t generation = rig_generation(rig);
+    rig_restart(rig);
+    assert_int_equal(rig_generation(rig), generation);
+    assert_int_equal(hash_cells(rig_world(rig)), cells);
+    assert_true(seq > COMMANDS / 4);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_command_is_answered_and_what_is_stored_is_what_was_there),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
