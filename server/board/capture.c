@@ -11,6 +11,7 @@
 #define PIECE_BYTES (256 * KIB)
 #define PIECES_PER_SLICE 8
 #define MAX_WAITING_PIECES 256
+#define LONG_TURN_NS (4 * SLICE_NS)
 
 typedef struct Piece {
     struct Piece *next;
@@ -33,7 +34,8 @@ struct Capture {
     // The keeper's, while the job is out.
     Job job;
     bool job_is_out;
-    Piece *in_hand;
+    int64_t given_ns;
+    PieceList in_hand;
     PieceList packed;
     Image image;
 };
@@ -101,10 +103,13 @@ static bool can_copy(const Capture *capture) {
     return capture->world && capture->raw.count < MAX_WAITING_PIECES;
 }
 
-static bool pack_piece(Job *job) {
+static bool pack_pieces(Job *job) {
     Capture *capture = job->context;
-    store_pack_piece(&capture->in_hand->bytes);
-    push(&capture->packed, capture->in_hand);
+    while (capture->in_hand.first) {
+        Piece *piece = pop(&capture->in_hand);
+        store_pack_piece(&piece->bytes);
+        push(&capture->packed, piece);
+    }
     return true;
 }
 
@@ -133,6 +138,10 @@ static void give_next_job(Board *board, Capture *capture) {
         capture->packed.bytes >= PIECE_BYTES || (is_all_packed && capture->packed.first);
     if (wants_writing ? board->store_is_lent : !capture->raw.first)
         return;
+    // The keeper gets one job in a turn. Where turns are long, it gets more in each.
+    int64_t now_ns = board_now_ns(board);
+    int64_t idle_ns = capture->given_ns ? now_ns - capture->given_ns - capture->job.spent_ns : 0;
+    capture->given_ns = now_ns;
     capture->job = (Job){.finish = finish_job, .context = capture};
     capture->job_is_out = true;
     if (wants_writing) {
@@ -140,8 +149,10 @@ static void give_next_job(Board *board, Capture *capture) {
         capture->job.run = write_pieces;
         board_lend_store(board, &capture->job);
     } else {
-        capture->in_hand = pop(&capture->raw);
-        capture->job.run = pack_piece;
+        int64_t count = 1 + number_max(idle_ns, 0) / LONG_TURN_NS;
+        for (; count > 0 && capture->raw.first; count--)
+            push(&capture->in_hand, pop(&capture->raw));
+        capture->job.run = pack_pieces;
         board_give_job(board, board->keeper, &capture->job);
     }
 }

@@ -136,8 +136,17 @@ static int64_t continue_capture(Board *board) {
     return NEVER_NS;
 }
 
+// Tidying would remove the images of a save or a replacement before anything refers to them.
+static bool is_left_alone(const Board *board) {
+    return !upkeep_is_capturing(board) &&
+           (!board->task || board->task->errand->command->request.type == REQUEST_STEP);
+}
+
 static int64_t consider_checkpoint(Board *board) {
     Upkeep *upkeep = board->upkeep;
+    if (!is_left_alone(board) || upkeep->wants_tidy || board->status.storage_error[0] ||
+        board->closing)
+        return NEVER_NS;
     int64_t generation = world_generation(board->world);
     if (!upkeep_is_worth_checkpoint(board, board->backlog) ||
         (board->seq == board->checkpoint.seq && generation == board->checkpoint.generation))
@@ -166,12 +175,6 @@ static int64_t retry_disk(Board *board) {
     return upkeep->retry_ns;
 }
 
-// Tidying would remove the images of a save or a replacement before anything refers to them.
-static bool is_left_alone(const Board *board) {
-    return !upkeep_is_capturing(board) &&
-           (!board->task || board->task->errand->command->request.type == REQUEST_STEP);
-}
-
 static int64_t use_store(Board *board) {
     Upkeep *upkeep = board->upkeep;
     int64_t note_ns = board->unstored ? board->stored_at_ns + NOTE_INTERVAL_NS : NEVER_NS;
@@ -185,20 +188,23 @@ static int64_t use_store(Board *board) {
         return retry_disk(board);
     upkeep->retry_ns = 0;
 
-    if (board_now_ns(board) >= note_ns) {
+    // If a generation takes over a second, a note is always due. The others then get every other
+    // go.
+    bool must_fold = store_log_is_long(board->store);
+    bool must_tidy = is_left_alone(board) && upkeep->wants_tidy;
+    bool gives_way = upkeep->job.run == write_note && (must_fold || must_tidy);
+    if (board_now_ns(board) >= note_ns && !gives_way) {
         begin_note(board);
-    } else if (store_log_is_long(board->store)) {
+    } else if (must_fold) {
         lend_store(board, fold_log, finish_fold);
-    } else if (is_left_alone(board) && upkeep->wants_tidy) {
+    } else if (must_tidy) {
         upkeep->wants_tidy = false;
         lend_store(board, tidy, finish_tidy);
-    } else if (is_left_alone(board)) {
-        return number_min(note_ns, consider_checkpoint(board));
     }
-    return note_ns;
+    return board->store_is_lent ? NEVER_NS : note_ns;
 }
 
 int64_t upkeep_work(Board *board) {
-    int64_t due_ns = board->upkeep->capture ? continue_capture(board) : NEVER_NS;
+    int64_t due_ns = board->upkeep->capture ? continue_capture(board) : consider_checkpoint(board);
     return board->store_is_lent ? due_ns : number_min(due_ns, use_store(board));
 }

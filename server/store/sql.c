@@ -22,8 +22,8 @@ void sql_check(Store *store, int result) {
         return;
     if (result == SQLITE_NOMEM)
         memory_check(NULL);
+    int cause = errno; // sqlite3_system_errno() misses a failure in a commit
     const char *message = sqlite3_errmsg(store->database);
-    int cause = sqlite3_system_errno(store->database);
     // Our SQL is fixed, so a plain SQLITE_ERROR means that a table is not as we left it.
     if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR)
         sql_damaged(store, message);
@@ -65,7 +65,7 @@ Statement *sql_query(Store *store, const char *sql, const Value *values) {
 bool sql_next(Store *store, Statement *statement) {
     if (has_failed(store))
         return false;
-    errno = 0; // or SQLite may blame an earlier error
+    errno = 0; // so as not to blame an earlier error
     int result = sqlite3_step(statement);
     sql_check(store, result);
     return result == SQLITE_ROW;

@@ -18,6 +18,7 @@ struct Store {
     bool writing; // between store_begin() and its commit
     int64_t max_history_bytes;
     int64_t size_bytes;
+    bool has_log;
     int64_t log_pages;
     int64_t folded_pages; // how long the log was when last folded
 };

@@ -102,7 +102,7 @@ static int note_log_length(void *context, sqlite3 *database, const char *name, i
 static bool configure(Store *store, Error *error) {
     Buffer script = {0};
     buffer_printf(&script,
-                  "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                  "PRAGMA synchronous = FULL;"
                   "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
                   "PRAGMA journal_size_limit = %lld",
                   2 * (long long)log_limit_bytes(store));
@@ -148,6 +148,11 @@ size_t store_size_bytes(const Store *store) {
 }
 
 void store_begin(Store *store) {
+    // A new file or a backup changes mode only now, so that one that is refused stays untouched.
+    if (!store->has_log) {
+        sql_script(store, "PRAGMA journal_mode = WAL");
+        store->has_log = store->error.code == ERROR_NONE;
+    }
     store->writing = true;
     sql_run(store, "BEGIN IMMEDIATE", NULL);
 }

@@ -222,13 +222,13 @@ RIG_TEST(history_stays_within_its_budget_and_says_what_is_gone) {
 
 RIG_TEST(checkpoints_are_thinned_before_any_history_goes) {
     rig->config.max_history_bytes = 64 * KIB;
-    rig->readings_per_second = 3;
+    rig->readings_per_second = 23;
     rig_open(rig);
     rig_do(rig, ADMIN, "clear,'rule':'B1357/S1357:T127,127'");
     rig_do(rig, ANN, "fill,'x':-63,'y':-63,'w':127,'h':127");
     rig_do(rig, ADMIN, "step,'generations':6000");
     rig_settle(rig);
-    assert_true(folder_query(&rig->folder, "SELECT max(id) FROM checkpoints") > 50);
+    assert_in_range(folder_query(&rig->folder, "SELECT max(id) FROM checkpoints"), 50, 6000);
     assert_in_range(folder_query(&rig->folder, "SELECT count(*) FROM checkpoints"), 15, 30);
     assert_int_equal(rig_do(rig, ANN, "history")->history.oldest_generation, 0);
     assert_true(
