@@ -8,7 +8,9 @@
 
 // Presence rides in frames. When none come it gets its own, the more rarely the larger the crowd.
 #define PRESENCE_INTERVAL_NS (2 * FRAME_INTERVAL_NS)
-#define PRESENCE_NS_PER_CLIENT (MILLISECOND_NS / 8)
+#define SEAT_NEWS_NS_PER_CLIENT (MILLISECOND_NS / 8)
+// The head count alone can wait, or a rush of joiners would all be told of each other.
+#define HEAD_COUNT_NS_PER_CLIENT (5 * MILLISECOND_NS)
 
 static void restore_player(void *context, const Player *player) {
     players_restore(&((Hub *)context)->players, player);
@@ -57,6 +59,7 @@ void hub_destroy(Hub *hub) {
     door_free(&hub->door);
     mirror_free(&hub->mirror);
     presence_free(&hub->presence);
+    shared_text_release(hub->status_text);
     buffer_free(&hub->overview_map);
     buffer_free(&hub->received);
     free(hub);
@@ -69,10 +72,23 @@ void hub_shut_down(Hub *hub) {
 }
 
 static void wake_viewers(Hub *hub) {
-    hub->presence_due = hub->presence.version;
-    hub->viewers_woken_ns = hub->now_ns;
     FOR_EACH_CONNECTION (hub, connection)
         output_wake(hub, connection);
+}
+
+static void make_presence_due(Hub *hub) {
+    hub->presence_due = hub->presence.version;
+    hub->presence_due_ns = hub->now_ns;
+}
+
+static void take_frame(Hub *hub, Frame *frame) {
+    // A frame that only answers someone's pan is sent to nobody else, so presence cannot ride in
+    // it.
+    if (frame->generation != hub->mirror.generation || frame->population != hub->mirror.population)
+        make_presence_due(hub);
+    mirror_apply(&hub->mirror, frame, hub->now_ns);
+    wake_viewers(hub);
+    sweep_schedule(hub);
 }
 
 static void take_status(Hub *hub, const Status *status) {
@@ -81,7 +97,8 @@ static void take_status(Hub *hub, const Status *status) {
     // Those who have just lost the right to view must not get this status.
     if (guests_changed)
         moderation_update_roles(hub);
-    output_status(hub, NULL);
+    FOR_EACH_CONNECTION (hub, connection)
+        output_status(hub, connection);
 }
 
 static void take_progress(Hub *hub, const Event *event) {
@@ -96,14 +113,14 @@ static void take_event(Hub *hub, Event *event) {
     hub->status.generation = event->generation;
     hub->status.population = event->population;
     hub->seq = event->seq;
+    shared_text_release(hub->status_text);
+    hub->status_text = NULL;
     switch (event->kind) {
     case EVENT_STATUS:
         take_status(hub, event->status);
         break;
     case EVENT_FRAME:
-        mirror_apply(&hub->mirror, event->frame, hub->now_ns);
-        wake_viewers(hub);
-        sweep_schedule(hub);
+        take_frame(hub, event->frame);
         break;
     case EVENT_PROGRESS:
         take_progress(hub, event);
@@ -117,8 +134,10 @@ static void take_event(Hub *hub, Event *event) {
 static int64_t presence_deadline_ns(const Hub *hub) {
     if (hub->presence.version == hub->presence_due)
         return NEVER_NS;
-    int64_t for_crowd_ns = (int64_t)hub->connections_by_id.count * PRESENCE_NS_PER_CLIENT;
-    return hub->viewers_woken_ns + number_max(PRESENCE_INTERVAL_NS, for_crowd_ns);
+    bool has_seat_news = hub->presence.seats_version > hub->presence_due;
+    int64_t for_crowd_ns = (int64_t)hub->connections_by_id.count *
+                           (has_seat_news ? SEAT_NEWS_NS_PER_CLIENT : HEAD_COUNT_NS_PER_CLIENT);
+    return hub->presence_due_ns + number_max(PRESENCE_INTERVAL_NS, for_crowd_ns);
 }
 
 void hub_work(Hub *hub) {
@@ -128,8 +147,10 @@ void hub_work(Hub *hub) {
         take_event(hub, event);
         event_destroy(event);
     }
-    if (hub->now_ns >= presence_deadline_ns(hub))
+    if (hub->now_ns >= presence_deadline_ns(hub)) {
+        make_presence_due(hub);
         wake_viewers(hub);
+    }
     for (Connection *next; (next = bandwidth_serve_next(&hub->bandwidth, hub->now_ns));)
         output_wake(hub, next);
     if (hub->now_ns >= hub->sweep_ns)

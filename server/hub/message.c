@@ -7,9 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define USUAL_PIECES 40 // room for a small view at the first try
+
 static void add_piece(Message *message, Piece piece, size_t held_bytes) {
-    message->pieces = memory_reserve(message->pieces, &message->capacity, message->count + 1,
-                                     sizeof *message->pieces);
+    size_t needed = message->count < USUAL_PIECES ? USUAL_PIECES : message->count + 1;
+    message->pieces = memory_reserve(message->pieces, &message->capacity, needed, sizeof piece);
     message->pieces[message->count++] = piece;
     message->held_bytes += held_bytes;
 }
@@ -19,7 +21,7 @@ void message_add_text(Message *message, SharedText *text) {
 }
 
 void message_add_chunk(Message *message, ChunkVersion *chunk, ChunkForm form) {
-    add_piece(message, (Piece){.chunk = version_hold(chunk), .form = form}, version_bytes(chunk));
+    add_piece(message, (Piece){.chunk = version_hold(chunk), .form = form}, chunk->bytes);
 }
 
 static void release_piece(Piece *piece) {

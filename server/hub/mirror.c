@@ -34,9 +34,8 @@ void version_release(ChunkVersion *version) {
     free(version);
 }
 
-size_t version_bytes(const ChunkVersion *version) {
-    return sizeof *version + (version->image ? chunk_size(version->image) : 0) +
-           (version->before ? chunk_size(version->before) : 0);
+static size_t image_bytes(const Chunk *image) {
+    return image ? chunk_size(image) : 0;
 }
 
 SharedText *version_text(ChunkVersion *version, ChunkForm form, int *encoded) {
@@ -102,6 +101,7 @@ static void apply_chunk(Mirror *mirror, FrameChunk *chunk, int64_t now_ns) {
         .before_since = old ? old->since : 0,
         .since_ns = now_ns,
     };
+    version->bytes = sizeof *version + image_bytes(version->image) + image_bytes(version->before);
     chunk->image = NULL;
     mirror->version_count++;
 

@@ -26,6 +26,7 @@ typedef struct Mirror {
 // One state of one chunk. It never changes, so a message on its way can outlive it in the mirror.
 typedef struct ChunkVersion {
     size_t holders;
+    size_t bytes; // that holding it keeps in use
     Mirror *mirror;
     Point position;
     Chunk *image; // NULL if it is empty, as with `before`
@@ -57,9 +58,6 @@ void mirror_visit(const Mirror *mirror, View view, int64_t after_frame, VersionV
 
 ChunkVersion *version_hold(ChunkVersion *version);
 void version_release(ChunkVersion *version);
-
-// The memory that holding it keeps in use.
-size_t version_bytes(const ChunkVersion *version);
 
 // For the caller to release. Adds 1 to *encoded if no earlier viewer had needed the same.
 SharedText *version_text(ChunkVersion *version, ChunkForm form, int *encoded);

@@ -101,21 +101,13 @@ void output_broadcast(Hub *hub, Buffer text, const Connection *except) {
     shared_text_release(shared);
 }
 
-static void add_status(Hub *hub, Connection *connection, SharedText *status) {
-    if (may_listen(connection)) {
-        outbox_add_status(&connection->outbox, status);
-        note_queued(hub, connection);
-    }
-}
-
-void output_status(Hub *hub, Connection *only) {
-    SharedText *status = shared_text_create(notice_status(&hub->status));
-    if (only)
-        add_status(hub, only, status);
-    else
-        FOR_EACH_CONNECTION (hub, connection)
-            add_status(hub, connection, status);
-    shared_text_release(status);
+void output_status(Hub *hub, Connection *connection) {
+    if (!may_listen(connection))
+        return;
+    if (!hub->status_text)
+        hub->status_text = shared_text_create(notice_status(&hub->status));
+    outbox_add_status(&connection->outbox, hub->status_text);
+    note_queued(hub, connection);
 }
 
 // Choosing

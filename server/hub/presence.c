@@ -15,7 +15,7 @@ void presence_set_online(Presence *presence, size_t online) {
 
 // Returns the part's text, emptied for its new value.
 static Buffer *renew(Presence *presence, int seat, SeatPart part) {
-    presence->seats[seat].versions[part] = ++presence->version;
+    presence->seats[seat].versions[part] = presence->seats_version = ++presence->version;
     Buffer *text = &presence->seats[seat].texts[part];
     buffer_truncate(text, 0);
     return text;
@@ -94,10 +94,10 @@ static void write_part(const Presence *presence, SeatPart part, int64_t since_ve
 }
 
 void presence_write(const Presence *presence, int64_t since_version, Buffer *out) {
-    if (presence->version == since_version)
-        return;
     if (presence->online_version > since_version)
         frame_text_online(out, presence->online);
+    if (presence->seats_version <= since_version)
+        return;
     for (SeatPart part = 0; part < SEAT_PART_COUNT; part++)
         write_part(presence, part, since_version, out);
 }

@@ -20,6 +20,7 @@ typedef struct Presence {
     int64_t version;
     size_t online;
     int64_t online_version;
+    int64_t seats_version; // the newest of any seat
     Seat seats[SEAT_COUNT];
 } Presence;
 

@@ -89,6 +89,7 @@ struct Hub {
 
     // The board, as of its last event
     Status status;
+    SharedText *status_text; // NULL until someone needs it
     int64_t seq;
     Mirror mirror;
     int64_t overview_serial;
@@ -96,7 +97,7 @@ struct Hub {
 
     Presence presence;
     int64_t presence_due; // the version that viewers were last woken for
-    int64_t viewers_woken_ns;
+    int64_t presence_due_ns;
 
     Bandwidth bandwidth;
     Bucket board_chat;
@@ -167,8 +168,8 @@ void output_ack(Hub *hub, Connection *connection, const Request *request, const 
 Ack output_make_ack(const Hub *hub);
 // To all who may view, but for `except`.
 void output_broadcast(Hub *hub, Buffer text, const Connection *except);
-// To one connection, or with NULL to all who may view.
-void output_status(Hub *hub, Connection *only);
+// If it may view.
+void output_status(Hub *hub, Connection *connection);
 // Asks the transport for a write if there is something to send.
 void output_wake(Hub *hub, Connection *connection);
 void output_discard(Hub *hub, Connection *connection);

@@ -73,6 +73,21 @@ TEST(a_crowd_that_joins_and_moves_costs_each_viewer_a_bounded_number_of_messages
     rig_destroy(rig);
 }
 
+TEST(joiners_without_a_seat_are_not_all_told_of_each_other) {
+    Rig *rig = rig_create(rig_defaults());
+    int64_t messages = 0;
+    for (int round = 0; round < 100; round++) {
+        for (int i = 0; i < 10; i++)
+            add_viewer(rig, 64, ",'encoding':'packed','presence':true");
+        rig_run(rig, 30 * MILLISECOND_NS);
+    }
+    for (size_t i = 0; i < rig->client_count; i++)
+        messages += rig->clients[i]->message_count;
+    // Each has a welcome, a status and a snapshot, and then a few head counts between them.
+    assert_in_range(messages, 3 * 1000 - 20, 5 * 1000);
+    rig_destroy(rig);
+}
+
 // What one pupil's page sends in one tenth of a second, at its busiest.
 static void act_as_pupil(Client *pupil, int seat, int tenth) {
     client_send(pupil, "'type':'presence','cursor':[%d.5,%d]", tenth, seat);
@@ -131,6 +146,7 @@ int main(void) {
         cmocka_unit_test(heavy_viewers_share_what_is_left_and_cost_a_light_one_no_frame),
         cmocka_unit_test(
             a_crowd_that_joins_and_moves_costs_each_viewer_a_bounded_number_of_messages),
+        cmocka_unit_test(joiners_without_a_seat_are_not_all_told_of_each_other),
         cmocka_unit_test(a_class_of_40_behind_one_address_meets_no_limit),
         cmocka_unit_test(a_client_that_does_not_read_cannot_make_the_board_watch_anything),
     };
