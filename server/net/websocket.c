@@ -104,7 +104,8 @@ bool websocket_write(Socket *socket) {
         socket->wants_ping = false;
         if (socket->wants_write)
             loop_ask_to_write(socket);
-        return lws_write(wsi, bytes, 0, LWS_WRITE_PING) >= 0;
+        bytes[0] = '?'; // the library does not report an empty pong
+        return lws_write(wsi, bytes, 1, LWS_WRITE_PING) >= 0;
     }
     if (!socket->wants_write)
         return true;
