@@ -75,7 +75,8 @@ static bool check_settings(Server *server, Error *error) {
 
 static bool read_pattern(Server *server, Error *error) {
     const char *path = server->settings.pattern;
-    PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, server->settings.max_memory};
+    // A world takes at least twice the memory of its shape.
+    PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, server->settings.max_memory / 2};
     const Rule *rule = server->settings.rule ? &server->rule : NULL;
     Buffer text = {0};
     if (!path)
