@@ -12,8 +12,13 @@
 #include <net/if.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <string.h>
 #include <unistd.h>
+
+enum {
+    SILENT_SECONDS = 3,
+};
 
 static in_port_t *port_of(struct sockaddr *address) {
     return address->sa_family == AF_INET ? &((struct sockaddr_in *)address)->sin_port
@@ -40,6 +45,8 @@ static int listen_on(Listener *listener, const struct addrinfo *info) {
 
     const int on = 1;
     setsockopt(listening, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    // Someone who has yet to speak waits in the kernel, and takes no socket of ours.
+    setsockopt(listening, IPPROTO_TCP, TCP_DEFER_ACCEPT, &(int){SILENT_SECONDS}, sizeof(int));
     if (info->ai_family == AF_INET6)
         setsockopt(listening, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on);
     *port_of(info->ai_addr) = htons((uint16_t)listener->port);

@@ -82,8 +82,10 @@ static bool run_round(Net *net, int64_t limit_ns) {
     if (net_now_ns(net) >= net->sweep_at_ns)
         sockets_sweep(net);
     serve_again(net);
-    if (news.knocked)
+    if (news.knocked) {
         sockets_accept(net);
+        serve_again(net);
+    }
     if (news.signal && !net->stopping) {
         log_write(&net->config.log, LOG_LEVEL_INFO, "stopping: %s", strsignal(news.signal));
         net->stopping = true;

@@ -12,12 +12,12 @@
 #include <unistd.h>
 
 enum {
-    ACCEPTS_PER_ROUND = 128,
+    ACCEPTS_PER_ROUND = 256,
     EVICTIONS_PER_ROUND = 32,
 };
 
 // An HTTP socket that has been idle for so long may have to make way.
-#define EVICTABLE_NS SECOND_NS
+#define EVICTABLE_NS (2 * SECOND_NS)
 
 static void schedule_sweep(Net *net) {
     int64_t shortest_ns = number_min(net->config.http_timeout_ns, net->config.ping_interval_ns);
@@ -82,6 +82,7 @@ static void adopt(Net *net, int descriptor, Address peer) {
     net->http_count++;
     count_address(net, peer, +1);
     socket_extend(socket, net->config.http_timeout_ns);
+    loop_serve_again(socket, POLLIN); // its request has usually come
 }
 
 // So that those who hold sockets open cannot keep others out. A rush of honest clients loses none:

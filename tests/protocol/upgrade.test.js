@@ -10,6 +10,16 @@ import { startServer } from '../support/server.js';
 const refusedWith = (statusCode, connecting) => assert.rejects(connecting, { statusCode });
 const via = (forwardedFor) => ({ headers: { 'X-Forwarded-For': forwardedFor } });
 
+/** Opens connections that begin a request and never end it. */
+async function holdOpen(t, server, count, options) {
+  const held = [];
+  while (held.length < count) {
+    held.push(await openRaw(t, server, options));
+    held.at(-1).write('G');
+  }
+  return held;
+}
+
 async function addressOf(admin, client) {
   const { players } = await admin.request('players');
   return players.find(({ id }) => id === client.you.id).address;
@@ -119,8 +129,7 @@ test('one address cannot hold every HTTP connection', async (t) => {
   const server = await startServer(t, {
     args: ['--max-per-address', 20, '--http-timeout-ms', 600_000],
   });
-  const held = [];
-  for (let i = 0; i < 45; i++) held.push(await openRaw(t, server, { localAddress: '127.0.0.2' }));
+  const held = await holdOpen(t, server, 45, { localAddress: '127.0.0.2' });
   await held.at(-1).waitForClose();
   assert.equal(await server.metric('lifeboard_http_dropped_total'), 5);
   assert.ok(held.slice(0, 40).every(({ isClosed }) => !isClosed));
@@ -131,8 +140,7 @@ test('those who hold HTTP connections open make way for a newcomer', async (t) =
     args: ['--http-timeout-ms', 600_000],
     wrapper: ['prlimit', '--nofile=128:128'],
   });
-  const held = [];
-  for (let i = 0; i < 15; i++) held.push(await openRaw(t, server));
+  const held = await holdOpen(t, server, 15);
   await server.connect();
   await held[0].waitForClose();
 });
