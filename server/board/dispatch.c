@@ -17,6 +17,8 @@ enum {
     PASSES = 1 << 2,      // may pass its own connection's long work, and what waits behind that
     JOINS_BATCH = 1 << 3, // does not mind that edits before it are not yet committed
     ENDS_BATCH = 1 << 4,  // has them committed now. Any other request waits for the next turn.
+    // Waits for every change that came before it, such as a paste that is still being parsed.
+    OVERTAKES_NONE = 1 << 5,
 
     EDIT = CHANGES | USES_STORE | JOINS_BATCH,
     CHANGE = CHANGES | USES_STORE | ENDS_BATCH,
@@ -51,7 +53,7 @@ static const Handling HANDLINGS[REQUEST_TYPE_COUNT] = {
     [REQUEST_SPEED] = {handle_speed, CHANGE},
     [REQUEST_RULE] = {handle_rule, CHANGE},
     [REQUEST_REWIND] = {handle_replace, CHANGE},
-    [REQUEST_REVERT] = {handle_replace, CHANGE},
+    [REQUEST_REVERT] = {handle_replace, CHANGE | OVERTAKES_NONE},
     [REQUEST_CLEAR] = {handle_replace, CHANGE},
     [REQUEST_LOAD] = {handle_replace, CHANGE},
     [REQUEST_RESTORE] = {handle_replace, CHANGE},
@@ -116,6 +118,8 @@ static void hold_lane(Board *board, const Errand *errand) {
     bool only_reads = errand->under_way && !(traits & CHANGES);
     bool is_behind_long_work = !(traits & PASSES) && board->task && board->task->is_long;
     Hold hold = only_reads || is_behind_long_work ? HOLD_SOME : HOLD_ALL;
+    if (traits & CHANGES)
+        board->queue.has_seen_change = true;
 
     Hold *lane = map_get(&board->queue.lanes, &errand->command->connection);
     if (!lane)
@@ -130,6 +134,8 @@ static bool may_go(Board *board, const Errand *errand) {
     if (errand->under_way || (lane && (*lane == HOLD_ALL || !(traits & PASSES))))
         return false;
     if (traits & CHANGES && (board->task || board->world_holds))
+        return false;
+    if (traits & OVERTAKES_NONE && board->queue.has_seen_change)
         return false;
     if (traits & USES_STORE && board->store_is_lent)
         return false;
@@ -170,7 +176,7 @@ int64_t dispatch_work(Board *board) {
     if (board->closing)
         return NEVER_NS;
     if (queue->look_again) {
-        queue->look_again = false;
+        queue->look_again = queue->has_seen_change = false;
         queue->unseen = &queue->first;
         map_free_with_values(&queue->lanes);
     }

@@ -287,6 +287,8 @@ Outcome handle_replace(Board *board, Errand *errand) {
     } else if (request->type == REQUEST_LOAD) {
         if (!errand->parsed)
             return parsing_prepare(board, errand);
+        if (errand->pattern.warning[0])
+            log_write(&board->log, LOG_LEVEL_WARNING, "load: %s", errand->pattern.warning);
         world = world_create(config, &errand->pattern.rule, errand->pattern.generation);
     }
     replace_with_world(board, errand, world, false);

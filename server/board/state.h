@@ -56,7 +56,8 @@ typedef struct Queue {
     Errand *first;
     Errand **end;
     Errand **unseen;
-    Map lanes; // connection -> what its earlier errands keep waiting
+    Map lanes;            // connection -> what its earlier errands keep waiting
+    bool has_seen_change; // that is still waiting
     bool look_again;
     int64_t arrivals;
     int64_t last_stop; // the number of the latest `stop` to arrive

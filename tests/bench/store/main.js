@@ -11,7 +11,7 @@ import { connectEditors } from './editors.js';
 const SLOW_DISK = { LD_PRELOAD: join(ROOT, 'build/release/tests/libslow_sync.so') };
 const VIEW = { x: 0, y: 0, w: 1024, h: 1024, encoding: 'packed' };
 /** A soup this wide still has over a million cells once it has thinned out. */
-const BIG_SIDE = 5632;
+const BIG_SIDE = 6144;
 
 const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 const whole = (value) => Math.round(value).toLocaleString('en');

@@ -40,6 +40,14 @@ RIG_TEST(a_slow_paste_holds_up_only_its_own_connection) {
     assert_true(rig_wait(rig, paste)->seq > toggle->reply.seq && toggle->reply.seq > 0);
 }
 
+RIG_TEST(a_revert_catches_the_pastes_that_were_sent_before_it) {
+    rig_open(rig);
+    for (int y = 0; y < 3; y++)
+        rig_send(rig, BOB, "paste,'pattern':'5000o!','x':0,'y':%d", y);
+    rig_do(rig, ADMIN, "revert,'players':[3]");
+    assert_int_equal(rig_do(rig, BOB, "overview")->overview->population, 0);
+}
+
 RIG_TEST(changes_wait_behind_a_long_step_and_the_rest_pass_it) {
     const Command *step = begin_endless_step(rig);
     const Command *waiting[] = {rig_send(rig, ADMIN, "export"),
@@ -147,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_connections_requests_take_effect_in_order_even_on_other_threads),
         cmocka_unit_test(a_slow_paste_holds_up_only_its_own_connection),
+        cmocka_unit_test(a_revert_catches_the_pastes_that_were_sent_before_it),
         cmocka_unit_test(changes_wait_behind_a_long_step_and_the_rest_pass_it),
         cmocka_unit_test(a_stop_cuts_short_what_is_queued_before_it_and_nothing_after),
         cmocka_unit_test(a_replay_may_be_cancelled_at_any_turn_and_then_has_changed_nothing),

@@ -236,6 +236,37 @@ RIG_TEST(checkpoints_are_thinned_before_any_history_goes) {
         2 * folder_query(&rig->folder, "SELECT count(*) FROM checkpoints WHERE generation < 3000"));
 }
 
+// Its replay makes the old ones untrue, so without new ones the whole game would be one stretch.
+RIG_TEST(a_long_revert_leaves_true_checkpoints_behind_it) {
+    rig->readings_per_second = 23;
+    rig_open(rig);
+    rig_do(rig, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
+    rig_do(rig, BOB, "erase,'x':0,'y':0,'w':1,'h':9");
+    rig_do(rig, ADMIN, "step,'generations':2000");
+    rig_do(rig, ADMIN, "revert,'players':[3]");
+    assert_true(folder_query(&rig->folder, "SELECT count(*) FROM checkpoints") > 5);
+    for (int cells = 499; cells > 0; cells -= 41) {
+        rig_do(rig, ADMIN, "rewind,'generation':%d", 4 * cells);
+        assert_true(rig_population(rig) == 5 && rig_cell(rig, cells, cells + 2) == 2);
+    }
+}
+
+RIG_TEST(old_automatic_saves_go_to_fit_the_budget_but_never_the_newest) {
+    rig->config.max_history_bytes = 96 * KIB;
+    rig_open(rig);
+    for (int side = 300; side <= 900; side += 300) {
+        rig_do(rig, ADMIN, "fill,'x':0,'y':0,'w':%d,'h':%d", side, side);
+        rig_do(rig, ADMIN, "clear");
+        rig_settle(rig);
+    }
+    assert_int_equal(rig_do(rig, ADMIN, "saves")->save_count, 3);
+    const char *newest = rig_do(rig, ADMIN, "clear")->saved;
+    rig_settle(rig);
+    const Reply *list = rig_do(rig, ADMIN, "saves");
+    assert_int_equal(list->save_count, 1);
+    assert_string_equal(list->saves[0].name, newest);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(settings_survive_a_kill_and_the_config_may_set_the_guests),
@@ -249,6 +280,8 @@ int main(void) {
             an_overview_is_fresh_when_stopped_and_at_most_half_a_second_old_when_running),
         cmocka_unit_test(history_stays_within_its_budget_and_says_what_is_gone),
         cmocka_unit_test(checkpoints_are_thinned_before_any_history_goes),
+        cmocka_unit_test(a_long_revert_leaves_true_checkpoints_behind_it),
+        cmocka_unit_test(old_automatic_saves_go_to_fit_the_budget_but_never_the_newest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
