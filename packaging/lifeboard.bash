@@ -19,7 +19,7 @@ _lifeboard() {
     if [[ $previous == --* ]] && entry=$(grep -m 1 -e "^$previous [^|]" <<<"$entries"); then
         # A flag's value: one of the choices that its help ends with, or else a file.
         words=$(sed -E 's/ \(default: .*//' <<<"$entry" |
-            sed -nE 's/.*: (([a-z0-9]+, )*[a-z0-9]+) or ([a-z0-9]+)$/\1 \3/p' | tr -d ,)
+            sed -nE 's/.*[:|] (([a-z0-9]+, )*[a-z0-9]+) or ([a-z0-9]+)$/\1 \3/p' | tr -d ,)
     elif [[ $word == -* ]]; then
         words="--help $(grep -o '^--[a-z-]*' <<<"$entries")"
     else
