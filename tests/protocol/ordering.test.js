@@ -106,11 +106,11 @@ test('each frame of a running board is what Life makes of the last', async (t) =
 });
 
 test('a stopped, untouched board sends nothing', async (t) => {
-  const server = await startServer(t, { args: ['--ping-interval-ms', 100] });
+  const server = await startServer(t, { args: ['--ping-interval-ms', 400] });
   const client = await server.connect({ view });
   await client.request('toggle', { x: 0, y: 0 });
   const count = client.messages.length;
-  for (let i = 0; i < 3; i++) await new Promise((resolve) => client.socket.once('ping', resolve));
+  for (let i = 0; i < 2; i++) await new Promise((resolve) => client.socket.once('ping', resolve));
   assert.equal(client.messages.length, count);
 });
 

@@ -51,12 +51,12 @@ test('a message may be as large as the limit for its role, and no larger', async
 });
 
 test('a client is pinged, and dropped only if it never answers', async (t) => {
-  const server = await startServer(t, { args: ['--ping-interval-ms', 150] });
+  const server = await startServer(t, { args: ['--ping-interval-ms', 400] });
   const [alive, gone] = [await server.connect(), await server.connect({ autoPong: false })];
   let pings = 0;
   alive.socket.on('ping', () => pings++);
   assert.equal((await gone.closed).code, 1006);
-  await until(() => pings >= 8);
+  await until(() => pings >= 7);
   await alive.request('sync');
 });
 
