@@ -88,6 +88,9 @@ static void let_go_of_world(Board *board, Capture *capture) {
 // Even an empty world makes one.
 static void copy_piece(Board *board, Capture *capture) {
     Piece *piece = memory_alloc(sizeof *piece);
+    // Growing it by steps would touch several times the memory.
+    buffer_extend(&piece->bytes, PIECE_BYTES + 2 * sizeof(Chunk));
+    buffer_truncate(&piece->bytes, 0);
     while (capture->copied < capture->chunks.count && piece->bytes.length < PIECE_BYTES) {
         Point position = capture->chunks.positions[capture->copied++];
         Chunk chunk;

@@ -36,6 +36,8 @@ void task_end(Board *board, Task *task);
 void tick_restart(Board *board);
 void tick_change_interval(Board *board, int64_t old_interval_ms);
 bool tick_is_on(const Board *board);
+// Whether this is as good a moment as any to hold the world. If not, the next tick ends in one.
+bool tick_leaves_room(const Board *board);
 int64_t tick_work(Board *board);
 
 // publishing.c

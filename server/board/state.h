@@ -78,6 +78,7 @@ typedef struct Batch {
 typedef struct Tick {
     int64_t due_ns;
     int64_t generations_left; // of the tick in hand
+    bool has_just_stepped;    // in this turn
     bool overruns;            // there is no time to spare between ticks
 } Tick;
 

@@ -5,6 +5,8 @@
 // A settled world has no limit to its speed. This one keeps it from spinning the processor and
 // running out of generations, and lies above what any moving world reaches.
 #define MAX_FLAT_OUT_PER_SLICE (INT64_C(1) << 18)
+// With this long to go, it is not worth waiting for the next tick to pass.
+#define AMPLE_ROOM_NS (100 * MILLISECOND_NS)
 
 static int64_t interval_ns(const Board *board) {
     return board->status.interval_ms * MILLISECOND_NS;
@@ -53,11 +55,18 @@ bool tick_is_on(const Board *board) {
     return board->status.running && !board->closing && (!board->task || board->task->lets_tick);
 }
 
+bool tick_leaves_room(const Board *board) {
+    return !tick_is_on(board) || board->tick.has_just_stepped ||
+           board->tick.due_ns - board_now_ns(board) >= AMPLE_ROOM_NS;
+}
+
 int64_t tick_work(Board *board) {
     Tick *tick = &board->tick;
+    tick->has_just_stepped = false;
     if (!tick_is_on(board) || board->world_holds)
         return NEVER_NS;
     int64_t now_ns = board_now_ns(board);
+    tick->has_just_stepped = tick->generations_left > 0 || now_ns >= tick->due_ns;
     if (tick->generations_left == 0 && now_ns >= tick->due_ns) {
         if (interval_ns(board) == 0) {
             run_flat_out(board, now_ns);

@@ -153,6 +153,8 @@ static int64_t consider_checkpoint(Board *board) {
         return NEVER_NS;
     if (board_now_ns(board) < upkeep->next_checkpoint_ns)
         return upkeep->next_checkpoint_ns;
+    if (!tick_leaves_room(board))
+        return NEVER_NS;
     upkeep->checkpoint = (Checkpoint){
         .seq = board->seq,
         .generation = generation,

@@ -130,31 +130,36 @@ async function servedSpeed(file, generations) {
   return speed;
 }
 
-/** Under this rule a soup boils for ever, so that every generation costs the same. */
-async function stepping() {
-  for (const side of [128, 2048]) {
-    const server = await startServer(null, { args: ['--rule', `B34/S34:T${side},${side}`] });
-    const admin = await server.admin();
-    await admin.request('fill', { x: -side / 2, y: -side / 2, w: side, h: side });
-    const file = join(temporaryFolder(), 'soup.rle');
-    writeFileSync(file, (await admin.request('export')).pattern);
-    await server.stop();
+async function writeSoup(rule, side) {
+  const server = await startServer(null, { args: ['--rule', rule] });
+  const admin = await server.admin();
+  await admin.request('fill', { x: -side / 2, y: -side / 2, w: side, h: side });
+  const file = join(temporaryFolder(), 'soup.rle');
+  writeFileSync(file, (await admin.request('export')).pattern);
+  await server.stop();
+  return file;
+}
 
-    const runSpeed = async (generations) => {
-      const args = ['run', file, '--stats', '--threads', 1, '--generations', generations];
-      return generations / JSON.parse(outputOf(await lifeboard(args))).step_seconds;
-    };
-    const generations = Math.round(1.8 * (await runSpeed(500)));
-    const ratios = [];
-    let served = 0;
+async function runSpeed(file, generations) {
+  const args = ['run', file, '--stats', '--threads', 1, '--generations', generations];
+  return generations / JSON.parse(outputOf(await lifeboard(args))).step_seconds;
+}
+
+async function stepping() {
+  for (const [what, rule, side, generations] of [
+    ['a 2048x2048 soup', 'B3/S23', 2048, 15_000],
+    ['a 128x128 torus that boils for ever', 'B34/S34:T128,128', 128, 50_000],
+  ]) {
+    const file = await writeSoup(rule, side);
+    const [ratios, speeds] = [[], []];
     for (let round = 0; round < 3; round++) {
-      served = await servedSpeed(file, generations);
-      ratios.push(served / (await runSpeed(Math.round(generations / 2))));
+      speeds.push(await servedSpeed(file, generations));
+      ratios.push(speeds.at(-1) / (await runSpeed(file, generations)));
     }
     row(
-      `Flat out with a viewer, ${side}x${side} cells of boiling soup`,
+      `Flat out with a viewer: ${what}`,
       `${whole(100 * median(ratios))}% of \`lifeboard run\``,
-      `${whole(served)} generations a second`,
+      `${whole(median(speeds))} generations a second`,
     );
   }
 }

@@ -19,14 +19,14 @@ static const char *const REQUESTS[] = {
     "overview",
     "export",
     "edits",
-    "parse,'pattern':'" GLIDER "','generations':9",
+    "parse,'pattern':'bo$2bo$3o!','generations':9",
     "start",
     "stop",
     "step,'generations':20",
     "save,'name':'s'",
     "revert,'players':[2]",
     "rewind,'generation':0",
-    "load,'pattern':'" GLIDER "'",
+    "load,'pattern':'bo$2bo$3o!'",
     "access,'chat':false",
 };
 
