@@ -6,6 +6,7 @@
 #include "net/dial.h"
 #include "net/tls.h"
 #include "net/waker.h"
+#include "system/clock.h"
 #include "system/limits.h"
 
 #include <libwebsockets.h>
@@ -33,6 +34,7 @@ struct Client {
     SSL_CTX *tls;
     Waker waker;
 
+    int64_t begun_ns;
     bool is_open;
     int status;    // of HTTP
     Error failure; // the first one
@@ -67,6 +69,11 @@ static void free_letters(Letters *letters) {
     ((client)->failure.code ? (void)0                                                              \
                             : error_format(&(client)->failure, ERROR_STORAGE, __VA_ARGS__))
 
+static int64_t now_ns(void) {
+    Clock clock = clock_system();
+    return clock_now_ns(&clock);
+}
+
 static void note_refusal(Client *client, const char *cause) {
     const Url *url = &client->url;
     if (client->status == 429 || client->status == 503)
@@ -75,6 +82,10 @@ static void note_refusal(Client *client, const char *cause) {
     else if (client->status)
         note_failure(client, "%s answered HTTP %d for %sws; give --url the address of the page",
                      url->host, client->status, url->path);
+    else if (now_ns() - client->begun_ns >= HANDSHAKE_SECONDS * SECOND_NS)
+        note_failure(client,
+                     "%s, port %d, has not answered in %d s; see whether the server is stuck",
+                     url->host, url->port, HANDSHAKE_SECONDS);
     else
         note_failure(client, "%s, port %d, does not answer as a board (%s); check --url%s",
                      url->host, url->port, cause ? cause : "it hung up",
@@ -229,6 +240,7 @@ static Client *create(const ClientConfig *config, const char *method, const char
         return NULL;
     Client *client = memory_alloc(sizeof *client);
     client->url = config->url;
+    client->begun_ns = now_ns();
     STAILQ_INIT(&client->outgoing);
     STAILQ_INIT(&client->incoming);
 

@@ -198,6 +198,14 @@ test('each failure is one line with its cause', async (t) => {
   assertFails(await server.ctl(['--url', url, 'health']), 1, /Connection refused.*--url/);
 });
 
+test('it gives up on a server that is stuck', async (t) => {
+  const server = await startServer(t);
+  process.kill(server.pid, 'SIGSTOP');
+  const results = await Promise.all([server.ctl(['health']), server.ctl(['stop'])]);
+  process.kill(server.pid, 'SIGCONT');
+  for (const result of results) assertFails(result, 1, /has not answered in 10 s/);
+});
+
 test('it keeps to the path of the page, and reports what answers there', async (t) => {
   const paths = [];
   const other = createServer((request, response) => {
