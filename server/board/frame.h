@@ -39,6 +39,7 @@ typedef struct Frame {
     int64_t population;
     FrameChunk *chunks; // all that changed, and perhaps some that did not
     size_t chunk_count;
+    size_t watched_blocks;
 } Frame;
 
 // Takes NULL too.

@@ -130,6 +130,7 @@ Frame *publisher_make_frame(Publisher *publisher, World *world, int64_t epoch) {
     Survey survey = {.world = world, .same_world = epoch == publisher->epoch, .frame = frame};
     map_remove_if(&publisher->blocks, survey_block, &survey);
     publisher->epoch = epoch;
+    frame->watched_blocks = publisher->blocks.count;
     return frame;
 }
 

@@ -14,6 +14,7 @@ lifeboard_module(hub
         metrics.c
         mirror.c
         moderation.c
+        order.c
         outbox.c
         output.c
         pacer.c

@@ -34,7 +34,7 @@ static bool free_if_idle(void *value, void *context) {
     IdleSweep *sweep = context;
     if (use->connection_count > 0)
         return false;
-    if (bucket_is_full(&use->requests, sweep->now_ns) &&
+    if (use->waiting_bytes == 0 && bucket_is_full(&use->requests, sweep->now_ns) &&
         bucket_is_full(&use->bytes, sweep->now_ns) && bucket_is_full(&use->chat, sweep->now_ns) &&
         bucket_is_full(&use->wrong_tokens, sweep->now_ns)) {
         free(use);

@@ -8,6 +8,7 @@
 
 typedef struct AddressUse {
     size_t connection_count;
+    size_t waiting_bytes; // of its requests that the board has yet to answer
     Bucket requests, bytes, chat, wrong_tokens;
 } AddressUse;
 

@@ -5,8 +5,15 @@
 
 #include <string.h>
 
-bool commands_have_room(const Hub *hub, const Connection *connection, Error *error) {
-    return connection->role == ROLE_ADMIN || hub->waiting_bytes < MAX_WAITING_BYTES ||
+bool commands_have_room(Hub *hub, Address address, Role role, Error *error) {
+    if (role == ROLE_ADMIN)
+        return true;
+    if (hub->config.request_rate > 0 &&
+        addresses_use(&hub->addresses, address)->waiting_bytes >= MAX_WAITING_BYTES_PER_ADDRESS)
+        return error_set(error, ERROR_RATE_LIMITED,
+                         "too many requests from your address are waiting for the board; try "
+                         "again shortly");
+    return hub->waiting_bytes < MAX_WAITING_BYTES ||
            error_set(error, ERROR_RATE_LIMITED,
                      "too many requests are waiting for the board; try again shortly");
 }
@@ -25,7 +32,9 @@ void commands_submit(Hub *hub, Connection *connection, Command *command) {
     command->weight_bytes = sizeof *command + request->pattern.length +
                             (request->alive.count + request->dead.count) * sizeof(Point);
     hub->waiting_bytes += command->weight_bytes;
+    addresses_use(&hub->addresses, command->player.address)->waiting_bytes += command->weight_bytes;
     if (connection) {
+        order_note_sent(connection, request->type);
         connection->commands_waiting++;
         connection->waiting_bytes += command->weight_bytes;
     }
@@ -101,9 +110,25 @@ static void answer(Hub *hub, Connection *connection, Command *command) {
         acknowledge(hub, connection, command);
 }
 
+// An edit stores its player as they were when they sent it, and a hello may have passed it since.
+static void store_newer_player(Hub *hub, const Command *edit) {
+    const Player *then = &edit->player;
+    const KnownPlayer *now = players_find(&hub->players, then->id);
+    if (!now || (now->record.has_key == then->has_key && now->record.color == then->color &&
+                 strcmp(now->record.name, then->name) == 0))
+        return;
+    Request request = request_make(REQUEST_HELLO);
+    Command *command = command_create(&request);
+    command->player = now->record;
+    commands_submit(hub, NULL, command);
+}
+
 void commands_finish(Hub *hub, Command *command) {
     hub->waiting_bytes -= command->weight_bytes;
+    addresses_use(&hub->addresses, command->player.address)->waiting_bytes -= command->weight_bytes;
     if (command->reply.error.code == ERROR_NONE) {
+        if (request_role(command->request.type) >= ROLE_EDITOR)
+            store_newer_player(hub, command);
         audit_log(hub, &command->player, &command->request);
         moderation_apply(hub, command);
     }
@@ -113,6 +138,7 @@ void commands_finish(Hub *hub, Command *command) {
         connection->commands_waiting--;
         connection->waiting_bytes -= command->weight_bytes;
         answer(hub, connection, command);
+        order_note_answered(hub, connection, command->request.type);
         output_wake(hub, connection);
     } else if (command->request.type == REQUEST_EXPORT) {
         http_finish_download(hub, command);

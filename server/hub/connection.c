@@ -46,6 +46,7 @@ Connection *hub_connect(Hub *hub, Address address, void *socket) {
     connection->address_use->connection_count++;
     connection->address_banned = door_bans_address(&hub->door, address);
     connection->player = players_add_guest(&hub->players, address);
+    STAILQ_INIT(&connection->followers);
     outbox_init(&connection->outbox);
     bandwidth_join(&hub->bandwidth, &connection->share, connection);
     TAILQ_INSERT_TAIL(&hub->connections, connection, link);
@@ -75,9 +76,18 @@ bool connection_update_role(Hub *hub, Connection *connection) {
     return true;
 }
 
+void connection_recount_view(Hub *hub, Connection *connection) {
+    const Feed *feed = &connection->feed;
+    hub->sprawling_count -= connection->is_sprawling;
+    connection->is_sprawling =
+        view_is_sprawling(feed->asked.view) || view_is_sprawling(feed->watched.view);
+    hub->sprawling_count += connection->is_sprawling;
+}
+
 void connection_end_view(Hub *hub, Connection *connection) {
     bool watched = !rect_is_empty(connection->feed.watched.view.positions);
     feed_end(&connection->feed);
+    connection_recount_view(hub, connection);
     if (watched)
         commands_watch(hub, connection, &connection->feed.watched);
 }
@@ -100,8 +110,10 @@ void connection_close(Hub *hub, Connection *connection, CloseCode code, const ch
     connection->close_code = code;
     connection->hang_up_ns = hub->now_ns + CLOSE_GRACE_NS;
 
-    if (code != CLOSE_SHUTDOWN) {
-        hub->counters.dropped_connections++;
+    hub->counters.dropped_connections += code != CLOSE_SHUTDOWN;
+    // Anyone can have themselves closed again and again, which must not fill the disk.
+    if (code != CLOSE_SHUTDOWN &&
+        bucket_take(&hub->logged_closes, LOGGED_CLOSE_RATE, 1, hub->now_ns)) {
         char address[ADDRESS_TEXT_SIZE];
         address_format(connection->address, address);
         log_write(&hub->config.log, LOG_LEVEL_INFO, "closing player %" PRId64 " at %s with %d: %s",
@@ -117,6 +129,8 @@ void connection_close(Hub *hub, Connection *connection, CloseCode code, const ch
 
 void hub_disconnect(Hub *hub, Connection *connection) {
     hub_read_clock(hub);
+    connection->socket = NULL;
+    order_flush(hub, connection);
     TAILQ_REMOVE(&hub->connections, connection, link);
     map_remove(&hub->connections_by_id, &connection->id);
     connection_end_view(hub, connection);

@@ -20,6 +20,15 @@ bool feed_view_of(const Request *pan, View *view, Error *error) {
         packed ? "pixels; ask for a higher level" : "cells; the packed encoding allows more");
 }
 
+int64_t view_block_count(View view) {
+    Rect blocks = rect_coarsen(view.positions, BLOCK_SHIFT);
+    return blocks.w * blocks.h;
+}
+
+bool view_is_sprawling(View view) {
+    return view_block_count(view) > SPRAWLING_VIEW_BLOCKS;
+}
+
 void feed_ask(Feed *feed, const Request *pan, View view) {
     feed->asked = (Pan){
         .serial = feed->asked.serial + 1,

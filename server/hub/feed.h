@@ -48,6 +48,9 @@ typedef struct FeedSource {
 // The view that a pan asks for, if it is within the limits.
 bool feed_view_of(const Request *pan, View *view, Error *error);
 
+// What watching it costs the board in each frame, whether or not anything lives there.
+int64_t view_block_count(View view);
+bool view_is_sprawling(View view);
 void feed_ask(Feed *feed, const Request *pan, View view);
 void feed_end(Feed *feed);
 

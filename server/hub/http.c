@@ -39,7 +39,18 @@ bool hub_authorize(Hub *hub, Address address, const char *token, Role *role, Err
     return false;
 }
 
+static void refuse_download(Hub *hub, void *socket, const Error *error) {
+    hub->counters.refusals[error->code]++;
+    hub->transport.exported(socket, NULL, error);
+}
+
 void hub_export(Hub *hub, Address address, Role role, void *socket) {
+    Error error;
+    if (!commands_have_room(hub, address, role, &error)) {
+        refuse_download(hub, socket, &error);
+        return;
+    }
+
     Download *download = memory_alloc(sizeof *download);
     download->connection = ++hub->last_connection_id;
     download->socket = socket;
@@ -77,8 +88,7 @@ void http_finish_download(Hub *hub, Command *command) {
 
     Reply *reply = &command->reply;
     if (reply->error.code) {
-        hub->counters.refusals[reply->error.code]++;
-        hub->transport.exported(socket, NULL, &reply->error);
+        refuse_download(hub, socket, &reply->error);
         return;
     }
     Buffer rle = reply->text;

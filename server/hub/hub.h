@@ -84,8 +84,8 @@ Output hub_next_output(Hub *hub, Connection *connection, char *bytes);
 
 // Whether they may view the board. If not, ERROR_FORBIDDEN or ERROR_RATE_LIMITED.
 bool hub_authorize(Hub *hub, Address address, const char *token, Role *role, Error *error);
-// Has the whole board written as RLE for someone authorized. Transport.exported() follows, from a
-// later hub_work(), unless hub_cancel_export() comes first; that may be called at any time.
+// Has the whole board written as RLE for someone authorized. Transport.exported() follows, perhaps
+// at once, unless hub_cancel_export() comes first; that may be called at any time.
 void hub_export(Hub *hub, Address address, Role role, void *socket);
 void hub_cancel_export(Hub *hub, void *socket);
 

@@ -93,7 +93,8 @@ static void take_message(Hub *hub, Connection *connection, const Buffer *text) {
     if (!take_request(hub, connection, parsed ? cost_of(connection, &request) : 1, &over_rate) &&
         !(parsed && is_admin_signing_in(hub, connection, &request)))
         refuse_for_rate(hub, connection, request.id, text->length, &over_rate);
-    else if (!parsed || !requests_handle(hub, connection, &request, &error))
+    else if (!parsed || !(order_defer(connection, &request) ||
+                          requests_handle(hub, connection, &request, &error)))
         output_refuse(hub, connection, request.id, &error);
     request_free(&request);
 
@@ -125,11 +126,18 @@ void hub_receive(Hub *hub, Connection *connection, const char *bytes, size_t len
     }
 }
 
+// As the board's queue fills, those with much in it wait for their answers rather than be refused.
+static bool holds_too_much(const Hub *hub, const Connection *connection) {
+    if (connection->role == ROLE_ADMIN)
+        return connection->waiting_bytes >= MAX_WAITING_BYTES;
+    return hub->waiting_bytes >= MAX_WAITING_BYTES / 2 &&
+           connection->waiting_bytes >= MODEST_WAITING_BYTES;
+}
+
 void intake_apply_backpressure(Hub *hub, Connection *connection) {
     size_t backlog = connection->commands_waiting + connection->outbox.count;
     size_t limit = connection->paused ? MAX_BACKLOG / 2 : MAX_BACKLOG;
-    bool pause = !connection->close_code &&
-                 (backlog >= limit || connection->waiting_bytes >= MAX_WAITING_BYTES);
+    bool pause = !connection->close_code && (backlog >= limit || holds_too_much(hub, connection));
     if (pause == connection->paused)
         return;
     connection->paused = pause;

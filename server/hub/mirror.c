@@ -124,6 +124,7 @@ void mirror_apply(Mirror *mirror, Frame *frame, int64_t now_ns) {
     mirror->epoch = frame->epoch;
     mirror->generation = frame->generation;
     mirror->population = frame->population;
+    mirror->watched_blocks = frame->watched_blocks;
     for (size_t i = 0; i < frame->chunk_count; i++)
         apply_chunk(mirror, &frame->chunks[i], now_ns);
 }

@@ -20,6 +20,7 @@ typedef struct Mirror {
     Map blocks;
     size_t version_count; // those held by messages included
     size_t gone_count;
+    size_t watched_blocks; // empty ones included, which only the board holds
     size_t text_bytes;
 } Mirror;
 

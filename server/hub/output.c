@@ -157,6 +157,8 @@ static bool may_go(Hub *hub, Connection *connection, Due due) {
 }
 
 void output_wake(Hub *hub, Connection *connection) {
+    if (!connection->socket)
+        return;
     intake_apply_backpressure(hub, connection);
     if (connection->write_asked_ns || !may_go(hub, connection, find_due(hub, connection)))
         return;
@@ -176,9 +178,9 @@ static Output close_output(const Connection *connection, char *bytes) {
 static void begin_watch(Hub *hub, Connection *connection) {
     const Pan *pan = feed_begin_watch(&connection->feed);
     commands_watch(hub, connection, pan);
-    Rect blocks = rect_coarsen(pan->view.positions, BLOCK_SHIFT);
+    connection_recount_view(hub, connection);
     bandwidth_settle(&hub->bandwidth, &connection->share,
-                     (double)(blocks.w * blocks.h * COST_PER_WATCHED_BLOCK), hub->now_ns);
+                     (double)(view_block_count(pan->view) * COST_PER_WATCHED_BLOCK), hub->now_ns);
 }
 
 static void begin_message(Hub *hub, Connection *connection, Due due) {

@@ -73,7 +73,8 @@ static bool handle_hello(Hub *hub, Connection *connection, Request *request, Err
     presence_set_player(&hub->presence, player, connection->role);
 
     // The ack waits for the store if the player is in it.
-    if (player->has_edited && commands_have_room(hub, connection, &(Error){0})) {
+    if (player->has_edited &&
+        commands_have_room(hub, connection->address, connection->role, &(Error){0})) {
         commands_submit(hub, connection, commands_create(connection, request));
         return true;
     }
@@ -82,19 +83,30 @@ static bool handle_hello(Hub *hub, Connection *connection, Request *request, Err
 
 // Watching
 
-static bool handle_pan(Hub *hub, Connection *connection, Request *request, Error *error) {
-    View view;
-    if (!feed_view_of(request, &view, error))
-        return false;
-    if (hub->mirror.version_count > MAX_MIRRORED_CHUNKS && connection->role != ROLE_ADMIN &&
-        view.positions.w * view.positions.h > SMALL_VIEW_CHUNKS)
+static bool has_room_for(const Hub *hub, const Connection *connection, View view, Error *error) {
+    if (connection->role == ROLE_ADMIN || view.positions.w * view.positions.h <= SMALL_VIEW_CHUNKS)
+        return true;
+    if (hub->mirror.version_count > MAX_MIRRORED_CHUNKS ||
+        hub->mirror.watched_blocks > MAX_WATCHED_BLOCKS)
         return error_set(error, ERROR_RATE_LIMITED,
                          "too much of the board is being watched; ask for a smaller view");
+    return !view_is_sprawling(view) || connection->is_sprawling ||
+           hub->sprawling_count < MAX_SPRAWLING_VIEWS ||
+           error_set(error, ERROR_RATE_LIMITED,
+                     "only %d views at once may be so long and thin; ask for a shorter one",
+                     MAX_SPRAWLING_VIEWS);
+}
+
+static bool handle_pan(Hub *hub, Connection *connection, Request *request, Error *error) {
+    View view;
+    if (!feed_view_of(request, &view, error) || !has_room_for(hub, connection, view, error))
+        return false;
 
     if (rect_is_empty(view.positions))
         connection_end_view(hub, connection);
     else
         feed_ask(&connection->feed, request, view);
+    connection_recount_view(hub, connection);
     if (request->presence)
         take_seat(hub, connection, false);
     return acknowledge(hub, connection, request, feed_mark(&connection->feed, 0));
@@ -155,7 +167,8 @@ static bool handle_summon(Hub *hub, Connection *connection, Request *request, Er
 // The board's
 
 static bool pass_to_board(Hub *hub, Connection *connection, Request *request, Error *error) {
-    if (request->type != REQUEST_STOP && !commands_have_room(hub, connection, error))
+    if (request->type != REQUEST_STOP &&
+        !commands_have_room(hub, connection->address, connection->role, error))
         return false;
     if (request_role(request->type) >= ROLE_EDITOR)
         connection->player->has_edited = true;

@@ -20,10 +20,12 @@ typedef enum CloseCode {
     CLOSE_BANNED = 4003,
 } CloseCode;
 
+typedef struct Follower Follower;
+
 struct Connection {
     TAILQ_ENTRY(Connection) link;
     int64_t id;
-    void *socket;
+    void *socket; // NULL once it has gone
     int64_t connected_ns;
 
     // Who it is
@@ -41,9 +43,12 @@ struct Connection {
     size_t commands_waiting;
     size_t waiting_bytes;
     bool paused;
+    int64_t moderations_sent, moderations_answered;
+    STAILQ_HEAD(, Follower) followers;
 
     // What goes out
     Feed feed;
+    bool is_sprawling; // its asked view, or the one still watched for it
     Outbox outbox;
     Message sending;
     bool sending_frame;
@@ -101,6 +106,8 @@ struct Hub {
 
     Bandwidth bandwidth;
     Bucket board_chat;
+    Bucket logged_closes;
+    size_t sprawling_count; // of the connections
     size_t partial_bytes;
     size_t waiting_bytes;
     size_t unsent_bytes;
@@ -125,6 +132,8 @@ void connection_leave_player(Hub *hub, Connection *connection);
 // Works out its role anew, and returns whether that changed.
 bool connection_update_role(Hub *hub, Connection *connection);
 void connection_end_view(Hub *hub, Connection *connection);
+// After its asked or its watched view has changed.
+void connection_recount_view(Hub *hub, Connection *connection);
 
 // intake.c: from bytes to requests.
 
@@ -146,10 +155,19 @@ void moderation_apply(Hub *hub, Command *command);
 void moderation_update_roles(Hub *hub);
 void moderation_close_banned(Hub *hub, Connection *connection);
 
+// order.c: keeps the hub's own answers from passing the moderation that was asked before them.
+
+// Takes the request over, and returns true, if it must wait.
+bool order_defer(Connection *connection, Request *request);
+void order_note_sent(Connection *connection, RequestType type);
+void order_note_answered(Hub *hub, Connection *connection, RequestType type);
+// Does those that still wait, for a connection that is going.
+void order_flush(Hub *hub, Connection *connection);
+
 // commands.c: to the board and back.
 
-// False if the board has too much waiting to take more from this connection.
-bool commands_have_room(const Hub *hub, const Connection *connection, Error *error);
+// False if the board has too much waiting to take more from there.
+bool commands_have_room(Hub *hub, Address address, Role role, Error *error);
 // Takes the request over.
 Command *commands_create(const Connection *connection, Request *request);
 // `connection` is NULL if it has gone, or never was.

@@ -75,15 +75,21 @@
 #define CHAT_RATE ((Rate){1, 5})         // per player
 #define BOARD_CHAT_RATE ((Rate){10, 10}) // chat and summons, which go to everyone
 #define WRONG_TOKEN_RATE ((Rate){10.0 / 60, 10})
-#define MAX_BACKLOG 1024                // a connection's unanswered requests, before reading pauses
-#define MAX_WAITING_BYTES (64 * MIB)    // of requests that wait for the board
+#define MAX_BACKLOG 1024             // a connection's unanswered requests, before reading pauses
+#define MAX_WAITING_BYTES (64 * MIB) // of requests that wait for the board
+#define MAX_WAITING_BYTES_PER_ADDRESS (8 * MIB)
+#define MODEST_WAITING_BYTES (64 * KIB) // a connection with less is read however busy the board is
 #define BANNED_GRACE_NS (2 * SECOND_NS) // for an admin behind a banned address to sign in
+#define LOGGED_CLOSE_RATE ((Rate){1, 100})
 
 // The hub: what goes out.
 #define MAX_CELLS_VIEW_AREA (INT64_C(1088) * 1088)
 #define MAX_PACKED_VIEW_PIXELS (INT64_C(1) << 24)
 #define MAX_MIRRORED_CHUNKS 200000 // past it, only small views are granted
 #define SMALL_VIEW_CHUNKS 64
+#define MAX_WATCHED_BLOCKS 131072 // live or not; past it, too, only small views are granted
+#define SPRAWLING_VIEW_BLOCKS 128 // more than any screen touches: only a long, thin view does
+#define MAX_SPRAWLING_VIEWS 8
 #define MAX_CACHED_TEXT_BYTES (64 * MIB)
 #define MAX_DIFF_AGE_NS (10 * SECOND_NS) // a client further behind gets a snapshot
 #define MAX_UNSENT_BYTES (256 * MIB)

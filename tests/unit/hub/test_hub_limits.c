@@ -229,6 +229,92 @@ TEST(past_256_mebibytes_unsent_the_one_with_most_is_closed) {
     rig_destroy(rig);
 }
 
+TEST(only_eight_views_at_once_may_be_long_and_thin) {
+    const char *thin = PACKED_AT_ORIGIN ",'w':262144,'h':64";
+    Rig *rig = rig_create(rig_defaults());
+    for (int i = 0; i < 8; i++)
+        assert_acked(client_ask(rig_guest(rig), "%s", thin));
+    Client *ninth = rig_guest(rig);
+    assert_outcome(client_ask(ninth, "%s", thin), "rate_limited");
+    assert_outcome(client_ask(ninth, PACKED_AT_ORIGIN ",'w':65537,'h':64"), "rate_limited");
+    assert_acked(client_ask(ninth, PACKED_AT_ORIGIN ",'w':65536,'h':64"));
+    assert_acked(client_ask(rig->clients[0], "%s", thin));
+    assert_acked(client_ask(rig->clients[0], PAN_PACKED));
+    assert_acked(client_ask(ninth, "%s", thin));
+    client_disconnect(ninth);
+    assert_acked(client_ask(rig_guest(rig), "%s", thin));
+    rig_destroy(rig);
+}
+
+TEST(empty_space_counts_towards_what_may_be_watched) {
+    const char *large = PACKED_AT_ORIGIN ",'w':1024,'h':1024";
+    Rig *rig = rig_create(rig_unlimited());
+    for (int i = 0; i < 131072 / 128; i++)
+        client_send(rig_guest(rig),
+                    "'type':'pan','encoding':'packed','x':0,'y':%d,'w':65536,'h':64",
+                    -512 * (i + 1));
+    rig_run(rig, SECOND_NS);
+    assert_acked(client_ask(rig_guest(rig), "%s", large));
+    assert_outcome(client_ask(rig_guest(rig), "%s", large), "rate_limited");
+    assert_acked(client_ask(rig_guest(rig), PAN_PACKED));
+    rig_destroy(rig);
+}
+
+static void send_large_paste(Client *client) {
+    Buffer text = {0};
+    buffer_printf(&text, "{\"type\":\"paste\",\"x\":0,\"y\":0,\"pattern\":\"o!%*s\"}",
+                  (int)(MIB - 100), "");
+    client_send_bytes(client, text.data, text.length, true);
+    buffer_free(&text);
+}
+
+TEST(one_address_cannot_fill_the_boards_queue_even_by_leaving) {
+    Rig *rig = rig_create(rig_defaults());
+    for (int i = 0; i < 8; i++) {
+        Client *client = rig_connect(rig, rig_address(1));
+        send_large_paste(client);
+        client_disconnect(client);
+    }
+    Client *ninth = rig_connect(rig, rig_address(1));
+    int64_t refused = client_post(ninth, "'type':'sync'");
+    hub_export(rig->hub, rig_address(1), ROLE_VIEWER, &(Buffer){0});
+    assert_int_equal(metric_of(rig, "refusals_total{code=\"rate_limited\"}"), 2);
+    assert_acked(client_ask(rig_guest(rig), "'type':'sync'"));
+    assert_contains(json_text(client_find_reply(ninth, refused), "message"), "your address");
+    rig_run(rig, SECOND_NS);
+    assert_acked(client_ask(ninth, "'type':'sync'"));
+    rig_destroy(rig);
+}
+
+TEST(with_the_rates_off_a_filling_queue_pauses_reading_and_refuses_nothing) {
+    Rig *rig = rig_create(rig_unlimited());
+    Client *clients[] = {rig_guest(rig), rig_guest(rig), rig_guest(rig)};
+    for (size_t i = 0; i < ARRAY_LENGTH(clients); i++)
+        for (int sent = 0; sent < 40 && !clients[i]->paused; sent++)
+            send_large_paste(clients[i]);
+    rig_run(rig, SECOND_NS);
+    assert_int_equal(metric_of(rig, "refusals_total{code=\"rate_limited\"}"), 0);
+    for (size_t i = 0; i < ARRAY_LENGTH(clients); i++)
+        assert_false(clients[i]->paused);
+    rig_destroy(rig);
+}
+
+TEST(being_closed_again_and_again_does_not_flood_the_log) {
+    Rig *rig = rig_create(rig_defaults());
+    Client *vandal = rig_connect(rig, rig_address(1));
+    assert_acked(client_ask(rig_admin(rig), "'type':'ban','address':true,'player':%" PRId64,
+                            vandal->player));
+    for (int i = 0; i < 200; i++)
+        assert_outcome(client_ask(rig_connect(rig, rig_address(1)), "'type':'sync'"), "forbidden");
+    assert_int_equal(metric_of(rig, "dropped_connections_total"), 201);
+    fflush(rig->log);
+    int logged = 0;
+    for (const char *at = rig->log_text; (at = strstr(at, "closing player")); at++)
+        logged++;
+    assert_in_range(logged, 100, 110);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_may_have_one_mebibyte_and_an_admins_thirty_two),
@@ -244,6 +330,11 @@ int main(void) {
         cmocka_unit_test(reading_pauses_while_many_requests_wait_and_each_is_answered),
         cmocka_unit_test(a_client_that_reads_nothing_for_a_minute_is_dropped),
         cmocka_unit_test(past_256_mebibytes_unsent_the_one_with_most_is_closed),
+        cmocka_unit_test(only_eight_views_at_once_may_be_long_and_thin),
+        cmocka_unit_test(empty_space_counts_towards_what_may_be_watched),
+        cmocka_unit_test(one_address_cannot_fill_the_boards_queue_even_by_leaving),
+        cmocka_unit_test(with_the_rates_off_a_filling_queue_pauses_reading_and_refuses_nothing),
+        cmocka_unit_test(being_closed_again_and_again_does_not_flood_the_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -165,6 +165,41 @@ TEST(an_address_ban_covers_the_whole_64_but_not_an_admin) {
     rig_destroy(rig);
 }
 
+TEST(a_chat_or_a_list_does_not_pass_the_moderation_sent_before_it) {
+    Rig *rig = rig_create(rig_defaults());
+    Client *admin = rig_admin(rig);
+    Client *guest = rig_guest(rig);
+    client_send(admin, "'type':'invite','role':'viewer'");
+    int64_t listed = client_post(admin, "'type':'invites'");
+    client_send(admin, "'type':'invite','role':'editor'");
+    client_send(admin, "'type':'access','guests':'none'");
+    assert_acked(client_ask(admin, "'type':'chat','text':'now that they have gone'"));
+    assert_int_equal(cJSON_GetArraySize(field_of(client_find_reply(admin, listed), "invites")), 1);
+    assert_int_equal(client_count_messages(admin, "chat"), 1);
+    assert_int_equal(client_count_messages(guest, "chat"), 0);
+
+    client_send(admin, "'type':'access','guests':'viewer'");
+    client_post(admin, "'type':'kick','player':%" PRId64, guest->player);
+    client_disconnect(admin);
+    rig_run(rig, SECOND_NS);
+    assert_int_equal(guest->close_code, 4001);
+    rig_destroy(rig);
+}
+
+TEST(a_hello_that_passes_a_waiting_edit_is_stored_all_the_same) {
+    Rig *rig = rig_create(rig_defaults());
+    Client *admin = rig_admin(rig);
+    Client *guest = rig_guest(rig);
+    begin_endless_step(admin);
+    client_send(guest, "'type':'toggle','x':500,'y':0");
+    assert_acked(client_ask(guest, "'type':'hello','key':'k','name':'late'"));
+    assert_acked(client_ask(admin, "'type':'stop'"));
+    rig_run(rig, SECOND_NS);
+    const cJSON *newest = field_of(client_ask(admin, "'type':'edits'"), "edits")->child;
+    assert_string_equal(json_text(newest, "name"), "late");
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_key_is_the_same_player_after_a_reconnect),
@@ -175,6 +210,8 @@ int main(void) {
         cmocka_unit_test(a_kick_closes_every_connection_of_the_player_who_may_return),
         cmocka_unit_test(a_ban_follows_the_key_and_can_revert_in_the_same_act),
         cmocka_unit_test(an_address_ban_covers_the_whole_64_but_not_an_admin),
+        cmocka_unit_test(a_chat_or_a_list_does_not_pass_the_moderation_sent_before_it),
+        cmocka_unit_test(a_hello_that_passes_a_waiting_edit_is_stored_all_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
