@@ -8,7 +8,7 @@
 #include "life/kernel_blocks.h"
 
 enum {
-    PREFETCH_DISTANCE = 12 // blocks
+    PREFETCH_DISTANCE = 16 // blocks
 };
 
 // What a batch keeps for each tile.
@@ -113,12 +113,15 @@ KERNEL_INLINE Task find_task(Agenda *agenda, size_t item, int phase) {
     return (Task){slot, find_route(&slot->quad, agenda->blocks[item], phase)};
 }
 
-KERNEL_INLINE void prefetch_item(Agenda *agenda, size_t item, int phase) {
-    Sources sources = route_sources(find_task(agenda, item, phase).route, phase);
-    __builtin_prefetch(sources.own);
-    __builtin_prefetch(sources.beside);
-    __builtin_prefetch(sources.stacked);
-    __builtin_prefetch(sources.diagonal);
+KERNEL_INLINE void prefetch_item(Agenda *agenda, size_t item, bool dense, int phase) {
+    Route route = find_task(agenda, item, phase).route;
+    __builtin_prefetch(route_sources(route, phase).own);
+    __builtin_prefetch(route_sources(route, phase).diagonal);
+    // Where most blocks are due, other items fetch these.
+    if (!dense) {
+        __builtin_prefetch(route_sources(route, phase).beside);
+        __builtin_prefetch(route_sources(route, phase).stacked);
+    }
 }
 
 // Does the task, and returns the one for the `following` item. Its addresses take three loads in a
@@ -139,15 +142,16 @@ KERNEL_INLINE void work(Batch batch, CircuitKind kind, Agenda *agenda, size_t le
     Task task = find_task(agenda, 0, phase);
     size_t item = 0;
     if (batch.cold) {
+        bool dense = length > batch.count * TILE_BLOCKS / 2;
         for (size_t early = 0; early < PREFETCH_DISTANCE && early < length; early++)
-            prefetch_item(agenda, early, phase);
+            prefetch_item(agenda, early, dense, phase);
         for (; item + PREFETCH_DISTANCE < length; item++) {
             if (item < batch.coming) {
                 const Tile *tile = batch.tiles[batch.count + item];
                 __builtin_prefetch(tile);
                 __builtin_prefetch(&tile->neighbors[phase][NEIGHBOR_DIAGONAL]);
             }
-            prefetch_item(agenda, item + PREFETCH_DISTANCE, phase);
+            prefetch_item(agenda, item + PREFETCH_DISTANCE, dense, phase);
             task = advance(program, kind, agenda, task, item + 1, phase);
         }
     }
