@@ -6,9 +6,9 @@ import { parseArgs } from 'node:util';
 
 import { temporaryFolder } from '../../support/process.js';
 
-const ROUNDS = 3;
-// A contender that has had this long is not run again, so that the whole ends in time.
-const PATIENCE_SECONDS = 2;
+// Rounds go on until either is reached.
+const MAX_ROUNDS = 9;
+const RACE_MS = 3000;
 
 /** @typedef {{scene: string, generations: number} & Record<string, string | number | boolean>} Workload */
 /** @typedef {{seconds: number, population: number, firstBytes?: number, lastBytes?: number}} Result */
@@ -83,9 +83,9 @@ function peer(program, path, generations) {
 function race(contenders, { samePopulation = true } = {}) {
   const times = contenders.map(() => /** @type {number[]} */ ([]));
   const populations = new Set();
-  for (let round = 0; round < ROUNDS; round++) {
+  const deadline = performance.now() + RACE_MS;
+  for (let round = 0; round < MAX_ROUNDS && performance.now() < deadline; round++) {
     contenders.forEach((contender, i) => {
-      if (times[i].reduce((sum, seconds) => sum + seconds, 0) > PATIENCE_SECONDS) return;
       const { seconds, population } = contender();
       times[i].push(seconds);
       populations.add(population);
@@ -139,7 +139,6 @@ function variants() {
     'B3678/S34678, 300 generations': { ...brief, rule: 'B3678/S34678' },
     'B3/S2-i34q (isotropic), 300 generations': { ...brief, rule: 'B3/S2-i34q' },
     'B2-a/S12 (isotropic), 300 generations': { ...brief, rule: 'B2-a/S12' },
-    'B3/S23:T2048,2048, 300 generations': { ...brief, rule: 'B3/S23:T2048,2048' },
   })) {
     const [engine, golly] = race([ours(workload), quickLife(writeRle(workload), workload.generations)]);
     printRow([name, asSeconds(engine), asSeconds(golly), asRatio(golly / engine)]);
@@ -150,6 +149,7 @@ function variants() {
 const onOneAndTwoThreads = (workload) => [workload, { ...workload, threads: 2 }];
 
 function scaling() {
+  const { soup2048 } = WORKLOADS;
   const glider = { scene: 'glider-and-ash', size: 0, generations: 2e6 };
   const soup = { scene: 'soup', generations: 200 };
   printHead(['A', 'B', 'A takes', 'B takes', 'A / B']);
@@ -160,9 +160,10 @@ function scaling() {
     ['acorn, one thread', 'two', ...onOneAndTwoThreads(WORKLOADS.acorn)],
     ['A glider beside 10 million settled cells', 'alone', { ...glider, size: 212 }, glider],
     ['3238x3238 soup', 'a tenth of the area', { ...soup, size: 3238 }, { ...soup, size: 1024 }],
+    ['soup2048 on a torus that it fills', 'unbounded', { ...soup2048, rule: 'B3/S23:T2048,2048' }, soup2048],
   ];
   for (const [nameA, nameB, ...workloads] of pairs) {
-    const samePopulation = workloads[0].size === workloads[1].size;
+    const samePopulation = 'threads' in workloads[1];
     const [a, b] = race(workloads.map(ours), { samePopulation });
     printRow([nameA, nameB, asSeconds(a), asSeconds(b), asRatio(a / b)]);
   }
