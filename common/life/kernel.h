@@ -37,6 +37,8 @@ void program_compile(Program *program, const Rule *rule);
 typedef struct Batch {
     const Program *program;
     int phase; // the one that is read
+    // The first tile. The others lie before it in phase 0 and after it in phase 1, so that in a
+    // sorted list the neighbours that a tile reads have just been stepped, and are in the cache.
     Tile *const *tiles;
     size_t count;
     bool cold;     // whether the tiles are too many to stay in the cache, and worth prefetching

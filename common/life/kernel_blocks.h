@@ -120,35 +120,40 @@ KERNEL_INLINE Lanes replace_inside(Block *block, int slice, Lanes next, Lanes in
     return replace_slice(block, slice, (next & inside) | (load_slice(block, slice) & ~inside));
 }
 
+// Each plane is loaded while the one before is computed.
 KERNEL_INLINE Lanes step_planes(const Quad quads[COLOR_BITS], size_t block, int slice, int phase,
-                                const Window *alive, Lanes next, Lanes inside) {
-    Lanes was_alive = window_center(alive, phase);
-    Lanes crowded = at_least_two(count_neighbors(alive, phase));
+                                Fates fates, Lanes inside) {
     Lanes changed = {0};
+    Route route = find_route(&quads[0], block, phase);
+    Window window = load_window(route_sources(route, phase), slice, phase);
 #pragma GCC unroll 4
     for (int bit = 0; bit < COLOR_BITS; bit++) {
-        Route route = find_route(&quads[bit], block, phase);
-        Window window = load_window(route_sources(route, phase), slice, phase);
-        Lanes plane = next_plane(&window, phase, next & was_alive, next & ~was_alive, crowded);
-        changed |= replace_inside(route_target(route, phase), slice, plane, inside);
+        Window current = window;
+        Block *target = route_target(route, phase);
+        if (bit + 1 < COLOR_BITS) {
+            route = find_route(&quads[bit + 1], block, phase);
+            window = load_window(route_sources(route, phase), slice, phase);
+        }
+        changed |= replace_inside(target, slice, next_plane(&current, phase, fates), inside);
     }
     return changed;
 }
 
 // For a block of a tile that is mixed, on a border, or both. `planes` is NULL unless it is mixed.
-KERNEL_INLINE Pairs step_any_block(const Program *program, const Quad *alive, const Quad *planes,
-                                   Border *border, size_t block, int phase) {
+KERNEL_INLINE Pairs step_any_block(const Program *program, CircuitKind kind, const Quad *alive,
+                                   const Quad *planes, Border *border, size_t block, int phase) {
     Route route = find_route(alive, block, phase);
     Pairs readers = {0};
 #pragma GCC unroll 2
     for (int slice = 0; slice < SLICE_COUNT; slice++) {
         Window window = load_window(route_sources(route, phase), slice, phase);
-        Lanes next = next_alive(&program->circuit, program->circuit.kind, &window, phase);
+        Lanes next = next_alive(&program->circuit, kind, &window, phase);
         Lanes inside =
             border ? load_slice(&border->inside.blocks[block][!phase], slice) : ~(Lanes){0};
         Lanes changed = replace_inside(route_target(route, phase), slice, next, inside);
         if (planes)
-            changed |= step_planes(planes, block, slice, phase, &window, next, inside);
+            changed |= step_planes(planes, block, slice, phase,
+                                   find_fates(kind, &window, phase, next), inside);
         if (border)
             store_slice(&border->changed[block], slice, changed);
         readers |= find_readers(route_wiring(route, program, phase), slice, phase, changed);

@@ -147,10 +147,20 @@ KERNEL_INLINE Lanes at_least_two(Count count) {
     return count.twos[0] | count.twos[1] | count.twos[2] | count.twos[3];
 }
 
-// One colour bit of the cells that live on or are born. `crowded` is where two or more were alive.
-KERNEL_INLINE Lanes next_plane(const Window *plane, int phase, Lanes survivors, Lanes born,
-                               Lanes crowded) {
+// What colour needs to know of a step.
+typedef struct Fates {
+    Lanes survivors, born;
+    Lanes lonely; // with one live neighbour at most; never born in Life
+} Fates;
+
+KERNEL_INLINE Fates find_fates(CircuitKind kind, const Window *alive, int phase, Lanes next) {
+    Lanes was_alive = window_center(alive, phase);
+    Lanes lonely = kind == CIRCUIT_LIFE ? (Lanes){0} : ~at_least_two(count_neighbors(alive, phase));
+    return (Fates){next & was_alive, next & ~was_alive, lonely};
+}
+
+KERNEL_INLINE Lanes next_plane(const Window *plane, int phase, Fates fates) {
     Count count = count_neighbors(plane, phase);
-    Lanes inherited = at_least_two(count) | (count.ones & ~crowded);
-    return (survivors & window_center(plane, phase)) | (born & inherited);
+    Lanes inherited = at_least_two(count) | (count.ones & fates.lonely);
+    return (fates.survivors & window_center(plane, phase)) | (fates.born & inherited);
 }

@@ -46,8 +46,8 @@ KERNEL_INLINE void prefetch_planes(const Tile *tile, size_t block) {
         __builtin_prefetch(tile->planes[bit].blocks[block]);
 }
 
-KERNEL_INLINE Readers step_any_tile(const Program *program, const Tile *tile, Border *border,
-                                    const Tile *next, unsigned due, int phase) {
+KERNEL_INLINE Readers step_any_tile(const Program *program, CircuitKind kind, const Tile *tile,
+                                    Border *border, const Tile *next, unsigned due, int phase) {
     Quad alive = alive_quad(tile, phase);
     Quad planes[COLOR_BITS];
     for (int bit = 0; tile->planes && bit < COLOR_BITS; bit++)
@@ -57,7 +57,7 @@ KERNEL_INLINE Readers step_any_tile(const Program *program, const Tile *tile, Bo
     while (due) {
         if (coming)
             prefetch_planes(next, (size_t)blocks_take(&coming));
-        readers |= step_any_block(program, &alive, tile->planes ? planes : NULL, border,
+        readers |= step_any_block(program, kind, &alive, tile->planes ? planes : NULL, border,
                                   (size_t)blocks_take(&due), phase);
     }
     while (coming)
@@ -68,12 +68,18 @@ KERNEL_INLINE Readers step_any_tile(const Program *program, const Tile *tile, Bo
 // Not inlined, so that the plain loops keep their registers. `next` may be NULL.
 __attribute__((noinline)) static Readers step_rare_tile(const Program *program, const Tile *tile,
                                                         const Tile *next, unsigned due, int phase) {
-    if (!tile->border)
-        return phase == 0 ? step_any_tile(program, tile, NULL, next, due, 0)
-                          : step_any_tile(program, tile, NULL, next, due, 1);
-    Readers readers = phase == 0 ? step_any_tile(program, tile, tile->border, NULL, due, 0)
-                                 : step_any_tile(program, tile, tile->border, NULL, due, 1);
-    return readers ? readers | READERS_GHOSTS : 0;
+    CircuitKind kind = program->circuit.kind;
+    Border *border = tile->border;
+    if (kind == CIRCUIT_LIFE && !border)
+        return phase == 0 ? step_any_tile(program, CIRCUIT_LIFE, tile, NULL, next, due, 0)
+                          : step_any_tile(program, CIRCUIT_LIFE, tile, NULL, next, due, 1);
+    Readers readers = phase == 0 ? step_any_tile(program, kind, tile, border, next, due, 0)
+                                 : step_any_tile(program, kind, tile, border, next, due, 1);
+    return readers && border ? readers | READERS_GHOSTS : readers;
+}
+
+KERNEL_INLINE Tile *batch_tile(Batch batch, size_t i, int phase) {
+    return phase == 0 ? *(batch.tiles - i) : batch.tiles[i];
 }
 
 // Always writes a whole tile's worth; what is too much is overwritten by the next.
@@ -92,7 +98,7 @@ KERNEL_INLINE size_t list_blocks(const Program *program, Agenda *agenda, size_t 
 KERNEL_INLINE size_t plan(Batch batch, Agenda *agenda, int phase) {
     size_t length = 0;
     for (size_t i = 0; i < batch.count; i++) {
-        Tile *tile = batch.tiles[i];
+        Tile *tile = batch_tile(batch, i, phase);
         Slot *slot = &agenda->slots[i];
         unsigned due = tile_due(tile, phase);
         memset(tile->due[phase], 0, sizeof tile->due[phase]);
@@ -101,7 +107,7 @@ KERNEL_INLINE size_t plan(Batch batch, Agenda *agenda, int phase) {
             slot->quad = alive_quad(tile, phase);
             length = list_blocks(batch.program, agenda, length, i, due);
         } else if (due) {
-            const Tile *next = i + 1 < batch.count ? batch.tiles[i + 1] : NULL;
+            const Tile *next = i + 1 < batch.count ? batch_tile(batch, i + 1, phase) : NULL;
             slot->readers = (Pairs){step_rare_tile(batch.program, tile, next, due, phase)};
         }
     }
@@ -147,7 +153,7 @@ KERNEL_INLINE void work(Batch batch, CircuitKind kind, Agenda *agenda, size_t le
             prefetch_item(agenda, early, dense, phase);
         for (; item + PREFETCH_DISTANCE < length; item++) {
             if (item < batch.coming) {
-                const Tile *tile = batch.tiles[batch.count + item];
+                const Tile *tile = batch_tile(batch, batch.count + item, phase);
                 __builtin_prefetch(tile);
                 __builtin_prefetch(&tile->neighbors[phase][NEIGHBOR_DIAGONAL]);
             }
@@ -162,7 +168,7 @@ KERNEL_INLINE void work(Batch batch, CircuitKind kind, Agenda *agenda, size_t le
 KERNEL_INLINE size_t report(Batch batch, const Agenda *agenda, Spill *spills, int phase) {
     Spill *spill = spills;
     for (size_t i = 0; i < batch.count; i++) {
-        Tile *tile = batch.tiles[i];
+        Tile *tile = batch_tile(batch, i, phase);
         Readers readers = pairs_merge(agenda->slots[i].readers);
         tile->due[!phase][NEIGHBOR_COUNT] |= (uint16_t)readers;
         tile->used[!phase] |= (uint16_t)readers;

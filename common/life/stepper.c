@@ -27,7 +27,7 @@ enum {
 // A thread's part of the awake list. It starts on its own, and then helps with the others'.
 typedef struct Share {
     _Alignas(2 * CACHE_LINE) atomic_size_t next;
-    size_t end;
+    size_t begin, end;
     Spill *put_off;
     size_t put_off_count, put_off_capacity;
 } Share;
@@ -69,13 +69,15 @@ static size_t batch_length(size_t first, size_t end) {
     return end - first < BATCH_TILES ? end - first : BATCH_TILES;
 }
 
-static void step_batch(const Stepper *stepper, Share *share, size_t first, size_t end) {
+// Steps a batch of the share `from`, and leaves what it puts off in `share`.
+static void step_batch(const Stepper *stepper, const Share *from, size_t first, Share *share) {
     const Field *field = stepper->field;
+    size_t end = from->end;
     size_t count = batch_length(first, end);
     Batch batch = {
         .program = &stepper->program,
         .phase = field->phase,
-        .tiles = &field->awake.tiles[first],
+        .tiles = &field->awake.tiles[field->phase == 0 ? end - 1 - (first - from->begin) : first],
         .count = count,
         .cold = field->awake.count > CACHED_TILES,
         .coming = batch_length(first + count, end),
@@ -100,7 +102,7 @@ static void step_shares(void *context, int worker) {
         while (share->next < share->end) {
             size_t first = atomic_fetch_add(&share->next, BATCH_TILES);
             if (first < share->end)
-                step_batch(stepper, &stepper->shares[worker], first, share->end);
+                step_batch(stepper, share, first, &stepper->shares[worker]);
         }
     }
 }
@@ -126,10 +128,19 @@ static void step_together(Stepper *stepper, int useful_threads) {
     size_t count = stepper->field->awake.count;
     size_t shares = (size_t)stepper->pool_size;
     for (size_t i = 0; i < shares; i++) {
-        atomic_store_explicit(&stepper->shares[i].next, count * i / shares, memory_order_relaxed);
-        stepper->shares[i].end = count * (i + 1) / shares;
+        Share *share = &stepper->shares[i];
+        share->begin = count * i / shares;
+        share->end = count * (i + 1) / shares;
+        atomic_store_explicit(&share->next, share->begin, memory_order_relaxed);
     }
     pool_run(stepper->pool, step_shares, stepper);
+}
+
+static void step_alone(Stepper *stepper) {
+    Share *all = &stepper->shares[0];
+    all->end = stepper->field->awake.count;
+    for (size_t first = 0; first < all->end; first += BATCH_TILES)
+        step_batch(stepper, all, first, all);
 }
 
 static void finish_spills(Field *field, Share *share) {
@@ -160,13 +171,12 @@ static void keep_house(Stepper *stepper) {
 
 void stepper_step(Stepper *stepper) {
     Field *field = stepper->field;
-    size_t count = field->awake.count;
     int threads = count_useful_threads(stepper);
     bool shared = threads > 1;
     if (shared)
         step_together(stepper, threads);
-    for (size_t first = 0; !shared && first < count; first += BATCH_TILES)
-        step_batch(stepper, &stepper->shares[0], first, count);
+    else
+        step_alone(stepper);
 
     field->phase = !field->phase;
     field->census.stepped = true;
