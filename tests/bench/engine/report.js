@@ -8,7 +8,7 @@ import { temporaryFolder } from '../../support/process.js';
 
 // Rounds go on until either is reached.
 const MAX_ROUNDS = 9;
-const RACE_MS = 3000;
+const RACE_MS = 2500;
 
 /** @typedef {{scene: string, generations: number} & Record<string, string | number | boolean>} Workload */
 /** @typedef {{seconds: number, population: number, firstBytes?: number, lastBytes?: number}} Result */
