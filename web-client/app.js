@@ -15,7 +15,7 @@ import { Settings } from './ui/settings.js';
 
 const MAX_FIT_SCALE = 20;
 const MIN_LANDING_SCALE = 3;
-const LANDING_SCALE = 6;
+const LANDING_SCALE = 8;
 
 export class App {
   board = new Board();

@@ -49,8 +49,11 @@ interface Overview {
 interface Chunk {
   column: number;
   row: number;
-  /** 64x64 in reading order: 0 for an unlit pixel, else its colour plus one. */
-  pixels: Uint8Array;
+  /** A bit for each of 64x64 pixels in reading order, low bit first. */
+  lit: Int32Array;
+  /** The colour of all lit pixels, unless there are `colors`, one for each pixel. */
+  color: number;
+  colors: Uint8Array | null;
   /** Set when the pixels change, and cleared by whoever paints them. */
   dirty: boolean;
 }

@@ -1,7 +1,7 @@
 // What each browser test is given: a server of its own, an independent witness, and visitors.
 import assert from 'node:assert/strict';
 
-import { fromRows } from '../../web-client/model/shape.js';
+import { fromRows } from '../../web-client/model/geometry.js';
 import { Server } from '../support/server.js';
 import { pageUrl } from './chromium.js';
 import { Proxy } from './proxy.js';

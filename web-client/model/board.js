@@ -1,6 +1,6 @@
 // The part of the board that the page holds, kept up to date by packed frames.
 import { contains, intersect } from './geometry.js';
-import { applyChunk, CHUNK_PIXELS, CHUNK_SIDE } from './packed.js';
+import { applyChunk, CHUNK_SIDE, CHUNK_WORDS } from './packed.js';
 
 export class Board {
   level = 0;
@@ -29,10 +29,11 @@ export class Board {
       const key = `${list[i]},${list[i + 1]}`;
       let chunk = this.chunks.get(key);
       if (!chunk) {
-        chunk = { column: list[i], row: list[i + 1], pixels: new Uint8Array(CHUNK_PIXELS), dirty: true };
+        const lit = new Int32Array(CHUNK_WORDS);
+        chunk = { column: list[i], row: list[i + 1], lit, color: 0, colors: null, dirty: true };
         this.chunks.set(key, chunk);
       }
-      applyChunk(list[i + 2], chunk.pixels);
+      applyChunk(list[i + 2], chunk);
       chunk.dirty = true;
     }
   }
@@ -51,15 +52,15 @@ export class Board {
    */
   pixelsIn(area) {
     const found = [];
-    for (const { column, row, pixels } of this.chunks.values()) {
+    for (const { column, row, lit, color, colors } of this.chunks.values()) {
       const left = column * CHUNK_SIDE;
       const top = row * CHUNK_SIDE;
       const part = intersect(area, { x: left, y: top, w: CHUNK_SIDE, h: CHUNK_SIDE });
       if (!part) continue;
       for (let y = part.y - top; y < part.y - top + part.h; y++) {
         for (let x = part.x - left; x < part.x - left + part.w; x++) {
-          const value = pixels[y * CHUNK_SIDE + x];
-          if (value) found.push([left + x, top + y, value - 1]);
+          const pixel = y * CHUNK_SIDE + x;
+          if (lit[pixel >> 5] & (1 << pixel)) found.push([left + x, top + y, colors?.[pixel] ?? color]);
         }
       }
     }

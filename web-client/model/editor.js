@@ -1,6 +1,5 @@
 // What the player has in hand and the board does not have yet.
-import { contains } from './geometry.js';
-import { sizeOf, TURNS } from './shape.js';
+import { contains, sizeOf, TURNS } from './geometry.js';
 import { Signal } from './signal.js';
 
 const MAX_DRAFT_STEPS = 100;

@@ -1,5 +1,5 @@
 // Sends the player's edits, showing each at once and until the server answers.
-import { toRle } from '../model/shape.js';
+import { toRle } from '../model/geometry.js';
 
 const MAX_PREVIEW_AREA = 250000;
 

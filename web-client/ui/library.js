@@ -1,7 +1,7 @@
 // The panel of classic patterns, and the ways to bring one's own.
 import { chooseFile, openPattern } from '../input/transfer.js';
 import { searchLibrary } from '../model/library.js';
-import { fromRows } from '../model/shape.js';
+import { fromRows } from '../model/geometry.js';
 import { button, field, fill, form, h } from './dom.js';
 import { thumbnail } from './pictures.js';
 

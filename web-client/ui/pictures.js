@@ -1,5 +1,5 @@
 // Small drawings: icons, patterns' thumbnails and the population graph.
-import { fromRows, sizeOf } from '../model/shape.js';
+import { fromRows, sizeOf } from '../model/geometry.js';
 import { svg } from './dom.js';
 
 /** @type {Record<string, string>} strokes on a grid of 20, by command */

@@ -19,7 +19,11 @@ function stored() {
 
 export class Settings {
   /** @type {Remembered} */
-  values = { key: crypto.getRandomValues(new Uint32Array(4)).join('-'), minimap: innerWidth > 760, ...stored() };
+  values = {
+    key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+    minimap: Math.min(innerWidth, innerHeight) > 500,
+    ...stored(),
+  };
 
   /** Whether all but the board is hidden. */
   bare = false;

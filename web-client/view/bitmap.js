@@ -1,41 +1,38 @@
 // The held chunks as one image, with a pixel for each of theirs.
-import { contains, inSquares, intersect, scaled } from '../model/geometry.js';
-import { CHUNK_SIDE } from '../model/packed.js';
+import { inSquares, intersect, scaled } from '../model/geometry.js';
+import { CHUNK_SIDE, CHUNK_WORDS, lowestBit } from '../model/packed.js';
 
 /** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
 export const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
 
-/** @type {(theme: Theme) => Int32Array} image pixels by chunk value; unlit ones are clear */
+/** @type {(theme: Theme) => Int32Array} image pixels by colour */
 function paletteOf({ colors }) {
   const bytes = colors.flatMap((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)).concat(255));
-  return new Int32Array(new Uint8Array([0, 0, 0, 0, ...bytes]).buffer);
+  return new Int32Array(new Uint8Array(bytes).buffer);
 }
 
-/** @type {(pixels: Uint8Array, palette: Int32Array, out: Int32Array, at: number, stride: number) => void} */
-function paintChunk(pixels, palette, out, at, stride) {
-  for (let from = 0; from < pixels.length; at += stride - CHUNK_SIDE) {
-    for (const end = from + CHUNK_SIDE; from < end; from += 4, at += 4) {
-      out[at] = palette[pixels[from]];
-      out[at + 1] = palette[pixels[from + 1]];
-      out[at + 2] = palette[pixels[from + 2]];
-      out[at + 3] = palette[pixels[from + 3]];
+/** @type {(chunk: Chunk, palette: Int32Array, out: Int32Array, left: number, stride: number) => void} */
+function paintChunk({ lit, color, colors }, palette, out, left, stride) {
+  const sole = palette[color];
+  for (let i = 0; i < CHUNK_WORDS; i++) {
+    const to = left + (i >> 1) * stride + (i & 1) * 32;
+    for (let word = lit[i]; word; word &= word - 1) {
+      const x = lowestBit(word);
+      out[to + x] = colors ? palette[colors[i * 32 + x]] : sole;
     }
   }
 }
 
 export class Bitmap {
   #canvas = document.createElement('canvas');
-  #image = new ImageData(1, 1);
+
+  /** One row of chunks, which is small enough to stay in the processor's cache. */
+  #band = new ImageData(1, 1);
 
   /** @type {{view?: Rect, theme?: Theme}} what the image was laid out for */
   #source = {};
 
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {App['board']} board
-   * @param {App['camera']} camera
-   * @param {Theme} theme
-   */
+  /** @type {(context: CanvasRenderingContext2D, board: App['board'], camera: App['camera'], theme: Theme) => void} */
   draw(context, board, camera, theme) {
     const seen = intersect(camera.visible, board.view);
     if (!seen) return;
@@ -46,30 +43,40 @@ export class Bitmap {
     // Small pixels that straddle the screen's would shimmer.
     const size = side * camera.scale * camera.ratio;
     context.imageSmoothingEnabled = size < 2 && size !== 1;
-    const to = camera.box(scaled(part, side));
-    context.drawImage(this.#canvas, part.x - held.x, part.y - held.y, part.w, part.h, ...to);
+    context.drawImage(
+      this.#canvas,
+      part.x - held.x,
+      part.y - held.y,
+      part.w,
+      part.h,
+      ...camera.box(scaled(part, side)),
+    );
   }
 
   /** @type {(board: App['board'], theme: Theme, held: Rect, shown: Rect) => void} */
   #update({ view, chunks }, theme, held, shown) {
     if (this.#source.view !== view || this.#source.theme !== theme) {
       this.#source = { view, theme };
-      if (this.#image.width === held.w && this.#image.height === held.h) this.#image.data.fill(0);
-      else this.#image = new ImageData(held.w, held.h);
+      this.#band = new ImageData(held.w, CHUNK_SIDE);
       Object.assign(this.#canvas, { width: held.w, height: held.h });
       for (const chunk of chunks.values()) chunk.dirty = true;
     }
-    const out = new Int32Array(this.#image.data.buffer);
+    const out = new Int32Array(this.#band.data.buffer);
     const palette = paletteOf(theme);
-    let painted = false;
+    /** @type {Record<number, Chunk[]>} */
+    const bands = {};
     for (const chunk of chunks.values()) {
-      if (!chunk.dirty || !contains(shown, chunk.column, chunk.row)) continue;
-      const at = (chunk.row * CHUNK_SIDE - held.y) * held.w + chunk.column * CHUNK_SIDE - held.x;
-      paintChunk(chunk.pixels, palette, out, at, held.w);
-      chunk.dirty = false;
-      painted = true;
+      if (chunk.row >= shown.y) (bands[chunk.row - shown.y] ??= []).push(chunk);
     }
-    const { x, y, w, h } = scaled(shown, CHUNK_SIDE);
-    if (painted) contextOf(this.#canvas).putImageData(this.#image, 0, 0, x - held.x, y - held.y, w, h);
+    for (let i = 0; i < shown.h; i++) {
+      const band = bands[i];
+      if (!band?.some((chunk) => chunk.dirty)) continue;
+      out.fill(0);
+      for (const chunk of band) {
+        paintChunk(chunk, palette, out, chunk.column * CHUNK_SIDE - held.x, held.w);
+        chunk.dirty = false;
+      }
+      contextOf(this.#canvas).putImageData(this.#band, 0, (shown.y + i) * CHUNK_SIDE - held.y);
+    }
   }
 }

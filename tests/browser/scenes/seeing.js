@@ -26,16 +26,18 @@ scene(
     await you.sees([6, -3], 15);
 
     // The page tells devices apart by the first event after a pause.
+    assert.equal(await you.sent('toggle'), 0);
     await you.page.reload();
+    await you.ready();
     await you.look(0, 0, 20);
     await mouse.wheel(10, 30);
-    await mouse.wheel(0, 70);
-    await settles(() => you.camera().then(({ x }) => x), 0.5);
+    await settles(() => you.camera(), { x: 0.5, y: 1.5, scale: 20 });
+    const flick = (board) => [2, 78].map((deltaY) => board.dispatchEvent(new WheelEvent('wheel', { deltaY })));
+    await you.page.locator('#board').evaluate(flick);
+    assert.equal((await you.camera()).y.toFixed(3), '5.500');
     await keyboard.down('Control');
-    const { scale } = await you.rest();
     await mouse.wheel(0, -10);
-    await until(async () => Math.abs((await you.camera()).scale / scale - Math.exp(0.1)) < 1e-6);
-    assert.equal(await you.sent('toggle'), 0);
+    await until(async () => Math.abs((await you.camera()).scale - 20 * Math.exp(0.1)) < 1e-6);
   },
 );
 

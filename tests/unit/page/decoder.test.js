@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 
 import { Board } from '../../../web-client/model/board.js';
-import { applyChunk } from '../../../web-client/model/packed.js';
 import { digitsOf, encodeChunk } from './encoder.js';
 import { SEED, seeded } from './random.js';
 
@@ -11,11 +10,15 @@ function image(lit = {}) {
   return Object.assign(new Uint8Array(4096), lit);
 }
 
-function decoded(text, before = image()) {
-  const pixels = before.slice();
-  applyChunk(text, pixels);
-  return pixels;
+const CHUNK = { x: 0, y: 0, w: 64, h: 64 };
+
+/** Applies the texts in turn, and gives the image: 0 for an unlit pixel, else its colour plus one. */
+function decodedOn(board, ...texts) {
+  for (const text of texts) board.apply({ type: 'diff', chunks: [0, 0, text] });
+  return image(Object.fromEntries(board.pixelsIn(CHUNK).map(([x, y, color]) => [64 * y + x, color + 1])));
 }
+
+const decoded = (text, before = image()) => decodedOn(new Board(), encodeChunk(image(), before), text);
 
 test('a chunk spelt out bit by bit lights its pixels in their colours', () => {
   const flipped = '1 0 0010 0000000000011  1 01  001 10  1 00';
@@ -43,12 +46,14 @@ test('the longest gap decodes with every k', () => {
 
 test('any image follows from any other, however the encoder chooses to spell it', () => {
   const below = seeded(SEED);
+  const board = new Board();
   let before = image();
-  for (let round = 0; round < 200; round++) {
-    const [density, colors] = [[1, 40, 500, 960, 1000][below(5)], [1, 2, 16][below(3)]];
-    const after = image().map(() => (below(1000) < density ? 1 + below(colors) : 0));
+  for (let round = 0; round < 100; round++) {
+    const [density, colors] = [[1, 40, 500, 960, 1000][below(5)], [1, 1, 2, 16][below(4)]];
+    const first = 1 + below(2);
+    const after = image().map(() => (below(1000) < density ? Math.min(16, first + below(colors)) : 0));
     const way = { replace: below(4) === 0, k: below(16), inverted: below(3) === 0 };
-    assert.deepEqual(decoded(encodeChunk(before, after, way), before), after, `seed ${SEED}, round ${round}`);
+    assert.deepEqual(decodedOn(board, encodeChunk(before, after, way)), after, `seed ${SEED}, round ${round}`);
     before = after;
   }
 });

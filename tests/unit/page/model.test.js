@@ -5,7 +5,7 @@ import test from 'node:test';
 import { keyName } from '../../../web-client/input/keys.js';
 import { Editor } from '../../../web-client/model/editor.js';
 import { People } from '../../../web-client/model/people.js';
-import { fromRows, toRle } from '../../../web-client/model/shape.js';
+import { fromRows, toRle } from '../../../web-client/model/geometry.js';
 import { throttle } from '../../../web-client/model/signal.js';
 import { THEMES } from '../../../web-client/model/themes.js';
 import { retryDelayMs } from '../../../web-client/net/socket.js';
