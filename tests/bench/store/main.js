@@ -1,7 +1,6 @@
 // The store's benchmark. Each part prints rows of one Markdown table.
 import { closeSync, cpSync, fdatasyncSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 import { outputOf } from '../../support/outcome.js';
 import { lifeboard, ROOT, temporaryFolder } from '../../support/process.js';
@@ -147,7 +146,7 @@ async function runSpeed(file, generations) {
 
 async function stepping() {
   for (const [what, rule, side, generations] of [
-    ['a 2048x2048 soup', 'B3/S23', 2048, 15_000],
+    ['a 2048x2048 soup', 'B3/S23', 2048, 60_000],
     ['a 128x128 torus that boils for ever', 'B34/S34:T128,128', 128, 50_000],
   ]) {
     const file = await writeSoup(rule, side);

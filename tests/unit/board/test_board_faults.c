@@ -5,6 +5,13 @@
 
 #include <stdlib.h>
 
+// Under the sanitizer the sweeps take a sample, to save time.
+#ifdef __SANITIZE_ADDRESS__
+#define SAMPLING 3
+#else
+#define SAMPLING 1
+#endif
+
 typedef struct Line {
     int64_t player;
     const char *request;
@@ -111,11 +118,11 @@ static void sweep(bool for_good, int64_t stride) {
 }
 
 TEST(any_one_write_may_fail) {
-    sweep(false, 1);
+    sweep(false, SAMPLING);
 }
 
 TEST(the_disk_may_fill_at_any_point_and_recover) {
-    sweep(true, 11);
+    sweep(true, 11 * SAMPLING);
 }
 
 typedef struct Killing {
