@@ -107,6 +107,14 @@ bool editing_check_generation(const Board *board, const Request *request, Error 
                      generation, request->if_generation);
 }
 
+// Cells put further out could not be named by a request again. Those that an undo puts back may
+// have travelled there.
+static bool check_reach(const Command *command, const Edit *edit, Error *error) {
+    return move_of(&command->request) != MOVE_EDIT || rect_has_rect(REQUEST_REACH, edit->painted) ||
+           error_set(error, ERROR_OUT_OF_RANGE,
+                     "a live cell would lie more than 10^12 from the origin");
+}
+
 static bool check_grid(const Board *board, const Edit *edit, Error *error) {
     if (rect_has_rect(grid_bounds(board->status.rule.grid), edit->painted))
         return true;
@@ -151,8 +159,8 @@ static bool check(Board *board, const Command *command, const Edit *edit, Error 
         return refuse_chunks(board, command, error);
     if (cost > meter_edit_limit(board->meter, command))
         return refuse_cost(board, command, error);
-    return check_grid(board, edit, error) && check_locks(board, command, edit, error) &&
-           check_memory(board, command, edit, error) &&
+    return check_reach(command, edit, error) && check_grid(board, edit, error) &&
+           check_locks(board, command, edit, error) && check_memory(board, command, edit, error) &&
            meter_pay_for_edit(board->meter, command, cost, error);
 }
 

@@ -31,9 +31,8 @@ static PatternLimits limits_for(const Board *board, const Command *command) {
 }
 
 bool parsing_check_game(const Pattern *pattern, const Rule *rule, Error *error) {
-    const int64_t limit = REQUEST_COORDINATE_LIMIT;
     Rect bounds = shape_bounds(pattern->shape);
-    if (!rect_has_rect((Rect){-limit, -limit, 2 * limit + 1, 2 * limit + 1}, bounds))
+    if (!rect_has_rect(REQUEST_REACH, bounds))
         return error_set(error, ERROR_OUT_OF_RANGE,
                          "the pattern has cells more than 10^12 from the origin");
     if (pattern->generation < 0 || pattern->generation > LARGEST_WHOLE_NUMBER)

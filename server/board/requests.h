@@ -3,6 +3,11 @@
 
 #include "board/state.h"
 
+// The cells that a request can name.
+#define REQUEST_REACH                                                                              \
+    ((Rect){-REQUEST_COORDINATE_LIMIT, -REQUEST_COORDINATE_LIMIT,                                  \
+            2 * REQUEST_COORDINATE_LIMIT + 1, 2 * REQUEST_COORDINATE_LIMIT + 1})
+
 typedef enum Outcome {
     OUTCOME_DONE,      // the reply is filled in, with or without an error
     OUTCOME_UNDER_WAY, // board_reply() will follow, or else the errand will be handled again

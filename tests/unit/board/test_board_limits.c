@@ -133,6 +133,20 @@ RIG_TEST(patterns_and_edits_have_their_bounds) {
     assert_true(rect_equal(shape_bounds(preview), (Rect){0, 0, 1, 3}));
 }
 
+RIG_TEST(no_edit_puts_a_cell_where_no_request_can_name_it) {
+    static const char *const overreaches[] = {
+        "paste,'pattern':'3o!','x':999999999999,'y':0",
+        "fill,'x':0,'y':1000000000000,'w':1,'h':2",
+        "move,'x':999999999998,'y':0,'w':3,'h':1,'dx':1,'dy':0",
+        "move,'x':999999999998,'y':0,'w':3,'h':1,'dx':0,'dy':-1000000000001",
+    };
+    rig_open(rig);
+    rig_do(rig, ANN, "paste,'pattern':'3o!','x':999999999998,'y':0");
+    for (size_t i = 0; i < sizeof overreaches / sizeof *overreaches; i++)
+        assert_refused(rig_ask(rig, ANN, "%s", overreaches[i]), ERROR_OUT_OF_RANGE, "10^12");
+    assert_int_equal(rig_population(rig), 3);
+}
+
 RIG_TEST(a_fill_has_its_density_and_is_stored_as_it_came_out) {
     rig_open(rig);
     rig_do(rig, ANN, "fill,'x':-100,'y':-100,'w':200,'h':200,'density':30");
@@ -205,6 +219,7 @@ int main(void) {
         cmocka_unit_test(reading_is_charged_by_its_work_even_when_it_is_refused),
         cmocka_unit_test(large_exports_share_one_allowance_and_only_admins_make_the_largest),
         cmocka_unit_test(patterns_and_edits_have_their_bounds),
+        cmocka_unit_test(no_edit_puts_a_cell_where_no_request_can_name_it),
         cmocka_unit_test(a_fill_has_its_density_and_is_stored_as_it_came_out),
         cmocka_unit_test(an_edit_too_large_to_undo_is_stored_first_and_empties_the_stacks),
         cmocka_unit_test(a_lock_keeps_every_kind_of_edit_out_but_an_admins),
