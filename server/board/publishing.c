@@ -2,10 +2,10 @@
 #include "board/parts.h"
 #include "board/requests.h"
 
-// A frame is followed by a gap of this many times its cost: a short one if the board has time to
-// spare, and a long one if that time is taken from stepping.
-#define IDLE_GAP_FACTOR 3
-#define BUSY_GAP_FACTOR 12
+// Frames may take this share of the board's time: more if it has time to spare than if the time is
+// taken from stepping. The burst lets the cheap frames of edits follow the dear frame of a tick.
+#define IDLE_SHARE ((Rate){0.5 * SECOND_NS, 100 * MILLISECOND_NS})
+#define BUSY_SHARE ((Rate){SECOND_NS / 12.0, 0})
 // How long a frame will wait to show the end of a tick, rather than its middle or the one before.
 #define MAX_WAIT_FOR_TICK_NS (2 * FRAME_INTERVAL_NS)
 
@@ -34,7 +34,9 @@ static void publish(Board *board, int64_t began_ns) {
     publishing->cost_ns = board_now_ns(board) - began_ns;
 
     bool is_busy = board->task || (board->status.running && board->tick.overruns);
-    int64_t gap_ns = publishing->cost_ns * (is_busy ? BUSY_GAP_FACTOR : IDLE_GAP_FACTOR);
+    Rate share = is_busy ? BUSY_SHARE : IDLE_SHARE;
+    bucket_charge(&publishing->time_spent, share, (double)publishing->cost_ns, began_ns);
+    int64_t gap_ns = bucket_wait_ns(&publishing->time_spent, share, 0, began_ns);
     publishing->due_ns = began_ns + number_max(FRAME_INTERVAL_NS, gap_ns);
     publishing->wanted = false;
     publishing->wanted_since_ns = 0;

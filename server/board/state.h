@@ -88,6 +88,7 @@ typedef struct Publishing {
     int64_t due_ns;
     int64_t wanted_since_ns; // and due, but waiting for the tick; else 0
     int64_t cost_ns;
+    Bucket time_spent;
     int64_t world_number; // rises whenever the world is swapped
 } Publishing;
 

@@ -36,7 +36,7 @@ void bandwidth_leave(Bandwidth *bandwidth, Share *share) {
     bandwidth->client_count--;
 }
 
-static void pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns) {
+void bandwidth_pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns) {
     bucket_charge(&bandwidth->bucket, bandwidth->rate, cost, now_ns);
     if (share->turn == TURN_FROM_SHARE)
         bucket_charge(&share->bucket, share_rate(bandwidth), cost, now_ns);
@@ -45,7 +45,7 @@ static void pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns)
 static void grant(Bandwidth *bandwidth, Share *share, Turn turn, int64_t now_ns) {
     leave_line(bandwidth, share);
     share->turn = turn;
-    pay(bandwidth, share, share->last_cost, now_ns);
+    bandwidth_pay(bandwidth, share, share->last_cost, now_ns);
 }
 
 static int64_t surplus_wait_ns(const Bandwidth *bandwidth, int64_t now_ns) {
@@ -67,7 +67,7 @@ bool bandwidth_ask(Bandwidth *bandwidth, Share *share, int64_t now_ns) {
 }
 
 void bandwidth_settle(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns) {
-    pay(bandwidth, share, cost - share->last_cost, now_ns);
+    bandwidth_pay(bandwidth, share, cost - share->last_cost, now_ns);
     share->last_cost = cost;
     share->turn = TURN_NONE;
 }

@@ -39,9 +39,11 @@ void bandwidth_leave(Bandwidth *bandwidth, Share *share);
 
 // Whether the client has a turn now. If not, it waits in line.
 bool bandwidth_ask(Bandwidth *bandwidth, Share *share, int64_t now_ns);
+// Adds to the cost of its turn.
+void bandwidth_pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns);
 // Ends its turn.
 void bandwidth_settle(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns);
-// For what cannot wait for a turn.
+// For what cannot wait for a turn, or is no one client's.
 void bandwidth_charge(Bandwidth *bandwidth, double cost, int64_t now_ns);
 
 // Gives the first in line a turn if there is room, and returns its owner; else NULL.

@@ -93,6 +93,34 @@ bool feed_has_news(Feed *feed, const FeedSource *source) {
     return false;
 }
 
+// Resting
+
+static void count_version(void *count, ChunkVersion *version) {
+    *(int64_t *)count += version->image != NULL;
+}
+
+bool feed_is_wasting_frames(const Feed *feed, const Mirror *mirror, bool sending, int64_t now_ns) {
+    View view = feed->watched.view;
+    if (view.positions.w * view.positions.h <= BUSY_VIEW_CHUNKS ||
+        now_ns - feed->built_ns < WASTED_FRAMES_NS)
+        return false;
+    int64_t last_frame = mirror->frame - 1;
+    bool missed_last = rect_is_empty(feed->shown.view.positions)
+                           ? feed->watched_from > 0 && feed->watched_from <= last_frame
+                           : feed->frame < last_frame;
+    if (!sending && !missed_last)
+        return false;
+    int64_t changed = 0;
+    mirror_visit(mirror, view, last_frame, count_version, &changed);
+    return changed > BUSY_VIEW_CHUNKS;
+}
+
+void feed_rest(Feed *feed) {
+    feed->asked.serial++;
+    feed->shown.view = (View){0};
+    feed->watched = feed->shown;
+}
+
 // Building frames
 
 // What the client holds, and the message that brings it up to date.
@@ -142,12 +170,6 @@ static bool needs_snapshot(const Feed *feed, const Pan *pan, const Mirror *mirro
     return update.too_far_behind;
 }
 
-static void add_literal(Message *message, const char *literal) {
-    Buffer text = {0};
-    buffer_append_text(&text, literal);
-    message_add_text(message, shared_text_create(text));
-}
-
 static void add_chunks(const Feed *feed, const FrameHead *head, View view, const Mirror *mirror,
                        Message *message) {
     Update update = {.held_frame = feed->frame, .message = message};
@@ -160,7 +182,8 @@ static void add_chunks(const Feed *feed, const FrameHead *head, View view, const
     } else {
         update.form = FORM_CELLS_BORN;
         mirror_visit(mirror, view, feed->frame, add_cells, &update);
-        add_literal(message, FRAME_DIED_LIST);
+        buffer_append_text(&message->own, FRAME_DIED_LIST);
+        message_add_own(message);
         update.form = FORM_CELLS_DIED;
         mirror_visit(mirror, view, feed->frame, add_cells, &update);
     }
@@ -181,21 +204,20 @@ int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64
         .number = pacer_begin_frame(&feed->pacer, now_ns),
     };
     head.view = head.snapshot || panned ? &pan.view : NULL;
-    Buffer opening = {0};
-    frame_text_head(&opening, &head);
-    message_add_text(message, shared_text_create(opening));
+    frame_text_head(&message->own, &head);
+    message_add_own(message);
 
     add_chunks(feed, &head, pan.view, mirror, message);
 
-    Buffer closing = {0};
-    buffer_append_text(&closing, FRAME_LIST_END);
+    buffer_append_text(&message->own, FRAME_LIST_END);
     if (pan.presence)
-        presence_write(source->presence, head.snapshot ? 0 : feed->presence_version, &closing);
-    buffer_append_text(&closing, FRAME_END);
-    message_add_text(message, shared_text_create(closing));
+        presence_write(source->presence, head.snapshot ? 0 : feed->presence_version, &message->own);
+    buffer_append_text(&message->own, FRAME_END);
+    message_add_own(message);
 
     int64_t skipped = panned ? 0 : number_max(mirror->frame - feed->frame - 1, 0);
     feed->shown = pan;
+    feed->built_ns = now_ns;
     feed->frame = mirror->frame;
     feed->epoch = mirror->epoch;
     feed->generation = mirror->generation;

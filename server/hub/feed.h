@@ -29,6 +29,7 @@ typedef struct Feed {
     int64_t generation;
     int64_t population;
     int64_t presence_version;
+    int64_t built_ns;
     Pacer pacer;
 } Feed;
 
@@ -67,6 +68,12 @@ void feed_note_watched(Feed *feed, int64_t serial, int64_t from_frame);
 bool feed_has_news(Feed *feed, const FeedSource *source);
 // Builds that frame into an empty message, and returns how many it skipped.
 int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64_t now_ns);
+
+// Whether the board is copying many chunks in every frame for a client that takes none of them.
+// Ask just after a frame, with whether the client is still being sent an earlier one.
+bool feed_is_wasting_frames(const Feed *feed, const Mirror *mirror, bool sending, int64_t now_ns);
+// Has the view go unwatched until the client is ready again. It then gets a snapshot.
+void feed_rest(Feed *feed);
 
 FeedMark feed_mark(const Feed *feed, int64_t frame);
 bool feed_has_reached(const Feed *feed, FeedMark mark);

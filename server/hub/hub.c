@@ -62,6 +62,7 @@ void hub_destroy(Hub *hub) {
     shared_text_release(hub->status_text);
     buffer_free(&hub->overview_map);
     buffer_free(&hub->received);
+    message_free(&hub->spare_message);
     free(hub);
 }
 
@@ -87,6 +88,9 @@ static void take_frame(Hub *hub, Frame *frame) {
     if (frame->generation != hub->mirror.generation || frame->population != hub->mirror.population)
         make_presence_due(hub);
     mirror_apply(&hub->mirror, frame, hub->now_ns);
+    if (frame->chunk_count > DEAR_FRAME_CHUNKS)
+        FOR_EACH_CONNECTION (hub, connection)
+            connection_rest_if_behind(hub, connection);
     wake_viewers(hub);
     sweep_schedule(hub);
 }

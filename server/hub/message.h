@@ -3,22 +3,30 @@
 #pragma once
 
 #include "hub/mirror.h"
+#include "hub/shared_text.h"
 
+// A chunk, a shared text, or else the next `own_length` bytes of the message's own text.
 typedef struct Piece {
-    SharedText *text;
-    ChunkVersion *chunk; // in place of the text
+    ChunkVersion *chunk;
+    SharedText *shared;
     ChunkForm form;
+    uint32_t own_length;
 } Piece;
 
-// Starts as {0}. Its last piece is text.
+// Starts as {0}. Its last piece is no chunk.
 typedef struct Message {
     Piece *pieces;
     size_t count;
     size_t capacity;
+    Buffer own; // append to it, and then call message_add_own()
+    Buffer scratch;
+    size_t own_added;
     size_t held_bytes; // that it keeps in memory until it has gone
 
-    size_t next;   // the piece being sent
-    size_t offset; // within its text
+    size_t next;      // the piece being sent
+    const char *rest; // of that piece; NULL until it is begun
+    size_t rest_length;
+    size_t own_sent;
     bool begun;
     bool in_list; // whether the next chunk keeps its comma
 } Message;
@@ -29,8 +37,10 @@ typedef struct Fragment {
     int encoded; // chunks that had to be encoded for it
 } Fragment;
 
+// Makes a piece of what was appended to `own` since the last.
+void message_add_own(Message *message);
 // Takes the caller's hold on the text over.
-void message_add_text(Message *message, SharedText *text);
+void message_add_shared(Message *message, SharedText *text);
 void message_add_chunk(Message *message, ChunkVersion *chunk, ChunkForm form);
 
 static inline bool message_is_empty(const Message *message) {
@@ -40,5 +50,7 @@ static inline bool message_is_empty(const Message *message) {
 // Writes at most FRAGMENT_BYTES.
 Fragment message_take_fragment(Message *message, char *bytes);
 
+// Empties it, and keeps its memory for the next.
+void message_clear(Message *message);
 // Leaves it as {0}.
 void message_free(Message *message);

@@ -24,9 +24,8 @@ void version_release(ChunkVersion *version) {
     if (!version || --version->holders > 0)
         return;
     for (int form = 0; form < FORM_COUNT; form++) {
-        if (version->texts[form])
-            version->mirror->text_bytes -= version->texts[form]->text.capacity;
-        shared_text_release(version->texts[form]);
+        version->mirror->text_bytes -= version->texts[form].capacity;
+        buffer_free(&version->texts[form]);
     }
     version->mirror->version_count--;
     free(version->image);
@@ -38,19 +37,19 @@ static size_t image_bytes(const Chunk *image) {
     return image ? chunk_size(image) : 0;
 }
 
-SharedText *version_text(ChunkVersion *version, ChunkForm form, int *encoded) {
-    if (version->texts[form])
-        return shared_text_hold(version->texts[form]);
+const Buffer *version_text(ChunkVersion *version, ChunkForm form, Buffer *scratch, int *encoded) {
+    Buffer *kept = &version->texts[form];
+    if (kept->data)
+        return kept;
 
-    Buffer text = {0};
-    frame_text_chunk(&text, form, version->position, version->before, version->image);
-    SharedText *shared = shared_text_create(text);
+    buffer_truncate(scratch, 0);
+    frame_text_chunk(scratch, form, version->position, version->before, version->image);
     ++*encoded;
-    if (version->mirror->text_bytes + text.capacity <= MAX_CACHED_TEXT_BYTES) {
-        version->mirror->text_bytes += text.capacity;
-        version->texts[form] = shared_text_hold(shared);
-    }
-    return shared;
+    if (version->mirror->text_bytes + scratch->length >= MAX_CACHED_TEXT_BYTES)
+        return scratch;
+    buffer_append(kept, scratch->data, scratch->length);
+    version->mirror->text_bytes += kept->capacity;
+    return kept;
 }
 
 // The image of a version that is leaving the mirror: its own, unless a message still needs that.
@@ -101,7 +100,8 @@ static void apply_chunk(Mirror *mirror, FrameChunk *chunk, int64_t now_ns) {
         .before_since = old ? old->since : 0,
         .since_ns = now_ns,
     };
-    version->bytes = sizeof *version + image_bytes(version->image) + image_bytes(version->before);
+    version->bytes =
+        (uint32_t)(sizeof *version + image_bytes(version->image) + image_bytes(version->before));
     chunk->image = NULL;
     mirror->version_count++;
 

@@ -7,7 +7,6 @@
 
 #include "base/map.h"
 #include "board/frame.h"
-#include "hub/shared_text.h"
 #include "protocol/frame_text.h"
 
 typedef struct Mirror {
@@ -26,16 +25,18 @@ typedef struct Mirror {
 
 // One state of one chunk. It never changes, so a message on its way can outlive it in the mirror.
 typedef struct ChunkVersion {
-    size_t holders;
-    size_t bytes; // that holding it keeps in use
-    Mirror *mirror;
-    Point position;
-    Chunk *image; // NULL if it is empty, as with `before`
-    Chunk *before;
-    int64_t since; // the frame that brought `image`
+    // What every viewer reads comes first, to share a cache line.
+    uint32_t holders;
+    uint32_t bytes; // that holding it keeps in use
+    int64_t since;  // the frame that brought `image`
     int64_t before_since;
+    Chunk *before;            // NULL if it is empty, as with `image`
+    Buffer texts[FORM_COUNT]; // each made when first needed
+
+    Chunk *image;
+    Point position;
     int64_t since_ns;
-    SharedText *texts[FORM_COUNT]; // each made when first needed
+    Mirror *mirror;
 } ChunkVersion;
 
 void mirror_init(Mirror *mirror);
@@ -60,5 +61,6 @@ void mirror_visit(const Mirror *mirror, View view, int64_t after_frame, VersionV
 ChunkVersion *version_hold(ChunkVersion *version);
 void version_release(ChunkVersion *version);
 
-// For the caller to release. Adds 1 to *encoded if no earlier viewer had needed the same.
-SharedText *version_text(ChunkVersion *version, ChunkForm form, int *encoded);
+// The text is kept in the version for other viewers, or in `scratch` once too much is kept. Adds 1
+// to *encoded if it had to be made.
+const Buffer *version_text(ChunkVersion *version, ChunkForm form, Buffer *scratch, int *encoded);

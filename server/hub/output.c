@@ -126,13 +126,10 @@ static FeedSource feed_source(const Hub *hub) {
     return (FeedSource){&hub->mirror, &hub->presence, hub->presence_due};
 }
 
-static bool may_send_frame(const Hub *hub, const Connection *connection) {
-    // After the status of a new epoch, a frame of the old one would only confuse.
-    if (hub->mirror.epoch != hub->status.epoch)
-        return false;
+static bool is_held_by_pacing(const Hub *hub, const Connection *connection) {
     // While reading is paused the client's reports cannot arrive, and its acks need the frames.
-    return !connection->feed.shown.paced || connection->paused ||
-           pacer_is_open(&connection->feed.pacer, hub->now_ns);
+    return connection->feed.shown.paced && !connection->paused &&
+           !pacer_is_open(&connection->feed.pacer, hub->now_ns);
 }
 
 static Due find_due(const Hub *hub, Connection *connection) {
@@ -144,10 +141,13 @@ static Due find_due(const Hub *hub, Connection *connection) {
         return DUE_LETTER;
     if (connection->close_code)
         return DUE_CLOSE;
+    if (is_held_by_pacing(hub, connection))
+        return DUE_NOTHING;
     // A pan goes to the board only once the client can be written to, and has a turn to pay with.
     if (feed_needs_watch(&connection->feed))
         return DUE_WATCH;
-    return has_news && may_send_frame(hub, connection) ? DUE_FRAME : DUE_NOTHING;
+    // After the status of a new epoch, a frame of the old one would only confuse.
+    return has_news && hub->mirror.epoch == hub->status.epoch ? DUE_FRAME : DUE_NOTHING;
 }
 
 static bool may_go(Hub *hub, Connection *connection, Due due) {
@@ -175,40 +175,58 @@ static Output close_output(const Connection *connection, char *bytes) {
     return (Output){.kind = OUTPUT_CLOSE, .length = length, .close_code = connection->close_code};
 }
 
+// It keeps its turn, so that it can take the frame as soon as that comes.
 static void begin_watch(Hub *hub, Connection *connection) {
     const Pan *pan = feed_begin_watch(&connection->feed);
     commands_watch(hub, connection, pan);
     connection_recount_view(hub, connection);
-    bandwidth_settle(&hub->bandwidth, &connection->share,
-                     (double)(view_block_count(pan->view) * COST_PER_WATCHED_BLOCK), hub->now_ns);
+    bandwidth_pay(&hub->bandwidth, &connection->share,
+                  (double)(view_block_count(pan->view) * COST_PER_WATCHED_BLOCK), hub->now_ns);
 }
 
 static void begin_message(Hub *hub, Connection *connection, Due due) {
-    FeedSource source = feed_source(hub);
+    connection->sending = hub->spare_message;
+    hub->spare_message = (Message){0};
     connection->sending_frame = due == DUE_FRAME;
+    FeedSource source = feed_source(hub);
     if (due == DUE_FRAME)
         hub->counters.skipped_frames +=
             feed_build(&connection->feed, &source, &connection->sending, hub->now_ns);
     else
-        message_add_text(&connection->sending, outbox_take(&connection->outbox));
+        message_add_shared(&connection->sending, outbox_take(&connection->outbox));
+}
+
+static void end_message(Hub *hub, Connection *connection) {
+    message_clear(&connection->sending);
+    message_free(&hub->spare_message);
+    hub->spare_message = connection->sending;
+    connection->sending = (Message){0};
+}
+
+// In a crowd it is chance who is first to need a chunk, so a small view's encoding is everyone's
+// cost. A large view is too likely to be alone in needing it.
+static void pay_for(Hub *hub, Connection *connection, Due due, Fragment fragment) {
+    double sending = (double)number_max((int64_t)fragment.length, COST_PER_MESSAGE);
+    double encoding = (double)fragment.encoded * COST_PER_ENCODED_CHUNK;
+    double own = connection->sending.count > SMALL_VIEW_CHUNKS ? sending + encoding : sending;
+    if (due == DUE_LETTER)
+        own = 0;
+    else
+        bandwidth_settle(&hub->bandwidth, &connection->share, own, hub->now_ns);
+    bandwidth_charge(&hub->bandwidth, sending + encoding - own, hub->now_ns);
 }
 
 static Output fragment_output(Hub *hub, Connection *connection, Due due, char *bytes) {
     if (due != DUE_REST_OF_MESSAGE)
         begin_message(hub, connection, due);
     Fragment fragment = message_take_fragment(&connection->sending, bytes);
-    if (fragment.last)
-        message_free(&connection->sending);
-    recount_unsent(hub, connection);
+    pay_for(hub, connection, due, fragment);
     if (connection->sending_frame)
         pacer_add_bytes(&connection->feed.pacer, fragment.length);
+    if (fragment.last)
+        end_message(hub, connection);
+    recount_unsent(hub, connection);
 
-    double cost = (double)number_max((int64_t)fragment.length, COST_PER_MESSAGE) +
-                  (double)fragment.encoded * COST_PER_ENCODED_CHUNK;
-    if (due == DUE_LETTER)
-        bandwidth_charge(&hub->bandwidth, cost, hub->now_ns);
-    else
-        bandwidth_settle(&hub->bandwidth, &connection->share, cost, hub->now_ns);
     hub->counters.sent_bytes += (int64_t)fragment.length;
     hub->counters.sent_messages += fragment.last;
     return (Output){OUTPUT_FRAGMENT, fragment.length, fragment.first, fragment.last, 0};

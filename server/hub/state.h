@@ -105,6 +105,7 @@ struct Hub {
     int64_t presence_due_ns;
 
     Bandwidth bandwidth;
+    Message spare_message; // most leave in one fragment, so one message's memory serves them all
     Bucket board_chat;
     Bucket logged_closes;
     size_t sprawling_count; // of the connections
@@ -132,6 +133,7 @@ void connection_leave_player(Hub *hub, Connection *connection);
 // Works out its role anew, and returns whether that changed.
 bool connection_update_role(Hub *hub, Connection *connection);
 void connection_end_view(Hub *hub, Connection *connection);
+void connection_rest_if_behind(Hub *hub, Connection *connection);
 // After its asked or its watched view has changed.
 void connection_recount_view(Hub *hub, Connection *connection);
 

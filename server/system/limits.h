@@ -90,16 +90,20 @@
 #define MAX_WATCHED_BLOCKS 131072 // live or not; past it, too, only small views are granted
 #define SPRAWLING_VIEW_BLOCKS 128 // more than any screen touches: only a long, thin view does
 #define MAX_SPRAWLING_VIEWS 8
+// While frames are dear, a busy view goes unwatched if its client has taken none for a while.
+#define DEAR_FRAME_CHUNKS 1024
+#define BUSY_VIEW_CHUNKS 128
+#define WASTED_FRAMES_NS (250 * MILLISECOND_NS)
 #define MAX_CACHED_TEXT_BYTES (64 * MIB)
 #define MAX_DIFF_AGE_NS (10 * SECOND_NS) // a client further behind gets a snapshot
 #define MAX_UNSENT_BYTES (256 * MIB)
 #define MAX_UNSENT_MESSAGES 4096 // per connection
 #define MAX_STALL_NS (60 * SECOND_NS)
 #define CLOSE_GRACE_NS SECOND_NS
-#define MAX_ENCODED_PER_FRAGMENT 32 // chunks, so that no one write holds the others up
+#define MAX_ENCODED_PER_FRAGMENT SMALL_VIEW_CHUNKS // so that no one write holds the others up
 // Work, in bytes of bandwidth. The first makes 50 MB a second also 50,000 messages.
 #define COST_PER_MESSAGE 1000
-#define COST_PER_ENCODED_CHUNK 1500
+#define COST_PER_ENCODED_CHUNK 1000
 #define COST_PER_WATCHED_BLOCK 1000
 
 // The hub: whom it remembers.

@@ -140,6 +140,56 @@ TEST(a_client_that_does_not_read_cannot_make_the_board_watch_anything) {
     rig_destroy(rig);
 }
 
+// A blinker in each chunk of a square, which makes every frame dear.
+static void start_blinkers(Client *admin, int chunks_across) {
+    Buffer rle = {0};
+    for (int i = 0; i < chunks_across * chunks_across; i++)
+        buffer_append_text(&rle, (i + 1) % chunks_across ? "3o61b" : "3o64$");
+    assert_acked(client_ask(admin, "'type':'paste','x':9,'y':9,'pattern':'%s!'", rle.data));
+    assert_acked(client_ask(admin, "'type':'speed','interval_ms':100"));
+    assert_acked(client_ask(admin, "'type':'start'"));
+    buffer_free(&rle);
+}
+
+TEST(a_busy_view_goes_unwatched_while_its_client_stalls_and_is_right_afterwards) {
+    Rig *rig = rig_create(rig_defaults());
+    Client *admin = rig_admin(rig);
+    Client *client = rig_guest(rig);
+    start_blinkers(admin, 34);
+    assert_acked(
+        client_ask(client, "'type':'pan','x':0,'y':0,'w':2176,'h':2176,'encoding':'packed'"));
+    rig_run(rig, SECOND_NS / 2);
+    assert_int_equal(client->screen.snapshots, 1);
+
+    client->stalled = true;
+    int64_t edit = client_post(client, "'type':'paste','pattern':'2o$2o!','x':30,'y':30");
+    rig_run(rig, MAX_DIFF_AGE_NS + 3 * SECOND_NS);
+    assert_int_equal(metric_of(rig, "watched_chunks"), 0);
+
+    client->stalled = false;
+    while (!client_find_reply(client, edit))
+        rig_run(rig, MILLISECOND_NS);
+    assert_int_not_equal(screen_get(&client->screen, (Point){30, 30}), CELL_DEAD);
+    assert_int_not_equal(screen_get(&client->screen, (Point){33 * 64 + 10, 33 * 64 + 9}),
+                         CELL_DEAD);
+    rig_destroy(rig);
+}
+
+TEST(viewers_of_one_busy_place_get_equal_frames_whoever_has_it_encoded) {
+    RigConfig config = rig_defaults();
+    config.hub.max_bandwidth = 500000;
+    Rig *rig = rig_create(config);
+    start_blinkers(rig_admin(rig), 6);
+    for (int i = 0; i < 100; i++)
+        add_viewer(rig, 6 * 64, ",'encoding':'packed'");
+    rig_run(rig, 3 * SECOND_NS);
+    reset_counts(rig);
+    rig_run(rig, 10 * SECOND_NS);
+    for (size_t i = 1; i < rig->client_count; i++)
+        assert_in_range(rig->clients[i]->message_count, 40, 53);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(past_the_message_limit_the_frame_rate_falls_evenly),
@@ -149,6 +199,9 @@ int main(void) {
         cmocka_unit_test(joiners_without_a_seat_are_not_all_told_of_each_other),
         cmocka_unit_test(a_class_of_40_behind_one_address_meets_no_limit),
         cmocka_unit_test(a_client_that_does_not_read_cannot_make_the_board_watch_anything),
+        cmocka_unit_test(
+            a_busy_view_goes_unwatched_while_its_client_stalls_and_is_right_afterwards),
+        cmocka_unit_test(viewers_of_one_busy_place_get_equal_frames_whoever_has_it_encoded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
