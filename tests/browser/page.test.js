@@ -3,6 +3,7 @@ import test from 'node:test';
 
 import { launchChromium } from './chromium.js';
 import { scenes, Stage } from './scene.js';
+import { Tabs } from './tabs.js';
 
 import './scenes/seeing.js';
 import './scenes/editing.js';
@@ -18,10 +19,11 @@ const chosen = new RegExp(process.env.SCENE ?? '');
 
 test('the page', async (suite) => {
   const browser = await launchChromium();
+  const tabs = new Tabs(browser);
   suite.after(() => browser.close());
   for (const { name, play, args } of scenes.filter((each) => chosen.test(each.name))) {
     await suite.test(name, async () => {
-      const stage = new Stage(browser);
+      const stage = new Stage(tabs);
       try {
         await stage.open(args);
         await play(stage);

@@ -20,27 +20,16 @@ export function scene(name, play, args = []) {
   scenes.push({ name, play, args });
 }
 
-/** Runs in each page before its own scripts: skips the welcome card, and keeps a log of requests. */
-function prepare(newcomer) {
-  if (!newcomer && location.host) localStorage['lifeboard:/'] ??= '{"welcomed":true}';
-  const { send } = WebSocket.prototype;
-  window.requests = [];
-  WebSocket.prototype.send = function (text) {
-    window.requests.push(JSON.parse(text));
-    send.call(this, text);
-  };
-}
-
 export class Stage {
-  #browser;
+  #tabs;
   #visitors = [];
   #proxies = [];
 
   /** Console errors that match are expected. */
   tolerated = /^$/;
 
-  constructor(browser) {
-    this.#browser = browser;
+  constructor(tabs) {
+    this.#tabs = tabs;
   }
 
   async open(args) {
@@ -79,12 +68,10 @@ export class Stage {
 
   /** Opens the page at 20 pixels a cell, or wherever it lands if `pose` is null. Other options are Playwright's. */
   async visit({ token, pose = { x: 0, y: 0, scale: 20 }, newcomer, port = this.server.port, ...options } = {}) {
-    const context = await this.#browser.newContext({ viewport: { width: 1100, height: 640 }, ...options });
-    await context.addInitScript(prepare, Boolean(newcomer));
-    const visitor = new Visitor(await context.newPage());
+    const visitor = new Visitor(await this.#tabs.take(options));
     this.#visitors.push(visitor);
     const fields = { ...(token && { token }), ...(pose && { x: pose.x, y: pose.y, zoom: pose.scale }) };
-    await visitor.page.goto(`${pageUrl(port)}#${new URLSearchParams(fields)}`);
+    await visitor.page.goto(`${pageUrl(port)}${newcomer ? '?newcomer' : ''}#${new URLSearchParams(fields)}`);
     await visitor.ready();
     visitor.pose = pose ?? (await visitor.camera());
     return visitor;
@@ -96,7 +83,7 @@ export class Stage {
 
   async close() {
     const errors = this.#visitors.flatMap((visitor) => visitor.errors).filter((error) => !this.tolerated.test(error));
-    for (const { page } of this.#visitors) await page.context().close();
+    await this.#tabs.releaseAll();
     for (const proxy of this.#proxies) proxy.close();
     await this.server?.stop();
     assert.deepEqual(errors, [], 'errors in the console');

@@ -5,6 +5,7 @@ import { Camera } from '../../../web-client/model/camera.js';
 import { wantedView } from '../../../web-client/net/watching.js';
 import { launchChromium } from '../../browser/chromium.js';
 import { Stage } from '../../browser/scene.js';
+import { Tabs } from '../../browser/tabs.js';
 import { UNLIMITED } from '../../support/server.js';
 
 const FULL_HD = { width: 1920, height: 1080 };
@@ -63,7 +64,7 @@ const MEASURES = {
     };
     await runAtFullRate(stage.admin);
     let before = await sample();
-    for (const seconds of [3, 6]) {
+    for (const seconds of [3, 7, 10]) {
       await sleep(1000 * seconds);
       const after = await sample();
       const frames = after.frames - before.frames;
@@ -142,7 +143,7 @@ const browser = await launchChromium();
 row('Measure', 'Result', 'Aim');
 row('---', '---', '---');
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES)) {
-  const stage = new Stage(browser);
+  const stage = new Stage(new Tabs(browser));
   await stage.open(UNLIMITED);
   await MEASURES[name](stage).finally(() => stage.close());
 }

@@ -46,7 +46,7 @@ scene('a name and a colour survive a reload, and names and chat are only ever te
   await friend.press('People');
   await friend.reads('#panel li', markup);
   assert.equal(await friend.page.locator('#panel img, #panel b, #peek img').count(), 0);
-  await you.page.close();
+  await you.page.goto('about:blank');
   await friend.reads('#panel h3', '2 players here');
 });
 
