@@ -30,6 +30,11 @@ enum {
 
 #define ACTION_INTERVAL_NS (50 * MILLISECOND_NS) // of cursor moves, wild pans and probes
 
+// The page reports the frames that it has drawn once one of these is reached.
+#define MOST_UNREPORTED_FRAMES 4
+#define MOST_UNREPORTED_BYTES 6000
+#define REPORT_INTERVAL_NS (200 * MILLISECOND_NS)
+
 // In the order of joining. Those before the viewers act on a timer.
 typedef enum Kind {
     KIND_EDITOR,
@@ -55,6 +60,8 @@ typedef struct Client {
     int64_t connected_ns, next_action_ns;
     int64_t probed_ns; // 0 unless a reply is awaited
     int64_t actions;
+    int64_t frame, reported_ns; // the number of its newest frame, and when it last reported one
+    size_t unreported_frames, unreported_bytes;
     int64_t generation;  // the newest that it has seen
     int64_t frames;      // since the last report
     int64_t *edits_seen; // the number of each editor's newest
@@ -76,7 +83,7 @@ struct Crowd {
     Clock clock;
     Random random;
     int epoll;
-    int64_t now_ns, next_round_ns, next_churn_ns;
+    int64_t now_ns, next_round_ns, next_sweep_ns, next_churn_ns;
     Client *clients; // the editors first
     Editor *editors;
     int64_t count, started, joining;
@@ -112,6 +119,7 @@ static void arrive(Client *client) {
     client->stage = STAGE_CONNECTING;
     client->connected_ns = clock_now_ns(&crowd->clock);
     client->probed_ns = 0;
+    client->unreported_frames = 0;
     crowd->joining++;
     if (link_connect(&client->link, (int)source, (int)crowd->config.port))
         watch_socket(client, EPOLL_CTL_ADD, EPOLLOUT);
@@ -203,6 +211,17 @@ static void notice_edits(Client *client, const char *text) {
     }
 }
 
+static void report_drawn_if_due(Client *client) {
+    int64_t now_ns = client->crowd->now_ns;
+    if (client->unreported_frames == 0 || (client->unreported_frames < MOST_UNREPORTED_FRAMES &&
+                                           client->unreported_bytes < MOST_UNREPORTED_BYTES &&
+                                           now_ns - client->reported_ns < REPORT_INTERVAL_NS))
+        return;
+    link_send(&client->link, "{\"type\":\"drawn\",\"frame\":%" PRId64 "}", client->frame);
+    client->unreported_frames = client->unreported_bytes = 0;
+    client->reported_ns = now_ns;
+}
+
 static void take_frame(Client *client, const char *text, size_t length) {
     Crowd *crowd = client->crowd;
     int64_t generation = scan_number(text, "\"generation\":");
@@ -221,9 +240,12 @@ static void take_frame(Client *client, const char *text, size_t length) {
     crowd->generation = number_max(crowd->generation, generation);
     if (crowd->config.editors)
         notice_edits(client, text);
-    if (crowd->config.as_page)
-        link_send(&client->link, "{\"type\":\"drawn\",\"frame\":%" PRId64 "}",
-                  scan_number(text, "\"frame\":"));
+    if (crowd->config.as_page) {
+        client->frame = scan_number(text, "\"frame\":");
+        client->unreported_frames++;
+        client->unreported_bytes += length;
+        report_drawn_if_due(client);
+    }
 }
 
 #define HAS_TYPE(text, type) (strncmp(text, "{\"type\":\"" type, 8 + sizeof(type)) == 0)
@@ -290,6 +312,12 @@ static void do_what_is_due(Crowd *crowd) {
         Client *client = &crowd->clients[i];
         if (client->stage == STAGE_JOINED && client->next_action_ns <= crowd->now_ns)
             act(client);
+    }
+    if (crowd->config.as_page && crowd->next_sweep_ns <= crowd->now_ns) {
+        crowd->next_sweep_ns = crowd->now_ns + REPORT_INTERVAL_NS / 10;
+        for (int64_t i = 0; i < crowd->count; i++)
+            if (crowd->clients[i].stage == STAGE_JOINED)
+                report_drawn_if_due(&crowd->clients[i]);
     }
     if (crowd->config.churn && crowd->started == crowd->count &&
         crowd->next_churn_ns <= crowd->now_ns) {

@@ -18,7 +18,7 @@ typedef struct CrowdConfig {
     int64_t stalled; // who ask for the largest view and never read
     int64_t panners; // who ask for another largest view all the time
     int64_t probes;  // who have no view, and time a small request
-    int64_t as_page; // if not 0, viewers say hello, ask for presence and report every frame
+    int64_t as_page; // if not 0, viewers say hello, ask for presence and report drawn frames
     int64_t joining; // how many may be connecting at once
     int64_t churn;   // how many a second leave, each replaced by a newcomer
 } CrowdConfig;

@@ -123,7 +123,7 @@ async function latency() {
     for (const [name, settings] of Object.entries(troubles)) {
       const trouble =
         settings && (await startCrowd(server, { ...TROUBLE, ...settings }, { yielding: true }));
-      await sleep(500);
+      await sleep(1000);
       const report = await crowd.measure(2.5);
       (rounds[name] ??= []).push({ ...report, resident: server.residentBytes() });
       await trouble?.stop();
@@ -194,7 +194,7 @@ async function soak() {
     printRow(minute, number(joinMs.count), megabytes(server.residentBytes()), server.descriptors());
   }
   await Promise.all([crowd.stop(), trouble.stop()]);
-  await sleep(2000);
+  for (let tries = 0; tries < 300 && server.descriptors() > idleDescriptors; tries++) await sleep(100);
   console.log(`\nDescriptors before anyone came: ${idleDescriptors}; after: ${server.descriptors()}.`);
   await server.stop();
 }
