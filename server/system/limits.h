@@ -103,7 +103,7 @@
 #define MAX_ENCODED_PER_FRAGMENT SMALL_VIEW_CHUNKS // so that no one write holds the others up
 // Work, in bytes of bandwidth. The first makes 50 MB a second also 50,000 messages.
 #define COST_PER_MESSAGE 1000
-#define COST_PER_ENCODED_CHUNK 1000
+#define COST_PER_ENCODED_CHUNK 500
 #define COST_PER_WATCHED_BLOCK 1000
 
 // The hub: whom it remembers.
