@@ -77,8 +77,8 @@ test(`every acked edit is there after each of ${KILLS} kills under load`, async 
     const editors = [admin, guest, guest, guest].map((client) => load.edit(client));
     await guest.until(() => load.acked.size >= target);
     // A revert of nobody's edits changes no cell, but takes every step of one that does.
-    const [type, fields] = [['save', { name: 'now' }], ['revert', { players: [1e9] }], ['start']][random(3)];
-    admin.send({ type, ...fields });
+    const [revert, save] = [{ type: 'revert', players: [1e9] }, { type: 'save', name: 'now' }];
+    admin.send([revert, save, { type: 'start' }][random(3)]);
     await sleep(random(8));
     await server.kill();
     await Promise.all(editors);
@@ -128,8 +128,8 @@ test('a full disk refuses edits and is reported, and all recovers once there is 
 test('a second server on the folder, or one on a damaged file, is refused by name', async (t) => {
   const server = await startServer(t);
   const path = join(server.data, STORE);
-  const serve = (...more) =>
-    lifeboard(['serve', '--port', 0, '--data', server.data, '--admin-token', server.token, ...more]);
+  const args = ['serve', '--port', 0, '--data', server.data, '--admin-token', server.token];
+  const serve = (...more) => lifeboard([...args, ...more]);
   assertFails(await serve(), 1, /board\.sqlite: its folder is in use by another server/);
   await (await server.connect()).request('toggle', { x: 0, y: 0 });
   await server.stop();

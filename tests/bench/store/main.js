@@ -9,8 +9,8 @@ import { connectEditors } from './editors.js';
 
 const SLOW_DISK = { LD_PRELOAD: join(ROOT, 'build/release/tests/libslow_sync.so') };
 const VIEW = { x: 0, y: 0, w: 1024, h: 1024, encoding: 'packed' };
-/** A soup this wide still has over a million cells once it has thinned out. */
-const BIG_SIDE = 6144;
+/** Soups this wide have just over a million cells: at generation 1,000, and once settled. */
+const [YOUNG_SIDE, SETTLED_SIDE] = [5120, 6144];
 
 const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 const whole = (value) => Math.round(value).toLocaleString('en');
@@ -38,35 +38,39 @@ async function edits() {
     const server = await startServer(null, { args: [...UNLIMITED, '--start'], env });
     const rate = await (await connectEditors(server, 100, 1024)).pipeline(8, 3000);
     await server.kill();
-    row(`Acked edits from 100 clients, ${disk}`, `${whole(rate)} a second`, `${whole(syncs)} syncs a second`);
+    row(
+      `Acked edits from 100 clients, ${disk}`,
+      `${whole(rate)} a second`,
+      `${whole(syncs)} syncs a second`,
+    );
   }
 }
 
-let bigFolder;
+const bigFolders = new Map();
 
 /** A copy of a stopped board of soup at generation 1,000. */
-async function bigBoard() {
-  if (!bigFolder) {
+async function bigBoard(side) {
+  if (!bigFolders.has(side)) {
     const server = await startServer(null);
     const admin = await server.admin();
-    await admin.request('fill', { x: 0, y: 0, w: BIG_SIDE, h: BIG_SIDE });
+    await admin.request('fill', { x: 0, y: 0, w: side, h: side });
     await admin.request('step', { generations: 1000 });
     // This leaves a checkpoint of the present, so that each copy starts with nothing to replay.
     await admin.request('save', { name: 'big' });
     await admin.request('restore', { name: 'big' });
     await server.stop();
-    bigFolder = server.data;
+    bigFolders.set(side, server.data);
   }
   const data = temporaryFolder();
-  cpSync(bigFolder, data, { recursive: true });
+  cpSync(bigFolders.get(side), data, { recursive: true });
   return data;
 }
 
 async function latestTick(maxHistory) {
   const args = [...UNLIMITED, '--log-level', 'debug', '--max-history', maxHistory];
-  const server = await startServer(null, { args, data: await bigBoard() });
+  const server = await startServer(null, { args, data: await bigBoard(YOUNG_SIDE) });
   const admin = await server.admin({ view: VIEW });
-  const editors = await connectEditors(server, 20, BIG_SIDE);
+  const editors = await connectEditors(server, 20, YOUNG_SIDE);
   // The first generations after a start wake every cell, which is no fault of a checkpoint's.
   await admin.request('step', { generations: 20 });
   await admin.request('speed', { interval_ms: 20 });
@@ -92,18 +96,19 @@ async function checkpoints() {
     `${runs.map(({ lateMs }) => lateMs.toFixed(1)).join(', ')} ms with ` +
     `${runs.reduce((sum, run) => sum + run.checkpoints, 0)} checkpoints`;
   const cells = whole(Math.min(...often.map((run) => run.population)));
-  row(`Latest tick in each of 3 runs: ${cells} cells, 1,000 edits a second`, describe(often), describe(seldom));
+  const what = `Latest tick in each of 3 runs: ${cells} cells, 1,000 edits a second`;
+  row(what, describe(often), describe(seldom));
 }
 
 /** It is killed while running flat out, which leaves the most to replay. */
 async function restart() {
-  const server = await new Server({ args: UNLIMITED, data: await bigBoard() }).start();
+  const server = await new Server({ args: UNLIMITED, data: await bigBoard(SETTLED_SIDE) }).start();
   const seconds = [];
   let admin = await server.admin();
   await admin.request('speed', { interval_ms: 0 });
   await admin.request('start');
   for (let round = 0; round < 4; round++) {
-    await (await connectEditors(server, 5, BIG_SIDE)).trickle(200, 1200 + 300 * round);
+    await (await connectEditors(server, 5, SETTLED_SIDE)).trickle(200, 1200 + 300 * round);
     await server.kill();
     const began = performance.now();
     admin = await (await server.start()).admin({ view: VIEW });
