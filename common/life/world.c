@@ -243,3 +243,13 @@ void world_visit_chunks(World *world, int level, Rect positions, ChunkVisitor *v
     Visit state = {current_summary(world), level, world->field.phase, visit, context};
     summary_visit(state.summary, level, positions, visit_if_alive, &state);
 }
+
+static bool visit_unread(void *context, Node *leaf) {
+    const Visit *visit = context;
+    return visit->visit(visit->context, leaf->corner, 0);
+}
+
+void world_visit_chunks_quickly(World *world, Rect positions, ChunkVisitor *visit, void *context) {
+    Visit state = {.visit = visit, .context = context};
+    summary_visit(current_summary(world), 0, positions, visit_unread, &state);
+}

@@ -76,3 +76,7 @@ typedef bool ChunkVisitor(void *context, Point position, uint64_t stamp);
 // Visits the level's chunks that have a live pixel and a position in `positions`, in no order.
 void world_visit_chunks(World *world, int level, Rect positions, ChunkVisitor *visit,
                         void *context);
+
+// The same at level 0, without looking at the cells: every stamp is 0, and some chunks may be
+// empty.
+void world_visit_chunks_quickly(World *world, Rect positions, ChunkVisitor *visit, void *context);

@@ -290,6 +290,31 @@ TEST(a_visit_keeps_to_its_rectangle_and_ends_when_told) {
     world_destroy(world);
 }
 
+typedef struct Recount {
+    World *world;
+    int64_t cells;
+} Recount;
+
+static bool count_cells(void *context, Point position, uint64_t stamp) {
+    (void)stamp;
+    Recount *recount = context;
+    Chunk chunk;
+    world_read_chunk(recount->world, 0, position, &chunk);
+    recount->cells += bitmap_count(&chunk.alive);
+    return true;
+}
+
+TEST(a_quick_visit_finds_every_live_chunk_once) {
+    World *world = life_with(ACORN_PICTURE);
+    for (int i = 0; i < 40; i++) {
+        world_step(world, 33);
+        Recount recount = {world, 0};
+        world_visit_chunks_quickly(world, RECT_EVERYWHERE, count_cells, &recount);
+        assert_int_equal(recount.cells, world_population(world));
+    }
+    world_destroy(world);
+}
+
 TEST(the_busiest_place_is_where_most_changes_or_else_where_most_lives) {
     World *world = life_with("");
     Point cell;
@@ -330,6 +355,7 @@ int main(void) {
         cmocka_unit_test(scattered_cells_cost_the_same_however_far_apart),
         cmocka_unit_test(stamps_repeat_with_the_image_and_change_with_it),
         cmocka_unit_test(a_visit_keeps_to_its_rectangle_and_ends_when_told),
+        cmocka_unit_test(a_quick_visit_finds_every_live_chunk_once),
         cmocka_unit_test(the_busiest_place_is_where_most_changes_or_else_where_most_lives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
