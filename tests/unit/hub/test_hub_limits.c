@@ -277,7 +277,10 @@ TEST(one_address_cannot_fill_the_boards_queue_even_by_leaving) {
     }
     Client *ninth = rig_connect(rig, rig_address(1));
     int64_t refused = client_post(ninth, "'type':'sync'");
-    hub_export(rig->hub, rig_address(1), ROLE_VIEWER, &(Buffer){0});
+    Buffer download = {0};
+    hub_export(rig->hub, rig_address(1), ROLE_VIEWER, &download);
+    assert_string_equal(download.data, "rate_limited");
+    buffer_free(&download);
     assert_int_equal(metric_of(rig, "refusals_total{code=\"rate_limited\"}"), 2);
     assert_acked(client_ask(rig_guest(rig), "'type':'sync'"));
     assert_contains(json_text(client_find_reply(ninth, refused), "message"), "your address");
