@@ -117,8 +117,10 @@ struct Hub {
     Counters counters;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is the name being declared
 #define FOR_EACH_CONNECTION(hub, each)                                                             \
     for (Connection *each = TAILQ_FIRST(&(hub)->connections); each; each = TAILQ_NEXT(each, link))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void hub_read_clock(Hub *hub) {
     hub->now_ns = clock_now_ns(&hub->config.clock);

@@ -89,7 +89,7 @@ TEST(each_mistake_gets_its_code_and_names_its_cause) {
 }
 
 TEST(an_id_comes_back_exactly_even_from_a_bad_request) {
-    const char *ids[] = {"7", "-1.5", "9007199254740991", "\"a\\\"b\"", "\"" SIXTY_FOUR "\""};
+    const char *ids[] = {"7", "-1.5", "9007199254740991", "\"a\\\"b\"", ("\"" SIXTY_FOUR "\"")};
     for (size_t i = 0; i < ARRAY_LENGTH(ids); i++) {
         Buffer text = {0};
         buffer_printf(&text, "{'type':'toggle','id':%s}", ids[i]);
