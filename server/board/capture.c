@@ -27,6 +27,7 @@ struct Capture {
     World *world; // NULL once it is copied
     ChunkList chunks;
     size_t copied;
+    int64_t began_ns;
     PieceList raw;
     Error error;
     Captured result;
@@ -68,10 +69,11 @@ Capture *capture_begin(Board *board, World *world) {
     int64_t began_ns = board_now_ns(board);
     Capture *capture = memory_alloc(sizeof *capture);
     capture->world = world;
+    capture->began_ns = began_ns;
     capture->image = (Image){.generation = world_generation(world),
                              .population = world_population(world),
                              .rule = *world_rule(world)};
-    chunk_list_find(&capture->chunks, world, RECT_EVERYWHERE, SIZE_MAX);
+    chunk_list_find_all(&capture->chunks, world);
     if (world == board->world)
         board_hold_world(board);
     capture->result.cost_ns = board_now_ns(board) - began_ns;
@@ -79,8 +81,10 @@ Capture *capture_begin(Board *board, World *world) {
 }
 
 static void let_go_of_world(Board *board, Capture *capture) {
-    if (capture->world && capture->world == board->world)
+    if (capture->world && capture->world == board->world) {
         board_release_world(board);
+        capture->result.held_ns = board_now_ns(board) - capture->began_ns;
+    }
     capture->world = NULL;
     chunk_list_free(&capture->chunks);
 }

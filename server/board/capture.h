@@ -20,6 +20,7 @@ typedef struct Captured {
     int64_t image;
     int64_t bytes;
     int64_t cost_ns; // on both threads
+    int64_t held_ns; // for which the board's world stood still
 } Captured;
 
 // If it is the board's own world, it is held until it has been copied. Any other must be left alone

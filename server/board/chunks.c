@@ -29,6 +29,11 @@ bool chunk_list_find(ChunkList *list, World *world, Rect area, size_t limit) {
     return list->count <= limit;
 }
 
+void chunk_list_find_all(ChunkList *list, World *world) {
+    world_visit_chunks_quickly(world, rect_coarsen(RECT_EVERYWHERE, CHUNK_SHIFT), add_found,
+                               &(Search){list, SIZE_MAX});
+}
+
 static int compare_positions(const void *left, const void *right) {
     const Point *a = left;
     const Point *b = right;

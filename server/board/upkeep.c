@@ -74,9 +74,6 @@ static bool write_note(Job *job) {
 static void finish_note(Board *board, Job *job) {
     Upkeep *upkeep = board->upkeep;
     if (job->succeeded && upkeep->adds_checkpoint) {
-        log_write(&board->log, LOG_LEVEL_DEBUG, "checkpoint at generation %" PRId64 ", in %.1f ms",
-                  upkeep->checkpoint.generation,
-                  (double)upkeep->checkpoint_cost_ns / MILLISECOND_NS);
         board->checkpoint = upkeep->checkpoint;
         board->backlog.replay_ns -= upkeep->checkpoint.replay_ns;
         board->backlog.journal_bytes -= upkeep->checkpoint.journal_bytes;
@@ -133,6 +130,12 @@ static int64_t continue_capture(Board *board) {
     upkeep->checkpoint.image = captured.image;
     if (progress == PROGRESS_FAILED)
         forget_checkpoint(board);
+    else
+        log_write(&board->log, LOG_LEVEL_DEBUG,
+                  "checkpoint at generation %" PRId64
+                  " took %.1f ms, and held the world for %.1f ms",
+                  upkeep->checkpoint.generation, (double)captured.cost_ns / MILLISECOND_NS,
+                  (double)captured.held_ns / MILLISECOND_NS);
     return NEVER_NS;
 }
 

@@ -80,7 +80,7 @@ async function latestTick(maxHistory) {
   await server.kill();
   return {
     lateMs: 1000 * Number(/^\w*tick_lateness_max_seconds (\S+)/m.exec(metrics)[1]),
-    checkpoints: server.log.match(/checkpoint at/g)?.length ?? 0,
+    holdsMs: [...server.log.matchAll(/held the world for (\S+) ms/g)].map(([, ms]) => Number(ms)),
     population: admin.frame.population,
   };
 }
@@ -94,10 +94,16 @@ async function checkpoints() {
   }
   const describe = (runs) =>
     `${runs.map(({ lateMs }) => lateMs.toFixed(1)).join(', ')} ms with ` +
-    `${runs.reduce((sum, run) => sum + run.checkpoints, 0)} checkpoints`;
+    `${runs.reduce((sum, run) => sum + run.holdsMs.length, 0)} checkpoints`;
   const cells = whole(Math.min(...often.map((run) => run.population)));
   const what = `Latest tick in each of 3 runs: ${cells} cells, 1,000 edits a second`;
   row(what, describe(often), describe(seldom));
+  const holds = often.flatMap((run) => run.holdsMs);
+  row(
+    'How long those checkpoints held the world still',
+    `${Math.max(...holds).toFixed(1)} ms at worst`,
+    `${median(holds).toFixed(1)} ms as a rule`,
+  );
 }
 
 /** It is killed while running flat out, which leaves the most to replay. */
