@@ -85,8 +85,9 @@ static void make_presence_due(Hub *hub) {
 static void take_frame(Hub *hub, Frame *frame) {
     // A frame that only answers someone's pan is sent to nobody else, so presence cannot ride in
     // it.
-    if (frame->generation != hub->mirror.generation || frame->population != hub->mirror.population)
+    if (frame->generation != hub->mirror.generation || hub->seq != hub->seq_at_frame)
         make_presence_due(hub);
+    hub->seq_at_frame = hub->seq;
     mirror_apply(&hub->mirror, frame, hub->now_ns);
     if (frame->chunk_count > DEAR_FRAME_CHUNKS)
         FOR_EACH_CONNECTION (hub, connection)

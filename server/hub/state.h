@@ -95,7 +95,7 @@ struct Hub {
     // The board, as of its last event
     Status status;
     SharedText *status_text; // NULL until someone needs it
-    int64_t seq;
+    int64_t seq, seq_at_frame;
     Mirror mirror;
     int64_t overview_serial;
     Buffer overview_map;

@@ -39,6 +39,20 @@ TEST(a_stopped_board_is_silent_and_a_running_one_sends_even_empty_diffs) {
     rig_destroy(rig);
 }
 
+TEST(edits_and_cursors_together_bring_at_most_30_frames_a_second) {
+    Rig *rig = rig_create(rig_unlimited());
+    Client *viewer = rig_guest(rig);
+    Client *editor = rig_guest(rig);
+    assert_acked(client_ask(viewer, PAN_PACKED ",'presence':true"));
+    for (int i = 0; i < 200; i++) {
+        client_send(editor, "'type':'set','dead':[[%d,0]],'alive':[[%d,0]]", i % 50, (i + 1) % 50);
+        client_send(editor, "'type':'presence','cursor':[%d,0]", i);
+        rig_run(rig, 10 * MILLISECOND_NS);
+    }
+    assert_in_range(viewer->screen.diffs, 55, 61);
+    rig_destroy(rig);
+}
+
 TEST(a_packed_pan_sends_only_the_newly_exposed_chunks) {
     Rig *rig = rig_create(rig_unlimited());
     Client *client = rig_guest(rig);
@@ -132,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_ack_comes_only_once_the_view_shows_the_edit),
         cmocka_unit_test(a_stopped_board_is_silent_and_a_running_one_sends_even_empty_diffs),
+        cmocka_unit_test(edits_and_cursors_together_bring_at_most_30_frames_a_second),
         cmocka_unit_test(a_packed_pan_sends_only_the_newly_exposed_chunks),
         cmocka_unit_test(a_new_game_forces_a_snapshot_after_its_status),
         cmocka_unit_test(a_stalled_client_has_no_queue_and_goes_straight_to_the_present),
