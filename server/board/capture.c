@@ -9,7 +9,9 @@
 
 // A piece is cut once it is this long, and packed pieces are written once they come to as much.
 #define PIECE_BYTES (256 * KIB)
-#define PIECES_PER_SLICE 8
+// A long slice, since the tick is waiting for the copy, and would also wait for any frame in
+// between.
+#define PIECES_PER_SLICE 16
 #define MAX_WAITING_PIECES 256
 #define LONG_TURN_NS (4 * SLICE_NS)
 

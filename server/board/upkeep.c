@@ -166,7 +166,7 @@ static int64_t consider_checkpoint(Board *board) {
         .journal_bytes = board->backlog.journal_bytes,
     };
     upkeep->capture = capture_begin(board, board->world);
-    return AT_ONCE_NS;
+    return continue_capture(board);
 }
 
 static int64_t retry_disk(Board *board) {
