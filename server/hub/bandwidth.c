@@ -42,8 +42,8 @@ void bandwidth_pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_
         bucket_charge(&share->bucket, share_rate(bandwidth), cost, now_ns);
 }
 
+// A turn from its own share does not cost a client its place in line.
 static void grant(Bandwidth *bandwidth, Share *share, Turn turn, int64_t now_ns) {
-    leave_line(bandwidth, share);
     share->turn = turn;
     bandwidth_pay(bandwidth, share, share->last_cost, now_ns);
 }
@@ -81,7 +81,9 @@ void *bandwidth_serve_next(Bandwidth *bandwidth, int64_t now_ns) {
     Share *share = TAILQ_FIRST(&bandwidth->waiting);
     if (!share || surplus_wait_ns(bandwidth, now_ns) > 0)
         return NULL;
-    grant(bandwidth, share, TURN_FROM_SURPLUS, now_ns);
+    leave_line(bandwidth, share);
+    if (share->turn == TURN_NONE)
+        grant(bandwidth, share, TURN_FROM_SURPLUS, now_ns);
     return share->owner;
 }
 

@@ -51,7 +51,7 @@ TEST(heavy_viewers_share_what_is_left_and_cost_a_light_one_no_frame) {
     assert_int_equal(light->message_count, 100);
     size_t total_bytes = 0;
     for (size_t i = 2; i < rig->client_count; i++) {
-        assert_in_range(rig->clients[i]->received_bytes, 1400000, 2300000);
+        assert_in_range(rig->clients[i]->received_bytes, 1700000, 2200000);
         total_bytes += rig->clients[i]->received_bytes;
     }
     assert_in_range(total_bytes, 16000000, 20000000);
