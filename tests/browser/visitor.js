@@ -63,6 +63,11 @@ export class Visitor {
     return this.page.evaluate((wanted) => window.requests.filter((each) => each.type === wanted).length, type);
   }
 
+  /** The number of the newest frame that the page has reported as drawn. */
+  frames() {
+    return this.page.evaluate(() => window.requests.findLast(({ type }) => type === 'drawn')?.frame ?? 0);
+  }
+
   /** The middle of a cell, in the window. */
   point([x, y]) {
     const { width, height } = this.page.viewportSize();

@@ -1,8 +1,6 @@
 // Decides which gesture a press begins, and feeds it the pointer.
-import { startDraw } from './draw.js';
-import { startGhost } from './ghost.js';
 import { pinch, startPan } from './pan.js';
-import { startSelect } from './select.js';
+import { startDraw, startGhost, startSelect } from './tools.js';
 
 /** @type {(event: MouseEvent) => Point} */
 export const pointOf = (event) => ({ x: event.clientX, y: event.clientY });

@@ -79,7 +79,7 @@ export class Session {
 
   /** @param {Message} message */
   #receive(message) {
-    const { game, board, people, camera, socket, noticed, framed } = this.#app;
+    const { game, board, people, camera, noticed, framed } = this.#app;
     switch (message.type) {
       case 'welcome':
         game.update({ you: message.you, limits: message.limits, status: null });
@@ -97,8 +97,7 @@ export class Session {
         board.apply(message);
         people.apply(message);
         game.count(message);
-        framed.emit(message);
-        return socket.send('drawn', { frame: message.frame });
+        return framed.emit(message);
       case 'chat':
         return people.hear(/** @type {ChatLine} */ (message));
       case 'summon': {

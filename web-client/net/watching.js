@@ -1,4 +1,4 @@
-// Keeps the server told what to send: the view, our presence, and the overview.
+// Keeps the server told what to send: the view, our presence, the frames drawn, and the overview.
 import { covers, grow, inSquares, intersect, scaled, WORLD } from '../model/geometry.js';
 import { CHUNK_SIDE } from '../model/packed.js';
 import { throttle } from '../model/signal.js';
@@ -7,6 +7,9 @@ import { throttle } from '../model/signal.js';
 const PAN_MS = 125;
 const PRESENCE_MS = 100;
 const OVERVIEW_MS = 2000;
+const DRAWN_MS = 200;
+const DRAWN_FRAMES = 4;
+const DRAWN_BYTES = 6000;
 const MARGIN_PIXELS = 48;
 
 /**
@@ -73,6 +76,23 @@ function reportPresence(app) {
   document.addEventListener('visibilitychange', report);
 }
 
+/** @param {App} app one report covers several small frames, well within what the server sends ahead */
+function reportDrawn({ game, framed, socket }) {
+  let [frame, frames, bytes] = [0, 0, 0];
+  function report() {
+    const sent = frames && game.link === 'online' && socket.send('drawn', { frame });
+    frames = bytes = 0;
+    return sent;
+  }
+  const reportSoon = throttle(DRAWN_MS, report);
+  framed.on((message) => {
+    frame = message.frame;
+    for (const part of message.chunks ?? []) bytes += part.length ?? 4;
+    if (++frames >= DRAWN_FRAMES || bytes >= DRAWN_BYTES) report();
+    else reportSoon();
+  });
+}
+
 /** @param {App} app */
 function pollOverview(app) {
   const { game, framed, panels, settings } = app;
@@ -95,6 +115,7 @@ function pollOverview(app) {
 export function startWatching(app) {
   reportView(app);
   reportPresence(app);
+  reportDrawn(app);
   pollOverview(app);
   const wake = () => document.hidden || app.socket.check();
   document.addEventListener('visibilitychange', wake);

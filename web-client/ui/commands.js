@@ -1,5 +1,5 @@
 // Everything that a button or a key can do. The bars, the menu and the list of keys all read this table.
-import { caretOf, moveCaret, nudge } from '../input/arrows.js';
+import { caretOf, moveCaret, nudge } from '../input/keys.js';
 import { copyArea, download } from '../input/transfer.js';
 import { INTERVALS_MS } from '../model/game.js';
 import { rectOf } from '../net/edits.js';

@@ -58,7 +58,7 @@ const MEASURES = {
       return {
         script: ms('ScriptDuration'),
         all: ms('TaskDuration'),
-        frames: await visitor.sent('drawn'),
+        frames: await visitor.frames(),
         generation,
       };
     };

@@ -89,8 +89,8 @@ scene('the death of a first click is explained once, and a draft outlives the ti
   await you.keys('Escape');
   await you.click([-5, 0]);
   await until(async () => (await you.sent('toggle')) === 2);
-  const frames = await you.sent('drawn');
-  await until(async () => (await you.sent('drawn')) > frames + 5);
+  const frames = await you.frames();
+  await until(async () => (await you.frames()) > frames + 5);
   assert.equal(await you.page.textContent('#notices'), '');
 });
 

@@ -165,10 +165,14 @@ scene('calm mode, on under reduced motion, repaints about once a second and stil
       CanvasRenderingContext2D.prototype.clearRect.apply(context, area);
     };
   });
-  const framesBefore = await you.sent('drawn');
-  await until(async () => (await you.sent('drawn')) > framesBefore + 40);
+  const framesBefore = await you.frames();
+  await until(async () => (await you.frames()) > framesBefore + 40);
   const { repaints, now } = await you.page.evaluate(() => ({ repaints: window.repaints, now: performance.now() }));
   assert.ok(repaints.length >= 1 && repaints.length <= 3 + (now - repaints[0]) / 1000, `${repaints.length} repaints`);
+
+  const reports = await you.sent('drawn');
+  const most = (await you.frames()) / 4 + (await you.page.evaluate(() => performance.now())) / 200 + 1;
+  assert.ok(reports <= most, `${reports} reports of frames drawn, where small frames should share one`);
 
   await stage.admin.request('stop');
   for (const cell of stage.admin.live) await you.sees(cell, 15);
