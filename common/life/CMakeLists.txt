@@ -34,3 +34,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set_source_files_properties(kernel_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
     target_compile_definitions(life PRIVATE LIFEBOARD_AVX2)
 endif()
+
+# No branch of a kernel depends on the input's text, so a fuzzer would learn nothing there for the
+# minutes that it takes to instrument. The asan preset checks them.
+if(LIFEBOARD_FUZZ)
+    set_property(SOURCE kernel_avx2.c kernel_portable.c APPEND PROPERTY COMPILE_OPTIONS
+                 -fno-sanitize=all)
+endif()
