@@ -99,7 +99,7 @@
 #define MAX_UNSENT_BYTES (256 * MIB)
 #define MAX_UNSENT_MESSAGES 4096 // per connection
 #define MAX_STALL_NS (60 * SECOND_NS)
-#define CLOSE_GRACE_NS SECOND_NS
+#define CLOSE_GRACE_NS (5 * SECOND_NS) // to take what was ready, and then the close
 #define MAX_ENCODED_PER_FRAGMENT SMALL_VIEW_CHUNKS // so that no one write holds the others up
 // Work, in bytes of bandwidth. The first makes 50 MB a second also 50,000 messages.
 #define COST_PER_MESSAGE 1000

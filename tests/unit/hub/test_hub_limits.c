@@ -198,7 +198,7 @@ TEST(a_client_that_reads_nothing_for_a_minute_is_dropped) {
     client_post(client, "'type':'sync'");
     rig_run(rig, 60 * SECOND_NS);
     assert_non_null(client->connection);
-    rig_run(rig, 4 * SECOND_NS);
+    rig_run(rig, 8 * SECOND_NS);
     assert_null(client->connection);
     rig_destroy(rig);
 }
