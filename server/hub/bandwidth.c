@@ -1,8 +1,8 @@
 // Sharing the bandwidth fairly.
 #include "hub/bandwidth.h"
 
-#include "base/duration.h"
 #include "base/number.h"
+#include "system/limits.h"
 
 // The surplus comes in small bursts, so that light clients never find much work ahead of them.
 #define SURPLUS_BURST_SECONDS 0.005
@@ -36,26 +36,40 @@ void bandwidth_leave(Bandwidth *bandwidth, Share *share) {
     bandwidth->client_count--;
 }
 
-void bandwidth_pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns) {
-    bucket_charge(&bandwidth->bucket, bandwidth->rate, cost, now_ns);
+static void add_traffic(Traffic *traffic, Rate rate, double cost, int messages, int64_t now_ns) {
+    bucket_charge(&traffic->bytes, rate, cost, now_ns);
+    bucket_charge(&traffic->messages, rate, messages * BYTES_PER_MESSAGE, now_ns);
+}
+
+static int64_t wait_ns(const Traffic *traffic, Rate rate, int64_t now_ns) {
+    return number_max(bucket_wait_ns(&traffic->bytes, rate, 0, now_ns),
+                      bucket_wait_ns(&traffic->messages, rate, 0, now_ns));
+}
+
+static void pay(Bandwidth *bandwidth, Share *share, double cost, int messages, int64_t now_ns) {
+    add_traffic(&bandwidth->traffic, bandwidth->rate, cost, messages, now_ns);
     if (share->turn == TURN_FROM_SHARE)
-        bucket_charge(&share->bucket, share_rate(bandwidth), cost, now_ns);
+        add_traffic(&share->traffic, share_rate(bandwidth), cost, messages, now_ns);
+}
+
+void bandwidth_pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns) {
+    pay(bandwidth, share, cost, 0, now_ns);
 }
 
 // A turn from its own share does not cost a client its place in line.
 static void grant(Bandwidth *bandwidth, Share *share, Turn turn, int64_t now_ns) {
     share->turn = turn;
-    bandwidth_pay(bandwidth, share, share->last_cost, now_ns);
+    pay(bandwidth, share, share->last_cost, 1, now_ns);
 }
 
 static int64_t surplus_wait_ns(const Bandwidth *bandwidth, int64_t now_ns) {
-    return bucket_wait_ns(&bandwidth->bucket, bandwidth->rate, 0, now_ns);
+    return wait_ns(&bandwidth->traffic, bandwidth->rate, now_ns);
 }
 
 bool bandwidth_ask(Bandwidth *bandwidth, Share *share, int64_t now_ns) {
     if (share->turn != TURN_NONE)
         return true;
-    if (bucket_wait_ns(&share->bucket, share_rate(bandwidth), 0, now_ns) == 0) {
+    if (wait_ns(&share->traffic, share_rate(bandwidth), now_ns) == 0) {
         grant(bandwidth, share, TURN_FROM_SHARE, now_ns);
     } else if (TAILQ_EMPTY(&bandwidth->waiting) && surplus_wait_ns(bandwidth, now_ns) == 0) {
         grant(bandwidth, share, TURN_FROM_SURPLUS, now_ns);
@@ -72,9 +86,9 @@ void bandwidth_settle(Bandwidth *bandwidth, Share *share, double cost, int64_t n
     share->turn = TURN_NONE;
 }
 
-void bandwidth_charge(Bandwidth *bandwidth, double cost, int64_t now_ns) {
+void bandwidth_charge(Bandwidth *bandwidth, double cost, int messages, int64_t now_ns) {
     if (surplus_wait_ns(bandwidth, now_ns) < LONGEST_DEBT_NS)
-        bucket_charge(&bandwidth->bucket, bandwidth->rate, cost, now_ns);
+        add_traffic(&bandwidth->traffic, bandwidth->rate, cost, messages, now_ns);
 }
 
 void *bandwidth_serve_next(Bandwidth *bandwidth, int64_t now_ns) {

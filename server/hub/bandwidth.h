@@ -16,10 +16,16 @@ typedef enum Turn {
     TURN_FROM_SURPLUS,
 } Turn;
 
+// Bytes and messages are limited each by itself. A message counts as BYTES_PER_MESSAGE in its own
+// bucket, so that one rate serves both.
+typedef struct Traffic {
+    Bucket bytes, messages;
+} Traffic;
+
 // Starts as {0}, but for the owner.
 typedef struct Share {
     void *owner;
-    Bucket bucket;
+    Traffic traffic;
     Turn turn;
     double last_cost;
     bool waiting;
@@ -28,7 +34,7 @@ typedef struct Share {
 
 typedef struct Bandwidth {
     Rate rate;
-    Bucket bucket;
+    Traffic traffic;
     size_t client_count;
     TAILQ_HEAD(, Share) waiting;
 } Bandwidth;
@@ -44,7 +50,7 @@ void bandwidth_pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_
 // Ends its turn.
 void bandwidth_settle(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns);
 // For what cannot wait for a turn, or is no one client's.
-void bandwidth_charge(Bandwidth *bandwidth, double cost, int64_t now_ns);
+void bandwidth_charge(Bandwidth *bandwidth, double cost, int messages, int64_t now_ns);
 
 // Gives the first in line a turn if there is room, and returns its owner; else NULL.
 void *bandwidth_serve_next(Bandwidth *bandwidth, int64_t now_ns);

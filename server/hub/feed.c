@@ -210,8 +210,10 @@ int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64
     add_chunks(feed, &head, pan.view, mirror, message);
 
     buffer_append_text(&message->own, FRAME_LIST_END);
-    if (pan.presence)
+    if (pan.presence && (head.snapshot || feed->presence_version < source->presence_due)) {
         presence_write(source->presence, head.snapshot ? 0 : feed->presence_version, &message->own);
+        feed->presence_version = source->presence->version;
+    }
     buffer_append_text(&message->own, FRAME_END);
     message_add_own(message);
 
@@ -222,6 +224,5 @@ int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64
     feed->epoch = mirror->epoch;
     feed->generation = mirror->generation;
     feed->population = mirror->population;
-    feed->presence_version = source->presence->version;
     return skipped;
 }

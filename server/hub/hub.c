@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // Presence rides in frames. When none come it gets its own, the more rarely the larger the crowd.
-#define PRESENCE_INTERVAL_NS (2 * FRAME_INTERVAL_NS)
+#define PRESENCE_INTERVAL_NS (75 * MILLISECOND_NS)
 #define SEAT_NEWS_NS_PER_CLIENT (MILLISECOND_NS / 8)
 // The head count alone can wait, or a rush of joiners would all be told of each other.
 #define HEAD_COUNT_NS_PER_CLIENT (5 * MILLISECOND_NS)
@@ -82,10 +82,17 @@ static void make_presence_due(Hub *hub) {
     hub->presence_due_ns = hub->now_ns;
 }
 
+static int64_t presence_interval_ns(const Hub *hub) {
+    bool has_seat_news = hub->presence.seats_version > hub->presence_due;
+    int64_t for_crowd_ns = (int64_t)hub->connections_by_id.count *
+                           (has_seat_news ? SEAT_NEWS_NS_PER_CLIENT : HEAD_COUNT_NS_PER_CLIENT);
+    return number_max(PRESENCE_INTERVAL_NS, for_crowd_ns);
+}
+
 static void take_frame(Hub *hub, Frame *frame) {
-    // A frame that only answers someone's pan is sent to nobody else, so presence cannot ride in
-    // it.
-    if (frame->generation != hub->mirror.generation || hub->seq != hub->seq_at_frame)
+    // Presence goes a little early to ride in a frame, unless that only answers someone's pan.
+    bool goes_to_all = frame->generation != hub->mirror.generation || hub->seq != hub->seq_at_frame;
+    if (goes_to_all && hub->now_ns - hub->presence_due_ns >= presence_interval_ns(hub) * 2 / 3)
         make_presence_due(hub);
     hub->seq_at_frame = hub->seq;
     mirror_apply(&hub->mirror, frame, hub->now_ns);
@@ -139,10 +146,7 @@ static void take_event(Hub *hub, Event *event) {
 static int64_t presence_deadline_ns(const Hub *hub) {
     if (hub->presence.version == hub->presence_due)
         return NEVER_NS;
-    bool has_seat_news = hub->presence.seats_version > hub->presence_due;
-    int64_t for_crowd_ns = (int64_t)hub->connections_by_id.count *
-                           (has_seat_news ? SEAT_NEWS_NS_PER_CLIENT : HEAD_COUNT_NS_PER_CLIENT);
-    return hub->presence_due_ns + number_max(PRESENCE_INTERVAL_NS, for_crowd_ns);
+    return hub->presence_due_ns + presence_interval_ns(hub);
 }
 
 void hub_work(Hub *hub) {

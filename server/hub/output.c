@@ -206,14 +206,14 @@ static void end_message(Hub *hub, Connection *connection) {
 // In a crowd it is chance who is first to need a chunk, so a small view's encoding is everyone's
 // cost. A large view is too likely to be alone in needing it.
 static void pay_for(Hub *hub, Connection *connection, Due due, Fragment fragment) {
-    double sending = (double)number_max((int64_t)fragment.length, COST_PER_MESSAGE);
+    double sending = (double)fragment.length;
     double encoding = (double)fragment.encoded * COST_PER_ENCODED_CHUNK;
     double own = connection->sending.count > SMALL_VIEW_CHUNKS ? sending + encoding : sending;
     if (due == DUE_LETTER)
         own = 0;
     else
         bandwidth_settle(&hub->bandwidth, &connection->share, own, hub->now_ns);
-    bandwidth_charge(&hub->bandwidth, sending + encoding - own, hub->now_ns);
+    bandwidth_charge(&hub->bandwidth, sending + encoding - own, due == DUE_LETTER, hub->now_ns);
 }
 
 static Output fragment_output(Hub *hub, Connection *connection, Due due, char *bytes) {

@@ -99,10 +99,10 @@
 #define MAX_UNSENT_BYTES (256 * MIB)
 #define MAX_UNSENT_MESSAGES 4096 // per connection
 #define MAX_STALL_NS (60 * SECOND_NS)
-#define CLOSE_GRACE_NS (5 * SECOND_NS) // to take what was ready, and then the close
+#define CLOSE_GRACE_NS (5 * SECOND_NS)             // to take what was ready, and then the close
 #define MAX_ENCODED_PER_FRAGMENT SMALL_VIEW_CHUNKS // so that no one write holds the others up
-// Work, in bytes of bandwidth. The first makes 50 MB a second also 50,000 messages.
-#define COST_PER_MESSAGE 1000
+#define BYTES_PER_MESSAGE 1000.0                   // so that 50 MB a second is also 50,000 messages
+// Work, in bytes of bandwidth.
 #define COST_PER_ENCODED_CHUNK 500
 #define COST_PER_WATCHED_BLOCK 1000
 
