@@ -6,9 +6,8 @@ const ROUNDS = Number(process.env.CROWD_ROUNDS ?? 5);
 const UNLIMITED = ['--max-bandwidth', '0', '--max-clients', '19000'];
 // Views of this size have frames of about 2 KB.
 const VIEWS = { field: 2048, view_width: 128, view_height: 128 };
-// The field is as large as the largest view.
-const EDITING = { field: 4096, as_page: 1, view_width: 256, view_height: 128 };
-const TROUBLE = { field: EDITING.field, first_source: 150 };
+const EDITING = { as_page: 1, view_width: 256, view_height: 128 };
+const TROUBLE = { first_source: 150 };
 
 const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 const medianOf = (reports, pick) => median(reports.map(pick));
@@ -110,9 +109,9 @@ async function capacity() {
   console.log(`\nThe most that got 99% of their frames: ${number(most)}.`);
 }
 
-async function latency() {
-  const server = await startLifeboard(EDITING.field, '--start');
-  const crowd = await startCrowd(server, { ...EDITING, viewers: 1000, editors: 50, seconds: 180 });
+async function latencyOn(field) {
+  const server = await startLifeboard(field, '--start');
+  const crowd = await startCrowd(server, { ...EDITING, field, viewers: 1000, editors: 50, seconds: 180 });
   const troubles = {
     nobody: null,
     '100 that never read': { stalled: 100 },
@@ -122,7 +121,7 @@ async function latency() {
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, settings] of Object.entries(troubles)) {
       const trouble =
-        settings && (await startCrowd(server, { ...TROUBLE, ...settings }, { yielding: true }));
+        settings && (await startCrowd(server, { ...TROUBLE, field, ...settings }, { yielding: true }));
       await sleep(1000);
       const report = await crowd.measure(2.5);
       (rounds[name] ??= []).push({ ...report, resident: server.residentBytes() });
@@ -133,7 +132,7 @@ async function latency() {
   await server.stop();
 
   printHead(
-    `From an edit to the others, with 1,000 viewers and 50 editors (medians of ${ROUNDS}):`,
+    `From an edit to the others, with 1,000 viewers and 50 editors on a ${field}x${field} field (medians of ${ROUNDS}):`,
     ...['Beside', 'p50', 'p99', 'Change in p99', 'Messages a second each', "Server's core"],
     ...['Most resident', "Generator's core"],
   );
@@ -151,6 +150,11 @@ async function latency() {
       percent(medianOf(reports, generatorLoad)),
     );
   }
+}
+
+// The viewers' field, and one as large as the largest view.
+async function latency() {
+  for (const field of [VIEWS.field, 4096]) await latencyOn(field);
 }
 
 async function join() {
