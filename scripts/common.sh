@@ -71,7 +71,7 @@ need() {
     local missing=()
     prepare_apt "$@" || return 0
     quietly as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends "${missing[@]}" ||
+        apt-get install -o DPkg::Lock::Timeout=600 -y --no-install-recommends "${missing[@]}" ||
         fail "apt could not install: ${missing[*]}"
 }
 
