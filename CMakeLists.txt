@@ -19,7 +19,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(common)
 add_subdirectory(server)
-add_subdirectory(packaging)
+add_subdirectory(scripts/packaging)
 
 if(LIFEBOARD_TESTS OR LIFEBOARD_FUZZ)
     enable_testing()
