@@ -60,8 +60,7 @@ Connection *hub_connect(Hub *hub, Address address, void *socket) {
 }
 
 bool connection_update_role(Hub *hub, Connection *connection) {
-    Role role =
-        connection->pass.role > hub->status.guests ? connection->pass.role : hub->status.guests;
+    Role role = moderation_role_of(hub, connection->pass);
     if (connection->address_banned && connection->pass.role != ROLE_ADMIN)
         role = ROLE_NONE;
     if (role == connection->role)

@@ -11,13 +11,9 @@
 static bool authorize(Hub *hub, Address address, const char *token, Role *role, Error *error) {
     AddressUse *use = addresses_use(&hub->addresses, address);
     Pass pass = {0};
-    if (token &&
-        !door_check_token(&hub->door, token, &use->wrong_tokens, hub->now_ns, &pass, error)) {
-        if (error->code == ERROR_FORBIDDEN)
-            audit_log_wrong_token(hub, address);
+    if (token && !moderation_check_token(hub, address, token, &pass, error))
         return false;
-    }
-    *role = pass.role > hub->status.guests ? pass.role : hub->status.guests;
+    *role = moderation_role_of(hub, pass);
     if (pass.role == ROLE_ADMIN)
         return true;
     if (*role < ROLE_VIEWER)

@@ -11,6 +11,20 @@
 
 // Roles
 
+bool moderation_check_token(Hub *hub, Address address, const char *token, Pass *pass,
+                            Error *error) {
+    AddressUse *use = addresses_use(&hub->addresses, address);
+    if (door_check_token(&hub->door, token, &use->wrong_tokens, hub->now_ns, pass, error))
+        return true;
+    if (error->code == ERROR_FORBIDDEN)
+        audit_log_wrong_token(hub, address);
+    return false;
+}
+
+Role moderation_role_of(const Hub *hub, Pass pass) {
+    return pass.role > hub->status.guests ? pass.role : hub->status.guests;
+}
+
 void moderation_update_roles(Hub *hub) {
     FOR_EACH_CONNECTION (hub, connection)
         if (connection_update_role(hub, connection))
@@ -168,7 +182,6 @@ void moderation_apply(Hub *hub, Command *command) {
         apply_unban(hub, command->request.player);
         break;
     case REQUEST_INVITE:
-        command->invite->id = command->reply.created_id;
         door_add_invite(&hub->door, command->invite);
         break;
     case REQUEST_REVOKE:

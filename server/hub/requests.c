@@ -22,12 +22,8 @@ static void take_seat(Hub *hub, const Connection *connection, bool active) {
 // Identity
 
 static bool handle_auth(Hub *hub, Connection *connection, Request *request, Error *error) {
-    if (!door_check_token(&hub->door, request->token, &connection->address_use->wrong_tokens,
-                          hub->now_ns, &connection->pass, error)) {
-        if (error->code == ERROR_FORBIDDEN)
-            audit_log_wrong_token(hub, connection->address);
+    if (!moderation_check_token(hub, connection->address, request->token, &connection->pass, error))
         return false;
-    }
     bool could_view = connection->role >= ROLE_VIEWER;
     connection_update_role(hub, connection);
     if (!could_view)

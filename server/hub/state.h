@@ -156,6 +156,10 @@ bool moderation_ban(Hub *hub, Connection *admin, Request *request, Error *error)
 bool moderation_invite(Hub *hub, Connection *admin, Request *request, Error *error);
 // Puts into effect what the board has now stored.
 void moderation_apply(Hub *hub, Command *command);
+// A wrong token is charged to the address, and logged.
+bool moderation_check_token(Hub *hub, Address address, const char *token, Pass *pass, Error *error);
+// The pass's role, or the guests' if that is higher.
+Role moderation_role_of(const Hub *hub, Pass pass);
 void moderation_update_roles(Hub *hub);
 void moderation_close_banned(Hub *hub, Connection *connection);
 
