@@ -6,6 +6,7 @@
 #include "base/duration.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
 
@@ -62,7 +63,7 @@ TEST(a_bucket_gives_its_burst_and_then_its_rate) {
 
 TEST(malformed_utf8_is_not_valid) {
     const char *malformed[] = {"\x80", "\xC0\xAF", "\xE2\x82", "\xED\xA0\x80", "\xF4\x90\x80\x80"};
-    for (size_t i = 0; i < sizeof malformed / sizeof *malformed; i++)
+    for (size_t i = 0; i < ARRAY_LENGTH(malformed); i++)
         assert_false(text_is_valid(malformed[i], strlen(malformed[i])));
     assert_false(text_is_valid("a\0b", 3));
     assert_true(text_is_valid("é€😀\n", 10));

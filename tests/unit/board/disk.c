@@ -11,6 +11,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+typedef enum FileKind {
+    FILE_DATABASE,
+    FILE_LOG,
+    FILE_OTHER,
+    FILE_KIND_COUNT,
+} FileKind;
+
 typedef struct Methods {
     sqlite3_io_methods ours;
     const sqlite3_io_methods *real;
@@ -21,12 +28,16 @@ static struct {
     Disk disk;
     sqlite3_vfs vfs;
     sqlite3_vfs *real;
-    Methods methods[3]; // for the database, its log, and other files
+    Methods methods[FILE_KIND_COUNT];
     bool in_hook;
 } shim;
 
 static const Methods *methods_of(const sqlite3_file *file) {
     return (const Methods *)file->pMethods;
+}
+
+static bool is_boards_log(const sqlite3_file *file) {
+    return methods_of(file) == &shim.methods[FILE_LOG] && !shim.in_hook;
 }
 
 // What the hook itself writes is neither counted nor spoilt.
@@ -47,7 +58,8 @@ static int write_file(sqlite3_file *file, const void *bytes, int length, sqlite3
         methods_of(file)->real->xWrite(file, bytes, length / 2, offset);
         return SQLITE_FULL;
     }
-    shim.disk.log_is_unsynced |= methods_of(file) == &shim.methods[1] && !shim.in_hook;
+    if (is_boards_log(file))
+        shim.disk.log_is_unsynced = true;
     return methods_of(file)->real->xWrite(file, bytes, length, offset);
 }
 
@@ -55,7 +67,8 @@ static int sync_file(sqlite3_file *file, int flags) {
     (void)flags;
     if (next_write_fails())
         return SQLITE_IOERR_FSYNC;
-    shim.disk.log_is_unsynced &= methods_of(file) != &shim.methods[1] || shim.in_hook;
+    if (is_boards_log(file))
+        shim.disk.log_is_unsynced = false;
     return SQLITE_OK;
 }
 
@@ -64,9 +77,8 @@ static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
     int result = shim.real->xOpen(shim.real, name, file, flags, out);
     if (result != SQLITE_OK)
         return result;
-    Methods *methods = &shim.methods[flags & SQLITE_OPEN_MAIN_DB ? 0
-                                     : flags & SQLITE_OPEN_WAL   ? 1
-                                                                 : 2];
+    FileKind kind = flags & SQLITE_OPEN_WAL ? FILE_LOG : FILE_OTHER;
+    Methods *methods = &shim.methods[flags & SQLITE_OPEN_MAIN_DB ? FILE_DATABASE : kind];
     *methods = (Methods){*file->pMethods, file->pMethods};
     methods->ours.xWrite = write_file;
     methods->ours.xSync = sync_file;
@@ -95,30 +107,30 @@ void disk_make_room(Disk *disk) {
     disk->first_failure = disk->last_failure = 0;
 }
 
-static Folder path_in(const char *parent, const char *name) {
-    Folder joined;
-    int length = snprintf(joined.path, sizeof joined.path, "%s/%s", parent, name);
-    assert_in_range(length, 1, sizeof joined.path - 1);
+static Path path_in(const char *parent, const char *name) {
+    Path joined;
+    int length = snprintf(joined.text, sizeof joined.text, "%s/%s", parent, name);
+    assert_in_range(length, 1, sizeof joined.text - 1);
     return joined;
 }
 
-Folder folder_create(void) {
+Path folder_create(void) {
     const char *parent = getenv("TMPDIR");
-    Folder folder = path_in(parent ? parent : "/tmp", "lifeboard-test-XXXXXX");
-    assert_non_null(mkdtemp(folder.path));
+    Path folder = path_in(parent ? parent : "/tmp", "lifeboard-test-XXXXXX");
+    assert_non_null(mkdtemp(folder.text));
     return folder;
 }
 
 // The index of the log is left out. SQLite makes it again after a crash, and merely closing a copy
 // of it would drop this process's locks.
-Folder folder_copy(const Folder *folder) {
+Path folder_copy(const Path *folder) {
     static const char *const names[] = {STORE_FILE_NAME, STORE_FILE_NAME "-wal"};
-    Folder copy = folder_create();
+    Path copy = folder_create();
     for (int i = 0; i < 2; i++) {
         Buffer bytes = {0};
         Error error;
-        if (file_read(path_in(folder->path, names[i]).path, SIZE_MAX / 2, &bytes, &error)) {
-            FILE *file = fopen(path_in(copy.path, names[i]).path, "wb");
+        if (file_read(path_in(folder->text, names[i]).text, SIZE_MAX / 2, &bytes, &error)) {
+            FILE *file = fopen(path_in(copy.text, names[i]).text, "wb");
             assert_non_null(file);
             assert_true(bytes.length == 0 || fwrite(bytes.data, bytes.length, 1, file) == 1);
             fclose(file);
@@ -128,17 +140,17 @@ Folder folder_copy(const Folder *folder) {
     return copy;
 }
 
-void folder_remove(const Folder *folder) {
-    DIR *directory = opendir(folder->path);
+void folder_remove(const Path *folder) {
+    DIR *directory = opendir(folder->text);
     assert_non_null(directory);
     for (const struct dirent *entry; (entry = readdir(directory));)
         unlinkat(dirfd(directory), entry->d_name, 0);
     closedir(directory);
-    assert_int_equal(rmdir(folder->path), 0);
+    assert_int_equal(rmdir(folder->text), 0);
 }
 
-Folder folder_store(const Folder *folder) {
-    return path_in(folder->path, STORE_FILE_NAME);
+Path folder_store(const Path *folder) {
+    return path_in(folder->text, STORE_FILE_NAME);
 }
 
 static int take_number(void *context, int count, char **values, char **names) {
@@ -148,10 +160,10 @@ static int take_number(void *context, int count, char **values, char **names) {
     return 0;
 }
 
-int64_t folder_query(const Folder *folder, const char *sql) {
+int64_t folder_query(const Path *folder, const char *sql) {
     sqlite3 *database;
     int64_t number = 0;
-    assert_int_equal(sqlite3_open(folder_store(folder).path, &database), SQLITE_OK);
+    assert_int_equal(sqlite3_open(folder_store(folder).text, &database), SQLITE_OK);
     if (sqlite3_exec(database, sql, take_number, &number, NULL) != SQLITE_OK)
         fail_msg("%s: %s", sql, sqlite3_errmsg(database));
     sqlite3_close(database);

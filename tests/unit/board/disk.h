@@ -19,15 +19,15 @@ Disk *disk_install(void);
 void disk_fill(Disk *disk);
 void disk_make_room(Disk *disk);
 
-typedef struct Folder {
-    char path[256];
-} Folder;
+typedef struct Path {
+    char text[256];
+} Path;
 
-Folder folder_create(void);
+Path folder_create(void);
 // What a kill at this moment would leave.
-Folder folder_copy(const Folder *folder);
-void folder_remove(const Folder *folder);
+Path folder_copy(const Path *folder);
+void folder_remove(const Path *folder);
 // The path of the store in it.
-Folder folder_store(const Folder *folder);
+Path folder_store(const Path *folder);
 // Runs SQL on that store, and gives the first number of its answer, or 0.
-int64_t folder_query(const Folder *folder, const char *sql);
+int64_t folder_query(const Path *folder, const char *sql);

@@ -319,11 +319,11 @@ static ErrorCode follow_new_game(Model *model, const Command *command) {
 // History. The model cannot know how much of it fits on the disk, so it takes the board's word for
 // what is gone. But the board must then reach all that it says it can.
 
-static HistoryInfo kept_history(Rig *rig) {
-    return rig_do(rig, ADMIN, "history")->history;
+static HistoryInfo kept_history(Harness *harness) {
+    return harness_do(harness, ADMIN, "history")->history;
 }
 
-static ErrorCode follow_rewind(Model *model, Rig *rig, const Command *command) {
+static ErrorCode follow_rewind(Model *model, Harness *harness, const Command *command) {
     const Request *request = &command->request;
     size_t count = 0;
     while (count < model->count &&
@@ -334,7 +334,7 @@ static ErrorCode follow_rewind(Model *model, Rig *rig, const Command *command) {
         (request->seq != ABSENT && model->game[count - 1].seq != request->seq))
         return ERROR_OUT_OF_RANGE;
     if (command->reply.error.code == ERROR_OUT_OF_RANGE) {
-        HistoryInfo kept = kept_history(rig);
+        HistoryInfo kept = kept_history(harness);
         assert_true(request->seq == ABSENT ? request->generation < kept.oldest_generation
                                            : request->seq < kept.oldest_seq);
         return ERROR_OUT_OF_RANGE;
@@ -355,9 +355,9 @@ static bool is_reverted(const Request *request, const Happening *happening) {
     return false;
 }
 
-static ErrorCode follow_revert(Model *model, Rig *rig, const Command *command) {
+static ErrorCode follow_revert(Model *model, Harness *harness, const Command *command) {
     if (command->reply.error.code == ERROR_OUT_OF_RANGE) {
-        int64_t oldest_seq = kept_history(rig).oldest_seq;
+        int64_t oldest_seq = kept_history(harness).oldest_seq;
         for (size_t i = 0; i < model->count && model->game[i].seq <= oldest_seq; i++)
             if (is_reverted(&command->request, &model->game[i]))
                 return ERROR_OUT_OF_RANGE;
@@ -377,7 +377,7 @@ static ErrorCode follow_revert(Model *model, Rig *rig, const Command *command) {
     return ERROR_NONE;
 }
 
-static ErrorCode follow(Model *model, Rig *rig, const Command *command) {
+static ErrorCode follow(Model *model, Harness *harness, const Command *command) {
     const Request *request = &command->request;
     switch (request->type) {
     case REQUEST_STEP:
@@ -395,19 +395,19 @@ static ErrorCode follow(Model *model, Rig *rig, const Command *command) {
     case REQUEST_RESTORE:
         return follow_new_game(model, command);
     case REQUEST_REWIND:
-        return follow_rewind(model, rig, command);
+        return follow_rewind(model, harness, command);
     case REQUEST_REVERT:
-        return follow_revert(model, rig, command);
+        return follow_revert(model, harness, command);
     default:
         return follow_edit(model, command);
     }
 }
 
-bool model_follow(Model *model, Rig *rig, const Command *command) {
+bool model_follow(Model *model, Harness *harness, const Command *command) {
     const Reply *reply = &command->reply;
     if (reply->error.code == ERROR_STORAGE)
         return false;
-    ErrorCode due = follow(model, rig, command);
+    ErrorCode due = follow(model, harness, command);
     if (due != reply->error.code)
         fail_msg("%s should get \"%s\", not \"%s\" (%s)", request_name(command->request.type),
                  error_code_name(due), error_code_name(reply->error.code), reply->error.message);
@@ -418,12 +418,12 @@ bool model_follow(Model *model, Rig *rig, const Command *command) {
     return true;
 }
 
-void model_check(const Model *model, const Rig *rig) {
+void model_check(const Model *model, const Harness *harness) {
     Rule rule = rule_now(model);
-    assert_int_equal(rig_generation(rig), model->generation);
-    assert_true(rule_equal(world_rule(rig_world(rig)), &rule));
-    assert_true(rule_equal(&rig->status.rule, &rule));
-    assert_true(reference_matches(model->now, rig_world(rig), 0));
+    assert_int_equal(harness_generation(harness), model->generation);
+    assert_true(rule_equal(world_rule(harness_world(harness)), &rule));
+    assert_true(rule_equal(&harness->status.rule, &rule));
+    assert_true(reference_matches(model->now, harness_world(harness), 0));
 }
 
 ModelFacts model_facts(const Model *model, Random *random) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "rig.h"
+#include "harness.h"
 
 typedef struct Model Model;
 
@@ -14,11 +14,11 @@ void model_destroy(Model *model);
 
 // Makes the change that the command should have made, and fails the test if its reply is not the
 // one due. A refusal by the disk changes nothing. Returns whether it was a change.
-bool model_follow(Model *model, Rig *rig, const Command *command);
+bool model_follow(Model *model, Harness *harness, const Command *command);
 // A restart empties the undo stacks.
 void model_restart(Model *model);
 // Fails the test unless the board's generation, rule and coloured cells are the model's.
-void model_check(const Model *model, const Rig *rig);
+void model_check(const Model *model, const Harness *harness);
 
 // What a random request may refer to.
 typedef struct ModelFacts {
@@ -35,7 +35,7 @@ enum {
 
 // Sends a request that the model understands: usually a sensible one. It is an edit or else an
 // admin's.
-Command *model_send_random(const Model *model, Rig *rig, Random *random, bool is_edit);
+Command *model_send_random(const Model *model, Harness *harness, Random *random, bool is_edit);
 
 // The only pattern that it pastes and loads is GLIDER.
 #define MODEL_LOADED_GENERATION 1000

@@ -102,7 +102,7 @@ static void write_change(Buffer *text, Random *random, ModelFacts facts) {
     }
 }
 
-Command *model_send_random(const Model *model, Rig *rig, Random *random, bool is_edit) {
+Command *model_send_random(const Model *model, Harness *harness, Random *random, bool is_edit) {
     Buffer text = {0};
     Who who = ADMIN;
     if (is_edit) {
@@ -113,7 +113,7 @@ Command *model_send_random(const Model *model, Rig *rig, Random *random, bool is
     } else {
         write_change(&text, random, model_facts(model, random));
     }
-    Command *command = rig_send(rig, who, "%s", text.data);
+    Command *command = harness_send(harness, who, "%s", text.data);
     buffer_free(&text);
     return command;
 }

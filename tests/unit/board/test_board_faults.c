@@ -31,58 +31,58 @@ static const Line SCRIPT[] = {
     {1, "restore,'name':'kept'"},
 };
 
-static const Command *say(Rig *rig, const Line *line) {
-    return rig_send(rig, (Who){line->player, ROLE_ADMIN, 0}, "%s", line->request);
+static const Command *say(Harness *harness, const Line *line) {
+    return harness_send(harness, (Who){line->player, ROLE_ADMIN, 0}, "%s", line->request);
 }
 
 // A hash of all that a change may change.
-static uint64_t fingerprint(Rig *rig) {
-    const Reply *saves = rig_do(rig, ADMIN, "saves");
-    const Reply *edits = rig_do(rig, ADMIN, "edits");
-    const int64_t facts[] = {rig_generation(rig),        saves->seq,
-                             rig->status.epoch,          rig->status.rule.birth,
-                             (int64_t)saves->save_count, (int64_t)edits->edit_count};
-    uint64_t hash = hash_cells(rig_world(rig));
+static uint64_t fingerprint(Harness *harness) {
+    const Reply *saves = harness_do(harness, ADMIN, "saves");
+    const Reply *edits = harness_do(harness, ADMIN, "edits");
+    const int64_t facts[] = {harness_generation(harness), saves->seq,
+                             harness->status.epoch,       harness->status.rule.birth,
+                             (int64_t)saves->save_count,  (int64_t)edits->edit_count};
+    uint64_t hash = harness_hash(harness);
     for (size_t i = 0; i < ARRAY_LENGTH(facts); i++)
         hash = random_mix(hash + (uint64_t)facts[i]);
     return hash;
 }
 
-static uint64_t fingerprint_after_kill(const Rig *rig) {
-    Rig *survivor = rig_create();
+static uint64_t fingerprint_after_kill(const Harness *harness) {
+    Harness *survivor = harness_create();
     folder_remove(&survivor->folder);
-    survivor->folder = folder_copy(&rig->folder);
-    uint64_t hash = fingerprint(rig_open(survivor));
-    rig_destroy(survivor);
+    survivor->folder = folder_copy(&harness->folder);
+    uint64_t hash = fingerprint(harness_open(survivor));
+    harness_destroy(survivor);
     return hash;
 }
 
-static void wait_for_recovery(Rig *rig, Disk *disk) {
+static void wait_for_recovery(Harness *harness, Disk *disk) {
     disk_make_room(disk);
-    rig_pass(rig, 3 * SECOND_NS);
-    assert_string_equal(rig->status.storage_error, "");
+    harness_pass(harness, 3 * SECOND_NS);
+    assert_string_equal(harness->status.storage_error, "");
 }
 
 // Says the line until it is acked, and returns how often the disk refused it.
-static int insist(Rig *rig, Disk *disk, Model *model, const Line *line) {
-    uint64_t before = fingerprint(rig);
-    const Command *command = say(rig, line);
-    rig_settle(rig);
-    if (!rig_has_reply(rig, command)) { // a step that could not be stored at its end
+static int insist(Harness *harness, Disk *disk, Model *model, const Line *line) {
+    uint64_t before = fingerprint(harness);
+    const Command *command = say(harness, line);
+    harness_settle(harness);
+    if (!harness_has_reply(harness, command)) { // a step that could not be stored at its end
         assert_int_equal(command->request.type, REQUEST_STEP);
-        wait_for_recovery(rig, disk);
+        wait_for_recovery(harness, disk);
     }
-    if (rig_wait(rig, command)->error.code != ERROR_STORAGE) {
-        assert_true(model_follow(model, rig, command));
+    if (harness_wait(harness, command)->error.code != ERROR_STORAGE) {
+        assert_true(model_follow(model, harness, command));
         return 0;
     }
-    assert_string_not_equal(rig->status.storage_error, "");
-    assert_int_equal(fingerprint(rig), before);
-    wait_for_recovery(rig, disk);
+    assert_string_not_equal(harness->status.storage_error, "");
+    assert_int_equal(fingerprint(harness), before);
+    wait_for_recovery(harness, disk);
 
-    command = say(rig, line);
-    rig_wait(rig, command);
-    assert_true(model_follow(model, rig, command));
+    command = say(harness, line);
+    harness_wait(harness, command);
+    assert_true(model_follow(model, harness, command));
     return 1;
 }
 
@@ -90,21 +90,21 @@ static int insist(Rig *rig, Disk *disk, Model *model, const Line *line) {
 static int fail_write(int64_t number, bool for_good) {
     Disk *disk = disk_install();
     Model *model = model_create();
-    Rig *rig = rig_open(rig_create());
+    Harness *harness = harness_open(harness_create());
     int64_t failure = disk->writes + number;
     disk->first_failure = failure;
     disk->last_failure = for_good ? INT64_MAX : failure;
 
     int refusals = 0;
     for (size_t i = 0; i < ARRAY_LENGTH(SCRIPT); i++) {
-        refusals += insist(rig, disk, model, &SCRIPT[i]);
-        model_check(model, rig);
+        refusals += insist(harness, disk, model, &SCRIPT[i]);
+        model_check(model, harness);
     }
     bool was_reached = disk->writes >= failure;
     disk_make_room(disk);
-    rig_crash(rig);
-    model_check(model, rig);
-    rig_destroy(rig);
+    harness_crash(harness);
+    model_check(model, harness);
+    harness_destroy(harness);
     model_destroy(model);
     return was_reached ? refusals : -1;
 }
@@ -126,7 +126,7 @@ TEST(the_disk_may_fill_at_any_point_and_recover) {
 }
 
 typedef struct Killing {
-    Rig *rig;
+    Harness *harness;
     uint64_t survivors[200];
     size_t count;
 } Killing;
@@ -134,24 +134,24 @@ typedef struct Killing {
 static void kill_a_copy(void *context) {
     Killing *killing = context;
     assert_true(killing->count < ARRAY_LENGTH(killing->survivors));
-    killing->survivors[killing->count++] = fingerprint_after_kill(killing->rig);
+    killing->survivors[killing->count++] = fingerprint_after_kill(killing->harness);
 }
 
-RIG_TEST(a_kill_before_any_write_leaves_the_change_whole_or_not_at_all) {
-    Disk *disk = rig->disk;
-    Killing killing = {.rig = rig_open(rig)};
+HARNESS_TEST(a_kill_before_any_write_leaves_the_change_whole_or_not_at_all) {
+    Disk *disk = harness->disk;
+    Killing killing = {.harness = harness_open(harness)};
     disk->context = &killing;
     for (size_t i = 0; i < ARRAY_LENGTH(SCRIPT); i++) {
-        uint64_t before = fingerprint(rig);
+        uint64_t before = fingerprint(harness);
         killing.count = 0;
         disk->before_write = kill_a_copy;
-        assert_int_equal(rig_wait(rig, say(rig, &SCRIPT[i]))->error.code, ERROR_NONE);
+        assert_int_equal(harness_wait(harness, say(harness, &SCRIPT[i]))->error.code, ERROR_NONE);
         assert_false(disk->log_is_unsynced);
         disk->before_write = NULL;
 
-        uint64_t after = fingerprint(rig);
+        uint64_t after = fingerprint(harness);
         assert_int_not_equal(after, before);
-        assert_int_equal(fingerprint_after_kill(rig), after);
+        assert_int_equal(fingerprint_after_kill(harness), after);
         assert_int_equal(killing.survivors[0], before);
         for (size_t j = 0; j < killing.count; j++)
             assert_true(killing.survivors[j] == before || killing.survivors[j] == after);
@@ -159,58 +159,58 @@ RIG_TEST(a_kill_before_any_write_leaves_the_change_whole_or_not_at_all) {
 }
 
 // The log then holds the whole transaction, though it was reported as failed.
-RIG_TEST(an_edit_whose_sync_failed_does_not_come_back_after_a_kill) {
-    Disk *disk = rig->disk;
-    rig_open(rig);
-    rig_do(rig, ANN, "toggle,'x':0,'y':0");
-    rig_settle(rig);
+HARNESS_TEST(an_edit_whose_sync_failed_does_not_come_back_after_a_kill) {
+    Disk *disk = harness->disk;
+    harness_open(harness);
+    harness_do(harness, ANN, "toggle,'x':0,'y':0");
+    harness_settle(harness);
     int64_t first = disk->writes;
-    rig_do(rig, ANN, "toggle,'x':1,'y':0");
+    harness_do(harness, ANN, "toggle,'x':1,'y':0");
     disk->first_failure = disk->last_failure = disk->writes + (disk->writes - first);
 
-    assert_refused(rig_ask(rig, ANN, "toggle,'x':2,'y':0"), ERROR_STORAGE, "I/O error");
-    rig_crash(rig);
-    assert_int_equal(rig_population(rig), 2);
+    assert_refused(harness_ask(harness, ANN, "toggle,'x':2,'y':0"), ERROR_STORAGE, "I/O error");
+    harness_crash(harness);
+    assert_int_equal(harness_population(harness), 2);
 }
 
-RIG_TEST(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was) {
-    Disk *disk = rig->disk;
-    rig_open(rig);
-    rig_do(rig, ANN, "set,'alive':[[0,0],[1,0]]");
-    uint64_t before = hash_cells(rig_world(rig));
+HARNESS_TEST(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was) {
+    Disk *disk = harness->disk;
+    harness_open(harness);
+    harness_do(harness, ANN, "set,'alive':[[0,0],[1,0]]");
+    uint64_t before = harness_hash(harness);
 
     disk_fill(disk);
     const Command *edits[] = {
-        rig_send(rig, BOB, "toggle,'x':0,'y':0"),
-        rig_send(rig, ANN, "undo"),
-        rig_send(rig, BOB, "fill,'x':-40,'y':-40,'w':80,'h':80"),
+        harness_send(harness, BOB, "toggle,'x':0,'y':0"),
+        harness_send(harness, ANN, "undo"),
+        harness_send(harness, BOB, "fill,'x':-40,'y':-40,'w':80,'h':80"),
     };
-    const Command *sync = rig_send(rig, BOB, "sync");
+    const Command *sync = harness_send(harness, BOB, "sync");
     for (size_t i = 0; i < ARRAY_LENGTH(edits); i++)
-        assert_refused(rig_wait(rig, edits[i]), ERROR_STORAGE, "the disk is full");
-    assert_int_equal(rig_wait(rig, sync)->error.code, ERROR_NONE);
-    assert_int_equal(hash_cells(rig_world(rig)), before);
+        assert_refused(harness_wait(harness, edits[i]), ERROR_STORAGE, "the disk is full");
+    assert_int_equal(harness_wait(harness, sync)->error.code, ERROR_NONE);
+    assert_int_equal(harness_hash(harness), before);
 
     disk_make_room(disk);
-    assert_refused(rig_ask(rig, BOB, "undo"), ERROR_CONFLICT, "nothing to undo");
-    rig_do(rig, ANN, "undo");
-    assert_int_equal(rig_population(rig), 0);
+    assert_refused(harness_ask(harness, BOB, "undo"), ERROR_CONFLICT, "nothing to undo");
+    harness_do(harness, ANN, "undo");
+    assert_int_equal(harness_population(harness), 0);
 }
 
-RIG_TEST(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself) {
-    Disk *disk = rig->disk;
-    rig_open(rig);
-    rig_do(rig, ANN, "paste,'pattern':'3o!','x':0,'y':0");
-    rig_do(rig, ADMIN, "start");
+HARNESS_TEST(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself) {
+    Disk *disk = harness->disk;
+    harness_open(harness);
+    harness_do(harness, ANN, "paste,'pattern':'3o!','x':0,'y':0");
+    harness_do(harness, ADMIN, "start");
     disk_fill(disk);
-    rig_pass(rig, 10 * SECOND_NS);
-    assert_string_equal(rig->status.storage_error, "the disk is full");
-    assert_int_equal(rig->frame->generation, 40);
-    assert_int_equal(rig_do(rig, BOB, "overview")->overview->population, 3);
+    harness_pass(harness, 10 * SECOND_NS);
+    assert_string_equal(harness->status.storage_error, "the disk is full");
+    assert_int_equal(harness->frame->generation, 40);
+    assert_int_equal(harness_do(harness, BOB, "overview")->overview->population, 3);
 
-    wait_for_recovery(rig, disk);
-    rig_crash(rig);
-    assert_in_range(rig_generation(rig), 48, 52);
+    wait_for_recovery(harness, disk);
+    harness_crash(harness);
+    assert_in_range(harness_generation(harness), 48, 52);
 }
 
 int main(void) {

@@ -28,42 +28,46 @@ static int name_seed(void **state) {
     return 0;
 }
 
-static void follow(Model *model, Rig *rig, const Command *command, Tally *tally) {
-    const Reply *reply = rig_wait(rig, command);
+static void follow(Model *model, Harness *harness, const Command *command, Tally *tally) {
+    const Reply *reply = harness_wait(harness, command);
     assert_int_not_equal(reply->error.code, ERROR_STORAGE);
-    tally->done[command->request.type] += model_follow(model, rig, command);
+    tally->done[command->request.type] += model_follow(model, harness, command);
     tally->refused_as_gone += strstr(reply->error.message, "no longer kept") &&
                               !strstr(reply->error.message, "oldest generation is 0,");
 }
 
 // Edits come several at a time, so that they share commits.
-static void play_round(Model *model, Rig *rig, Random *random, Tally *tally) {
-    size_t first = rig->reply_count;
+static void play_round(Model *model, Harness *harness, Random *random, Tally *tally) {
+    size_t first = harness->reply_count;
     Command *burst[MAX_BURST];
     int count = (int)random_between(random, 0, MAX_BURST);
     for (int i = 0; i < count; i++)
-        burst[i] = model_send_random(model, rig, random, true);
+        burst[i] = model_send_random(model, harness, random, true);
     for (int i = 0; i < count; i++)
-        rig_wait(rig, burst[i]);
+        harness_wait(harness, burst[i]);
     for (int i = 0; i < count; i++)
-        follow(model, rig, rig->replies[first + (size_t)i], tally);
-    model_check(model, rig);
+        follow(model, harness, harness->replies[first + (size_t)i], tally);
+    model_check(model, harness);
 
-    follow(model, rig, model_send_random(model, rig, random, false), tally);
-    model_check(model, rig);
+    follow(model, harness, model_send_random(model, harness, random, false), tally);
+    model_check(model, harness);
 }
 
-static void interrupt(Model *model, Rig *rig, Random *random, Tally *tally) {
+static void interrupt(Model *model, Harness *harness, Random *random, Tally *tally) {
     int64_t dice = random_between(random, 0, 39);
     if (dice < 10)
-        rig_pass(rig, SECOND_NS);
+        harness_pass(harness, SECOND_NS);
     if (dice > 1)
         return;
-    tally->most_checkpoints = number_max(
-        tally->most_checkpoints, folder_query(&rig->folder, "SELECT count(*) FROM checkpoints"));
-    (dice ? rig_restart : rig_crash)(rig);
+    tally->most_checkpoints =
+        number_max(tally->most_checkpoints,
+                   folder_query(&harness->folder, "SELECT count(*) FROM checkpoints"));
+    if (dice == 0)
+        harness_crash(harness);
+    else
+        harness_restart(harness);
     model_restart(model);
-    model_check(model, rig);
+    model_check(model, harness);
 }
 
 static Tally play_histories(Setting setting) {
@@ -74,15 +78,15 @@ static Tally play_histories(Setting setting) {
         seed_in_hand = seed;
         Random random = {(uint64_t)seed * 1000003 + setting.max_history_bytes};
         Model *model = model_create();
-        Rig *rig = rig_create();
-        rig->config.max_history_bytes = setting.max_history_bytes;
-        rig->readings_per_second = setting.readings_per_second;
-        rig_open(rig);
+        Harness *harness = harness_create();
+        harness->config.max_history_bytes = setting.max_history_bytes;
+        harness->readings_per_second = setting.readings_per_second;
+        harness_open(harness);
         for (int round = 0; round < ROUNDS; round++) {
-            play_round(model, rig, &random, &tally);
-            interrupt(model, rig, &random, &tally);
+            play_round(model, harness, &random, &tally);
+            interrupt(model, harness, &random, &tally);
         }
-        rig_destroy(rig);
+        harness_destroy(harness);
         model_destroy(model);
     }
     seed_in_hand = 0;

@@ -1,14 +1,14 @@
 // What edits and reading cost, how large they may be, and locks.
-#include "rig.h"
+#include "harness.h"
 #include "system/limits.h"
 
-static void open_with_rates(Rig *rig) {
-    rig->config.cell_rate = 20000;
-    rig_open(rig);
+static void open_with_rates(Harness *harness) {
+    harness->config.cell_rate = 20000;
+    harness_open(harness);
 }
 
 // One block in each of that many chunks, in rows of 256.
-static void load_blocks(Rig *rig, int count) {
+static void load_blocks(Harness *harness, int count) {
     Buffer rle = {0};
     for (int first = 0; first < count; first += 256) {
         for (int i = 0; i < 2 * 256; i++)
@@ -16,68 +16,70 @@ static void load_blocks(Rig *rig, int count) {
                           i == 255 ? "$" : "");
         buffer_append_text(&rle, "63$");
     }
-    rig_do(rig, ADMIN, "load,'pattern':'#CXRLE Pos=0,0\\n%s!'", rle.data);
+    harness_do(harness, ADMIN, "load,'pattern':'#CXRLE Pos=0,0\\n%s!'", rle.data);
     buffer_free(&rle);
-    assert_int_equal(rig_population(rig), 4 * count);
+    assert_int_equal(harness_population(harness), 4 * count);
 }
 
 // How many times the request is answered, or refused for another reason, before the rate stops it.
-static int count_until_limited(Rig *rig, Who who, const char *request) {
+static int count_until_limited(Harness *harness, Who who, const char *request) {
     int count = 0;
-    while (rig_ask(rig, who, "%s", request)->error.code != ERROR_RATE_LIMITED)
+    while (harness_ask(harness, who, "%s", request)->error.code != ERROR_RATE_LIMITED)
         assert_true(++count < 20000);
     return count;
 }
 
-RIG_TEST(an_edit_costs_its_cells_and_64_for_each_chunk) {
-    rig->config.cell_rate = 100;
-    rig_open(rig);
-    assert_refused(rig_ask(rig, ANN, "fill,'x':0,'y':0,'w':41,'h':23"), ERROR_TOO_LARGE, "1000");
-    assert_refused(rig_ask(rig, ANN, "fill,'x':-1,'y':0,'w':39,'h':24"), ERROR_TOO_LARGE, "1000");
-    rig_do(rig, ANN, "fill,'x':0,'y':0,'w':39,'h':24,'density':100");
+HARNESS_TEST(an_edit_costs_its_cells_and_64_for_each_chunk) {
+    harness->config.cell_rate = 100;
+    harness_open(harness);
+    assert_refused(harness_ask(harness, ANN, "fill,'x':0,'y':0,'w':41,'h':23"), ERROR_TOO_LARGE,
+                   "1000");
+    assert_refused(harness_ask(harness, ANN, "fill,'x':-1,'y':0,'w':39,'h':24"), ERROR_TOO_LARGE,
+                   "1000");
+    harness_do(harness, ANN, "fill,'x':0,'y':0,'w':39,'h':24,'density':100");
 
-    rig_pass(rig, 649 * MILLISECOND_NS);
-    assert_refused(rig_ask(rig, ANN, "toggle,'x':0,'y':0"), ERROR_RATE_LIMITED, "in 1 ms");
-    assert_int_equal(rig_population(rig), 936);
-    rig_pass(rig, MILLISECOND_NS);
-    rig_do(rig, ANN, "toggle,'x':0,'y':0");
-    rig_do(rig, BOB, "erase,'x':-1000000,'y':-1000000,'w':2000000,'h':2000000");
-    assert_refused(rig_ask(rig, BOB, "undo"), ERROR_RATE_LIMITED, "editing");
-    rig_do(rig, ADMIN, "fill,'x':0,'y':0,'w':500,'h':500");
+    harness_pass(harness, 649 * MILLISECOND_NS);
+    assert_refused(harness_ask(harness, ANN, "toggle,'x':0,'y':0"), ERROR_RATE_LIMITED, "in 1 ms");
+    assert_int_equal(harness_population(harness), 936);
+    harness_pass(harness, MILLISECOND_NS);
+    harness_do(harness, ANN, "toggle,'x':0,'y':0");
+    harness_do(harness, BOB, "erase,'x':-1000000,'y':-1000000,'w':2000000,'h':2000000");
+    assert_refused(harness_ask(harness, BOB, "undo"), ERROR_RATE_LIMITED, "editing");
+    harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':500,'h':500");
 }
 
-RIG_TEST(an_address_gets_five_players_worth) {
-    rig->config.cell_rate = 100;
-    rig_open(rig);
+HARNESS_TEST(an_address_gets_five_players_worth) {
+    harness->config.cell_rate = 100;
+    harness_open(harness);
     for (int player = 10; player < 15; player++)
-        rig_do(rig, (Who){player, ROLE_EDITOR, 7}, "fill,'x':0,'y':0,'w':39,'h':24");
-    assert_refused(rig_ask(rig, (Who){15, ROLE_OPERATOR, 7}, "toggle,'x':0,'y':0"),
+        harness_do(harness, (Who){player, ROLE_EDITOR, 7}, "fill,'x':0,'y':0,'w':39,'h':24");
+    assert_refused(harness_ask(harness, (Who){15, ROLE_OPERATOR, 7}, "toggle,'x':0,'y':0"),
                    ERROR_RATE_LIMITED, "from your address");
-    rig_do(rig, (Who){15, ROLE_EDITOR, 8}, "toggle,'x':0,'y':0");
+    harness_do(harness, (Who){15, ROLE_EDITOR, 8}, "toggle,'x':0,'y':0");
 }
 
-RIG_TEST(a_class_of_40_behind_one_address_meets_no_limit) {
-    open_with_rates(rig);
-    load_blocks(rig, 200);
+HARNESS_TEST(a_class_of_40_behind_one_address_meets_no_limit) {
+    open_with_rates(harness);
+    load_blocks(harness, 200);
     for (int second = 0; second < 30; second += 2) {
         for (Who pupil = {10, ROLE_EDITOR, 7}; pupil.id < 50; pupil.id++) {
-            rig_send(rig, pupil, "overview");
-            rig_send(rig, pupil, "history");
-            rig_send(rig, pupil, "parse,'pattern':'" GLIDER "','generations':4");
-            rig_send(rig, pupil, "paste,'pattern':'" GLIDER "','x':-50,'y':-50");
-            rig_send(rig, pupil, "export,'x':0,'y':0,'w':200,'h':200");
+            harness_send(harness, pupil, "overview");
+            harness_send(harness, pupil, "history");
+            harness_send(harness, pupil, "parse,'pattern':'" GLIDER "','generations':4");
+            harness_send(harness, pupil, "paste,'pattern':'" GLIDER "','x':-50,'y':-50");
+            harness_send(harness, pupil, "export,'x':0,'y':0,'w':200,'h':200");
             for (int stroke = 0; stroke < 10; stroke++)
-                rig_send(rig, pupil, "set,'alive':[[-1,-1],[-2,-1],[-3,-1],[-4,0]]");
-            rig_send(rig, pupil, "undo");
+                harness_send(harness, pupil, "set,'alive':[[-1,-1],[-2,-1],[-3,-1],[-4,0]]");
+            harness_send(harness, pupil, "undo");
         }
-        rig_pass(rig, 2 * SECOND_NS);
+        harness_pass(harness, 2 * SECOND_NS);
     }
-    assert_int_equal(rig->reply_count, 1 + 15 * 40 * 16);
-    for (size_t i = 0; i < rig->reply_count; i++)
-        assert_string_equal(rig->replies[i]->reply.error.message, "");
+    assert_int_equal(harness->reply_count, 1 + 15 * 40 * 16);
+    for (size_t i = 0; i < harness->reply_count; i++)
+        assert_string_equal(harness->replies[i]->reply.error.message, "");
 }
 
-RIG_TEST(reading_is_charged_by_its_work_even_when_it_is_refused) {
+HARNESS_TEST(reading_is_charged_by_its_work_even_when_it_is_refused) {
     static const struct {
         const char *request;
         int most;
@@ -90,91 +92,95 @@ RIG_TEST(reading_is_charged_by_its_work_even_when_it_is_refused) {
         {"paste,'pattern':'99999999o!','x':0,'y':0", 65},
         {"overview", 1000},
     };
-    open_with_rates(rig);
-    load_blocks(rig, 4000);
-    for (int i = 0; i < (int)(sizeof cases / sizeof *cases); i++) {
+    open_with_rates(harness);
+    load_blocks(harness, 4000);
+    for (int i = 0; i < (int)ARRAY_LENGTH(cases); i++) {
         Who who = {10 + i, ROLE_EDITOR, 0};
-        assert_in_range(count_until_limited(rig, who, cases[i].request), 2, cases[i].most);
-        rig_pass(rig, 2 * SECOND_NS);
-        assert_int_not_equal(rig_ask(rig, who, "%s", cases[i].request)->error.code,
+        assert_in_range(count_until_limited(harness, who, cases[i].request), 2, cases[i].most);
+        harness_pass(harness, 2 * SECOND_NS);
+        assert_int_not_equal(harness_ask(harness, who, "%s", cases[i].request)->error.code,
                              ERROR_RATE_LIMITED);
     }
-    assert_int_equal(rig_population(rig), 16000);
+    assert_int_equal(harness_population(harness), 16000);
 }
 
-RIG_TEST(large_exports_share_one_allowance_and_only_admins_make_the_largest) {
-    open_with_rates(rig);
-    load_blocks(rig, MAX_EXPORT_CHUNKS + 1);
-    assert_refused(rig_ask(rig, ANN, "export"), ERROR_TOO_LARGE, "only an admin");
-    assert_refused(rig_ask(rig, BOB, "export,'x':0,'y':0,'w':9999,'h':9999"), ERROR_RATE_LIMITED,
-                   "from this board");
-    rig_do(rig, BOB, "export,'x':0,'y':0,'w':999,'h':999");
-    assert_contains(rig_do(rig, ADMIN, "export")->text.data, "x = 16322, y = 16386");
+HARNESS_TEST(large_exports_share_one_allowance_and_only_admins_make_the_largest) {
+    open_with_rates(harness);
+    load_blocks(harness, MAX_EXPORT_CHUNKS + 1);
+    assert_refused(harness_ask(harness, ANN, "export"), ERROR_TOO_LARGE, "only an admin");
+    assert_refused(harness_ask(harness, BOB, "export,'x':0,'y':0,'w':9999,'h':9999"),
+                   ERROR_RATE_LIMITED, "from this board");
+    harness_do(harness, BOB, "export,'x':0,'y':0,'w':999,'h':999");
+    assert_contains(harness_do(harness, ADMIN, "export")->text.data, "x = 16322, y = 16386");
 }
 
-RIG_TEST(patterns_and_edits_have_their_bounds) {
-    rig_open(rig);
-    assert_refused(rig_ask(rig, ANN, "paste,'pattern':'600000o!','x':0,'y':0"), ERROR_TOO_LARGE,
-                   "");
-    rig_do(rig, ADMIN, "paste,'pattern':'600000o!','x':0,'y':0");
-    assert_refused(rig_ask(rig, ADMIN, "fill,'x':0,'y':0,'w':1000000000000,'h':1000000000000"),
-                   ERROR_TOO_LARGE, "65536 chunks");
-    assert_refused(rig_ask(rig, ANN, "parse,'pattern':'200001o!'"), ERROR_TOO_LARGE,
+HARNESS_TEST(patterns_and_edits_have_their_bounds) {
+    harness_open(harness);
+    assert_refused(harness_ask(harness, ANN, "paste,'pattern':'600000o!','x':0,'y':0"),
+                   ERROR_TOO_LARGE, "");
+    harness_do(harness, ADMIN, "paste,'pattern':'600000o!','x':0,'y':0");
+    assert_refused(
+        harness_ask(harness, ADMIN, "fill,'x':0,'y':0,'w':1000000000000,'h':1000000000000"),
+        ERROR_TOO_LARGE, "65536 chunks");
+    assert_refused(harness_ask(harness, ANN, "parse,'pattern':'200001o!'"), ERROR_TOO_LARGE,
                    "200000 cells");
-    assert_refused(rig_ask(rig, ANN, "parse,'pattern':'99999o!','generations':1000"),
+    assert_refused(harness_ask(harness, ANN, "parse,'pattern':'99999o!','generations':1000"),
                    ERROR_TOO_LARGE, "to advance");
-    assert_refused(rig_ask(rig, ANN, "paste,'pattern':'3o$?!','x':0,'y':0"), ERROR_BAD_PATTERN,
-                   "line 1");
-    assert_refused(rig_ask(rig, ADMIN, "load,'pattern':'#CXRLE Pos=999999999999,0\\n3o!'"),
+    assert_refused(harness_ask(harness, ANN, "paste,'pattern':'3o$?!','x':0,'y':0"),
+                   ERROR_BAD_PATTERN, "line 1");
+    assert_refused(harness_ask(harness, ADMIN, "load,'pattern':'#CXRLE Pos=999999999999,0\\n3o!'"),
                    ERROR_OUT_OF_RANGE, "10^12");
-    rig_do(rig, ADMIN, "load,'pattern':'#CXRLE Pos=999999999998,-1000000000000\\n3o!'");
+    harness_do(harness, ADMIN, "load,'pattern':'#CXRLE Pos=999999999998,-1000000000000\\n3o!'");
 
-    const Shape *preview = rig_do(rig, ANN, "parse,'pattern':'3o!','generations':1")->parsed->shape;
+    const Shape *preview =
+        harness_do(harness, ANN, "parse,'pattern':'3o!','generations':1")->parsed->shape;
     assert_true(rect_equal(shape_bounds(preview), (Rect){0, 0, 1, 3}));
 }
 
-RIG_TEST(no_edit_puts_a_cell_where_no_request_can_name_it) {
+HARNESS_TEST(no_edit_puts_a_cell_where_no_request_can_name_it) {
     static const char *const overreaches[] = {
         "paste,'pattern':'3o!','x':999999999999,'y':0",
         "fill,'x':0,'y':1000000000000,'w':1,'h':2",
         "move,'x':999999999998,'y':0,'w':3,'h':1,'dx':1,'dy':0",
         "move,'x':999999999998,'y':0,'w':3,'h':1,'dx':0,'dy':-1000000000001",
     };
-    rig_open(rig);
-    rig_do(rig, ANN, "paste,'pattern':'3o!','x':999999999998,'y':0");
-    for (size_t i = 0; i < sizeof overreaches / sizeof *overreaches; i++)
-        assert_refused(rig_ask(rig, ANN, "%s", overreaches[i]), ERROR_OUT_OF_RANGE, "10^12");
-    assert_int_equal(rig_population(rig), 3);
+    harness_open(harness);
+    harness_do(harness, ANN, "paste,'pattern':'3o!','x':999999999998,'y':0");
+    for (size_t i = 0; i < ARRAY_LENGTH(overreaches); i++)
+        assert_refused(harness_ask(harness, ANN, "%s", overreaches[i]), ERROR_OUT_OF_RANGE,
+                       "10^12");
+    assert_int_equal(harness_population(harness), 3);
 }
 
-RIG_TEST(a_fill_has_its_density_and_is_stored_as_it_came_out) {
-    rig_open(rig);
-    rig_do(rig, ANN, "fill,'x':-100,'y':-100,'w':200,'h':200,'density':30");
-    assert_in_range(rig_population(rig), 11500, 12500);
-    assert_true(rect_equal(world_bounds(rig_world(rig)), (Rect){-100, -100, 200, 200}));
-    uint64_t filled = hash_cells(rig_world(rig));
-    rig->config.seed++;
-    rig_crash(rig);
-    assert_int_equal(hash_cells(rig_world(rig)), filled);
+HARNESS_TEST(a_fill_has_its_density_and_is_stored_as_it_came_out) {
+    harness_open(harness);
+    harness_do(harness, ANN, "fill,'x':-100,'y':-100,'w':200,'h':200,'density':30");
+    assert_in_range(harness_population(harness), 11500, 12500);
+    assert_true(rect_equal(world_bounds(harness_world(harness)), (Rect){-100, -100, 200, 200}));
+    uint64_t filled = harness_hash(harness);
+    harness->config.seed++;
+    harness_crash(harness);
+    assert_int_equal(harness_hash(harness), filled);
 }
 
-RIG_TEST(an_edit_too_large_to_undo_is_stored_first_and_empties_the_stacks) {
-    rig_open(rig);
-    load_blocks(rig, MAX_UNDOABLE_CHUNKS + 2);
-    rig_do(rig, ANN, "toggle,'x':9,'y':9");
-    disk_fill(rig->disk);
-    assert_refused(rig_ask(rig, ADMIN, "crop,'x':0,'y':0,'w':20,'h':20"), ERROR_STORAGE, "full");
-    assert_int_equal(rig_population(rig), 4 * (MAX_UNDOABLE_CHUNKS + 2) + 1);
+HARNESS_TEST(an_edit_too_large_to_undo_is_stored_first_and_empties_the_stacks) {
+    harness_open(harness);
+    load_blocks(harness, MAX_UNDOABLE_CHUNKS + 2);
+    harness_do(harness, ANN, "toggle,'x':9,'y':9");
+    disk_fill(harness->disk);
+    assert_refused(harness_ask(harness, ADMIN, "crop,'x':0,'y':0,'w':20,'h':20"), ERROR_STORAGE,
+                   "full");
+    assert_int_equal(harness_population(harness), 4 * (MAX_UNDOABLE_CHUNKS + 2) + 1);
 
-    disk_make_room(rig->disk);
-    rig_do(rig, ADMIN, "crop,'x':0,'y':0,'w':20,'h':20");
-    assert_refused(rig_ask(rig, ADMIN, "undo"), ERROR_CONFLICT, "nothing");
-    assert_refused(rig_ask(rig, ANN, "undo"), ERROR_CONFLICT, "nothing");
-    rig_crash(rig);
-    assert_int_equal(rig_population(rig), 5);
+    disk_make_room(harness->disk);
+    harness_do(harness, ADMIN, "crop,'x':0,'y':0,'w':20,'h':20");
+    assert_refused(harness_ask(harness, ADMIN, "undo"), ERROR_CONFLICT, "nothing");
+    assert_refused(harness_ask(harness, ANN, "undo"), ERROR_CONFLICT, "nothing");
+    harness_crash(harness);
+    assert_int_equal(harness_population(harness), 5);
 }
 
-RIG_TEST(a_lock_keeps_every_kind_of_edit_out_but_an_admins) {
+HARNESS_TEST(a_lock_keeps_every_kind_of_edit_out_but_an_admins) {
     static const char *const trespasses[] = {
         "toggle,'x':10,'y':10",
         "set,'alive':[[0,0],[19,19]]",
@@ -187,28 +193,31 @@ RIG_TEST(a_lock_keeps_every_kind_of_edit_out_but_an_admins) {
         "undo",
         "redo",
     };
-    rig_open(rig);
-    rig_do(rig, ANN, "set,'alive':[[1,1],[12,12]]");
-    rig_do(rig, ANN, "toggle,'x':13,'y':13");
-    rig_do(rig, ANN, "undo");
-    int64_t lock = rig_do(rig, ADMIN, "lock,'x':10,'y':10,'w':10,'h':10")->created_id;
-    assert_true(rig->status.lock_count == 1 && rig->status.locks[0].id == lock);
-    for (size_t i = 0; i < sizeof trespasses / sizeof *trespasses; i++)
-        assert_refused(rig_ask(rig, (Who){ANN.id, ROLE_OPERATOR, 0}, "%s", trespasses[i]),
+    harness_open(harness);
+    harness_do(harness, ANN, "set,'alive':[[1,1],[12,12]]");
+    harness_do(harness, ANN, "toggle,'x':13,'y':13");
+    harness_do(harness, ANN, "undo");
+    int64_t lock = harness_do(harness, ADMIN, "lock,'x':10,'y':10,'w':10,'h':10")->created_id;
+    assert_true(harness->status.lock_count == 1 && harness->status.locks[0].id == lock);
+    for (size_t i = 0; i < ARRAY_LENGTH(trespasses); i++)
+        assert_refused(harness_ask(harness, (Who){ANN.id, ROLE_OPERATOR, 0}, "%s", trespasses[i]),
                        ERROR_FORBIDDEN, "10x10 area at 10,10 is locked");
-    rig_do(rig, BOB, "set,'alive':[[9,9],[20,20],[9,20]]");
-    rig_do(rig, ADMIN, "toggle,'x':10,'y':10");
+    harness_do(harness, BOB, "set,'alive':[[9,9],[20,20],[9,20]]");
+    harness_do(harness, ADMIN, "toggle,'x':10,'y':10");
 
-    rig_restart(rig);
-    assert_refused(rig_ask(rig, ANN, "%s", trespasses[0]), ERROR_FORBIDDEN, "locked");
-    rig_do(rig, ADMIN, "unlock,'lock':%d", (int)lock);
-    rig_do(rig, ANN, "%s", trespasses[0]);
-    assert_refused(rig_ask(rig, ADMIN, "unlock,'lock':%d", (int)lock), ERROR_NOT_FOUND, "no lock");
+    harness_restart(harness);
+    assert_refused(harness_ask(harness, ANN, "%s", trespasses[0]), ERROR_FORBIDDEN, "locked");
+    harness_do(harness, ADMIN, "unlock,'lock':%d", (int)lock);
+    harness_do(harness, ANN, "%s", trespasses[0]);
+    assert_refused(harness_ask(harness, ADMIN, "unlock,'lock':%d", (int)lock), ERROR_NOT_FOUND,
+                   "no lock");
 
-    rig_restart(rig);
+    harness_restart(harness);
     for (int i = 1; i <= MAX_LOCKS; i++)
-        assert_int_equal(rig_do(rig, ADMIN, "lock,'x':0,'y':0,'w':1,'h':1")->created_id, lock + i);
-    assert_refused(rig_ask(rig, ADMIN, "lock,'x':0,'y':0,'w':1,'h':1"), ERROR_TOO_LARGE, "64");
+        assert_int_equal(harness_do(harness, ADMIN, "lock,'x':0,'y':0,'w':1,'h':1")->created_id,
+                         lock + i);
+    assert_refused(harness_ask(harness, ADMIN, "lock,'x':0,'y':0,'w':1,'h':1"), ERROR_TOO_LARGE,
+                   "64");
 }
 
 int main(void) {

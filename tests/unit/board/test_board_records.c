@@ -1,53 +1,53 @@
 // What a board keeps besides cells: settings, people, saves and who edited what; and its budget.
 #include "base/memory.h"
-#include "rig.h"
+#include "harness.h"
 #include "system/limits.h"
 
 #include <stdio.h>
 
-static const Reply *submit(Rig *rig, Command *command) {
-    board_submit(rig->board, command);
-    return rig_wait(rig, command);
+static const Reply *submit(Harness *harness, Command *command) {
+    board_submit(harness->board, command);
+    return harness_wait(harness, command);
 }
 
-RIG_TEST(settings_survive_a_kill_and_the_config_may_set_the_guests) {
-    rig_open(rig);
-    assert_true(rig->status.guests == ROLE_EDITOR && rig->status.chat);
-    rig_do(rig, ADMIN, "clear,'rule':'B36/S23:T64,48'");
-    rig_do(rig, ADMIN, "speed,'interval_ms':77,'generations_per_tick':3");
-    rig_do(rig, ADMIN, "access,'guests':'viewer','chat':false");
-    rig_do(rig, ADMIN, "start");
-    assert_int_equal(rig->status_count, 5);
-    Rule rule = rig->status.rule;
+HARNESS_TEST(settings_survive_a_kill_and_the_config_may_set_the_guests) {
+    harness_open(harness);
+    assert_true(harness->status.guests == ROLE_EDITOR && harness->status.chat);
+    harness_do(harness, ADMIN, "clear,'rule':'B36/S23:T64,48'");
+    harness_do(harness, ADMIN, "speed,'interval_ms':77,'generations_per_tick':3");
+    harness_do(harness, ADMIN, "access,'guests':'viewer','chat':false");
+    harness_do(harness, ADMIN, "start");
+    assert_int_equal(harness->status_count, 5);
+    Rule rule = harness->status.rule;
 
-    rig_crash(rig);
-    const Status *status = &rig->status;
+    harness_crash(harness);
+    const Status *status = &harness->status;
     assert_true(status->running && status->interval_ms == 77 && status->generations_per_tick == 3);
     assert_true(status->guests == ROLE_VIEWER && !status->chat && status->epoch == 2);
     assert_true(rule_equal(&status->rule, &rule) && rule.grid.h == 48);
 
-    rig->config.guests = ROLE_NONE;
-    rig_restart(rig);
-    rig_settle(rig);
-    rig->config.guests = ABSENT;
-    rig_crash(rig);
+    harness->config.guests = ROLE_NONE;
+    harness_restart(harness);
+    harness_settle(harness);
+    harness->config.guests = ABSENT;
+    harness_crash(harness);
     assert_int_equal(status->guests, ROLE_NONE);
 }
 
-RIG_TEST(players_are_stored_once_they_edit_and_kept_up_to_date) {
-    rig_open(rig);
-    rig_do(rig, (Who){9, ROLE_EDITOR, 0}, "hello");
-    rig_do(rig, BOB, "toggle,'x':0,'y':0");
-    rig_do(rig, ANN, "toggle,'x':0,'y':0");
-    Command *hello = rig_make_command(BOB, "hello");
+HARNESS_TEST(players_are_stored_once_they_edit_and_kept_up_to_date) {
+    harness_open(harness);
+    harness_do(harness, (Who){9, ROLE_EDITOR, 0}, "hello");
+    harness_do(harness, BOB, "toggle,'x':0,'y':0");
+    harness_do(harness, ANN, "toggle,'x':0,'y':0");
+    Command *hello = harness_make_command(BOB, "hello");
     snprintf(hello->player.name, NAME_SIZE, "'); DROP TABLE players; --");
     hello->player.has_key = true;
     hello->player.key.bytes[31] = 7;
     Player bob = hello->player;
-    submit(rig, hello);
+    submit(harness, hello);
 
-    rig_crash(rig);
-    People people = rig_people(rig);
+    harness_crash(harness);
+    People people = harness_people(harness);
     assert_int_equal(people.player_count, 2);
     assert_string_equal(people.first_player.name, bob.name);
     assert_true(people.first_player.has_key && people.first_player.color == bob.color);
@@ -56,98 +56,98 @@ RIG_TEST(players_are_stored_once_they_edit_and_kept_up_to_date) {
     assert_true(people.last_player.id == ANN.id && !people.last_player.has_key);
 }
 
-RIG_TEST(only_the_latest_players_are_kept) {
-    rig_close(rig_open(rig));
-    folder_query(&rig->folder,
+HARNESS_TEST(only_the_latest_players_are_kept) {
+    harness_close(harness_open(harness));
+    folder_query(&harness->folder,
                  "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100010)"
                  " INSERT INTO players SELECT i, 'p', 1, x'', x'', i FROM n");
-    People people = rig_people(rig_open(rig));
+    People people = harness_people(harness_open(harness));
     assert_true(people.player_count == MAX_STORED_PLAYERS && people.first_player.id == 11);
-    rig_settle(rig);
-    assert_int_equal(folder_query(&rig->folder, "SELECT count(*) FROM players"),
+    harness_settle(harness);
+    assert_int_equal(folder_query(&harness->folder, "SELECT count(*) FROM players"),
                      MAX_STORED_PLAYERS);
 }
 
-static int64_t invite(Rig *rig) {
-    Command *command = rig_make_command(ADMIN, "invite,'role':'operator'");
+static int64_t invite(Harness *harness) {
+    Command *command = harness_make_command(ADMIN, "invite,'role':'operator'");
     Invite made = {.role = ROLE_OPERATOR, .label = "class", .token = {{1, 2}}, .time_ms = 5};
     command->invite = memory_copy(&made, sizeof made);
-    return submit(rig, command)->created_id;
+    return submit(harness, command)->created_id;
 }
 
-static void ban(Rig *rig, int64_t player, bool by_address) {
-    Command *command = rig_make_command(ADMIN, "ban,'player':1");
+static void ban(Harness *harness, int64_t player, bool by_address) {
+    Command *command = harness_make_command(ADMIN, "ban,'player':1");
     Ban made = {{.id = player, .name = "vandal"}, by_address, 6};
     command->ban = memory_copy(&made, sizeof made);
-    assert_int_equal(submit(rig, command)->error.code, ERROR_NONE);
+    assert_int_equal(submit(harness, command)->error.code, ERROR_NONE);
 }
 
-RIG_TEST(bans_and_invites_are_stored_and_no_id_is_used_again) {
-    rig_open(rig);
-    ban(rig, 7, false);
-    ban(rig, 7, true);
-    ban(rig, 8, false);
-    rig_do(rig, ADMIN, "unban,'player':8");
-    assert_refused(rig_ask(rig, ADMIN, "unban,'player':8"), ERROR_NOT_FOUND, "not banned");
-    assert_int_equal(invite(rig), 1);
-    assert_int_equal(invite(rig), 2);
-    rig_do(rig, ADMIN, "revoke,'invite':2");
-    assert_refused(rig_ask(rig, ADMIN, "revoke,'invite':2"), ERROR_NOT_FOUND, "no invite");
+HARNESS_TEST(bans_and_invites_are_stored_and_no_id_is_used_again) {
+    harness_open(harness);
+    ban(harness, 7, false);
+    ban(harness, 7, true);
+    ban(harness, 8, false);
+    harness_do(harness, ADMIN, "unban,'player':8");
+    assert_refused(harness_ask(harness, ADMIN, "unban,'player':8"), ERROR_NOT_FOUND, "not banned");
+    assert_int_equal(invite(harness), 1);
+    assert_int_equal(invite(harness), 2);
+    harness_do(harness, ADMIN, "revoke,'invite':2");
+    assert_refused(harness_ask(harness, ADMIN, "revoke,'invite':2"), ERROR_NOT_FOUND, "no invite");
 
-    rig_crash(rig);
-    People people = rig_people(rig);
+    harness_crash(harness);
+    People people = harness_people(harness);
     assert_true(people.ban_count == 1 && people.ban.player.id == 7 && people.ban.by_address);
     assert_true(people.invite_count == 1 && people.invite.role == ROLE_OPERATOR);
     assert_true(people.invite.token.bytes[1] == 2 && people.invite.time_ms == 5);
-    assert_int_equal(invite(rig), 3);
+    assert_int_equal(invite(harness), 3);
 }
 
-RIG_TEST(named_saves_stay_and_only_the_newest_automatic_ones_do) {
-    rig_open(rig);
-    rig_do(rig, ANN, "paste,'pattern':'3o!','x':0,'y':0");
-    rig_do(rig, ADMIN, "save,'name':'before-clear-3'");
-    assert_string_equal(rig_do(rig, ADMIN, "clear")->saved, "before-clear-3-2");
+HARNESS_TEST(named_saves_stay_and_only_the_newest_automatic_ones_do) {
+    harness_open(harness);
+    harness_do(harness, ANN, "paste,'pattern':'3o!','x':0,'y':0");
+    harness_do(harness, ADMIN, "save,'name':'before-clear-3'");
+    assert_string_equal(harness_do(harness, ADMIN, "clear")->saved, "before-clear-3-2");
     const char *newest = NULL;
     for (int i = 0; i < MAX_AUTOMATIC_SAVES; i++)
-        newest = rig_do(rig, ADMIN, "clear")->saved;
+        newest = harness_do(harness, ADMIN, "clear")->saved;
 
-    const Reply *list = rig_do(rig, ADMIN, "saves");
+    const Reply *list = harness_do(harness, ADMIN, "saves");
     const SaveInfo *named = &list->saves[MAX_AUTOMATIC_SAVES];
     assert_int_equal(list->save_count, MAX_AUTOMATIC_SAVES + 1);
     assert_string_equal(list->saves[0].name, newest);
     assert_true(list->saves[0].automatic && !named->automatic && named->population == 3);
     assert_string_equal(named->rule, "B3/S23");
 
-    rig_do(rig, ADMIN, "restore,'name':'before-clear-3'");
-    rig_do(rig, ADMIN, "delete_save,'name':'before-clear-3'");
-    assert_refused(rig_ask(rig, ADMIN, "delete_save,'name':'before-clear-3'"), ERROR_NOT_FOUND,
+    harness_do(harness, ADMIN, "restore,'name':'before-clear-3'");
+    harness_do(harness, ADMIN, "delete_save,'name':'before-clear-3'");
+    assert_refused(harness_ask(harness, ADMIN, "delete_save,'name':'before-clear-3'"),
+                   ERROR_NOT_FOUND, "no save");
+    assert_refused(harness_ask(harness, ADMIN, "restore,'name':'before-clear-3'"), ERROR_NOT_FOUND,
                    "no save");
-    assert_refused(rig_ask(rig, ADMIN, "restore,'name':'before-clear-3'"), ERROR_NOT_FOUND,
-                   "no save");
-    rig_settle(rig);
-    rig_crash(rig);
-    assert_int_equal(rig_cell(rig, 0, 0), 2);
+    harness_settle(harness);
+    harness_crash(harness);
+    assert_int_equal(harness_cell(harness, 0, 0), 2);
 }
 
-RIG_TEST(named_saves_have_a_limit) {
-    rig_open(rig);
+HARNESS_TEST(named_saves_have_a_limit) {
+    harness_open(harness);
     for (int i = 0; i < MAX_NAMED_SAVES; i++)
-        rig_do(rig, ADMIN, "save,'name':'%d'", i);
-    assert_refused(rig_ask(rig, ADMIN, "save,'name':'more'"), ERROR_TOO_LARGE, "1000");
-    rig_do(rig, ADMIN, "save,'name':'0'");
+        harness_do(harness, ADMIN, "save,'name':'%d'", i);
+    assert_refused(harness_ask(harness, ADMIN, "save,'name':'more'"), ERROR_TOO_LARGE, "1000");
+    harness_do(harness, ADMIN, "save,'name':'0'");
 }
 
-RIG_TEST(edits_tells_who_wrote_in_an_area_and_not_who_wrote_around_it) {
-    rig_open(rig);
-    int64_t first = rig_do(rig, BOB, "paste,'pattern':'3o!','x':5,'y':5")->seq;
-    rig_do(rig, ADMIN, "step");
+HARNESS_TEST(edits_tells_who_wrote_in_an_area_and_not_who_wrote_around_it) {
+    harness_open(harness);
+    int64_t first = harness_do(harness, BOB, "paste,'pattern':'3o!','x':5,'y':5")->seq;
+    harness_do(harness, ADMIN, "step");
     for (int i = 0; i < 5000; i++)
-        rig_send(rig, ANN, "set,'alive':[[0,0],[20,20]]");
-    rig_do(rig, ANN, "sync");
-    int64_t last = rig_do(rig, BOB, "erase,'x':4,'y':4,'w':3,'h':9")->seq;
-    rig_do(rig, ADMIN, "rule,'rule':'B36/S23'");
+        harness_send(harness, ANN, "set,'alive':[[0,0],[20,20]]");
+    harness_do(harness, ANN, "sync");
+    int64_t last = harness_do(harness, BOB, "erase,'x':4,'y':4,'w':3,'h':9")->seq;
+    harness_do(harness, ADMIN, "rule,'rule':'B36/S23'");
 
-    const Reply *found = rig_do(rig, ADMIN, "edits,'x':5,'y':5,'w':2,'h':2");
+    const Reply *found = harness_do(harness, ADMIN, "edits,'x':5,'y':5,'w':2,'h':2");
     assert_true(found->edit_count == 2 && found->editor_count == 1);
     assert_true(found->editors[0].edits == 2 && found->editors[0].first_seq == first);
     const EditInfo *edit = &found->edits[0];
@@ -157,112 +157,114 @@ RIG_TEST(edits_tells_who_wrote_in_an_area_and_not_who_wrote_around_it) {
     assert_string_equal(edit->kind, "erase");
     assert_string_equal(edit->name, "player-3");
 
-    found = rig_do(rig, ADMIN, "edits,'player':2,'before':%d,'limit':3", (int)last - 1);
+    found = harness_do(harness, ADMIN, "edits,'player':2,'before':%d,'limit':3", (int)last - 1);
     assert_true(found->edit_count == 3 && found->edits[0].seq == last - 2);
     assert_true(found->editor_count == 1 && found->editors[0].edits == 4999);
 
-    HistoryInfo history = rig_do(rig, ANN, "history")->history;
+    HistoryInfo history = harness_do(harness, ANN, "history")->history;
     assert_true(history.oldest_seq == 1 && history.last_edit_seq == last);
-    rig_do(rig, ADMIN, "revert,'players':[3],'since':%d", (int)first + 1);
-    assert_int_equal(rig_do(rig, ANN, "history")->history.last_edit_seq, last - 1);
-    assert_int_equal(rig_do(rig, ADMIN, "edits,'player':3")->edit_count, 1);
-    rig_do(rig, ADMIN, "clear");
-    assert_int_equal(rig_do(rig, ANN, "history")->history.last_edit_seq, 0);
+    harness_do(harness, ADMIN, "revert,'players':[3],'since':%d", (int)first + 1);
+    assert_int_equal(harness_do(harness, ANN, "history")->history.last_edit_seq, last - 1);
+    assert_int_equal(harness_do(harness, ADMIN, "edits,'player':3")->edit_count, 1);
+    harness_do(harness, ADMIN, "clear");
+    assert_int_equal(harness_do(harness, ANN, "history")->history.last_edit_seq, 0);
 }
 
-RIG_TEST(an_overview_is_fresh_when_stopped_and_at_most_half_a_second_old_when_running) {
-    rig_open(rig);
-    assert_int_equal(rig_do(rig, ANN, "overview")->overview->population, 0);
-    rig_do(rig, ANN, "set,'alive':[[-1000,-1],[1000,1]]");
-    const Overview *first = rig_do(rig, ANN, "overview")->overview;
+HARNESS_TEST(an_overview_is_fresh_when_stopped_and_at_most_half_a_second_old_when_running) {
+    harness_open(harness);
+    assert_int_equal(harness_do(harness, ANN, "overview")->overview->population, 0);
+    harness_do(harness, ANN, "set,'alive':[[-1000,-1],[1000,1]]");
+    const Overview *first = harness_do(harness, ANN, "overview")->overview;
     assert_true(first->colors[2] == 2 && rect_equal(first->bounds, (Rect){-1000, -1, 2001, 3}));
     assert_true(first->map.level == 4 && rect_equal(first->map.positions, (Rect){-1, -1, 2, 2}));
     assert_int_equal(chunk_get(&first->chunks[3], 62, 0), 2);
 
-    rig_do(rig, ADMIN, "start");
-    rig_pass(rig, 499 * MILLISECOND_NS);
-    assert_int_equal(rig_do(rig, BOB, "overview")->overview->serial, first->serial);
-    rig_pass(rig, MILLISECOND_NS);
-    assert_int_equal(rig_do(rig, BOB, "overview")->overview->population, 0);
+    harness_do(harness, ADMIN, "start");
+    harness_pass(harness, 499 * MILLISECOND_NS);
+    assert_int_equal(harness_do(harness, BOB, "overview")->overview->serial, first->serial);
+    harness_pass(harness, MILLISECOND_NS);
+    assert_int_equal(harness_do(harness, BOB, "overview")->overview->population, 0);
 }
 
-static int64_t file_bytes(const Rig *rig) {
-    return folder_query(&rig->folder, "PRAGMA page_count") * 4096;
+static int64_t file_bytes(const Harness *harness) {
+    return folder_query(&harness->folder, "PRAGMA page_count") * 4096;
 }
 
-RIG_TEST(history_stays_within_its_budget_and_says_what_is_gone) {
+HARNESS_TEST(history_stays_within_its_budget_and_says_what_is_gone) {
     const int64_t budget = 512 * KIB;
-    rig->config.max_history_bytes = budget;
-    rig_open(rig);
-    int64_t empty_bytes = file_bytes(rig);
-    rig_do(rig, BOB, "toggle,'x':500,'y':0");
-    rig_do(rig, ADMIN, "save,'name':'early'");
+    harness->config.max_history_bytes = budget;
+    harness_open(harness);
+    int64_t empty_bytes = file_bytes(harness);
+    harness_do(harness, BOB, "toggle,'x':500,'y':0");
+    harness_do(harness, ADMIN, "save,'name':'early'");
     int64_t most_bytes = 0;
     for (int round = 0; round < 100; round++) {
         for (int i = 0; i < 40; i++)
-            rig_send(rig, ANN, "fill,'x':0,'y':0,'w':64,'h':64");
-        rig_do(rig, ADMIN, "step");
-        rig_settle(rig);
-        most_bytes = number_max(most_bytes, file_bytes(rig) - empty_bytes);
+            harness_send(harness, ANN, "fill,'x':0,'y':0,'w':64,'h':64");
+        harness_do(harness, ADMIN, "step");
+        harness_settle(harness);
+        most_bytes = number_max(most_bytes, file_bytes(harness) - empty_bytes);
     }
     assert_in_range(most_bytes, budget * 3 / 4, budget * 9 / 8);
 
-    int oldest = (int)rig_do(rig, ANN, "history")->history.oldest_generation;
+    int oldest = (int)harness_do(harness, ANN, "history")->history.oldest_generation;
     char named[64];
     snprintf(named, sizeof named, "the oldest generation is %d,", oldest);
     assert_in_range(oldest, 75, 90);
-    assert_refused(rig_ask(rig, ADMIN, "rewind,'generation':%d", oldest - 1), ERROR_OUT_OF_RANGE,
-                   named);
-    assert_refused(rig_ask(rig, ADMIN, "revert,'players':[3]"), ERROR_OUT_OF_RANGE, named);
-    rig_do(rig, ADMIN, "rewind,'generation':%d", oldest);
-    rig_do(rig, ADMIN, "revert,'players':[3],'since':3");
-    rig_do(rig, ADMIN, "restore,'name':'early'");
-    assert_int_equal(rig_cell(rig, 500, 0), 3);
+    assert_refused(harness_ask(harness, ADMIN, "rewind,'generation':%d", oldest - 1),
+                   ERROR_OUT_OF_RANGE, named);
+    assert_refused(harness_ask(harness, ADMIN, "revert,'players':[3]"), ERROR_OUT_OF_RANGE, named);
+    harness_do(harness, ADMIN, "rewind,'generation':%d", oldest);
+    harness_do(harness, ADMIN, "revert,'players':[3],'since':3");
+    harness_do(harness, ADMIN, "restore,'name':'early'");
+    assert_int_equal(harness_cell(harness, 500, 0), 3);
 }
 
-RIG_TEST(checkpoints_are_thinned_before_any_history_goes) {
-    rig->config.max_history_bytes = 64 * KIB;
-    rig->readings_per_second = 23;
-    rig_open(rig);
-    rig_do(rig, ADMIN, "clear,'rule':'B1357/S1357:T127,127'");
-    rig_do(rig, ANN, "fill,'x':-63,'y':-63,'w':127,'h':127");
-    rig_do(rig, ADMIN, "step,'generations':6000");
-    rig_settle(rig);
-    assert_in_range(folder_query(&rig->folder, "SELECT max(id) FROM checkpoints"), 50, 6000);
-    assert_in_range(folder_query(&rig->folder, "SELECT count(*) FROM checkpoints"), 15, 30);
-    assert_int_equal(rig_do(rig, ANN, "history")->history.oldest_generation, 0);
+HARNESS_TEST(checkpoints_are_thinned_before_any_history_goes) {
+    harness->config.max_history_bytes = 64 * KIB;
+    harness->readings_per_second = 23;
+    harness_open(harness);
+    harness_do(harness, ADMIN, "clear,'rule':'B1357/S1357:T127,127'");
+    harness_do(harness, ANN, "fill,'x':-63,'y':-63,'w':127,'h':127");
+    harness_do(harness, ADMIN, "step,'generations':6000");
+    harness_settle(harness);
+    assert_in_range(folder_query(&harness->folder, "SELECT max(id) FROM checkpoints"), 50, 6000);
+    assert_in_range(folder_query(&harness->folder, "SELECT count(*) FROM checkpoints"), 15, 30);
+    assert_int_equal(harness_do(harness, ANN, "history")->history.oldest_generation, 0);
     assert_true(
-        folder_query(&rig->folder, "SELECT count(*) FROM checkpoints WHERE generation > 3000") >
-        2 * folder_query(&rig->folder, "SELECT count(*) FROM checkpoints WHERE generation < 3000"));
+        folder_query(&harness->folder, "SELECT count(*) FROM checkpoints WHERE generation > 3000") >
+        2 * folder_query(&harness->folder,
+                         "SELECT count(*) FROM checkpoints WHERE generation < 3000"));
 }
 
 // Its replay makes the old ones untrue, so without new ones the whole game would be one stretch.
-RIG_TEST(a_long_revert_leaves_true_checkpoints_behind_it) {
-    rig->readings_per_second = 23;
-    rig_open(rig);
-    rig_do(rig, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
-    rig_do(rig, BOB, "erase,'x':0,'y':0,'w':1,'h':9");
-    rig_do(rig, ADMIN, "step,'generations':2000");
-    rig_do(rig, ADMIN, "revert,'players':[3]");
-    assert_true(folder_query(&rig->folder, "SELECT count(*) FROM checkpoints") > 5);
+HARNESS_TEST(a_long_revert_leaves_true_checkpoints_behind_it) {
+    harness->readings_per_second = 23;
+    harness_open(harness);
+    harness_do(harness, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
+    harness_do(harness, BOB, "erase,'x':0,'y':0,'w':1,'h':9");
+    harness_do(harness, ADMIN, "step,'generations':2000");
+    harness_do(harness, ADMIN, "revert,'players':[3]");
+    assert_true(folder_query(&harness->folder, "SELECT count(*) FROM checkpoints") > 5);
     for (int cells = 499; cells > 0; cells -= 41) {
-        rig_do(rig, ADMIN, "rewind,'generation':%d", 4 * cells);
-        assert_true(rig_population(rig) == 5 && rig_cell(rig, cells, cells + 2) == 2);
+        harness_do(harness, ADMIN, "rewind,'generation':%d", 4 * cells);
+        assert_true(harness_population(harness) == 5 &&
+                    harness_cell(harness, cells, cells + 2) == 2);
     }
 }
 
-RIG_TEST(old_automatic_saves_go_to_fit_the_budget_but_never_the_newest) {
-    rig->config.max_history_bytes = 96 * KIB;
-    rig_open(rig);
+HARNESS_TEST(old_automatic_saves_go_to_fit_the_budget_but_never_the_newest) {
+    harness->config.max_history_bytes = 96 * KIB;
+    harness_open(harness);
     for (int side = 300; side <= 900; side += 300) {
-        rig_do(rig, ADMIN, "fill,'x':0,'y':0,'w':%d,'h':%d", side, side);
-        rig_do(rig, ADMIN, "clear");
-        rig_settle(rig);
+        harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':%d,'h':%d", side, side);
+        harness_do(harness, ADMIN, "clear");
+        harness_settle(harness);
     }
-    assert_int_equal(rig_do(rig, ADMIN, "saves")->save_count, 3);
-    const char *newest = rig_do(rig, ADMIN, "clear")->saved;
-    rig_settle(rig);
-    const Reply *list = rig_do(rig, ADMIN, "saves");
+    assert_int_equal(harness_do(harness, ADMIN, "saves")->save_count, 3);
+    const char *newest = harness_do(harness, ADMIN, "clear")->saved;
+    harness_settle(harness);
+    const Reply *list = harness_do(harness, ADMIN, "saves");
     assert_int_equal(list->save_count, 1);
     assert_string_equal(list->saves[0].name, newest);
 }

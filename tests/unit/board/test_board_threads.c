@@ -1,6 +1,6 @@
 // A board on its own threads and the real clock, with every kind of work going on at once.
 #include "base/random.h"
-#include "rig.h"
+#include "harness.h"
 #include "system/limits.h"
 
 #include <semaphore.h>
@@ -50,12 +50,12 @@ static int take_replies(Board *board, int64_t *seq) {
     return count;
 }
 
-RIG_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
-    rig->config.clock = clock_system();
-    rig->config.threads = 2;
-    rig->config.interval_ms = 1;
-    rig->config.max_history_bytes = 128 * KIB;
-    Board *board = rig_open(rig)->board;
+HARNESS_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
+    harness->config.clock = clock_system();
+    harness->config.threads = 2;
+    harness->config.interval_ms = 1;
+    harness->config.max_history_bytes = 128 * KIB;
+    Board *board = harness_open(harness)->board;
     sem_t news;
     sem_init(&news, 0, 0);
     board_start_threads(board, wake, &news);
@@ -64,9 +64,8 @@ RIG_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
     int64_t seq = 0;
     for (int sent = 0, answered = 0; answered < COMMANDS; answered += take_replies(board, &seq)) {
         for (; sent < COMMANDS && sent - answered < IN_FLIGHT; sent++) {
-            const char *request =
-                REQUESTS[random_next(&random) % (sizeof REQUESTS / sizeof *REQUESTS)];
-            rig_send(rig, (Who){sent % 3 + 1, ROLE_ADMIN, 0}, "%s", request);
+            const char *request = REQUESTS[random_next(&random) % ARRAY_LENGTH(REQUESTS)];
+            harness_send(harness, (Who){sent % 3 + 1, ROLE_ADMIN, 0}, "%s", request);
         }
         assert_true(board_stats(board).store_bytes > 0);
         sem_wait(&news);
@@ -74,11 +73,11 @@ RIG_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
     board_stop_threads(board);
     sem_destroy(&news);
 
-    uint64_t cells = hash_cells(rig_world(rig));
-    int64_t generation = rig_generation(rig);
-    rig_restart(rig);
-    assert_int_equal(rig_generation(rig), generation);
-    assert_int_equal(hash_cells(rig_world(rig)), cells);
+    uint64_t cells = harness_hash(harness);
+    int64_t generation = harness_generation(harness);
+    harness_restart(harness);
+    assert_int_equal(harness_generation(harness), generation);
+    assert_int_equal(harness_hash(harness), cells);
     assert_true(seq > COMMANDS / 4);
 }
 

@@ -1,6 +1,6 @@
 // The files that a store opens, and those that it refuses and leaves alone.
 #include "board/writes.h"
-#include "rig.h"
+#include "harness.h"
 #include "store/store.h"
 #include "support/reference.h"
 #include "system/file.h"
@@ -16,17 +16,17 @@ static Buffer read_whole(const char *path) {
     return bytes;
 }
 
-static void write_store(const Rig *rig, const char *bytes, size_t length) {
-    FILE *file = fopen(folder_store(&rig->folder).path, "wb");
+static void write_store(const Harness *harness, const char *bytes, size_t length) {
+    FILE *file = fopen(folder_store(&harness->folder).text, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, length, file), length);
     fclose(file);
 }
 
 // version1.sqlite was written by the first release, and must never be made again or changed.
-static void install_fixture(const Rig *rig) {
+static void install_fixture(const Harness *harness) {
     Buffer bytes = read_whole(FIXTURES "/version1.sqlite");
-    write_store(rig, bytes.data, bytes.length);
+    write_store(harness, bytes.data, bytes.length);
     buffer_free(&bytes);
 }
 
@@ -46,15 +46,15 @@ static Reference *play_opening(bool with_second_player) {
     return reference;
 }
 
-static void assert_opening(const Rig *rig, bool with_second_player) {
+static void assert_opening(const Harness *harness, bool with_second_player) {
     Reference *reference = play_opening(with_second_player);
-    assert_true(reference_matches(reference, rig_world(rig), 0));
+    assert_true(reference_matches(reference, harness_world(harness), 0));
     reference_destroy(reference);
 }
 
-RIG_TEST(a_version_1_store_opens_with_its_settings_and_people) {
-    install_fixture(rig);
-    const Status *status = &rig_open(rig)->status;
+HARNESS_TEST(a_version_1_store_opens_with_its_settings_and_people) {
+    install_fixture(harness);
+    const Status *status = &harness_open(harness)->status;
     char rule[RULE_TEXT_SIZE];
     rule_format(&status->rule, rule);
     assert_string_equal(rule, "B36/S23:T200,100");
@@ -62,9 +62,9 @@ RIG_TEST(a_version_1_store_opens_with_its_settings_and_people) {
     assert_true(!status->running && status->interval_ms == 40 && status->generations_per_tick == 2);
     assert_true(status->guests == ROLE_VIEWER && !status->chat && status->lock_count == 1);
     assert_true(rect_equal(status->locks[0].area, (Rect){70, 30, 20, 15}));
-    assert_int_equal(rig_cell(rig, 81, 41), 10);
+    assert_int_equal(harness_cell(harness, 81, 41), 10);
 
-    People people = rig_people(rig);
+    People people = harness_people(harness);
     Digest key = secret_digest("key of the first player");
     assert_true(people.player_count == 2 && people.last_player.color == 5);
     assert_true(people.last_player.has_key && secret_equal(&people.last_player.key, &key));
@@ -74,46 +74,47 @@ RIG_TEST(a_version_1_store_opens_with_its_settings_and_people) {
     assert_string_equal(people.invite.label, "helpers");
 }
 
-RIG_TEST(a_version_1_store_opens_with_its_history_and_saves) {
-    install_fixture(rig);
-    uint64_t present = hash_cells(rig_world(rig_open(rig)));
-    assert_int_equal(rig_do(rig, ADMIN, "edits")->edit_count, 5);
-    assert_int_equal(rig_do(rig, ADMIN, "saves")->save_count, 3);
+HARNESS_TEST(a_version_1_store_opens_with_its_history_and_saves) {
+    install_fixture(harness);
+    uint64_t present = harness_hash(harness_open(harness));
+    assert_int_equal(harness_do(harness, ADMIN, "edits")->edit_count, 5);
+    assert_int_equal(harness_do(harness, ADMIN, "saves")->save_count, 3);
 
     // The present came from its newest checkpoint. Replaying the journal must lead to the same.
-    rig_do(rig, ADMIN, "rewind,'seq':8");
-    rig_do(rig, ADMIN, "step,'generations':10");
-    rig_do(rig, (Who){5, ROLE_EDITOR, 0}, "toggle,'x':-90,'y':-40");
-    rig_do(rig, ADMIN, "step,'generations':4");
-    assert_int_equal(hash_cells(rig_world(rig)), present);
+    harness_do(harness, ADMIN, "rewind,'seq':8");
+    harness_do(harness, ADMIN, "step,'generations':10");
+    harness_do(harness, (Who){5, ROLE_EDITOR, 0}, "toggle,'x':-90,'y':-40");
+    harness_do(harness, ADMIN, "step,'generations':4");
+    assert_int_equal(harness_hash(harness), present);
 
-    rig_do(rig, ADMIN, "rewind,'generation':40");
-    assert_opening(rig, true);
-    rig_do(rig, ADMIN, "revert,'players':[3]");
-    assert_opening(rig, false);
-    rig_do(rig, ADMIN, "restore,'name':'two colours'");
-    assert_opening(rig, true);
-    assert_int_equal(rig_do(rig, ADMIN, "restore,'name':'before-rewind-9'")->generation, 70);
-    rig_do(rig, ADMIN, "restore,'name':'before-clear-3'");
-    assert_int_equal(rig_cell(rig, -999999, 1000000), 5);
+    harness_do(harness, ADMIN, "rewind,'generation':40");
+    assert_opening(harness, true);
+    harness_do(harness, ADMIN, "revert,'players':[3]");
+    assert_opening(harness, false);
+    harness_do(harness, ADMIN, "restore,'name':'two colours'");
+    assert_opening(harness, true);
+    assert_int_equal(harness_do(harness, ADMIN, "restore,'name':'before-rewind-9'")->generation,
+                     70);
+    harness_do(harness, ADMIN, "restore,'name':'before-clear-3'");
+    assert_int_equal(harness_cell(harness, -999999, 1000000), 5);
 }
 
-static void assert_left_alone(Rig *rig, const char *reason) {
-    Folder store = folder_store(&rig->folder);
-    Buffer before = read_whole(store.path);
-    rig->config.fresh = true;
-    Error error = rig_fail_to_open(rig);
-    assert_contains(error.message, store.path);
+static void assert_left_alone(Harness *harness, const char *reason) {
+    Path store = folder_store(&harness->folder);
+    Buffer before = read_whole(store.text);
+    harness->config.fresh = true;
+    Error error = harness_fail_to_open(harness);
+    assert_contains(error.message, store.text);
     assert_contains(error.message, reason);
 
-    Buffer after = read_whole(store.path);
+    Buffer after = read_whole(store.text);
     assert_int_equal(after.length, before.length);
     assert_true(memcmp(after.data, before.data, before.length) == 0);
     buffer_free(&before);
     buffer_free(&after);
 }
 
-RIG_TEST(a_store_that_is_newer_foreign_or_inconsistent_is_refused_by_name) {
+HARNESS_TEST(a_store_that_is_newer_foreign_or_inconsistent_is_refused_by_name) {
     static const char *const cases[][2] = {
         {"PRAGMA user_version = 2", "newer version"},
         {"PRAGMA application_id = 0", "not a Lifeboard store"},
@@ -130,59 +131,59 @@ RIG_TEST(a_store_that_is_newer_foreign_or_inconsistent_is_refused_by_name) {
         {"UPDATE status SET rule = 'B9'", "damaged"},
         {"UPDATE status SET interval_ms = -1", "makes no sense"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        install_fixture(rig);
-        folder_query(&rig->folder, cases[i][0]);
-        assert_left_alone(rig, cases[i][1]);
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        install_fixture(harness);
+        folder_query(&harness->folder, cases[i][0]);
+        assert_left_alone(harness, cases[i][1]);
     }
 }
 
-RIG_TEST(a_store_that_is_cut_short_or_overwritten_is_refused_by_name) {
+HARNESS_TEST(a_store_that_is_cut_short_or_overwritten_is_refused_by_name) {
     Buffer bytes = read_whole(FIXTURES "/version1.sqlite");
     const size_t lengths[] = {0, 1, 100, 4096, bytes.length / 2, bytes.length - 4096};
-    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
-        write_store(rig, bytes.data, lengths[i]);
-        assert_left_alone(rig, "damaged");
+    for (size_t i = 0; i < ARRAY_LENGTH(lengths); i++) {
+        write_store(harness, bytes.data, lengths[i]);
+        assert_left_alone(harness, "damaged");
     }
     for (size_t page = 0; page < bytes.length; page += 4096) {
         Buffer spoilt = read_whole(FIXTURES "/version1.sqlite");
         memset(spoilt.data + page, 0xA5, 4096);
-        write_store(rig, spoilt.data, spoilt.length);
-        assert_left_alone(rig, "damaged");
+        write_store(harness, spoilt.data, spoilt.length);
+        assert_left_alone(harness, "damaged");
         buffer_free(&spoilt);
     }
     buffer_free(&bytes);
 }
 
-RIG_TEST(damage_to_the_past_fails_only_what_needs_it) {
-    install_fixture(rig);
-    folder_query(&rig->folder, "UPDATE journal SET writes = x'00' WHERE seq = 5");
-    uint64_t present = hash_cells(rig_world(rig_open(rig)));
-    assert_refused(rig_ask(rig, ADMIN, "rewind,'generation':35"), ERROR_STORAGE, "damaged");
-    assert_int_equal(hash_cells(rig_world(rig)), present);
-    rig_do(rig, ADMIN, "rewind,'generation':61");
+HARNESS_TEST(damage_to_the_past_fails_only_what_needs_it) {
+    install_fixture(harness);
+    folder_query(&harness->folder, "UPDATE journal SET writes = x'00' WHERE seq = 5");
+    uint64_t present = harness_hash(harness_open(harness));
+    assert_refused(harness_ask(harness, ADMIN, "rewind,'generation':35"), ERROR_STORAGE, "damaged");
+    assert_int_equal(harness_hash(harness), present);
+    harness_do(harness, ADMIN, "rewind,'generation':61");
 }
 
-RIG_TEST(a_folder_has_one_store_open_at_a_time) {
+HARNESS_TEST(a_folder_has_one_store_open_at_a_time) {
     Error error;
-    rig_open(rig);
-    assert_null(store_open(rig->folder.path, GIB, &error));
+    harness_open(harness);
+    assert_null(store_open(harness->folder.text, GIB, &error));
     assert_contains(error.message, "in use by another server");
-    rig_restart(rig);
+    harness_restart(harness);
 }
 
-RIG_TEST(a_first_start_that_fails_at_any_write_does_not_spoil_the_next) {
+HARNESS_TEST(a_first_start_that_fails_at_any_write_does_not_spoil_the_next) {
     Error error;
-    for (int64_t number = 1; !rig->board; number++) {
-        folder_remove(&rig->folder);
-        rig->folder = folder_create();
-        *rig->disk = (Disk){.first_failure = number, .last_failure = INT64_MAX};
-        rig->board = board_open(&rig->config, &error);
-        disk_make_room(rig->disk);
-        if (!rig->board)
-            rig_close(rig_open(rig));
+    for (int64_t number = 1; !harness->board; number++) {
+        folder_remove(&harness->folder);
+        harness->folder = folder_create();
+        *harness->disk = (Disk){.first_failure = number, .last_failure = INT64_MAX};
+        harness->board = board_open(&harness->config, &error);
+        disk_make_room(harness->disk);
+        if (!harness->board)
+            harness_close(harness_open(harness));
     }
-    assert_true(rig->disk->writes > 30);
+    assert_true(harness->disk->writes > 30);
 }
 
 TEST(writes_that_are_cut_short_are_noticed) {

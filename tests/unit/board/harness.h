@@ -1,6 +1,7 @@
 // A board under test: run without threads on a clock of the test's own, and asked in JSON.
 #pragma once
 
+#include "base/memory.h"
 #include "board/board.h"
 #include "disk.h"
 #include "support/test.h"
@@ -20,9 +21,9 @@ typedef struct Who {
 // A step that no test has time for, on a board that does not settle.
 #define ENDLESS_STEP "step,'generations':1000000000000"
 
-typedef struct Rig {
+typedef struct Harness {
     BoardConfig config; // may be changed before opening
-    Folder folder;
+    Path folder;
     Disk *disk;
     Board *board;
     int64_t now_ns;
@@ -36,39 +37,39 @@ typedef struct Rig {
     int64_t progress_count, progress_done;
     Command **replies; // in order; they last until the board is closed
     size_t reply_count, reply_capacity;
-} Rig;
+} Harness;
 
 // Not yet open, with generous limits, no rates, and a folder of its own.
-Rig *rig_create(void);
+Harness *harness_create(void);
 // Closes it if need be, and removes the folder.
-void rig_destroy(Rig *rig);
-Rig *rig_open(Rig *rig);
-void rig_close(Rig *rig);
-void rig_restart(Rig *rig);
+void harness_destroy(Harness *harness);
+Harness *harness_open(Harness *harness);
+void harness_close(Harness *harness);
+void harness_restart(Harness *harness);
 // Carries on from what a kill would have left.
-void rig_crash(Rig *rig);
+void harness_crash(Harness *harness);
 // The message with which the board refuses to open.
-Error rig_fail_to_open(Rig *rig);
+Error harness_fail_to_open(Harness *harness);
 
-// A test that is given a rig that is not yet open, on a fresh Disk.
-#define RIG_TEST(name)                                                                             \
-    static void name##_with(Rig *rig);                                                             \
+// Defines a test that is given a harness, not yet open, on a fresh Disk.
+#define HARNESS_TEST(name)                                                                         \
+    static void name##_with(Harness *harness);                                                     \
     TEST(name) {                                                                                   \
         Disk *disk = disk_install();                                                               \
-        Rig *rig = rig_create();                                                                   \
-        rig->disk = disk;                                                                          \
-        name##_with(rig);                                                                          \
-        rig_destroy(rig);                                                                          \
+        Harness *harness = harness_create();                                                       \
+        harness->disk = disk;                                                                      \
+        name##_with(harness);                                                                      \
+        harness_destroy(harness);                                                                  \
     }                                                                                              \
-    static void name##_with(Rig *rig)
+    static void name##_with(Harness *harness)
 
 // Requests are JSON with ' for ", less the braces, and with the type first: "toggle,'x':1,'y':2".
-Command *rig_make_command(Who who, const char *text);
-#define RIG_FORMAT __attribute__((format(printf, 3, 4)))
-Command *rig_send(Rig *rig, Who who, const char *format, ...) RIG_FORMAT;
+Command *harness_make_command(Who who, const char *text);
+#define HARNESS_FORMAT __attribute__((format(printf, 3, 4)))
+Command *harness_send(Harness *harness, Who who, const char *format, ...) HARNESS_FORMAT;
 // These two also wait for the reply. The first demands an ack.
-const Reply *rig_do(Rig *rig, Who who, const char *format, ...) RIG_FORMAT;
-const Reply *rig_ask(Rig *rig, Who who, const char *format, ...) RIG_FORMAT;
+const Reply *harness_do(Harness *harness, Who who, const char *format, ...) HARNESS_FORMAT;
+const Reply *harness_ask(Harness *harness, Who who, const char *format, ...) HARNESS_FORMAT;
 
 #define assert_refused(reply, expected_code, part)                                                 \
     do {                                                                                           \
@@ -78,15 +79,15 @@ const Reply *rig_ask(Rig *rig, Who who, const char *format, ...) RIG_FORMAT;
     } while (0)
 
 // One board_work(), whose events it takes. Returns when the next is due.
-int64_t rig_turn(Rig *rig);
-void rig_turns(Rig *rig, int count);
-bool rig_has_reply(const Rig *rig, const Command *command);
+int64_t harness_turn(Harness *harness);
+void harness_turns(Harness *harness, int count);
+bool harness_has_reply(const Harness *harness, const Command *command);
 // Works until the reply comes, moving the clock on whenever the board waits for it.
-const Reply *rig_wait(Rig *rig, const Command *command);
+const Reply *harness_wait(Harness *harness, const Command *command);
 // Works until nothing is due now.
-void rig_settle(Rig *rig);
+void harness_settle(Harness *harness);
 // Works through that much time, doing everything punctually.
-void rig_pass(Rig *rig, int64_t duration_ns);
+void harness_pass(Harness *harness, int64_t duration_ns);
 
 // The roster in brief.
 typedef struct People {
@@ -96,12 +97,12 @@ typedef struct People {
     Invite invite;
 } People;
 
-People rig_people(Rig *rig);
+People harness_people(Harness *harness);
 
 // The board's own, to look at.
-World *rig_world(const Rig *rig);
-int64_t rig_generation(const Rig *rig);
-int64_t rig_population(const Rig *rig);
-int rig_cell(const Rig *rig, int64_t x, int64_t y);
-// A hash of the cells and their colours.
-uint64_t hash_cells(World *world);
+World *harness_world(const Harness *harness);
+int64_t harness_generation(const Harness *harness);
+int64_t harness_population(const Harness *harness);
+int harness_cell(const Harness *harness, int64_t x, int64_t y);
+// The scene_hash() of its cells and their colours.
+uint64_t harness_hash(const Harness *harness);

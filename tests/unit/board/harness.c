@@ -1,0 +1,277 @@
+// Running a board under test.
+#include "harness.h"
+
+#include "base/memory.h"
+#include "board/state.h"
+#include "unit/life/scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// A board that takes more turns than this over anything is stuck.
+#define MAX_TURNS 1000000
+
+static int64_t read_now(void *context) {
+    Harness *harness = context;
+    if (harness->readings_per_second && ++harness->readings % harness->readings_per_second == 0)
+        harness->now_ns += SECOND_NS;
+    return harness->now_ns;
+}
+
+static int64_t read_wall(void *context) {
+    const Harness *harness = context;
+    return INT64_C(1700000000000) + harness->now_ns / MILLISECOND_NS;
+}
+
+Harness *harness_create(void) {
+    Harness *harness = memory_alloc(sizeof *harness);
+    harness->folder = folder_create();
+    harness->now_ns = 10 * SECOND_NS;
+    harness->config = (BoardConfig){
+        .folder = harness->folder.text,
+        .clock = {read_now, read_wall, harness},
+        .max_memory_bytes = GIB,
+        .max_history_bytes = GIB,
+        .guests = ABSENT,
+        .interval_ms = 250,
+    };
+    return harness;
+}
+
+void harness_destroy(Harness *harness) {
+    if (harness->board)
+        harness_close(harness);
+    folder_remove(&harness->folder);
+    free(harness);
+}
+
+static void take_event(Harness *harness, Event *event) {
+    if (event->kind == EVENT_STATUS) {
+        harness->status = *event->status;
+        harness->status_count++;
+    } else if (event->kind == EVENT_FRAME) {
+        frame_destroy(harness->frame);
+        harness->frame = event->frame;
+        event->frame = NULL;
+    } else if (event->kind == EVENT_PROGRESS) {
+        assert_in_range(event->progress.done, 0, event->progress.total);
+        harness->progress_count++;
+        harness->progress_done = event->progress.done;
+    } else {
+        harness->replies = memory_reserve(harness->replies, &harness->reply_capacity,
+                                          harness->reply_count + 1, sizeof(Command *));
+        harness->replies[harness->reply_count++] = event->command;
+        event->command = NULL;
+    }
+}
+
+static void take_events(Harness *harness) {
+    for (Event *event = board_take_events(harness->board), *next; event; event = next) {
+        next = event->next;
+        take_event(harness, event);
+        event_destroy(event);
+    }
+}
+
+Harness *harness_open(Harness *harness) {
+    Error error;
+    harness->board = board_open(&harness->config, &error);
+    if (!harness->board)
+        fail_msg("%s", error.message);
+    harness->status_count = 0;
+    take_events(harness);
+    assert_int_equal(harness->status_count, 1);
+    return harness;
+}
+
+Error harness_fail_to_open(Harness *harness) {
+    Error error;
+    assert_null(board_open(&harness->config, &error));
+    return error;
+}
+
+void harness_close(Harness *harness) {
+    board_close(harness->board);
+    for (size_t i = 0; i < harness->reply_count; i++)
+        command_destroy(harness->replies[i]);
+    free(harness->replies);
+    frame_destroy(harness->frame);
+    harness->board = NULL;
+    harness->frame = NULL;
+    harness->replies = NULL;
+    harness->reply_count = harness->reply_capacity = 0;
+}
+
+void harness_restart(Harness *harness) {
+    harness_close(harness);
+    harness_open(harness);
+}
+
+void harness_crash(Harness *harness) {
+    Path remains = folder_copy(&harness->folder);
+    harness_close(harness);
+    folder_remove(&harness->folder);
+    harness->folder = remains;
+    harness_open(harness);
+}
+
+static Request parse_request(const char *text) {
+    Buffer json = {0};
+    int type_length = (int)strcspn(text, ",");
+    buffer_printf(&json, "{'id':1,'type':'%.*s'%s}", type_length, text, text + type_length);
+    for (char *quote = json.data; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    Request request;
+    Error error;
+    if (!request_parse(json.data, json.length, ROLE_ADMIN, &request, &error))
+        fail_msg("%.200s: %s", json.data, error.message);
+    buffer_free(&json);
+    return request;
+}
+
+Command *harness_make_command(Who who, const char *text) {
+    Request request = parse_request(text);
+    Command *command = command_create(&request);
+    command->connection = who.id;
+    command->role = who.role;
+    command->view = (View){0, rect_coarsen(command->request.area, CHUNK_SHIFT)};
+
+    int64_t host = who.address ? who.address : 1000 + who.id;
+    command->player = (Player){
+        .id = who.id,
+        .color = (int)((who.id - 1) % 15 + 1),
+        .address =
+            {{[10] = 0xFF, 0xFF, 10, (uint8_t)(host >> 16), (uint8_t)(host >> 8), (uint8_t)host}},
+    };
+    snprintf(command->player.name, NAME_SIZE, "player-%d", (int)who.id);
+    return command;
+}
+
+__attribute__((format(printf, 3, 0))) static Command *send_list(Harness *harness, Who who,
+                                                                const char *format, va_list list) {
+    char *text = NULL;
+    assert_true(vasprintf(&text, format, list) > 0);
+    Command *command = harness_make_command(who, text);
+    free(text);
+    board_submit(harness->board, command);
+    return command;
+}
+
+#define SEND_ARGUMENTS(command)                                                                    \
+    va_list list;                                                                                  \
+    va_start(list, format);                                                                        \
+    (command) = send_list(harness, who, format, list);                                             \
+    va_end(list)
+
+Command *harness_send(Harness *harness, Who who, const char *format, ...) {
+    Command *command;
+    SEND_ARGUMENTS(command);
+    return command;
+}
+
+const Reply *harness_ask(Harness *harness, Who who, const char *format, ...) {
+    Command *command;
+    SEND_ARGUMENTS(command);
+    return harness_wait(harness, command);
+}
+
+const Reply *harness_do(Harness *harness, Who who, const char *format, ...) {
+    Command *command;
+    SEND_ARGUMENTS(command);
+    const Reply *reply = harness_wait(harness, command);
+    if (reply->error.code != ERROR_NONE)
+        fail_msg("%s: %s", format, reply->error.message);
+    return reply;
+}
+
+int64_t harness_turn(Harness *harness) {
+    int64_t due_ns = board_work(harness->board);
+    take_events(harness);
+    return due_ns;
+}
+
+void harness_turns(Harness *harness, int count) {
+    for (int i = 0; i < count; i++)
+        harness_turn(harness);
+}
+
+bool harness_has_reply(const Harness *harness, const Command *command) {
+    for (size_t i = harness->reply_count; i-- > 0;)
+        if (harness->replies[i] == command)
+            return true;
+    return false;
+}
+
+const Reply *harness_wait(Harness *harness, const Command *command) {
+    int64_t due_ns = 0;
+    for (int turns = 0; !harness_has_reply(harness, command); turns++) {
+        if (due_ns == NEVER_NS || turns == MAX_TURNS)
+            fail_msg("no reply to %s", request_name(command->request.type));
+        harness->now_ns = number_max(harness->now_ns, due_ns);
+        due_ns = harness_turn(harness);
+    }
+    return &command->reply;
+}
+
+void harness_settle(Harness *harness) {
+    harness_pass(harness, 0);
+}
+
+void harness_pass(Harness *harness, int64_t duration_ns) {
+    int64_t until_ns = harness->now_ns + duration_ns;
+    for (int turns = 0;; turns++) {
+        assert_int_not_equal(turns, MAX_TURNS);
+        int64_t due_ns = harness_turn(harness);
+        if (due_ns > number_max(until_ns, harness->now_ns))
+            break;
+        harness->now_ns = number_max(harness->now_ns, due_ns);
+    }
+    harness->now_ns = number_max(harness->now_ns, until_ns);
+}
+
+static void count_player(void *context, const Player *player) {
+    People *people = context;
+    if (people->player_count++ == 0)
+        people->first_player = *player;
+    people->last_player = *player;
+}
+
+static void count_ban(void *context, const Ban *ban) {
+    People *people = context;
+    people->ban_count++;
+    people->ban = *ban;
+}
+
+static void count_invite(void *context, const Invite *invite) {
+    People *people = context;
+    people->invite_count++;
+    people->invite = *invite;
+}
+
+People harness_people(Harness *harness) {
+    People people = {0};
+    Error error;
+    assert_true(board_read_roster(
+        harness->board, &(Roster){count_player, count_ban, count_invite, &people}, &error));
+    return people;
+}
+
+World *harness_world(const Harness *harness) {
+    return harness->board->world;
+}
+
+int64_t harness_generation(const Harness *harness) {
+    return world_generation(harness_world(harness));
+}
+
+int64_t harness_population(const Harness *harness) {
+    return world_population(harness_world(harness));
+}
+
+int harness_cell(const Harness *harness, int64_t x, int64_t y) {
+    return world_get(harness_world(harness), (Point){x, y});
+}
+
+uint64_t harness_hash(const Harness *harness) {
+    return scene_hash(harness_world(harness));
+}
