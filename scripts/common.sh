@@ -27,7 +27,7 @@ package_is_present() {
     libcmocka-dev) pkg-config --exists cmocka ;;
     libclang-rt-dev) compgen -G "$(clang --print-runtime-dir)/libclang_rt.fuzzer*" ;;
     libc6-dev-arm64-cross) echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -E - ;;
-    *) command -v "$(package_program "$1")" ;;
+    *) type -P "$(package_program "$1")" ;;
     esac >/dev/null 2>&1
 }
 

@@ -5,16 +5,13 @@
 
 #include <inttypes.h>
 
-enum {
-    TRIAL_BYTES = 32 << 20
-};
-
 #define RECT_IN_REACH                                                                              \
     ((Rect){-COORDINATE_LIMIT, -COORDINATE_LIMIT, 2 * COORDINATE_LIMIT + 1,                        \
             2 * COORDINATE_LIMIT + 1})
 
 Canvas canvas_make(size_t max_memory_bytes, bool trial) {
-    size_t trial_bytes = max_memory_bytes < TRIAL_BYTES ? max_memory_bytes : TRIAL_BYTES;
+    size_t trial_bytes =
+        max_memory_bytes < CANVAS_TRIAL_BYTES ? max_memory_bytes : CANVAS_TRIAL_BYTES;
     return (Canvas){
         .shape = shape_create(),
         .area = RECT_IN_REACH,

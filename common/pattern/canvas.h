@@ -7,6 +7,8 @@
 #include "base/map.h"
 #include "life/shape.h"
 
+#define CANVAS_TRIAL_BYTES ((size_t)32 << 20)
+
 typedef struct Canvas {
     Shape *shape; // NULL once it only counts
     Rect area;    // where cells may lie

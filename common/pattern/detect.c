@@ -48,16 +48,16 @@ static bool is_mostly(Span span, const char *set, size_t percent) {
 
 static bool looks_like_rle(Span line) {
     Span items = before_bang(line);
-    if (span_count(items, "$"))
+    if (span_has_any(items, "$"))
         return is_mostly(items, RLE_ITEMS, 60);
     bool ended = items.end < line.end;
     if (span_is_made_of(items, DIGITS "bo "))
-        return span_count(items, ended ? "bo" : "b") > 0 ||
-               (span_count(items, "o") && span_count(items, DIGITS));
-    if (span_is_made_of(items, DIGITS "BO.A") && span_count(items, "BOA"))
+        return span_has_any(items, ended ? "bo" : "b") ||
+               (span_has_any(items, "o") && span_has_any(items, DIGITS));
+    if (span_is_made_of(items, DIGITS "BO.A") && span_has_any(items, "BOA"))
         return ended ||
-               (span_count(items, DIGITS) && span_count(items, "BA") && span_length(items) > 3);
-    return span_count(items, DIGITS) && span_count(items, "bo") >= 3 &&
+               (span_has_any(items, DIGITS) && span_has_any(items, "BA") && span_length(items) > 3);
+    return span_has_any(items, DIGITS) && span_count(items, "bo") >= 3 &&
            is_mostly(items, DIGITS "bo", 80);
 }
 
@@ -67,7 +67,7 @@ static bool ends_rle(Span line, const Findings *found) {
     if (items.end == line.end)
         return false;
     items = sample(items);
-    return line.at == found->cells ? span_count(items, "$" DIGITS) > 0
+    return line.at == found->cells ? span_has_any(items, "$" DIGITS)
                                    : span_is_made_of(items, RLE_ITEMS);
 }
 
@@ -77,14 +77,15 @@ static bool looks_like_picture(Span line) {
     if (is_word)
         return false; // such as "Look..."
     return span_is_made_of(line, PICTURE_CELLS "Xx#@ ") || is_mostly(line, ".O*", 60) ||
-           (span_count(line, ".") && !span_count(line, " ") && is_mostly(line, PICTURE_CELLS, 50));
+           (span_has_any(line, ".") && !span_has_any(line, " ") &&
+            is_mostly(line, PICTURE_CELLS, 50));
 }
 
 // Below "!" comments, counts are what sets dblife apart from plaintext.
 static bool is_counted_row(Span line, const Findings *found) {
     line = sample(line);
-    return found->bang_comment && *line.at != '!' && span_count(line, DIGITS) &&
-           span_count(line, "O") && span_is_made_of(line, DIGITS ".O");
+    return found->bang_comment && *line.at != '!' && span_has_any(line, DIGITS) &&
+           span_has_any(line, "O") && span_is_made_of(line, DIGITS ".O");
 }
 
 static FormatReader *format_of_cells(Span line, const Findings *found) {
@@ -105,7 +106,7 @@ static FormatReader *format_of_cells(Span line, const Findings *found) {
 // A row drawn with '#' for live cells is no comment.
 static bool is_comment(Span line) {
     return *line.at == '!' ||
-           (*line.at == '#' && !(span_is_made_of(line, "#.") && span_count(line, ".")));
+           (*line.at == '#' && !(span_is_made_of(line, "#.") && span_has_any(line, ".")));
 }
 
 static void note_comment(Span line, Findings *found) {

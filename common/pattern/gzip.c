@@ -13,8 +13,6 @@ enum {
     GZIP_WINDOW_BITS = 16 + MAX_WBITS,
     DEFAULT_MEMORY_LEVEL = 8,
     BLOCK_BYTES = 32 << 10,
-    // More than this is only counted at first, and kept once it is known to fit.
-    TRIAL_BYTES = 16 << 20,
 };
 
 bool gzip_detect(const void *bytes, size_t length) {
@@ -34,10 +32,10 @@ static bool is_padding(const unsigned char *at, const unsigned char *end) {
     return at == end;
 }
 
-// Counts the content in *total, and keeps it in `output` for as long as it is within `keep_bytes`.
-static bool inflate_members(const unsigned char *bytes, size_t length, size_t max_bytes,
-                            size_t keep_bytes, Buffer *output, size_t *total, Error *error) {
-    const unsigned char *end = bytes + length;
+bool gzip_expand(const void *bytes, size_t length, size_t max_bytes, size_t keep_bytes,
+                 Buffer *output, size_t *total, Error *error) {
+    const unsigned char *start = bytes;
+    const unsigned char *end = start + length;
     z_stream stream = {.next_in = bytes};
     int status = inflateInit2(&stream, GZIP_WINDOW_BITS);
     for (*total = 0; status == Z_OK && *total <= max_bytes;) {
@@ -46,9 +44,10 @@ static bool inflate_members(const unsigned char *bytes, size_t length, size_t ma
         stream.avail_out = sizeof block;
         offer_input(&stream, end);
         status = inflate(&stream, Z_NO_FLUSH);
-        *total += sizeof block - stream.avail_out;
-        if (*total <= keep_bytes)
-            buffer_append(output, block, sizeof block - stream.avail_out);
+        size_t made = sizeof block - stream.avail_out;
+        size_t room = keep_bytes - output->length;
+        buffer_append(output, block, made < room ? made : room);
+        *total += made;
         if (status == Z_STREAM_END && !is_padding(stream.next_in, end))
             status = inflateReset(&stream);
     }
@@ -62,19 +61,9 @@ static bool inflate_members(const unsigned char *bytes, size_t length, size_t ma
         error_format(error, ERROR_BAD_PATTERN, "the gzip data is cut short");
     else if (!whole)
         error_format(error, ERROR_BAD_PATTERN, "the gzip data is damaged near byte %td: %s",
-                     stream.next_in - bytes, stream.msg ? stream.msg : zError(status));
+                     stream.next_in - start, stream.msg ? stream.msg : zError(status));
     inflateEnd(&stream);
     return whole;
-}
-
-bool gzip_expand(const void *bytes, size_t length, size_t max_bytes, Buffer *output, Error *error) {
-    size_t total;
-    if (!inflate_members(bytes, length, max_bytes, TRIAL_BYTES, output, &total, error))
-        return false;
-    if (total == output->length)
-        return true;
-    buffer_truncate(output, 0);
-    return inflate_members(bytes, length, max_bytes, total, output, &total, error);
 }
 
 void gzip_compress(const void *bytes, size_t length, Buffer *output) {

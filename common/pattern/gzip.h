@@ -6,9 +6,10 @@
 
 bool gzip_detect(const void *bytes, size_t length);
 
-// Fills the empty `output` with every member's content. If that passes `max_bytes` it is
-// ERROR_TOO_LARGE, found without taking the memory.
-bool gzip_expand(const void *bytes, size_t length, size_t max_bytes, Buffer *output, Error *error);
+// Counts the content of all the members in *total, and fills the empty `output` with its first
+// `keep_bytes`. Content that passes `max_bytes` is ERROR_TOO_LARGE.
+bool gzip_expand(const void *bytes, size_t length, size_t max_bytes, size_t keep_bytes,
+                 Buffer *output, size_t *total, Error *error);
 
 // Appends one member.
 void gzip_compress(const void *bytes, size_t length, Buffer *output);

@@ -14,7 +14,7 @@ bool life105_read_rule(Reader *reader) {
                                "Xlife's included blocks are not supported");
         if (span_length(line) == 2 && span_starts_with(line, "#N"))
             rule = (Span){life, life + strlen(life)};
-        else if (span_take_prefix(&line, "#R") && (line.at[-1] == ' ' || span_count(line, "/")))
+        else if (span_take_prefix(&line, "#R") && (line.at[-1] == ' ' || span_has_any(line, "/")))
             rule = line;
     }
     return reader_set_rule(reader, rule);

@@ -11,6 +11,7 @@
 enum {
     GOLLY_MAX_LINE_LENGTH = 19999,
     MAX_MENTIONS_TRIED = 8,
+    SUSPECT_GZIP_RATIO = 100, // a soup shrinks to a quarter, and sheer repetition to a thousandth
 };
 
 static const struct {
@@ -71,19 +72,76 @@ static bool read_text(Reader *reader) {
     return reader->pattern->shape || read_cells(reader, read, false);
 }
 
+static Reader begin_reading(const Source *source, const PatternLimits *limits, const Rule *rule,
+                            Pattern *pattern, Error *error) {
+    *pattern = (Pattern){.rule = rule ? *rule : rule_life(), .has_rule = rule != NULL};
+    return (Reader){
+        .text = {source->text.data, source->text.data + source->text.length},
+        .limits = limits,
+        .forced_rule = rule,
+        .pattern = pattern,
+        .error = error,
+    };
+}
+
+// The part of the memory limit that falls to a sample. A modest pattern is never judged by its
+// pace, whatever padding follows it.
+static size_t share_of_memory(const Source *sample, size_t max_bytes) {
+    double part = (double)SOURCE_SAMPLE_BYTES / (double)sample->expanded_bytes;
+    size_t share = (size_t)((double)max_bytes * part);
+    share = share > CANVAS_TRIAL_BYTES ? share : CANVAS_TRIAL_BYTES;
+    return share < max_bytes ? share : max_bytes;
+}
+
+// A small file of sheer repetition would take many seconds to read through. So its sample must hold
+// a pattern or the comments above one, and keep within its share of the memory limit. Any other
+// fault may come of the cut, and is for the whole text to settle.
+static bool judge_sample(const Source *sample, const PatternLimits *limits, const Rule *rule,
+                         Error *error) {
+    PatternLimits share = {limits->max_text_bytes,
+                           share_of_memory(sample, limits->max_memory_bytes)};
+    Pattern pattern;
+    Error fault;
+    Reader reader = begin_reading(sample, &share, rule, &pattern, &fault);
+    FormatReader *read = detect_format(&reader);
+    if (!read)
+        return is_one_of(*reader.text.at, "#!") ||
+               error_set(error, fault.code,
+                         "%s (of gzip that expands to %zu bytes, only the start is searched)",
+                         fault.message, sample->expanded_bytes);
+
+    bool fits = read_cells(&reader, read, true) ||
+                reader.canvas.counted_chunks <= share.max_memory_bytes / SHAPE_CHUNK_BYTES;
+    pattern_free(&pattern);
+    return fits || error_set(error, ERROR_TOO_LARGE,
+                             "the gzip data expands to %zu bytes, and by the pace of its start "
+                             "would pass the memory limit of %zu bytes for its cells",
+                             sample->expanded_bytes, limits->max_memory_bytes);
+}
+
+static bool decode(const void *bytes, size_t length, const PatternLimits *limits, const Rule *rule,
+                   Source *source, Error *error) {
+    if (!source_decode(bytes, length, limits->max_text_bytes, true, source, error))
+        return false;
+    if (!source->is_sample)
+        return true;
+    bool is_suspect = source->expanded_bytes / SUSPECT_GZIP_RATIO >= length;
+    if (is_suspect && !judge_sample(source, limits, rule, error))
+        return false;
+    buffer_free(&source->text);
+    return source_decode(bytes, length, limits->max_text_bytes, false, source, error);
+}
+
 bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimits *limits,
                             const Rule *rule, Pattern *pattern, Error *error) {
-    *pattern = (Pattern){.rule = rule ? *rule : rule_life(), .has_rule = rule != NULL};
-    Buffer text = {0};
-    bool ok = source_decode(bytes, length, limits->max_text_bytes, &text, error) &&
-              read_text(&(Reader){
-                  .text = {text.data, text.data + text.length},
-                  .limits = limits,
-                  .forced_rule = rule,
-                  .pattern = pattern,
-                  .error = error,
-              });
-    buffer_free(&text);
+    *pattern = (Pattern){0};
+    Source source;
+    bool ok = decode(bytes, length, limits, rule, &source, error);
+    if (ok) {
+        Reader reader = begin_reading(&source, limits, rule, pattern, error);
+        ok = read_text(&reader);
+    }
+    buffer_free(&source.text);
     if (!ok)
         pattern_free(pattern);
     return ok;

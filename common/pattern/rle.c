@@ -10,11 +10,19 @@ enum {
     STATES_PER_PREFIX = 24 // 'A' to 'X', and then "pA" to "pX" and so on
 };
 
+typedef enum Letter {
+    LETTER_OTHER,
+    LETTER_DEAD,
+    LETTER_ALIVE,
+} Letter;
+
 typedef struct Cursor {
     Reader *reader;
     const char *at;
     Point cell;
     bool capitals; // whether 'B' and 'O' stand for 'b' and 'o', not for states
+    // What each letter has proved to mean, if that is the same wherever it stands.
+    uint8_t letters[UINT8_MAX + 1];
 } Cursor;
 
 static int64_t advance(int64_t coordinate, int64_t count) {
@@ -23,6 +31,10 @@ static int64_t advance(int64_t coordinate, int64_t count) {
 
 static bool is_state_letter(char c) {
     return c >= 'A' && c <= 'X';
+}
+
+static bool is_state_prefix(char c) {
+    return c >= 'p' && c <= 'y';
 }
 
 // Skips spaces, line ends and the comment lines among them.
@@ -58,7 +70,7 @@ static bool read_other_cell(Cursor *cursor, bool *alive) {
     Reader *reader = cursor->reader;
     const char *at = cursor->at;
     *alive = *at != '.' && *at != 'B';
-    if (*at >= 'p' && *at <= 'y' && is_state_letter(at[1])) {
+    if (is_state_prefix(*at) && is_state_letter(at[1])) {
         cursor->at++;
         int state = (*at - 'o') * STATES_PER_PREFIX + at[1] - 'A' + 1;
         return reader_judge_state(reader, at, state, alive);
@@ -79,9 +91,9 @@ static bool is_in_capitals(const Reader *reader, Span items) {
     for (Span line; span_take_line(&items, &line);) {
         if (*line.at == '#')
             continue;
-        if (span_count(line, ".A"))
+        if (span_has_any(line, ".A"))
             return false;
-        capitals |= span_count(line, "O") > 0;
+        capitals |= span_has_any(line, "O");
     }
     return capitals;
 }
@@ -99,6 +111,8 @@ static bool read_item(Cursor *cursor, int64_t left) {
         bool alive = tag == 'o';
         if (tag != 'o' && tag != 'b' && !read_other_cell(cursor, &alive))
             return false;
+        if (!is_state_prefix(tag))
+            cursor->letters[(unsigned char)tag] = alive ? LETTER_ALIVE : LETTER_DEAD;
         if (alive && !reader_add_run(cursor->reader, start, cursor->cell, count))
             return false;
         cursor->cell.x = advance(cursor->cell.x, count);
@@ -107,13 +121,19 @@ static bool read_item(Cursor *cursor, int64_t left) {
     return true;
 }
 
+// Near a grid's edge items go singly, so that an error points to the right one.
+static bool is_at_short_items(const Cursor *cursor) {
+    const char *tag = cursor->at + (*cursor->at >= '1' && *cursor->at <= '9');
+    return cursor->letters[(unsigned char)*tag] != LETTER_OTHER &&
+           canvas_has_word(&cursor->reader->canvas, cursor->cell);
+}
+
 // Dense patterns are nearly all items such as "b", "o" and "3o", in no order that a processor can
 // predict. This gathers a word's worth of those without branching on which they are.
 static bool read_short_items(Cursor *cursor) {
     enum {
         MAX_COUNT = 9
     };
-    static const bool is_tag[UINT8_MAX + 1] = {['b'] = true, ['o'] = true};
     const char *start = cursor->at;
     const unsigned char *at = (const unsigned char *)start;
     uint64_t bits = 0;
@@ -121,11 +141,11 @@ static bool read_short_items(Cursor *cursor) {
     while (width <= 64 - MAX_COUNT) {
         unsigned more = *at - (unsigned)'1';
         unsigned counted = more < MAX_COUNT;
-        unsigned char tag = at[counted];
-        if (!is_tag[tag])
+        Letter letter = cursor->letters[at[counted]];
+        if (letter == LETTER_OTHER)
             break;
         unsigned count = 1 + (more & -counted);
-        uint64_t alive = tag == 'o';
+        uint64_t alive = letter == LETTER_ALIVE;
         bits |= ((alive << count) - alive) << width;
         width += count;
         at += 1 + counted;
@@ -158,16 +178,17 @@ bool rle_read(Reader *reader) {
     RleLayout layout;
     if (!rle_header_read(reader, &layout))
         return false;
-    Cursor cursor = {reader, layout.items.at, layout.corner, is_in_capitals(reader, layout.items)};
+    Cursor cursor = {
+        .reader = reader,
+        .at = layout.items.at,
+        .cell = layout.corner,
+        .capitals = is_in_capitals(reader, layout.items),
+    };
     while (cursor.at < layout.items.end) {
-        const char *before = cursor.at;
-        if (canvas_has_word(&reader->canvas, cursor.cell) && !read_short_items(&cursor))
-            return false;
-        if (cursor.at != before)
-            continue;
         if (*cursor.at == ' ' || *cursor.at == '\n')
             cursor.at = skip_blanks(cursor.at);
-        else if (!read_item(&cursor, layout.corner.x))
+        else if (!(is_at_short_items(&cursor) ? read_short_items(&cursor)
+                                              : read_item(&cursor, layout.corner.x)))
             return false;
     }
 

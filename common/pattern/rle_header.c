@@ -22,18 +22,13 @@ static bool is_key(Span key, const char *name) {
     return span_length(key) == strlen(name) && span_starts_with(key, name);
 }
 
-static void skip_any(Span *span, const char *set) {
-    while (span->at < span->end && is_one_of(*span->at, set))
-        span->at++;
-}
-
 // Takes "key =".
 static bool take_key(Span *span, Span *key) {
     Span rest = *span;
     while (rest.at < rest.end && (isalpha((unsigned char)*rest.at) || *rest.at == '_'))
         rest.at++;
     *key = (Span){span->at, rest.at};
-    skip_any(&rest, " ");
+    span_skip(&rest, " ");
     if (span_is_empty(*key) || !span_take_prefix(&rest, "="))
         return false;
     *span = rest;
@@ -45,10 +40,10 @@ static bool begins_with_items(Span line) {
     Span word = {line.at, line.at};
     while (word.end < line.end && !is_one_of(*word.end, SEPARATORS))
         word.end++;
-    if (span_count(word, "$!"))
+    if (span_has_any(word, "$!"))
         return true;
     return span_is_made_of(word, DIGITS "boBO.ACDEF") &&
-           (span_count(word, "oO.") || (!span_is_empty(word) && word.end[-1] == 'b'));
+           (span_has_any(word, "oO.") || (!span_is_empty(word) && word.end[-1] == 'b'));
 }
 
 // A value may hold spaces and commas, so it runs until another key, the cells or the line's end.
@@ -59,7 +54,7 @@ static Span take_value(Span *line) {
         while (line->at < line->end && !is_one_of(*line->at, SEPARATORS))
             line->at++;
         value.end = line->at;
-        skip_any(line, SEPARATORS);
+        span_skip(line, SEPARATORS);
     } while (!span_is_empty(*line) && !take_key(&(Span){line->at, line->end}, &key) &&
              !begins_with_items(*line));
     return value;

@@ -36,19 +36,21 @@ static const struct {
     {MAGIC(0, "{\\rtf"), "RTF documents"},
 };
 
-// What editors, web pages and forums put into text. None is shorter than what it stands for.
+// What editors, web pages and forums put into text. None is shorter than what it stands for. Those
+// with the same first byte stand together, and one that begins another stands after it.
 static const struct {
     const char *found;
     const char *meant;
 } DISGUISES[] = {
-    {"\t", " "},        {"\v", " "},      {"\f", " "},      {"\xA0", " "},   {"\u00A0", " "},
-    {"\u2002", " "},    {"\u2003", " "},  {"\u2007", " "},  {"\u2009", " "}, {"\u200A", " "},
-    {"\u202F", " "},    {"\u3000", " "},  {"\u00AD", ""},   {"\u200B", ""},  {"\u200C", ""},
-    {"\u200D", ""},     {"\u200E", ""},   {"\u200F", ""},   {"\u2060", ""},  {"\uFEFF", ""},
-    {"\u2010", "-"},    {"\u2011", "-"},  {"\u2013", "-"},  {"\u2212", "-"}, {"\u2026", "..."},
-    {"\xC2\x85", "\n"}, {"\u2028", "\n"}, {"\u2029", "\n"}, {"`", ""},       {"[code]", ""},
-    {"[/code]", ""},    {"<code>", ""},   {"</code>", ""},  {"<pre>", ""},   {"</pre>", ""},
-    {"&nbsp;", " "},
+    {"\r\r\n", "\n"}, // a CRLF that was converted twice
+    {"\r\n", "\n"},    {"\r", "\n"},     {"\t", " "},      {"\v", " "},        {"\f", " "},
+    {"\xA0", " "},     {"\u00A0", " "},  {"\u00AD", ""},   {"\xC2\x85", "\n"}, {"\u2002", " "},
+    {"\u2003", " "},   {"\u2007", " "},  {"\u2009", " "},  {"\u200A", " "},    {"\u202F", " "},
+    {"\u200B", ""},    {"\u200C", ""},   {"\u200D", ""},   {"\u200E", ""},     {"\u200F", ""},
+    {"\u2060", ""},    {"\u2010", "-"},  {"\u2011", "-"},  {"\u2013", "-"},    {"\u2212", "-"},
+    {"\u2026", "..."}, {"\u2028", "\n"}, {"\u2029", "\n"}, {"\u3000", " "},    {"\uFEFF", ""},
+    {"`", ""},         {"[code]", ""},   {"[/code]", ""},  {"<code>", ""},     {"</code>", ""},
+    {"<pre>", ""},     {"</pre>", ""},   {"&nbsp;", " "},
 };
 
 static Span whole(const Buffer *text) {
@@ -96,23 +98,19 @@ static bool convert(Span bytes, const char *encoding, Buffer *output, Error *err
                                  encoding, in - bytes.at);
 }
 
-// Copies one disguise as what it means, or one byte as it is. Returns where the input goes on.
-static const char *copy_undisguised(Span rest, char **out) {
-    for (size_t i = 0; i < ARRAY_LENGTH(DISGUISES); i++) {
-        if (*rest.at == *DISGUISES[i].found && span_starts_with(rest, DISGUISES[i].found)) {
-            *out = mempcpy(*out, DISGUISES[i].meant, strlen(DISGUISES[i].meant));
-            return rest.at + strlen(DISGUISES[i].found);
-        }
+// Copies a disguise as what it means, or else one byte as it is, and returns where the input goes
+// on. Those from `first` on begin with that byte.
+static const char *copy_undisguised(Span rest, size_t first, char **out) {
+    for (size_t i = first; i < ARRAY_LENGTH(DISGUISES) && *DISGUISES[i].found == *rest.at; i++) {
+        const char *found = DISGUISES[i].found;
+        if (!span_starts_with(rest, found))
+            continue;
+        for (const char *meant = DISGUISES[i].meant; *meant; meant++)
+            *(*out)++ = *meant;
+        return rest.at + strlen(found);
     }
-    *(*out)++ = *rest.at;
+    *(*out)++ = *rest.at ? *rest.at : STAND_IN_FOR_ZERO;
     return rest.at + 1;
-}
-
-// Copies a line end and returns what follows. A CRLF that was converted twice is "\r\r\n".
-static const char *copy_line_end(const char *at, char **out) {
-    size_t length = at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 1;
-    *(*out)++ = '\n';
-    return at + length;
 }
 
 // Turns the "> " of quoted mail into indentation.
@@ -127,10 +125,15 @@ static void blank_quote_marks(Buffer *text) {
 
 // Works in place, since nothing grows.
 static void clean(Buffer *text) {
-    char special[ARRAY_LENGTH(DISGUISES) + 2] = "\r";
-    for (size_t i = 0; i < ARRAY_LENGTH(DISGUISES); i++)
-        if (!strchr(special, *DISGUISES[i].found))
-            special[strlen(special)] = *DISGUISES[i].found;
+    char special[ARRAY_LENGTH(DISGUISES) + 1] = ""; // the bytes that disguises begin with
+    uint8_t first[UINT8_MAX + 1] = {0};             // for each, the first of those disguises
+    for (size_t i = 0; i < ARRAY_LENGTH(DISGUISES); i++) {
+        if (is_one_of(*DISGUISES[i].found, special))
+            continue;
+        special[strlen(special)] = *DISGUISES[i].found;
+        first[(unsigned char)*DISGUISES[i].found] = (uint8_t)i;
+    }
+
     Span rest = whole(text);
     while (rest.at < rest.end && (rest.end[-1] == '\0' || rest.end[-1] == END_OF_FILE_MARK))
         rest.end--;
@@ -138,44 +141,55 @@ static void clean(Buffer *text) {
 
     char *out = text->data;
     while (rest.at < rest.end) {
-        size_t ordinary = strcspn(rest.at, special);
-        if (ordinary) {
-            if (out != rest.at)
-                memmove(out, rest.at, ordinary);
-            out += ordinary;
-            rest.at += ordinary;
-        } else if (*rest.at == '\0') {
-            *out++ = STAND_IN_FOR_ZERO;
-            rest.at++;
-        } else {
-            rest.at =
-                *rest.at == '\r' ? copy_line_end(rest.at, &out) : copy_undisguised(rest, &out);
+        size_t disguise = first[(unsigned char)*rest.at];
+        if (!*rest.at || *rest.at == *DISGUISES[disguise].found) {
+            rest.at = copy_undisguised(rest, disguise, &out);
+            continue;
         }
+        size_t ordinary = strcspn(rest.at, special);
+        if (out != rest.at)
+            memmove(out, rest.at, ordinary);
+        out += ordinary;
+        rest.at += ordinary;
     }
     buffer_truncate(text, (size_t)(out - text->data));
     blank_quote_marks(text);
 }
 
-// Makes `next` the text, and returns its bytes.
-static Span move_on(Buffer *text, Buffer next) {
+static void replace_text(Buffer *text, Buffer next) {
     buffer_free(text);
     *text = next;
-    buffer_extend(text, 0);
-    return whole(text);
+    buffer_extend(text, 0); // so that even empty text has data
 }
 
-bool source_decode(const void *bytes, size_t length, size_t max_bytes, Buffer *text, Error *error) {
+// Takes off one layer of gzip. Only the innermost is sampled, since half a layer cannot be read.
+static bool gunzip(Span packed, size_t max_bytes, bool trial, Source *source, Error *error) {
+    Buffer expanded = {0};
+    bool ok = gzip_expand(packed.at, span_length(packed), max_bytes,
+                          trial ? SOURCE_SAMPLE_BYTES : max_bytes, &expanded,
+                          &source->expanded_bytes, error);
+    source->is_sample = expanded.length < source->expanded_bytes;
+    if (ok && source->is_sample && gzip_detect(expanded.data, expanded.length)) {
+        buffer_free(&expanded);
+        return gunzip(packed, max_bytes, false, source, error);
+    }
+    replace_text(&source->text, expanded);
+    return ok;
+}
+
+bool source_decode(const void *bytes, size_t length, size_t max_bytes, bool trial, Source *source,
+                   Error *error) {
+    *source = (Source){.expanded_bytes = length};
+    Buffer *text = &source->text;
     const char *start = length ? bytes : "";
     Span rest = {start, start + length};
     for (int layers = 0; gzip_detect(rest.at, span_length(rest)); layers++) {
         if (layers == MAX_GZIP_LAYERS)
             return error_set(error, ERROR_UNSUPPORTED,
                              "more than %d layers of gzip are not supported", layers);
-        Buffer expanded = {0};
-        bool ok = gzip_expand(rest.at, span_length(rest), max_bytes, &expanded, error);
-        rest = move_on(text, expanded);
-        if (!ok)
+        if (!gunzip(rest, max_bytes, trial, source, error))
             return false;
+        rest = whole(text);
     }
     if (span_length(rest) > max_bytes)
         return error_set(error, ERROR_TOO_LARGE, "the pattern text is over the limit of %zu bytes",
@@ -187,8 +201,8 @@ bool source_decode(const void *bytes, size_t length, size_t max_bytes, Buffer *t
     if (encoding) {
         Buffer converted = {0};
         bool ok = convert(rest, encoding, &converted, error);
-        move_on(text, converted);
-        if (!ok)
+        replace_text(text, converted);
+        if (!ok && !source->is_sample) // which may end within a character
             return false;
     } else if (!text->data) {
         buffer_append(text, rest.at, span_length(rest));

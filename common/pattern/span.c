@@ -1,30 +1,6 @@
 // Taking clean text apart: lines, words and numbers.
 #include "pattern/span.h"
 
-#include <string.h>
-#include <strings.h>
-
-bool is_one_of(char c, const char *set) {
-    return c && strchr(set, c);
-}
-
-static void skip_spaces(Span *span) {
-    while (span->at < span->end && *span->at == ' ')
-        span->at++;
-}
-
-Span span_trim(Span span) {
-    skip_spaces(&span);
-    while (span.at < span.end && span.end[-1] == ' ')
-        span.end--;
-    return span;
-}
-
-bool span_starts_with(Span span, const char *prefix) {
-    size_t length = strlen(prefix);
-    return span_length(span) >= length && strncasecmp(span.at, prefix, length) == 0;
-}
-
 size_t span_count(Span span, const char *set) {
     size_t count = 0;
     for (; span.at < span.end; span.at++)
@@ -32,26 +8,15 @@ size_t span_count(Span span, const char *set) {
     return count;
 }
 
+bool span_has_any(Span span, const char *set) {
+    for (; *set; set++)
+        if (memchr(span.at, *set, span_length(span)))
+            return true;
+    return false;
+}
+
 bool span_is_made_of(Span span, const char *set) {
-    while (span.at < span.end && is_one_of(*span.at, set))
-        span.at++;
-    return span_is_empty(span);
-}
-
-static bool take_until(Span *span, char separator, Span *part) {
-    if (span_is_empty(*span))
-        return false;
-    const char *found = memchr(span->at, separator, span_length(*span));
-    *part = (Span){span->at, found ? found : span->end};
-    span->at = found ? found + 1 : span->end;
-    return true;
-}
-
-bool span_take_line(Span *span, Span *line) {
-    if (!take_until(span, '\n', line))
-        return false;
-    *line = span_trim(*line);
-    return true;
+    return strspn(span.at, set) >= span_length(span);
 }
 
 bool span_take_comment(Span *span, Span *line) {
@@ -68,16 +33,8 @@ bool span_take_comment(Span *span, Span *line) {
 }
 
 bool span_take_word(Span *span, Span *word) {
-    skip_spaces(span);
-    return take_until(span, ' ', word);
-}
-
-bool span_take_prefix(Span *span, const char *prefix) {
-    if (!span_starts_with(*span, prefix))
-        return false;
-    span->at += strlen(prefix);
-    skip_spaces(span);
-    return true;
+    span_skip(span, " ");
+    return span_take_until(span, ' ', word);
 }
 
 bool span_take_integer(Span *span, int64_t *value) {
@@ -92,7 +49,7 @@ bool span_take_integer(Span *span, int64_t *value) {
         size = size < SPAN_HUGE / 10 ? size * 10 + (*at - '0') : SPAN_HUGE;
     *value = negative ? -size : size;
     span->at = at;
-    skip_spaces(span);
+    span_skip(span, " ");
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "pattern/gzip.h"
 
+#include <stdio.h>
 #include <sys/resource.h>
 
 static long peak_memory_kib(void) {
@@ -103,6 +104,49 @@ TEST(the_text_limit_holds_after_gunzip) {
     buffer_free(&text);
 }
 
+static Buffer pack(Buffer text) {
+    Buffer packed = {0};
+    gzip_compress(text.data, text.length, &packed);
+    buffer_free(&text);
+    return packed;
+}
+
+// Members are joined, so this is gzip of the opening and so many MiB of the part.
+static Buffer gzip_repeating(const char *opening, const char *part, int mebibytes) {
+    Buffer packed = pack(repeat(opening, "", 0));
+    Buffer member = pack(repeat("", part, (1 << 20) / (int)strlen(part)));
+    for (int i = 0; i < mebibytes; i++)
+        buffer_append(&packed, member.data, member.length);
+    buffer_free(&member);
+    return packed;
+}
+
+TEST(a_gzip_bomb_within_the_text_limit_is_refused_by_its_start) {
+    expect_buffer_too_large(gzip_repeating("", "o63b", 32), "by the pace of its start");
+
+    Buffer blank = gzip_repeating("", " ", 9);
+    expect_bytes_refused(blank.data, blank.length, ERROR_BAD_PATTERN, "only the start is searched");
+    buffer_free(&blank);
+}
+
+TEST(gzip_of_sheer_repetition_loads_if_it_fits) {
+    // Each MiB of this is 8,192 chunks.
+    char part[129];
+    snprintf(part, sizeof part, "%-128s", "o63b");
+    Buffer packed = gzip_repeating("x = 0, y = 0\n", part, 9);
+    assert_int_equal(read_within(&packed, SIZE_MAX, 9 * 8192 + 9), ERROR_NONE);
+    buffer_free(&packed);
+
+    packed = gzip_repeating("640o!", " ", 20);
+    assert_int_equal(read_within(&packed, SIZE_MAX, 10), ERROR_NONE);
+    buffer_free(&packed);
+
+    packed = gzip_repeating("#C", " ", 9);
+    gzip_compress("\n" GLIDER, strlen("\n" GLIDER), &packed);
+    expect_pattern(read_bytes(packed.data, packed.length), "0,0 0 B3/S23 " GLIDER);
+    buffer_free(&packed);
+}
+
 TEST(macrocell_nodes_count_against_the_limits) {
     Buffer text = repeat("[M2]\n", "*\n", 1000);
     assert_int_equal(read_within(&text, text.length, 4), ERROR_TOO_LARGE);
@@ -117,6 +161,8 @@ int main(void) {
         cmocka_unit_test(the_memory_limit_is_exact),
         cmocka_unit_test(a_pattern_too_large_to_build_unchecked_is_counted_and_then_built),
         cmocka_unit_test(the_text_limit_holds_after_gunzip),
+        cmocka_unit_test(a_gzip_bomb_within_the_text_limit_is_refused_by_its_start),
+        cmocka_unit_test(gzip_of_sheer_repetition_loads_if_it_fits),
         cmocka_unit_test(macrocell_nodes_count_against_the_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -68,6 +68,10 @@ TEST(history_states_are_alive_when_odd) {
                   "line 2, column 2: this cell has state 7");
 }
 
+TEST(a_letter_that_has_been_a_cell_may_still_begin_a_state) {
+    expect_broken("x = 9, y = 1\nxbxbxA!", "line 2, column 5: this cell has state 217");
+}
+
 TEST(more_states_than_the_rule_has_are_refused) {
     expect_broken("x = 2, y = 1\nAB!", "line 2, column 2: this cell has state 2");
     expect_broken("x = 2, y = 1\noxA!", "state 217");
@@ -159,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_count_split_across_lines_is_joined),
         cmocka_unit_test(other_letters_of_two_state_files_are_cells),
         cmocka_unit_test(history_states_are_alive_when_odd),
+        cmocka_unit_test(a_letter_that_has_been_a_cell_may_still_begin_a_state),
         cmocka_unit_test(more_states_than_the_rule_has_are_refused),
         cmocka_unit_test(comments_give_position_generation_and_rule),
         cmocka_unit_test(on_a_grid_the_pattern_is_centred_by_its_header),
