@@ -75,6 +75,22 @@ bool access_find_token(const Access *access, AdminToken *token, Error *error) {
                      error->message);
 }
 
+void access_take_link_token(const char *link, AdminToken *token) {
+    const char *at = strstr(link, "#token=");
+    if (!at)
+        return;
+    token->source = TOKEN_GIVEN;
+    buffer_free(&token->text);
+    buffer_extend(&token->text, 0);
+    for (at += strlen("#token="); *at && *at != '&';) {
+        bool is_escape =
+            *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        buffer_append_char(&token->text,
+                           is_escape ? (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);
+        at += is_escape ? 3 : 1;
+    }
+}
+
 bool access_make_token(const Access *access, AdminToken *token, Error *error) {
     char made[TOKEN_SIZE];
     secret_make_token(made);

@@ -53,5 +53,7 @@ typedef struct AdminToken {
 
 // From the flags, their variables or the data folder. Finding none is no failure.
 bool access_find_token(const Access *access, AdminToken *token, Error *error);
+// Replaces the token with the one in a link's "#token=", if it has one.
+void access_take_link_token(const char *link, AdminToken *token);
 // Makes one and keeps it in the data folder, which exists.
 bool access_make_token(const Access *access, AdminToken *token, Error *error);

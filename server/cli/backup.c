@@ -17,7 +17,7 @@ static const Usage USAGE = {
     .min_operands = 1,
     .max_operands = 1,
     .description =
-        "Copies the board, with its history and saves, to a new FILE. A server may go on running.\n"
+        "Copies the board, with its history and saves, to a new FILE. A server may go on running. "
         "To go back to the copy, put it in an empty folder as " STORE_FILE_NAME ", and serve that.",
     .options = OPTIONS,
     .option_count = ARRAY_LENGTH(OPTIONS),

@@ -8,6 +8,7 @@
 #include "cli/serve.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,7 +21,7 @@ typedef struct Subcommand {
 
 static ExitStatus help_main(int argc, char **argv);
 
-static const Subcommand subcommands[] = {
+static const Subcommand SUBCOMMANDS[] = {
     {"serve", serve_main, "host a board"},
     {"run", run_main, "advance a pattern file without a server, or convert it"},
     {"ctl", ctl_main, "drive a running server"},
@@ -32,15 +33,15 @@ static void print_help(FILE *stream) {
     fputs("Usage: lifeboard COMMAND [FLAGS]\n\n"
           "A multiplayer server for Conway's Game of Life.\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < ARRAY_LENGTH(subcommands); i++)
-        fprintf(stream, "  %-8s %s\n", subcommands[i].name, subcommands[i].summary);
+    for (size_t i = 0; i < ARRAY_LENGTH(SUBCOMMANDS); i++)
+        fprintf(stream, "  %-8s %s\n", SUBCOMMANDS[i].name, SUBCOMMANDS[i].summary);
     fputs("\nFlags:\n  --help     show this\n  --version  show the version\n", stream);
 }
 
 static ExitStatus run_subcommand(int argc, char **argv) {
-    for (size_t i = 0; i < ARRAY_LENGTH(subcommands); i++)
-        if (strcmp(argv[0], subcommands[i].name) == 0)
-            return subcommands[i].main(argc, argv);
+    for (size_t i = 0; i < ARRAY_LENGTH(SUBCOMMANDS); i++)
+        if (strcmp(argv[0], SUBCOMMANDS[i].name) == 0)
+            return SUBCOMMANDS[i].main(argc, argv);
     Error error;
     error_format(&error, ERROR_BAD_REQUEST, "there is no command \"%s\"", argv[0]);
     return exit_usage(NULL, &error);
@@ -68,6 +69,7 @@ static ExitStatus dispatch(int argc, char **argv) {
 }
 
 ExitStatus cli_main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); // so that a limit on file size acts like a full disk
     ExitStatus status = dispatch(argc, argv);
     // Output that was lost, to a full disk say, must not pass for success.
     if (status == EXIT_STATUS_DONE && (fflush(stdout) != 0 || ferror(stdout))) {

@@ -46,6 +46,8 @@ static bool find_token(Ctl *ctl, Error *error) {
     const CtlSettings *settings = &ctl->settings;
     if (!access_find_token(&settings->access, &ctl->token, error))
         return false;
+    if (ctl->token.source != TOKEN_GIVEN && settings->url)
+        access_take_link_token(settings->url, &ctl->token);
     // Looking at someone else's board must not hand them the key to one's own.
     if (ctl->token.source == TOKEN_STORED && settings->url && !settings->access.data &&
         !is_this_machine(&ctl->target.url)) {
@@ -85,8 +87,10 @@ static ClientValue *converse(const Ctl *ctl, Session *session, Error *error) {
                      error->code == ERROR_FORBIDDEN ? "; " TOKEN_REMEDY : "");
         return NULL;
     }
-    if ((command->is_edit || command->is_speech) &&
-        !session_say_hello(session, ctl->settings.name, token, error))
+    // The name is for the log too. If even hello is forbidden, the request's refusal says more.
+    const char *identity = command->is_edit || command->is_speech ? token : NULL;
+    if (!session_say_hello(session, ctl->settings.name, identity, error) &&
+        error->code != ERROR_FORBIDDEN)
         return NULL;
     return session_ask(session, ctl->request, command->is_stoppable, error);
 }

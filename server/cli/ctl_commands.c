@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const CtlCommand commands[] = {
+static const CtlCommand COMMANDS[] = {
     {"status", "print the status message, as JSON", "sync", .output = CTL_OUTPUT_STATUS,
      .heading = "Commands that look"},
     {"health", "succeed if the server is healthy; it needs no token", .output = CTL_OUTPUT_HEALTH},
@@ -24,7 +24,7 @@ static const CtlCommand commands[] = {
      .output = CTL_OUTPUT_DONE},
     {"history", "show how far back a rewind can go", .output = CTL_OUTPUT_FIELDS,
      .shown = "generation seq oldest_generation oldest_seq"},
-    {"rewind [GENERATION] [--seq]", "go back to a generation, or to just after an edit",
+    {"rewind [GENERATION] [--seq]", "stop, and go back to a generation or to just after an edit",
      .is_stoppable = true},
 
     {"toggle X Y", "flip a cell", .is_edit = true, .heading = "Commands that edit"},
@@ -67,7 +67,7 @@ static const CtlCommand commands[] = {
     {"bans", "list the bans", .output = CTL_OUTPUT_TABLES,
      .shown = "bans: player name address time_ms"},
     {"unban PLAYER", "let a player back", .output = CTL_OUTPUT_DONE},
-    {"revert PLAYER... [--since]", "replay the game without these players' edits",
+    {"revert PLAYER... [--since]", "stop, and replay the game without these players' edits",
      .is_stoppable = true},
     {"lock X Y W H", "let only admins edit a rectangle", .output = CTL_OUTPUT_FIELDS,
      .shown = "lock"},
@@ -77,18 +77,18 @@ static const CtlCommand commands[] = {
 
 const CtlCommand *ctl_find_command(const char *name) {
     size_t length = strlen(name);
-    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++) {
-        const char *synopsis = commands[i].synopsis;
+    for (size_t i = 0; i < ARRAY_LENGTH(COMMANDS); i++) {
+        const char *synopsis = COMMANDS[i].synopsis;
         if (strcspn(synopsis, " ") == length && strncmp(synopsis, name, length) == 0)
-            return &commands[i];
+            return &COMMANDS[i];
     }
     return NULL;
 }
 
 void ctl_print_commands(void) {
-    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++) {
-        if (commands[i].heading)
-            printf("\n%s:\n", commands[i].heading);
-        help_print_entry(commands[i].synopsis, commands[i].help);
+    for (size_t i = 0; i < ARRAY_LENGTH(COMMANDS); i++) {
+        if (COMMANDS[i].heading)
+            printf("\n%s:\n", COMMANDS[i].heading);
+        help_print_entry(COMMANDS[i].synopsis, COMMANDS[i].help);
     }
 }

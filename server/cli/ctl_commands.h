@@ -23,7 +23,7 @@ typedef struct CtlCommand {
     const char *request; // its type, if that is not the command's name
     CtlOutput output;
     const char *shown;
-    bool is_edit, is_speech; // others see who did these, so ctl says hello first
+    bool is_edit, is_speech; // others see who did these, so ctl is the same player each time
     bool is_stoppable;       // it may be long, and `stop` ends it
     const char *heading;
 } CtlCommand;

@@ -8,15 +8,16 @@
 #define FIELD(name) offsetof(CtlSettings, name)
 #define NUMBER .max = LARGEST_WHOLE_NUMBER, .flag_only = true
 
-static const char *const off_on[] = {"off", "on", NULL};
+static const char *const OFF_ON[] = {"off", "on", NULL};
 
-static const Option options[] = {
-    {"url", "URL", OPTION_TEXT, FIELD(url), "the address of the board's page",
+static const Option OPTIONS[] = {
+    {"url", "URL", OPTION_TEXT, FIELD(url),
+     "the address of the board's page, or a link with a token",
      .otherwise = "this machine, by the server's flags below"},
     {"ca-file", "FILE", OPTION_TEXT, FIELD(ca_file), "PEM certificates of the authorities to trust",
      .otherwise = "the system's"},
-    {"name", "NAME", OPTION_TEXT, FIELD(name), "whom players see edit and chat", .preset = "ctl",
-     .flag_only = true},
+    {"name", "NAME", OPTION_TEXT, FIELD(name), "its name, for the players and in the log",
+     .preset = "ctl", .flag_only = true},
     {"json", NULL, OPTION_SWITCH, FIELD(json), "print the server's reply as it came",
      .flag_only = true},
 
@@ -31,16 +32,16 @@ static const Option options[] = {
     {"before", "SEQ", OPTION_INTEGER, FIELD(before), "edits: only older ones", NUMBER},
     {"limit", "N", OPTION_INTEGER, FIELD(limit), "edits: how many to list", .otherwise = "100",
      NUMBER},
-    {"chat", "STATE", OPTION_CHOICE, FIELD(chat), "access: turn chat", .choices = off_on,
-     .flag_only = true},
+    {"chat", "STATE", OPTION_CHOICE, FIELD(chat), "access: whether people may chat",
+     .choices = OFF_ON, .flag_only = true},
     {"address", NULL, OPTION_SWITCH, FIELD(address), "ban: their address too", .flag_only = true},
-    {"revert", NULL, OPTION_SWITCH, FIELD(revert), "ban: and revert their edits",
-     .flag_only = true},
+    {"revert", NULL, OPTION_SWITCH, FIELD(revert),
+     "ban: also stop the board and revert their edits", .flag_only = true},
 
     ACCESS_OPTIONS,
 };
 
-static const Usage usage = {
+static const Usage USAGE = {
     .command = "ctl",
     .operands = "COMMAND",
     .min_operands = 1,
@@ -49,8 +50,8 @@ static const Usage usage = {
                    "flags, variables and data folder as `lifeboard serve`. LIFEBOARD_URL and "
                    "LIFEBOARD_CA_FILE work too.",
     .print_more = ctl_print_commands,
-    .options = options,
-    .option_count = ARRAY_LENGTH(options),
+    .options = OPTIONS,
+    .option_count = ARRAY_LENGTH(OPTIONS),
     .has_variables = true,
 };
 
@@ -58,5 +59,5 @@ bool ctl_options_parse(int argc, char **argv, CtlSettings *settings, Operands *o
                        ExitStatus *status) {
     settings->if_generation = settings->seq = settings->since = settings->player = ABSENT;
     settings->before = settings->limit = settings->chat = ABSENT;
-    return options_parse(&usage, argc, argv, settings, operands, status);
+    return options_parse(&USAGE, argc, argv, settings, operands, status);
 }

@@ -26,7 +26,7 @@ typedef struct Operand {
     OperandKind kind;
 } Operand;
 
-static const Operand known_operands[] = {
+static const Operand OPERANDS[] = {
     {"X", "x", OPERAND_INTEGER},
     {"Y", "y", OPERAND_INTEGER},
     {"W", "w", OPERAND_INTEGER},
@@ -53,10 +53,9 @@ static const Operand known_operands[] = {
 };
 
 static const Operand *find_operand(const char *word, size_t length) {
-    for (size_t i = 0; i < ARRAY_LENGTH(known_operands); i++)
-        if (strlen(known_operands[i].word) == length &&
-            !strncmp(known_operands[i].word, word, length))
-            return &known_operands[i];
+    for (size_t i = 0; i < ARRAY_LENGTH(OPERANDS); i++)
+        if (strlen(OPERANDS[i].word) == length && !strncmp(OPERANDS[i].word, word, length))
+            return &OPERANDS[i];
     abort();
 }
 

@@ -167,7 +167,11 @@ static bool read_words(Parser *parser, Operands *operands, Error *error) {
     while (parser->next != parser->end && !parser->wants_help) {
         const char *word = *parser->next++;
         if (flags_ended || !is_flag(word)) {
-            if (operands->count == usage->max_operands || operands->count == MAX_ARGUMENTS)
+            if (operands->count == MAX_ARGUMENTS)
+                return error_set(error, ERROR_BAD_REQUEST,
+                                 "%s takes at most %d words besides its flags", usage->command,
+                                 MAX_ARGUMENTS);
+            if (operands->count == usage->max_operands)
                 return error_set(error, ERROR_BAD_REQUEST, "\"%s\" was not expected", word);
             operands->items[operands->count++] = word;
         } else if (strcmp(word, "--") == 0) {

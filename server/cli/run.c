@@ -170,10 +170,9 @@ static bool run(const char *path, const Settings *settings, const Rule *rule, co
 }
 
 ExitStatus run_main(int argc, char **argv) {
-    size_t half_of_memory = machine_memory_bytes() / 2;
     Settings settings = {
         .threads = number_min(machine_cores(), MAX_THREADS),
-        .max_memory_bytes = half_of_memory < 4 * GIB ? half_of_memory : 4 * GIB,
+        .max_memory_bytes = machine_default_world_bytes(),
     };
     Operands operands;
     ExitStatus status;

@@ -11,7 +11,6 @@
 #include "system/file.h"
 #include "system/secret.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,12 +74,12 @@ static bool check_settings(Server *server, Error *error) {
 
 static bool read_pattern(Server *server, Error *error) {
     const char *path = server->settings.pattern;
+    if (!path)
+        return true;
     // A world takes at least twice the memory of its shape.
     PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, server->settings.max_memory / 2};
     const Rule *rule = server->settings.rule ? &server->rule : NULL;
     Buffer text = {0};
-    if (!path)
-        return true;
     if (!file_read(path, limits.max_text_bytes, &text, error))
         return error_set(error, error->code, "%s; check --pattern", error->message);
     bool ok =
@@ -125,7 +124,8 @@ static bool open_board(Server *server, Error *error) {
         .pattern = settings->pattern ? &server->pattern : NULL,
         .rule = settings->rule ? &server->rule : NULL,
         .demo = settings->demo,
-        .interval_ms = settings->interval_ms,
+        .interval_ms =
+            settings->interval_ms == ABSENT ? DEFAULT_INTERVAL_MS : settings->interval_ms,
         .start = settings->start,
     };
     server->board = board_open(&config, error);
@@ -159,8 +159,8 @@ static void log_start(const Server *server) {
     log_write(log, LOG_LEVEL_INFO, "lifeboard " LIFEBOARD_VERSION ", %s kernel: %s board in %s",
               board_kernel(server->board), was_stored ? "carrying on with the" : "a new",
               server->folder);
-    if (was_stored && (settings->pattern || settings->rule || settings->start ||
-                       settings->interval_ms != DEFAULT_INTERVAL_MS))
+    if (was_stored &&
+        (settings->pattern || settings->rule || settings->start || settings->interval_ms != ABSENT))
         log_write(log, LOG_LEVEL_WARNING,
                   "a stored board ignores --pattern, --rule, --interval-ms and --start; "
                   "add --fresh to save it and begin a new game with them");
@@ -174,14 +174,12 @@ static void log_start(const Server *server) {
 }
 
 static bool serve(Server *server, Error *error) {
-    signal(SIGXFSZ, SIG_IGN); // so that a limit on file size acts like a full disk
     if (!read_pattern(server, error) || !make_folder(server, error) ||
         !access_find_token(&server->settings.access, &server->token, error) ||
         !open_network(server, error) || !open_board(server, error) || !create_hub(server, error))
         return false;
     log_start(server);
     pattern_free(&server->pattern);
-    server->pattern = (Pattern){0};
 
     board_start_threads(server->board, net_notify, server->net);
     net_notify(server->net); // the board's first status is waiting

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "protocol/request.h"
 #include "system/limits.h"
+#include "system/log.h"
 #include "system/machine.h"
 
 #define FIELD(name) offsetof(ServeSettings, name)
@@ -13,16 +14,12 @@ enum {
     MAX_THREADS = 64,
 };
 
-// In the order of Role and LogLevel.
-static const char *const roles[] = {"none", "viewer", "editor", "operator", "admin", NULL};
-static const char *const log_levels[] = {"debug", "info", "warning", "error", NULL};
-
-static const Option options[] = {
+static const Option OPTIONS[] = {
     ACCESS_OPTIONS,
     {"tls-key", "FILE", OPTION_TEXT, FIELD(tls_key), "that certificate's PEM key",
      .otherwise = "none"},
     {"guests", "ROLE", OPTION_CHOICE, FIELD(guests), "the role of those without a token",
-     .choices = roles, .otherwise = "as stored, else editor"},
+     .choices = ROLE_NAMES, .otherwise = "as stored, else editor"},
     {"allow-origin", "ORIGIN", OPTION_LIST, FIELD(origins),
      "other sites whose pages may connect, such as https://example.org; * is any",
      .otherwise = "none"},
@@ -32,7 +29,7 @@ static const Option options[] = {
     {"threads", "N", OPTION_INTEGER, FIELD(threads), "threads that step the world", .min = 1,
      .max = MAX_THREADS, .otherwise = "one for each core"},
     {"log-level", "LEVEL", OPTION_CHOICE, FIELD(log_level), "the least that is logged",
-     .choices = log_levels, .preset = "info"},
+     .choices = LOG_LEVEL_NAMES, .preset = "info"},
 
     {"pattern", "FILE", OPTION_TEXT, FIELD(pattern), "its cells, in any format that we read",
      .otherwise = "empty",
@@ -40,7 +37,7 @@ static const Option options[] = {
     {"rule", "RULE", OPTION_TEXT, FIELD(rule), "its rule and grid, such as B3/S23:T512,512",
      .otherwise = "the pattern's, else B3/S23"},
     {"interval-ms", "N", OPTION_INTEGER, FIELD(interval_ms), "time between ticks; 0 is flat out",
-     .preset = "250", .max = 60000},
+     .otherwise = "250", .max = 60000},
     {"start", NULL, OPTION_SWITCH, FIELD(start), "begin running", .preset = "off"},
     {"demo", NULL, OPTION_SWITCH, FIELD(demo), "with no pattern, begin as a running welcome scene",
      .preset = "off"},
@@ -68,24 +65,23 @@ static const Option options[] = {
      .max = 3600000},
 };
 
-static const Usage usage = {
+static const Usage USAGE = {
     .command = "serve",
     .description = "Hosts a board. Each flag is also an environment variable, such as "
                    "LIFEBOARD_ADMIN_TOKEN for --admin-token, and the flag wins.",
-    .options = options,
-    .option_count = ARRAY_LENGTH(options),
+    .options = OPTIONS,
+    .option_count = ARRAY_LENGTH(OPTIONS),
     .has_variables = true,
 };
 
 bool serve_options_parse(int argc, char **argv, ServeSettings *settings, ExitStatus *status) {
     Operands operands;
-    settings->guests = ABSENT;
-    if (!options_parse(&usage, argc, argv, settings, &operands, status))
+    settings->guests = settings->interval_ms = ABSENT;
+    if (!options_parse(&USAGE, argc, argv, settings, &operands, status))
         return false;
     if (settings->threads == 0)
         settings->threads = number_min(machine_cores(), MAX_THREADS);
     if (settings->max_memory == 0)
-        settings->max_memory =
-            (size_t)number_min((int64_t)machine_memory_bytes() / 2, INT64_C(4) << 30);
+        settings->max_memory = machine_default_world_bytes();
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct ServeSettings {
     int64_t log_level;
 
     const char *pattern, *rule;
-    int64_t interval_ms;
+    int64_t interval_ms; // or ABSENT, for DEFAULT_INTERVAL_MS
     bool start, fresh, demo;
 
     int64_t rate, cell_rate, max_clients, max_per_address;

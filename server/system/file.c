@@ -6,6 +6,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,21 +52,71 @@ bool file_read(const char *path, size_t max_bytes, Buffer *contents, Error *erro
     return ok;
 }
 
-bool file_write_private(const char *path, const char *text, Error *error) {
+// Closes the stream either way.
+static bool write_and_close(FILE *stream, const void *bytes, size_t length, bool sync) {
+    if (!stream)
+        return false;
+    bool ok = fwrite(bytes, 1, length, stream) == length && fflush(stream) == 0 &&
+              (!sync || fsync(fileno(stream)) == 0);
+    return fclose(stream) == 0 && ok;
+}
+
+// Writes a draft beside the file and renames it. Signals wait, so that no draft is left behind.
+static bool replace(const char *path, mode_t mode, const void *bytes, size_t length, Error *error) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+
     Buffer draft = {0};
     buffer_printf(&draft, "%s.XXXXXX", path);
     int file = mkostemp(draft.data, O_CLOEXEC);
-    bool ok = file >= 0 && dprintf(file, "%s", text) >= 0 && fsync(file) == 0 &&
+    if (file >= 0)
+        fchmod(file, mode); // some file systems have no modes
+    bool ok = file >= 0 && write_and_close(fdopen(file, "w"), bytes, length, true) &&
               rename(draft.data, path) == 0;
     if (!ok)
         fail(error, "write", path);
-    if (file >= 0) {
-        close(file);
-        if (!ok)
-            unlink(draft.data);
-    }
+    if (!ok && file >= 0)
+        unlink(draft.data);
     buffer_free(&draft);
+
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return ok;
+}
+
+bool file_write_private(const char *path, const char *text, Error *error) {
+    return replace(path, S_IRUSR | S_IWUSR, text, strlen(text), error);
+}
+
+bool file_write(const char *path, const Buffer *bytes, Error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        mode_t mask = umask(0);
+        umask(mask);
+        return replace(path, DEFFILEMODE & ~mask, bytes->data, bytes->length, error);
+    }
+    char target[PATH_MAX];
+    if (S_ISREG(status.st_mode) && realpath(path, target))
+        return replace(target, status.st_mode & ACCESSPERMS, bytes->data, bytes->length, error);
+    return write_and_close(fopen(path, "we"), bytes->data, bytes->length, false) ||
+           fail(error, "write", path);
+}
+
+bool file_check_writable(const char *path, Error *error) {
+    char target[PATH_MAX];
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        snprintf(target, sizeof target, "%s", path);
+    } else if (S_ISDIR(status.st_mode)) {
+        return error_set(error, ERROR_STORAGE, "cannot write %s: %s", path, strerror(EISDIR));
+    } else if (access(path, W_OK) != 0) {
+        return fail(error, "write", path);
+    } else if (!S_ISREG(status.st_mode) || !realpath(path, target)) {
+        return true;
+    }
+    // The draft needs the folder, even where the file itself may be written.
+    return access(dirname(target), W_OK | X_OK) == 0 || fail(error, "write", path);
 }
 
 bool file_make_folder(const char *path, Error *error) {

@@ -12,5 +12,11 @@ bool file_read(const char *path, size_t max_bytes, Buffer *contents, Error *erro
 // Replaces the file, whole or not at all, with one that only its owner can read.
 bool file_write_private(const char *path, const char *text, Error *error);
 
+// Replaces the file, whole or not at all, keeping its mode and the symbolic links to it. A pipe or
+// a device is just written to.
+bool file_write(const char *path, const Buffer *bytes, Error *error);
+// Finds what would keep file_write() from beginning.
+bool file_check_writable(const char *path, Error *error);
+
 // Makes the folder and its parents, for their owner alone, and checks that it can be written to.
 bool file_make_folder(const char *path, Error *error);

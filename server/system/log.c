@@ -6,8 +6,9 @@
 #include <stdarg.h>
 #include <time.h>
 
+const char *const LOG_LEVEL_NAMES[] = {"debug", "info", "warning", "error", NULL};
+
 void log_write(const Log *log, LogLevel level, const char *format, ...) {
-    static const char *const level_names[] = {"debug", "info", "warning", "error"};
     if (!log->stream || level < log->level)
         return;
 
@@ -22,6 +23,6 @@ void log_write(const Log *log, LogLevel level, const char *format, ...) {
     time_t now = time(NULL);
     struct tm utc;
     strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    fprintf(log->stream, "%s %s %s\n", stamp, level_names[level], message);
+    fprintf(log->stream, "%s %s %s\n", stamp, LOG_LEVEL_NAMES[level], message);
     fflush(log->stream);
 }

@@ -10,6 +10,9 @@ typedef enum LogLevel {
     LOG_LEVEL_ERROR,
 } LogLevel;
 
+// By level, and then NULL.
+extern const char *const LOG_LEVEL_NAMES[];
+
 // {0} writes nothing.
 typedef struct Log {
     FILE *stream;

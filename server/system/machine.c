@@ -98,6 +98,11 @@ size_t machine_memory_bytes(void) {
     return bytes < (double)(SIZE_MAX / 2) ? (size_t)bytes : SIZE_MAX / 2;
 }
 
+size_t machine_default_world_bytes(void) {
+    size_t half = machine_memory_bytes() / 2;
+    return half < 4 * GIB ? half : 4 * GIB;
+}
+
 size_t machine_set_descriptor_limit(size_t wanted) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);

@@ -7,6 +7,9 @@
 int machine_cores(void);
 size_t machine_memory_bytes(void);
 
+// What a world may take unless told otherwise: half of that memory, and at most 4 GiB.
+size_t machine_default_world_bytes(void);
+
 // What the control groups allow; 0 for no limit.
 typedef struct Quota {
     double cores;

@@ -132,6 +132,24 @@ test('it speaks to people, and sets who may do what', async (t) => {
   assert.deepEqual((await status()).locks, []);
 });
 
+test('the log of acts has its name', async (t) => {
+  const { server, ctl } = await startWithCtl(t);
+  await ctl('lock 1 2 3 4');
+  await ctl('access viewer --name nightly');
+  await until(() => /act: lock x=1 .*named ctl\n.*act: access .*named nightly\n/.test(server.log));
+});
+
+test('a link does for both the address and the token', async (t) => {
+  const { server, ctl } = await startWithCtl(t, { token: 'a 100% &#token', args: ['--guests', 'none'] });
+  const by = (link, ...words) => lifeboard(['ctl', '--url', link.trim(), ...words]);
+  outputOf(await by(await ctl('link'), 'stop'));
+  const invite = await ctl('invite viewer');
+  outputOf(await by(invite, 'export'));
+  assertFails(await by(invite, 'stop'), 1, /yours is viewer/);
+  outputOf(await by(invite, 'stop', '--admin-token', server.token));
+  assertFails(await by(server.url, 'chat', 'hello'), 1, /chat needs the role editor/);
+});
+
 test('beside a server it needs only the same variables', async (t) => {
   const server = await startServer(t, { token: null, args: ['--guests', 'none'] });
   const env = { LIFEBOARD_HOST: '0.0.0.0', LIFEBOARD_PORT: server.port };
@@ -181,6 +199,7 @@ test('each failure is one line with its cause', async (t) => {
     ['stop now', 2, /usage/],
     ['paste - 1', 2, /usage/],
     ['set 1', 2, /X,Y/],
+    [`set${' 1,1'.repeat(64)}`, 2, /at most 64 words/],
     ['kick 1 --revert', 2, /--revert does not go with/],
     ['clear --if-generation 1', 2, /--if-generation does not go with/],
     ['stop --url localhost', 2, /--url/],

@@ -130,9 +130,20 @@ test('a write that fails half way leaves the old file and no draft', async () =>
   assert.deepEqual(readdirSync(folder), ['kept.cells']);
 });
 
-test('an output that cannot be written is found before a long run', async () => {
+test('an output that cannot be written is found before a long run', async (t) => {
   const flags = ['--generations', 10 ** 15, '--output', join(temporaryFolder(), 'no/such.rle')];
   await assertRefused(1, /cannot write .*such\.rle/, ['-', ...flags], { input: GLIDER });
+
+  // The file may be written, but not the draft beside it. Root must give up overriding that.
+  const folder = temporaryFolder();
+  const file = join(folder, 'kept.rle');
+  writeFileSync(file, 'old');
+  chmodSync(folder, 0o500);
+  t.after(() => chmodSync(folder, 0o700));
+  await assertRefused(1, /kept\.rle: Permission denied/, ['-', ...flags, '--output', file], {
+    input: GLIDER,
+    wrapper: process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : [],
+  });
 });
 
 test('--max-memory refuses a pattern that is too large, and ends one that grows so', async () => {

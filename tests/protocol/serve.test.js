@@ -96,6 +96,8 @@ test('flags and variables say how a new board begins, and a stored one ignores t
   await server.restart(block);
   assert.equal((await boardCells(await server.connect())).length, 5);
   assert.match(server.log, /warning .*--fresh/);
+  await server.restart(['--interval-ms', 250]);
+  await until(() => /warning .*--fresh/.test(server.log));
   await server.restart([...block, '--fresh', '--start']);
   const after = (await server.connect()).status;
   assert.deepEqual([after.population, after.running], [4, true]);
