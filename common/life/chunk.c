@@ -37,11 +37,16 @@ Rect bitmap_bounds(const Bitmap *bitmap) {
 }
 
 void bitmap_from_rect(Bitmap *bitmap, Point position, Rect area) {
-    Rect whole = rect_refine((Rect){position.x, position.y, 1, 1}, CHUNK_SHIFT);
+    Rect whole = chunk_area(position);
     Rect part = rect_intersect(whole, area);
     *bitmap = (Bitmap){0};
     for (int64_t y = part.y; y < part.y + part.h; y++)
         bitmap->rows[y - whole.y] = UINT64_MAX >> (CHUNK_SIDE - part.w) << (part.x - whole.x);
+}
+
+void bitmap_keep(Bitmap *bitmap, const Bitmap *mask) {
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        bitmap->rows[y] &= mask->rows[y];
 }
 
 void chunk_clear(Chunk *chunk) {
@@ -87,18 +92,19 @@ void chunk_set(Chunk *chunk, int x, int y, int color) {
         write_bits(&chunk->planes[bit].rows[y], cell, alive && color >> bit & 1 ? cell : 0);
 }
 
-void chunk_write(Chunk *chunk, const Bitmap *mask, const Chunk *source) {
-    if (source->mixed && !chunk->mixed)
-        spread_into_planes(chunk);
-    else if (!source->mixed && !bitmap_is_empty(&source->alive))
-        admit_color(chunk, source->color);
-
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        write_bits(&chunk->alive.rows[y], mask->rows[y], source->alive.rows[y]);
+void chunk_keep(Chunk *chunk, const Bitmap *mask) {
+    bitmap_keep(&chunk->alive, mask);
     for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
-        for (int y = 0; y < CHUNK_SIDE; y++)
-            write_bits(&chunk->planes[bit].rows[y], mask->rows[y], chunk_plane_row(source, bit, y));
+        bitmap_keep(&chunk->planes[bit], mask);
     chunk_simplify(chunk);
+}
+
+void chunk_clip(Chunk *chunk, Point position, Rect area) {
+    if (rect_has_rect(area, chunk_area(position)))
+        return;
+    Bitmap inside;
+    bitmap_from_rect(&inside, position, area);
+    chunk_keep(chunk, &inside);
 }
 
 void chunk_find_recolored(const Chunk *a, const Chunk *b, Bitmap *recolored) {

@@ -30,6 +30,11 @@ static inline Point chunk_position(Point cell) {
     return (Point){cell.x >> CHUNK_SHIFT, cell.y >> CHUNK_SHIFT};
 }
 
+// The cells of the chunk at `position`.
+static inline Rect chunk_area(Point position) {
+    return (Rect){position.x * CHUNK_SIDE, position.y * CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE};
+}
+
 // Row y of colour plane `bit`, mixed or not.
 static inline uint64_t chunk_plane_row(const Chunk *chunk, int bit, int y) {
     if (chunk->mixed)
@@ -48,13 +53,17 @@ int bitmap_count(const Bitmap *bitmap);
 Rect bitmap_bounds(const Bitmap *bitmap);
 // Those cells of the chunk at `position` that lie in `area`.
 void bitmap_from_rect(Bitmap *bitmap, Point position, Rect area);
+// Clears the bits that are not in `mask`.
+void bitmap_keep(Bitmap *bitmap, const Bitmap *mask);
 
 void chunk_clear(Chunk *chunk);
 // The colour of the cell at (x, y) within the chunk, or CELL_DEAD.
 int chunk_get(const Chunk *chunk, int x, int y);
 void chunk_set(Chunk *chunk, int x, int y, int color);
-// Makes the cells in `mask` what they are in `source`.
-void chunk_write(Chunk *chunk, const Bitmap *mask, const Chunk *source);
+// Kills the cells that are not in `mask`.
+void chunk_keep(Chunk *chunk, const Bitmap *mask);
+// Kills the cells of the chunk at `position` that lie outside `area`.
+void chunk_clip(Chunk *chunk, Point position, Rect area);
 // The cells that are alive in both, in different colours.
 void chunk_find_recolored(const Chunk *a, const Chunk *b, Bitmap *recolored);
 // Whether they hold the same cells in the same colours.

@@ -49,7 +49,7 @@ size_t field_memory_bytes(const Field *field) {
 
 Tile *field_find(Field *field, Point position) {
     const Tile *recent = field->recent;
-    if (!recent || recent->position.x != position.x || recent->position.y != position.y)
+    if (!recent || !point_equal(recent->position, position))
         field->recent = map_get(&field->tiles, &position);
     return field->recent;
 }

@@ -77,9 +77,7 @@ typedef struct Ranked {
 } Ranked;
 
 static int compare_ranks(const void *left, const void *right) {
-    Point a = ((const Ranked *)left)->rank;
-    Point b = ((const Ranked *)right)->rank;
-    return a.y != b.y ? (a.y > b.y) - (a.y < b.y) : (a.x > b.x) - (a.x < b.x);
+    return point_compare(((const Ranked *)left)->rank, ((const Ranked *)right)->rank);
 }
 
 void field_sort(Field *field, bool dense) {

@@ -21,6 +21,15 @@ typedef struct Rect {
     ((Rect){-2 * COORDINATE_LIMIT, -2 * COORDINATE_LIMIT, 4 * COORDINATE_LIMIT,                    \
             4 * COORDINATE_LIMIT})
 
+static inline bool point_equal(Point a, Point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+// In reading order, as qsort() wants it.
+static inline int point_compare(Point a, Point b) {
+    return a.y != b.y ? number_compare(a.y, b.y) : number_compare(a.x, b.x);
+}
+
 static inline bool rect_is_empty(Rect rect) {
     return rect.w <= 0 || rect.h <= 0;
 }

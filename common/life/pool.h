@@ -12,5 +12,5 @@ Pool *pool_create(int workers);
 // Takes NULL too.
 void pool_destroy(Pool *pool);
 
-// Returns once every call of `job` has. Idle threads spin for some microseconds, and then sleep.
+// Returns once every call of `job` has. Idle threads spin for about 0.1 ms, and then sleep.
 void pool_run(Pool *pool, PoolJob *job, void *context);

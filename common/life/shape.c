@@ -37,7 +37,7 @@ void shape_destroy(Shape *shape) {
 // The caller must leave a cell in it.
 static Bitmap *bitmap_at(Shape *shape, Point position) {
     Piece *piece = shape->latest;
-    if (!piece || piece->position.x != position.x || piece->position.y != position.y)
+    if (!piece || !point_equal(piece->position, position))
         piece = map_get(&shape->by_position, &position);
     if (!piece) {
         piece = memory_alloc(sizeof *piece);
@@ -124,9 +124,9 @@ const Bitmap *shape_chunk(const Shape *shape, size_t index, Point *position) {
 }
 
 static int compare_reading_order(const void *left, const void *right) {
-    Point a = (*(const Piece *const *)left)->position;
-    Point b = (*(const Piece *const *)right)->position;
-    return a.y != b.y ? (a.y > b.y) - (a.y < b.y) : (a.x > b.x) - (a.x < b.x);
+    const Piece *const *a = left;
+    const Piece *const *b = right;
+    return point_compare((*a)->position, (*b)->position);
 }
 
 // Visits row y of pieces that lie side by side, joining runs that cross from one to the next.

@@ -11,12 +11,9 @@ static bool cut_chunk(void *context, Point position, uint64_t stamp) {
     (void)stamp;
     Cutting *cutting = context;
     Chunk chunk;
-    Bitmap cells;
     world_read_chunk(cutting->world, 0, position, &chunk);
-    bitmap_from_rect(&cells, position, cutting->area);
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        cells.rows[y] &= chunk.alive.rows[y];
-    shape_add_bitmap(cutting->shape, position, &cells);
+    chunk_clip(&chunk, position, cutting->area);
+    shape_add_bitmap(cutting->shape, position, &chunk.alive);
     return true;
 }
 

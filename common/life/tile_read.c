@@ -84,24 +84,13 @@ static void read_layer(const Tile *tile, int layer, int phase, Bitmap *bitmap) {
     memcpy(bitmap->rows, &rows[BLOCK_SIDE - 1], sizeof bitmap->rows);
 }
 
-static void keep_only(Bitmap *bitmap, const Bitmap *mask) {
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        bitmap->rows[y] &= mask->rows[y];
-}
-
 void tile_read_chunk(const Tile *tile, int phase, Rect grid, Chunk *chunk) {
     read_layer(tile, LAYER_ALIVE, phase, &chunk->alive);
-    if (tile->border) {
-        Bitmap inside;
-        bitmap_from_rect(&inside, tile->position, grid);
-        keep_only(&chunk->alive, &inside);
-    }
     chunk->mixed = tile->planes;
     chunk->color = chunk->mixed ? 0 : tile->color;
-    for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++) {
+    for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
         read_layer(tile, bit, phase, &chunk->planes[bit]);
-        if (tile->border)
-            keep_only(&chunk->planes[bit], &chunk->alive);
-    }
+    if (tile->border)
+        chunk_clip(chunk, tile->position, grid);
     chunk_simplify(chunk);
 }

@@ -123,11 +123,9 @@ static void write_in_grid(Field *field, Point position, const Bitmap *mask, cons
     if (!rect_has_point(rect_coarsen(field->grid, CHUNK_SHIFT), position))
         return;
     Bitmap inside;
-    if (!rect_has_rect(field->grid,
-                       rect_refine((Rect){position.x, position.y, 1, 1}, CHUNK_SHIFT))) {
+    if (!rect_has_rect(field->grid, chunk_area(position))) {
         bitmap_from_rect(&inside, position, field->grid);
-        for (int y = 0; y < CHUNK_SIDE; y++)
-            inside.rows[y] &= mask->rows[y];
+        bitmap_keep(&inside, mask);
         mask = &inside;
     }
     field_write_chunk(field, position, mask, chunk);

@@ -1,4 +1,4 @@
-// Finding a world's chunks, and cutting cells out of them.
+// Lists of chunks' positions, and finding those of a world.
 #include "board/chunks.h"
 
 #include "base/memory.h"
@@ -35,9 +35,7 @@ void chunk_list_find_all(ChunkList *list, World *world) {
 }
 
 static int compare_positions(const void *left, const void *right) {
-    const Point *a = left;
-    const Point *b = right;
-    return a->y != b->y ? number_compare(a->y, b->y) : number_compare(a->x, b->x);
+    return point_compare(*(const Point *)left, *(const Point *)right);
 }
 
 void chunk_list_merge(ChunkList *list) {
@@ -46,7 +44,7 @@ void chunk_list_merge(ChunkList *list) {
     qsort(list->positions, list->count, sizeof(Point), compare_positions);
     size_t kept = 1;
     for (size_t i = 1; i < list->count; i++)
-        if (compare_positions(&list->positions[i], &list->positions[kept - 1]) != 0)
+        if (!point_equal(list->positions[i], list->positions[kept - 1]))
             list->positions[kept++] = list->positions[i];
     list->count = kept;
 }
@@ -54,20 +52,4 @@ void chunk_list_merge(ChunkList *list) {
 void chunk_list_free(ChunkList *list) {
     free(list->positions);
     *list = (ChunkList){0};
-}
-
-void chunk_keep(Chunk *chunk, const Bitmap *mask) {
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        chunk->alive.rows[y] &= mask->rows[y];
-    for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
-        for (int y = 0; y < CHUNK_SIDE; y++)
-            chunk->planes[bit].rows[y] &= mask->rows[y];
-    chunk_simplify(chunk);
-}
-
-void chunk_cut(World *world, Point position, Rect area, Chunk *chunk) {
-    Bitmap inside;
-    bitmap_from_rect(&inside, position, area);
-    world_read_chunk(world, 0, position, chunk);
-    chunk_keep(chunk, &inside);
 }

@@ -1,4 +1,4 @@
-// Finding a world's chunks, and cutting cells out of them.
+// Lists of chunks' positions, and finding those of a world.
 #pragma once
 
 #include "life/world.h"
@@ -18,8 +18,3 @@ void chunk_list_find_all(ChunkList *list, World *world);
 // Sorts the list, and leaves each position in it once.
 void chunk_list_merge(ChunkList *list);
 void chunk_list_free(ChunkList *list);
-
-// Kills the chunk's cells that are not in `mask`.
-void chunk_keep(Chunk *chunk, const Bitmap *mask);
-// The part of the world's chunk that lies in the area.
-void chunk_cut(World *world, Point position, Rect area, Chunk *chunk);

@@ -44,7 +44,8 @@ bool edit_erase(Edit *edit, World *world, Rect area, size_t max_chunks) {
         return false;
     for (size_t i = first; i < edit->chunks.count; i++) {
         Chunk chunk;
-        chunk_cut(world, edit->chunks.positions[i], area, &chunk);
+        world_read_chunk(world, 0, edit->chunks.positions[i], &chunk);
+        chunk_clip(&chunk, edit->chunks.positions[i], area);
         edit->cells += bitmap_count(&chunk.alive);
     }
     edit->bounds = rect_union(edit->bounds, area);
@@ -53,9 +54,8 @@ bool edit_erase(Edit *edit, World *world, Rect area, size_t max_chunks) {
 }
 
 static int compare_chunks_of(const void *left, const void *right) {
-    Point a = chunk_position(*(const Point *)left);
-    Point b = chunk_position(*(const Point *)right);
-    return a.y != b.y ? number_compare(a.y, b.y) : number_compare(a.x, b.x);
+    return point_compare(chunk_position(*(const Point *)left),
+                         chunk_position(*(const Point *)right));
 }
 
 void edit_set_cells(Edit *edit, const Point *cells, size_t count, int color) {
@@ -142,7 +142,8 @@ bool edit_move(Edit *edit, World *world, Rect area, Point offset, size_t max_chu
     for (size_t i = first, end = edit->chunks.count; i < end; i++) {
         Point from = edit->chunks.positions[i];
         Chunk chunk;
-        chunk_cut(world, from, area, &chunk);
+        world_read_chunk(world, 0, from, &chunk);
+        chunk_clip(&chunk, from, area);
         paint_at(edit, (Point){from.x * CHUNK_SIDE + offset.x, from.y * CHUNK_SIDE + offset.y},
                  &chunk);
     }

@@ -64,7 +64,8 @@ int64_t export_work(Board *board) {
     for (int i = 0; i < CHUNKS_PER_SLICE && exporting->copied < exporting->chunks.count; i++) {
         Point position = exporting->chunks.positions[exporting->copied++];
         Chunk chunk;
-        chunk_cut(board->world, position, exporting->errand->command->request.area, &chunk);
+        world_read_chunk(board->world, 0, position, &chunk);
+        chunk_clip(&chunk, position, exporting->errand->command->request.area);
         shape_add_bitmap(exporting->pattern.shape, position, &chunk.alive);
     }
     exporting->spent_ns += board_now_ns(board) - began_ns;

@@ -175,10 +175,8 @@ static bool cells_touch(const Write *write, Rect area) {
         return false;
     Bitmap inside;
     bitmap_from_rect(&inside, write->position, area);
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        if (inside.rows[y] & write->chunk.alive.rows[y])
-            return true;
-    return false;
+    bitmap_keep(&inside, &write->chunk.alive);
+    return !bitmap_is_empty(&inside);
 }
 
 bool writes_touch(WriteReader reader, Rect area) {
