@@ -121,6 +121,20 @@ void field_wake_neighbors(Field *field, Tile *tile, int phase, Readers readers) 
     }
 }
 
+void field_wipe(Field *field, Tile *tile, int phase) {
+    if (!tile->used[phase])
+        return;
+    tile_keep_only(tile, phase, &LAYER_EMPTY);
+    tile->used[phase] = 0;
+    field_wake(field, tile, phase, ALL_BLOCKS);
+    // A neighbour that is missing saw none of them.
+    for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
+        Tile *reader = tile->neighbors[!phase][neighbor];
+        if (reader != &field->blank)
+            field_wake(field, reader, phase, readers_beyond(READERS_ALL, phase, neighbor));
+    }
+}
+
 void field_restart(Field *field, Grid grid) {
     set_grid(field, grid);
     int phase = field->phase;

@@ -39,6 +39,8 @@ void field_remove(Field *field, Tile *tile);
 void field_wake(Field *field, Tile *tile, int phase, unsigned blocks);
 // Tells the tile's neighbours of a change to `phase`, adding and recolouring them as needed.
 void field_wake_neighbors(Field *field, Tile *tile, int phase, Readers readers);
+// Kills all of the tile's cells in one phase, and wakes whatever might have read them.
+void field_wipe(Field *field, Tile *tile, int phase);
 // Drops the cells outside the grid, and makes everything due.
 void field_restart(Field *field, Grid grid);
 
@@ -62,5 +64,7 @@ int field_get(Field *field, Point cell);
 void field_set(Field *field, Point cell, int color);
 // The mask must be in the grid.
 void field_write_chunk(Field *field, Point position, const Bitmap *mask, const Chunk *chunk);
+// Kills the tile's cells in the area, which must be in the grid.
+void field_erase(Field *field, Tile *tile, Rect area);
 // On a torus: copies those of a block's `cells` that are on the rim to their ghosts.
 void field_mirror(Field *field, const Tile *tile, int block, const Block *cells);

@@ -1,4 +1,4 @@
-// Edits to the field. Each comes down to patches of single blocks.
+// Edits to the field. Each comes down to patches of single blocks, or to wiping whole tiles.
 #include "life/field.h"
 
 // Where a cell is kept in one phase.
@@ -141,6 +141,22 @@ void field_set(Field *field, Point cell, int color) {
     Place place = locate(cell, field->phase);
     Patch patch = patch_of_cell(place, color);
     write_patch(field, place, &patch);
+}
+
+void field_erase(Field *field, Tile *tile, Rect area) {
+    int phase = field->phase;
+    unsigned blocks = tile->used[phase];
+    if (blocks && !tile->border && rect_has_rect(area, tile_area(tile, phase))) {
+        field_wipe(field, tile, phase);
+        field_wake(field, tile, !phase, blocks); // as in apply_patch()
+        field->emptied += (size_t)blocks_count(blocks);
+        return;
+    }
+    while (blocks) {
+        Place place = {.tile = tile->position, .block = blocks_take(&blocks)};
+        Patch patch = {.mask = block_from_rect(tile_block_corner(tile, place.block, phase), area)};
+        write_patch(field, place, &patch);
+    }
 }
 
 // The 16 bits of a chunk's row from column `left`, which may lie before the chunk.

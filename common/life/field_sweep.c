@@ -43,25 +43,13 @@ void field_unmix(Field *field) {
             tile_choose_color(field->awake.tiles[i], (Palette){0}, &field->plane_arena);
 }
 
-// Does what the next step would do to a tile that sees nothing.
-static void clear_past(Field *field, Tile *tile) {
-    int past = !field->phase;
-    for (unsigned left = tile->used[past]; left;) {
-        int block = blocks_take(&left);
-        Readers readers = tile_find_readers(block, past, &tile->alive.blocks[block][past]);
-        field_wake(field, tile, past, readers & ALL_BLOCKS);
-        field_wake_neighbors(field, tile, past, readers);
-    }
-    tile_keep_only(tile, past, &LAYER_EMPTY);
-    tile->used[past] = 0;
-}
-
 void field_tidy(Field *field) {
-    // A border is left to the steps, which keep the ghosts of both phases true.
+    // The next step would empty a tile that sees nothing, so that is done now. The border of a
+    // torus is left to the steps, which keep the ghosts of both phases true.
     for (size_t i = 0; i < field->awake.count; i++) {
         Tile *tile = field->awake.tiles[i];
         if (!(tile->border && field->wraps) && sees_nothing(tile, field->phase))
-            clear_past(field, tile);
+            field_wipe(field, tile, !field->phase);
     }
     for (size_t i = 0; i < field->awake.count; i++)
         if (is_vacant(field->awake.tiles[i]))

@@ -87,6 +87,7 @@ enum {
     READERS_BESIDE_SHIFT = 16,
     READERS_STACKED_SHIFT = 20,
     READERS_DIAGONAL_SHIFT = 24,
+    READERS_ALL = (1 << 25) - 1,
     READERS_GHOSTS = 1 << 25, // the change was in a border tile, so it may have ghosts
 };
 
@@ -170,6 +171,17 @@ static inline Point tile_block_corner(const Tile *tile, int block, int phase) {
                    tile->position.y * TILE_SIDE + (int64_t)(block / 4) * BLOCK_SIDE + phase};
 }
 
+// Where its own cells lie in one phase.
+static inline Rect tile_area(const Tile *tile, int phase) {
+    Point corner = tile_block_corner(tile, 0, phase);
+    return (Rect){corner.x, corner.y, TILE_SIDE, TILE_SIDE};
+}
+
+// The positions of the tiles whose own cells meet the area in one phase.
+static inline Rect tile_positions(Rect area, int phase) {
+    return rect_coarsen((Rect){area.x - phase, area.y - phase, area.w, area.h}, TILE_SHIFT);
+}
+
 void tile_list_add(TileList *list, Tile *tile);
 // Gives back the memory of a list that has become much shorter.
 void tile_list_trim(TileList *list);
@@ -194,5 +206,7 @@ void tile_keep_only(Tile *tile, int phase, const Layer *kept);
 int tile_get(const Tile *tile, int block, int phase, int x, int y);
 // Its live cells within the grid. Trims `used` on the way.
 int tile_count(Tile *tile, int phase);
+// Those in an area that lies within the grid. The census must be up to date.
+int tile_count_in(const Tile *tile, int phase, Rect area);
 // The chunk at the tile's position, but with any ghost cells that lie outside `grid` left out.
 void tile_read_chunk(const Tile *tile, int phase, Rect grid, Chunk *chunk);

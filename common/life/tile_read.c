@@ -27,6 +27,19 @@ int tile_count(Tile *tile, int phase) {
     return count;
 }
 
+int tile_count_in(const Tile *tile, int phase, Rect area) {
+    if (rect_has_rect(area, tile_area(tile, phase)))
+        return tile->population[phase];
+    int count = 0;
+    for (unsigned left = tile->used[phase]; left;) {
+        int block = blocks_take(&left);
+        Block inside = block_from_rect(tile_block_corner(tile, block, phase), area);
+        Block alive = block_and(&tile->alive.blocks[block][phase], &inside);
+        count += block_count(&alive);
+    }
+    return count;
+}
+
 enum {
     LAYER_ALIVE = -1 // in place of a colour bit
 };

@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    ERASE_DIRECT_SIDE = 16 // chunks
+    ERASE_DIRECT_SIDE = 16 // tiles
 };
 
 struct World {
@@ -146,32 +146,30 @@ typedef struct Erasure {
     Rect area;
 } Erasure;
 
-static void erase_chunk(const Erasure *erasure, Point position) {
-    static const Chunk dead = {0};
-    Bitmap mask;
-    bitmap_from_rect(&mask, position, erasure->area);
-    field_write_chunk(erasure->field, position, &mask, &dead);
-}
-
 // The tree keeps its shape meanwhile: it gains leaves in a census, and loses them in a sweep.
 static bool erase_leaf(void *context, Node *leaf) {
-    erase_chunk(context, leaf->corner);
+    const Erasure *erasure = context;
+    field_erase(erasure->field, leaf->tile, erasure->area);
     return true;
 }
 
 void world_erase(World *world, Rect area) {
-    Erasure erasure = {&world->field, rect_intersect(area, world->field.grid)};
-    Rect positions = rect_coarsen(erasure.area, CHUNK_SHIFT);
-    // A small area is looked up chunk by chunk, so that erasing between steps needs no census.
+    Field *field = &world->field;
+    area = rect_intersect(area, field->grid);
+    Rect positions = tile_positions(area, field->phase);
+    // A small area is looked up tile by tile, so that erasing between steps needs no census.
     if (positions.w <= ERASE_DIRECT_SIDE && positions.h <= ERASE_DIRECT_SIDE) {
-        for (int64_t y = positions.y; y < positions.y + positions.h; y++)
-            for (int64_t x = positions.x; x < positions.x + positions.w; x++)
-                if (field_find(&world->field, (Point){x, y}))
-                    erase_chunk(&erasure, (Point){x, y});
+        for (int64_t y = positions.y; y < positions.y + positions.h; y++) {
+            for (int64_t x = positions.x; x < positions.x + positions.w; x++) {
+                Tile *tile = field_find(field, (Point){x, y});
+                if (tile)
+                    field_erase(field, tile, area);
+            }
+        }
     } else {
-        summary_visit(current_summary(world), 0, positions, erase_leaf, &erasure);
+        summary_visit(current_summary(world), 0, positions, erase_leaf, &(Erasure){field, area});
     }
-    finish_edit(&world->field);
+    finish_edit(field);
 }
 
 int world_get(World *world, Point cell) {
@@ -181,6 +179,25 @@ int world_get(World *world, Point cell) {
 int64_t world_population(World *world) {
     census_update(&world->field.census, &world->field.awake);
     return world->field.census.population[world->field.phase];
+}
+
+typedef struct Tally {
+    Rect area;
+    int phase;
+    int64_t cells;
+} Tally;
+
+static bool count_leaf(void *context, Node *leaf) {
+    Tally *tally = context;
+    tally->cells += tile_count_in(leaf->tile, tally->phase, tally->area);
+    return true;
+}
+
+int64_t world_count_cells(World *world, Rect area) {
+    Tally tally = {rect_intersect(area, world->field.grid), world->field.phase, 0};
+    summary_visit(current_summary(world), 0, tile_positions(tally.area, tally.phase), count_leaf,
+                  &tally);
+    return tally.cells;
 }
 
 void world_count_colors(World *world, int64_t counts[COLOR_COUNT]) {

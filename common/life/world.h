@@ -54,6 +54,8 @@ void world_erase(World *world, Rect area);
 // A colour, or CELL_DEAD.
 int world_get(World *world, Point cell);
 int64_t world_population(World *world);
+// The live cells in the area. It costs a little for each of their chunks.
+int64_t world_count_cells(World *world, Rect area);
 void world_count_colors(World *world, int64_t counts[COLOR_COUNT]);
 // Around the live cells; {0} if there are none.
 Rect world_bounds(World *world);

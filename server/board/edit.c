@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "system/limits.h"
 
 #include <stdlib.h>
 
@@ -38,19 +39,22 @@ void edit_paint(Edit *edit, Point position, const Chunk *chunk) {
     writes_add_paint(&edit->writes, position, chunk);
 }
 
-bool edit_erase(Edit *edit, World *world, Rect area, size_t max_chunks) {
-    size_t first = edit->chunks.count;
-    if (!chunk_list_find(&edit->chunks, world, area, max_chunks))
-        return false;
-    for (size_t i = first; i < edit->chunks.count; i++) {
-        Chunk chunk;
-        world_read_chunk(world, 0, edit->chunks.positions[i], &chunk);
-        chunk_clip(&chunk, edit->chunks.positions[i], area);
-        edit->cells += bitmap_count(&chunk.alive);
-    }
+static void add_erasure(Edit *edit, World *world, Rect area) {
+    edit->cells += world_count_cells(world, area);
     edit->bounds = rect_union(edit->bounds, area);
     writes_add_erase(&edit->writes, area);
+}
+
+bool edit_erase(Edit *edit, World *world, Rect area, size_t max_chunks) {
+    if (!chunk_list_find(&edit->chunks, world, area, max_chunks))
+        return false;
+    add_erasure(edit, world, area);
     return true;
+}
+
+void edit_erase_unlimited(Edit *edit, World *world, Rect area) {
+    chunk_list_find(&edit->chunks, world, area, edit->chunks.count + MAX_UNDOABLE_CHUNKS);
+    add_erasure(edit, world, area);
 }
 
 static int compare_chunks_of(const void *left, const void *right) {

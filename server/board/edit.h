@@ -8,7 +8,7 @@
 // Starts as {0}.
 typedef struct Edit {
     Buffer writes;
-    ChunkList chunks; // all that it may change
+    ChunkList chunks; // all that it may change, or else more than can be undone
     int64_t cells;    // that it writes; of an erased rectangle, only the live ones count
     Rect bounds;      // of all that it writes
     Rect painted;     // the bounds of the cells that it makes alive
@@ -20,6 +20,8 @@ void edit_kill(Edit *edit, Point position, const Bitmap *cells);
 void edit_paint(Edit *edit, Point position, const Chunk *chunk);
 // Gives up, and returns false, once the edit has more than `max_chunks`.
 bool edit_erase(Edit *edit, World *world, Rect area, size_t max_chunks);
+// Never gives up, but stops listing chunks once they are too many to undo.
+void edit_erase_unlimited(Edit *edit, World *world, Rect area);
 
 // `color` may be CELL_DEAD.
 void edit_set_cells(Edit *edit, const Point *cells, size_t count, int color);

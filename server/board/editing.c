@@ -39,6 +39,16 @@ static bool refuse_chunks(const Board *board, const Command *command, Error *err
                                                          : refuse_extent(error);
 }
 
+static bool resolve_erase(Board *board, const Command *command, Edit *edit, Error *error) {
+    Rect area = command->request.area;
+    if (command->role == ROLE_ADMIN) {
+        edit_erase_unlimited(edit, board->world, area);
+        return true;
+    }
+    return edit_erase(edit, board->world, area, chunk_limit(board, command)) ||
+           refuse_chunks(board, command, error);
+}
+
 static bool resolve_fill(Board *board, const Command *command, Edit *edit, Error *error) {
     Rect area = command->request.area;
     Rect positions = rect_coarsen(area, CHUNK_SHIFT);
@@ -59,10 +69,10 @@ static void resolve_crop(World *world, Rect keep, Edit *edit) {
     const Rect all = RECT_EVERYWHERE;
     int64_t right = keep.x + keep.w;
     int64_t bottom = keep.y + keep.h;
-    edit_erase(edit, world, (Rect){all.x, all.y, all.w, keep.y - all.y}, SIZE_MAX);
-    edit_erase(edit, world, (Rect){all.x, bottom, all.w, all.y + all.h - bottom}, SIZE_MAX);
-    edit_erase(edit, world, (Rect){all.x, keep.y, keep.x - all.x, keep.h}, SIZE_MAX);
-    edit_erase(edit, world, (Rect){right, keep.y, all.x + all.w - right, keep.h}, SIZE_MAX);
+    edit_erase_unlimited(edit, world, (Rect){all.x, all.y, all.w, keep.y - all.y});
+    edit_erase_unlimited(edit, world, (Rect){all.x, bottom, all.w, all.y + all.h - bottom});
+    edit_erase_unlimited(edit, world, (Rect){all.x, keep.y, keep.x - all.x, keep.h});
+    edit_erase_unlimited(edit, world, (Rect){right, keep.y, all.x + all.w - right, keep.h});
 }
 
 static bool resolve(Board *board, const Command *command, Edit *edit, Error *error) {
@@ -79,8 +89,7 @@ static bool resolve(Board *board, const Command *command, Edit *edit, Error *err
         edit_set_cells(edit, request->alive.items, request->alive.count, color);
         return true;
     case REQUEST_ERASE:
-        return edit_erase(edit, world, request->area, chunk_limit(board, command)) ||
-               refuse_chunks(board, command, error);
+        return resolve_erase(board, command, edit, error);
     case REQUEST_MOVE:
         return edit_move(edit, world, request->area, request->offset,
                          chunk_limit(board, command)) ||

@@ -174,6 +174,8 @@ HARNESS_TEST(an_edit_too_large_to_undo_is_stored_first_and_empties_the_stacks) {
 
     disk_make_room(harness->disk);
     harness_do(harness, ADMIN, "crop,'x':0,'y':0,'w':20,'h':20");
+    assert_int_equal(harness_do(harness, ADMIN, "edits")->edits[0].cells,
+                     4 * (MAX_UNDOABLE_CHUNKS + 1));
     assert_refused(harness_ask(harness, ADMIN, "undo"), ERROR_CONFLICT, "nothing");
     assert_refused(harness_ask(harness, ANN, "undo"), ERROR_CONFLICT, "nothing");
     harness_crash(harness);

@@ -267,10 +267,18 @@ static void check_colors(Game *game) {
     expect(game, memcmp(counts, expected, sizeof counts) == 0);
 }
 
+static void check_count(Game *game, Rect area) {
+    int64_t expected = 0;
+    const ReferenceCell *cell;
+    for (size_t at = 0; (cell = reference_next(game->reference, &at));)
+        expected += rect_has_point(area, cell->at);
+    expect(game, world_count_cells(game->world, area) == expected);
+}
+
 // One reading at a time, since each leaves the others' caches as stale as they were.
 static void check_something(Game *game) {
     Point cell;
-    switch (roll(game, 0, 7)) {
+    switch (roll(game, 0, 8)) {
     case 0:
         expect(game, world_population(game->world) == reference_population(game->reference));
         break;
@@ -292,6 +300,9 @@ static void check_something(Game *game) {
     case 5:
         check_level(game, (int)roll(game, 1, roll(game, 0, 1) ? 10 : WORLD_MAX_LEVEL));
         break;
+    case 6:
+        check_count(game, roll_rect(game, 4 * game->reach));
+        break;
     default:
         check_level(game, 0);
     }
@@ -306,7 +317,7 @@ static void move(Game *game, Rule (*roll_rule)(Game *)) {
     } else if (choice < 19) {
         poke(game);
     } else if (choice < 21) {
-        erase(game, roll_rect(game, choice == 19 ? 100 : 3000));
+        erase(game, roll_rect(game, choice == 19 ? 200 : 3000));
     } else if (choice == 21) {
         Rule rule = roll_rule(game);
         world_set_rule(game->world, &rule);

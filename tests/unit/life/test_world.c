@@ -165,6 +165,38 @@ TEST(an_edit_wakes_sleeping_cells_on_odd_and_even_generations) {
     }
 }
 
+// A tile that lies wholly inside is wiped without a look at its cells. Each side of the area falls
+// on, before and after the edge of a tile, in both phases, amid cells that are asleep.
+TEST(erasing_whole_tiles_wakes_what_slept_around_them) {
+    static const Chunk dead = {0};
+    for (int i = 0; i < 4 * 4 * 2; i++) {
+        Rect area = {i % 4 - 1, i % 4 - 1, 127 + i / 4 % 4, 127 + i / 4 % 4};
+        World *worlds[2];
+        for (int j = 0; j < 2; j++) {
+            worlds[j] = scene_world("B3/S12345", NULL, 1);
+            scene_soup(worlds[j], (Rect){-40, -40, 210, 210}, 3, &(Random){1});
+            world_step(worlds[j], 100 + i / 16);
+        }
+        int64_t left = world_population(worlds[0]) - world_count_cells(worlds[0], area);
+        world_erase(worlds[0], area);
+        assert_int_equal(world_population(worlds[0]), left);
+
+        for (int chunk = 0; chunk < 4 * 4; chunk++) {
+            Point position = {chunk % 4 - 1, chunk / 4 - 1};
+            Bitmap mask;
+            bitmap_from_rect(&mask, position, area);
+            world_write_chunk(worlds[1], position, &mask, &dead);
+        }
+        for (int generation = 0; generation < 4; generation++) {
+            assert_int_equal(scene_hash(worlds[0]), scene_hash(worlds[1]));
+            world_step(worlds[0], 1);
+            world_step(worlds[1], 1);
+        }
+        world_destroy(worlds[0]);
+        world_destroy(worlds[1]);
+    }
+}
+
 TEST(a_lone_glider_frees_the_tiles_that_it_leaves) {
     World *world = life_with(GLIDER_PICTURE);
     size_t early = 0;
@@ -357,6 +389,7 @@ int main(void) {
         cmocka_unit_test(a_visit_keeps_to_its_rectangle_and_ends_when_told),
         cmocka_unit_test(a_quick_visit_finds_every_live_chunk_once),
         cmocka_unit_test(the_busiest_place_is_where_most_changes_or_else_where_most_lives),
+        cmocka_unit_test(erasing_whole_tiles_wakes_what_slept_around_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
