@@ -11,20 +11,7 @@ static void open_batch(Board *board) {
     if (batch->is_open)
         return;
     *batch = (Batch){.is_open = true, .seq_before = board->seq, .commit_ns = batch->commit_ns};
-    batch->replies_end = &batch->replies;
     store_begin(board->store);
-}
-
-static void refuse_write(Board *board, Error *error) {
-    board_note_write(board, error);
-    error_format(error, ERROR_STORAGE, "the change could not be stored: %s", error->message);
-}
-
-bool batch_commit_alone(Board *board, const Status *status, Error *error) {
-    if (board_commit(board, status, error))
-        return true;
-    refuse_write(board, error);
-    return false;
 }
 
 // The reason why the board stopped itself goes once a quarter of its memory is free again. A margin
@@ -70,7 +57,7 @@ static void add_large_edit(Board *board, Command *command, const Edit *edit) {
     store_put_status(board->store, &status, entry.seq);
     if (!store_commit(board->store, &command->reply.error)) {
         board->seq--;
-        refuse_write(board, &command->reply.error);
+        board_refuse_change(board, &command->reply.error);
         return;
     }
     int64_t began_ns = board_now_ns(board);
@@ -113,7 +100,7 @@ bool batch_is_full(const Board *board) {
 
 // The least role that a request needs tells the edits from the viewers' requests among them.
 static void fail_replies(Board *board, const Error *error) {
-    for (Command *command = board->batch.replies; command; command = command->next) {
+    for (Command *command = board->batch.replies.first; command; command = command->next) {
         Reply *reply = &command->reply;
         reply->seq = board->seq;
         if (request_role(command->request.type) > ROLE_VIEWER && reply->error.code == ERROR_NONE)
@@ -134,16 +121,12 @@ void batch_commit(Board *board) {
             undo_roll_back(board->undo, board->world);
         board->seq = batch->seq_before;
         board->backlog.journal_bytes -= batch->bytes;
-        refuse_write(board, &error);
+        board_refuse_change(board, &error);
         fail_replies(board, &error);
     } else if (has_edits) {
         undo_settle(board->undo);
         finish_edits(board);
     }
     batch->commit_ns = board_now_ns(board) - began_ns;
-
-    for (Command *command = batch->replies, *next; command; command = next) {
-        next = command->next;
-        board_send_reply(board, command);
-    }
+    board_send_replies(board, &batch->replies);
 }

@@ -32,7 +32,7 @@ static Board *create(const BoardConfig *config, Store *store) {
 }
 
 static void destroy(Board *board, bool sound) {
-    command_destroy(board->owed);
+    command_list_free(&board->owed);
     free(board->overview);
     free(board->upkeep);
     meter_destroy(board->meter);
@@ -110,7 +110,7 @@ int64_t board_work(Board *board) {
     }
     Mail mail = mailbox_collect(board->mailbox);
     board_finish_jobs(board, mail.jobs);
-    dispatch_accept(&board->queue, mail.commands);
+    dispatch_accept(&board->queue, mail.commands.first);
     board->stirred = false;
 
     // The tick comes first, to be on time. Upkeep comes last, so that the others have had the store

@@ -31,6 +31,20 @@ void command_destroy(Command *command) {
     free(command);
 }
 
+void command_list_add(CommandList *list, Command *command) {
+    command->next = NULL;
+    *(list->first ? &list->last->next : &list->first) = command;
+    list->last = command;
+}
+
+void command_list_free(CommandList *list) {
+    for (Command *command = list->first, *next; command; command = next) {
+        next = command->next;
+        command_destroy(command);
+    }
+    *list = (CommandList){0};
+}
+
 void event_destroy(Event *event) {
     free(event->status);
     frame_destroy(event->frame);

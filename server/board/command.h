@@ -49,6 +49,15 @@ typedef struct Command {
 Command *command_create(Request *request);
 void command_destroy(Command *command);
 
+// Oldest first. Starts as {0}.
+typedef struct CommandList {
+    Command *first, *last;
+} CommandList;
+
+void command_list_add(CommandList *list, Command *command);
+// Destroys the commands.
+void command_list_free(CommandList *list);
+
 typedef enum EventKind {
     EVENT_STATUS,   // a setting changed; it comes before the reply to the command that changed it
     EVENT_FRAME,    // may come before or after the replies that name it, but after a pan's

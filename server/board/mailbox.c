@@ -18,7 +18,6 @@ struct Mailbox {
     bool closed;
 
     Mail mail;
-    Command **commands_end;
     Job **jobs_end;
     bool has_news;
 
@@ -42,17 +41,13 @@ Mailbox *mailbox_create(Clock clock) {
     pthread_condattr_destroy(&attributes);
     pthread_mutex_init(&mailbox->mutex, NULL);
     mailbox->clock = clock;
-    mailbox->commands_end = &mailbox->mail.commands;
     mailbox->jobs_end = &mailbox->mail.jobs;
     mailbox->events_end = &mailbox->events;
     return mailbox;
 }
 
 void mailbox_destroy(Mailbox *mailbox) {
-    for (Command *command = mailbox->mail.commands, *next; command; command = next) {
-        next = command->next;
-        command_destroy(command);
-    }
+    command_list_free(&mailbox->mail.commands);
     for (Event *event = mailbox->events, *next; event; event = next) {
         next = event->next;
         event_destroy(event);
@@ -76,10 +71,8 @@ static void stir(Mailbox *mailbox) {
 }
 
 void mailbox_submit(Mailbox *mailbox, Command *command) {
-    command->next = NULL;
     lock(mailbox);
-    *mailbox->commands_end = command;
-    mailbox->commands_end = &command->next;
+    command_list_add(&mailbox->mail.commands, command);
     stir(mailbox);
     unlock(mailbox);
 }
@@ -136,7 +129,6 @@ Mail mailbox_collect(Mailbox *mailbox) {
     lock(mailbox);
     Mail mail = mailbox->mail;
     mailbox->mail = (Mail){0};
-    mailbox->commands_end = &mailbox->mail.commands;
     mailbox->jobs_end = &mailbox->mail.jobs;
     mailbox->has_news = false;
     unlock(mailbox);

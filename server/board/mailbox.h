@@ -23,7 +23,7 @@ void mailbox_set_closed(Mailbox *mailbox, bool closed);
 
 // Each list is oldest first.
 typedef struct Mail {
-    Command *commands;
+    CommandList commands;
     Job *jobs;
 } Mail;
 

@@ -26,7 +26,7 @@ Outcome handle_access(Board *board, Errand *errand) {
 }
 
 static bool commit(Board *board, Errand *errand) {
-    return batch_commit_alone(board, &board->status, errand_error(errand));
+    return board_commit_change(board, &board->status, errand_error(errand));
 }
 
 Outcome handle_ban(Board *board, Errand *errand) {
@@ -75,7 +75,7 @@ Outcome handle_lock(Board *board, Errand *errand) {
     store_begin(board->store);
     Lock lock = {store_add_lock(board->store, command->request.area), command->request.area};
     status.locks[status.lock_count++] = lock;
-    if (batch_commit_alone(board, &status, errand_error(errand))) {
+    if (board_commit_change(board, &status, errand_error(errand))) {
         command->reply.created_id = lock.id;
         board_announce(board);
     }
@@ -97,7 +97,7 @@ Outcome handle_unlock(Board *board, Errand *errand) {
             (status.lock_count - index) * sizeof(Lock));
     store_begin(board->store);
     store_delete_lock(board->store, id);
-    if (batch_commit_alone(board, &status, errand_error(errand)))
+    if (board_commit_change(board, &status, errand_error(errand)))
         board_announce(board);
     return OUTCOME_DONE;
 }

@@ -19,8 +19,6 @@ void batch_add_player(Board *board, const Player *player);
 bool batch_is_full(const Board *board);
 // Commits the open batch, if there is one, and sends its replies.
 void batch_commit(Board *board);
-// Stores a change that is not batched. If that succeeds, `status` is the board's.
-bool batch_commit_alone(Board *board, const Status *status, Error *error);
 
 // task.c
 void task_begin(Board *board, Task *task);

@@ -200,8 +200,8 @@ static void finish_switchover(Board *board, Job *job) {
     Replacement *replacement = (Replacement *)board->task;
     Reply *reply = &replacement->task.errand->command->reply;
     if (!job->succeeded) {
-        error_format(&reply->error, ERROR_STORAGE, "the change could not be stored: %s",
-                     job->error.message);
+        reply->error = job->error;
+        board_refuse_change(board, &reply->error);
         fail(replacement);
         return;
     }

@@ -17,7 +17,7 @@ static void name_image(Board *board, Saving *saving, Error *error) {
     store_put_named_save(board->store, saving->task.errand->command->request.name, saving->image,
                          clock_wall_ms(&board->clock));
     upkeep_want_tidy(board);
-    batch_commit_alone(board, &board->status, error);
+    board_commit_change(board, &board->status, error);
 }
 
 static int64_t work(Board *board, Task *task) {
@@ -69,7 +69,7 @@ Outcome handle_delete_save(Board *board, Errand *errand) {
     const char *name = errand->command->request.name;
     store_begin(board->store);
     bool found = store_delete_save(board->store, name);
-    if (batch_commit_alone(board, &board->status, errand_error(errand)) && !found)
+    if (board_commit_change(board, &board->status, errand_error(errand)) && !found)
         error_format(errand_error(errand), ERROR_NOT_FOUND, "there is no save called \"%s\"", name);
     upkeep_want_tidy(board);
     return OUTCOME_DONE;

@@ -1,6 +1,7 @@
 // The requests that set how the board runs: start, stop, speed and rule; and sync.
 //
-// Each stores the status as it is to be, and only then makes it so.
+// Each stores the status as it is to be, and only then makes it so. The exception is `stop`: a
+// failing disk must not keep a board running, so it holds back only the ack.
 #include "board/parts.h"
 #include "board/requests.h"
 
@@ -12,7 +13,7 @@ Outcome handle_sync(Board *board, Errand *errand) {
 
 bool settings_change(Board *board, const Status *status, Error *error) {
     store_begin(board->store);
-    if (!batch_commit_alone(board, status, error))
+    if (!board_commit_change(board, status, error))
         return false;
     board_announce(board);
     return true;
@@ -30,15 +31,15 @@ Outcome handle_start(Board *board, Errand *errand) {
 }
 
 Outcome handle_stop(Board *board, Errand *errand) {
-    Status status = board->status;
-    status.running = false;
-    if (board->status.running) {
-        settings_change(board, &status, errand_error(errand));
-    } else if (board->unstored) {
-        store_begin(board->store);
-        batch_commit_alone(board, &status, errand_error(errand));
-    }
-    return OUTCOME_DONE;
+    bool was_running = board->status.running;
+    board->status.running = false;
+    bool is_stored = (!was_running && !board->unstored) || board_store_status(board);
+    if (was_running)
+        board_announce(board);
+    if (is_stored)
+        return OUTCOME_DONE;
+    board_reply_once_stored(board, errand);
+    return OUTCOME_UNDER_WAY;
 }
 
 Outcome handle_speed(Board *board, Errand *errand) {
@@ -68,7 +69,7 @@ static bool store_rule(Board *board, const Command *command, Error *error) {
 
     store_begin(board->store);
     store_add_entry(board->store, &entry);
-    bool stored = batch_commit_alone(board, &status, error);
+    bool stored = board_commit_change(board, &status, error);
     if (stored)
         board_count_entry(board, &entry, 0);
     else

@@ -21,6 +21,10 @@ void board_refresh(Board *board) {
     board->status.population = world_population(board->world);
 }
 
+static int64_t present_generation(const Board *board) {
+    return board->world ? world_generation(board->world) : board->status.generation;
+}
+
 bool board_is_stepping(const Board *board) {
     return board->status.running || (board->task && !board->task->lets_tick);
 }
@@ -120,9 +124,7 @@ void board_note_write(Board *board, const Error *error) {
 
 void board_status_stored(Board *board) {
     board->stored_at_ns = board_now_ns(board);
-    if (board->owed)
-        board_send_reply(board, board->owed);
-    board->owed = NULL;
+    board_send_replies(board, &board->owed);
 }
 
 bool board_commit(Board *board, const Status *status, Error *error) {
@@ -140,10 +142,32 @@ bool board_commit(Board *board, const Status *status, Error *error) {
     return true;
 }
 
+void board_refuse_change(Board *board, Error *error) {
+    board_note_write(board, error);
+    error_format(error, ERROR_STORAGE, "the change could not be stored: %s", error->message);
+}
+
+bool board_commit_change(Board *board, const Status *status, Error *error) {
+    if (board_commit(board, status, error))
+        return true;
+    board_refuse_change(board, error);
+    return false;
+}
+
+bool board_store_status(Board *board) {
+    Error error;
+    store_begin(board->store);
+    if (board_commit(board, &board->status, &error))
+        return true;
+    board->unstored = true;
+    board_note_write(board, &error);
+    return false;
+}
+
 Entry board_make_entry(Board *board, const Command *command, int64_t seq) {
     return (Entry){
         .seq = seq,
-        .generation = board->world ? world_generation(board->world) : board->status.generation,
+        .generation = present_generation(board),
         .time_ms = clock_wall_ms(&board->clock),
         .player = command->player.id,
         .kind = request_name(command->request.type),
@@ -200,7 +224,7 @@ void board_announce(Board *board) {
                               .status = memory_copy(&board->status, sizeof board->status)});
 }
 
-void board_send_reply(Board *board, Command *command) {
+static void send_reply(Board *board, Command *command) {
     // Counting a moving world for every reply would let viewers slow it. Frames keep the count
     // fresh.
     if (!board_is_stepping(board))
@@ -211,23 +235,35 @@ void board_send_reply(Board *board, Command *command) {
     board_post(board, (Event){.kind = EVENT_REPLY, .command = command});
 }
 
-void board_reply(Board *board, Errand *errand) {
+void board_send_replies(Board *board, CommandList *commands) {
+    for (Command *command = commands->first, *next; command; command = next) {
+        next = command->next;
+        send_reply(board, command);
+    }
+    *commands = (CommandList){0};
+}
+
+// Ends the errand. A reply that names no moment of its own gets the present one.
+static Command *take_command(Board *board, Errand *errand) {
     Command *command = errand->command;
     errand->command = NULL;
     if (errand->under_way)
         board_stir(board);
+    if (command->reply.seq == 0) {
+        command->reply.generation = present_generation(board);
+        command->reply.seq = board->seq;
+    }
+    return command;
+}
 
-    Reply *reply = &command->reply;
-    if (reply->seq == 0) {
-        reply->generation =
-            board->world ? world_generation(board->world) : board->status.generation;
-        reply->seq = board->seq;
-    }
-    if (!board->batch.is_open) {
-        board_send_reply(board, command);
-        return;
-    }
-    command->next = NULL;
-    *board->batch.replies_end = command;
-    board->batch.replies_end = &command->next;
+void board_reply(Board *board, Errand *errand) {
+    Command *command = take_command(board, errand);
+    if (board->batch.is_open)
+        command_list_add(&board->batch.replies, command);
+    else
+        send_reply(board, command);
+}
+
+void board_reply_once_stored(Board *board, Errand *errand) {
+    command_list_add(&board->owed, take_command(board, errand));
 }

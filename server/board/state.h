@@ -66,8 +66,7 @@ typedef struct Queue {
 // Edits that are applied, and in an open transaction, with the replies that wait for its commit.
 typedef struct Batch {
     bool is_open;
-    Command *replies;
-    Command **replies_end;
+    CommandList replies;
     int64_t seq_before;
     int64_t last_player;
     int64_t bytes;
@@ -131,7 +130,7 @@ struct Board {
     bool store_is_lent;
     bool unstored; // the status has changed since it was last written
     int64_t stored_at_ns;
-    Command *owed;         // a step that is done, but not yet on disk
+    CommandList owed;      // stops and steps that are done, but not yet on disk
     Checkpoint checkpoint; // the newest
     Backlog backlog;
     HistoryInfo history;
@@ -182,6 +181,12 @@ void board_release_world(Board *board);
 
 // Ends a transaction by storing `status`, which becomes the board's if that succeeds.
 bool board_commit(Board *board, const Status *status, Error *error);
+// The same for a request's change, which it refuses if that fails.
+bool board_commit_change(Board *board, const Status *status, Error *error);
+// Takes note of a failed write, and words its error for whoever asked for the change.
+void board_refuse_change(Board *board, Error *error);
+// Stores the status as it stands. If that fails, upkeep tries again.
+bool board_store_status(Board *board);
 // Takes note that the status is on disk, as it was when the store was last lent or used.
 void board_status_stored(Board *board);
 // Takes note of how a write went; `error` is NULL if it went well.
@@ -206,4 +211,7 @@ void board_post(Board *board, Event event);
 void board_announce(Board *board);
 // Sends the errand's reply, or has it follow the commit of the open batch.
 void board_reply(Board *board, Errand *errand);
-void board_send_reply(Board *board, Command *command);
+// For a change that cannot be refused or taken back: keeps the ack until the status is on disk.
+void board_reply_once_stored(Board *board, Errand *errand);
+// Sends the commands' replies, and empties the list.
+void board_send_replies(Board *board, CommandList *commands);

@@ -14,14 +14,8 @@ typedef struct Step {
 // Generations cannot be taken back, so if the disk fails now the step is not refused. Its ack is
 // kept back until the disk works again.
 static void finish(Board *board, Task *task) {
-    Error error;
-    store_begin(board->store);
-    if (!batch_commit_alone(board, &board->status, &error)) {
-        board->owed = task->errand->command;
-        board->owed->reply.generation = world_generation(board->world);
-        board->owed->reply.seq = board->seq;
-        task->errand->command = NULL;
-    }
+    if (!board_store_status(board))
+        board_reply_once_stored(board, task->errand);
     task_end(board, task);
 }
 
@@ -54,7 +48,7 @@ static bool stop_tick(Board *board, Error *error) {
     if (differs)
         return settings_change(board, &status, error);
     store_begin(board->store);
-    return batch_commit_alone(board, &status, error);
+    return board_commit_change(board, &status, error);
 }
 
 Outcome handle_step(Board *board, Errand *errand) {

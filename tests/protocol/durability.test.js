@@ -116,8 +116,11 @@ test('a full disk refuses edits and is reported, and all recovers once there is 
   const { generation } = client.frame;
   await client.until(() => client.frame.generation > generation + 10);
   assert.deepEqual(client.live, blockOf(0));
+  const stopped = (await server.admin()).request('stop');
+  await client.until(() => !client.status.running);
 
   limitFiles('unlimited');
+  await stopped;
   await client.until(() => !client.status.storage_error);
   assert.equal((await server.fetch('healthz')).status, 200);
   await client.request('set', { alive: blockOf(2) });

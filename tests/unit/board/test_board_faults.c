@@ -213,6 +213,45 @@ HARNESS_TEST(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself)
     assert_in_range(harness_generation(harness), 48, 52);
 }
 
+HARNESS_TEST(a_stop_on_a_full_disk_takes_effect_at_once_and_is_acked_once_it_is_stored) {
+    harness_open(harness);
+    harness_do(harness, ANN, "paste,'pattern':'3o!','x':0,'y':0");
+    harness_do(harness, ADMIN, "start");
+    disk_fill(harness->disk);
+    harness_pass(harness, 2 * SECOND_NS);
+    const Command *stops[] = {harness_send(harness, ADMIN, "stop"),
+                              harness_send(harness, BOB, "stop")};
+    harness_pass(harness, 5 * SECOND_NS);
+    assert_true(!harness->status.running && harness_generation(harness) == 8);
+    assert_refused(harness_ask(harness, ADMIN, "start"), ERROR_STORAGE, "the disk is full");
+    assert_false(harness_has_reply(harness, stops[0]) || harness_has_reply(harness, stops[1]));
+
+    disk_make_room(harness->disk);
+    for (size_t i = 0; i < ARRAY_LENGTH(stops); i++) {
+        const Reply *reply = harness_wait(harness, stops[i]);
+        assert_true(reply->error.code == ERROR_NONE && reply->generation == 8);
+    }
+    harness_crash(harness);
+    assert_true(!harness->status.running && harness_generation(harness) == 8);
+}
+
+HARNESS_TEST(a_stop_that_cuts_a_step_short_on_a_full_disk_is_not_called_refused) {
+    harness_open(harness);
+    harness_do(harness, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
+    const Command *step = harness_send(harness, ADMIN, ENDLESS_STEP);
+    harness_turns(harness, 10);
+    disk_fill(harness->disk);
+    const Command *stop = harness_send(harness, BOB, "stop");
+    harness_pass(harness, 5 * SECOND_NS);
+    int64_t reached = harness_generation(harness);
+
+    disk_make_room(harness->disk);
+    assert_int_equal(harness_wait(harness, stop)->error.code, ERROR_NONE);
+    assert_true(harness_has_reply(harness, step) && step->reply.generation == reached);
+    harness_crash(harness);
+    assert_int_equal(harness_generation(harness), reached);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_one_write_may_fail),
@@ -221,6 +260,8 @@ int main(void) {
         cmocka_unit_test(an_edit_whose_sync_failed_does_not_come_back_after_a_kill),
         cmocka_unit_test(a_failed_commit_takes_back_every_edit_in_it_and_leaves_undo_as_it_was),
         cmocka_unit_test(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself),
+        cmocka_unit_test(a_stop_on_a_full_disk_takes_effect_at_once_and_is_acked_once_it_is_stored),
+        cmocka_unit_test(a_stop_that_cuts_a_step_short_on_a_full_disk_is_not_called_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
