@@ -1,6 +1,10 @@
 // Finds where a field is changing most. What repeats every two generations does not count.
 #include "life/hotspot.h"
 
+enum {
+    MAX_SAMPLED_TILES = 4096 // anyone may ask, so a giant world must cost no more than a large one
+};
+
 static int count_due_around(const Tile *tile, int phase) {
     // Its own count twice, so that the middle of a patch beats a quiet tile beside it.
     int count = 2 * blocks_count(tile_due(tile, phase));
@@ -13,7 +17,8 @@ static int count_due_around(const Tile *tile, int phase) {
 const Tile *hotspot_find_tile(const Field *field) {
     const Tile *busiest = NULL;
     int most = 0;
-    for (size_t i = 0; i < field->awake.count; i++) {
+    size_t stride = field->awake.count / MAX_SAMPLED_TILES + 1;
+    for (size_t i = 0; i < field->awake.count; i += stride) {
         const Tile *tile = field->awake.tiles[i];
         int count = count_due_around(tile, field->phase);
         if (count <= most)

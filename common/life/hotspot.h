@@ -3,7 +3,8 @@
 
 #include "life/field.h"
 
-// The tile with live cells that has the most blocks due in and around it. NULL if none has any.
+// The tile with live cells that has the most blocks due in and around it, out of an even sample if
+// thousands are awake. NULL if none has any.
 const Tile *hotspot_find_tile(const Field *field);
 // The live cell of the tile's chunk that is nearest the middle of its due blocks, or of the chunk.
 Point hotspot_find_cell(const Field *field, const Tile *tile);

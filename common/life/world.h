@@ -59,7 +59,8 @@ int64_t world_count_cells(World *world, Rect area);
 void world_count_colors(World *world, int64_t counts[COLOR_COUNT]);
 // Around the live cells; {0} if there are none.
 Rect world_bounds(World *world);
-// A cell amid the most change, or amid the most cells if all is settled. False if there are none.
+// A cell amid the most change, as far as a sample shows in a giant world, or amid the most cells if
+// all is settled. False if there are none.
 bool world_find_busiest(World *world, Point *cell);
 
 // At level k a chunk is a summary: each of its 64x64 pixels stands for 2^k x 2^k cells, is alive if

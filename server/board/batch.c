@@ -17,9 +17,11 @@ static void open_batch(Board *board) {
 // The reason why the board stopped itself goes once a quarter of its memory is free again. A margin
 // is needed, since the same cells take a little more or less from one run to the next.
 static void review_reason(Board *board) {
+    size_t roomy_bytes = board->world_config.max_memory_bytes / 4 * 3;
     Error full;
-    if (!board->status.reason[0] || !board_can_advance(board, &full) ||
-        world_memory_bytes(board->world) > board->world_config.max_memory_bytes / 4 * 3)
+    // Memory is looked at first, since asking a full world to advance has it tidy all of itself.
+    if (!board->status.reason[0] || world_memory_bytes(board->world) > roomy_bytes ||
+        !board_can_advance(board, &full))
         return;
     board->status.reason[0] = '\0';
     board->unstored = true;

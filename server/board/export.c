@@ -9,7 +9,8 @@
 #define CHUNKS_PER_SLICE 2048
 // One this small holds up the tick too little to count against what all share.
 #define TRIFLING_CHUNKS 256
-#define BYTES_PER_READING 16
+// So many bytes of the text make a unit of reading.
+#define WRITTEN_BYTES_PER_UNIT 16
 
 struct Export {
     Job job;
@@ -44,9 +45,9 @@ static void conclude(Board *board, Export *exporting, int64_t price) {
 static void finish(Board *board, Job *job) {
     Export *exporting = job->context;
     Errand *errand = exporting->errand;
-    size_t length = job->succeeded ? errand->command->reply.text.length : MAX_EXPORT_BYTES;
     exporting->spent_ns += job->spent_ns;
-    conclude(board, exporting, (int64_t)(length / BYTES_PER_READING));
+    conclude(board, exporting,
+             (int64_t)(errand->command->reply.text.length / WRITTEN_BYTES_PER_UNIT));
     board_reply(board, errand);
 }
 

@@ -9,9 +9,13 @@
 #define TINY_TEXT_BYTES (2 * KIB)
 #define TINY_CHUNKS 16
 
-// For the price of parsing: so many bytes of text, or cells of a reply, make a unit of reading.
-#define BYTES_PER_READING 32
-#define CELLS_PER_READING 4
+// For the price of parsing: so many of each make a unit of reading.
+#define PARSED_BYTES_PER_UNIT 32
+#define LISTED_CELLS_PER_UNIT 4
+#define STEPPED_CHUNKS_PER_UNIT 4
+
+// About what a chunk takes in a world, by which the work of a preview is reckoned.
+#define WORLD_BYTES_PER_CHUNK (4 * sizeof(Bitmap))
 
 typedef struct Parsing {
     Job job;
@@ -60,16 +64,15 @@ static bool check_cell_count(const Shape *shape, Error *error) {
            error_set(error, ERROR_TOO_LARGE, "parse gives at most %d cells", MAX_PARSED_CELLS);
 }
 
-// The work is counted in chunks stepped, as near as the world's memory tells.
 static bool advance(Parsing *parsing, Pattern *pattern, int64_t generations, Error *error) {
     World *world = world_create(&(WorldConfig){0}, &pattern->rule, 0);
     shape_paint(pattern->shape, world, 0);
-    int64_t work = 0;
-    for (int64_t i = 0; i < generations && work <= MAX_PARSE_STEPPING; i++) {
-        work += (int64_t)(world_memory_bytes(world) / (4 * sizeof(Bitmap)));
+    int64_t chunks_stepped = 0;
+    for (int64_t i = 0; i < generations && chunks_stepped <= MAX_PARSE_STEPPING; i++) {
+        chunks_stepped += (int64_t)(world_memory_bytes(world) / WORLD_BYTES_PER_CHUNK);
         world_step(world, 1);
     }
-    parsing->price += work / 4;
+    parsing->price += chunks_stepped / STEPPED_CHUNKS_PER_UNIT;
     bool finished = world_generation(world) == generations;
     if (finished) {
         shape_destroy(pattern->shape);
@@ -87,7 +90,7 @@ static bool finish_preview(Parsing *parsing, Pattern *pattern, Error *error) {
         (generations > 0 && !advance(parsing, pattern, generations, error)) ||
         !check_cell_count(pattern->shape, error))
         return false;
-    parsing->price += shape_population(pattern->shape) / CELLS_PER_READING;
+    parsing->price += shape_population(pattern->shape) / LISTED_CELLS_PER_UNIT;
     place(pattern->shape, (Point){0, 0});
     command->reply.parsed = memory_copy(pattern, sizeof *pattern);
     *pattern = (Pattern){0};
@@ -111,7 +114,7 @@ static bool run(Job *job) {
     Pattern *pattern = &errand->pattern;
     const Buffer *text = &request->pattern;
 
-    parsing->price = READING_PER_REQUEST + (int64_t)(text->length / BYTES_PER_READING);
+    parsing->price = READING_PER_REQUEST + (int64_t)(text->length / PARSED_BYTES_PER_UNIT);
     if (!pattern_read(text->data ? text->data : "", text->length, &parsing->limits, pattern,
                       &job->error)) {
         *pattern = (Pattern){0};

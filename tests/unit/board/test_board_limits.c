@@ -114,6 +114,14 @@ HARNESS_TEST(large_exports_share_one_allowance_and_only_admins_make_the_largest)
     assert_contains(harness_do(harness, ADMIN, "export")->text.data, "x = 16322, y = 16386");
 }
 
+HARNESS_TEST(an_export_in_a_format_too_long_for_it_can_be_asked_again_in_another) {
+    open_with_rates(harness);
+    harness_do(harness, ANN, "set,'alive':[[0,0],[1000000000,0]]");
+    assert_refused(harness_ask(harness, ANN, "export,'format':'cells'"), ERROR_TOO_LARGE,
+                   "mc may be shorter");
+    harness_do(harness, ANN, "export,'format':'mc'");
+}
+
 HARNESS_TEST(patterns_and_edits_have_their_bounds) {
     harness_open(harness);
     assert_refused(harness_ask(harness, ANN, "paste,'pattern':'600000o!','x':0,'y':0"),
@@ -234,6 +242,7 @@ int main(void) {
         cmocka_unit_test(a_fill_has_its_density_and_is_stored_as_it_came_out),
         cmocka_unit_test(an_edit_too_large_to_undo_is_stored_first_and_empties_the_stacks),
         cmocka_unit_test(a_lock_keeps_every_kind_of_edit_out_but_an_admins),
+        cmocka_unit_test(an_export_in_a_format_too_long_for_it_can_be_asked_again_in_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

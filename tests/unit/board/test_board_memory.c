@@ -47,6 +47,19 @@ HARNESS_TEST(a_space_filler_stops_whole_survives_a_kill_and_can_be_cropped) {
     assert_int_equal(harness_do(harness, ADMIN, "step")->generation, generation + 1);
 }
 
+// Tidying walks the whole world, which no small edit may buy. If it did, it would free the tile.
+HARNESS_TEST(a_small_edit_does_not_have_a_full_world_tidied) {
+    harness->config.max_memory_bytes = LIMIT;
+    harness_open(harness);
+    harness_do(harness, ADMIN, "clear,'rule':'B1357/S02468'");
+    harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':2800,'h':2800");
+    harness_do(harness, ADMIN, "step,'generations':100000");
+    assert_contains(harness->status.reason, "memory limit");
+    size_t full_bytes = world_memory_bytes(harness_world(harness));
+    harness_do(harness, ANN, "erase,'x':640,'y':640,'w':200,'h':200");
+    assert_true(world_memory_bytes(harness_world(harness)) >= full_bytes);
+}
+
 // Returns whether the present had to be dropped to make room.
 static bool work_until_dropped(Harness *harness, const Command *command) {
     while (harness_world(harness) && !harness_has_reply(harness, command))
@@ -147,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_revert_that_would_burst_the_limit_is_refused),
         cmocka_unit_test(above_half_of_the_limit_only_admins_add_cells),
         cmocka_unit_test(the_undo_log_forgets_its_oldest_edits_and_keeps_the_rest_right),
+        cmocka_unit_test(a_small_edit_does_not_have_a_full_world_tidied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -367,6 +367,18 @@ TEST(the_busiest_place_is_where_most_changes_or_else_where_most_lives) {
     world_destroy(world);
 }
 
+TEST(the_busiest_place_is_found_among_more_tiles_than_are_looked_at) {
+    World *world = life_with("");
+    Random random = {1};
+    scene_gliders(world, 110, &random);
+    scene_soup(world, (Rect){-900, -900, 400, 400}, 0, &random);
+    world_step(world, 4);
+    Point cell;
+    assert_true(world_find_busiest(world, &cell));
+    assert_true(rect_has_point((Rect){-910, -910, 420, 420}, cell));
+    world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_r_pentomino_has_116_cells_at_generation_1103),
@@ -390,6 +402,7 @@ int main(void) {
         cmocka_unit_test(a_quick_visit_finds_every_live_chunk_once),
         cmocka_unit_test(the_busiest_place_is_where_most_changes_or_else_where_most_lives),
         cmocka_unit_test(erasing_whole_tiles_wakes_what_slept_around_them),
+        cmocka_unit_test(the_busiest_place_is_found_among_more_tiles_than_are_looked_at),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
