@@ -19,14 +19,23 @@ void switchover_add_checkpoint(Board *board, Switchover *switchover, World *worl
     };
 }
 
+// If a rewind takes back no writes, stepping forward gives the same cells again. So going back one
+// generation at a time must not push out the saves that are the only way to theirs.
+static SaveKind kind_of_save(Store *store, const Switchover *switchover) {
+    const Route *route = switchover->route;
+    bool only_goes_back =
+        route && !route->without.count && !store_has_writes_after(store, switchover->last_kept_seq);
+    return only_goes_back ? SAVE_EXPENDABLE : SAVE_AUTOMATIC;
+}
+
 static bool write_all(Job *job) {
     Switchover *switchover = job->context;
     Store *store = job->store;
     const Route *route = switchover->route;
     store_begin(store);
     if (switchover->old_image)
-        store_add_automatic_save(store, switchover->saved, switchover->old_image,
-                                 switchover->mark.time_ms);
+        store_add_automatic_save(store, switchover->saved, kind_of_save(store, switchover),
+                                 switchover->old_image, switchover->mark.time_ms);
     if (route) {
         store_drop_checkpoints_after(store, route->from.id);
         store_drop_entries_after(store, switchover->last_kept_seq);

@@ -2,6 +2,7 @@
 //
 // The budget covers the journal, the checkpoints and the automatic saves. Outside it, and never
 // removed, are the newest checkpoint, the newest automatic save and the named saves.
+#include "store/images.h"
 #include "store/sql.h"
 #include "system/limits.h"
 
@@ -60,6 +61,13 @@ static bool thin_checkpoints(Store *store, int64_t max_stretch_bytes) {
     return sql_run(store, "DELETE FROM checkpoints WHERE id = ?", WITH(NUMBER(id)));
 }
 
+static bool remove_expendable_save(Store *store) {
+    return sql_run(store,
+                   "DELETE FROM saves WHERE id = (SELECT min(id) FROM saves WHERE automatic = ?)"
+                   " AND id < (SELECT max(id) FROM saves WHERE automatic)",
+                   WITH(NUMBER(SAVE_EXPENDABLE)));
+}
+
 // Removes the oldest automatic save or the oldest stretch of the game, whichever is older.
 static bool remove_oldest(Store *store) {
     return sql_run(store,
@@ -79,7 +87,8 @@ static bool remove_one(Store *store) {
         return thin_checkpoints(store, store_journal_allowance_bytes(store)) ||
                thin_checkpoints(store, INT64_MAX);
     return is_over_budget(store) &&
-           (thin_checkpoints(store, store_journal_allowance_bytes(store)) || remove_oldest(store));
+           (thin_checkpoints(store, store_journal_allowance_bytes(store)) ||
+            remove_expendable_save(store) || remove_oldest(store));
 }
 
 // Each of the following returns whether it has more to do.

@@ -131,6 +131,11 @@ bool store_read_history(Store *store, History *history, Error *error) {
     return true;
 }
 
+bool store_has_writes_after(Store *store, int64_t seq) {
+    return sql_number(store, "SELECT 1 FROM journal WHERE seq > ? AND length(writes) LIMIT 1",
+                      WITH(NUMBER(seq)));
+}
+
 void store_drop_history(Store *store) {
     sql_script(store, "DELETE FROM journal; DELETE FROM checkpoints; DELETE FROM forgotten");
 }

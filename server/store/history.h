@@ -60,6 +60,8 @@ typedef struct History {
 
 bool store_read_history(Store *store, History *history, Error *error);
 
+// Whether any later entry changed a cell or the rule. It goes within a transaction.
+bool store_has_writes_after(Store *store, int64_t seq);
 void store_drop_history(Store *store);
 void store_drop_checkpoints_after(Store *store, int64_t id);
 void store_drop_entries_after(Store *store, int64_t seq);

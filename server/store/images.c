@@ -71,10 +71,10 @@ bool store_read_piece(Store *store, int64_t image, int64_t number, Buffer *piece
     return sql_finish(store, error);
 }
 
-static void put_save(Store *store, const char *name, bool automatic, int64_t image,
+static void put_save(Store *store, const char *name, SaveKind kind, int64_t image,
                      int64_t time_ms) {
     sql_run(store, "REPLACE INTO saves VALUES (NULL, ?, ?, ?, ?)",
-            WITH(TEXT(name), NUMBER(automatic), NUMBER(image), NUMBER(time_ms)));
+            WITH(TEXT(name), NUMBER(kind), NUMBER(image), NUMBER(time_ms)));
 }
 
 static int64_t find_save(Store *store, const char *name) {
@@ -82,18 +82,19 @@ static int64_t find_save(Store *store, const char *name) {
 }
 
 void store_put_named_save(Store *store, const char *name, int64_t image, int64_t time_ms) {
-    put_save(store, name, false, image, time_ms);
+    put_save(store, name, SAVE_NAMED, image, time_ms);
 }
 
-void store_add_automatic_save(Store *store, char name[NAME_SIZE], int64_t image, int64_t time_ms) {
+void store_add_automatic_save(Store *store, char name[NAME_SIZE], SaveKind kind, int64_t image,
+                              int64_t time_ms) {
     size_t length = strlen(name);
     for (int copy = 2; find_save(store, name); copy++)
         snprintf(name + length, NAME_SIZE - length, "-%d", copy);
-    put_save(store, name, true, image, time_ms);
     sql_run(store,
             "DELETE FROM saves WHERE id IN"
-            " (SELECT id FROM saves WHERE automatic ORDER BY id DESC LIMIT -1 OFFSET ?)",
-            WITH(NUMBER(MAX_AUTOMATIC_SAVES)));
+            " (SELECT id FROM saves WHERE automatic ORDER BY automatic, id DESC LIMIT -1 OFFSET ?)",
+            WITH(NUMBER(MAX_AUTOMATIC_SAVES - 1)));
+    put_save(store, name, kind, image, time_ms);
 }
 
 bool store_delete_save(Store *store, const char *name) {

@@ -26,10 +26,19 @@ bool store_read_image(Store *store, int64_t id, Image *image, Error *error);
 // Replaces what `piece` holds with the piece, unpacked. They are numbered from 0.
 bool store_read_piece(Store *store, int64_t image, int64_t number, Buffer *piece, Error *error);
 
+// The numbers are stored.
+typedef enum SaveKind {
+    SAVE_NAMED = 0,
+    SAVE_AUTOMATIC = 1,
+    SAVE_EXPENDABLE = 2, // automatic, from a rewind that took back nothing but generations
+} SaveKind;
+
 // Takes the place of any save of that name.
 void store_put_named_save(Store *store, const char *name, int64_t image, int64_t time_ms);
-// Adds to `name` if it is taken. Past MAX_AUTOMATIC_SAVES the oldest goes.
-void store_add_automatic_save(Store *store, char name[NAME_SIZE], int64_t image, int64_t time_ms);
+// Adds to `name` if it is taken. Past MAX_AUTOMATIC_SAVES another goes: the oldest expendable one,
+// or else the oldest.
+void store_add_automatic_save(Store *store, char name[NAME_SIZE], SaveKind kind, int64_t image,
+                              int64_t time_ms);
 // Returns whether there was one.
 bool store_delete_save(Store *store, const char *name);
 

@@ -129,6 +129,36 @@ HARNESS_TEST(named_saves_stay_and_only_the_newest_automatic_ones_do) {
     assert_int_equal(harness_cell(harness, 0, 0), 2);
 }
 
+// It takes back an edit, and then many generations one by one, as the page's Step back does.
+static void assert_stepping_back_spares_other_saves(Harness *harness, size_t most_saves) {
+    harness_do(harness, ANN, "paste,'pattern':'3o!','x':0,'y':0");
+    const char *cleared = harness_do(harness, ADMIN, "clear,'rule':'B1357/S1357:T255,255'")->saved;
+    harness_do(harness, ANN, "fill,'x':-127,'y':-127,'w':255,'h':255");
+    harness_do(harness, ADMIN, "step,'generations':30");
+    harness_do(harness, BOB, "toggle,'x':0,'y':0");
+    const char *edited = harness_do(harness, ADMIN, "rewind,'generation':29")->saved;
+    const char *newest = NULL;
+    for (int generation = 28; generation >= 0; generation--) {
+        newest = harness_do(harness, ADMIN, "rewind,'generation':%d", generation)->saved;
+        harness_settle(harness);
+    }
+    const Reply *list = harness_do(harness, ADMIN, "saves");
+    assert_in_range(list->save_count, 3, most_saves);
+    assert_string_equal(list->saves[0].name, newest);
+    assert_true(list->saves[0].automatic);
+    assert_string_equal(list->saves[list->save_count - 2].name, edited);
+    assert_string_equal(list->saves[list->save_count - 1].name, cleared);
+}
+
+HARNESS_TEST(stepping_back_does_not_push_other_saves_out_of_their_number) {
+    assert_stepping_back_spares_other_saves(harness_open(harness), MAX_AUTOMATIC_SAVES);
+}
+
+HARNESS_TEST(stepping_back_does_not_push_other_saves_out_of_the_budget) {
+    harness->config.max_history_bytes = 96 * KIB;
+    assert_stepping_back_spares_other_saves(harness_open(harness), 12); // of 8 KiB each
+}
+
 HARNESS_TEST(named_saves_have_a_limit) {
     harness_open(harness);
     for (int i = 0; i < MAX_NAMED_SAVES; i++)
@@ -284,6 +314,8 @@ int main(void) {
         cmocka_unit_test(checkpoints_are_thinned_before_any_history_goes),
         cmocka_unit_test(a_long_revert_leaves_true_checkpoints_behind_it),
         cmocka_unit_test(old_automatic_saves_go_to_fit_the_budget_but_never_the_newest),
+        cmocka_unit_test(stepping_back_does_not_push_other_saves_out_of_their_number),
+        cmocka_unit_test(stepping_back_does_not_push_other_saves_out_of_the_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
