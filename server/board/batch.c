@@ -85,6 +85,7 @@ void batch_add_edit(Board *board, Command *command, UndoMove move, const Edit *e
 
     int64_t began_ns = board_now_ns(board);
     undo_apply(board->undo, board->world, command->player.id, move, edit);
+    // A replay keeps no undo record, which is about half of the work.
     board_count_entry(board, &entry, (board_now_ns(board) - began_ns) / 2);
     batch->bytes += entry_size_bytes(&entry);
     batch->chunks += (int64_t)edit->chunks.count;

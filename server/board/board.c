@@ -34,7 +34,7 @@ static Board *create(const BoardConfig *config, Store *store) {
 static void destroy(Board *board, bool sound) {
     command_list_free(&board->owed);
     free(board->overview);
-    free(board->upkeep);
+    upkeep_destroy(board->upkeep);
     meter_destroy(board->meter);
     undo_destroy(board->undo);
     publisher_destroy(board->publishing.publisher);

@@ -173,9 +173,9 @@ static bool check(Board *board, const Command *command, const Edit *edit, Error 
            meter_pay_for_edit(board->meter, command, cost, error);
 }
 
-// A short request can take much work to resolve, and then be refused and so cost nothing as an
-// edit. So that work is charged for as reading. A `toggle` or `set` takes only what its length
-// does.
+// A short request can take much work to resolve, and a refused edit costs nothing. So that work is
+// charged for as reading. A `toggle` or `set` is exempt, since its work follows its length, and a
+// paste has been let in already, when it was parsed.
 static bool prepare(Board *board, const Command *command, Edit *edit, Error *error) {
     RequestType type = command->request.type;
     bool metered = type != REQUEST_TOGGLE && type != REQUEST_SET;

@@ -100,7 +100,7 @@ static bool find_chunks(Board *board, Export *exporting, Error *error) {
 }
 
 Outcome handle_export(Board *board, Errand *errand) {
-    if (board->exporting || !board->world || (board->task && board->task->replacing))
+    if (board->exporting || !board->world || (board->task && board->task->is_switching))
         return OUTCOME_WAIT;
     Export *exporting = memory_alloc(sizeof *exporting);
     exporting->job = (Job){.run = write_text, .finish = finish, .context = exporting};

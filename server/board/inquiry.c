@@ -6,15 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define ENTRIES_PER_SLICE 2048
-#define BYTES_PER_SLICE (2 * MIB)
-
 struct Inquiry {
     Errand *errand;
-    int64_t epoch;                   // a rewind or revert meanwhile makes it start again
-    int64_t next_seq;                // 0 once there are no more
-    size_t entries_left, bytes_left; // in this slice
-    Map editors;                     // player -> their place in the reply
+    int64_t epoch;    // a rewind or revert meanwhile makes it start again
+    int64_t next_seq; // 0 once there are no more
+    JournalSlice slice;
+    Map editors; // player -> their place in the reply
 };
 
 static void start(const Board *board, Inquiry *inquiry) {
@@ -71,10 +68,8 @@ static bool visit(void *context, const Entry *entry) {
         if ((int64_t)command->reply.edit_count < command->request.limit)
             list_match(&command->reply, entry);
     }
-    if (--inquiry->entries_left > 0 && entry->writes_length < inquiry->bytes_left) {
-        inquiry->bytes_left -= entry->writes_length;
+    if (journal_slice_add(&inquiry->slice, entry))
         return true;
-    }
     inquiry->next_seq = entry->seq - 1;
     return false;
 }
@@ -82,8 +77,7 @@ static bool visit(void *context, const Entry *entry) {
 static bool search(Store *store, Inquiry *inquiry, Error *error) {
     int64_t seq = inquiry->next_seq;
     inquiry->next_seq = 0;
-    inquiry->entries_left = ENTRIES_PER_SLICE;
-    inquiry->bytes_left = BYTES_PER_SLICE;
+    inquiry->slice = (JournalSlice){0};
     return seq <= 0 || store_read_entries(store, seq, 0, visit, inquiry, error);
 }
 

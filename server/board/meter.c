@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "system/limits.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define MIN_SWEPT_ACCOUNTS 1024
@@ -36,7 +37,8 @@ struct Meter {
 
 // The two buckets that a command draws on.
 typedef struct Purse {
-    Bucket *player, *address;
+    Bucket *player; // NULL over plain HTTP
+    Bucket *address;
     Rate rate;
     int64_t now_ns;
 } Purse;
@@ -88,11 +90,10 @@ static Account *find_account(Ledger *ledger, const void *key, int64_t now_ns) {
     return account;
 }
 
-// Over plain HTTP there is no player, so `nobody` stands in for one.
-static Purse find_purse(Meter *meter, const Command *command, Spending spending, Bucket *nobody) {
+static Purse find_purse(Meter *meter, const Command *command, Spending spending) {
     int64_t now_ns = clock_now_ns(&meter->clock);
     Address group = address_group(command->player.address);
-    Purse purse = {nobody, &find_account(&meter->addresses, &group, now_ns)->buckets[spending],
+    Purse purse = {NULL, &find_account(&meter->addresses, &group, now_ns)->buckets[spending],
                    meter->rates[spending], now_ns};
     if (command->player.id)
         purse.player =
@@ -102,12 +103,13 @@ static Purse find_purse(Meter *meter, const Command *command, Spending spending,
 
 static bool refuse(Error *error, const char *what, const char *whose, int64_t wait_ns) {
     int64_t wait_ms = (wait_ns + MILLISECOND_NS - 1) / MILLISECOND_NS;
-    return error_set(error, ERROR_RATE_LIMITED, "too much %s%s; try again in %lld ms", what, whose,
-                     (long long)wait_ms);
+    return error_set(error, ERROR_RATE_LIMITED, "too much %s%s; try again in %" PRId64 " ms", what,
+                     whose, wait_ms);
 }
 
 static bool can_afford(const Purse *purse, double cost, const char *what, Error *error) {
-    int64_t own_ns = bucket_wait_ns(purse->player, purse->rate, cost, purse->now_ns);
+    int64_t own_ns =
+        purse->player ? bucket_wait_ns(purse->player, purse->rate, cost, purse->now_ns) : 0;
     int64_t shared_ns = bucket_wait_ns(purse->address, rate_times(purse->rate, ADDRESS_RATE_FACTOR),
                                        cost, purse->now_ns);
     if (shared_ns > own_ns)
@@ -116,7 +118,8 @@ static bool can_afford(const Purse *purse, double cost, const char *what, Error 
 }
 
 static void spend(const Purse *purse, double cost) {
-    bucket_charge(purse->player, purse->rate, cost, purse->now_ns);
+    if (purse->player)
+        bucket_charge(purse->player, purse->rate, cost, purse->now_ns);
     bucket_charge(purse->address, rate_times(purse->rate, ADDRESS_RATE_FACTOR), cost,
                   purse->now_ns);
 }
@@ -130,8 +133,7 @@ int64_t meter_edit_limit(const Meter *meter, const Command *command) {
 bool meter_pay_for_edit(Meter *meter, const Command *command, int64_t cost, Error *error) {
     if (is_free(meter, command))
         return true;
-    Bucket nobody = {0};
-    Purse purse = find_purse(meter, command, SPENDING_EDITS, &nobody);
+    Purse purse = find_purse(meter, command, SPENDING_EDITS);
     if (!can_afford(&purse, (double)cost, "editing", error))
         return false;
     spend(&purse, (double)cost);
@@ -141,8 +143,7 @@ bool meter_pay_for_edit(Meter *meter, const Command *command, int64_t cost, Erro
 bool meter_may_read(Meter *meter, const Command *command, Error *error) {
     if (is_free(meter, command))
         return true;
-    Bucket nobody = {0};
-    Purse purse = find_purse(meter, command, SPENDING_READING, &nobody);
+    Purse purse = find_purse(meter, command, SPENDING_READING);
     return can_afford(&purse, 1, "work asked of the server", error);
 }
 
@@ -155,8 +156,7 @@ bool meter_may_pause(Meter *meter, const Command *command, Error *error) {
 void meter_charge_reading(Meter *meter, const Command *command, int64_t price, int64_t spent_ns) {
     if (is_free(meter, command))
         return;
-    Bucket nobody = {0};
-    Purse purse = find_purse(meter, command, SPENDING_READING, &nobody);
+    Purse purse = find_purse(meter, command, SPENDING_READING);
     spend(&purse, (double)price + (double)spent_ns / 1000);
 }
 

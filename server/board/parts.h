@@ -43,6 +43,8 @@ int64_t publishing_work(Board *board);
 
 // upkeep.c: notes of the generation, checkpoints, tidying, and trying a failed disk again.
 Upkeep *upkeep_create(void);
+// It has no capture and no job out by now.
+void upkeep_destroy(Upkeep *upkeep);
 int64_t upkeep_work(Board *board);
 // Whether it is making a checkpoint. It starts none while there is a task other than a step.
 bool upkeep_is_capturing(const Board *board);
@@ -57,7 +59,7 @@ int64_t inquiry_work(Board *board);
 
 // replace.c
 // Begins the errand's task: a new game in `world`, which it takes over, or for NULL a replay.
-void replace_with_world(Board *board, Errand *errand, World *world, bool running);
+void replace_begin(Board *board, Errand *errand, World *world, bool running);
 
 // startup.c: gives a new Board its world, from the store or from the config.
 bool startup_run(Board *board, const BoardConfig *config, Error *error);

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#define ENTRIES_PER_SLICE 4096
-
 static bool plan_restore(Board *board, const char *name, Route *route, Error *error) {
     int64_t id;
     Image image;
@@ -77,7 +75,7 @@ static bool begin_revert(Board *board, const Request *request, const History *hi
 
 typedef struct Search {
     Plan *plan;
-    int entries_seen;
+    JournalSlice slice;
     bool is_cut_short;
     int64_t first_seq; // of the edits to leave out
 } Search;
@@ -89,7 +87,7 @@ static bool look_at(void *context, const Entry *entry) {
         return false;
     }
     search->plan->searched_seq = entry->seq;
-    search->is_cut_short = ++search->entries_seen == ENTRIES_PER_SLICE;
+    search->is_cut_short = !journal_slice_add(&search->slice, entry);
     return !search->is_cut_short;
 }
 

@@ -123,7 +123,8 @@ static bool wants_waypoint(const Board *board, const Replacement *replacement) {
     size_t count = replacement->switchover.checkpoint_count;
     const Checkpoint *last =
         count ? &replacement->switchover.checkpoints[count - 1] : &replay->route.from;
-    Backlog backlog = {replay->backlog.replay_ns >> count / 4, replay->backlog.journal_bytes};
+    // The gap doubles after every four.
+    Backlog backlog = {replay->backlog.replay_ns >> (count / 4), replay->backlog.journal_bytes};
     return is_same_game(replacement) && replay_is_whole(replay) &&
            (replay->seq != last->seq || world_generation(replay->world) != last->generation) &&
            count + 1 < MAX_NEW_CHECKPOINTS &&
@@ -192,7 +193,7 @@ static void fail(Replacement *replacement) {
         error_format(error, ERROR_CANCELLED, "a stop interrupted the %s, and nothing has changed",
                      request_name(type_of(replacement)));
     replay_free(&replacement->replay);
-    replacement->task.replacing = false;
+    replacement->task.is_switching = false;
     replacement->stage = give_up;
 }
 
@@ -215,7 +216,7 @@ static Progress switch_over(Board *board, Replacement *replacement, Error *error
     (void)error;
     if (board->store_is_lent || board->world_holds)
         return PROGRESS_WAITING;
-    replacement->task.replacing = true;
+    replacement->task.is_switching = true;
     replacement->switchover.route = is_same_game(replacement) ? &replacement->plan.route : NULL;
     replacement->switchover.last_kept_seq = replacement->replay.seq;
     switchover_begin(board, &replacement->switchover, replacement->task.errand->command,
@@ -250,7 +251,7 @@ static Progress give_up(Board *board, Replacement *replacement, Error *error) {
 static int64_t work(Board *board, Task *task) {
     Replacement *replacement = (Replacement *)task;
     Error *error = errand_error(task->errand);
-    if (task->replacing)
+    if (task->is_switching)
         return NEVER_NS;
     if (board_now_ns(board) < replacement->retry_at_ns && !board->closing)
         return replacement->retry_at_ns;
@@ -269,7 +270,7 @@ static int64_t work(Board *board, Task *task) {
     return progress_due_ns(progress);
 }
 
-void replace_with_world(Board *board, Errand *errand, World *world, bool running) {
+void replace_begin(Board *board, Errand *errand, World *world, bool running) {
     Replacement *replacement = memory_alloc(sizeof *replacement);
     replacement->task = (Task){.errand = errand, .work = work};
     replacement->stage = world ? keep_present : find_route;
@@ -291,6 +292,6 @@ Outcome handle_replace(Board *board, Errand *errand) {
             log_write(&board->log, LOG_LEVEL_WARNING, "load: %s", errand->pattern.warning);
         world = world_create(config, &errand->pattern.rule, errand->pattern.generation);
     }
-    replace_with_world(board, errand, world, false);
+    replace_begin(board, errand, world, false);
     return OUTCOME_UNDER_WAY;
 }

@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-#define PAGE_ENTRIES 512
-#define PAGE_BYTES (1 * MIB)
-
 struct PendingEntry {
     int64_t seq, generation;
     size_t offset, length; // of its writes
@@ -72,7 +69,7 @@ static bool read_piece(Board *board, Replay *replay, Error *error) {
 
 typedef struct Paging {
     Replay *replay;
-    int entries_seen;
+    JournalSlice slice;
     int64_t seq_read;
 } Paging;
 
@@ -86,7 +83,7 @@ static bool add_to_page(void *context, const Entry *entry) {
             entry->seq, entry->generation, replay->bytes.length, entry->writes_length};
         buffer_append(&replay->bytes, entry->writes, entry->writes_length);
     }
-    if (++paging->entries_seen < PAGE_ENTRIES && replay->bytes.length < PAGE_BYTES)
+    if (journal_slice_add(&paging->slice, entry))
         return true;
     paging->seq_read = entry->seq;
     return false;
@@ -94,10 +91,10 @@ static bool add_to_page(void *context, const Entry *entry) {
 
 static bool read_page(Board *board, Replay *replay, Error *error) {
     if (!replay->entries)
-        replay->entries = memory_alloc(PAGE_ENTRIES * sizeof *replay->entries);
+        replay->entries = memory_alloc(JOURNAL_SLICE_ENTRIES * sizeof *replay->entries);
     replay->entry_count = replay->entries_applied = 0;
     buffer_truncate(&replay->bytes, 0);
-    Paging paging = {replay, 0, replay->route.last_seq};
+    Paging paging = {.replay = replay, .seq_read = replay->route.last_seq};
     bool read = store_read_entries(board->store, replay->seq_read + 1, replay->route.last_seq,
                                    add_to_page, &paging, error);
     replay->seq_read = paging.seq_read;

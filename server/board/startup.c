@@ -77,7 +77,7 @@ static bool begin_game(Board *board, const BoardConfig *config, Error *error) {
     Errand errand = {.command = command_create(&request), .under_way = true};
     const Reply *reply = &errand.command->reply;
     bool had_world = board->world;
-    replace_with_world(board, &errand, world, config->start || is_demo(config));
+    replace_begin(board, &errand, world, config->start || is_demo(config));
     while (board->task) {
         worker_run_one(board->keeper);
         board_finish_jobs(board, mailbox_collect(board->mailbox).jobs);

@@ -205,7 +205,8 @@ void board_finish_jobs(Board *board, Job *jobs) {
             board->store_is_lent = false;
             board_note_write(board, job->succeeded ? NULL : &job->error);
         }
-        job->finish(board, job);
+        if (job->finish)
+            job->finish(board, job);
         board_stir(board);
     }
 }

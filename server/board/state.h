@@ -43,9 +43,9 @@ typedef struct Errand {
 typedef struct Task {
     Errand *errand;
     int64_t (*work)(Board *board, struct Task *task); // returns when it next wants a turn
-    bool lets_tick;
-    bool replacing; // the world may be swapped for another at any moment
-    bool is_long;   // by now, so that requests may pass it
+    bool lets_tick;                                   // the board runs on meanwhile
+    bool is_switching; // the world may be swapped for another at any moment
+    bool is_long;      // by now, so that requests may pass it
     int64_t began_ns;
     int64_t slices;
     int64_t reported_ns;

@@ -6,12 +6,12 @@
 #include <string.h>
 
 // Until a task has taken this long, nothing passes it, so that a short one is like any other
-// change. A new game or a save gets longer, since clients are told only of steps and replays being
-// passed.
-#define LONG_STEPPING_NS (100 * MILLISECOND_NS)
+// change. A new game or a save gets longer, since the protocol warns only that a step or a replay
+// may be passed.
+#define LONG_STOPPABLE_NS (100 * MILLISECOND_NS)
 #define LONG_TASK_NS SECOND_NS
 // Or this many turns, in case the clock stands still.
-#define LONG_TASK_SLICES 32
+#define LONG_STOPPABLE_SLICES 32
 
 #define PROGRESS_INTERVAL_NS (250 * MILLISECOND_NS)
 
@@ -20,7 +20,8 @@ void task_begin(Board *board, Task *task) {
     board->task = task;
 }
 
-static bool is_stepping(const Task *task) {
+// Those that step a world may take any time at all.
+static bool is_stoppable(const Task *task) {
     RequestType type = task->errand->command->request.type;
     return type == REQUEST_STEP || type == REQUEST_REWIND || type == REQUEST_REVERT;
 }
@@ -30,8 +31,9 @@ int64_t task_work(Board *board) {
     if (!task)
         return NEVER_NS;
     int64_t age_ns = board_now_ns(board) - task->began_ns;
-    bool is_long = age_ns >= (is_stepping(task) ? LONG_STEPPING_NS : LONG_TASK_NS) ||
-                   (task->slices >= LONG_TASK_SLICES && is_stepping(task));
+    bool is_long = is_stoppable(task)
+                       ? age_ns >= LONG_STOPPABLE_NS || task->slices >= LONG_STOPPABLE_SLICES
+                       : age_ns >= LONG_TASK_NS;
     if (is_long && !task->is_long) {
         task->is_long = true;
         board_stir(board);
@@ -41,7 +43,7 @@ int64_t task_work(Board *board) {
 }
 
 bool task_is_interrupted(const Board *board, const Task *task) {
-    return board->closing || (is_stepping(task) && task->errand->number < board->queue.last_stop);
+    return board->closing || (is_stoppable(task) && task->errand->number < board->queue.last_stop);
 }
 
 void task_report(Board *board, Task *task, int64_t done, int64_t total) {

@@ -5,6 +5,7 @@
 #include "board/parts.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define NOTE_INTERVAL_NS SECOND_NS
 #define RETRY_INTERVAL_NS SECOND_NS
@@ -33,6 +34,10 @@ Upkeep *upkeep_create(void) {
     Upkeep *upkeep = memory_alloc(sizeof *upkeep);
     upkeep->wants_tidy = true; // a crash may have left something, or the budget may be smaller
     return upkeep;
+}
+
+void upkeep_destroy(Upkeep *upkeep) {
+    free(upkeep);
 }
 
 bool upkeep_is_capturing(const Board *board) {
@@ -99,11 +104,6 @@ static void begin_note(Board *board) {
 
 static bool fold_log(Job *job) {
     return store_fold_log(job->store, &job->error);
-}
-
-static void finish_fold(Board *board, Job *job) {
-    (void)board;
-    (void)job;
 }
 
 static bool tidy(Job *job) {
@@ -193,15 +193,15 @@ static int64_t use_store(Board *board) {
         return retry_disk(board);
     upkeep->retry_ns = 0;
 
-    // If a generation takes over a second, a note is always due. The others then get every other
-    // go.
+    // If a generation takes over a second, a note is always due. Folding and tidying then take
+    // turns with it.
     bool must_fold = store_log_is_long(board->store);
     bool must_tidy = is_left_alone(board) && upkeep->wants_tidy;
     bool gives_way = upkeep->job.run == write_note && (must_fold || must_tidy);
     if (board_now_ns(board) >= note_ns && !gives_way) {
         begin_note(board);
     } else if (must_fold) {
-        lend_store(board, fold_log, finish_fold);
+        lend_store(board, fold_log, NULL);
     } else if (must_tidy) {
         upkeep->wants_tidy = false;
         lend_store(board, tidy, finish_tidy);

@@ -4,7 +4,9 @@
 #include "base/memory.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct Worker {
     Mailbox *mailbox;
@@ -23,8 +25,11 @@ pthread_t thread_start(const char *name, void *(*run)(void *context), void *cont
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, run, context) != 0)
-        memory_check(NULL);
+    int failure = pthread_create(&thread, NULL, run, context);
+    if (failure) {
+        fprintf(stderr, "lifeboard: cannot start a thread: %s\n", strerror(failure));
+        abort();
+    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_setname_np(thread, name);
     return thread;

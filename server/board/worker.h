@@ -6,11 +6,11 @@
 
 #include <pthread.h>
 
-// Whoever makes a job keeps it alive, and leaves what it uses alone, until `finish` is called.
+// Whoever makes a job keeps it alive, and leaves what it uses alone, until it has come back.
 struct Job {
     Job *next;
     bool (*run)(Job *job);                  // on the worker's thread
-    void (*finish)(Board *board, Job *job); // on the board's, afterwards
+    void (*finish)(Board *board, Job *job); // on the board's, afterwards; may be NULL
     void *context;
     Store *store; // if it is lent to this job
 

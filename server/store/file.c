@@ -49,8 +49,8 @@ static bool sync_path(const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    bool synced =
-        fsync(descriptor) == 0 || errno == EINVAL; // some file systems cannot, for folders
+    // Some file systems cannot sync a folder.
+    bool synced = fsync(descriptor) == 0 || errno == EINVAL;
     close(descriptor);
     return synced;
 }

@@ -62,14 +62,10 @@ bool store_read_entries(Store *store, int64_t first_seq, int64_t last_seq, Entry
     return sql_finish(store, error);
 }
 
-static int64_t entry_generation(Store *store, int64_t seq) {
-    return sql_number(store, "SELECT generation + 1 FROM journal WHERE seq = ?",
-                      WITH(NUMBER(seq))) -
-           1;
-}
-
 bool store_read_entry_generation(Store *store, int64_t seq, int64_t *generation, Error *error) {
-    *generation = entry_generation(store, seq);
+    Statement *row =
+        sql_query(store, "SELECT generation FROM journal WHERE seq = ?", WITH(NUMBER(seq)));
+    *generation = sql_next(store, row) ? column_number(row, 0) : -1;
     return sql_finish(store, error);
 }
 

@@ -30,10 +30,27 @@ typedef bool EntryVisitor(void *context, const Entry *entry);
 // Visits the entries from `first_seq` to `last_seq` in that order, which may be backwards.
 bool store_read_entries(Store *store, int64_t first_seq, int64_t last_seq, EntryVisitor *visit,
                         void *context, Error *error);
+// How much of the journal a visitor has seen, so that long readings go in slices. Starts as {0}.
+typedef struct JournalSlice {
+    size_t entries, bytes;
+} JournalSlice;
+
+enum {
+    JOURNAL_SLICE_ENTRIES = 2048,
+    JOURNAL_SLICE_BYTES = 1 << 20,
+};
+
+// Counts the entry, and returns whether there is room for another.
+static inline bool journal_slice_add(JournalSlice *slice, const Entry *entry) {
+    slice->entries++;
+    slice->bytes += entry->writes_length;
+    return slice->entries < JOURNAL_SLICE_ENTRIES && slice->bytes < JOURNAL_SLICE_BYTES;
+}
+
 // `*generation` is -1 if there is no such entry.
 bool store_read_entry_generation(Store *store, int64_t seq, int64_t *generation, Error *error);
 
-// The seq of the player's last edit that is at or before the oldest checkpoint, or 0. If too many
+// The seq of the player's last edit that has left the journal, or 0. If too many
 // players' edits have gone to keep count, it errs on the late side.
 bool store_read_forgotten_seq(Store *store, int64_t player, int64_t *seq, Error *error);
 

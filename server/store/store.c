@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,8 +105,8 @@ static bool configure(Store *store, Error *error) {
     buffer_printf(&script,
                   "PRAGMA synchronous = FULL;"
                   "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
-                  "PRAGMA journal_size_limit = %lld",
-                  2 * (long long)log_limit_bytes(store));
+                  "PRAGMA journal_size_limit = %" PRId64,
+                  2 * log_limit_bytes(store));
     sql_script(store, script.data);
     buffer_free(&script);
     sqlite3_wal_hook(store->database, note_log_length, store);
