@@ -49,14 +49,15 @@ HARNESS_TEST(a_space_filler_stops_whole_survives_a_kill_and_can_be_cropped) {
 
 // Tidying walks the whole world, which no small edit may buy. If it did, it would free the tile.
 HARNESS_TEST(a_small_edit_does_not_have_a_full_world_tidied) {
-    harness->config.max_memory_bytes = LIMIT;
     harness_open(harness);
-    harness_do(harness, ADMIN, "clear,'rule':'B1357/S02468'");
-    harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':2800,'h':2800");
-    harness_do(harness, ADMIN, "step,'generations':100000");
+    harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':1280,'h':1280");
+    harness_do(harness, ADMIN, "start");
+    harness->config.max_memory_bytes = 256 * KIB;
+    harness_restart(harness);
+    harness_pass(harness, SECOND_NS);
     assert_contains(harness->status.reason, "memory limit");
     size_t full_bytes = world_memory_bytes(harness_world(harness));
-    harness_do(harness, ANN, "erase,'x':640,'y':640,'w':200,'h':200");
+    harness_do(harness, ANN, "erase,'x':630,'y':630,'w':84,'h':84");
     assert_true(world_memory_bytes(harness_world(harness)) >= full_bytes);
 }
 

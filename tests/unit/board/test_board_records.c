@@ -132,8 +132,8 @@ HARNESS_TEST(named_saves_stay_and_only_the_newest_automatic_ones_do) {
 // It takes back an edit, and then many generations one by one, as the page's Step back does.
 static void assert_stepping_back_spares_other_saves(Harness *harness, size_t most_saves) {
     harness_do(harness, ANN, "paste,'pattern':'3o!','x':0,'y':0");
-    const char *cleared = harness_do(harness, ADMIN, "clear,'rule':'B1357/S1357:T255,255'")->saved;
-    harness_do(harness, ANN, "fill,'x':-127,'y':-127,'w':255,'h':255");
+    const char *cleared = harness_do(harness, ADMIN, "clear,'rule':'B1357/S1357:T127,127'")->saved;
+    harness_do(harness, ANN, "fill,'x':-63,'y':-63,'w':127,'h':127");
     harness_do(harness, ADMIN, "step,'generations':30");
     harness_do(harness, BOB, "toggle,'x':0,'y':0");
     const char *edited = harness_do(harness, ADMIN, "rewind,'generation':29")->saved;
@@ -155,8 +155,8 @@ HARNESS_TEST(stepping_back_does_not_push_other_saves_out_of_their_number) {
 }
 
 HARNESS_TEST(stepping_back_does_not_push_other_saves_out_of_the_budget) {
-    harness->config.max_history_bytes = 96 * KIB;
-    assert_stepping_back_spares_other_saves(harness_open(harness), 12); // of 8 KiB each
+    harness->config.max_history_bytes = 24 * KIB;
+    assert_stepping_back_spares_other_saves(harness_open(harness), 12); // of 2 KiB each
 }
 
 HARNESS_TEST(named_saves_have_a_limit) {

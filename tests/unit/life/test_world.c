@@ -175,7 +175,7 @@ TEST(erasing_whole_tiles_wakes_what_slept_around_them) {
         for (int j = 0; j < 2; j++) {
             worlds[j] = scene_world("B3/S12345", NULL, 1);
             scene_soup(worlds[j], (Rect){-40, -40, 210, 210}, 3, &(Random){1});
-            world_step(worlds[j], 100 + i / 16);
+            world_step(worlds[j], 40 + i / 16);
         }
         int64_t left = world_population(worlds[0]) - world_count_cells(worlds[0], area);
         world_erase(worlds[0], area);
