@@ -58,6 +58,20 @@ interface Chunk {
   dirty: boolean;
 }
 
+/** What one to six bits of a Rice-coded set mean. Worked out once, this lets the decoder take a digit at a time. */
+interface Leap {
+  /** How many pixels they list. */
+  count: number;
+  /** How many pixels they skip before the first of those. */
+  first: number;
+  /** The listed pixels, from the first on, low bit first. */
+  mask: number;
+  /** How many pixels they pass, listed or skipped. */
+  length: number;
+  /** How many low bits of a gap are still to come after them. */
+  owed: number;
+}
+
 /** How an edit looks until the server answers it. */
 type Preview = { alive?: Cell[]; dead?: Cell[]; erased?: Rect };
 

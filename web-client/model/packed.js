@@ -11,36 +11,48 @@ const DIGITS = new Uint8Array(128);
 });
 
 // A frame holds hundreds of chunks, so they share this scratch space.
-const bits = new DataView(new ArrayBuffer(32768));
 const flipped = new Int32Array(CHUNK_WORDS);
 const recolored = new Int32Array(CHUNK_WORDS);
-let position = 0;
-let end = 0;
+let [source, next, held, heldBits] = ['', 0, 0, 0];
 
-/** @param {number} word */
-export const lowestBit = (word) => 31 - Math.clz32(word & -word);
+/** @type {Leap[][]} by k, each made when first needed */
+const leapTables = [];
 
-/** @type {(text: string, at: number) => number} */
-const digitAt = (text, at) => (at < text.length ? DIGITS[text.charCodeAt(at)] : 0);
-
-/** @param {string} text */
-function load(text) {
-  for (let i = 0, at = 0; i < text.length; i += 4, at += 3) {
-    const high = (digitAt(text, i) << 26) | (digitAt(text, i + 1) << 20);
-    bits.setInt32(at, high | (digitAt(text, i + 2) << 14) | (digitAt(text, i + 3) << 8));
+/** @param {number} count of bits */
+function read(count) {
+  for (; heldBits < count; heldBits += 6) {
+    if (next === source.length) throw new RangeError('a chunk ends too soon');
+    held = (held << 6) | DIGITS[source.charCodeAt(next++)];
   }
-  position = 0;
-  end = text.length * 6;
+  heldBits -= count;
+  return (held >> heldBits) & ((1 << count) - 1);
 }
 
-/** @type {(at: number) => number} the bits from there on, in the top of a word; at least 25 are good */
-const peek = (at) => bits.getInt32(at >> 3) << (at & 7);
+/** @type {(k: number, owed: number, bits: number) => Leap} for the bits below the highest one */
+function leapOver(k, owed, bits) {
+  let [count, first, mask, length] = [0, 0, 0, 0];
+  for (let at = 30 - Math.clz32(bits); at >= 0; at--) {
+    const bit = (bits >> at) & 1;
+    if (!owed && !bit) {
+      length += 1 << k;
+      continue;
+    }
+    if (owed) length += bit << --owed;
+    else owed = k;
+    if (owed) continue;
+    if (!count++) first = length;
+    mask |= 1 << (length++ - first);
+  }
+  return { count, first, mask, length, owed };
+}
 
-/** @param {number} count from 1 to 25 */
-function read(count) {
-  const value = peek(position) >>> (32 - count);
-  position += count;
-  return value;
+/** @type {(leap: Leap, set: Int32Array, pixel: number) => number} the pixel after it */
+function take({ first, mask, length }, set, pixel) {
+  const at = (pixel + first) | 0;
+  const spilt = (mask >> 1) >> ~at;
+  set[at >> 5] ^= mask << at;
+  if (spilt) set[(at >> 5) + 1] ^= spilt;
+  return (pixel + length) | 0;
 }
 
 /** @param {Int32Array} set */
@@ -49,23 +61,28 @@ function readSet(set) {
   if (!read(1)) return;
   if (read(1)) set.fill(-1);
   const k = read(4);
-  let pixel = -1;
-  let count = read(13);
-  let at = position;
-  for (; count > 0; count--) {
-    let word = peek(at);
-    // Skip a long run of zeros, until the one and the k low bits all lie in the good part.
-    while (word >>> 24 === 0 && at < end) {
-      pixel += 8 << k;
-      word = peek((at += 8));
+  const leaps = (leapTables[k] ??= Array.from({ length: (k + 1) << 7 }, (_, i) => leapOver(k, i >> 7, i & 127)));
+  const text = source;
+  let pixel = 0;
+  let owed = 0;
+  let left = read(13);
+  while (left > 0) {
+    // Whole digits while they last; single bits where the set begins or ends within one.
+    let at = next;
+    for (const end = heldBits ? 0 : text.length; at < end; at++) {
+      const leap = leaps[(owed << 7) | 64 | DIGITS[text.charCodeAt(at)]];
+      if (leap.count >= left) break;
+      pixel = take(leap, set, pixel);
+      left = (left - leap.count) | 0;
+      owed = leap.owed;
     }
-    const zeros = Math.clz32(word);
-    pixel = (pixel + ((zeros - 1) << k) + ((word << zeros) >>> (31 - k)) + 1) | 0;
-    at = (at + zeros + 1 + k) | 0;
-    set[pixel >> 5] ^= 1 << pixel;
+    next = at;
+    const leap = leaps[(owed << 7) | 2 | read(1)];
+    pixel = take(leap, set, pixel);
+    left -= leap.count;
+    owed = leap.owed;
   }
-  position = at;
-  if (pixel >= CHUNK_PIXELS) throw new RangeError('a chunk lists a pixel outside itself');
+  if (pixel > CHUNK_PIXELS) throw new RangeError('a chunk lists a pixel outside itself');
 }
 
 /** @type {(chunk: Chunk, wasEmpty: boolean) => void} for the pixels left in the two sets */
@@ -83,7 +100,7 @@ function readColors(chunk, wasEmpty) {
     for (let i = 0; i < CHUNK_WORDS; i++) {
       for (let word = set[i]; word; word &= word - 1) {
         if (mayChange && read(1)) color = read(4);
-        colors[i * 32 + lowestBit(word)] = color;
+        colors[i * 32 + 31 - Math.clz32(word & -word)] = color;
         mayChange = mixed;
       }
     }
@@ -93,18 +110,18 @@ function readColors(chunk, wasEmpty) {
 /** @type {(text: string, chunk: Chunk) => void} */
 export function applyChunk(text, chunk) {
   const { lit } = chunk;
-  load(text);
+  source = text;
+  next = heldBits = 0;
   if (read(1)) lit.fill(0);
   readSet(flipped);
   readSet(recolored);
   let before = 0;
   let needColor = 0;
-  for (let i = 0; i < CHUNK_WORDS; i++) {
+  for (let i = 0; i < lit.length; i++) {
     before |= lit[i];
     lit[i] ^= flipped[i];
     flipped[i] &= lit[i];
     needColor |= flipped[i] | recolored[i];
   }
   if (needColor) readColors(chunk, !before);
-  if (position > end) throw new RangeError('a chunk ends too soon');
 }

@@ -1,6 +1,6 @@
 // The held chunks as one image, with a pixel for each of theirs.
-import { inSquares, intersect, scaled } from '../model/geometry.js';
-import { CHUNK_SIDE, CHUNK_WORDS, lowestBit } from '../model/packed.js';
+import { contains, inSquares, intersect, scaled } from '../model/geometry.js';
+import { CHUNK_SIDE } from '../model/packed.js';
 
 /** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
 export const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
@@ -14,11 +14,14 @@ function paletteOf({ colors }) {
 /** @type {(chunk: Chunk, palette: Int32Array, out: Int32Array, left: number, stride: number) => void} */
 function paintChunk({ lit, color, colors }, palette, out, left, stride) {
   const sole = palette[color];
-  for (let i = 0; i < CHUNK_WORDS; i++) {
-    const to = left + (i >> 1) * stride + (i & 1) * 32;
-    for (let word = lit[i]; word; word &= word - 1) {
-      const x = lowestBit(word);
-      out[to + x] = colors ? palette[colors[i * 32 + x]] : sole;
+  // With `| 0` the engine need not allow for sums that overflow.
+  for (let i = 0; i < lit.length; i++) {
+    const to = (left + Math.imul(i >> 1, stride) + (i & 1) * 32) | 0;
+    for (let word = lit[i]; word; ) {
+      const low = word & (-word | 0);
+      const x = 31 - Math.clz32(low);
+      out[(to + x) | 0] = colors ? palette[colors[i * 32 + x]] : sole;
+      word ^= low;
     }
   }
 }
@@ -57,26 +60,27 @@ export class Bitmap {
   #update({ view, chunks }, theme, held, shown) {
     if (this.#source.view !== view || this.#source.theme !== theme) {
       this.#source = { view, theme };
-      this.#band = new ImageData(held.w, CHUNK_SIDE);
       Object.assign(this.#canvas, { width: held.w, height: held.h });
       for (const chunk of chunks.values()) chunk.dirty = true;
     }
+    const { x, y, w } = scaled(shown, CHUNK_SIDE);
+    if (this.#band.width !== w) this.#band = new ImageData(w, CHUNK_SIDE);
     const out = new Int32Array(this.#band.data.buffer);
     const palette = paletteOf(theme);
     /** @type {Record<number, Chunk[]>} */
     const bands = {};
     for (const chunk of chunks.values()) {
-      if (chunk.row >= shown.y) (bands[chunk.row - shown.y] ??= []).push(chunk);
+      if (contains(shown, chunk.column, chunk.row)) (bands[chunk.row - shown.y] ??= []).push(chunk);
     }
     for (let i = 0; i < shown.h; i++) {
       const band = bands[i];
       if (!band?.some((chunk) => chunk.dirty)) continue;
       out.fill(0);
       for (const chunk of band) {
-        paintChunk(chunk, palette, out, chunk.column * CHUNK_SIDE - held.x, held.w);
+        paintChunk(chunk, palette, out, chunk.column * CHUNK_SIDE - x, w);
         chunk.dirty = false;
       }
-      contextOf(this.#canvas).putImageData(this.#band, 0, (shown.y + i) * CHUNK_SIDE - held.y);
+      contextOf(this.#canvas).putImageData(this.#band, x - held.x, y - held.y + i * CHUNK_SIDE);
     }
   }
 }
