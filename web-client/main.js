@@ -1,14 +1,13 @@
 // Wires the page together.
-/// <reference path="types.d.ts" />
 import { App } from './app.js';
 import { listenToKeys } from './input/keys.js';
 import { listenToPointer } from './input/pointer.js';
+import { listenToWheel } from './input/steering.js';
 import { listenToTransfers } from './input/transfer.js';
-import { listenToWheel } from './input/wheel.js';
 import { startWatching } from './net/watching.js';
-import { followAddress } from './ui/address.js';
 import { startBars } from './ui/bars.js';
 import { find } from './ui/dom.js';
+import { followAddress } from './ui/links.js';
 import { startNotices } from './ui/notices.js';
 import { startChatBadge, startFollowing } from './ui/people.js';
 import { startMinimap } from './view/minimap.js';

@@ -1,5 +1,5 @@
 // Patterns on their way in and out: pasting, dropping, opening, copying and downloading.
-import { rectOf } from '../net/edits.js';
+import { rectOf } from '../model/geometry.js';
 import { Refusal } from '../net/socket.js';
 import { h } from '../ui/dom.js';
 import { isField } from './keys.js';
@@ -61,15 +61,8 @@ export async function copyText(text) {
   document.addEventListener('copy', fill);
   document.execCommand('copy');
   document.removeEventListener('copy', fill);
-  return (
-    copied ||
-    Boolean(
-      await navigator.clipboard?.writeText(text).then(
-        () => true,
-        () => false,
-      ),
-    )
-  );
+  if (copied || !navigator.clipboard) return copied;
+  return navigator.clipboard.writeText(text).then(() => true, () => false);
 }
 
 /** @type {(app: App, area: Rect, cut: boolean) => Promise<void>} */

@@ -8,6 +8,9 @@ export const WORLD = { x: -MAX_COORDINATE, y: -MAX_COORDINATE, w: 2 * MAX_COORDI
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
+/** @type {(rect: Rect) => Rect} without the other fields that it may have */
+export const rectOf = ({ x, y, w, h }) => ({ x, y, w, h });
+
 /** @type {(rect: Rect, x: number, y: number) => boolean} */
 export const contains = (rect, x, y) => x >= rect.x && y >= rect.y && x < rect.x + rect.w && y < rect.y + rect.h;
 

@@ -25,6 +25,11 @@ export class People {
     return [...new Map([...this.seats.values()].map((seat) => [seat.id, seat])).values()];
   }
 
+  /** @param {number} id */
+  find(id) {
+    return [...this.seats.values()].findLast((seat) => seat.id === id);
+  }
+
   /** @param {Message} frame */
   apply({ type, online, seats, cursors, views }) {
     const afresh = type === 'snapshot';

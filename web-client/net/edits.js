@@ -1,10 +1,7 @@
 // Sends the player's edits, showing each at once and until the server answers.
-import { toRle } from '../model/geometry.js';
+import { rectOf, toRle } from '../model/geometry.js';
 
 const MAX_PREVIEW_AREA = 250000;
-
-/** @type {(rect: Rect) => Rect} without the other fields that it may have */
-export const rectOf = ({ x, y, w, h }) => ({ x, y, w, h });
 
 export class Edits {
   #app;

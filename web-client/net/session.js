@@ -19,8 +19,10 @@ export class Session {
 
   /** @param {string} token to try now, or once there is a connection */
   async signIn(token) {
+    const { game, socket } = this.#app;
     this.#offered = token;
-    if (this.#app.game.link === 'online') await this.#join();
+    if (game.link === 'online') await this.#join();
+    else if (game.link !== 'connecting') socket.connect();
   }
 
   signOut() {
@@ -44,8 +46,9 @@ export class Session {
     const accepted = offered && (await this.#authenticate(offered));
     this.#offered = '';
     if (!accepted && settings.values.token) await this.#authenticate(settings.values.token);
+    // Even one with no role says hello, or a banned address would not hear of its ban.
     // One whose name is refused, or cannot be stored, can still watch.
-    if (game.may('viewer')) await this.introduce({}).catch((error) => this.#excuse(error, ''));
+    await this.introduce({}).catch((error) => error.code === 'forbidden' || this.#excuse(error, ''));
     game.update({ link: 'online' });
   }
 
@@ -77,6 +80,22 @@ export class Session {
     });
   }
 
+  /** @param {Player} you */
+  #changeRole(you) {
+    const { game, people, noticed } = this.#app;
+    if (you.role === 'none') {
+      people.apply({ type: 'snapshot', online: 0 });
+      game.update({ you, status: null });
+    } else if (game.may('viewer')) {
+      game.update({ you });
+      noticed.emit({ text: `Your role is now ${you.role}.` });
+    } else {
+      // Someone who had no role has yet to say hello.
+      game.update({ you, link: 'connecting' });
+      this.#rejoin();
+    }
+  }
+
   /** @param {Message} message */
   #receive(message) {
     const { game, board, people, camera, noticed, framed } = this.#app;
@@ -85,11 +104,7 @@ export class Session {
         game.update({ you: message.you, limits: message.limits, status: null });
         return this.#rejoin();
       case 'you':
-        if (message.you.role === 'none') people.apply({ type: 'snapshot', online: 0 });
-        // Someone who had no role has yet to say hello.
-        if (game.may('viewer')) return game.update({ you: message.you });
-        game.update({ you: message.you, link: 'connecting' });
-        return this.#rejoin();
+        return this.#changeRole(message.you);
       case 'status':
         return game.update({ status: /** @type {Status} */ (message) });
       case 'snapshot':

@@ -1,6 +1,6 @@
 // Keeps the server told what to send: the view, our presence, the frames drawn, and the overview.
+import { CHUNK_SIDE } from '../model/board.js';
 import { covers, grow, inSquares, intersect, scaled, WORLD } from '../model/geometry.js';
-import { CHUNK_SIDE } from '../model/packed.js';
 import { throttle } from '../model/signal.js';
 
 // A whole class may share one address, and its allowance of requests.

@@ -2,12 +2,14 @@
 import { keyLabel } from '../input/keys.js';
 import { throttle, watch } from '../model/signal.js';
 import { counted, fill, find, number, setText, tint } from './dom.js';
-import { speedLabel } from './board.js';
+import { speedLabel } from './operating.js';
 import { avatar } from './people.js';
 import { graph, icon } from './pictures.js';
 
 const GRAPH_MS = 500;
 const MAX_AVATARS = 3;
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact' }).format;
 
 /** @type {(app: App, element: HTMLElement, command: Command) => void} shows it only where it applies */
 export function reflect({ game }, element, { role, when, pressed }) {
@@ -104,5 +106,3 @@ export function startBars(app) {
     camera.glides = !settings.calm;
   }, settings.changed);
 }
-
-const compact = new Intl.NumberFormat('en', { notation: 'compact' }).format;

@@ -2,12 +2,13 @@
 import { caretOf, moveCaret, nudge } from '../input/keys.js';
 import { copyArea, download } from '../input/transfer.js';
 import { INTERVALS_MS } from '../model/game.js';
-import { rectOf } from '../net/edits.js';
-import { boardPanel, historyPanel, savesPanel, speedPanel } from './board.js';
+import { rectOf } from '../model/geometry.js';
 import { find } from './dom.js';
-import { goToPanel, keysPanel, menuPanel, sharePanel, signInPanel, statsPanel, welcomePanel } from './info.js';
+import { goToPanel, keysPanel, menuPanel, statsPanel, welcomePanel } from './info.js';
 import { libraryPanel } from './library.js';
+import { sharePanel, signInPanel } from './links.js';
 import { accessPanel, editsPanel } from './moderation.js';
+import { boardPanel, historyPanel, savesPanel, speedPanel } from './operating.js';
 import { chatPanel, peoplePanel } from './people.js';
 
 const ARROWS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];

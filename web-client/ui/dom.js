@@ -1,5 +1,7 @@
 // Builds elements. Strings always become text, never markup.
 
+const VACANT_MS = 5000;
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -23,17 +25,6 @@ export const find = (selector) => /** @type {HTMLElement} */ (document.querySele
 /** @type {(element: Element, text: string) => void} leaves it alone if it is the same */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
-}
-
-/** @type {(viewBox: string, d: string, className: string) => SVGElement} */
-export function svg(viewBox, d, className) {
-  const [root, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
-  root.setAttribute('viewBox', viewBox);
-  root.setAttribute('class', className);
-  root.ariaHidden = 'true';
-  path.setAttribute('d', d);
-  root.append(path);
-  return root;
 }
 
 /** @type {(app: App, label: string, act: () => unknown, className?: string) => HTMLButtonElement} */
@@ -63,12 +54,39 @@ export function tint(element, color) {
   return element;
 }
 
-/** @type {(title: Child, detail: string, ...actions: Child[]) => HTMLElement} a line of a list */
-export const item = (title, detail, ...actions) =>
-  h('li', '', h('div', 'grow', h('bdi', '', title), h('small', '', detail)), ...actions);
+/** @type {(label: string, control: HTMLElement) => HTMLElement} */
+export const setting = (label, control) => h('label', 'row', h('span', 'grow', label), control);
 
-/** @type {(list: Element, items: HTMLElement[], empty: string) => void} */
-export const fillList = (list, items, empty) => fill(list, ...(items.length ? items : [h('li', 'muted', empty)]));
+/** @type {(key: number | string, title: string, detail: string, ...actions: Child[]) => HTMLElement} a line of a list */
+export function item(key, title, detail, ...actions) {
+  const line = h('li', '', h('div', 'grow', h('bdi', { title }, title), h('small', '', detail)), ...actions);
+  line.dataset.key = `${key}`;
+  return line;
+}
+
+/**
+ * No line moves, or a press might land on another's button. One that has gone stays, greyed,
+ * and only after a while can a new one take its place.
+ * @type {(list: HTMLElement, items: HTMLElement[], empty: string) => void}
+ */
+export function updateList(list, items, empty) {
+  const fresh = new Map(items.map((line) => [line.dataset.key, line]));
+  for (const old of list.querySelectorAll('li')) {
+    const { key } = old.dataset;
+    const line = fresh.get(key);
+    fresh.delete(key);
+    if (line && !line.isEqualNode(old)) old.replaceWith(line);
+    if (line || !key || old.inert) continue;
+    old.inert = true;
+    setTimeout(() => old.classList.add('vacant'), VACANT_MS);
+  }
+  for (const line of fresh.values()) {
+    const vacant = list.querySelector('.vacant');
+    if (vacant) vacant.replaceWith(line);
+    else list.append(line);
+  }
+  if (!list.firstChild) list.append(h('li', 'muted vacant', empty));
+}
 
 export const number = new Intl.NumberFormat('en').format;
 
@@ -76,7 +94,7 @@ export const number = new Intl.NumberFormat('en').format;
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** @type {(ms: number) => string} */
-export const when = (ms) => new Date(ms).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+export const dateText = (ms) => new Date(ms).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
 /** @type {(rect: Rect) => string} */
-export const place = ({ x, y, w, h }) => `${number(w)} × ${number(h)} at ${x}, ${y}`;
+export const rectText = ({ x, y, w, h }) => `${number(w)} × ${number(h)} at ${x}, ${y}`;

@@ -1,10 +1,8 @@
-// The small panels: the welcome card, the menu, the keys, the population, going to, sharing and signing in.
+// The panels that help one find the way: the welcome card, the menu, the keys, the population and Go to.
 import { keyLabel } from '../input/keys.js';
-import { copyText } from '../input/transfer.js';
 import { MAX_COORDINATE } from '../model/geometry.js';
 import { COLOR_NAMES } from '../model/themes.js';
 import { Refusal } from '../net/socket.js';
-import { linkTo } from './address.js';
 import { reflect } from './bars.js';
 import { button, counted, field, fill, form, h, number, tint } from './dom.js';
 import { graph } from './pictures.js';
@@ -75,8 +73,8 @@ export const statsPanel = {
     live(() => {
       const { samples, population, generation, status } = game;
       fill(summary, `${counted(population, 'cell')} at generation ${number(generation)}, under ${status?.rule}.`);
-      const range = `Lately between ${number(Math.min(population, ...samples))} and ${number(Math.max(population, ...samples))}`;
-      fill(chart, graph(samples), h('small', '', range));
+      const [low, high] = [Math.min(population, ...samples), Math.max(population, ...samples)];
+      fill(chart, graph(samples), h('small', '', `Lately between ${number(low)} and ${number(high)}`));
     }, game.counted);
     live(() => {
       const counts = game.overview?.colors ?? [];
@@ -100,10 +98,7 @@ export const goToPanel = {
   build(app) {
     const input = field('Coordinates', { placeholder: 'x, y', className: 'first' });
     function go() {
-      const [x, y, ...rest] = input.value
-        .trim()
-        .split(/[\s,;]+/)
-        .map(Number);
+      const [x, y, ...rest] = input.value.trim().split(/[\s,;]+/).map(Number);
       if (rest.length || !(Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE)) {
         throw new Refusal('out_of_range', 'Give two numbers, x and y, within ±1,000,000,000,000.');
       }
@@ -111,50 +106,5 @@ export const goToPanel = {
       app.panels.close();
     }
     return [form(app, 'Go', go, input)];
-  },
-};
-
-/** @type {(app: App, link: string) => HTMLElement} */
-export function linkToCopy(app, link) {
-  const input = field('Link', { value: link, readOnly: true, className: 'first', onfocus: () => input.select() });
-  async function copy() {
-    input.select();
-    app.noticed.emit({ text: (await copyText(link)) ? 'Link copied.' : 'Copy the selected link.' });
-  }
-  return form(app, 'Copy', copy, input);
-}
-
-/** @type {Panel} */
-export const sharePanel = {
-  title: 'Share',
-  build(app, live) {
-    const holder = h('div');
-    live(() => fill(holder, linkToCopy(app, linkTo(app.camera.goal))), app.camera.steered);
-    return [h('p', 'muted', 'This link opens the board where you are looking. It does not carry your role.'), holder];
-  },
-};
-
-/** @type {Panel} */
-export const signInPanel = {
-  title: 'Sign in',
-  build(app) {
-    const input = field('Token or link', { type: 'password', className: 'first' });
-    async function signIn() {
-      const text = input.value.trim();
-      const token = new URLSearchParams(text.split('#')[1]).get('token') ?? text;
-      await app.session.signIn(token);
-      if (app.game.link === 'banned' || app.game.link === 'kicked') app.socket.connect();
-      if (app.settings.values.token === token) app.panels.close();
-    }
-    return [
-      h(
-        'p',
-        '',
-        'Open an admin or invite link, or paste it here. The host gets theirs from ',
-        h('code', '', 'lifeboard ctl link'),
-        '.',
-      ),
-      form(app, 'Sign in', signIn, input),
-    ];
   },
 };

@@ -12,29 +12,17 @@ export const libraryPanel = {
   build(app) {
     const list = h('div', 'scroll');
     const search = field('Search', { type: 'search', className: 'first', oninput: show });
-    const text = h('textarea', {
-      ariaLabel: 'Pattern text',
-      placeholder: 'Or paste a pattern',
-      rows: 1,
-      required: true,
-    });
+    const text = h('textarea', { ariaLabel: 'Pattern text', placeholder: 'Or paste one', rows: 1, required: true });
 
     /** @param {LibraryPattern} pattern */
     function entry({ name, about, rows, rule }) {
       const onclick = () => app.hold({ name, rule, cells: fromRows(rows) });
-      return h(
-        'button',
-        { className: 'pattern', onclick },
-        thumbnail(rows),
-        h('span', '', name, h('small', '', about)),
-      );
+      const words = h('span', '', name, h('small', '', about));
+      return h('button', { className: 'pattern', onclick }, thumbnail(rows), words);
     }
     function show() {
       const found = searchLibrary(search.value);
-      const lines = found.flatMap((each, i) => [
-        each.kind !== found[i - 1]?.kind && h('h3', '', each.kind),
-        entry(each),
-      ]);
+      const lines = found.flatMap((one, i) => [one.kind !== found[i - 1]?.kind && h('h3', '', one.kind), entry(one)]);
       fill(list, ...lines, !found.length && h('p', 'muted', 'No pattern matches.'));
     }
     search.onkeydown = ({ key }) => key !== 'Enter' || Boolean(list.querySelector('button')?.click());

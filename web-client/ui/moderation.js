@@ -1,12 +1,8 @@
 // The admin's panels: who may do what, and who did what.
 import { ROLES } from '../model/game.js';
-import { rectOf } from '../net/edits.js';
-import { linkWith } from './address.js';
-import { button, choice, counted, field, fill, fillList, form, h, item, number, place, when } from './dom.js';
-import { linkToCopy } from './info.js';
-
-/** @type {(label: string, control: HTMLElement) => HTMLElement} */
-const setting = (label, control) => h('label', 'row', h('span', 'grow', label), control);
+import { rectOf } from '../model/geometry.js';
+import { button, choice, counted, dateText, field, fill, form, h, item, rectText, setting, updateList } from './dom.js';
+import { linkToCopy, linkWith } from './links.js';
 
 /** @type {Panel} */
 export const accessPanel = {
@@ -17,40 +13,45 @@ export const accessPanel = {
     const guests = choice('Guests’ role', ROLES.slice(0, -1));
     const chat = h('input', { type: 'checkbox' });
     const [role, label] = [choice('Invite’s role', ROLES.slice(1)), field('For whom', { required: false })];
-    const [link, invites, bans, locks] = [h('div'), h('ul'), h('ul'), h('ul')];
+    const [link, invites, bans, locks] = [h('div'), h('ul', 'steady'), h('ul', 'steady'), h('ul', 'steady')];
 
-    /** @type {(type: string, fields: object) => Promise<Message>} */
-    const change = (type, fields) => socket.request(type, fields).finally(() => app.attempt(refresh));
     /** @type {(text: string, type: string, fields: object) => HTMLElement} */
-    const action = (text, type, fields) => button(app, text, () => change(type, fields));
+    const action = (text, type, fields) => button(app, text, () => socket.request(type, fields).finally(refresh));
     /** @param {Message} invite */
     const inviteLine = ({ id, label, role, time_ms: ms }) =>
-      item(label || `Invite ${id}`, `${role}, ${when(ms)}`, action('Revoke', 'revoke', { invite: id }));
+      item(id, label || `Invite ${id}`, `${role}, ${dateText(ms)}`, action('Revoke', 'revoke', { invite: id }));
     /** @param {Message} ban */
     const banLine = ({ player, name, address, time_ms: ms }) =>
-      item(name, `${address ? `${address}, ` : ''}${when(ms)}`, action('Unban', 'unban', { player }));
+      item(player, name, `${address ? `${address}, ` : ''}${dateText(ms)}`, action('Unban', 'unban', { player }));
     /** @param {Rect & {id: number}} lock */
     function lockLine(lock) {
       const visit = button(app, 'Show', () => camera.moveTo(camera.framing(lock, 0.5), true));
-      return item(`Lock ${lock.id}`, place(lock), visit, action('Unlock', 'unlock', { lock: lock.id }));
+      return item(lock.id, `Lock ${lock.id}`, rectText(lock), visit, action('Unlock', 'unlock', { lock: lock.id }));
     }
 
+    // Only our own acts refresh these, so that they do not grow and push down the lists below.
     async function refresh() {
-      if (!game.status || game.link !== 'online') return;
+      updateList(invites, (await socket.request('invites')).invites.map(inviteLine), 'No invites.');
+      updateList(bans, (await socket.request('bans')).bans.map(banLine), 'Nobody is banned.');
+    }
+    function showStatus() {
+      if (!game.status) return;
       guests.value = game.status.guests;
       chat.checked = game.status.chat;
-      fillList(locks, game.status.locks.map(lockLine), 'Select an area, then Lock.');
-      fillList(invites, (await socket.request('invites')).invites.map(inviteLine), 'No invites.');
-      fillList(bans, (await socket.request('bans')).bans.map(banLine), 'Nobody is banned.');
+      updateList(locks, game.status.locks.map(lockLine), 'Select an area, then Lock.');
     }
     async function invite() {
-      const { token } = await change('invite', { role: role.value, label: label.value || undefined });
+      const { token } = await socket.request('invite', { role: role.value, label: label.value || undefined });
       fill(link, linkToCopy(app, linkWith({ token })), h('small', '', 'This link is shown only once.'));
+      await refresh();
     }
-    guests.onchange = () => app.attempt(() => change('access', { guests: guests.value }));
-    chat.onchange = () => app.attempt(() => change('access', { chat: chat.checked }));
+    /** @param {object} fields */
+    const setAccess = (fields) => app.attempt(() => socket.request('access', fields).finally(showStatus));
+    guests.onchange = () => setAccess({ guests: guests.value });
+    chat.onchange = () => setAccess({ chat: chat.checked });
     role.value = 'editor';
-    live(refresh, game.changed);
+    live(refresh);
+    live(showStatus, game.changed);
     return [
       setting('Guests’ role', guests),
       setting('Allow chat', chat),
@@ -59,10 +60,10 @@ export const accessPanel = {
       form(app, 'Invite', invite, label, role),
       link,
       invites,
-      h('h3', '', 'Locks'),
-      locks,
       h('h3', '', 'Bans'),
       bans,
+      h('h3', '', 'Locks'),
+      locks,
     ];
   },
 };
@@ -75,7 +76,7 @@ export const editsPanel = {
     const { game, socket, editor, camera } = app;
     const area = rectOf(editor.selection ?? camera.visible);
     const address = h('input', { type: 'checkbox' });
-    const [players, edits] = [h('ul', 'wrap'), h('ul')];
+    const [players, edits] = [h('ul', 'steady'), h('ul')];
 
     /** @param {Message} player */
     function playerLine({ id, name, edits: count, first_seq: since }) {
@@ -85,22 +86,24 @@ export const editsPanel = {
         button(app, 'Revert', revert),
         id !== game.you.id && button(app, 'Ban and revert', ban, 'danger'),
       ];
-      return item(name, counted(count, 'edit'), ...actions);
+      return item(id, name, counted(count, 'edit'), ...actions);
     }
     /** @param {Message} edit */
-    const editLine = ({ name, kind, bounds, generation, time_ms: ms }) =>
-      item(`${kind} by ${name}`, `${bounds ? `${place(bounds)}, ` : ''}generation ${number(generation)}, ${when(ms)}`);
+    function editLine({ seq, name, kind, bounds, generation, time_ms: ms }) {
+      const where = bounds ? `${rectText(bounds)}, ` : '';
+      return item(seq, `${kind} by ${name}`, `${where}generation ${generation}, ${dateText(ms)}`);
+    }
 
     live(async () => {
       if (game.link !== 'online') return;
       const found = await socket.request('edits', area);
-      fillList(players, found.players.map(playerLine), 'Nobody has edited this area.');
-      fillList(edits, found.edits.map(editLine), 'None.');
+      updateList(players, found.players.map(playerLine), 'Nobody has edited this area.');
+      fill(edits, ...found.edits.map(editLine));
     }, game.changed);
     return [
-      h('p', 'muted', `${place(area)}. Revert takes back a player’s edits, everywhere, from their first one here.`),
-      players,
+      h('p', 'muted', `${rectText(area)}. Revert takes back all of a player’s edits since their first here.`),
       setting('A ban covers their address too', address),
+      players,
       h('h3', '', 'Latest edits'),
       edits,
     ];

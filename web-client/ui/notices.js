@@ -14,27 +14,30 @@ function show(app, { text, error, action }) {
   const notice = h('div', error ? 'notice error' : 'notice', h('span', '', text));
   if (action) notice.append(button(app, action.label, action.run, 'link'));
   notice.onclick = () => notice.remove();
-  for (const other of [...list.children]) if (other.textContent === notice.textContent) other.remove();
+  // There is one button at most, and the style keeps it lowest, where other notices do not move it.
+  for (const other of [...list.children]) {
+    if (other.textContent === notice.textContent || (action && other.querySelector('button'))) other.remove();
+  }
   list.append(notice);
   if (list.children.length > MAX_NOTICES) list.firstChild?.remove();
   setTimeout(() => notice.remove(), action || error ? ACTION_NOTICE_MS : NOTICE_MS);
 }
 
 /** @type {(app: App) => Notice | null} the most pressing thing that is so for now */
-function condition({ game, people, socket, commands: { signIn } }) {
+function condition({ game, people, socket, commands: { history, signIn } }) {
   const { link, status } = game;
   const reconnect = (/** @type {string} */ label) => ({ label, run: () => socket.connect() });
   if (link === 'connecting') return null;
   if (link === 'offline') return { text: 'Offline. Reconnecting…', error: true, action: reconnect('Try now') };
   if (link === 'kicked') return { text: 'An admin disconnected you.', error: true, action: reconnect('Rejoin') };
-  if (link === 'banned') return { text: 'You are banned from this board.', error: true };
+  if (link === 'banned') return { text: 'You are banned here.', error: true, action: reconnect('Try again') };
   if (!game.may('viewer')) return { text: 'This board is private. You need an invite link.', action: signIn };
   if (status?.storage_error) return { text: `Edits cannot be saved: ${status.storage_error}`, error: true };
-  const leader = people.players.find(({ id }) => id === people.followed);
+  const leader = people.find(people.followed);
   if (leader) return { text: `Following ${leader.name}`, action: { label: 'Stop', run: () => people.follow(0) } };
-  const action = game.may('operator') ? undefined : signIn;
-  if (status?.reason) return { text: `Stopped: ${status.reason}`, error: true, action };
-  if (status && !status.running && action) return { text: 'Stopped until an operator starts it.', action };
+  const operates = game.may('operator');
+  if (status?.reason) return { text: `Stopped: ${status.reason}`, error: true, action: operates ? history : signIn };
+  if (status && !status.running && !operates) return { text: 'Stopped until an operator starts it.', action: signIn };
   return null;
 }
 
@@ -60,12 +63,7 @@ function startProgress(app) {
   const card = find('#progress');
   const bar = h('progress', { ariaLabel: 'Progress' });
   let current = 0;
-  fill(
-    card,
-    'Working…',
-    bar,
-    button(app, 'Cancel', () => app.socket.request('stop'), 'link'),
-  );
+  fill(card, 'Working…', bar, button(app, 'Cancel', () => app.socket.request('stop'), 'link'));
   app.socket.received.on(({ type, id, done, total }) => {
     if (type !== 'progress') return;
     current = id;

@@ -1,8 +1,10 @@
 // The panels of who is here and of chat, and following another's view.
+import { throttle } from '../model/signal.js';
 import { COLOR_NAMES } from '../model/themes.js';
-import { button, counted, field, fill, fillList, find, form, h, item, number, tint } from './dom.js';
+import { button, counted, field, fill, find, form, h, item, number, setting, tint, updateList } from './dom.js';
 
 const PEEK_MS = 6000;
+const LIST_MS = 500;
 
 /** @type {(player: {name: string, color: number}) => HTMLElement} */
 export const avatar = ({ name, color }) =>
@@ -11,17 +13,14 @@ export const avatar = ({ name, color }) =>
 /** @type {(line: ChatLine) => HTMLElement} */
 const chatLine = ({ name, color, text }) => h('p', 'said', tint(h('bdi', 'speaker', name), color), h('bdi', '', text));
 
-/** @type {(app: App, player: Player) => HTMLElement} */
-function playerLine(app, player) {
+/** @type {(app: App, player: Player, address: HTMLInputElement) => HTMLElement} */
+function playerLine(app, player, address) {
   const { game, people, socket } = app;
   const { id, name, role } = player;
-  const seated = people.players.some((each) => each.id === id);
-  const following = people.followed === id;
-  /** @type {(label: string, type: string) => Child} */
-  const remove = (label, type) =>
-    game.may('admin') && button(app, label, () => socket.request(type, { player: id }), 'danger');
-  const follow = seated && button(app, following ? 'Unfollow' : 'Follow', () => people.follow(following ? 0 : id));
-  const line = item(name, role, follow, remove('Kick', 'kick'), remove('Ban', 'ban'));
+  const line = item(id, name, role, people.find(id) && button(app, 'Follow', () => people.follow(id)));
+  const kick = () => socket.request('kick', { player: id });
+  const ban = () => socket.request('ban', { player: id, address: address.checked });
+  if (game.may('admin')) line.append(button(app, 'Kick', kick, 'danger'), button(app, 'Ban', ban, 'danger'));
   line.prepend(avatar(player));
   return line;
 }
@@ -34,26 +33,28 @@ export const peoplePanel = {
     const { game, people, session, socket } = app;
     const name = field('Your name', { value: game.you.name, maxLength: game.limits.name_characters });
     const swatches = COLOR_NAMES.slice(1).map((label, i) => {
-      const swatch = tint(
-        button(app, '', () => session.introduce({ color: i + 1 }), 'swatch'),
-        i + 1,
-      );
+      const color = i + 1;
+      const swatch = tint(button(app, '', () => session.introduce({ color }), 'swatch'), color);
       swatch.ariaLabel = swatch.title = label;
-      live(() => (swatch.ariaPressed = String(game.you.color === i + 1)), game.changed);
+      live(() => (swatch.ariaPressed = String(game.you.color === color)), game.changed);
       return swatch;
     });
-    const [heading, list] = [h('h3'), h('ul')];
-    /** @param {Player[]} players */
-    function show(players) {
-      const lines = players.filter(({ id }) => id !== game.you.id).map((player) => playerLine(app, player));
+    const [heading, list] = [h('h3'), h('ul', 'steady')];
+    const [everyone, address] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })];
+    const options = h('div', '', setting('List everyone', everyone), setting('A ban covers their address too', address));
+    async function show() {
+      options.hidden = !game.may('admin');
+      const all = everyone.checked && game.may('admin') && game.link === 'online';
+      const { players } = all ? await socket.request('players') : people;
+      const others = /** @type {Player[]} */ (players).filter(({ id }) => id !== game.you.id);
       fill(heading, `${counted(people.online, 'player')} here`);
-      fillList(list, lines, 'Only you. Share the link to bring friends.');
-      everyone.hidden = !game.may('admin') || people.online <= players.length;
+      const lines = others.map((player) => playerLine(app, player, address));
+      updateList(list, lines, 'Only you. Share the link to bring friends.');
     }
-    const everyone = button(app, 'List everyone', async () => show((await socket.request('players')).players));
-    live(() => show(people.players), people.changed, game.changed);
+    const refresh = (everyone.onchange = throttle(LIST_MS, () => app.attempt(show)));
+    live(refresh, people.changed, game.changed);
     const rename = form(app, 'Rename', () => session.introduce({ name: name.value }), name);
-    return [rename, h('div', 'swatches', ...swatches), heading, list, everyone];
+    return [rename, h('div', 'swatches', ...swatches), heading, options, list];
   },
 };
 
@@ -75,8 +76,9 @@ export const chatPanel = {
       if (atEnd) queueMicrotask(() => (log.scrollTop = log.scrollHeight));
     }, people.spoke);
     live(() => {
-      const off =
-        game.status?.chat || game.may('admin') ? (game.may('editor') ? '' : 'Viewers cannot chat') : 'Chat is off';
+      let off = '';
+      if (!game.may('editor')) off = 'Viewers cannot chat';
+      if (!game.status?.chat && !game.may('admin')) off = 'Chat is off';
       Object.assign(input, { disabled: Boolean(off), placeholder: off || 'Message' });
     }, game.changed);
     async function send() {
@@ -116,7 +118,7 @@ export function startFollowing({ camera, people, game }) {
   let shown;
   let leading = false;
   people.moved.on(() => {
-    const leader = people.players.find(({ id }) => id === people.followed);
+    const leader = people.find(people.followed);
     if (people.followed && !leader && game.link === 'online') return people.follow(0);
     if (leader?.view === shown) return;
     shown = leader?.view;

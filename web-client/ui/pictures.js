@@ -1,6 +1,5 @@
 // Small drawings: icons, patterns' thumbnails and the population graph.
 import { fromRows, sizeOf } from '../model/geometry.js';
-import { svg } from './dom.js';
 
 /** @type {Record<string, string>} strokes on a grid of 20, by command */
 const ICONS = {
@@ -29,6 +28,17 @@ const ICONS = {
   flipY: 'M2 10h16M6 7h8V2zM6 13h8v5z',
   advance: 'M5 5l7 5-7 5zM15 5v10',
 };
+
+/** @type {(viewBox: string, d: string, className: string) => SVGElement} */
+function svg(viewBox, d, className) {
+  const [root, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+  root.setAttribute('viewBox', viewBox);
+  root.setAttribute('class', className);
+  root.ariaHidden = 'true';
+  path.setAttribute('d', d);
+  root.append(path);
+  return root;
+}
 
 /** @type {(name: string) => SVGElement | undefined} */
 export const icon = (name) => (ICONS[name] ? svg('0 0 20 20', ICONS[name], 'icon') : undefined);

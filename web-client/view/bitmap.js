@@ -1,6 +1,6 @@
 // The held chunks as one image, with a pixel for each of theirs.
+import { CHUNK_SIDE } from '../model/board.js';
 import { contains, inSquares, intersect, scaled } from '../model/geometry.js';
-import { CHUNK_SIDE } from '../model/packed.js';
 
 /** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
 export const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
@@ -46,14 +46,7 @@ export class Bitmap {
     // Small pixels that straddle the screen's would shimmer.
     const size = side * camera.scale * camera.ratio;
     context.imageSmoothingEnabled = size < 2 && size !== 1;
-    context.drawImage(
-      this.#canvas,
-      part.x - held.x,
-      part.y - held.y,
-      part.w,
-      part.h,
-      ...camera.box(scaled(part, side)),
-    );
+    context.drawImage(this.#canvas, part.x - held.x, part.y - held.y, part.w, part.h, ...camera.box(scaled(part, side)));
   }
 
   /** @type {(board: App['board'], theme: Theme, held: Rect, shown: Rect) => void} */

@@ -73,7 +73,11 @@ scene('the death of a first click is explained once, and a draft outlives the ti
   const you = await stage.visit();
   await you.click([0, 0]);
   await you.reads('#notices', 'Your cell died');
-  await you.press('Try a draft');
+  const offer = you.page.getByRole('button', { name: 'Try a draft' });
+  const aim = await offer.boundingBox();
+  await you.read(({ noticed }) => noticed.emit({ text: 'Some other news.' }));
+  assert.deepEqual(await offer.boundingBox(), aim, 'a later notice moved the button');
+  await offer.click();
 
   const block = shape('oo oo', 2, -4);
   for (const cell of [...block, [9, 0]]) await you.click(cell);
@@ -91,7 +95,7 @@ scene('the death of a first click is explained once, and a draft outlives the ti
   await until(async () => (await you.sent('toggle')) === 2);
   const frames = await you.frames();
   await until(async () => (await you.frames()) > frames + 5);
-  assert.equal(await you.page.textContent('#notices'), '');
+  assert.doesNotMatch(await you.page.textContent('#notices'), /died/);
 });
 
 scene('an edit shows before its ack, and a refusal takes it back and says why', async (stage) => {

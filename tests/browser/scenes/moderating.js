@@ -2,7 +2,15 @@
 import assert from 'node:assert/strict';
 
 import { until } from '../../support/process.js';
-import { scene, shape } from '../scene.js';
+import { PHONE, scene, shape } from '../scene.js';
+
+const WITH_PRESENCE = { x: 0, y: 0, w: 1, h: 1, encoding: 'packed', presence: true };
+
+/** Whether anything, however faint, lies over that cell. */
+function isTinted(visitor, cell) {
+  const alphaAt = ({ x, y }) => document.querySelector('#board').getContext('2d').getImageData(x, y, 1, 1).data[3];
+  return visitor.page.evaluate(alphaAt, visitor.point(cell));
+}
 
 scene('an admin sees who edited an area, bans and reverts them in one action, and can unban', async (stage) => {
   const block = shape('oo oo');
@@ -26,9 +34,81 @@ scene('an admin sees who edited an area, bans and reverts them in one action, an
 
   await you.choose('Access and moderation');
   await you.press('Unban');
-  await you.reads('#panel', 'Nobody is banned');
-  await vandal.page.reload();
+  await you.reads('#panel li[inert]', 'vandal');
+  await vandal.press('Try again');
   await vandal.ready();
+});
+
+scene('Revert takes back a player’s edits from their first in the area, and lets them stay', async (stage) => {
+  const player = await stage.server.connect({ hello: { name: 'careless' } });
+  for (const x of [-20, 0, 20]) await player.request('toggle', { x, y: 0 });
+  await stage.put([[1, 1]]);
+  const you = await stage.visitAsAdmin();
+  await you.keys('s');
+  await you.drag([-1, -1], [2, 2]);
+  await you.press('Who edited?');
+  await you.press('Revert', '#panel li:has-text("careless")');
+  await stage.holds([[-20, 0], [1, 1]]);
+  await player.request('toggle', { x: 0, y: 0 });
+});
+
+scene('a ban by address holds for a new player there, who is told so, until an admin’s link is opened', async (stage) => {
+  await stage.server.connect({ hello: { name: 'vandal' }, view: WITH_PRESENCE });
+  const you = await stage.visitAsAdmin();
+  await you.press('People');
+  await you.page.getByLabel('A ban covers their address too').check();
+  await you.press('Ban', 'li:has-text("vandal")');
+  await you.choose('Access and moderation');
+  await you.reads('#panel li', /vandal\s*127\.0\.0\.1/);
+
+  await you.page.evaluate(() => localStorage.clear());
+  await you.page.reload();
+  await you.reads('#banner', 'You are banned');
+  await you.page.evaluate((token) => (location.hash = `token=${token}`), stage.server.token);
+  await you.page.locator('#transport').waitFor();
+});
+
+scene('a row of People holds still while others come, go and change their names', async (stage) => {
+  const join = (name) => stage.server.connect({ hello: { name }, view: WITH_PRESENCE });
+  const [leaver, renamer, target] = [await join('leaver'), await join('renamer'), await join('target')];
+  // A phone's panel stands on the bottom edge, and a finger gives no warning of where it will land.
+  const you = await stage.visitAsAdmin(PHONE);
+  await you.press('People');
+  const kick = you.page.locator('li:has-text("target")').getByRole('button', { name: 'Kick' });
+  await kick.scrollIntoViewIfNeeded();
+  const aim = await kick.boundingBox();
+
+  await leaver.close();
+  await you.reads('li[inert]', 'leaver');
+  await renamer.request('hello', { name: 'a long name '.repeat(5) });
+  await join('first');
+  await join('second');
+  await you.reads('#panel li', 'second');
+  assert.deepEqual(await kick.boundingBox(), aim);
+  await you.page.touchscreen.tap(aim.x + aim.width / 2, aim.y + aim.height / 2);
+  await until(() => target.socket.readyState === target.socket.CLOSED);
+  assert.equal((await target.closed).code, 4001);
+
+  const lurker = await stage.server.connect();
+  await you.page.getByLabel('List everyone').check();
+  await you.reads('#panel li', lurker.you.name);
+  assert.ok(await you.sent('players'));
+
+  // A greyed row is used again, or a crowd would make the list endless, but only after a wait.
+  const orders = await you.page.evaluate(async () => {
+    const { h, item, updateList } = await import('./ui/dom.js');
+    const [list, timers, { setTimeout }] = [h('ul'), [], window];
+    function show(names) {
+      updateList(list, [...names].map((name) => item(name, name, '')), '');
+      return list.textContent;
+    }
+    window.setTimeout = (act) => timers.push(act);
+    const before = [show('ab'), show('cb')];
+    window.setTimeout = setTimeout;
+    for (const act of timers) act();
+    return [...before, show('bcd')];
+  });
+  assert.deepEqual(orders, ['ab', 'abc', 'dbc']);
 });
 
 scene('someone who is kicked stays away until they ask to rejoin', async (stage) => {
@@ -48,6 +128,7 @@ scene('someone who is kicked stays away until they ask to rejoin', async (stage)
 
 scene('the guests’ role applies at once, and an invite lets one in until it is revoked', async (stage) => {
   await stage.put([[0, 0]]);
+  await stage.admin.request('lock', { x: -8, y: -8, w: 2, h: 2 });
   const [you, guest] = [await stage.visitAsAdmin(), await stage.visit()];
   await you.choose('Access and moderation');
   await guest.press('Chat');
@@ -57,12 +138,15 @@ scene('the guests’ role applies at once, and an invite lets one in until it is
   const role = you.page.getByRole('combobox', { name: 'Guests’ role' });
   await role.selectOption('viewer');
   await guest.page.locator('[data-command=draw]').waitFor({ state: 'hidden' });
+  await guest.reads('#notices', 'Your role is now viewer');
   await guest.click([-3, 3]);
   await guest.reads('#notices', 'Only editors can do that');
 
+  await until(() => isTinted(guest, [-8, -8]));
   await role.selectOption('none');
   await guest.reads('#banner', 'This board is private');
   await guest.sees([0, 0], null);
+  await until(async () => !(await isTinted(guest, [-8, -8])));
   await guest.page.reload();
   await guest.reads('#banner', 'This board is private');
 
@@ -84,18 +168,14 @@ scene('the guests’ role applies at once, and an invite lets one in until it is
 scene('an admin locks an area, which everyone sees, unlocks it, and crops the board', async (stage) => {
   await stage.put([...shape('oo oo'), [30, 30]]);
   const [you, guest] = [await stage.visitAsAdmin(), await stage.visit()];
-  const isTinted = () => {
-    const { data } = document.querySelector('#board').getContext('2d').getImageData(590, 360, 1, 1);
-    return data[3] > 0;
-  };
   await you.press('Select');
   await you.drag([-2, -2], [3, 3]);
   await you.press('Lock');
-  await until(() => guest.page.evaluate(isTinted));
+  await until(() => isTinted(guest, [2, 2]));
   await you.choose('Access and moderation');
   await you.reads('#panel li', '6 × 6 at -2, -2');
   await you.press('Unlock');
-  await until(async () => !(await guest.page.evaluate(isTinted)));
+  await until(async () => !(await isTinted(guest, [2, 2])));
 
   you.page.once('dialog', (dialog) => dialog.accept());
   await you.press('Crop');

@@ -116,3 +116,36 @@ scene('an admin starts new games, changes the rule, loads, saves, restores and d
   const [download] = await Promise.all([you.page.waitForEvent('download'), you.choose('Download the board')]);
   assert.match(readFileSync(await download.path(), 'utf8'), /Pos=40,40[^]*bo\$2bo\$3o!/);
 });
+
+scene(
+  'at the memory limit the board says why it stopped, and a rewind or a crop is the way out',
+  async (stage) => {
+    const { admin } = stage;
+    await admin.request('pan', { x: 1e9, y: 0, w: 1, h: 1 });
+    await admin.request('load', { pattern: 'x = 1, y = 1, rule = B12345678/S012345678\no!' });
+    await admin.request('speed', { interval_ms: 0 });
+    const you = await stage.visitAsAdmin();
+    const banner = you.page.locator('#banner');
+    async function fillUp() {
+      await admin.request('start');
+      await you.reads('#banner.error', 'memory limit');
+    }
+
+    await fillUp();
+    await you.press('History', '#banner');
+    await you.page.getByRole('slider').press('Home');
+    await banner.waitFor({ state: 'hidden' });
+    await you.reads('#population', /^1$/);
+
+    await you.keys('Escape');
+    await fillUp();
+    await you.keys('s');
+    await you.drag([0, 0], [2, 2]);
+    you.page.once('dialog', (dialog) => dialog.accept());
+    await you.press('Crop');
+    await banner.waitFor({ state: 'hidden' });
+    await you.reads('#population', /^9$/);
+    await admin.request('step');
+  },
+  ['--max-memory', '1M'],
+);

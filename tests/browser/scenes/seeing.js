@@ -24,9 +24,9 @@ scene(
     await settles(async () => (await you.rest()).scale, 28);
     assert.ok(Math.hypot(you.point([6, -3]).x - anchor.x, you.point([6, -3]).y - anchor.y) < 0.01);
     await you.sees([6, -3], 15);
+    assert.equal(await you.sent('toggle'), 0);
 
     // The page tells devices apart by the first event after a pause.
-    assert.equal(await you.sent('toggle'), 0);
     await you.page.reload();
     await you.ready();
     await you.look(0, 0, 20);

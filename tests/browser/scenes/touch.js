@@ -4,6 +4,9 @@ import assert from 'node:assert/strict';
 import { PHONE, scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
 
+/** Two fingers on one row. */
+const apart = (left, right, y) => [left, right].map((x) => [x, y]);
+
 scene('a finger toggles, pans and draws, and two pinch and pan without leaving a cell', async (stage) => {
   const you = await stage.visit(PHONE);
   await you.touch([[1, 1]]);
@@ -16,40 +19,11 @@ scene('a finger toggles, pans and draws, and two pinch and pan without leaving a
   const drawn = [...shape('ooooo', -4, -2), [1, 1]];
   await stage.holds(drawn);
 
-  await you.touch(
-    [[-4, -6]],
-    [[-4, -5]],
-    [
-      [-4, -5],
-      [0, -5],
-    ],
-    [
-      [-5, -5],
-      [1, -5],
-    ],
-    [
-      [-6, -5],
-      [2, -5],
-    ],
-  );
+  await you.touch([[-4, -6]], [[-4, -5]], apart(-4, 0, -5), apart(-5, 1, -5), apart(-6, 2, -5));
   await settles(async () => Math.round((await you.rest()).scale), 40);
   await you.look(0, 0, 20);
   await you.press('Move');
-  await you.touch(
-    [[-2, 0]],
-    [
-      [-2, 0],
-      [2, 0],
-    ],
-    [
-      [-2, 2],
-      [2, 2],
-    ],
-    [
-      [-2, 4],
-      [2, 4],
-    ],
-  );
+  await you.touch([[-2, 0]], apart(-2, 2, 0), apart(-2, 2, 2), apart(-2, 2, 4));
   await settles(async () => Object.values(await you.rest()).map((value) => Math.round(value) + 0), [0, -4, 20]);
 
   await you.sees([1, 1], await you.color());
@@ -74,7 +48,7 @@ scene('a finger drags a ghost, places it with a button, and selects and moves it
   await stage.holds(shape('o o o', -3, -5));
 });
 
-scene('on a small phone no control is off the screen or under another', async (stage) => {
+scene('on a small phone or a tablet no control is off the screen or under another', async (stage) => {
   await stage.admin.request('load', { pattern: '#CXRLE Pos=0,0 Gen=123456\n2o$2o!' });
   const you = await stage.visitAsAdmin({ ...PHONE, viewport: { width: 340, height: 600 } });
   await you.keys('s', 'Shift+ArrowRight');
@@ -86,4 +60,7 @@ scene('on a small phone no control is off the screen or under another', async (s
       return ends.every((element) => button.contains(element)) ? [] : [button.ariaLabel];
     });
   assert.deepEqual(await you.page.locator('button:visible').evaluateAll(unreachable), []);
+  await you.keys('m');
+  await you.page.setViewportSize({ width: 820, height: 600 });
+  await settles(() => you.page.locator('button:visible').evaluateAll(unreachable), []);
 });

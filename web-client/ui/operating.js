@@ -1,7 +1,7 @@
 // The panels that run the board: speed, history, new games and saves.
 import { chooseFile, loadFile } from '../input/transfer.js';
 import { INTERVALS_MS } from '../model/game.js';
-import { button, counted, field, fill, fillList, form, h, item, number, when } from './dom.js';
+import { button, counted, dateText, field, fill, form, h, item, number, updateList } from './dom.js';
 
 const RULES = ['Life', 'HighLife', 'Day & Night', 'Seeds', 'Maze', 'Life without death'];
 
@@ -114,21 +114,22 @@ export const savesPanel = {
   build(app, live) {
     const { game, socket } = app;
     const input = field('Name', { className: 'first', maxLength: game.limits.name_characters });
-    const list = h('ul');
+    const list = h('ul', 'steady');
     /** @param {Message} save */
     function line({ name, generation, population, rule, time_ms: ms }) {
       const restore = () => app.replaceGame('restore', { name });
       const remove = () =>
         confirm(`Delete “${name}” for good?`) && socket.request('delete_save', { name }).then(refresh);
-      const detail = `${counted(population, 'cell')}, generation ${number(generation)}, ${rule}, ${when(ms)}`;
-      return item(name, detail, button(app, 'Restore', restore), button(app, 'Delete', remove, 'danger'));
+      const detail = `${counted(population, 'cell')}, generation ${number(generation)}, ${rule}, ${dateText(ms)}`;
+      return item(name, name, detail, button(app, 'Restore', restore), button(app, 'Delete', remove, 'danger'));
     }
     async function refresh() {
-      if (game.link === 'online') fillList(list, (await socket.request('saves')).saves.map(line), 'No saves yet.');
+      if (game.link === 'online') updateList(list, (await socket.request('saves')).saves.map(line), 'No saves yet.');
     }
     async function save() {
       await socket.request('save', { name: input.value });
       input.value = '';
+      fill(list);
       await refresh();
     }
     live(refresh, game.changed);
