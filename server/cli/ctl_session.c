@@ -31,6 +31,18 @@ static void show_progress(Session *session, const ClientValue *progress) {
     session->shown_percent = percent;
 }
 
+static void explain_wait(Session *session) {
+    const char *cause = client_text(session->status, "storage_error");
+    if (!session->awaits_stop || !*cause)
+        return;
+    Error note; // which makes the server's words plain
+    error_format(&note, ERROR_STORAGE,
+                 "the board cannot be stored (%s); this may wait until it can", cause);
+    bool wipes = session->shows_progress && isatty(STDERR_FILENO);
+    fprintf(stderr, "%slifeboard: warning: %s\n", wipes ? WIPE_LINE : "", note.message);
+    session->awaits_stop = false;
+}
+
 static bool read_refusal(const ClientValue *reply, Error *error) {
     const char *code = client_text(reply, "code");
     bool is_forbidden = strcmp(code, error_code_name(ERROR_FORBIDDEN)) == 0;
@@ -51,6 +63,7 @@ static bool take_message(Session *session, ClientValue *message, ClientValue **a
     } else if (strcmp(type, "status") == 0) {
         client_message_destroy(session->status);
         session->status = message;
+        explain_wait(session);
         return true;
     } else if (is_ours && strcmp(type, "error") == 0) {
         ok = read_refusal(message, error);
@@ -64,6 +77,9 @@ static bool take_message(Session *session, ClientValue *message, ClientValue **a
 ClientValue *session_ask(Session *session, const ClientValue *request, bool is_stoppable,
                          Error *error) {
     send_request(session, request);
+    const char *type = client_text(request, "type");
+    session->awaits_stop = strcmp(type, "stop") == 0 || strcmp(type, "step") == 0;
+    explain_wait(session);
     ClientValue *ack = NULL;
     for (bool ok = true; ok && !ack;) {
         Buffer text = {0};

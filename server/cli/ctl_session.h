@@ -14,6 +14,7 @@ typedef struct Session {
     bool was_stopped;    // by a signal, through `stop`
     int64_t shown_percent;
     bool shows_progress;
+    bool awaits_stop; // of the board, whose ack comes only once that is on disk
 } Session;
 
 // Sends the request and returns its ack, for the caller to destroy, or NULL. If `is_stoppable`, the

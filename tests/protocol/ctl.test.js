@@ -1,5 +1,6 @@
 // `lifeboard ctl` against a running server.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -188,6 +189,16 @@ test('a long step shows progress, and Ctrl+C stops it', async (t) => {
   await until(() => orphan.stderr);
   await server.kill();
   assert.match((await finish(orphan)).stderr, /connection to the server was lost/);
+});
+
+test('a stop that waits for a full disk says so', async (t) => {
+  const server = await startServer(t, { args: ['--start'] });
+  const limitFiles = (size) => execFileSync('prlimit', ['--pid', server.pid, `--fsize=${size}:`]);
+  limitFiles(1);
+  const stopping = launch(['ctl', '--url', server.adminLink, 'stop']);
+  await until(() => /warning: the board cannot be stored .*too large/.test(stopping.stderr));
+  limitFiles('unlimited');
+  assert.match(outputOf(await finish(stopping)), /^done/);
 });
 
 test('each failure is one line with its cause', async (t) => {
