@@ -21,6 +21,8 @@ lifeboard_module(hub
         players.c
         presence.c
         requests.c
+        rota.c
         shared_text.c
         sweep.c
-    USES board system protocol)
+    USES board system protocol
+    LINKS m)

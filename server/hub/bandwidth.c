@@ -1,108 +1,173 @@
 // Sharing the bandwidth fairly.
 #include "hub/bandwidth.h"
 
-#include "base/number.h"
+#include "base/memory.h"
 #include "system/limits.h"
 
-// The surplus comes in small bursts, so that light clients never find much work ahead of them.
-#define SURPLUS_BURST_SECONDS 0.005
-#define SHARE_BURST_SECONDS 0.25
-#define LONGEST_DEBT_NS SECOND_NS
+#include <math.h>
+#include <stdlib.h>
+
+#define PAYMENT_INTERVAL_NS (5 * MILLISECOND_NS)
+// A client may owe what an equal share would pay off in this time.
+#define CREDIT_SECONDS 0.25
+// The common debt comes first, but never takes all of a payment, nor piles up.
+#define COMMON_PART 0.5
+#define MOST_COMMON_SECONDS 0.5
+
+enum {
+    FULL_PACE = 4,
+    SLOW_PACE = 1,
+};
 
 void bandwidth_init(Bandwidth *bandwidth, size_t bytes_per_second) {
-    double rate = (double)bytes_per_second;
-    *bandwidth = (Bandwidth){.rate = {rate, rate * SURPLUS_BURST_SECONDS}};
-    TAILQ_INIT(&bandwidth->waiting);
+    *bandwidth = (Bandwidth){.bytes_per_second = (double)bytes_per_second};
 }
 
-static Rate share_rate(const Bandwidth *bandwidth) {
-    double rate = bandwidth->rate.per_second / (double)bandwidth->client_count;
-    return (Rate){rate, rate * SHARE_BURST_SECONDS};
+void bandwidth_free(Bandwidth *bandwidth) {
+    free(bandwidth->accounts);
 }
 
-static void leave_line(Bandwidth *bandwidth, Share *share) {
-    if (share->waiting)
-        TAILQ_REMOVE(&bandwidth->waiting, share, link);
-    share->waiting = false;
+// Accounts
+
+static void set_debt(Bandwidth *bandwidth, Account *account, Currency currency, double debt) {
+    bandwidth->debtors_paces[currency] -= account->debts[currency] > 0 ? account->pace : 0;
+    bandwidth->debtors_paces[currency] += debt > 0 ? account->pace : 0;
+    account->debts[currency] = debt;
+}
+
+static void set_waiting(Bandwidth *bandwidth, Account *account, bool waiting) {
+    bandwidth->waiting_count -= account->waiting;
+    bandwidth->waiting_count += waiting;
+    account->waiting = waiting;
+}
+
+static bool owes_much(const Bandwidth *bandwidth, const Account *account) {
+    double credit = bandwidth->bytes_per_second * CREDIT_SECONDS / (double)bandwidth->count;
+    return account->debts[CURRENCY_BYTES] > credit || account->debts[CURRENCY_MESSAGES] > credit;
 }
 
 void bandwidth_join(Bandwidth *bandwidth, Share *share, void *owner) {
-    *share = (Share){.owner = owner};
-    bandwidth->client_count++;
+    bandwidth->accounts = memory_reserve(bandwidth->accounts, &bandwidth->capacity,
+                                         bandwidth->count + 1, sizeof(Account));
+    *share = (Share){.owner = owner, .account = bandwidth->count++};
+    bandwidth->accounts[share->account] = (Account){.share = share, .pace = FULL_PACE};
 }
 
-void bandwidth_leave(Bandwidth *bandwidth, Share *share) {
-    leave_line(bandwidth, share);
-    bandwidth->client_count--;
+double bandwidth_leave(Bandwidth *bandwidth, Share *share) {
+    Account *account = &bandwidth->accounts[share->account];
+    double owed = account->debts[CURRENCY_BYTES];
+    for (Currency currency = 0; currency < CURRENCY_COUNT; currency++)
+        set_debt(bandwidth, account, currency, 0);
+    set_waiting(bandwidth, account, false);
+    *account = bandwidth->accounts[--bandwidth->count];
+    account->share->account = share->account;
+    return owed;
 }
 
-static void add_traffic(Traffic *traffic, Rate rate, double cost, int messages, int64_t now_ns) {
-    bucket_charge(&traffic->bytes, rate, cost, now_ns);
-    bucket_charge(&traffic->messages, rate, messages * BYTES_PER_MESSAGE, now_ns);
+void bandwidth_set_giving_way(Bandwidth *bandwidth, const Share *share, bool gives_way) {
+    if (bandwidth->bytes_per_second == 0)
+        return;
+    Account *account = &bandwidth->accounts[share->account];
+    int pace = gives_way ? SLOW_PACE : FULL_PACE;
+    for (Currency currency = 0; currency < CURRENCY_COUNT; currency++)
+        if (account->debts[currency] > 0)
+            bandwidth->debtors_paces[currency] += pace - account->pace;
+    account->pace = pace;
 }
 
-static int64_t wait_ns(const Traffic *traffic, Rate rate, int64_t now_ns) {
-    return number_max(bucket_wait_ns(&traffic->bytes, rate, 0, now_ns),
-                      bucket_wait_ns(&traffic->messages, rate, 0, now_ns));
-}
+// Paying off
 
-static void pay(Bandwidth *bandwidth, Share *share, double cost, int messages, int64_t now_ns) {
-    add_traffic(&bandwidth->traffic, bandwidth->rate, cost, messages, now_ns);
-    if (share->turn == TURN_FROM_SHARE)
-        add_traffic(&share->traffic, share_rate(bandwidth), cost, messages, now_ns);
-}
-
-void bandwidth_pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns) {
-    pay(bandwidth, share, cost, 0, now_ns);
-}
-
-// A turn from its own share does not cost a client its place in line.
-static void grant(Bandwidth *bandwidth, Share *share, Turn turn, int64_t now_ns) {
-    share->turn = turn;
-    pay(bandwidth, share, share->last_cost, 1, now_ns);
-}
-
-static int64_t surplus_wait_ns(const Bandwidth *bandwidth, int64_t now_ns) {
-    return wait_ns(&bandwidth->traffic, bandwidth->rate, now_ns);
-}
-
-bool bandwidth_ask(Bandwidth *bandwidth, Share *share, int64_t now_ns) {
-    if (share->turn != TURN_NONE)
-        return true;
-    if (wait_ns(&share->traffic, share_rate(bandwidth), now_ns) == 0) {
-        grant(bandwidth, share, TURN_FROM_SHARE, now_ns);
-    } else if (TAILQ_EMPTY(&bandwidth->waiting) && surplus_wait_ns(bandwidth, now_ns) == 0) {
-        grant(bandwidth, share, TURN_FROM_SURPLUS, now_ns);
-    } else if (!share->waiting) {
-        share->waiting = true;
-        TAILQ_INSERT_TAIL(&bandwidth->waiting, share, link);
+// Gives each debtor its part of the amount, and returns what those who owed less have left.
+static double share_out(Bandwidth *bandwidth, Currency currency, double amount) {
+    double per_pace = amount / (double)bandwidth->debtors_paces[currency];
+    double left = 0;
+    for (size_t i = 0; i < bandwidth->count; i++) {
+        Account *account = &bandwidth->accounts[i];
+        double debt = account->debts[currency];
+        double part = per_pace * account->pace;
+        if (debt > part) {
+            account->debts[currency] = debt - part;
+        } else if (debt > 0) {
+            left += part - debt;
+            set_debt(bandwidth, account, currency, 0);
+        }
     }
-    return share->turn != TURN_NONE;
+    return left;
 }
 
-void bandwidth_settle(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns) {
-    bandwidth_pay(bandwidth, share, cost - share->last_cost, now_ns);
-    share->last_cost = cost;
-    share->turn = TURN_NONE;
+static double earned_in(const Bandwidth *bandwidth, int64_t duration_ns) {
+    return bandwidth->bytes_per_second * (double)duration_ns / SECOND_NS;
 }
 
-void bandwidth_charge(Bandwidth *bandwidth, double cost, int messages, int64_t now_ns) {
-    if (surplus_wait_ns(bandwidth, now_ns) < LONGEST_DEBT_NS)
-        add_traffic(&bandwidth->traffic, bandwidth->rate, cost, messages, now_ns);
+// A small remainder is kept for next time, which saves a pass. With no debts nothing is kept.
+static void pay_debtors(Bandwidth *bandwidth, Currency currency, double amount) {
+    amount += bandwidth->unspent[currency];
+    double small = earned_in(bandwidth, PAYMENT_INTERVAL_NS) / 4;
+    while (bandwidth->debtors_paces[currency] > 0 && amount > small)
+        amount = share_out(bandwidth, currency, amount);
+    bandwidth->unspent[currency] = bandwidth->debtors_paces[currency] > 0 ? amount : 0;
 }
 
-void *bandwidth_serve_next(Bandwidth *bandwidth, int64_t now_ns) {
-    Share *share = TAILQ_FIRST(&bandwidth->waiting);
-    if (!share || surplus_wait_ns(bandwidth, now_ns) > 0)
-        return NULL;
-    leave_line(bandwidth, share);
-    if (share->turn == TURN_NONE)
-        grant(bandwidth, share, TURN_FROM_SURPLUS, now_ns);
-    return share->owner;
+static void pay_if_due(Bandwidth *bandwidth, int64_t now_ns) {
+    if (now_ns - bandwidth->paid_ns < PAYMENT_INTERVAL_NS)
+        return;
+    double earned = earned_in(bandwidth, now_ns - bandwidth->paid_ns);
+    double common = fmin(bandwidth->common_debt, earned * COMMON_PART);
+    bandwidth->paid_ns = now_ns;
+    bandwidth->common_debt -= common;
+    pay_debtors(bandwidth, CURRENCY_BYTES, earned - common);
+    pay_debtors(bandwidth, CURRENCY_MESSAGES, earned);
 }
 
-int64_t bandwidth_deadline_ns(const Bandwidth *bandwidth, int64_t now_ns) {
-    if (TAILQ_EMPTY(&bandwidth->waiting))
-        return NEVER_NS;
-    return now_ns + surplus_wait_ns(bandwidth, now_ns);
+// Spending
+
+bool bandwidth_holds_back(const Bandwidth *bandwidth, const Share *share) {
+    return bandwidth->bytes_per_second > 0 &&
+           owes_much(bandwidth, &bandwidth->accounts[share->account]);
+}
+
+bool bandwidth_ask(Bandwidth *bandwidth, const Share *share, int64_t now_ns) {
+    if (bandwidth->bytes_per_second == 0)
+        return true;
+    pay_if_due(bandwidth, now_ns);
+    Account *account = &bandwidth->accounts[share->account];
+    set_waiting(bandwidth, account, owes_much(bandwidth, account));
+    return !account->waiting;
+}
+
+void bandwidth_charge(Bandwidth *bandwidth, const Share *share, double bytes, int messages,
+                      int64_t now_ns) {
+    if (bandwidth->bytes_per_second == 0)
+        return;
+    pay_if_due(bandwidth, now_ns);
+    Account *account = &bandwidth->accounts[share->account];
+    set_debt(bandwidth, account, CURRENCY_BYTES, account->debts[CURRENCY_BYTES] + bytes);
+    set_debt(bandwidth, account, CURRENCY_MESSAGES,
+             account->debts[CURRENCY_MESSAGES] + messages * BYTES_PER_MESSAGE);
+}
+
+void bandwidth_charge_all(Bandwidth *bandwidth, double bytes) {
+    bandwidth->common_debt =
+        fmin(bandwidth->common_debt + bytes, bandwidth->bytes_per_second * MOST_COMMON_SECONDS);
+}
+
+// Waiting
+
+int64_t bandwidth_deadline_ns(const Bandwidth *bandwidth) {
+    return bandwidth->waiting_count > 0 ? bandwidth->woke_ns + PAYMENT_INTERVAL_NS : NEVER_NS;
+}
+
+void bandwidth_wake_waiting(Bandwidth *bandwidth, int64_t now_ns,
+                            void (*wake)(void *context, void *owner), void *context) {
+    if (now_ns < bandwidth_deadline_ns(bandwidth))
+        return;
+    bandwidth->woke_ns = now_ns;
+    pay_if_due(bandwidth, now_ns);
+    for (size_t i = 0; i < bandwidth->count; i++) {
+        Account *account = &bandwidth->accounts[i];
+        if (account->waiting && !owes_much(bandwidth, account)) {
+            set_waiting(bandwidth, account, false);
+            wake(context, account->share->owner);
+        }
+    }
 }

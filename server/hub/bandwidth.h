@@ -1,57 +1,67 @@
 // Sharing the bandwidth fairly.
 //
-// Each client has an equal share that it may always use at once, so a light one never waits behind
-// heavy ones. What the shares leave unused goes round the others, a fragment at a time. A turn is
-// paid for when it is granted, at what the client's last one cost, and settled once it is used.
+// Whatever a client is sent is a debt, and the bandwidth pays all debts off at one pace. A client
+// may be sent more while it owes little. So each gets what it needs, up to a level that is the same
+// for all; nobody waits behind a heavier client; and what the idle leave goes to the rest.
+//
+// A client that gives way has its debt paid at a quarter of that pace while others owe anything.
 #pragma once
 
-#include "base/bucket.h"
-
+#include <stdbool.h>
 #include <stddef.h>
-#include <sys/queue.h>
-
-typedef enum Turn {
-    TURN_NONE,
-    TURN_FROM_SHARE,
-    TURN_FROM_SURPLUS,
-} Turn;
+#include <stdint.h>
 
 // Bytes and messages are limited each by itself. A message counts as BYTES_PER_MESSAGE in its own
-// bucket, so that one rate serves both.
-typedef struct Traffic {
-    Bucket bytes, messages;
-} Traffic;
+// currency, so that one rate serves both.
+typedef enum Currency {
+    CURRENCY_BYTES,
+    CURRENCY_MESSAGES,
+    CURRENCY_COUNT,
+} Currency;
 
-// Starts as {0}, but for the owner.
+// A client's, and it stays in one place from joining to leaving.
 typedef struct Share {
     void *owner;
-    Traffic traffic;
-    Turn turn;
-    double last_cost;
-    bool waiting;
-    TAILQ_ENTRY(Share) link;
+    size_t account;
 } Share;
 
+typedef struct Account {
+    double debts[CURRENCY_COUNT];
+    Share *share;
+    int pace;
+    bool waiting;
+} Account;
+
 typedef struct Bandwidth {
-    Rate rate;
-    Traffic traffic;
-    size_t client_count;
-    TAILQ_HEAD(, Share) waiting;
+    double bytes_per_second; // 0 for no limit
+    Account *accounts;       // side by side, since each payment visits them all
+    size_t count, capacity;
+    size_t waiting_count;
+    int64_t debtors_paces[CURRENCY_COUNT]; // summed
+    double unspent[CURRENCY_COUNT];
+    double common_debt; // in bytes
+    int64_t paid_ns, woke_ns;
 } Bandwidth;
 
 void bandwidth_init(Bandwidth *bandwidth, size_t bytes_per_second);
+void bandwidth_free(Bandwidth *bandwidth);
 void bandwidth_join(Bandwidth *bandwidth, Share *share, void *owner);
-void bandwidth_leave(Bandwidth *bandwidth, Share *share);
+// Returns the bytes that it still owed.
+double bandwidth_leave(Bandwidth *bandwidth, Share *share);
 
-// Whether the client has a turn now. If not, it waits in line.
-bool bandwidth_ask(Bandwidth *bandwidth, Share *share, int64_t now_ns);
-// Adds to the cost of its turn.
-void bandwidth_pay(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns);
-// Ends its turn.
-void bandwidth_settle(Bandwidth *bandwidth, Share *share, double cost, int64_t now_ns);
-// For what cannot wait for a turn, or is no one client's.
-void bandwidth_charge(Bandwidth *bandwidth, double cost, int messages, int64_t now_ns);
+void bandwidth_set_giving_way(Bandwidth *bandwidth, const Share *share, bool gives_way);
 
-// Gives the first in line a turn if there is room, and returns its owner; else NULL.
-void *bandwidth_serve_next(Bandwidth *bandwidth, int64_t now_ns);
-int64_t bandwidth_deadline_ns(const Bandwidth *bandwidth, int64_t now_ns);
+// Whether the client may be sent more now. If not, bandwidth_wake_waiting() will tell when.
+bool bandwidth_ask(Bandwidth *bandwidth, const Share *share, int64_t now_ns);
+bool bandwidth_holds_back(const Bandwidth *bandwidth, const Share *share);
+
+void bandwidth_charge(Bandwidth *bandwidth, const Share *share, double bytes, int messages,
+                      int64_t now_ns);
+// For work that is no one client's.
+void bandwidth_charge_all(Bandwidth *bandwidth, double bytes);
+
+// Calls `wake` with the owner of each share that need wait no longer.
+void bandwidth_wake_waiting(Bandwidth *bandwidth, int64_t now_ns,
+                            void (*wake)(void *context, void *owner), void *context);
+// When that is next worth calling.
+int64_t bandwidth_deadline_ns(const Bandwidth *bandwidth);

@@ -5,6 +5,7 @@
 #include "protocol/notice.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -50,6 +51,7 @@ Connection *hub_connect(Hub *hub, Address address, void *socket) {
     outbox_init(&connection->outbox);
     bandwidth_join(&hub->bandwidth, &connection->share, connection);
     TAILQ_INSERT_TAIL(&hub->connections, connection, link);
+    rota_note_arrival(&hub->rota);
     map_put(&hub->connections_by_id, &connection->id, connection);
     presence_set_online(&hub->presence, hub->players.online_count);
 
@@ -135,16 +137,26 @@ void connection_close(Hub *hub, Connection *connection, CloseCode code, const ch
     sweep_schedule(hub);
 }
 
+// Coming and going would be a way round the limit, so a debt left behind slows the address's
+// return.
+static void leave_bandwidth(Hub *hub, Connection *connection) {
+    double owed = fmin(bandwidth_leave(&hub->bandwidth, &connection->share), FRAGMENT_BYTES);
+    bucket_charge(&connection->address_use->requests,
+                  rate_times(intake_request_rate(hub), ADDRESS_RATE_FACTOR),
+                  floor(owed / OWED_BYTES_PER_REQUEST), hub->now_ns);
+}
+
 void hub_disconnect(Hub *hub, Connection *connection) {
     hub_read_clock(hub);
     connection->socket = NULL;
     order_flush(hub, connection);
+    rota_forget(&hub->rota, connection);
     TAILQ_REMOVE(&hub->connections, connection, link);
     map_remove(&hub->connections_by_id, &connection->id);
     connection_end_view(hub, connection);
     intake_drop_partial(hub, connection);
     output_discard(hub, connection);
-    bandwidth_leave(&hub->bandwidth, &connection->share);
+    leave_bandwidth(hub, connection);
     connection_leave_player(hub, connection);
     connection->address_use->connection_count--;
     free(connection);

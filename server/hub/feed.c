@@ -81,7 +81,7 @@ bool feed_has_news(Feed *feed, const FeedSource *source) {
         return true;
     if (rect_is_empty(feed->shown.view.positions))
         return false;
-    if (feed->shown.presence && feed->presence_version < source->presence_due)
+    if (feed->shown.presence && feed->presence_version < source->presence->announced)
         return true;
     if (feed->frame == mirror->frame)
         return false;
@@ -210,10 +210,9 @@ int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64
     add_chunks(feed, &head, pan.view, mirror, message);
 
     buffer_append_text(&message->own, FRAME_LIST_END);
-    if (pan.presence && (head.snapshot || feed->presence_version < source->presence_due)) {
-        presence_write(source->presence, head.snapshot ? 0 : feed->presence_version, &message->own);
-        feed->presence_version = source->presence->version;
-    }
+    if (pan.presence && (head.snapshot || feed->presence_version < source->presence->announced))
+        feed->presence_version = presence_write(
+            source->presence, head.snapshot ? 0 : feed->presence_version, &message->own);
     buffer_append_text(&message->own, FRAME_END);
     message_add_own(message);
 

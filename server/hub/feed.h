@@ -43,7 +43,6 @@ typedef struct FeedMark {
 typedef struct FeedSource {
     const Mirror *mirror;
     const Presence *presence;
-    int64_t presence_due; // the version that viewers should have by now
 } FeedSource;
 
 // The view that a pan asks for, if it is within the limits.

@@ -6,12 +6,6 @@
 
 #include <stdlib.h>
 
-// Presence rides in frames. When none come it gets its own, the more rarely the larger the crowd.
-#define PRESENCE_INTERVAL_NS (75 * MILLISECOND_NS)
-#define SEAT_NEWS_NS_PER_CLIENT (MILLISECOND_NS / 8)
-// The head count alone can wait, or a rush of joiners would all be told of each other.
-#define HEAD_COUNT_NS_PER_CLIENT (5 * MILLISECOND_NS)
-
 static void restore_player(void *context, const Player *player) {
     players_restore(&((Hub *)context)->players, player);
 }
@@ -39,6 +33,7 @@ Hub *hub_create(const HubConfig *config, const Transport *transport, Error *erro
     door_init(&hub->door, config->admin_token);
     mirror_init(&hub->mirror);
     bandwidth_init(&hub->bandwidth, config->max_bandwidth);
+    rota_init(&hub->rota);
     hub->overview_serial = -1;
     hub->sweep_ns = NEVER_NS;
 
@@ -58,6 +53,8 @@ void hub_destroy(Hub *hub) {
     players_free(&hub->players);
     door_free(&hub->door);
     mirror_free(&hub->mirror);
+    frame_destroy(hub->next_frame);
+    bandwidth_free(&hub->bandwidth);
     presence_free(&hub->presence);
     shared_text_release(hub->status_text);
     buffer_free(&hub->overview_map);
@@ -72,35 +69,39 @@ void hub_shut_down(Hub *hub) {
         connection_close(hub, connection, CLOSE_SHUTDOWN, "the server is shutting down");
 }
 
-static void wake_viewers(Hub *hub) {
-    FOR_EACH_CONNECTION (hub, connection)
-        output_wake(hub, connection);
+// Presence rides in frames, and gets one of its own only if none has come by this time.
+static int64_t presence_deadline_ns(const Hub *hub) {
+    const Presence *presence = &hub->presence;
+    if (presence->version == presence->announced)
+        return NEVER_NS;
+    return presence->announced_ns +
+           presence_interval_ns(presence, hub->connections_by_id.count, hub->config.max_bandwidth);
 }
 
-static void make_presence_due(Hub *hub) {
-    hub->presence_due = hub->presence.version;
-    hub->presence_due_ns = hub->now_ns;
-}
-
-static int64_t presence_interval_ns(const Hub *hub) {
-    bool has_seat_news = hub->presence.seats_version > hub->presence_due;
-    int64_t for_crowd_ns = (int64_t)hub->connections_by_id.count *
-                           (has_seat_news ? SEAT_NEWS_NS_PER_CLIENT : HEAD_COUNT_NS_PER_CLIENT);
-    return number_max(PRESENCE_INTERVAL_NS, for_crowd_ns);
-}
-
-static void take_frame(Hub *hub, Frame *frame) {
+static void show_next_frame(Hub *hub) {
+    Frame *frame = hub->next_frame;
+    if (!frame)
+        return;
     // Presence goes a little early to ride in a frame, unless that only answers someone's pan.
     bool goes_to_all = frame->generation != hub->mirror.generation || hub->seq != hub->seq_at_frame;
-    if (goes_to_all && hub->now_ns - hub->presence_due_ns >= presence_interval_ns(hub) * 2 / 3)
-        make_presence_due(hub);
+    if (goes_to_all && hub->now_ns + FRAME_INTERVAL_NS >= presence_deadline_ns(hub))
+        presence_announce(&hub->presence, hub->now_ns);
     hub->seq_at_frame = hub->seq;
     mirror_apply(&hub->mirror, frame, hub->now_ns);
     if (frame->chunk_count > DEAR_FRAME_CHUNKS)
         FOR_EACH_CONNECTION (hub, connection)
             connection_rest_if_behind(hub, connection);
-    wake_viewers(hub);
+    frame_destroy(frame);
+    hub->next_frame = NULL;
+    rota_begin_round(hub);
     sweep_schedule(hub);
+}
+
+// One frame may wait for the round of the last, so that a round that runs a little late makes
+// nobody skip a frame.
+static void take_frame(Hub *hub, Frame *frame) {
+    show_next_frame(hub);
+    hub->next_frame = frame;
 }
 
 static void take_status(Hub *hub, const Status *status) {
@@ -133,6 +134,7 @@ static void take_event(Hub *hub, Event *event) {
         break;
     case EVENT_FRAME:
         take_frame(hub, event->frame);
+        event->frame = NULL;
         break;
     case EVENT_PROGRESS:
         take_progress(hub, event);
@@ -143,10 +145,8 @@ static void take_event(Hub *hub, Event *event) {
     }
 }
 
-static int64_t presence_deadline_ns(const Hub *hub) {
-    if (hub->presence.version == hub->presence_due)
-        return NEVER_NS;
-    return hub->presence_due_ns + presence_interval_ns(hub);
+static void wake_for_bandwidth(void *hub, void *connection) {
+    output_wake(hub, connection);
 }
 
 void hub_work(Hub *hub) {
@@ -156,17 +156,21 @@ void hub_work(Hub *hub) {
         take_event(hub, event);
         event_destroy(event);
     }
+    if (hub->rota.viewers_left == 0)
+        show_next_frame(hub);
     if (hub->now_ns >= presence_deadline_ns(hub)) {
-        make_presence_due(hub);
-        wake_viewers(hub);
+        presence_announce(&hub->presence, hub->now_ns);
+        rota_begin_round(hub);
     }
-    for (Connection *next; (next = bandwidth_serve_next(&hub->bandwidth, hub->now_ns));)
-        output_wake(hub, next);
+    bandwidth_wake_waiting(&hub->bandwidth, hub->now_ns, wake_for_bandwidth, hub);
+    rota_work(hub);
     if (hub->now_ns >= hub->sweep_ns)
         sweep_run(hub);
 }
 
 int64_t hub_deadline_ns(const Hub *hub) {
+    if (rota_has_work(&hub->rota) || hub->next_frame)
+        return hub->now_ns;
     return number_min(number_min(hub->sweep_ns, presence_deadline_ns(hub)),
-                      bandwidth_deadline_ns(&hub->bandwidth, hub->now_ns));
+                      bandwidth_deadline_ns(&hub->bandwidth));
 }

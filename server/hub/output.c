@@ -1,7 +1,7 @@
 // What goes out: queueing messages, and choosing each connection's next fragment.
 //
 // A message that has begun is finished first. Then come the outbox's ready letters, the acks whose
-// frame has gone, and last a new frame. Frames and long messages wait for a turn at the bandwidth.
+// frame has gone, and last a new frame. Frames and long messages wait for the bandwidth.
 #include "hub/state.h"
 
 #include "protocol/notice.h"
@@ -116,14 +116,14 @@ typedef enum Due {
     DUE_NOTHING,
     DUE_CLOSE,
     DUE_LETTER,
-    // These need a turn.
+    // These need bandwidth.
     DUE_REST_OF_MESSAGE,
     DUE_WATCH,
     DUE_FRAME,
 } Due;
 
 static FeedSource feed_source(const Hub *hub) {
-    return (FeedSource){&hub->mirror, &hub->presence, hub->presence_due};
+    return (FeedSource){&hub->mirror, &hub->presence};
 }
 
 static bool is_held_by_pacing(const Hub *hub, const Connection *connection) {
@@ -143,7 +143,7 @@ static Due find_due(const Hub *hub, Connection *connection) {
         return DUE_CLOSE;
     if (is_held_by_pacing(hub, connection))
         return DUE_NOTHING;
-    // A pan goes to the board only once the client can be written to, and has a turn to pay with.
+    // A pan goes to the board only once the client can be written to, and can pay for it.
     if (feed_needs_watch(&connection->feed))
         return DUE_WATCH;
     // After the status of a new epoch, a frame of the old one would only confuse.
@@ -156,15 +156,33 @@ static bool may_go(Hub *hub, Connection *connection, Due due) {
     return bandwidth_ask(&hub->bandwidth, &connection->share, hub->now_ns);
 }
 
-void output_wake(Hub *hub, Connection *connection) {
-    if (!connection->socket)
-        return;
-    intake_apply_backpressure(hub, connection);
-    if (connection->write_asked_ns || !may_go(hub, connection, find_due(hub, connection)))
+void output_ask_to_write(Hub *hub, Connection *connection) {
+    if (connection->write_asked_ns)
         return;
     connection->write_asked_ns = hub->now_ns;
     hub->transport.want_write(connection->socket);
     sweep_schedule(hub);
+}
+
+// The next frame will be about as long as the last.
+static bool is_long(const Connection *connection, Due due) {
+    return due == DUE_REST_OF_MESSAGE ||
+           (due > DUE_REST_OF_MESSAGE && connection->frame_cost >= LONG_MESSAGE_COST);
+}
+
+void output_wake(Hub *hub, Connection *connection) {
+    if (!connection->socket)
+        return;
+    intake_apply_backpressure(hub, connection);
+    if (connection->write_asked_ns)
+        return;
+    Due due = find_due(hub, connection);
+    if (!may_go(hub, connection, due))
+        return;
+    if (is_long(connection, due))
+        rota_join_line(&hub->rota, connection);
+    else
+        output_ask_to_write(hub, connection);
 }
 
 // Sending
@@ -175,13 +193,12 @@ static Output close_output(const Connection *connection, char *bytes) {
     return (Output){.kind = OUTPUT_CLOSE, .length = length, .close_code = connection->close_code};
 }
 
-// It keeps its turn, so that it can take the frame as soon as that comes.
+// It is paid for with the frame that shows it, which therefore need not wait.
 static void begin_watch(Hub *hub, Connection *connection) {
     const Pan *pan = feed_begin_watch(&connection->feed);
     commands_watch(hub, connection, pan);
     connection_recount_view(hub, connection);
-    bandwidth_pay(&hub->bandwidth, &connection->share,
-                  (double)(view_block_count(pan->view) * COST_PER_WATCHED_BLOCK), hub->now_ns);
+    connection->watch_cost += (size_t)view_block_count(pan->view) * COST_PER_WATCHED_BLOCK;
 }
 
 static void begin_message(Hub *hub, Connection *connection, Due due) {
@@ -205,24 +222,38 @@ static void end_message(Hub *hub, Connection *connection) {
 
 // In a crowd it is chance who is first to need a chunk, so a small view's encoding is everyone's
 // cost. A large view is too likely to be alone in needing it.
-static void pay_for(Hub *hub, Connection *connection, Due due, Fragment fragment) {
-    double sending = (double)fragment.length;
-    double encoding = (double)fragment.encoded * COST_PER_ENCODED_CHUNK;
-    double own = connection->sending.count > SMALL_VIEW_CHUNKS ? sending + encoding : sending;
-    if (due == DUE_LETTER)
-        own = 0;
+static void pay_for_frame(Hub *hub, Connection *connection, Fragment fragment) {
+    size_t encoding = (size_t)fragment.encoded * COST_PER_ENCODED_CHUNK;
+    size_t own = fragment.length + connection->watch_cost;
+    if (connection->sending.count > SMALL_VIEW_CHUNKS)
+        own += encoding;
     else
-        bandwidth_settle(&hub->bandwidth, &connection->share, own, hub->now_ns);
-    bandwidth_charge(&hub->bandwidth, sending + encoding - own, due == DUE_LETTER, hub->now_ns);
+        bandwidth_charge_all(&hub->bandwidth, (double)encoding);
+    bandwidth_charge(&hub->bandwidth, &connection->share, (double)own, 1, hub->now_ns);
+    connection->watch_cost = 0;
+    connection->frame_cost = fragment.first ? own : connection->frame_cost + own;
+    bandwidth_set_giving_way(&hub->bandwidth, &connection->share,
+                             connection->frame_cost >= LONG_MESSAGE_COST);
+    pacer_add_bytes(&connection->feed.pacer, fragment.length);
+}
+
+// A letter's beginning does not wait, so many of them could run up a debt that shut out frames.
+static void pay_for_letter(Hub *hub, Connection *connection, Fragment fragment) {
+    if (!bandwidth_holds_back(&hub->bandwidth, &connection->share))
+        bandwidth_charge(&hub->bandwidth, &connection->share, (double)fragment.length, 1,
+                         hub->now_ns);
+    else
+        bandwidth_charge_all(&hub->bandwidth, (double)fragment.length);
 }
 
 static Output fragment_output(Hub *hub, Connection *connection, Due due, char *bytes) {
     if (due != DUE_REST_OF_MESSAGE)
         begin_message(hub, connection, due);
     Fragment fragment = message_take_fragment(&connection->sending, bytes);
-    pay_for(hub, connection, due, fragment);
     if (connection->sending_frame)
-        pacer_add_bytes(&connection->feed.pacer, fragment.length);
+        pay_for_frame(hub, connection, fragment);
+    else
+        pay_for_letter(hub, connection, fragment);
     if (fragment.last)
         end_message(hub, connection);
     recount_unsent(hub, connection);

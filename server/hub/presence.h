@@ -22,6 +22,11 @@ typedef struct Presence {
     int64_t online_version;
     int64_t seats_version; // the newest of any seat
     Seat seats[SEAT_COUNT];
+
+    // Viewers are told in batches. Most want just the last batch, so that is written once.
+    int64_t announced, announced_before; // versions
+    int64_t announced_ns;
+    Buffer announcement;
 } Presence;
 
 void presence_free(Presence *presence);
@@ -38,5 +43,11 @@ void presence_set_player(Presence *presence, const KnownPlayer *player, Role rol
 void presence_set_cursor(Presence *presence, const KnownPlayer *player, Cursor cursor);
 void presence_set_view(Presence *presence, const KnownPlayer *player, Rect view);
 
-// Appends the fields of a frame that bring a viewer from that version to now. From 0 is afresh.
-void presence_write(const Presence *presence, int64_t since_version, Buffer *out);
+// Makes the news so far due to every viewer.
+void presence_announce(Presence *presence, int64_t now_ns);
+// The least time between two announcements. `max_bandwidth` is 0 if there is no limit.
+int64_t presence_interval_ns(const Presence *presence, size_t client_count, size_t max_bandwidth);
+
+// Appends the fields of a frame that bring a viewer from that version at least to the announced
+// one, and returns which. From 0 is afresh.
+int64_t presence_write(const Presence *presence, int64_t since_version, Buffer *out);

@@ -53,7 +53,11 @@ struct Connection {
     Message sending;
     bool sending_frame;
     size_t unsent_bytes; // its part of the hub's count
+    size_t frame_cost;   // of the last, so far
+    size_t watch_cost;   // yet to be charged
     Share share;
+    bool in_line;
+    TAILQ_ENTRY(Connection) line_link;
     int64_t write_asked_ns; // 0 unless the transport owes it a hub_next_output()
 
     // The end
@@ -79,6 +83,13 @@ typedef struct Download {
     void *socket;
 } Download;
 
+typedef struct Rota {
+    Connection *next_viewer; // NULL for the first
+    size_t viewers_left;     // in this round
+    size_t viewers_since_long_write;
+    TAILQ_HEAD(, Connection) line;
+} Rota;
+
 struct Hub {
     HubConfig config;
     Transport transport;
@@ -97,13 +108,12 @@ struct Hub {
     SharedText *status_text; // NULL until someone needs it
     int64_t seq, seq_at_frame;
     Mirror mirror;
+    Frame *next_frame; // waits for the round of the last to end
     int64_t overview_serial;
     Buffer overview_map;
 
     Presence presence;
-    int64_t presence_due; // the version that viewers were last woken for
-    int64_t presence_due_ns;
-
+    Rota rota;
     Bandwidth bandwidth;
     Message spare_message; // most leave in one fragment, so one message's memory serves them all
     Bucket board_chat;
@@ -198,7 +208,21 @@ void output_broadcast(Hub *hub, Buffer text, const Connection *except);
 void output_status(Hub *hub, Connection *connection);
 // Asks the transport for a write if there is something to send.
 void output_wake(Hub *hub, Connection *connection);
+// The same for one whose turn in the rota's line has come.
+void output_ask_to_write(Hub *hub, Connection *connection);
 void output_discard(Hub *hub, Connection *connection);
+
+// rota.c: whose turn it is.
+
+void rota_init(Rota *rota);
+void rota_note_arrival(Rota *rota);
+// Call it while the connection is still in the hub's list.
+void rota_forget(Rota *rota, Connection *connection);
+// Every connection will be woken once more.
+void rota_begin_round(Hub *hub);
+void rota_join_line(Rota *rota, Connection *connection);
+bool rota_has_work(const Rota *rota);
+void rota_work(Hub *hub);
 
 // sweep.c: time-outs, and forgetting.
 

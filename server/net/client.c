@@ -262,7 +262,9 @@ static Client *create(const ClientConfig *config, const char *method, const char
 static bool wait_for_news(Client *client, Error *error) {
     if (!client->failure.code && lws_service(client->context, 0) < 0)
         note_failure(client, "libwebsockets gave up");
-    if (waker_take_news(&client->waker, 0).signal)
+    News news;
+    waker_take_news(&client->waker, 0, &news);
+    if (news.signal)
         return error_set(error, ERROR_CANCELLED, "interrupted");
     // What came before the failure is still good.
     *error = client->failure;

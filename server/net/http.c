@@ -77,8 +77,8 @@ bool http_refuse(Socket *socket, int status, const char *message) {
                strlen(message) + 1);
     if (!lws_hdr_total_length(socket->wsi, WSI_TOKEN_HEAD_URI))
         buffer_printf(&text, "%s\n", message);
-    unsigned char *bytes = memcpy(socket->net->output + LWS_PRE, text.data, text.length);
-    lws_write(socket->wsi, bytes, text.length, LWS_WRITE_HTTP);
+    memcpy(socket->net->output + LWS_PRE, text.data, text.length);
+    socket_write(socket, text.length, LWS_WRITE_HTTP);
     buffer_free(&text);
     return false;
 }
@@ -143,7 +143,7 @@ bool http_write(Socket *socket) {
     if (!socket || !has_unsent(socket->response))
         return true;
     unsigned char *bytes = socket->net->output + LWS_PRE;
-    if (lws_write(socket->wsi, bytes, next_piece(socket->response, bytes), LWS_WRITE_HTTP) < 0)
+    if (!socket_write(socket, next_piece(socket->response, bytes), LWS_WRITE_HTTP))
         return false;
     await_reader(socket);
     if (has_unsent(socket->response))

@@ -1,97 +1,143 @@
 // The network thread's loop.
 //
-// libwebsockets polls every socket at each turn, and then reads 1 KB from each or lets it write
-// once. A turn thus costs time in proportion to the clients, however little happened. So in a crowd
-// its turns are spaced out, which lets input batch, and between them the sockets that are known to
-// have work are polled by themselves: output waits for no turn, and a long message needs no more
-// turns than a short one.
+// A turn of libwebsockets polls every socket, so it costs time in proportion to the clients however
+// little happened. In a crowd the turns are therefore rare, and between them we hand the library
+// just the sockets that have work: those with output, and those that epoll says have input. That is
+// only a short cut. Whatever it misses, the next turn finds.
 #include "net/private.h"
 
-#include "base/memory.h"
 #include "base/number.h"
 
 #include <string.h>
 
-// Ten times what polling a socket costs, or so.
-#define TURN_GAP_PER_SOCKET_NS 4000
-// How long the same few sockets may keep the thread before all the rest get a look.
-#define AGAIN_BUDGET_NS (2 * MILLISECOND_NS)
+// Between turns. Polling a socket takes about 400 ns.
+#define RELAXED_GAP_PER_SOCKET_NS 50000
+#define URGENT_GAP_PER_SOCKET_NS 4000
+// A socket that had room, and has been sent less than this since, is written to without a poll.
+#define UNPOLLED_BYTES (KERNEL_UNSENT_BYTES / 2)
 
-void loop_serve_again(Socket *socket, short events) {
-    Net *net = socket->net;
-    PollList *list = &net->again;
-    if (socket->again_pass != net->pass) {
-        list->items =
-            memory_reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
-        list->items[list->count] = (struct pollfd){.fd = lws_get_socket_fd(socket->wsi)};
-        socket->again_pass = net->pass;
-        socket->again_index = list->count++;
+void loop_serve_soon(Socket *socket, short events) {
+    if (!socket->ready_events) {
+        TAILQ_INSERT_TAIL(&socket->net->ready, socket, ready_link);
+        socket->net->ready_count++;
     }
-    list->items[socket->again_index].events |= events;
+    socket->ready_events = (short)(socket->ready_events | events);
 }
 
 void loop_ask_to_write(Socket *socket) {
     lws_callback_on_writable(socket->wsi);
-    loop_serve_again(socket, POLLOUT);
+    loop_serve_soon(socket, POLLOUT);
 }
 
-// Begins a new list, and returns the old.
-static PollList take_again(Net *net) {
-    PollList taken = net->again;
-    net->again = net->again_spare;
-    net->again.count = 0;
-    net->again_spare = taken;
-    net->pass++;
-    return taken;
+static short take_ready_events(Socket *socket) {
+    short events = socket->ready_events;
+    if (events) {
+        TAILQ_REMOVE(&socket->net->ready, socket, ready_link);
+        socket->net->ready_count--;
+    }
+    socket->ready_events = 0;
+    return events;
 }
 
-// It ends with an empty list, so no descriptor in one is ever reused by sockets_accept(). What is
-// left over is the library's to find.
-static void serve_again(Net *net) {
-    int64_t end_ns = net_now_ns(net) + AGAIN_BUDGET_NS;
-    do {
-        PollList list = take_again(net);
-        if (list.count == 0 || poll(list.items, list.count, 0) <= 0)
-            return;
-        for (size_t i = 0; i < list.count; i++)
-            if (list.items[i].revents)
-                lws_service_fd(net->context, &list.items[i]);
-    } while (net_now_ns(net) < end_ns);
-    take_again(net);
+void loop_forget(Socket *socket) {
+    take_ready_events(socket);
+    if (socket->net->serving == socket)
+        socket->net->serving = NULL;
 }
 
-static int64_t turn_gap_ns(const Net *net) {
-    int64_t gap_ns = (int64_t)(net->websocket_count + net->http_count) * TURN_GAP_PER_SOCKET_NS;
+static void take_stirring(const Stirring *stirring) {
+    Socket *socket = stirring->owner;
+    if (stirring->has_room && socket->awaits_room) {
+        socket->awaits_room = false;
+        socket->unpolled_bytes = 0;
+        loop_serve_soon(socket, POLLOUT);
+    }
+    if (stirring->has_input && !socket->connection)
+        socket->net->turn_is_urgent = true; // only the library knows when HTTP may be read
+    else if (stirring->has_input && !socket->paused)
+        loop_serve_soon(socket, POLLIN);
+}
+
+static bool has_room(Socket *socket) {
+    if (socket->unpolled_bytes >= UNPOLLED_BYTES) {
+        socket->awaits_room = lws_send_pipe_choked(socket->wsi);
+        socket->unpolled_bytes = socket->awaits_room ? socket->unpolled_bytes : 0;
+    }
+    return !socket->awaits_room;
+}
+
+static void serve(Net *net, Socket *socket) {
+    short events = take_ready_events(socket);
+    if (events & POLLOUT && !has_room(socket))
+        events &= ~POLLOUT;
+    if (!events)
+        return;
+
+    bool was_cut_short = lws_partial_buffered(socket->wsi);
+    net->serving = socket;
+    net->was_called_back = false;
+    lws_service_fd(net->context, &(struct pollfd){lws_get_socket_fd(socket->wsi), events, events});
+    if (!net->serving)
+        return;
+    if (lws_partial_buffered(socket->wsi))
+        socket->awaits_room = true;
+    else if (was_cut_short)
+        loop_serve_soon(socket, POLLOUT); // the library used this chance for the last write's rest
+    else if (!net->was_called_back || socket->closing)
+        net->turn_is_urgent = true; // it has business of its own, such as a close
+}
+
+// One that is ready again meanwhile goes behind the others, and behind the hub's work.
+static void serve_ready(Net *net) {
+    for (size_t left = net->ready_count; left > 0 && net->ready_count > 0; left--)
+        serve(net, TAILQ_FIRST(&net->ready));
+}
+
+static int64_t next_turn_ns(const Net *net) {
+    bool urgent = net->turn_is_urgent || net->response_count > 0 || net->stopping;
+    int64_t gap_ns = (int64_t)(net->websocket_count + net->http_count) *
+                     (urgent ? URGENT_GAP_PER_SOCKET_NS : RELAXED_GAP_PER_SOCKET_NS);
     // The library neither reads nor ignores what a client sends during a response, and would spin.
     int64_t least_ms = net->response_count > 0 ? 1 : 0;
-    return number_max(gap_ns / MILLISECOND_NS, least_ms) * MILLISECOND_NS;
+    return net->turned_ns + number_max(gap_ns / MILLISECOND_NS, least_ms) * MILLISECOND_NS;
+}
+
+// If it may wait, it does so until a socket or the waker has news.
+static bool take_turn(Net *net, bool may_wait) {
+    net->turn_is_urgent = false;
+    bool ok = lws_service(net->context, may_wait ? 0 : -1) >= 0;
+    net->turned_ns = net_now_ns(net);
+    net->turn_is_urgent |= lws_service_adjust_timeout(net->context, 1, 0) == 0; // input kept back
+    return ok;
 }
 
 // Waits for something to do, until `limit_ns` at the latest, and does it.
 static bool run_round(Net *net, int64_t limit_ns) {
-    int64_t due_ns = number_min(hub_deadline_ns(net->hub), net->sweep_at_ns);
-    waker_set_alarm(&net->waker, number_min(due_ns, limit_ns));
-
-    int64_t pause_ns = number_max(net->poll_at_ns - net_now_ns(net), 0);
-    if (pause_ns == 0 && lws_service(net->context, 0) < 0)
+    int64_t due_ns = number_min(number_min(hub_deadline_ns(net->hub), net->sweep_at_ns), limit_ns);
+    int64_t now_ns = net_now_ns(net);
+    bool is_idle = net->ready_count == 0 && due_ns > now_ns;
+    if (is_idle)
+        waker_set_alarm(&net->waker, due_ns);
+    int64_t until_turn_ns = number_max(next_turn_ns(net) - now_ns, 0);
+    if (until_turn_ns == 0 && !take_turn(net, is_idle))
         return false;
-    News news = waker_take_news(&net->waker, pause_ns);
 
+    News news;
+    waker_take_news(&net->waker, is_idle ? until_turn_ns : 0, &news);
+    for (int i = 0; i < news.stirring_count; i++)
+        take_stirring(&news.stirrings[i]);
+    if (news.knocked)
+        sockets_accept(net);
     if (news.notified || net_now_ns(net) >= hub_deadline_ns(net->hub))
         hub_work(net->hub);
     if (net_now_ns(net) >= net->sweep_at_ns)
         sockets_sweep(net);
-    serve_again(net);
-    if (news.knocked) {
-        sockets_accept(net);
-        serve_again(net);
-    }
+    serve_ready(net);
+
     if (news.signal && !net->stopping) {
         log_write(&net->config.log, LOG_LEVEL_INFO, "stopping: %s", strsignal(news.signal));
         net->stopping = true;
     }
-    if (pause_ns == 0)
-        net->poll_at_ns = net_now_ns(net) + turn_gap_ns(net);
     return true;
 }
 

@@ -31,7 +31,7 @@ static int dispatch(struct lws *wsi, enum lws_callback_reasons reason, void *use
         websocket_receive(lws_get_opaque_user_data(wsi), in, length);
         return 0;
     case LWS_CALLBACK_RECEIVE_PONG:
-        ((Socket *)lws_get_opaque_user_data(wsi))->unanswered_pings = 0;
+        websocket_note_heard(lws_get_opaque_user_data(wsi));
         return 0;
     case LWS_CALLBACK_WSI_DESTROY:
         // The one callback that comes exactly once, however far the socket got.
@@ -100,7 +100,7 @@ Net *net_create(const NetConfig *config, Error *error) {
     net->certificate = (Certificate){.cert_path = config->tls_cert, .key_path = config->tls_key};
     net->http_per_address = map_make(sizeof(Address));
     net->sweep_at_ns = NEVER_NS;
-    net->pass = 1;
+    TAILQ_INIT(&net->ready);
     TAILQ_INIT(&net->http_sockets);
     TAILQ_INIT(&net->websockets);
 
@@ -121,8 +121,6 @@ void net_destroy(Net *net) {
         lws_context_destroy(net->context);
     waker_close(&net->waker);
     map_free(&net->http_per_address);
-    free(net->again.items);
-    free(net->again_spare.items);
     free(net);
 }
 

@@ -25,9 +25,11 @@ typedef struct Socket {
     Address peer;
     int64_t due_ns; // when it times out or, once upgraded, when it is next pinged
 
-    // Where it stands in Net.again, if `again_pass` is the present one.
-    uint64_t again_pass;
-    size_t again_index;
+    // For serving it between the library's turns.
+    TAILQ_ENTRY(Socket) ready_link;
+    short ready_events;    // POLLIN and POLLOUT; it is in Net.ready if it has any
+    bool awaits_room;      // until epoll says that it can be written to
+    size_t unpolled_bytes; // written since it was last known to have room
 
     // As an HTTP socket.
     int64_t since_ns;   // its last request or response
@@ -42,11 +44,6 @@ typedef struct Socket {
 
 typedef TAILQ_HEAD(SocketList, Socket) SocketList;
 
-typedef struct PollList {
-    struct pollfd *items;
-    size_t count, capacity;
-} PollList;
-
 struct Net {
     NetConfig config;
     Hub *hub;
@@ -60,11 +57,14 @@ struct Net {
     size_t http_count, websocket_count;
     Map http_per_address; // address group to size_t
     bool accepting, stopping;
-    int64_t sweep_at_ns, poll_at_ns;
+    int64_t sweep_at_ns;
 
-    // Sockets that are likely to be ready, and worth a poll of their own.
-    PollList again, again_spare;
-    uint64_t pass;
+    int64_t turned_ns; // when the library last polled every socket
+    bool turn_is_urgent;
+    SocketList ready; // those worth serving before its next turn
+    size_t ready_count;
+    Socket *serving; // NULL once it has been freed
+    bool was_called_back;
 
     size_t response_count;
     size_t download_bytes; // held for responses
@@ -88,10 +88,12 @@ bool net_may_warn(Net *net);
 
 // loop.c
 
-// Has the socket polled for `events` by itself, ahead of the next poll of them all.
-void loop_serve_again(Socket *socket, short events);
+// Has the library try the socket for `events`, ahead of its next poll of them all.
+void loop_serve_soon(Socket *socket, short events);
 // Asks for one callback in which the socket may be written to.
 void loop_ask_to_write(Socket *socket);
+// For a socket that is being freed.
+void loop_forget(Socket *socket);
 
 // sockets.c
 
@@ -102,6 +104,8 @@ void sockets_sweep(Net *net);
 // Notes that an HTTP socket did something, and gives it so long for the next thing.
 void socket_extend(Socket *socket, int64_t timeout_ns);
 void socket_mark_upgraded(Socket *socket);
+// From the callback that allows it, and from Net.output. False if the socket has failed.
+bool socket_write(Socket *socket, size_t length, enum lws_write_protocol kind);
 // Closes it soon, with no goodbye.
 void socket_drop(Socket *socket);
 // For when the library has destroyed it.
@@ -112,6 +116,7 @@ void socket_free(Socket *socket);
 bool websocket_confirm(Socket *socket);
 bool websocket_open(Socket *socket);
 void websocket_receive(Socket *socket, const char *bytes, size_t length);
+void websocket_note_heard(Socket *socket);
 bool websocket_write(Socket *socket);
 void websocket_ping(Socket *socket);
 void websocket_want_write(void *socket);

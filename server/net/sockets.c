@@ -82,7 +82,8 @@ static void adopt(Net *net, int descriptor, Address peer) {
     net->http_count++;
     count_address(net, peer, +1);
     socket_extend(socket, net->config.http_timeout_ns);
-    loop_serve_again(socket, POLLIN); // its request has usually come
+    waker_watch_socket(&net->waker, descriptor, socket);
+    loop_serve_soon(socket, POLLIN); // its request has usually come
 }
 
 // So that those who hold sockets open cannot keep others out. A rush of honest clients loses none:
@@ -174,7 +175,13 @@ void socket_mark_upgraded(Socket *socket) {
     socket->due_ns = net_now_ns(net) + net->config.ping_interval_ns;
 }
 
+bool socket_write(Socket *socket, size_t length, enum lws_write_protocol kind) {
+    socket->unpolled_bytes += length;
+    return lws_write(socket->wsi, socket->net->output + LWS_PRE, length, kind) >= 0;
+}
+
 void socket_drop(Socket *socket) {
+    socket->net->turn_is_urgent = true;
     lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
 }
 
@@ -189,6 +196,7 @@ void socket_free(Socket *socket) {
     } else {
         leave_http(socket);
     }
+    loop_forget(socket);
     lws_set_opaque_user_data(socket->wsi, NULL);
     free(socket);
 }

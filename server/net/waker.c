@@ -1,4 +1,4 @@
-// An epoll set of an eventfd, a timerfd, a signalfd and the listening sockets.
+// An epoll set of an eventfd, a timerfd, a signalfd and the sockets.
 #include "net/waker.h"
 
 #include "base/duration.h"
@@ -15,9 +15,14 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-static bool watch(const Waker *waker, int descriptor, int operation) {
-    struct epoll_event event = {.events = EPOLLIN, .data.fd = descriptor};
-    return descriptor >= 0 && epoll_ctl(waker->descriptor, operation, descriptor, &event) == 0;
+// The waker's own descriptors are tagged with their addresses, and listeners with NULL.
+static bool watch(const Waker *waker, int descriptor, uint32_t events, void *tag) {
+    struct epoll_event event = {.events = events, .data.ptr = tag};
+    return descriptor >= 0 && epoll_ctl(waker->descriptor, EPOLL_CTL_ADD, descriptor, &event) == 0;
+}
+
+static bool watch_own(const Waker *waker, int *descriptor) {
+    return watch(waker, *descriptor, EPOLLIN, descriptor);
 }
 
 static sigset_t stop_signals(void) {
@@ -44,8 +49,8 @@ bool waker_open(Waker *waker, Error *error) {
     waker->alarm = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     waker->signals = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
     waker->alarm_ns = NEVER_NS;
-    if (watch(waker, waker->notices, EPOLL_CTL_ADD) && watch(waker, waker->alarm, EPOLL_CTL_ADD) &&
-        watch(waker, waker->signals, EPOLL_CTL_ADD))
+    if (watch_own(waker, &waker->notices) && watch_own(waker, &waker->alarm) &&
+        watch_own(waker, &waker->signals))
         return true;
     return error_set(error, ERROR_STORAGE, "cannot wait for events: %s", strerror(errno));
 }
@@ -80,30 +85,45 @@ void waker_set_alarm(Waker *waker, int64_t at_ns) {
 }
 
 void waker_watch_listener(Waker *waker, int socket, bool watched) {
-    watch(waker, socket, watched ? EPOLL_CTL_ADD : EPOLL_CTL_DEL);
+    if (watched)
+        watch(waker, socket, EPOLLIN, NULL);
+    else
+        epoll_ctl(waker->descriptor, EPOLL_CTL_DEL, socket, NULL);
 }
 
-News waker_take_news(Waker *waker, int64_t timeout_ns) {
-    struct epoll_event events[8];
-    int timeout_ms = (int)((timeout_ns + MILLISECOND_NS - 1) / MILLISECOND_NS);
-    int count = epoll_wait(waker->descriptor, events, ARRAY_LENGTH(events), timeout_ms);
+void waker_watch_socket(Waker *waker, int socket, void *owner) {
+    watch(waker, socket, EPOLLIN | EPOLLOUT | EPOLLET, owner);
+}
 
-    News news = {0};
-    for (int i = 0; i < count; i++) {
-        int descriptor = events[i].data.fd;
-        eventfd_t times;
-        struct signalfd_siginfo caught;
-        if (descriptor == waker->notices) {
-            news.notified = eventfd_read(descriptor, &times) == 0;
-        } else if (descriptor == waker->alarm) {
-            if (read(descriptor, &times, sizeof times) > 0)
-                waker->alarm_ns = NEVER_NS;
-        } else if (descriptor == waker->signals) {
-            if (read(descriptor, &caught, sizeof caught) > 0)
-                news.signal = (int)caught.ssi_signo;
-        } else {
-            news.knocked = true;
-        }
+static void take_event(Waker *waker, const struct epoll_event *event, News *news) {
+    void *tag = event->data.ptr;
+    eventfd_t times;
+    struct signalfd_siginfo caught;
+    if (tag == &waker->notices) {
+        news->notified = eventfd_read(waker->notices, &times) == 0;
+    } else if (tag == &waker->alarm) {
+        if (read(waker->alarm, &times, sizeof times) > 0)
+            waker->alarm_ns = NEVER_NS;
+    } else if (tag == &waker->signals) {
+        if (read(waker->signals, &caught, sizeof caught) > 0)
+            news->signal = (int)caught.ssi_signo;
+    } else if (!tag) {
+        news->knocked = true;
+    } else {
+        news->stirrings[news->stirring_count++] = (Stirring){
+            .owner = tag,
+            .has_input = event->events & (EPOLLIN | EPOLLHUP | EPOLLERR),
+            .has_room = event->events & EPOLLOUT,
+        };
     }
-    return news;
+}
+
+void waker_take_news(Waker *waker, int64_t timeout_ns, News *news) {
+    struct epoll_event events[MAX_STIRRINGS];
+    int timeout_ms = (int)((timeout_ns + MILLISECOND_NS - 1) / MILLISECOND_NS);
+    int count = epoll_wait(waker->descriptor, events, MAX_STIRRINGS, timeout_ms);
+    news->notified = news->knocked = false;
+    news->signal = news->stirring_count = 0;
+    for (int i = 0; i < count; i++)
+        take_event(waker, &events[i], news);
 }

@@ -1,4 +1,4 @@
-// All that wakes the network thread besides its connections, behind one descriptor.
+// All that wakes the network thread, behind one descriptor.
 #pragma once
 
 #include "base/error.h"
@@ -13,10 +13,23 @@ typedef struct Waker {
     int64_t alarm_ns;
 } Waker;
 
+// Something has happened on a watched socket.
+typedef struct Stirring {
+    void *owner;
+    bool has_input; // or has been closed
+    bool has_room;
+} Stirring;
+
+enum {
+    MAX_STIRRINGS = 128
+};
+
 typedef struct News {
     bool notified;
     bool knocked; // a listening socket has someone waiting
     int signal;   // or 0
+    int stirring_count;
+    Stirring stirrings[MAX_STIRRINGS];
 } News;
 
 // Blocks SIGINT and SIGTERM in the calling thread, to come as news instead, and ignores SIGPIPE.
@@ -33,6 +46,8 @@ void waker_notify(const Waker *waker);
 // On CLOCK_MONOTONIC, or NEVER_NS. It replaces the last alarm.
 void waker_set_alarm(Waker *waker, int64_t at_ns);
 void waker_watch_listener(Waker *waker, int socket, bool watched);
+// Until it is closed. It stirs as input comes, and as room comes after it was found to have none.
+void waker_watch_socket(Waker *waker, int socket, void *owner);
 
 // Waits up to so long for news or the alarm.
-News waker_take_news(Waker *waker, int64_t timeout_ns);
+void waker_take_news(Waker *waker, int64_t timeout_ns, News *news);

@@ -77,21 +77,30 @@ bool websocket_open(Socket *socket) {
     return true;
 }
 
+void websocket_note_heard(Socket *socket) {
+    socket->unanswered_pings = 0;
+    socket->net->was_called_back = true;
+}
+
 void websocket_receive(Socket *socket, const char *bytes, size_t length) {
     bool last = lws_is_final_fragment(socket->wsi);
-    socket->unanswered_pings = 0;
+    websocket_note_heard(socket);
     hub_receive(socket->net->hub, socket->connection, bytes, length, last);
 
+    // Epoll tells of input only as it comes, and the library takes one buffer or TLS record of it.
     socket->read_bytes += length;
-    if (!socket->paused && (!last || socket->read_bytes >= SOCKET_READ_BYTES / 2)) {
+    bool may_have_more =
+        !last || socket->read_bytes >= SOCKET_READ_BYTES / 2 || socket->net->config.tls_cert;
+    if (may_have_more && !socket->paused) {
         socket->read_bytes = 0;
-        loop_serve_again(socket, POLLIN);
+        loop_serve_soon(socket, POLLIN);
     }
 }
 
 bool websocket_write(Socket *socket) {
     struct lws *wsi = socket->wsi;
     unsigned char *bytes = socket->net->output + LWS_PRE;
+    socket->net->was_called_back = true;
     // A second close would cut the connection before the peer has read the first.
     if (socket->closing)
         return true;
@@ -105,7 +114,7 @@ bool websocket_write(Socket *socket) {
         if (socket->wants_write)
             loop_ask_to_write(socket);
         bytes[0] = '?'; // the library does not report an empty pong
-        return lws_write(wsi, bytes, 1, LWS_WRITE_PING) >= 0;
+        return socket_write(socket, 1, LWS_WRITE_PING);
     }
     if (!socket->wants_write)
         return true;
@@ -114,8 +123,8 @@ bool websocket_write(Socket *socket) {
     Output output = hub_next_output(socket->net->hub, socket->connection, (char *)bytes);
     switch (output.kind) {
     case OUTPUT_FRAGMENT:
-        return lws_write(wsi, bytes, output.length,
-                         lws_write_ws_flags(LWS_WRITE_TEXT, output.first, output.last)) >= 0;
+        return socket_write(socket, output.length,
+                            lws_write_ws_flags(LWS_WRITE_TEXT, output.first, output.last));
     case OUTPUT_CLOSE:
         socket->closing = true;
         websocket_pause_reading(socket, false); // to hear their answer
@@ -152,6 +161,7 @@ void websocket_pause_reading(void *socket, bool paused) {
     if (self->paused != paused) {
         self->paused = paused;
         lws_rx_flow_control(self->wsi, !paused);
+        self->net->turn_is_urgent |= !paused;
     }
 }
 

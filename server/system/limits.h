@@ -105,6 +105,9 @@
 // Work, in bytes of bandwidth.
 #define COST_PER_ENCODED_CHUNK 500
 #define COST_PER_WATCHED_BLOCK 1000
+#define LONG_MESSAGE_COST (32 * KIB) // from which a client's frames give way to the others'
+#define OWED_BYTES_PER_REQUEST 4000  // charged to its address, for what a client owes as it leaves
+#define PRESENCE_BANDWIDTH_PART 0.1
 
 // The hub: whom it remembers.
 #define MAX_PASSING_PLAYERS 10000 // who have left without editing

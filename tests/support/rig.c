@@ -179,7 +179,7 @@ static int64_t settle(Rig *rig) {
         int64_t clients_ns = NEVER_NS;
         for (size_t i = 0; i < rig->client_count; i++)
             clients_ns = number_min(clients_ns, serve_client(rig->clients[i]));
-        if (clients_ns > rig->now_ns)
+        if (clients_ns > rig->now_ns && hub_deadline_ns(rig->hub) > rig->now_ns)
             return number_min(number_min(board_ns, clients_ns), hub_deadline_ns(rig->hub));
     }
 }
