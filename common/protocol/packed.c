@@ -4,6 +4,9 @@
 // few pixels are set or, listing the others, nearly all; and with k = 0 it is a plain bitmap.
 #include "protocol/packed.h"
 
+#include <endian.h>
+#include <string.h>
+
 enum {
     CHUNK_PIXELS = CHUNK_SIDE * CHUNK_SIDE,
     DIGIT_BITS = 6,
@@ -11,27 +14,41 @@ enum {
     COUNT_BITS = 13,
     LONGEST_PUT = 32,
     // Two sets, each no longer than a bitmap, and a changed colour for every pixel, with headers.
-    MAX_DIGITS = (2 * CHUNK_PIXELS + (1 + COLOR_BITS) * CHUNK_PIXELS + 64) / DIGIT_BITS + 1,
+    MAX_BITS = 2 * CHUNK_PIXELS + (1 + COLOR_BITS) * CHUNK_PIXELS + 64,
 };
 
+// Bits go into bytes, high bit first, and become digits at the end.
 typedef struct BitWriter {
-    uint64_t pending;
+    uint8_t *next;    // the byte being filled, with room for a whole word from there
+    uint64_t pending; // its bits so far, at the top
     int pending_count;
-    size_t length;
-    char digits[MAX_DIGITS];
 } BitWriter;
 
+// It stores a word every time, since a branch on whether one is full would often be mispredicted.
 static inline void put_bits(BitWriter *writer, uint32_t bits, int count) {
+    writer->pending_count += count;
+    writer->pending |= (uint64_t)bits << (64 - writer->pending_count);
+    uint64_t word = htobe64(writer->pending);
+    memcpy(writer->next, &word, sizeof word);
+    writer->next += writer->pending_count >> 3;
+    writer->pending <<= writer->pending_count & ~7;
+    writer->pending_count &= 7;
+}
+
+// Reads up to a word past the bits, which must be zeros as far as the last digit reaches.
+static void append_digits(Buffer *out, const uint8_t *bytes, size_t bit_count) {
     static const char alphabet[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    uint64_t pending = writer->pending << count | bits;
-    int left = writer->pending_count + count;
-    size_t length = writer->length;
-    for (; left >= DIGIT_BITS; left -= DIGIT_BITS)
-        writer->digits[length++] = alphabet[pending >> (left - DIGIT_BITS) & 63];
-    writer->pending = pending;
-    writer->pending_count = left;
-    writer->length = length;
+    size_t length = (bit_count + DIGIT_BITS - 1) / DIGIT_BITS, end = out->length + length;
+    char *digits = buffer_extend(out, length + 3);
+    for (size_t i = 0; i < length; i += 4, bytes += 3) {
+        uint32_t group = (uint32_t)(bytes[0] << 16 | bytes[1] << 8 | bytes[2]);
+        digits[i] = alphabet[group >> 18];
+        digits[i + 1] = alphabet[group >> 12 & 63];
+        digits[i + 2] = alphabet[group >> 6 & 63];
+        digits[i + 3] = alphabet[group & 63];
+    }
+    buffer_truncate(out, end);
 }
 
 // Sets
@@ -83,12 +100,14 @@ static void put_set(BitWriter *writer, const Bitmap *set) {
     put_bits(writer, inverted, 1);
     put_bits(writer, (uint32_t)k, RICE_K_BITS);
     put_bits(writer, (uint32_t)count, COUNT_BITS);
+    BitWriter near = *writer; // stays in registers, which the stores of bytes might otherwise alias
     for (int i = 0; i < count; i++) {
         int zeros = gaps[i] >> k;
         for (; zeros > LONGEST_PUT; zeros -= LONGEST_PUT)
-            put_bits(writer, 0, LONGEST_PUT);
-        put_bits(writer, 1U << k | (gaps[i] & ((1U << k) - 1)), zeros + 1 + k);
+            put_bits(&near, 0, LONGEST_PUT);
+        put_bits(&near, 1U << k | (gaps[i] & ((1U << k) - 1)), zeros + 1 + k);
     }
+    *writer = near;
 }
 
 // Colours
@@ -142,20 +161,19 @@ void packed_write_chunk(Buffer *out, Point position, const Chunk *before, const 
         chunk_find_recolored(before, after, &recolored);
     }
 
-    BitWriter writer;
-    writer.pending = writer.length = writer.pending_count = 0;
+    uint8_t bytes[MAX_BITS / 8 + 2 * sizeof(uint64_t)];
+    BitWriter writer = {.next = bytes};
     put_bits(&writer, replace, 1);
     put_set(&writer, &flipped);
     put_set(&writer, &recolored);
     put_colors(&writer, after, &lit, &recolored);
-    put_bits(&writer, 0, DIGIT_BITS - 1); // pushes out the last bits, and no more
 
     buffer_append_char(out, ',');
     buffer_append_integer(out, position.x);
     buffer_append_char(out, ',');
     buffer_append_integer(out, position.y);
     buffer_append_text(out, ",\"");
-    buffer_append(out, writer.digits, writer.length);
+    append_digits(out, bytes, (size_t)(writer.next - bytes) * 8 + (size_t)writer.pending_count);
     buffer_append_char(out, '"');
 }
 

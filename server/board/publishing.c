@@ -13,7 +13,16 @@ Outcome handle_pan(Board *board, Errand *errand) {
     publisher_watch(board->publishing.publisher, errand->command->connection,
                     errand->command->view);
     board->publishing.wanted = true;
+    board->publishing.has_new_view |= !rect_is_empty(errand->command->view.positions);
     return OUTCOME_DONE;
+}
+
+// A frame of nothing but edits is cheap, however dear the last was.
+static int64_t expected_cost_ns(const Board *board) {
+    const Publishing *publishing = &board->publishing;
+    bool only_edits =
+        !publishing->has_new_view && publishing->generation == world_generation(board->world);
+    return only_edits ? 0 : publishing->cost_ns;
 }
 
 // Whether a frame begun now would cut into a tick, or make the next one late.
@@ -22,7 +31,7 @@ static bool is_in_way_of_tick(const Board *board, int64_t now_ns) {
     if (!tick_is_on(board))
         return false;
     return tick->generations_left > 0 ||
-           (!tick->overruns && now_ns + board->publishing.cost_ns > tick->due_ns);
+           (!tick->overruns && now_ns + expected_cost_ns(board) > tick->due_ns);
 }
 
 static void publish(Board *board, int64_t began_ns) {
@@ -38,7 +47,8 @@ static void publish(Board *board, int64_t began_ns) {
     bucket_charge(&publishing->time_spent, share, (double)publishing->cost_ns, began_ns);
     int64_t gap_ns = bucket_wait_ns(&publishing->time_spent, share, 0, began_ns);
     publishing->due_ns = began_ns + number_max(FRAME_INTERVAL_NS, gap_ns);
-    publishing->wanted = false;
+    publishing->generation = frame->generation;
+    publishing->wanted = publishing->has_new_view = false;
     publishing->wanted_since_ns = 0;
     board_post(board, (Event){.kind = EVENT_FRAME, .frame = frame});
 }

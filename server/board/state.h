@@ -86,7 +86,9 @@ typedef struct Publishing {
     bool wanted;
     int64_t due_ns;
     int64_t wanted_since_ns; // and due, but waiting for the tick; else 0
-    int64_t cost_ns;
+    int64_t cost_ns;    // of the last frame
+    int64_t generation; // of the last frame
+    bool has_new_view;  // since then
     Bucket time_spent;
     int64_t world_number; // rises whenever the world is swapped
 } Publishing;

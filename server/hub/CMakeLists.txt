@@ -21,6 +21,7 @@ lifeboard_module(hub
         players.c
         presence.c
         requests.c
+        rest.c
         rota.c
         shared_text.c
         sweep.c

@@ -93,15 +93,6 @@ void connection_end_view(Hub *hub, Connection *connection) {
         commands_watch(hub, connection, &connection->feed.watched);
 }
 
-void connection_rest_if_behind(Hub *hub, Connection *connection) {
-    bool sending = !message_is_empty(&connection->sending);
-    if (!feed_is_wasting_frames(&connection->feed, &hub->mirror, sending, hub->now_ns))
-        return;
-    feed_rest(&connection->feed);
-    connection_recount_view(hub, connection);
-    commands_watch(hub, connection, &connection->feed.watched);
-}
-
 void connection_leave_player(Hub *hub, Connection *connection) {
     if (connection->player->connection_count == 1)
         presence_leave(&hub->presence, connection->player);

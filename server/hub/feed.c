@@ -48,7 +48,9 @@ bool feed_needs_watch(const Feed *feed) {
     return feed->asked.serial > feed->watched.serial && feed->watched.serial == feed->shown.serial;
 }
 
-const Pan *feed_begin_watch(Feed *feed) {
+const Pan *feed_begin_watch(Feed *feed, int64_t now_ns) {
+    feed->is_resting = false;
+    feed->progress_ns = now_ns;
     feed->watched = feed->asked;
     feed->watched_from = 0;
     return &feed->watched;
@@ -95,27 +97,14 @@ bool feed_has_news(Feed *feed, const FeedSource *source) {
 
 // Resting
 
-static void count_version(void *count, ChunkVersion *version) {
-    *(int64_t *)count += version->image != NULL;
-}
-
-bool feed_is_wasting_frames(const Feed *feed, const Mirror *mirror, bool sending, int64_t now_ns) {
-    View view = feed->watched.view;
-    if (view.positions.w * view.positions.h <= BUSY_VIEW_CHUNKS ||
-        now_ns - feed->built_ns < WASTED_FRAMES_NS)
-        return false;
-    int64_t last_frame = mirror->frame - 1;
-    bool missed_last = rect_is_empty(feed->shown.view.positions)
-                           ? feed->watched_from > 0 && feed->watched_from <= last_frame
-                           : feed->frame < last_frame;
-    if (!sending && !missed_last)
-        return false;
-    int64_t changed = 0;
-    mirror_visit(mirror, view, last_frame, count_version, &changed);
-    return changed > BUSY_VIEW_CHUNKS;
+bool feed_has_missed(const Feed *feed, int64_t frame) {
+    if (rect_is_empty(feed->shown.view.positions))
+        return feed->watched_from > 0 && feed->watched_from <= frame;
+    return feed->frame < frame;
 }
 
 void feed_rest(Feed *feed) {
+    feed->is_resting = true;
     feed->asked.serial++;
     feed->shown.view = (View){0};
     feed->watched = feed->shown;
@@ -218,7 +207,7 @@ int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64
 
     int64_t skipped = panned ? 0 : number_max(mirror->frame - feed->frame - 1, 0);
     feed->shown = pan;
-    feed->built_ns = now_ns;
+    feed->progress_ns = now_ns;
     feed->frame = mirror->frame;
     feed->epoch = mirror->epoch;
     feed->generation = mirror->generation;

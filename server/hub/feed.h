@@ -29,7 +29,8 @@ typedef struct Feed {
     int64_t generation;
     int64_t population;
     int64_t presence_version;
-    int64_t built_ns;
+    int64_t progress_ns; // when it last began a frame or a watch
+    bool is_resting;
     Pacer pacer;
 } Feed;
 
@@ -60,7 +61,7 @@ static inline bool feed_has_view(const Feed *feed) {
 
 // Whether the board should now be told of the asked view; feed_begin_watch() says that it is.
 bool feed_needs_watch(const Feed *feed);
-const Pan *feed_begin_watch(Feed *feed);
+const Pan *feed_begin_watch(Feed *feed, int64_t now_ns);
 void feed_note_watched(Feed *feed, int64_t serial, int64_t from_frame);
 
 // Whether there is a frame to send. If the newer ones change nothing for it, it passes over them.
@@ -68,9 +69,8 @@ bool feed_has_news(Feed *feed, const FeedSource *source);
 // Builds that frame into an empty message, and returns how many it skipped.
 int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64_t now_ns);
 
-// Whether the board is copying many chunks in every frame for a client that takes none of them.
-// Ask just after a frame, with whether the client is still being sent an earlier one.
-bool feed_is_wasting_frames(const Feed *feed, const Mirror *mirror, bool sending, int64_t now_ns);
+// Whether it could have been sent that frame, and was not.
+bool feed_has_missed(const Feed *feed, int64_t frame);
 // Has the view go unwatched until the client is ready again. It then gets a snapshot.
 void feed_rest(Feed *feed);
 

@@ -35,7 +35,7 @@ Hub *hub_create(const HubConfig *config, const Transport *transport, Error *erro
     bandwidth_init(&hub->bandwidth, config->max_bandwidth);
     rota_init(&hub->rota);
     hub->overview_serial = -1;
-    hub->sweep_ns = NEVER_NS;
+    hub->sweep_ns = hub->rest_ends_ns = NEVER_NS;
 
     Roster roster = {restore_player, restore_ban, restore_invite, hub};
     if (!board_read_roster(config->board, &roster, error)) {
@@ -87,10 +87,9 @@ static void show_next_frame(Hub *hub) {
     if (goes_to_all && hub->now_ns + FRAME_INTERVAL_NS >= presence_deadline_ns(hub))
         presence_announce(&hub->presence, hub->now_ns);
     hub->seq_at_frame = hub->seq;
+    int64_t work = rest_measure_frame(frame);
     mirror_apply(&hub->mirror, frame, hub->now_ns);
-    if (frame->chunk_count > DEAR_FRAME_CHUNKS)
-        FOR_EACH_CONNECTION (hub, connection)
-            connection_rest_if_behind(hub, connection);
+    rest_after_frame(hub, work);
     frame_destroy(frame);
     hub->next_frame = NULL;
     rota_begin_round(hub);
@@ -162,6 +161,7 @@ void hub_work(Hub *hub) {
         presence_announce(&hub->presence, hub->now_ns);
         rota_begin_round(hub);
     }
+    rest_end_if_due(hub);
     bandwidth_wake_waiting(&hub->bandwidth, hub->now_ns, wake_for_bandwidth, hub);
     rota_work(hub);
     if (hub->now_ns >= hub->sweep_ns)
@@ -172,5 +172,5 @@ int64_t hub_deadline_ns(const Hub *hub) {
     if (rota_has_work(&hub->rota) || hub->next_frame)
         return hub->now_ns;
     return number_min(number_min(hub->sweep_ns, presence_deadline_ns(hub)),
-                      bandwidth_deadline_ns(&hub->bandwidth));
+                      number_min(hub->rest_ends_ns, bandwidth_deadline_ns(&hub->bandwidth)));
 }

@@ -145,7 +145,7 @@ static Due find_due(const Hub *hub, Connection *connection) {
         return DUE_NOTHING;
     // A pan goes to the board only once the client can be written to, and can pay for it.
     if (feed_needs_watch(&connection->feed))
-        return DUE_WATCH;
+        return rest_holds_back(hub, connection) ? DUE_NOTHING : DUE_WATCH;
     // After the status of a new epoch, a frame of the old one would only confuse.
     return has_news && hub->mirror.epoch == hub->status.epoch ? DUE_FRAME : DUE_NOTHING;
 }
@@ -167,7 +167,7 @@ void output_ask_to_write(Hub *hub, Connection *connection) {
 // The next frame will be about as long as the last.
 static bool is_long(const Connection *connection, Due due) {
     return due == DUE_REST_OF_MESSAGE ||
-           (due > DUE_REST_OF_MESSAGE && connection->frame_cost >= LONG_MESSAGE_COST);
+           (due == DUE_FRAME && connection->frame_cost >= LONG_MESSAGE_COST);
 }
 
 void output_wake(Hub *hub, Connection *connection) {
@@ -195,7 +195,7 @@ static Output close_output(const Connection *connection, char *bytes) {
 
 // It is paid for with the frame that shows it, which therefore need not wait.
 static void begin_watch(Hub *hub, Connection *connection) {
-    const Pan *pan = feed_begin_watch(&connection->feed);
+    const Pan *pan = feed_begin_watch(&connection->feed, hub->now_ns);
     commands_watch(hub, connection, pan);
     connection_recount_view(hub, connection);
     connection->watch_cost += (size_t)view_block_count(pan->view) * COST_PER_WATCHED_BLOCK;

@@ -108,7 +108,8 @@ struct Hub {
     SharedText *status_text; // NULL until someone needs it
     int64_t seq, seq_at_frame;
     Mirror mirror;
-    Frame *next_frame; // waits for the round of the last to end
+    Frame *next_frame;    // waits for the round of the last to end
+    int64_t rest_ends_ns; // NEVER_NS unless resting views must wait
     int64_t overview_serial;
     Buffer overview_map;
 
@@ -145,7 +146,6 @@ void connection_leave_player(Hub *hub, Connection *connection);
 // Works out its role anew, and returns whether that changed.
 bool connection_update_role(Hub *hub, Connection *connection);
 void connection_end_view(Hub *hub, Connection *connection);
-void connection_rest_if_behind(Hub *hub, Connection *connection);
 // After its asked or its watched view has changed.
 void connection_recount_view(Hub *hub, Connection *connection);
 
@@ -223,6 +223,15 @@ void rota_begin_round(Hub *hub);
 void rota_join_line(Rota *rota, Connection *connection);
 bool rota_has_work(const Rota *rota);
 void rota_work(Hub *hub);
+
+// rest.c: sparing the board the views that nobody can keep up with.
+
+// The work that it took, in chunks read. Ask before the mirror takes its images.
+int64_t rest_measure_frame(const Frame *frame);
+void rest_after_frame(Hub *hub, int64_t work);
+// Whether its asked view must wait to be watched.
+bool rest_holds_back(const Hub *hub, const Connection *connection);
+void rest_end_if_due(Hub *hub);
 
 // sweep.c: time-outs, and forgetting.
 

@@ -75,7 +75,8 @@ static void serve(Net *net, Socket *socket) {
 
     bool was_cut_short = lws_partial_buffered(socket->wsi);
     net->serving = socket;
-    net->was_called_back = false;
+    net->let_write = false;
+    socket->read_bytes = 0;
     lws_service_fd(net->context, &(struct pollfd){lws_get_socket_fd(socket->wsi), events, events});
     if (!net->serving)
         return;
@@ -83,7 +84,7 @@ static void serve(Net *net, Socket *socket) {
         socket->awaits_room = true;
     else if (was_cut_short)
         loop_serve_soon(socket, POLLOUT); // the library used this chance for the last write's rest
-    else if (!net->was_called_back || socket->closing)
+    else if (socket->closing || (events & POLLOUT && !net->let_write))
         net->turn_is_urgent = true; // it has business of its own, such as a close
 }
 

@@ -31,7 +31,10 @@ static int dispatch(struct lws *wsi, enum lws_callback_reasons reason, void *use
         websocket_receive(lws_get_opaque_user_data(wsi), in, length);
         return 0;
     case LWS_CALLBACK_RECEIVE_PONG:
-        websocket_note_heard(lws_get_opaque_user_data(wsi));
+        ((Socket *)lws_get_opaque_user_data(wsi))->unanswered_pings = 0;
+        return 0;
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+        loop_serve_soon(lws_get_opaque_user_data(wsi), POLLOUT); // for the library's answer
         return 0;
     case LWS_CALLBACK_WSI_DESTROY:
         // The one callback that comes exactly once, however far the socket got.

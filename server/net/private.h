@@ -37,7 +37,7 @@ typedef struct Socket {
 
     // As a WebSocket.
     Connection *connection;
-    size_t read_bytes; // since it was last seen to be worth another read
+    size_t read_bytes; // in the library's last read
     int unanswered_pings;
     bool wants_write, wants_ping, paused, closing, hung_up;
 } Socket;
@@ -64,7 +64,7 @@ struct Net {
     SocketList ready; // those worth serving before its next turn
     size_t ready_count;
     Socket *serving; // NULL once it has been freed
-    bool was_called_back;
+    bool let_write;  // whether the library has, while serving it
 
     size_t response_count;
     size_t download_bytes; // held for responses
@@ -116,7 +116,6 @@ void socket_free(Socket *socket);
 bool websocket_confirm(Socket *socket);
 bool websocket_open(Socket *socket);
 void websocket_receive(Socket *socket, const char *bytes, size_t length);
-void websocket_note_heard(Socket *socket);
 bool websocket_write(Socket *socket);
 void websocket_ping(Socket *socket);
 void websocket_want_write(void *socket);

@@ -77,14 +77,9 @@ bool websocket_open(Socket *socket) {
     return true;
 }
 
-void websocket_note_heard(Socket *socket) {
-    socket->unanswered_pings = 0;
-    socket->net->was_called_back = true;
-}
-
 void websocket_receive(Socket *socket, const char *bytes, size_t length) {
     bool last = lws_is_final_fragment(socket->wsi);
-    websocket_note_heard(socket);
+    socket->unanswered_pings = 0;
     hub_receive(socket->net->hub, socket->connection, bytes, length, last);
 
     // Epoll tells of input only as it comes, and the library takes one buffer or TLS record of it.
@@ -100,7 +95,7 @@ void websocket_receive(Socket *socket, const char *bytes, size_t length) {
 bool websocket_write(Socket *socket) {
     struct lws *wsi = socket->wsi;
     unsigned char *bytes = socket->net->output + LWS_PRE;
-    socket->net->was_called_back = true;
+    socket->net->let_write = true;
     // A second close would cut the connection before the peer has read the first.
     if (socket->closing)
         return true;

@@ -90,10 +90,12 @@
 #define MAX_WATCHED_BLOCKS 131072 // live or not; past it, too, only small views are granted
 #define SPRAWLING_VIEW_BLOCKS 128 // more than any screen touches: only a long, thin view does
 #define MAX_SPRAWLING_VIEWS 8
-// While frames are dear, a busy view goes unwatched if its client has taken none for a while.
-#define DEAR_FRAME_CHUNKS 1024
-#define BUSY_VIEW_CHUNKS 128
+// While frames are dear, a busy view rests if its client cannot take them. Work is in chunks read.
+#define DEAR_FRAME_WORK 512
+#define BUSY_VIEW_WORK 128
 #define WASTED_FRAMES_NS (250 * MILLISECOND_NS)
+#define REST_NS_PER_WORK_AND_CLIENT 1000
+#define LONGEST_REST_NS (10 * SECOND_NS)
 #define MAX_CACHED_TEXT_BYTES (64 * MIB)
 #define MAX_DIFF_AGE_NS (10 * SECOND_NS) // a client further behind gets a snapshot
 #define MAX_UNSENT_BYTES (256 * MIB)
