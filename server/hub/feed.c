@@ -61,7 +61,7 @@ void feed_note_watched(Feed *feed, int64_t serial, int64_t from_frame) {
         feed->watched_from = from_frame;
 }
 
-static bool can_show_watched(const Feed *feed, const Mirror *mirror) {
+bool feed_can_show_watched(const Feed *feed, const Mirror *mirror) {
     return feed->watched.serial > feed->shown.serial && feed->watched_from > 0 &&
            mirror->frame >= feed->watched_from;
 }
@@ -79,7 +79,7 @@ bool feed_has_reached(const Feed *feed, FeedMark mark) {
 
 bool feed_has_news(Feed *feed, const FeedSource *source) {
     const Mirror *mirror = source->mirror;
-    if (can_show_watched(feed, mirror))
+    if (feed_can_show_watched(feed, mirror))
         return true;
     if (rect_is_empty(feed->shown.view.positions))
         return false;
@@ -180,7 +180,7 @@ static void add_chunks(const Feed *feed, const FrameHead *head, View view, const
 
 int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64_t now_ns) {
     const Mirror *mirror = source->mirror;
-    Pan pan = can_show_watched(feed, mirror) ? feed->watched : feed->shown;
+    Pan pan = feed_can_show_watched(feed, mirror) ? feed->watched : feed->shown;
     bool panned = pan.serial != feed->shown.serial;
     if (!feed->shown.paced)
         pacer_reset(&feed->pacer);

@@ -64,6 +64,9 @@ bool feed_needs_watch(const Feed *feed);
 const Pan *feed_begin_watch(Feed *feed, int64_t now_ns);
 void feed_note_watched(Feed *feed, int64_t serial, int64_t from_frame);
 
+// Whether its next frame would be the first of the watched view.
+bool feed_can_show_watched(const Feed *feed, const Mirror *mirror);
+
 // Whether there is a frame to send. If the newer ones change nothing for it, it passes over them.
 bool feed_has_news(Feed *feed, const FeedSource *source);
 // Builds that frame into an empty message, and returns how many it skipped.

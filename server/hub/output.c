@@ -164,10 +164,12 @@ void output_ask_to_write(Hub *hub, Connection *connection) {
     sweep_schedule(hub);
 }
 
-// The next frame will be about as long as the last.
-static bool is_long(const Connection *connection, Due due) {
+// The next frame will be about as long as the last. But that of a new view is begun at once, since
+// until then the board must keep the view up to date for nobody.
+static bool is_long(const Hub *hub, const Connection *connection, Due due) {
     return due == DUE_REST_OF_MESSAGE ||
-           (due == DUE_FRAME && connection->frame_cost >= LONG_MESSAGE_COST);
+           (due == DUE_FRAME && connection->frame_cost >= LONG_MESSAGE_COST &&
+            !feed_can_show_watched(&connection->feed, &hub->mirror));
 }
 
 void output_wake(Hub *hub, Connection *connection) {
@@ -179,7 +181,7 @@ void output_wake(Hub *hub, Connection *connection) {
     Due due = find_due(hub, connection);
     if (!may_go(hub, connection, due))
         return;
-    if (is_long(connection, due))
+    if (is_long(hub, connection, due))
         rota_join_line(&hub->rota, connection);
     else
         output_ask_to_write(hub, connection);
