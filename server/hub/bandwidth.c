@@ -55,7 +55,7 @@ void bandwidth_join(Bandwidth *bandwidth, Share *share, void *owner) {
 
 double bandwidth_leave(Bandwidth *bandwidth, Share *share) {
     Account *account = &bandwidth->accounts[share->account];
-    double owed = account->debts[CURRENCY_BYTES];
+    double owed = bandwidth_holds_back(bandwidth, share) ? account->debts[CURRENCY_BYTES] : 0;
     for (Currency currency = 0; currency < CURRENCY_COUNT; currency++)
         set_debt(bandwidth, account, currency, 0);
     set_waiting(bandwidth, account, false);

@@ -46,7 +46,7 @@ typedef struct Bandwidth {
 void bandwidth_init(Bandwidth *bandwidth, size_t bytes_per_second);
 void bandwidth_free(Bandwidth *bandwidth);
 void bandwidth_join(Bandwidth *bandwidth, Share *share, void *owner);
-// Returns the bytes that it still owed.
+// Returns the bytes that it still owed, if those were enough to hold it back; else 0.
 double bandwidth_leave(Bandwidth *bandwidth, Share *share);
 
 void bandwidth_set_giving_way(Bandwidth *bandwidth, const Share *share, bool gives_way);

@@ -134,7 +134,7 @@ static void leave_bandwidth(Hub *hub, Connection *connection) {
     double owed = fmin(bandwidth_leave(&hub->bandwidth, &connection->share), FRAGMENT_BYTES);
     bucket_charge(&connection->address_use->requests,
                   rate_times(intake_request_rate(hub), ADDRESS_RATE_FACTOR),
-                  floor(owed / OWED_BYTES_PER_REQUEST), hub->now_ns);
+                  owed / OWED_BYTES_PER_REQUEST, hub->now_ns);
 }
 
 void hub_disconnect(Hub *hub, Connection *connection) {

@@ -69,10 +69,17 @@ void door_add_ban(Door *door, const Ban *ban) {
     door->bans[door->ban_count++] = *ban;
 }
 
-void door_remove_ban(Door *door, int64_t player) {
+const Ban *door_find_ban(const Door *door, int64_t player) {
     for (size_t i = 0; i < door->ban_count; i++)
         if (door->bans[i].player.id == player)
-            remove_item(door->bans, &door->ban_count, i, sizeof(Ban));
+            return &door->bans[i];
+    return NULL;
+}
+
+void door_remove_ban(Door *door, int64_t player) {
+    const Ban *ban = door_find_ban(door, player);
+    if (ban)
+        remove_item(door->bans, &door->ban_count, (size_t)(ban - door->bans), sizeof *ban);
 }
 
 bool door_bans_key(const Door *door, const Digest *key) {

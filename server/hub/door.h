@@ -34,6 +34,8 @@ void door_remove_invite(Door *door, int64_t id);
 void door_add_ban(Door *door, const Ban *ban);
 void door_remove_ban(Door *door, int64_t player);
 
+// NULL if there is none.
+const Ban *door_find_ban(const Door *door, int64_t player);
 bool door_bans_key(const Door *door, const Digest *key);
 bool door_bans_address(const Door *door, Address address);
 bool ban_covers_address(const Ban *ban, Address address);

@@ -96,6 +96,9 @@ bool moderation_ban(Hub *hub, Connection *admin, Request *request, Error *error)
                          MAX_BANS);
 
     Ban ban = {player->record, request->address, clock_wall_ms(&hub->config.clock)};
+    const Ban *earlier = door_find_ban(&hub->door, request->player);
+    if (earlier && earlier->by_address && !ban.by_address)
+        ban = *earlier; // only `unban` lifts anything
     Command *command = commands_create(admin, request);
     command->ban = memory_copy(&ban, sizeof ban);
     commands_submit(hub, admin, command);

@@ -53,7 +53,7 @@ static bool take_key(Hub *hub, Connection *connection, const Digest *key, Error 
 static bool handle_hello(Hub *hub, Connection *connection, Request *request, Error *error) {
     if (request->key) {
         Digest key = secret_digest(request->key);
-        if (door_bans_key(&hub->door, &key)) {
+        if (connection->pass.role != ROLE_ADMIN && door_bans_key(&hub->door, &key)) {
             moderation_close_banned(hub, connection);
             return true;
         }

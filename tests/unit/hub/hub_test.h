@@ -45,3 +45,28 @@ static inline void begin_endless_step(Client *admin) {
     assert_acked(client_ask(admin, "'type':'paste','pattern':'bo$2bo$3o!','x':0,'y':0"));
     client_send(admin, "'type':'step','generations':1e15");
 }
+
+static inline Client *add_viewer(Rig *rig, int side, const char *more_fields) {
+    Client *viewer = rig_guest(rig);
+    viewer->ignores_messages = true;
+    client_send(viewer, "'type':'pan','x':0,'y':0,'w':%d,'h':%d%s", side, side, more_fields);
+    return viewer;
+}
+
+static inline void reset_counts(Rig *rig) {
+    for (size_t i = 0; i < rig->client_count; i++) {
+        rig->clients[i]->message_count = 0;
+        rig->clients[i]->received_bytes = 0;
+    }
+}
+
+// A blinker in each chunk of a square, which makes every frame dear.
+static inline void start_blinkers(Client *admin, int chunks_across) {
+    Buffer rle = {0};
+    for (int i = 0; i < chunks_across * chunks_across; i++)
+        buffer_append_text(&rle, (i + 1) % chunks_across ? "3o61b" : "3o64$");
+    assert_acked(client_ask(admin, "'type':'paste','x':9,'y':9,'pattern':'%s!'", rle.data));
+    assert_acked(client_ask(admin, "'type':'speed','interval_ms':100"));
+    assert_acked(client_ask(admin, "'type':'start'"));
+    buffer_free(&rle);
+}

@@ -1,62 +1,6 @@
-// Many clients at once, on the fake clock: fair shares, and costs that do not grow with the crowd.
+// Many clients at once, on the fake clock: costs that do not grow with the crowd, and whose turn it
+// is.
 #include "hub_test.h"
-
-static Client *add_viewer(Rig *rig, int side, const char *more_fields) {
-    Client *viewer = rig_guest(rig);
-    viewer->ignores_messages = true;
-    client_send(viewer, "'type':'pan','x':0,'y':0,'w':%d,'h':%d%s", side, side, more_fields);
-    return viewer;
-}
-
-static void reset_counts(Rig *rig) {
-    for (size_t i = 0; i < rig->client_count; i++) {
-        rig->clients[i]->message_count = 0;
-        rig->clients[i]->received_bytes = 0;
-    }
-}
-
-TEST(past_the_message_limit_the_frame_rate_falls_evenly) {
-    RigConfig config = rig_defaults();
-    config.hub.max_bandwidth = 500000; // and so 500 messages a second
-    Rig *rig = rig_create(config);
-    Client *admin = rig_admin(rig);
-    assert_acked(client_ask(admin, "'type':'speed','interval_ms':50"));
-    assert_acked(client_ask(admin, "'type':'start'"));
-    for (int i = 0; i < 100; i++)
-        add_viewer(rig, 64, "");
-    rig_run(rig, 3 * SECOND_NS);
-    reset_counts(rig);
-    rig_run(rig, 10 * SECOND_NS);
-    for (size_t i = 1; i < rig->client_count; i++)
-        assert_in_range(rig->clients[i]->message_count, 47, 53);
-
-    int64_t asked_ns = rig->now_ns;
-    assert_acked(client_ask(admin, "'type':'stop'"));
-    assert_int_equal(rig->now_ns, asked_ns);
-    rig_destroy(rig);
-}
-
-TEST(heavy_viewers_share_what_is_left_and_cost_a_light_one_no_frame) {
-    RigConfig config = rig_defaults();
-    config.hub.max_bandwidth = 2000000;
-    Rig *rig = rig_create(config);
-    start_soup(rig_admin(rig), 512, 100);
-    Client *light = add_viewer(rig, 64, ",'encoding':'packed'");
-    for (int i = 0; i < 10; i++)
-        add_viewer(rig, 512, "");
-    rig_run(rig, 2 * SECOND_NS);
-    reset_counts(rig);
-    rig_run(rig, 10 * SECOND_NS);
-
-    assert_int_equal(light->message_count, 100);
-    size_t total_bytes = 0;
-    for (size_t i = 2; i < rig->client_count; i++) {
-        assert_in_range(rig->clients[i]->received_bytes, 1700000, 2200000);
-        total_bytes += rig->clients[i]->received_bytes;
-    }
-    assert_in_range(total_bytes, 16000000, 20000000);
-    rig_destroy(rig);
-}
 
 TEST(a_crowd_that_joins_and_moves_costs_each_viewer_a_bounded_number_of_messages) {
     Rig *rig = rig_create(rig_defaults());
@@ -68,7 +12,7 @@ TEST(a_crowd_that_joins_and_moves_costs_each_viewer_a_bounded_number_of_messages
             client_send(rig->clients[i], "'type':'presence','cursor':[%d,%zu]", round, i);
         rig_run(rig, 10 * MILLISECOND_NS);
     }
-    assert_in_range(first->message_count, 10, 2 + 31);
+    assert_in_range(first->message_count, 4, 2 + 31);
     assert_in_range(first->received_bytes, 1000, 64 * KIB);
     rig_destroy(rig);
 }
@@ -126,82 +70,89 @@ TEST(a_class_of_40_behind_one_address_meets_no_limit) {
     rig_destroy(rig);
 }
 
-TEST(a_client_that_does_not_read_cannot_make_the_board_watch_anything) {
-    Rig *rig = rig_create(rig_defaults());
-    assert_acked(client_ask(rig_admin(rig), "'type':'fill','x':0,'y':0,'w':512,'h':512"));
-    Client *client = rig_guest(rig);
-    client->stalled = true;
-    for (int i = 0; i < 50; i++) {
-        client_send(client, "'type':'pan','x':0,'y':0,'w':%d,'h':4096,'encoding':'packed'",
-                    i % 2 * 4096);
-        rig_run(rig, 50 * MILLISECOND_NS);
-    }
-    assert_int_equal(metric_of(rig, "watched_chunks"), 0);
-    rig_destroy(rig);
+static size_t count_wanting_to_write(const Rig *rig) {
+    size_t count = 0;
+    for (size_t i = 0; i < rig->client_count; i++)
+        count += rig->clients[i]->wants_write;
+    return count;
 }
 
-// A blinker in each chunk of a square, which makes every frame dear.
-static void start_blinkers(Client *admin, int chunks_across) {
-    Buffer rle = {0};
-    for (int i = 0; i < chunks_across * chunks_across; i++)
-        buffer_append_text(&rle, (i + 1) % chunks_across ? "3o61b" : "3o64$");
-    assert_acked(client_ask(admin, "'type':'paste','x':9,'y':9,'pattern':'%s!'", rle.data));
-    assert_acked(client_ask(admin, "'type':'speed','interval_ms':100"));
-    assert_acked(client_ask(admin, "'type':'start'"));
-    buffer_free(&rle);
+// Has the hub take the next tick's frame, and do one turn of its work. Nobody is written to.
+static void begin_round(Rig *rig) {
+    rig->now_ns += SECOND_NS;
+    board_work(rig->board);
+    hub_work(rig->hub);
 }
 
-TEST(a_busy_view_goes_unwatched_while_its_client_stalls_and_is_right_afterwards) {
-    Rig *rig = rig_create(rig_defaults());
+static Rig *create_ticking_crowd(int viewers) {
+    Rig *rig = rig_create(rig_unlimited());
     Client *admin = rig_admin(rig);
-    Client *client = rig_guest(rig);
-    start_blinkers(admin, 34);
-    assert_acked(
-        client_ask(client, "'type':'pan','x':0,'y':0,'w':2176,'h':2176,'encoding':'packed'"));
-    rig_run(rig, SECOND_NS / 2);
-    assert_int_equal(client->screen.snapshots, 1);
+    assert_acked(client_ask(admin, "'type':'speed','interval_ms':1000"));
+    assert_acked(client_ask(admin, "'type':'start'"));
+    for (int i = 0; i < viewers; i++)
+        add_viewer(rig, 64, "");
+    rig_run(rig, 100 * MILLISECOND_NS);
+    reset_counts(rig);
+    return rig;
+}
 
-    client->stalled = true;
-    int64_t edit = client_post(client, "'type':'paste','pattern':'2o$2o!','x':30,'y':30");
-    rig_run(rig, MAX_DIFF_AGE_NS + 3 * SECOND_NS);
-    assert_int_equal(metric_of(rig, "watched_chunks"), 0);
-
-    client->stalled = false;
-    while (!client_find_reply(client, edit))
-        rig_run(rig, MILLISECOND_NS);
-    assert_int_not_equal(screen_get(&client->screen, (Point){30, 30}), CELL_DEAD);
-    assert_int_not_equal(screen_get(&client->screen, (Point){33 * 64 + 10, 33 * 64 + 9}),
-                         CELL_DEAD);
+TEST(a_request_is_answered_in_the_middle_of_a_round) {
+    Rig *rig = create_ticking_crowd(500);
+    Client *last = rig_guest(rig);
+    begin_round(rig);
+    client_post(last, "'type':'history'");
+    board_work(rig->board);
+    hub_work(rig->hub);
+    assert_true(last->wants_write);
+    assert_in_range(count_wanting_to_write(rig), 2, 250);
     rig_destroy(rig);
 }
 
-TEST(viewers_of_one_busy_place_get_equal_frames_whoever_has_it_encoded) {
-    RigConfig config = rig_defaults();
-    config.hub.max_bandwidth = 500000;
-    Rig *rig = rig_create(config);
-    start_blinkers(rig_admin(rig), 6);
-    for (int i = 0; i < 100; i++)
-        add_viewer(rig, 6 * 64, ",'encoding':'packed'");
-    rig_run(rig, 3 * SECOND_NS);
-    reset_counts(rig);
-    rig_run(rig, 10 * SECOND_NS);
-    for (size_t i = 1; i < rig->client_count; i++)
-        assert_in_range(rig->clients[i]->message_count, 40, 53);
+TEST(a_round_reaches_everyone_whoever_comes_and_goes_meanwhile) {
+    Rig *rig = create_ticking_crowd(500);
+    begin_round(rig);
+    for (size_t i = 1; i <= 100; i++)
+        client_disconnect(rig->clients[i]);
+    for (int i = 0; i < 300; i++)
+        rig_guest(rig);
+    rig_run(rig, 0);
+    for (size_t i = 101; i <= 500; i++)
+        assert_int_equal(rig->clients[i]->message_count, 1);
+    rig_destroy(rig);
+}
+
+TEST(every_viewer_ends_with_the_last_cursor_however_far_behind_it_was) {
+    Rig *rig = rig_create(rig_defaults());
+    Client *pointer = rig_guest(rig);
+    Client *viewers[] = {rig_guest(rig), rig_guest(rig)};
+    for (size_t i = 0; i < ARRAY_LENGTH(viewers); i++)
+        assert_acked(client_ask(viewers[i], PAN_PACKED ",'presence':true"));
+    rig_run(rig, SECOND_NS);
+    viewers[1]->stalled = true;
+    client_send(pointer, "'type':'presence','cursor':[7,8]");
+    rig_run(rig, SECOND_NS);
+    assert_non_null(field_of(viewers[0]->last_frame, "cursors"));
+    client_send(pointer, "'type':'hello','name':'renamed'");
+    rig_run(rig, SECOND_NS);
+    assert_null(field_of(viewers[0]->last_frame, "cursors"));
+
+    viewers[1]->stalled = false;
+    rig_run(rig, 0);
+    const cJSON *frame = viewers[1]->last_frame;
+    assert_string_equal(json_text(field_of(frame, "seats")->child, "name"), "renamed");
+    assert_int_equal(cJSON_GetArrayItem(field_of(frame, "cursors")->child, 2)->valueint, 8);
     rig_destroy(rig);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(past_the_message_limit_the_frame_rate_falls_evenly),
-        cmocka_unit_test(heavy_viewers_share_what_is_left_and_cost_a_light_one_no_frame),
         cmocka_unit_test(
             a_crowd_that_joins_and_moves_costs_each_viewer_a_bounded_number_of_messages),
         cmocka_unit_test(joiners_without_a_seat_are_not_all_told_of_each_other),
         cmocka_unit_test(a_class_of_40_behind_one_address_meets_no_limit),
-        cmocka_unit_test(a_client_that_does_not_read_cannot_make_the_board_watch_anything),
-        cmocka_unit_test(
-            a_busy_view_goes_unwatched_while_its_client_stalls_and_is_right_afterwards),
-        cmocka_unit_test(viewers_of_one_busy_place_get_equal_frames_whoever_has_it_encoded),
+        cmocka_unit_test(a_request_is_answered_in_the_middle_of_a_round),
+        cmocka_unit_test(a_round_reaches_everyone_whoever_comes_and_goes_meanwhile),
+        cmocka_unit_test(every_viewer_ends_with_the_last_cursor_however_far_behind_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

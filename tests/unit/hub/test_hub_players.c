@@ -140,6 +140,17 @@ TEST(a_ban_follows_the_key_and_can_revert_in_the_same_act) {
     rig_destroy(rig);
 }
 
+TEST(a_second_ban_lifts_nothing_and_no_ban_shuts_out_an_admin) {
+    Rig *rig = rig_create(rig_defaults());
+    Client *admin = rig_admin(rig);
+    int64_t vandal = join_as(rig, rig_address(1), "k")->player;
+    assert_acked(client_ask(admin, "'type':'ban','address':true,'player':%" PRId64, vandal));
+    assert_acked(client_ask(admin, "'type':'ban','player':%" PRId64, vandal));
+    assert_int_equal(join_as(rig, rig_address(1), "new key")->close_code, 4003);
+    assert_acked(client_ask(rig_admin(rig), "'type':'hello','key':'k'"));
+    rig_destroy(rig);
+}
+
 TEST(an_address_ban_covers_the_whole_64_but_not_an_admin) {
     const Address home = {{0x20, 0x01, 0x0D, 0xB8, [15] = 1}};
     const Address same_network = {{0x20, 0x01, 0x0D, 0xB8, [8] = 7}};
@@ -209,6 +220,7 @@ int main(void) {
         cmocka_unit_test(someone_active_takes_the_seat_of_someone_idle),
         cmocka_unit_test(a_kick_closes_every_connection_of_the_player_who_may_return),
         cmocka_unit_test(a_ban_follows_the_key_and_can_revert_in_the_same_act),
+        cmocka_unit_test(a_second_ban_lifts_nothing_and_no_ban_shuts_out_an_admin),
         cmocka_unit_test(an_address_ban_covers_the_whole_64_but_not_an_admin),
         cmocka_unit_test(a_chat_or_a_list_does_not_pass_the_moderation_sent_before_it),
         cmocka_unit_test(a_hello_that_passes_a_waiting_edit_is_stored_all_the_same),
