@@ -15,6 +15,12 @@
 #define URGENT_GAP_PER_SOCKET_NS 4000
 // A socket that had room, and has been sent less than this since, is written to without a poll.
 #define UNPOLLED_BYTES (KERNEL_UNSENT_BYTES / 2)
+// The library takes one step at a turn, and a TLS handshake or a close has several.
+#define URGENT_TURNS 3
+
+void loop_hurry(Net *net) {
+    net->urgent_turns = URGENT_TURNS;
+}
 
 void loop_serve_soon(Socket *socket, short events) {
     if (!socket->ready_events) {
@@ -53,7 +59,7 @@ static void take_stirring(const Stirring *stirring) {
         loop_serve_soon(socket, POLLOUT);
     }
     if (stirring->has_input && !socket->connection)
-        socket->net->turn_is_urgent = true; // only the library knows when HTTP may be read
+        loop_hurry(socket->net); // only the library knows when HTTP may be read
     else if (stirring->has_input && !socket->paused)
         loop_serve_soon(socket, POLLIN);
 }
@@ -84,8 +90,8 @@ static void serve(Net *net, Socket *socket) {
         socket->awaits_room = true;
     else if (was_cut_short)
         loop_serve_soon(socket, POLLOUT); // the library used this chance for the last write's rest
-    else if (socket->closing || (events & POLLOUT && !net->let_write))
-        net->turn_is_urgent = true; // it has business of its own, such as a close
+    else if (!socket->connection || socket->closing || (events & POLLOUT && !net->let_write))
+        loop_hurry(net); // it has business of its own, such as a close
 }
 
 // One that is ready again meanwhile goes behind the others, and behind the hub's work.
@@ -95,7 +101,7 @@ static void serve_ready(Net *net) {
 }
 
 static int64_t next_turn_ns(const Net *net) {
-    bool urgent = net->turn_is_urgent || net->response_count > 0 || net->stopping;
+    bool urgent = net->urgent_turns > 0 || net->response_count > 0 || net->stopping;
     int64_t gap_ns = (int64_t)(net->websocket_count + net->http_count) *
                      (urgent ? URGENT_GAP_PER_SOCKET_NS : RELAXED_GAP_PER_SOCKET_NS);
     // The library neither reads nor ignores what a client sends during a response, and would spin.
@@ -105,10 +111,11 @@ static int64_t next_turn_ns(const Net *net) {
 
 // If it may wait, it does so until a socket or the waker has news.
 static bool take_turn(Net *net, bool may_wait) {
-    net->turn_is_urgent = false;
+    net->urgent_turns -= net->urgent_turns > 0;
     bool ok = lws_service(net->context, may_wait ? 0 : -1) >= 0;
     net->turned_ns = net_now_ns(net);
-    net->turn_is_urgent |= lws_service_adjust_timeout(net->context, 1, 0) == 0; // input kept back
+    if (lws_service_adjust_timeout(net->context, 1, 0) == 0)
+        loop_hurry(net); // it has kept some input back
     return ok;
 }
 

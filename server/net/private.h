@@ -60,7 +60,7 @@ struct Net {
     int64_t sweep_at_ns;
 
     int64_t turned_ns; // when the library last polled every socket
-    bool turn_is_urgent;
+    int urgent_turns;  // yet to come
     SocketList ready; // those worth serving before its next turn
     size_t ready_count;
     Socket *serving; // NULL once it has been freed
@@ -90,6 +90,8 @@ bool net_may_warn(Net *net);
 
 // Has the library try the socket for `events`, ahead of its next poll of them all.
 void loop_serve_soon(Socket *socket, short events);
+// Has the library's next few turns come soon, for work that only it can find.
+void loop_hurry(Net *net);
 // Asks for one callback in which the socket may be written to.
 void loop_ask_to_write(Socket *socket);
 // For a socket that is being freed.

@@ -181,7 +181,7 @@ bool socket_write(Socket *socket, size_t length, enum lws_write_protocol kind) {
 }
 
 void socket_drop(Socket *socket) {
-    socket->net->turn_is_urgent = true;
+    loop_hurry(socket->net);
     lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
 }
 

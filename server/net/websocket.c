@@ -156,7 +156,8 @@ void websocket_pause_reading(void *socket, bool paused) {
     if (self->paused != paused) {
         self->paused = paused;
         lws_rx_flow_control(self->wsi, !paused);
-        self->net->turn_is_urgent |= !paused;
+        if (!paused)
+            loop_hurry(self->net);
     }
 }
 

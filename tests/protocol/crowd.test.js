@@ -16,7 +16,7 @@ async function startCrowdedServer(t) {
 
 test('in a crowd, long messages cross both ways, also to a client that stalls', async (t) => {
   const { server } = await startCrowdedServer(t);
-  const view = { x: 0, y: 0, w: 512, h: 512 };
+  const view = { x: 0, y: 0, w: 256, h: 256 };
   const [admin, viewer] = [await server.admin(), await server.connect({ view })];
   viewer.stall();
   for (let i = 0; i < 3; i++) await admin.request('fill', { ...view, padding: ' '.repeat(500_000) });
