@@ -3,30 +3,29 @@
 
 #include "life/chunk.h"
 
-// Watching goes by blocks of 8x8 chunks, so that overlapping views share the work.
+// Watching goes by zones of 8x8 chunks, so that overlapping views share the work.
 enum {
-    BLOCK_SHIFT = 3,
-    BLOCK_SIDE = 1 << BLOCK_SHIFT,
-    BLOCK_CHUNKS = BLOCK_SIDE * BLOCK_SIDE,
+    ZONE_SHIFT = 3,
+    ZONE_SIDE = 1 << ZONE_SHIFT,
+    ZONE_CHUNKS = ZONE_SIDE * ZONE_SIDE,
 };
 
-typedef struct BlockKey {
+typedef struct ZoneKey {
     int64_t level;
     Point position;
-} BlockKey;
+} ZoneKey;
 
-// Chunks are numbered within their block in reading order.
-static inline int block_slot(Point chunk) {
-    return (int)((chunk.y & (BLOCK_SIDE - 1)) * BLOCK_SIDE + (chunk.x & (BLOCK_SIDE - 1)));
+// Chunks are numbered within their zone in reading order.
+static inline int zone_slot(Point chunk) {
+    return (int)((chunk.y & (ZONE_SIDE - 1)) * ZONE_SIDE + (chunk.x & (ZONE_SIDE - 1)));
 }
 
-static inline Point block_chunk(Point block, int slot) {
-    return (Point){block.x * BLOCK_SIDE + slot % BLOCK_SIDE,
-                   block.y * BLOCK_SIDE + slot / BLOCK_SIDE};
+static inline Point zone_chunk(Point zone, int slot) {
+    return (Point){zone.x * ZONE_SIDE + slot % ZONE_SIDE, zone.y * ZONE_SIDE + slot / ZONE_SIDE};
 }
 
 typedef struct FrameChunk {
-    BlockKey block;
+    ZoneKey zone;
     int slot;
     Chunk *image; // chunk_size() bytes; NULL if it is now empty, or no longer watched
 } FrameChunk;
@@ -39,7 +38,7 @@ typedef struct Frame {
     int64_t population;
     FrameChunk *chunks; // all that changed, and perhaps some that did not
     size_t chunk_count;
-    size_t watched_blocks;
+    size_t watched_zones;
 } Frame;
 
 // Takes NULL too.

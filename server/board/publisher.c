@@ -1,6 +1,6 @@
 // The publisher: knows what is watched, and makes frames of it.
 //
-// A frame costs one visit to each watched block, however many watch it, and a copy of each chunk
+// A frame costs one visit to each watched zone, however many watch it, and a copy of each chunk
 // whose stamp has changed. Comparing and encoding are left to the hub, off the board's thread.
 #include "board/publisher.h"
 
@@ -9,55 +9,55 @@
 
 #include <stdlib.h>
 
-typedef struct WatchedBlock {
-    BlockKey key;
+typedef struct WatchedZone {
+    ZoneKey key;
     int64_t watchers;
     uint64_t published; // a bit for each slot whose last published image had live cells
-    uint64_t stamps[BLOCK_CHUNKS];
-} WatchedBlock;
+    uint64_t stamps[ZONE_CHUNKS];
+} WatchedZone;
 
 struct Publisher {
-    Map views;  // connection -> View
-    Map blocks; // BlockKey -> WatchedBlock
+    Map views; // connection -> View
+    Map zones; // ZoneKey -> WatchedZone
     int64_t frame_number;
     int64_t epoch;
 };
 
-// A frame being made, at one of its blocks.
+// A frame being made, at one of its zones.
 typedef struct Survey {
     World *world;
     bool same_world; // stamps mean nothing from one world to the next
     Frame *frame;
     size_t capacity;
-    WatchedBlock *block;
+    WatchedZone *zone;
     uint64_t seen;
 } Survey;
 
 Publisher *publisher_create(void) {
     Publisher *publisher = memory_alloc(sizeof *publisher);
     publisher->views = map_make(sizeof(int64_t));
-    publisher->blocks = map_make(sizeof(BlockKey));
+    publisher->zones = map_make(sizeof(ZoneKey));
     return publisher;
 }
 
 void publisher_destroy(Publisher *publisher) {
     map_free_with_values(&publisher->views);
-    map_free_with_values(&publisher->blocks);
+    map_free_with_values(&publisher->zones);
     free(publisher);
 }
 
 static void add_watchers(Publisher *publisher, View view, int change) {
-    Rect blocks = rect_coarsen(view.positions, BLOCK_SHIFT);
-    for (int64_t y = blocks.y; y < blocks.y + blocks.h; y++) {
-        for (int64_t x = blocks.x; x < blocks.x + blocks.w; x++) {
-            BlockKey key = {view.level, {x, y}};
-            WatchedBlock *block = map_get(&publisher->blocks, &key);
-            if (!block) {
-                block = memory_alloc(sizeof *block);
-                block->key = key;
-                map_put(&publisher->blocks, &key, block);
+    Rect zones = rect_coarsen(view.positions, ZONE_SHIFT);
+    for (int64_t y = zones.y; y < zones.y + zones.h; y++) {
+        for (int64_t x = zones.x; x < zones.x + zones.w; x++) {
+            ZoneKey key = {view.level, {x, y}};
+            WatchedZone *zone = map_get(&publisher->zones, &key);
+            if (!zone) {
+                zone = memory_alloc(sizeof *zone);
+                zone->key = key;
+                map_put(&publisher->zones, &key, zone);
             }
-            block->watchers += change;
+            zone->watchers += change;
         }
     }
 }
@@ -81,42 +81,42 @@ static void add_chunk(Survey *survey, int slot, Chunk *image) {
     Frame *frame = survey->frame;
     frame->chunks = memory_reserve(frame->chunks, &survey->capacity, frame->chunk_count + 1,
                                    sizeof *frame->chunks);
-    frame->chunks[frame->chunk_count++] = (FrameChunk){survey->block->key, slot, image};
+    frame->chunks[frame->chunk_count++] = (FrameChunk){survey->zone->key, slot, image};
 }
 
 static bool survey_chunk(void *context, Point position, uint64_t stamp) {
     Survey *survey = context;
-    WatchedBlock *block = survey->block;
-    int slot = block_slot(position);
+    WatchedZone *zone = survey->zone;
+    int slot = zone_slot(position);
     survey->seen |= UINT64_C(1) << slot;
-    if (survey->same_world && block->published >> slot & 1 && block->stamps[slot] == stamp)
+    if (survey->same_world && zone->published >> slot & 1 && zone->stamps[slot] == stamp)
         return true;
 
     Chunk image;
-    world_read_chunk(survey->world, (int)block->key.level, position, &image);
-    block->stamps[slot] = stamp;
+    world_read_chunk(survey->world, (int)zone->key.level, position, &image);
+    zone->stamps[slot] = stamp;
     add_chunk(survey, slot, memory_copy(&image, chunk_size(&image)));
     return true;
 }
 
-// Returns true, having freed the block, if nobody watches it any more.
-static bool survey_block(void *value, void *context) {
-    WatchedBlock *block = value;
+// Returns true, having freed the zone, if nobody watches it any more.
+static bool survey_zone(void *value, void *context) {
+    WatchedZone *zone = value;
     Survey *survey = context;
-    survey->block = block;
+    survey->zone = zone;
     survey->seen = 0;
-    if (block->watchers) {
-        Rect one = {block->key.position.x, block->key.position.y, 1, 1};
-        world_visit_chunks(survey->world, (int)block->key.level, rect_refine(one, BLOCK_SHIFT),
+    if (zone->watchers) {
+        Rect one = {zone->key.position.x, zone->key.position.y, 1, 1};
+        world_visit_chunks(survey->world, (int)zone->key.level, rect_refine(one, ZONE_SHIFT),
                            survey_chunk, survey);
     }
-    for (uint64_t gone = block->published & ~survey->seen; gone; gone &= gone - 1)
+    for (uint64_t gone = zone->published & ~survey->seen; gone; gone &= gone - 1)
         add_chunk(survey, __builtin_ctzll(gone), NULL);
-    block->published = survey->seen;
+    zone->published = survey->seen;
 
-    if (block->watchers)
+    if (zone->watchers)
         return false;
-    free(block);
+    free(zone);
     return true;
 }
 
@@ -128,9 +128,9 @@ Frame *publisher_make_frame(Publisher *publisher, World *world, int64_t epoch) {
     frame->population = world_population(world);
 
     Survey survey = {.world = world, .same_world = epoch == publisher->epoch, .frame = frame};
-    map_remove_if(&publisher->blocks, survey_block, &survey);
+    map_remove_if(&publisher->zones, survey_zone, &survey);
     publisher->epoch = epoch;
-    frame->watched_blocks = publisher->blocks.count;
+    frame->watched_zones = publisher->zones.count;
     return frame;
 }
 

@@ -20,13 +20,13 @@ bool feed_view_of(const Request *pan, View *view, Error *error) {
         packed ? "pixels; ask for a higher level" : "cells; the packed encoding allows more");
 }
 
-int64_t view_block_count(View view) {
-    Rect blocks = rect_coarsen(view.positions, BLOCK_SHIFT);
-    return blocks.w * blocks.h;
+int64_t view_zone_count(View view) {
+    Rect zones = rect_coarsen(view.positions, ZONE_SHIFT);
+    return zones.w * zones.h;
 }
 
 bool view_is_sprawling(View view) {
-    return view_block_count(view) > SPRAWLING_VIEW_BLOCKS;
+    return view_zone_count(view) > SPRAWLING_VIEW_ZONES;
 }
 
 void feed_ask(Feed *feed, const Request *pan, View view) {

@@ -50,7 +50,7 @@ typedef struct FeedSource {
 bool feed_view_of(const Request *pan, View *view, Error *error);
 
 // What watching it costs the board in each frame, whether or not anything lives there.
-int64_t view_block_count(View view);
+int64_t view_zone_count(View view);
 bool view_is_sprawling(View view);
 void feed_ask(Feed *feed, const Request *pan, View view);
 void feed_end(Feed *feed);

@@ -6,12 +6,12 @@
 
 #include <stdlib.h>
 
-typedef struct MirrorBlock {
+typedef struct MirrorZone {
     int64_t changed_in; // the newest frame among its versions
     uint64_t gone;      // a bit for each slot whose version is empty
     int version_count;
-    ChunkVersion *versions[BLOCK_CHUNKS];
-} MirrorBlock;
+    ChunkVersion *versions[ZONE_CHUNKS];
+} MirrorZone;
 
 // Versions
 
@@ -64,15 +64,15 @@ static Chunk *inherit_image(ChunkVersion *old) {
 // Taking frames
 
 void mirror_init(Mirror *mirror) {
-    *mirror = (Mirror){.blocks = map_make(sizeof(BlockKey))};
+    *mirror = (Mirror){.zones = map_make(sizeof(ZoneKey))};
 }
 
 void mirror_free(Mirror *mirror) {
-    MirrorBlock *block;
-    for (size_t at = 0; (block = map_next(&mirror->blocks, &at));)
-        for (int slot = 0; slot < BLOCK_CHUNKS; slot++)
-            version_release(block->versions[slot]);
-    map_free_with_values(&mirror->blocks);
+    MirrorZone *zone;
+    for (size_t at = 0; (zone = map_next(&mirror->zones, &at));)
+        for (int slot = 0; slot < ZONE_CHUNKS; slot++)
+            version_release(zone->versions[slot]);
+    map_free_with_values(&mirror->zones);
 }
 
 static bool same_image(const Chunk *a, const Chunk *b) {
@@ -80,20 +80,20 @@ static bool same_image(const Chunk *a, const Chunk *b) {
 }
 
 static void apply_chunk(Mirror *mirror, FrameChunk *chunk, int64_t now_ns) {
-    MirrorBlock *block = map_get(&mirror->blocks, &chunk->block);
-    ChunkVersion *old = block ? block->versions[chunk->slot] : NULL;
+    MirrorZone *zone = map_get(&mirror->zones, &chunk->zone);
+    ChunkVersion *old = zone ? zone->versions[chunk->slot] : NULL;
     if (same_image(old ? old->image : NULL, chunk->image))
         return;
-    if (!block) {
-        block = memory_alloc(sizeof *block);
-        map_put(&mirror->blocks, &chunk->block, block);
+    if (!zone) {
+        zone = memory_alloc(sizeof *zone);
+        map_put(&mirror->zones, &chunk->zone, zone);
     }
 
     ChunkVersion *version = memory_alloc(sizeof *version);
     *version = (ChunkVersion){
         .holders = 1,
         .mirror = mirror,
-        .position = block_chunk(chunk->block.position, chunk->slot),
+        .position = zone_chunk(chunk->zone.position, chunk->slot),
         .image = chunk->image,
         .before = old ? inherit_image(old) : NULL,
         .since = mirror->frame,
@@ -106,16 +106,16 @@ static void apply_chunk(Mirror *mirror, FrameChunk *chunk, int64_t now_ns) {
     mirror->version_count++;
 
     uint64_t bit = UINT64_C(1) << chunk->slot;
-    if (block->gone & bit) {
-        block->gone &= ~bit;
+    if (zone->gone & bit) {
+        zone->gone &= ~bit;
         mirror->gone_count--;
     } else if (!version->image) {
-        block->gone |= bit;
+        zone->gone |= bit;
         mirror->gone_count++;
     }
-    block->version_count += !old;
-    block->versions[chunk->slot] = version;
-    block->changed_in = mirror->frame;
+    zone->version_count += !old;
+    zone->versions[chunk->slot] = version;
+    zone->changed_in = mirror->frame;
     version_release(old);
 }
 
@@ -124,7 +124,7 @@ void mirror_apply(Mirror *mirror, Frame *frame, int64_t now_ns) {
     mirror->epoch = frame->epoch;
     mirror->generation = frame->generation;
     mirror->population = frame->population;
-    mirror->watched_blocks = frame->watched_blocks;
+    mirror->watched_zones = frame->watched_zones;
     for (size_t i = 0; i < frame->chunk_count; i++)
         apply_chunk(mirror, &frame->chunks[i], now_ns);
 }
@@ -134,55 +134,55 @@ typedef struct Forgetting {
     int64_t until_ns;
 } Forgetting;
 
-// Returns true, having freed the block, if nothing is left in it.
-static bool forget_in_block(void *value, void *context) {
-    MirrorBlock *block = value;
+// Returns true, having freed the zone, if nothing is left in it.
+static bool forget_in_zone(void *value, void *context) {
+    MirrorZone *zone = value;
     const Forgetting *forgetting = context;
     Mirror *mirror = forgetting->mirror;
-    for (uint64_t gone = block->gone; gone; gone &= gone - 1) {
+    for (uint64_t gone = zone->gone; gone; gone &= gone - 1) {
         int slot = __builtin_ctzll(gone);
-        ChunkVersion *version = block->versions[slot];
+        ChunkVersion *version = zone->versions[slot];
         if (version->since_ns > forgetting->until_ns)
             continue;
         mirror->horizon = number_max(mirror->horizon, version->since);
         mirror->gone_count--;
-        block->gone &= ~(UINT64_C(1) << slot);
-        block->versions[slot] = NULL;
-        block->version_count--;
+        zone->gone &= ~(UINT64_C(1) << slot);
+        zone->versions[slot] = NULL;
+        zone->version_count--;
         version_release(version);
     }
-    if (block->version_count > 0)
+    if (zone->version_count > 0)
         return false;
-    free(block);
+    free(zone);
     return true;
 }
 
 void mirror_forget_gone(Mirror *mirror, int64_t until_ns) {
     if (mirror->gone_count > 0)
-        map_remove_if(&mirror->blocks, forget_in_block, &(Forgetting){mirror, until_ns});
+        map_remove_if(&mirror->zones, forget_in_zone, &(Forgetting){mirror, until_ns});
 }
 
 // Reading
 
-static const MirrorBlock *find_changed(const Mirror *mirror, BlockKey key, int64_t after_frame) {
-    const MirrorBlock *block = map_get(&mirror->blocks, &key);
-    return block && block->changed_in > after_frame ? block : NULL;
+static const MirrorZone *find_changed(const Mirror *mirror, ZoneKey key, int64_t after_frame) {
+    const MirrorZone *zone = map_get(&mirror->zones, &key);
+    return zone && zone->changed_in > after_frame ? zone : NULL;
 }
 
 bool mirror_has_changed(const Mirror *mirror, View view, int64_t after_frame) {
-    Rect blocks = rect_coarsen(view.positions, BLOCK_SHIFT);
-    for (int64_t y = blocks.y; y < blocks.y + blocks.h; y++)
-        for (int64_t x = blocks.x; x < blocks.x + blocks.w; x++)
-            if (find_changed(mirror, (BlockKey){view.level, {x, y}}, after_frame))
+    Rect zones = rect_coarsen(view.positions, ZONE_SHIFT);
+    for (int64_t y = zones.y; y < zones.y + zones.h; y++)
+        for (int64_t x = zones.x; x < zones.x + zones.w; x++)
+            if (find_changed(mirror, (ZoneKey){view.level, {x, y}}, after_frame))
                 return true;
     return false;
 }
 
-static void visit_block(const MirrorBlock *block, Rect positions, int64_t after_frame,
-                        VersionVisitor *visit, void *context) {
+static void visit_zone(const MirrorZone *zone, Rect positions, int64_t after_frame,
+                       VersionVisitor *visit, void *context) {
     for (int64_t y = positions.y; y < positions.y + positions.h; y++) {
         for (int64_t x = positions.x; x < positions.x + positions.w; x++) {
-            ChunkVersion *version = block->versions[block_slot((Point){x, y})];
+            ChunkVersion *version = zone->versions[zone_slot((Point){x, y})];
             if (version && version->since > after_frame)
                 visit(context, version);
         }
@@ -191,15 +191,15 @@ static void visit_block(const MirrorBlock *block, Rect positions, int64_t after_
 
 void mirror_visit(const Mirror *mirror, View view, int64_t after_frame, VersionVisitor *visit,
                   void *context) {
-    Rect blocks = rect_coarsen(view.positions, BLOCK_SHIFT);
-    for (int64_t y = blocks.y; y < blocks.y + blocks.h; y++) {
-        for (int64_t x = blocks.x; x < blocks.x + blocks.w; x++) {
-            const MirrorBlock *block =
-                find_changed(mirror, (BlockKey){view.level, {x, y}}, after_frame);
-            Rect whole = rect_refine((Rect){x, y, 1, 1}, BLOCK_SHIFT);
-            if (block)
-                visit_block(block, rect_intersect(whole, view.positions), after_frame, visit,
-                            context);
+    Rect zones = rect_coarsen(view.positions, ZONE_SHIFT);
+    for (int64_t y = zones.y; y < zones.y + zones.h; y++) {
+        for (int64_t x = zones.x; x < zones.x + zones.w; x++) {
+            const MirrorZone *zone =
+                find_changed(mirror, (ZoneKey){view.level, {x, y}}, after_frame);
+            Rect whole = rect_refine((Rect){x, y, 1, 1}, ZONE_SHIFT);
+            if (zone)
+                visit_zone(zone, rect_intersect(whole, view.positions), after_frame, visit,
+                           context);
         }
     }
 }

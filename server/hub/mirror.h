@@ -16,10 +16,10 @@ typedef struct Mirror {
     int64_t generation;
     int64_t population;
 
-    Map blocks;
+    Map zones;
     size_t version_count; // those held by messages included
     size_t gone_count;
-    size_t watched_blocks; // empty ones included, which only the board holds
+    size_t watched_zones; // empty ones included, which only the board holds
     size_t text_bytes;
 } Mirror;
 

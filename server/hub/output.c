@@ -200,7 +200,7 @@ static void begin_watch(Hub *hub, Connection *connection) {
     const Pan *pan = feed_begin_watch(&connection->feed, hub->now_ns);
     commands_watch(hub, connection, pan);
     connection_recount_view(hub, connection);
-    connection->watch_cost += (size_t)view_block_count(pan->view) * COST_PER_WATCHED_BLOCK;
+    connection->watch_cost += (size_t)view_zone_count(pan->view) * COST_PER_WATCHED_ZONE;
 }
 
 static void begin_message(Hub *hub, Connection *connection, Due due) {

@@ -83,7 +83,7 @@ static bool has_room_for(const Hub *hub, const Connection *connection, View view
     if (connection->role == ROLE_ADMIN || view.positions.w * view.positions.h <= SMALL_VIEW_CHUNKS)
         return true;
     if (hub->mirror.version_count > MAX_MIRRORED_CHUNKS ||
-        hub->mirror.watched_blocks > MAX_WATCHED_BLOCKS)
+        hub->mirror.watched_zones > MAX_WATCHED_ZONES)
         return error_set(error, ERROR_RATE_LIMITED,
                          "too much of the board is being watched; ask for a smaller view");
     return !view_is_sprawling(view) || connection->is_sprawling ||

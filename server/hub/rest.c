@@ -54,7 +54,7 @@ static bool rest_if_wasteful(Hub *hub, Connection *connection) {
 int64_t rest_measure_frame(const Frame *frame) {
     int64_t work = 0;
     for (size_t i = 0; i < frame->chunk_count; i++)
-        work += frame->chunks[i].image ? work_per_chunk(frame->chunks[i].block.level) : 0;
+        work += frame->chunks[i].image ? work_per_chunk(frame->chunks[i].zone.level) : 0;
     return work;
 }
 

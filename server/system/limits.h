@@ -87,8 +87,8 @@
 #define MAX_PACKED_VIEW_PIXELS (INT64_C(1) << 24)
 #define MAX_MIRRORED_CHUNKS 200000 // past it, only small views are granted
 #define SMALL_VIEW_CHUNKS 64
-#define MAX_WATCHED_BLOCKS 131072 // live or not; past it, too, only small views are granted
-#define SPRAWLING_VIEW_BLOCKS 128 // more than any screen touches: only a long, thin view does
+#define MAX_WATCHED_ZONES 131072 // live or not; past it, too, only small views are granted
+#define SPRAWLING_VIEW_ZONES 128 // more than any screen touches: only a long, thin view does
 #define MAX_SPRAWLING_VIEWS 8
 // While frames are dear, a busy view rests if its client cannot take them. Work is in chunks read.
 #define DEAR_FRAME_WORK 512
@@ -106,7 +106,7 @@
 #define BYTES_PER_MESSAGE 1000.0                   // so that 50 MB a second is also 50,000 messages
 // Work, in bytes of bandwidth.
 #define COST_PER_ENCODED_CHUNK 500
-#define COST_PER_WATCHED_BLOCK 1000
+#define COST_PER_WATCHED_ZONE 1000
 #define LONG_MESSAGE_COST (32 * KIB) // from which a client's frames give way to the others'
 #define OWED_BYTES_PER_REQUEST 4000  // charged to its address, for what a client owes as it leaves
 #define PRESENCE_BANDWIDTH_PART 0.1
