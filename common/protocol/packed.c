@@ -20,18 +20,17 @@ enum {
 // Bits go into bytes, high bit first, and become digits at the end.
 typedef struct BitWriter {
     uint8_t *next;    // the byte being filled, with room for a whole word from there
-    uint64_t pending; // its bits so far, at the top
+    uint64_t pending; // ends with that byte's bits so far
     int pending_count;
 } BitWriter;
 
 // It stores a word every time, since a branch on whether one is full would often be mispredicted.
 static inline void put_bits(BitWriter *writer, uint32_t bits, int count) {
     writer->pending_count += count;
-    writer->pending |= (uint64_t)bits << (64 - writer->pending_count);
-    uint64_t word = htobe64(writer->pending);
+    writer->pending = writer->pending << count | bits;
+    uint64_t word = htobe64(writer->pending << (64 - writer->pending_count));
     memcpy(writer->next, &word, sizeof word);
     writer->next += writer->pending_count >> 3;
-    writer->pending <<= writer->pending_count & ~7;
     writer->pending_count &= 7;
 }
 

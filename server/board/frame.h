@@ -39,6 +39,7 @@ typedef struct Frame {
     FrameChunk *chunks; // all that changed, and perhaps some that did not
     size_t chunk_count;
     size_t watched_zones;
+    bool covers_far; // if not, it says nothing of the levels above 0
 } Frame;
 
 // Takes NULL too.

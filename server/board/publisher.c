@@ -16,11 +16,15 @@ typedef struct WatchedZone {
     uint64_t stamps[ZONE_CHUNKS];
 } WatchedZone;
 
+typedef struct Zones {
+    Map by_key;           // ZoneKey -> WatchedZone
+    int64_t world_number; // that their stamps are from
+} Zones;
+
 struct Publisher {
     Map views; // connection -> View
-    Map zones; // ZoneKey -> WatchedZone
+    Zones near, far;
     int64_t frame_number;
-    int64_t epoch;
 };
 
 // A frame being made, at one of its zones.
@@ -36,26 +40,29 @@ typedef struct Survey {
 Publisher *publisher_create(void) {
     Publisher *publisher = memory_alloc(sizeof *publisher);
     publisher->views = map_make(sizeof(int64_t));
-    publisher->zones = map_make(sizeof(ZoneKey));
+    publisher->near.by_key = map_make(sizeof(ZoneKey));
+    publisher->far.by_key = map_make(sizeof(ZoneKey));
     return publisher;
 }
 
 void publisher_destroy(Publisher *publisher) {
     map_free_with_values(&publisher->views);
-    map_free_with_values(&publisher->zones);
+    map_free_with_values(&publisher->near.by_key);
+    map_free_with_values(&publisher->far.by_key);
     free(publisher);
 }
 
 static void add_watchers(Publisher *publisher, View view, int change) {
+    Map *by_key = view.level == 0 ? &publisher->near.by_key : &publisher->far.by_key;
     Rect zones = rect_coarsen(view.positions, ZONE_SHIFT);
     for (int64_t y = zones.y; y < zones.y + zones.h; y++) {
         for (int64_t x = zones.x; x < zones.x + zones.w; x++) {
             ZoneKey key = {view.level, {x, y}};
-            WatchedZone *zone = map_get(&publisher->zones, &key);
+            WatchedZone *zone = map_get(by_key, &key);
             if (!zone) {
                 zone = memory_alloc(sizeof *zone);
                 zone->key = key;
-                map_put(&publisher->zones, &key, zone);
+                map_put(by_key, &key, zone);
             }
             zone->watchers += change;
         }
@@ -75,6 +82,10 @@ void publisher_watch(Publisher *publisher, int64_t connection, View view) {
 
 int64_t publisher_frame_number(const Publisher *publisher) {
     return publisher->frame_number;
+}
+
+bool publisher_has_near_views(const Publisher *publisher) {
+    return publisher->near.by_key.count > 0;
 }
 
 static void add_chunk(Survey *survey, int slot, Chunk *image) {
@@ -120,18 +131,29 @@ static bool survey_zone(void *value, void *context) {
     return true;
 }
 
-Frame *publisher_make_frame(Publisher *publisher, World *world, int64_t epoch) {
+static void survey_zones(Publisher *publisher, Zones *zones, World *world, int64_t world_number,
+                         Frame *frame) {
+    Survey survey = {.world = world,
+                     .same_world = world_number == zones->world_number,
+                     .frame = frame,
+                     .capacity = frame->chunk_count};
+    map_remove_if(&zones->by_key, survey_zone, &survey);
+    zones->world_number = world_number;
+    frame->watched_zones = publisher->near.by_key.count + publisher->far.by_key.count;
+}
+
+Frame *publisher_make_frame(Publisher *publisher, World *world, int64_t world_number) {
     Frame *frame = memory_alloc(sizeof *frame);
     frame->number = ++publisher->frame_number;
-    frame->epoch = epoch;
     frame->generation = world_generation(world);
     frame->population = world_population(world);
-
-    Survey survey = {.world = world, .same_world = epoch == publisher->epoch, .frame = frame};
-    map_remove_if(&publisher->zones, survey_zone, &survey);
-    publisher->epoch = epoch;
-    frame->watched_zones = publisher->zones.count;
+    survey_zones(publisher, &publisher->near, world, world_number, frame);
     return frame;
+}
+
+void publisher_add_far_views(Publisher *publisher, World *world, Frame *frame) {
+    survey_zones(publisher, &publisher->far, world, publisher->near.world_number, frame);
+    frame->covers_far = true;
 }
 
 void frame_destroy(Frame *frame) {

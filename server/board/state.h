@@ -81,15 +81,21 @@ typedef struct Tick {
     bool overruns;            // there is no time to spare between ticks
 } Tick;
 
+// The time that one part of the frames takes, and so how soon it may come again.
+typedef struct FrameBudget {
+    Bucket spent;
+    int64_t cost_ns; // last time
+    int64_t due_ns;
+} FrameBudget;
+
 typedef struct Publishing {
     Publisher *publisher;
     bool wanted;
-    int64_t due_ns;
+    bool far_is_behind;      // the last frame left the zoomed-out views out
     int64_t wanted_since_ns; // and due, but waiting for the tick; else 0
-    int64_t cost_ns;    // of the last frame
-    int64_t generation; // of the last frame
-    bool has_new_view;  // since then
-    Bucket time_spent;
+    FrameBudget near, far;
+    int64_t generation;   // of the last frame
+    bool has_new_view;    // since then
     int64_t world_number; // rises whenever the world is swapped
 } Publishing;
 

@@ -61,9 +61,21 @@ void feed_note_watched(Feed *feed, int64_t serial, int64_t from_frame) {
         feed->watched_from = from_frame;
 }
 
-bool feed_can_show_watched(const Feed *feed, const Mirror *mirror) {
+static bool is_watched_by(const Feed *feed, const Moment *moment) {
     return feed->watched.serial > feed->shown.serial && feed->watched_from > 0 &&
-           mirror->frame >= feed->watched_from;
+           moment->frame >= feed->watched_from;
+}
+
+bool feed_can_show_watched(const Feed *feed, const Mirror *mirror) {
+    return is_watched_by(feed, mirror_moment(mirror, feed->watched.view));
+}
+
+static const Pan *next_pan(const Feed *feed, const Mirror *mirror) {
+    return feed_can_show_watched(feed, mirror) ? &feed->watched : &feed->shown;
+}
+
+const Moment *feed_next_moment(const Feed *feed, const Mirror *mirror) {
+    return mirror_moment(mirror, next_pan(feed, mirror)->view);
 }
 
 // Progress
@@ -81,17 +93,19 @@ bool feed_has_news(Feed *feed, const FeedSource *source) {
     const Mirror *mirror = source->mirror;
     if (feed_can_show_watched(feed, mirror))
         return true;
-    if (rect_is_empty(feed->shown.view.positions))
+    // While a zoomed-out view waits for its first frame, the one that it replaces is unwatched.
+    const Moment *now = mirror_moment(mirror, feed->shown.view);
+    if (rect_is_empty(feed->shown.view.positions) || is_watched_by(feed, now))
         return false;
     if (feed->shown.presence && feed->presence_version < source->presence->announced)
         return true;
-    if (feed->frame == mirror->frame)
+    if (feed->frame == now->frame)
         return false;
-    if (feed->generation != mirror->generation || feed->population != mirror->population ||
-        feed->epoch != mirror->epoch || feed->frame < mirror->horizon ||
+    if (feed->generation != now->generation || feed->population != now->population ||
+        feed->epoch != now->epoch || feed->frame < mirror->horizon ||
         mirror_has_changed(mirror, feed->shown.view, feed->frame))
         return true;
-    feed->frame = mirror->frame;
+    feed->frame = now->frame;
     return false;
 }
 
@@ -146,8 +160,9 @@ static void check_one_step_behind(void *context, ChunkVersion *chunk) {
 
 static bool needs_snapshot(const Feed *feed, const Pan *pan, const Mirror *mirror) {
     const Pan *shown = &feed->shown;
-    if (rect_is_empty(shown->view.positions) || feed->epoch != mirror->epoch ||
-        feed->frame < mirror->horizon || pan->encoding != shown->encoding)
+    if (rect_is_empty(shown->view.positions) ||
+        feed->epoch != mirror_moment(mirror, pan->view)->epoch || feed->frame < mirror->horizon ||
+        pan->encoding != shown->encoding)
         return true;
     if (pan->encoding == ENCODING_PACKED)
         return pan->view.level != shown->view.level || pan->presence != shown->presence;
@@ -180,7 +195,8 @@ static void add_chunks(const Feed *feed, const FrameHead *head, View view, const
 
 int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64_t now_ns) {
     const Mirror *mirror = source->mirror;
-    Pan pan = feed_can_show_watched(feed, mirror) ? feed->watched : feed->shown;
+    Pan pan = *next_pan(feed, mirror);
+    const Moment *now = mirror_moment(mirror, pan.view);
     bool panned = pan.serial != feed->shown.serial;
     if (!feed->shown.paced)
         pacer_reset(&feed->pacer);
@@ -188,8 +204,8 @@ int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64
     FrameHead head = {
         .snapshot = needs_snapshot(feed, &pan, mirror),
         .encoding = pan.encoding,
-        .generation = mirror->generation,
-        .population = mirror->population,
+        .generation = now->generation,
+        .population = now->population,
         .number = pacer_begin_frame(&feed->pacer, now_ns),
     };
     head.view = head.snapshot || panned ? &pan.view : NULL;
@@ -205,12 +221,12 @@ int64_t feed_build(Feed *feed, const FeedSource *source, Message *message, int64
     buffer_append_text(&message->own, FRAME_END);
     message_add_own(message);
 
-    int64_t skipped = panned ? 0 : number_max(mirror->frame - feed->frame - 1, 0);
+    int64_t skipped = panned ? 0 : number_max(now->frame_before - feed->frame, 0);
     feed->shown = pan;
     feed->progress_ns = now_ns;
-    feed->frame = mirror->frame;
-    feed->epoch = mirror->epoch;
-    feed->generation = mirror->generation;
-    feed->population = mirror->population;
+    feed->frame = now->frame;
+    feed->epoch = now->epoch;
+    feed->generation = now->generation;
+    feed->population = now->population;
     return skipped;
 }

@@ -66,6 +66,8 @@ void feed_note_watched(Feed *feed, int64_t serial, int64_t from_frame);
 
 // Whether its next frame would be the first of the watched view.
 bool feed_can_show_watched(const Feed *feed, const Mirror *mirror);
+// What its next frame would show.
+const Moment *feed_next_moment(const Feed *feed, const Mirror *mirror);
 
 // Whether there is a frame to send. If the newer ones change nothing for it, it passes over them.
 bool feed_has_news(Feed *feed, const FeedSource *source);

@@ -83,7 +83,8 @@ static void show_next_frame(Hub *hub) {
     if (!frame)
         return;
     // Presence goes a little early to ride in a frame, unless that only answers someone's pan.
-    bool goes_to_all = frame->generation != hub->mirror.generation || hub->seq != hub->seq_at_frame;
+    bool goes_to_all =
+        frame->generation != hub->mirror.newest.generation || hub->seq != hub->seq_at_frame;
     if (goes_to_all && hub->now_ns + FRAME_INTERVAL_NS >= presence_deadline_ns(hub))
         presence_announce(&hub->presence, hub->now_ns);
     hub->seq_at_frame = hub->seq;

@@ -96,7 +96,7 @@ static void apply_chunk(Mirror *mirror, FrameChunk *chunk, int64_t now_ns) {
         .position = zone_chunk(chunk->zone.position, chunk->slot),
         .image = chunk->image,
         .before = old ? inherit_image(old) : NULL,
-        .since = mirror->frame,
+        .since = mirror->newest.frame,
         .before_since = old ? old->since : 0,
         .since_ns = now_ns,
     };
@@ -115,15 +115,18 @@ static void apply_chunk(Mirror *mirror, FrameChunk *chunk, int64_t now_ns) {
     }
     zone->version_count += !old;
     zone->versions[chunk->slot] = version;
-    zone->changed_in = mirror->frame;
+    zone->changed_in = mirror->newest.frame;
     version_release(old);
 }
 
+static Moment moment_after(const Moment *last, const Frame *frame) {
+    return (Moment){frame->number, last->frame, frame->epoch, frame->generation, frame->population};
+}
+
 void mirror_apply(Mirror *mirror, Frame *frame, int64_t now_ns) {
-    mirror->frame = frame->number;
-    mirror->epoch = frame->epoch;
-    mirror->generation = frame->generation;
-    mirror->population = frame->population;
+    mirror->newest = moment_after(&mirror->newest, frame);
+    if (frame->covers_far)
+        mirror->far = moment_after(&mirror->far, frame);
     mirror->watched_zones = frame->watched_zones;
     for (size_t i = 0; i < frame->chunk_count; i++)
         apply_chunk(mirror, &frame->chunks[i], now_ns);

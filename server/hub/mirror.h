@@ -9,12 +9,19 @@
 #include "board/frame.h"
 #include "protocol/frame_text.h"
 
-typedef struct Mirror {
-    int64_t frame;   // 0 before the first
-    int64_t horizon; // there are diffs from this frame and later ones
+// Which frame the chunks of some levels are as of.
+typedef struct Moment {
+    int64_t frame; // 0 before the first
+    int64_t frame_before;
     int64_t epoch;
     int64_t generation;
     int64_t population;
+} Moment;
+
+typedef struct Mirror {
+    Moment newest;   // level 0 is as of this
+    Moment far;      // and the others as of this, since not every frame covers them
+    int64_t horizon; // there are diffs from this frame and later ones
 
     Map zones;
     size_t version_count; // those held by messages included
@@ -42,6 +49,10 @@ typedef struct ChunkVersion {
 void mirror_init(Mirror *mirror);
 // No message holds a version any more.
 void mirror_free(Mirror *mirror);
+
+static inline const Moment *mirror_moment(const Mirror *mirror, View view) {
+    return view.level == 0 ? &mirror->newest : &mirror->far;
+}
 
 // Takes the images that it needs out of the frame.
 void mirror_apply(Mirror *mirror, Frame *frame, int64_t now_ns);

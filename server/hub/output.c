@@ -147,7 +147,9 @@ static Due find_due(const Hub *hub, Connection *connection) {
     if (feed_needs_watch(&connection->feed))
         return rest_holds_back(hub, connection) ? DUE_NOTHING : DUE_WATCH;
     // After the status of a new epoch, a frame of the old one would only confuse.
-    return has_news && hub->mirror.epoch == hub->status.epoch ? DUE_FRAME : DUE_NOTHING;
+    return has_news && feed_next_moment(&connection->feed, &hub->mirror)->epoch == hub->status.epoch
+               ? DUE_FRAME
+               : DUE_NOTHING;
 }
 
 static bool may_go(Hub *hub, Connection *connection, Due due) {

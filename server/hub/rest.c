@@ -27,7 +27,7 @@ static void count_chunk(void *context, ChunkVersion *version) {
 
 // In a mostly quiet view, a snapshot would cost far more than the diffs that it replaces.
 static bool is_busy(const Mirror *mirror, View view) {
-    Activity activity = {.frame = mirror->frame};
+    Activity activity = {.frame = mirror->newest.frame};
     mirror_visit(mirror, view, 0, count_chunk, &activity);
     return activity.changed * work_per_chunk(view.level) > BUSY_VIEW_WORK &&
            activity.changed * 4 > activity.live;
@@ -38,7 +38,10 @@ static bool is_behind(const Hub *hub, const Connection *connection) {
     if (sending && bandwidth_holds_back(&hub->bandwidth, &connection->share))
         return true;
     return hub->now_ns - connection->feed.progress_ns >= WASTED_FRAMES_NS &&
-           (sending || feed_has_missed(&connection->feed, hub->mirror.frame - 1));
+           (sending ||
+            feed_has_missed(
+                &connection->feed,
+                mirror_moment(&hub->mirror, connection->feed.watched.view)->frame_before));
 }
 
 static bool rest_if_wasteful(Hub *hub, Connection *connection) {

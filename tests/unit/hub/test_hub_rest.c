@@ -1,4 +1,4 @@
-// What the board is spared for clients that do not take their frames.
+// What the board is spared: frames that a client would not take, and dear zoomed-out ones.
 #include "hub_test.h"
 
 #define PAN_WIDE "'type':'pan','x':0,'y':0,'w':2176,'h':2176,'encoding':'packed'"
@@ -93,6 +93,64 @@ TEST(a_mostly_still_view_does_not_rest_since_its_diffs_are_small) {
     rig_destroy(rig);
 }
 
+// A blinker in each of 64 x 64 chunks at level 1.
+static Rig *create_sprawl(void) {
+    Rig *rig = rig_create(rig_unlimited());
+    Client *admin = rig_admin(rig);
+    Buffer rle = {0};
+    for (int i = 0; i < 64 * 64; i++)
+        buffer_append_text(&rle, (i + 1) % 64 ? "3o125b" : "3o128$");
+    assert_acked(client_ask(admin, "'type':'paste','x':9,'y':9,'pattern':'%s!'", rle.data));
+    assert_acked(client_ask(admin, "'type':'speed','interval_ms':40"));
+    assert_acked(client_ask(admin, "'type':'start'"));
+    buffer_free(&rle);
+    return rig;
+}
+
+TEST(a_dear_zoomed_out_view_pays_with_its_own_frames_and_not_with_those_of_others) {
+    Rig *rig = create_sprawl();
+    Client *far = add_viewer(rig, 8192, ",'encoding':'packed','level':1");
+    rig_run(rig, SECOND_NS / 5);
+    reset_counts(rig);
+    rig_run(rig, SECOND_NS / 5);
+    assert_int_equal(far->message_count, 5);
+
+    Client *near = add_viewer(rig, 64, "");
+    rig_run(rig, SECOND_NS / 2);
+    reset_counts(rig);
+    rig_run(rig, SECOND_NS);
+    assert_int_equal(near->message_count, 25);
+    assert_in_range(far->message_count, 10, 20);
+    rig_destroy(rig);
+}
+
+TEST(a_view_that_frames_leave_out_is_never_wrong_and_is_current_by_its_ack) {
+    Rig *rig = create_sprawl();
+    add_viewer(rig, 8192, ",'encoding':'packed','level':1");
+    add_viewer(rig, 64, "");
+    rig_run(rig, SECOND_NS / 2);
+
+    Client *client = rig_guest(rig);
+    for (int i = 0; i < 3; i++) {
+        assert_acked(client_ask(client, "'type':'pan','x':1024,'y':0,'w':64,'h':64"));
+        int64_t pan = client_post(client, "'type':'pan','x':1024,'y':0,'w':128,'h':128,"
+                                          "'encoding':'packed','level':1");
+        while (!client_find_reply(client, pan)) {
+            assert_int_not_equal(screen_get(&client->screen, (Point){1034, 9}), CELL_DEAD);
+            rig_run(rig, MILLISECOND_NS);
+        }
+    }
+    int64_t generation = json_integer(client_ask(rig->clients[0], "'type':'stop'"), "generation");
+    assert_acked(client_ask(client, "'type':'toggle','x':1064,'y':40"));
+    assert_int_equal(json_integer(client->last_frame, "generation"), generation);
+    assert_int_not_equal(screen_get(&client->screen, (Point){1064 / 2, 40 / 2}), CELL_DEAD);
+
+    reset_counts(rig);
+    rig_run(rig, SECOND_NS);
+    assert_int_equal(client->message_count, 0);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_that_does_not_read_cannot_make_the_board_watch_anything),
@@ -100,6 +158,9 @@ int main(void) {
             a_busy_view_goes_unwatched_while_its_client_stalls_and_is_right_afterwards),
         cmocka_unit_test(in_a_crowd_a_rested_view_comes_back_later_but_a_narrow_one_at_once),
         cmocka_unit_test(a_mostly_still_view_does_not_rest_since_its_diffs_are_small),
+        cmocka_unit_test(
+            a_dear_zoomed_out_view_pays_with_its_own_frames_and_not_with_those_of_others),
+        cmocka_unit_test(a_view_that_frames_leave_out_is_never_wrong_and_is_current_by_its_ack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
