@@ -182,6 +182,7 @@ Buffer ack_write(const Request *request, const Ack *ack) {
     json_add_integer(message, "generation", ack->generation);
     json_add_integer(message, "seq", ack->seq);
     json_add_remark(message, "saved", ack->saved);
+    json_add_remark(message, "warning", ack->warning);
     add_details(message, request->type, ack);
     return json_finish(message);
 }

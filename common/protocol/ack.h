@@ -14,6 +14,7 @@ typedef struct Ack {
     int64_t seq;
 
     const char *saved;          // any, unless it is NULL or empty
+    const char *warning;        // the same
     OnlinePlayer you;           // auth, hello
     const Pattern *parsed;      // parse
     const char *pattern;        // export

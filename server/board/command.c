@@ -16,6 +16,7 @@ void command_destroy(Command *command) {
     if (!command)
         return;
     Reply *reply = &command->reply;
+    free(reply->warning);
     buffer_free(&reply->text);
     if (reply->parsed)
         pattern_free(reply->parsed);

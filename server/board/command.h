@@ -15,6 +15,7 @@ typedef struct Reply {
     // Each of these is filled in for the requests named.
     char saved[NAME_SIZE]; // clear, load, rewind, revert, restore
     int64_t created_id;    // invite, lock
+    char *warning;         // paste, load: the pattern's, or NULL
     Buffer text;           // export
     Pattern *parsed;       // parse: at most MAX_PARSED_CELLS, advanced, and moved to (0,0)
     Overview *overview;    // overview

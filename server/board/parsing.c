@@ -125,6 +125,8 @@ static bool run(Job *job) {
     parsing->price += (int64_t)shape_chunk_count(pattern->shape) * READING_PER_CHUNK;
     if (request->type == REQUEST_PARSE)
         return finish_preview(parsing, pattern, &job->error);
+    if (pattern->warning[0])
+        errand->command->reply.warning = memory_copy(pattern->warning, sizeof pattern->warning);
     if (request->type == REQUEST_PASTE)
         return finish_paste(errand, pattern, &job->error);
     return parsing_check_game(pattern, &pattern->rule, &job->error);

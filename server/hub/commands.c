@@ -65,6 +65,7 @@ static void acknowledge(Hub *hub, Connection *connection, const Command *command
         .generation = reply->generation,
         .seq = reply->seq,
         .saved = reply->saved,
+        .warning = reply->warning,
         .you = {&command->player, command->role},
         .parsed = reply->parsed,
         .pattern = reply->text.data,

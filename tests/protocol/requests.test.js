@@ -119,3 +119,12 @@ test('a flood is refused, then closed, while others carry on', async (t) => {
   assert.equal(flooder.all('error')[0].code, 'rate_limited');
   await other.request('toggle', { x: 0, y: 0 });
 });
+
+test('a pattern that loads with a warning has it in the ack', async (t) => {
+  const admin = await (await startServer(t)).admin();
+  for (const type of ['parse', 'paste', 'load']) {
+    const ask = (pattern) => admin.request(type, { pattern, x: 0, y: 0 });
+    assert.match((await ask('x = 2, y = 1, rule = LifeHistory\nFA!')).warning, /state 6/);
+    assert.equal((await ask('2o!')).warning, undefined);
+  }
+});

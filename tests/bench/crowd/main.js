@@ -1,12 +1,14 @@
 // The crowd benchmark's scenarios. Each prints a Markdown table.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PEERS, startCrowd, startLifeboard, startPeer } from './rig.js';
+import { measurements, PEERS, startCrowd, startLifeboard, startPeer } from './rig.js';
 
 const ROUNDS = Number(process.env.CROWD_ROUNDS ?? 5);
 const UNLIMITED = ['--max-bandwidth', '0', '--max-clients', '19000'];
 // Views of this size have frames of about 2 KB.
 const VIEWS = { field: 2048, view_width: 128, view_height: 128 };
 const EDITING = { as_page: 1, view_width: 256, view_height: 128 };
+// Longer than the server's longest rest, so that each measurement has the return of the wide views.
+const LATENCY_SECONDS = 12;
 const TROUBLE = { first_source: 150 };
 
 const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
@@ -32,7 +34,7 @@ function printHead(title, ...columns) {
 }
 
 /** Lets a crowd join and settle, measures it, and stops both it and the server. */
-async function watch(server, settings, seconds = 2) {
+async function watch(server, settings, seconds = 4) {
   const before = server.residentBytes();
   const crowd = await startCrowd(server, { ...VIEWS, ...settings });
   server.startTicking();
@@ -87,7 +89,7 @@ async function capacity() {
   );
   const tryCount = async (count, flags, label = '') => {
     const server = await startLifeboard(VIEWS.field, ...flags);
-    const report = await watch(server, { viewers: count, probes: 1 }, 3);
+    const report = await watch(server, { viewers: count, probes: 1 });
     printRow(
       number(count) + label,
       percent(delivered(report), 1),
@@ -111,7 +113,7 @@ async function capacity() {
 
 async function latencyOn(field) {
   const server = await startLifeboard(field, '--start');
-  const crowd = await startCrowd(server, { ...EDITING, field, viewers: 1000, editors: 50, seconds: 180 });
+  const crowd = await startCrowd(server, { ...EDITING, field, viewers: 1000, editors: 50, seconds: 900 });
   const troubles = {
     nobody: null,
     '100 that never read': { stalled: 100 },
@@ -123,7 +125,7 @@ async function latencyOn(field) {
       const trouble =
         settings && (await startCrowd(server, { ...TROUBLE, field, ...settings }, { yielding: true }));
       await sleep(1000);
-      const report = await crowd.measure(2.5);
+      const report = await crowd.measure(LATENCY_SECONDS);
       (rounds[name] ??= []).push({ ...report, resident: server.residentBytes() });
       await trouble?.stop();
     }
@@ -133,17 +135,21 @@ async function latencyOn(field) {
 
   printHead(
     `From an edit to the others, with 1,000 viewers and 50 editors on a ${field}x${field} field (medians of ${ROUNDS}):`,
-    ...['Beside', 'p50', 'p99', 'Change in p99', 'Messages a second each', "Server's core"],
+    ...['Beside', 'p50', 'Change', 'p99', 'Change', 'Messages a second each', "Server's core"],
     ...['Most resident', "Generator's core"],
   );
-  const p99 = (reports) => medianOf(reports, (report) => report.editMs.p99);
+  const compare = (reports, percentile) => {
+    const [now, alone] = [reports, rounds.nobody].map((each) =>
+      medianOf(each, (report) => report.editMs[percentile]),
+    );
+    return [milliseconds(now), percent(now / alone - 1)];
+  };
   for (const [name, reports] of Object.entries(rounds)) {
     if (reports.some((report) => !report.editMs.count)) throw new Error('no edit was seen');
     printRow(
       name,
-      milliseconds(medianOf(reports, (report) => report.editMs.p50)),
-      milliseconds(p99(reports)),
-      percent(p99(reports) / p99(rounds.nobody) - 1),
+      ...compare(reports, 'p50'),
+      ...compare(reports, 'p99'),
       number(medianOf(reports, (report) => report.messages / report.seconds / report.present)),
       percent(medianOf(reports, serverLoad)),
       megabytes(Math.max(...reports.map((report) => report.resident))),
@@ -194,7 +200,7 @@ async function soak() {
     ...['Minute', 'Newcomers', 'Resident', 'Descriptors'],
   );
   for (let minute = 1; minute <= minutes; minute++) {
-    const { joinMs } = await crowd.measure(60);
+    const { joinMs } = await crowd.measure(60, 1);
     printRow(minute, number(joinMs.count), megabytes(server.residentBytes()), server.descriptors());
   }
   await Promise.all([crowd.stop(), trouble.stop()]);
@@ -211,3 +217,7 @@ if (!names.every((name) => Object.hasOwn(scenarios, name))) {
   process.exit(2);
 }
 for (const name of names) await scenarios[name]();
+const { made, repeated, disturbed } = measurements;
+console.log(
+  `\nMeasurements: ${made}. Repeated because the host took the processors: ${repeated}. Kept all the same: ${disturbed}.`,
+);

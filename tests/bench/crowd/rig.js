@@ -13,6 +13,8 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const BUILD = here('../../../build/release');
 const BINARY = process.env.LIFEBOARD_BINARY ?? `${BUILD}/lifeboard`;
 const PEER_SECONDS = 60;
+const MOST_STOLEN = 0.02;
+const MOST_TRIES = 4;
 const [SERVER_CORE, GENERATOR_CORE] = (process.env.CROWD_CORES ?? '0,1').split(',');
 
 const scratch = mkdtempSync(join(tmpdir(), 'lifeboard-crowd-'));
@@ -93,6 +95,14 @@ export function startPeer(name, messageBytes) {
   return startServer([...PEERS[name], String(Math.round(messageBytes)), String(PEER_SECONDS)]);
 }
 
+/** The time for which a virtual machine's host has withheld its processors. */
+function stolenSeconds() {
+  return Number(readFileSync('/proc/stat', 'utf8').split(/ +/)[8]) / 100;
+}
+
+/** How many measurements there were, and of how many the host took a part. */
+export const measurements = { made: 0, repeated: 0, disturbed: 0 };
+
 /**
  * Resolves once the whole crowd has joined.
  * @param {Server} server
@@ -120,11 +130,23 @@ export async function startCrowd(server, settings, { yielding = false } = {}) {
   };
   return {
     joining: await readReport(),
-    /** Reports on the next so many seconds alone. @param {number} seconds */
-    async measure(seconds) {
-      await report();
-      await sleep(seconds * 1000);
-      return report();
+    /**
+     * Reports on the next so many seconds alone, or on later ones if the host took the processors.
+     * @param {number} seconds
+     * @param {number} [tries]
+     */
+    async measure(seconds, tries = MOST_TRIES) {
+      measurements.made++;
+      for (; ; measurements.repeated++) {
+        await report();
+        const before = stolenSeconds();
+        await sleep(seconds * 1000);
+        const result = await report();
+        const disturbed = stolenSeconds() - before > MOST_STOLEN * seconds;
+        if (disturbed && --tries > 0) continue;
+        measurements.disturbed += Number(disturbed);
+        return result;
+      }
     },
     async stop() {
       child.stdin.end();
