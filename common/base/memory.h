@@ -21,3 +21,9 @@ void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t item_s
 
 // For other allocators: returns `block`, or ends the process if it is NULL.
 void *memory_check(void *block) __attribute__((returns_nonnull));
+
+// Starts to bring the bytes into the cache. It never faults, wherever they are.
+static inline void memory_prefetch(const void *bytes, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64)
+        __builtin_prefetch((const char *)bytes + offset);
+}

@@ -166,6 +166,10 @@ Event *board_take_events(Board *board) {
     return mailbox_take_events(board->mailbox);
 }
 
+void board_finish_frame(Board *board) {
+    mailbox_finish_frame(board->mailbox);
+}
+
 BoardStats board_stats(Board *board) {
     return mailbox_read_stats(board->mailbox);
 }

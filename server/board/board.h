@@ -1,7 +1,7 @@
 // A board: one world with its tick, edits, undo and history, kept in a store.
 //
 // Commands go in and events come out, from any one other thread. A frame follows each change and
-// each pan, but frames come at most every FRAME_INTERVAL_NS, and not while the last lies untaken.
+// each pan, but frames come at most every FRAME_INTERVAL_NS, and not until the last is done with.
 #pragma once
 
 #include "board/command.h"
@@ -73,4 +73,6 @@ int64_t board_work(Board *board);
 void board_submit(Board *board, Command *command);
 // The events so far, oldest first, for the caller to destroy.
 Event *board_take_events(Board *board);
+// Lets the next frame be made. One that waited to be sent would only grow stale.
+void board_finish_frame(Board *board);
 BoardStats board_stats(Board *board);

@@ -23,8 +23,8 @@ struct Mailbox {
 
     Event *events;
     Event **events_end;
-    bool holds_frame;
-    bool awaits_taking;
+    bool has_frame_out;
+    bool awaits_frame; // the board's thread, for that one to be finished
 
     BoardStats stats;
     int64_t busy_since_ns; // 0 unless the board's thread is at work
@@ -91,11 +91,16 @@ Event *mailbox_take_events(Mailbox *mailbox) {
     Event *events = mailbox->events;
     mailbox->events = NULL;
     mailbox->events_end = &mailbox->events;
-    if (mailbox->awaits_taking)
-        stir(mailbox);
-    mailbox->holds_frame = mailbox->awaits_taking = false;
     unlock(mailbox);
     return events;
+}
+
+void mailbox_finish_frame(Mailbox *mailbox) {
+    lock(mailbox);
+    if (mailbox->awaits_frame)
+        stir(mailbox);
+    mailbox->has_frame_out = mailbox->awaits_frame = false;
+    unlock(mailbox);
 }
 
 static void turn_window(Mailbox *mailbox, int64_t now_ns) {
@@ -164,18 +169,18 @@ bool mailbox_wait(Mailbox *mailbox, int64_t until_ns) {
 bool mailbox_post(Mailbox *mailbox, Event *event) {
     lock(mailbox);
     bool first = !mailbox->events;
-    mailbox->holds_frame |= event->kind == EVENT_FRAME;
+    mailbox->has_frame_out |= event->kind == EVENT_FRAME;
     *mailbox->events_end = event;
     mailbox->events_end = &event->next;
     unlock(mailbox);
     return first;
 }
 
-bool mailbox_holds_frame(Mailbox *mailbox) {
+bool mailbox_has_frame_out(Mailbox *mailbox) {
     lock(mailbox);
-    bool holds = mailbox->awaits_taking = mailbox->holds_frame;
+    bool is_out = mailbox->awaits_frame = mailbox->has_frame_out;
     unlock(mailbox);
-    return holds;
+    return is_out;
 }
 
 void mailbox_count_ticks(Mailbox *mailbox, int64_t ticks, int64_t tick_ns, int64_t late_ns) {

@@ -105,7 +105,7 @@ int64_t publishing_work(Board *board) {
     int64_t now_ns = board_now_ns(board);
     if (now_ns < due_ns)
         return due_ns;
-    if (mailbox_holds_frame(board->mailbox))
+    if (mailbox_has_frame_out(board->mailbox))
         return NEVER_NS;
 
     if (!publishing->wanted_since_ns)

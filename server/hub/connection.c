@@ -51,7 +51,6 @@ Connection *hub_connect(Hub *hub, Address address, void *socket) {
     outbox_init(&connection->outbox);
     bandwidth_join(&hub->bandwidth, &connection->share, connection);
     TAILQ_INSERT_TAIL(&hub->connections, connection, link);
-    rota_note_arrival(&hub->rota);
     map_put(&hub->connections_by_id, &connection->id, connection);
     presence_set_online(&hub->presence, hub->players.online_count);
 
@@ -83,6 +82,10 @@ void connection_recount_view(Hub *hub, Connection *connection) {
     connection->is_sprawling =
         view_is_sprawling(feed->asked.view) || view_is_sprawling(feed->watched.view);
     hub->sprawling_count += connection->is_sprawling;
+
+    hub->wide_count -= connection->is_wide;
+    connection->is_wide = rest_view_is_wide(feed->watched.view);
+    hub->wide_count += connection->is_wide;
 }
 
 void connection_end_view(Hub *hub, Connection *connection) {

@@ -53,7 +53,6 @@ void hub_destroy(Hub *hub) {
     players_free(&hub->players);
     door_free(&hub->door);
     mirror_free(&hub->mirror);
-    frame_destroy(hub->next_frame);
     bandwidth_free(&hub->bandwidth);
     presence_free(&hub->presence);
     shared_text_release(hub->status_text);
@@ -78,10 +77,7 @@ static int64_t presence_deadline_ns(const Hub *hub) {
            presence_interval_ns(presence, hub->connections_by_id.count, hub->config.max_bandwidth);
 }
 
-static void show_next_frame(Hub *hub) {
-    Frame *frame = hub->next_frame;
-    if (!frame)
-        return;
+static void take_frame(Hub *hub, Frame *frame) {
     // Presence goes a little early to ride in a frame, unless that only answers someone's pan.
     bool goes_to_all =
         frame->generation != hub->mirror.newest.generation || hub->seq != hub->seq_at_frame;
@@ -91,17 +87,8 @@ static void show_next_frame(Hub *hub) {
     int64_t work = rest_measure_frame(frame);
     mirror_apply(&hub->mirror, frame, hub->now_ns);
     rest_after_frame(hub, work);
-    frame_destroy(frame);
-    hub->next_frame = NULL;
-    rota_begin_round(hub);
+    rota_begin_round(hub, true);
     sweep_schedule(hub);
-}
-
-// One frame may wait for the round of the last, so that a round that runs a little late makes
-// nobody skip a frame.
-static void take_frame(Hub *hub, Frame *frame) {
-    show_next_frame(hub);
-    hub->next_frame = frame;
 }
 
 static void take_status(Hub *hub, const Status *status) {
@@ -134,7 +121,6 @@ static void take_event(Hub *hub, Event *event) {
         break;
     case EVENT_FRAME:
         take_frame(hub, event->frame);
-        event->frame = NULL;
         break;
     case EVENT_PROGRESS:
         take_progress(hub, event);
@@ -156,13 +142,14 @@ void hub_work(Hub *hub) {
         take_event(hub, event);
         event_destroy(event);
     }
-    if (hub->rota.viewers_left == 0)
-        show_next_frame(hub);
-    if (hub->now_ns >= presence_deadline_ns(hub)) {
+    if (!hub->rota.next_viewer && hub->now_ns >= presence_deadline_ns(hub)) {
         presence_announce(&hub->presence, hub->now_ns);
-        rota_begin_round(hub);
+        rota_begin_round(hub, false);
     }
-    rest_end_if_due(hub);
+    if (!hub->rota.next_viewer && hub->now_ns >= hub->rest_ends_ns) {
+        hub->rest_ends_ns = NEVER_NS;
+        rota_begin_round(hub, false);
+    }
     bandwidth_wake_waiting(&hub->bandwidth, hub->now_ns, wake_for_bandwidth, hub);
     rota_work(hub);
     if (hub->now_ns >= hub->sweep_ns)
@@ -170,7 +157,7 @@ void hub_work(Hub *hub) {
 }
 
 int64_t hub_deadline_ns(const Hub *hub) {
-    if (rota_has_work(&hub->rota) || hub->next_frame)
+    if (rota_has_work(&hub->rota))
         return hub->now_ns;
     return number_min(number_min(hub->sweep_ns, presence_deadline_ns(hub)),
                       number_min(hub->rest_ends_ns, bandwidth_deadline_ns(&hub->bandwidth)));

@@ -10,7 +10,7 @@ static int64_t work_per_chunk(int64_t level) {
     return INT64_C(1) << 2 * number_min(level, 2);
 }
 
-static bool is_wide(View view) {
+bool rest_view_is_wide(View view) {
     return view.positions.w * view.positions.h * work_per_chunk(view.level) > BUSY_VIEW_WORK;
 }
 
@@ -46,7 +46,7 @@ static bool is_behind(const Hub *hub, const Connection *connection) {
 
 static bool rest_if_wasteful(Hub *hub, Connection *connection) {
     View view = connection->feed.watched.view;
-    if (!is_wide(view) || !is_behind(hub, connection) || !is_busy(&hub->mirror, view))
+    if (!connection->is_wide || !is_behind(hub, connection) || !is_busy(&hub->mirror, view))
         return false;
     feed_rest(&connection->feed);
     connection_recount_view(hub, connection);
@@ -62,7 +62,7 @@ int64_t rest_measure_frame(const Frame *frame) {
 }
 
 void rest_after_frame(Hub *hub, int64_t work) {
-    if (work <= DEAR_FRAME_WORK)
+    if (work <= DEAR_FRAME_WORK || hub->wide_count == 0)
         return;
 
     bool any = false;
@@ -75,12 +75,5 @@ void rest_after_frame(Hub *hub, int64_t work) {
 
 bool rest_holds_back(const Hub *hub, const Connection *connection) {
     return hub->rest_ends_ns != NEVER_NS && connection->feed.is_resting &&
-           is_wide(connection->feed.asked.view);
-}
-
-void rest_end_if_due(Hub *hub) {
-    if (hub->now_ns < hub->rest_ends_ns)
-        return;
-    hub->rest_ends_ns = NEVER_NS;
-    rota_begin_round(hub);
+           rest_view_is_wide(connection->feed.asked.view);
 }

@@ -49,6 +49,7 @@ struct Connection {
     // What goes out
     Feed feed;
     bool is_sprawling; // its asked view, or the one still watched for it
+    bool is_wide;      // its watched view
     Outbox outbox;
     Message sending;
     bool sending_frame;
@@ -84,8 +85,9 @@ typedef struct Download {
 } Download;
 
 typedef struct Rota {
-    Connection *next_viewer; // NULL for the first
-    size_t viewers_left;     // in this round
+    Connection *next_viewer; // NULL between rounds
+    int64_t last_viewer_id;  // so that newcomers cannot draw the round out
+    bool is_for_frame;
     size_t viewers_since_long_write;
     TAILQ_HEAD(, Connection) line;
 } Rota;
@@ -108,7 +110,6 @@ struct Hub {
     SharedText *status_text; // NULL until someone needs it
     int64_t seq, seq_at_frame;
     Mirror mirror;
-    Frame *next_frame;    // waits for the round of the last to end
     int64_t rest_ends_ns; // NEVER_NS unless resting views must wait
     int64_t overview_serial;
     Buffer overview_map;
@@ -119,7 +120,7 @@ struct Hub {
     Message spare_message; // most leave in one fragment, so one message's memory serves them all
     Bucket board_chat;
     Bucket logged_closes;
-    size_t sprawling_count; // of the connections
+    size_t sprawling_count, wide_count; // of the connections
     size_t partial_bytes;
     size_t waiting_bytes;
     size_t unsent_bytes;
@@ -215,23 +216,22 @@ void output_discard(Hub *hub, Connection *connection);
 // rota.c: whose turn it is.
 
 void rota_init(Rota *rota);
-void rota_note_arrival(Rota *rota);
 // Call it while the connection is still in the hub's list.
 void rota_forget(Rota *rota, Connection *connection);
-// Every connection will be woken once more.
-void rota_begin_round(Hub *hub);
+// Every connection will be woken once more. After a round for a frame, the board may make the next.
+void rota_begin_round(Hub *hub, bool is_for_frame);
 void rota_join_line(Rota *rota, Connection *connection);
 bool rota_has_work(const Rota *rota);
 void rota_work(Hub *hub);
 
 // rest.c: sparing the board the views that nobody can keep up with.
 
+bool rest_view_is_wide(View view);
 // The work that it took, in chunks read. Ask before the mirror takes its images.
 int64_t rest_measure_frame(const Frame *frame);
 void rest_after_frame(Hub *hub, int64_t work);
 // Whether its asked view must wait to be watched.
 bool rest_holds_back(const Hub *hub, const Connection *connection);
-void rest_end_if_due(Hub *hub);
 
 // sweep.c: time-outs, and forgetting.
 

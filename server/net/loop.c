@@ -6,6 +6,7 @@
 // only a short cut. Whatever it misses, the next turn finds.
 #include "net/private.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 
 #include <string.h>
@@ -15,6 +16,8 @@
 #define URGENT_GAP_PER_SOCKET_NS 4000
 // A socket that had room, and has been sent less than this since, is written to without a poll.
 #define UNPOLLED_BYTES (KERNEL_UNSENT_BYTES / 2)
+// About the size of the library's state for a socket. A wrong guess costs only speed.
+#define WSI_BYTES 768
 // The library takes one step at a turn, and a TLS handshake or a close has several.
 #define URGENT_TURNS 3
 
@@ -31,7 +34,6 @@ void loop_serve_soon(Socket *socket, short events) {
 }
 
 void loop_ask_to_write(Socket *socket) {
-    lws_callback_on_writable(socket->wsi);
     loop_serve_soon(socket, POLLOUT);
 }
 
@@ -74,8 +76,10 @@ static bool has_room(Socket *socket) {
 
 static void serve(Net *net, Socket *socket) {
     short events = take_ready_events(socket);
-    if (events & POLLOUT && !has_room(socket))
+    if (events & POLLOUT && !has_room(socket)) {
         events &= ~POLLOUT;
+        lws_callback_on_writable(socket->wsi);
+    }
     if (!events)
         return;
 
@@ -86,6 +90,8 @@ static void serve(Net *net, Socket *socket) {
     lws_service_fd(net->context, &(struct pollfd){lws_get_socket_fd(socket->wsi), events, events});
     if (!net->serving)
         return;
+    if (events & POLLOUT && !net->let_write)
+        lws_callback_on_writable(socket->wsi);
     if (lws_partial_buffered(socket->wsi))
         socket->awaits_room = true;
     else if (was_cut_short)
@@ -96,8 +102,13 @@ static void serve(Net *net, Socket *socket) {
 
 // One that is ready again meanwhile goes behind the others, and behind the hub's work.
 static void serve_ready(Net *net) {
-    for (size_t left = net->ready_count; left > 0 && net->ready_count > 0; left--)
-        serve(net, TAILQ_FIRST(&net->ready));
+    for (size_t left = net->ready_count; left > 0 && net->ready_count > 0; left--) {
+        Socket *socket = TAILQ_FIRST(&net->ready);
+        const Socket *next = TAILQ_NEXT(socket, ready_link);
+        if (next)
+            memory_prefetch(next->wsi, WSI_BYTES);
+        serve(net, socket);
+    }
 }
 
 static int64_t next_turn_ns(const Net *net) {

@@ -24,6 +24,7 @@ enum {
     PLACES_ACROSS = CHUNK / PLACE,
     PLACES = PLACES_ACROSS * PLACES_ACROSS,
     MOVES_PER_EDIT = 10,
+    NAP_MICROSECONDS = 200,
     ARRIVALS_PER_ROUND = 200,  // so that none is kept long from sending its request
     GENERATIONS_IN_FLIGHT = 2, // a viewer this far behind at a report has missed nothing yet
 };
@@ -331,7 +332,11 @@ static void do_what_is_due(Crowd *crowd) {
 void crowd_work(Crowd *crowd) {
     static const LinkHandler handler = {on_opened, on_message};
     struct epoll_event events[256];
-    int ready = epoll_wait(crowd->epoll, events, ARRAY_LENGTH(events), 1);
+    // Waiting in epoll would have the server's send() wake this core, which no real client asks of
+    // it, and which costs a slower server more often than a faster one.
+    int ready = epoll_wait(crowd->epoll, events, ARRAY_LENGTH(events), 0);
+    if (ready <= 0)
+        usleep(NAP_MICROSECONDS);
     crowd->now_ns = clock_now_ns(&crowd->clock);
     for (int i = 0; i < ready; i++) {
         Client *client = events[i].data.ptr;

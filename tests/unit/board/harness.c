@@ -68,6 +68,8 @@ static void take_event(Harness *harness, Event *event) {
 static void take_events(Harness *harness) {
     for (Event *event = board_take_events(harness->board), *next; event; event = next) {
         next = event->next;
+        if (event->kind == EVENT_FRAME)
+            board_finish_frame(harness->board);
         take_event(harness, event);
         event_destroy(event);
     }

@@ -41,6 +41,8 @@ static int take_replies(Board *board, int64_t *seq) {
         next = event->next;
         assert_true(event->seq >= *seq);
         *seq = event->seq;
+        if (event->kind == EVENT_FRAME)
+            board_finish_frame(board);
         if (event->kind == EVENT_REPLY) {
             assert_int_not_equal(event->command->reply.error.code, ERROR_STORAGE);
             count++;
