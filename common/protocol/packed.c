@@ -13,6 +13,7 @@ enum {
     RICE_K_BITS = 4,
     COUNT_BITS = 13,
     LONGEST_PUT = 32,
+    GAPS_AT_A_TIME = 8,
     // Two sets, each no longer than a bitmap, and a changed colour for every pixel, with headers.
     MAX_BITS = 2 * CHUNK_PIXELS + (1 + COLOR_BITS) * CHUNK_PIXELS + 64,
 };
@@ -52,7 +53,8 @@ static void append_digits(Buffer *out, const uint8_t *bytes, size_t bit_count) {
 
 // Sets
 
-// The gaps between the pixels whose bit differs from `background`. Returns how many.
+// The gaps between the pixels whose bit differs from `background`, followed by GAPS_AT_A_TIME
+// zeros. Returns how many.
 static int find_gaps(const Bitmap *set, uint64_t background, uint16_t *gaps) {
     int count = 0;
     int next = 0;
@@ -63,13 +65,21 @@ static int find_gaps(const Bitmap *set, uint64_t background, uint16_t *gaps) {
             next = pixel + 1;
         }
     }
+    memset(&gaps[count], 0, GAPS_AT_A_TIME * sizeof *gaps);
     return count;
 }
 
 static int rice_bits(const uint16_t *gaps, int count, int k) {
+    typedef uint16_t Gaps __attribute__((vector_size(GAPS_AT_A_TIME * sizeof *gaps)));
+    Gaps sums = {0};
+    for (int i = 0; i < count; i += GAPS_AT_A_TIME) {
+        Gaps some;
+        memcpy(&some, &gaps[i], sizeof some);
+        sums += some >> k;
+    }
     int bits = count * (k + 1);
-    for (int i = 0; i < count; i++)
-        bits += gaps[i] >> k;
+    for (int lane = 0; lane < GAPS_AT_A_TIME; lane++)
+        bits += sums[lane];
     return bits;
 }
 
@@ -86,12 +96,13 @@ static int choose_k(const uint16_t *gaps, int count) {
 }
 
 static void put_set(BitWriter *writer, const Bitmap *set) {
-    uint16_t gaps[CHUNK_PIXELS];
-    int count = find_gaps(set, 0, gaps);
-    put_bits(writer, count > 0, 1);
-    if (count == 0)
+    bool is_empty = bitmap_is_empty(set);
+    put_bits(writer, !is_empty, 1);
+    if (is_empty)
         return;
 
+    uint16_t gaps[CHUNK_PIXELS + GAPS_AT_A_TIME];
+    int count = find_gaps(set, 0, gaps);
     bool inverted = count > CHUNK_PIXELS / 2;
     if (inverted)
         count = find_gaps(set, UINT64_MAX, gaps);
