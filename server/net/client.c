@@ -20,12 +20,12 @@ enum {
     HANDSHAKE_SECONDS = 10,
 };
 
-typedef struct Letter {
-    STAILQ_ENTRY(Letter) link;
+typedef struct Queued {
+    STAILQ_ENTRY(Queued) link;
     Buffer text;
-} Letter;
+} Queued;
 
-typedef STAILQ_HEAD(Letters, Letter) Letters;
+typedef STAILQ_HEAD(Queue, Queued) Queue;
 
 struct Client {
     Url url;
@@ -38,29 +38,29 @@ struct Client {
     bool is_open;
     int status;    // of HTTP
     Error failure; // the first one
-    Letters outgoing, incoming;
-    size_t sent;    // of the first outgoing letter
+    Queue outgoing, incoming;
+    size_t sent;    // of the first outgoing message
     Buffer partial; // an incoming message, or the body
     unsigned char scratch[LWS_PRE + FRAGMENT_BYTES];
 };
 
-static void push_letter(Letters *letters, Buffer text) {
-    Letter *letter = memory_alloc(sizeof *letter);
-    letter->text = text;
-    STAILQ_INSERT_TAIL(letters, letter, link);
+static void enqueue(Queue *queue, Buffer text) {
+    Queued *queued = memory_alloc(sizeof *queued);
+    queued->text = text;
+    STAILQ_INSERT_TAIL(queue, queued, link);
 }
 
-static Buffer take_letter(Letters *letters) {
-    Letter *letter = STAILQ_FIRST(letters);
-    STAILQ_REMOVE_HEAD(letters, link);
-    Buffer text = letter->text;
-    free(letter);
+static Buffer dequeue(Queue *queue) {
+    Queued *queued = STAILQ_FIRST(queue);
+    STAILQ_REMOVE_HEAD(queue, link);
+    Buffer text = queued->text;
+    free(queued);
     return text;
 }
 
-static void free_letters(Letters *letters) {
-    while (!STAILQ_EMPTY(letters)) {
-        Buffer text = take_letter(letters);
+static void free_queue(Queue *queue) {
+    while (!STAILQ_EMPTY(queue)) {
+        Buffer text = dequeue(queue);
         buffer_free(&text);
     }
 }
@@ -93,17 +93,17 @@ static void note_refusal(Client *client, const char *cause) {
 }
 
 static int write_fragment(Client *client) {
-    const Letter *letter = STAILQ_FIRST(&client->outgoing);
-    if (!letter)
+    const Queued *queued = STAILQ_FIRST(&client->outgoing);
+    if (!queued)
         return 0;
-    size_t length = number_min(letter->text.length - client->sent, FRAGMENT_BYTES);
+    size_t length = number_min(queued->text.length - client->sent, FRAGMENT_BYTES);
     unsigned char *bytes =
-        memcpy(client->scratch + LWS_PRE, letter->text.data + client->sent, length);
+        memcpy(client->scratch + LWS_PRE, queued->text.data + client->sent, length);
     bool first = client->sent == 0;
     client->sent += length;
-    bool last = client->sent == letter->text.length;
+    bool last = client->sent == queued->text.length;
     if (last) {
-        Buffer text = take_letter(&client->outgoing);
+        Buffer text = dequeue(&client->outgoing);
         buffer_free(&text);
         client->sent = 0;
     }
@@ -121,7 +121,7 @@ static int receive(Client *client, const void *bytes, size_t length, bool last) 
     }
     buffer_append(&client->partial, bytes, length);
     if (last) {
-        push_letter(&client->incoming, client->partial);
+        enqueue(&client->incoming, client->partial);
         client->partial = (Buffer){0};
     }
     return 0;
@@ -301,14 +301,14 @@ void client_close(Client *client) {
     SSL_CTX_free(client->tls);
     waker_close(&client->waker);
     waker_release_signals();
-    free_letters(&client->outgoing);
-    free_letters(&client->incoming);
+    free_queue(&client->outgoing);
+    free_queue(&client->incoming);
     buffer_free(&client->partial);
     free(client);
 }
 
 void client_send(Client *client, Buffer text) {
-    push_letter(&client->outgoing, text);
+    enqueue(&client->outgoing, text);
     if (client->wsi)
         lws_callback_on_writable(client->wsi);
 }
@@ -317,6 +317,6 @@ bool client_receive(Client *client, Buffer *message, Error *error) {
     while (STAILQ_EMPTY(&client->incoming))
         if (!wait_for_news(client, error))
             return false;
-    *message = take_letter(&client->incoming);
+    *message = dequeue(&client->incoming);
     return true;
 }

@@ -3,20 +3,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { GLIDER, R_PENTOMINO, boardCells } from '../support/cells.js';
+import { SEED, seeded } from '../support/random.js';
 import { UNLIMITED, startServer } from '../support/server.js';
 
-const FIRST_SEED = Number(process.env.SEED ?? 1);
 const ACTS = 400;
 
-/** Gives whole numbers from `low` to `high`, by a Lehmer generator. */
-function seeded(seed) {
-  let state = (seed * 7919) % 2147483647;
-  return (low, high) => low + ((state = (state * 48271) % 2147483647) % (high - low + 1));
-}
-
 async function play(t, seed) {
-  const between = seeded(seed);
-  const pick = (items) => items[between(0, items.length - 1)];
+  const below = seeded(seed);
+  const between = (low, high) => low + below(high - low + 1);
+  const pick = (items) => items[below(items.length)];
   const point = () => ({ x: between(-120, 120), y: between(-120, 120) });
   const area = (side) => ({ ...point(), w: between(1, side), h: between(1, side) });
   const points = () => Array.from({ length: between(1, 20) }, () => Object.values(point()));
@@ -66,6 +61,6 @@ async function play(t, seed) {
   }
 }
 
-for (let seed = FIRST_SEED; seed < FIRST_SEED + 3; seed++) {
+for (let seed = SEED; seed < SEED + 3; seed++) {
   test(`a random crowd ends with the server's board (SEED=${seed})`, (t) => play(t, seed));
 }

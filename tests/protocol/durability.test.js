@@ -9,6 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { boardCells, GLIDER } from '../support/cells.js';
 import { assertFails, outputOf } from '../support/outcome.js';
 import { lifeboard, temporaryFolder, until } from '../support/process.js';
+import { SEED, seeded } from '../support/random.js';
 import { startServer, UNLIMITED } from '../support/server.js';
 
 const STORE = 'board.sqlite';
@@ -59,9 +60,7 @@ class Load {
 }
 
 test(`every acked edit is there after each of ${KILLS} kills under load`, async (t) => {
-  const seed = Number(process.env.LIFEBOARD_SEED ?? Date.now() % 1e6);
-  let state = seed + 1;
-  const random = (limit) => (state = (state * 48271) % 2147483647) % limit;
+  const random = seeded(SEED);
 
   // So small a budget keeps checkpoints, tidying and the folding of the log going throughout.
   const args = [...UNLIMITED, '--interval-ms', 2, '--start', '--max-history', '64K'];
@@ -69,7 +68,7 @@ test(`every acked edit is there after each of ${KILLS} kills under load`, async 
   const load = new Load();
   for (let kill = 0; kill < KILLS; kill++) {
     const [admin, guest] = [await server.admin(), await server.connect()];
-    const where = `seed ${seed}, after ${kill} kills`;
+    const where = `seed ${SEED}, after ${kill} kills`;
     load.assertKeptIn(await blocksOn(admin), where);
     assert.ok(admin.status.generation >= load.generation, where);
 
@@ -84,7 +83,7 @@ test(`every acked edit is there after each of ${KILLS} kills under load`, async 
     await Promise.all(editors);
     await server.start();
   }
-  load.assertKeptIn(await blocksOn(await server.admin()), `seed ${seed}`);
+  load.assertKeptIn(await blocksOn(await server.admin()), `seed ${SEED}`);
 });
 
 test('a killed running board resumes from at most two seconds earlier', async (t) => {

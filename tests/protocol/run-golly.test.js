@@ -6,15 +6,10 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { lifeboard, temporaryFolder } from '../support/process.js';
+import { seeded } from '../support/random.js';
 
 const LETTERS = ['', 'ce', 'aceikn', 'aceijknqry', 'aceijknqrtwyz'];
 const lettersOf = (count) => [...LETTERS[Math.min(count, 8 - count)]];
-
-/** Gives whole numbers below its argument. */
-function seeded(seed) {
-  let state = seed * 7919;
-  return (limit) => (state = (state * 48271) % 2147483647) % limit;
-}
 
 function randomHalf(random, lowest, isotropic) {
   let half = '';

@@ -28,7 +28,7 @@ typedef struct Crowd Crowd;
 Crowd *crowd_create(const CrowdConfig *config);
 void crowd_destroy(Crowd *crowd);
 
-// Does what is due, waiting a millisecond at most.
+// Does what is due, and naps briefly if nothing has come.
 void crowd_work(Crowd *crowd);
 
 // Whether every client has had its first frame, or has been turned away.

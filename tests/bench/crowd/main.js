@@ -1,5 +1,6 @@
 // The crowd benchmark's scenarios. Each prints a Markdown table.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { median, printHead, printRow } from '../table.js';
 import { measurements, PEERS, startCrowd, startLifeboard, startPeer } from './rig.js';
 
 const ROUNDS = Number(process.env.CROWD_ROUNDS ?? 5);
@@ -11,7 +12,6 @@ const EDITING = { as_page: 1, view_width: 256, view_height: 128 };
 const LATENCY_SECONDS = 12;
 const TROUBLE = { first_source: 150 };
 
-const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 const medianOf = (reports, pick) => median(reports.map(pick));
 const number = (value, digits = 0) =>
   value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
@@ -26,11 +26,9 @@ const messageMicros = (report) => (report.serverSeconds * 1e6) / report.messages
 const serverLoad = (report) => report.serverSeconds / report.seconds;
 const generatorLoad = (report) => report.generatorSeconds / report.seconds;
 
-const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
-function printHead(title, ...columns) {
-  console.log(`\n${title}\n`);
-  printRow(...columns);
-  console.log(`|${'---|'.repeat(columns.length)}`);
+function printTitledHead(title, ...columns) {
+  console.log(`\n${title}`);
+  printHead(...columns);
 }
 
 /** Lets a crowd join and settle, measures it, and stops both it and the server. */
@@ -60,7 +58,7 @@ async function viewers() {
     note('Lifeboard, paced and with presence', await watch(server, { ...settings, as_page: 1 }));
   }
 
-  printHead(
+  printTitledHead(
     `5,000 viewers at 10 ticks a second (medians of ${ROUNDS}):`,
     ...['Server', 'Frames delivered', 'Ticks a second', 'Bytes a frame', 'CPU a message'],
     ...['To the bare loop', 'Resident a viewer', "Generator's core"],
@@ -82,7 +80,7 @@ async function viewers() {
 }
 
 async function capacity() {
-  printHead(
+  printTitledHead(
     'More and more viewers, beside one client that times a small request:',
     ...['Viewers', 'Frames delivered', 'Frames a second, worst and best viewer', 'Ticks a second'],
     ...['Reply, p99', "Server's core", "Generator's core"],
@@ -133,7 +131,7 @@ async function latencyOn(field) {
   await crowd.stop();
   await server.stop();
 
-  printHead(
+  printTitledHead(
     `From an edit to the others, with 1,000 viewers and 50 editors on a ${field}x${field} field (medians of ${ROUNDS}):`,
     ...['Beside', 'p50', 'Change', 'p99', 'Change', 'Messages a second each', "Server's core"],
     ...['Most resident', "Generator's core"],
@@ -164,7 +162,7 @@ async function latency() {
 }
 
 async function join() {
-  printHead(
+  printTitledHead(
     'Everyone joins at once, as the page does, and waits for a first frame:',
     ...['Joining', 'Board', 'Wait, p50', 'Longest wait', 'CPU each', 'Messages each', 'Bytes each'],
   );
@@ -195,7 +193,7 @@ async function soak() {
     { ...TROUBLE, field: VIEWS.field, seconds, stalled: 10, panners: 2, churn: 1 },
     { yielding: true },
   );
-  printHead(
+  printTitledHead(
     '300 viewers, 20 editors and 12 troublemakers, with newcomers all the time in place of others:',
     ...['Minute', 'Newcomers', 'Resident', 'Descriptors'],
   );

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { temporaryFolder } from '../../support/process.js';
+import { printHead, printRow } from '../table.js';
 
 // Rounds go on until either is reached.
 const MAX_ROUNDS = 9;
@@ -97,10 +98,6 @@ function race(contenders, { samePopulation = true } = {}) {
   return times.map((seconds) => Math.min(...seconds));
 }
 
-/** @param {string[]} cells */
-const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
-/** @param {string[]} cells */
-const printHead = (cells) => console.log(`\n| ${cells.join(' | ')} |\n|${'---|'.repeat(cells.length)}`);
 /** @param {number} seconds */
 const asSeconds = (seconds) => `${seconds.toPrecision(3)} s`;
 /** @param {number} ratio */
@@ -108,7 +105,7 @@ const asRatio = (ratio) => `${ratio.toFixed(ratio < 3 ? 2 : 1)}x`;
 
 function life() {
   const peerHead = values.peer ? ['Peer', 'Against the peer'] : [];
-  printHead(['Workload', 'Lifeboard', 'QuickLife', 'Ratio', 'Portable ratio', ...peerHead]);
+  printHead('Workload', 'Lifeboard', 'QuickLife', 'Ratio', 'Portable ratio', ...peerHead);
   const ratios = Object.entries(WORKLOADS).map(([name, workload]) => {
     const path = writeRle(workload);
     const [fastest, portable, golly, other] = race([
@@ -117,22 +114,22 @@ function life() {
       quickLife(path, workload.generations),
       ...(values.peer ? [peer(values.peer, path, workload.generations)] : []),
     ]);
-    printRow([
+    printRow(
       name,
       ...[fastest, golly].map(asSeconds),
       ...[golly / fastest, golly / portable].map(asRatio),
       ...(values.peer ? [asSeconds(other), asRatio(other / fastest)] : []),
-    ]);
+    );
     return golly / fastest;
   });
   const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
-  printRow(['Geometric mean', '', '', asRatio(mean), '', ...peerHead.map(() => '')]);
+  printRow('Geometric mean', '', '', asRatio(mean), '', ...peerHead.map(() => ''));
 }
 
 function variants() {
   const { soup2048 } = WORKLOADS;
   const brief = { ...soup2048, generations: 300 };
-  printHead(['soup2048', 'Lifeboard', 'QuickLife', 'Ratio']);
+  printHead('soup2048', 'Lifeboard', 'QuickLife', 'Ratio');
   for (const [name, workload] of Object.entries({
     'All 16 colours mixed (QuickLife has none)': { ...soup2048, mixed: true },
     'B36/S23, 300 generations': { ...brief, rule: 'B36/S23' },
@@ -141,7 +138,7 @@ function variants() {
     'B2-a/S12 (isotropic), 300 generations': { ...brief, rule: 'B2-a/S12' },
   })) {
     const [engine, golly] = race([ours(workload), quickLife(writeRle(workload), workload.generations)]);
-    printRow([name, asSeconds(engine), asSeconds(golly), asRatio(golly / engine)]);
+    printRow(name, asSeconds(engine), asSeconds(golly), asRatio(golly / engine));
   }
 }
 
@@ -152,7 +149,7 @@ function scaling() {
   const { soup2048 } = WORKLOADS;
   const glider = { scene: 'glider-and-ash', size: 0, generations: 2e6 };
   const soup = { scene: 'soup', generations: 200 };
-  printHead(['A', 'B', 'A takes', 'B takes', 'A / B']);
+  printHead('A', 'B', 'A takes', 'B takes', 'A / B');
   /** @type {[string, string, Workload, Workload][]} */
   const pairs = [
     ['4096x4096 soup, one thread', 'two', ...onOneAndTwoThreads({ ...soup, size: 4096 })],
@@ -165,7 +162,7 @@ function scaling() {
   for (const [nameA, nameB, ...workloads] of pairs) {
     const samePopulation = 'threads' in workloads[1];
     const [a, b] = race(workloads.map(ours), { samePopulation });
-    printRow([nameA, nameB, asSeconds(a), asSeconds(b), asRatio(a / b)]);
+    printRow(nameA, nameB, asSeconds(a), asSeconds(b), asRatio(a / b));
   }
 }
 
@@ -173,14 +170,14 @@ function memory() {
   const glider = ours({ scene: 'glider-and-ash', size: 0, generations: 1e7 })();
   const soup = ours({ scene: 'soup', size: 4096, generations: 20 })();
   const perCell = (Number(soup.lastBytes) / 4096 ** 2).toFixed(2);
-  printHead(['World', 'Memory']);
-  printRow(['A lone glider, at first', `${glider.firstBytes} bytes`]);
-  printRow(['After 10 million generations', `${glider.lastBytes} bytes`]);
-  printRow(['4096x4096 soup of one colour', `${perCell} bytes a cell of area`]);
+  printHead('World', 'Memory');
+  printRow('A lone glider, at first', `${glider.firstBytes} bytes`);
+  printRow('After 10 million generations', `${glider.lastBytes} bytes`);
+  printRow('4096x4096 soup of one colour', `${perCell} bytes a cell of area`);
 }
 
 function watched() {
-  printHead(['Workload', 'Speed kept at level 0', 'At level 4']);
+  printHead('Workload', 'Speed kept at level 0', 'At level 4');
   for (const [name, workload] of Object.entries({
     soup2048: WORKLOADS.soup2048,
     gosper: WORKLOADS.gosper,
@@ -189,7 +186,7 @@ function watched() {
     const [alone, ...read] = race(
       [workload, { ...workload, watch: 0 }, { ...workload, watch: 4 }].map(ours),
     );
-    printRow([name, ...read.map((seconds) => `${Math.round((100 * alone) / seconds)}%`)]);
+    printRow(name, ...read.map((seconds) => `${Math.round((100 * alone) / seconds)}%`));
   }
 }
 

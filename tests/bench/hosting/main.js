@@ -6,6 +6,7 @@ import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { finish, launch, temporaryFolder } from '../../support/process.js';
+import { median, printHead, printRow } from '../table.js';
 
 const ROUNDS = 9;
 const IDLE_MS = 500;
@@ -32,10 +33,8 @@ async function measure(data, flags = []) {
 }
 
 /** @param {string} label @param {number[]} values @param {string} unit */
-function printRow(label, values, unit) {
-  values.sort((a, b) => a - b);
-  const cells = [values[ROUNDS >> 1], values.at(-1)].map((value) => `${value.toFixed(1)} ${unit}`);
-  console.log(`| ${label} | ${cells.join(' | ')} |`);
+function printFigure(label, values, unit) {
+  printRow(label, ...[median(values), Math.max(...values)].map((value) => `${value.toFixed(1)} ${unit}`));
 }
 
 const [fresh, stored, demo] = [[], [], []];
@@ -46,7 +45,7 @@ for (let round = 0; round < ROUNDS; round++) {
   demo.push(await measure(temporaryFolder(), ['--demo']));
 }
 
-console.log(`| What | Median of ${ROUNDS} | Worst |\n|---|---|---|`);
+printHead('What', `Median of ${ROUNDS}`, 'Worst');
 for (const [label, runs, figure, unit] of [
   ['Ready, making an empty board', fresh, 'readyMs', 'ms'],
   ['Ready, opening it again', stored, 'readyMs', 'ms'],
@@ -54,7 +53,7 @@ for (const [label, runs, figure, unit] of [
   ['Resident, running the demo', demo, 'residentMb', 'MB'],
   ['Stopping, from SIGTERM', demo, 'stopMs', 'ms'],
 ]) {
-  printRow(
+  printFigure(
     label,
     runs.map((run) => run[figure]),
     unit,

@@ -7,12 +7,12 @@ import { launchChromium } from '../../browser/chromium.js';
 import { Stage } from '../../browser/scene.js';
 import { Tabs } from '../../browser/tabs.js';
 import { UNLIMITED } from '../../support/server.js';
+import { printHead, printRow } from '../table.js';
 
 const FULL_HD = { width: 1920, height: 1080 };
 const ONE_PIXEL_A_CELL = { x: 0, y: 0, scale: 1 };
 const FILL_SIDE = 1024;
 
-const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 const square = (side) => ({ x: -side / 2, y: -side / 2, w: side, h: side });
 const bytesOf = (message) => JSON.stringify(message).length;
 const quantile = (values, q) => [...values].sort((a, b) => a - b)[Math.floor(q * (values.length - 1))];
@@ -70,7 +70,7 @@ const MEASURES = {
       const frames = after.frames - before.frames;
       const each = (name) => `${((after[name] - before[name]) / frames).toFixed(1)} ms`;
       const what = `Script per frame, 1920x1080 of a 2048x2048 soup, generations ${before.generation} to ${after.generation}`;
-      row(
+      printRow(
         what,
         `${each('script')} (all of the main thread: ${each('all')}; ${Math.round(frames / seconds)} frames a second)`,
         'under 8 ms',
@@ -85,7 +85,7 @@ const MEASURES = {
     const [cells, packed] = await framesOf(stage, [square(1024), { ...square(1024), encoding: 'packed' }]);
     const changed = cells.diff.born.length + cells.diff.died.length;
     const each = ({ diff }) => (bytesOf(diff) / changed).toFixed(2);
-    row(
+    printRow(
       'Bytes per changed cell, 1024x1024 soup at generation 1,000',
       `${each(packed)} (\`cells\`: ${each(cells)})`,
       'at most 1.4',
@@ -103,8 +103,8 @@ const MEASURES = {
     const { rect, level } = wantedView(camera, stage.admin.welcome.limits.packed_view_pixels);
     const [{ snapshot, diff }] = await framesOf(stage, [{ ...rect, level, encoding: 'packed' }]);
     const what = `${(population / 1e6).toFixed(1)} million cells of such soup filling 1920x1080 (level ${level})`;
-    row(`Snapshot of ${what}`, `${(bytesOf(snapshot) / 1000).toFixed(1)} KB`, 'under 120 KB');
-    row('Its one-generation diff', `${(bytesOf(diff) / 1000).toFixed(1)} KB`, 'under 25 KB');
+    printRow(`Snapshot of ${what}`, `${(bytesOf(snapshot) / 1000).toFixed(1)} KB`, 'under 120 KB');
+    printRow('Its one-generation diff', `${(bytesOf(diff) / 1000).toFixed(1)} KB`, 'under 25 KB');
   },
 
   async link(stage) {
@@ -131,7 +131,7 @@ const MEASURES = {
     const supersededMs = ({ generation }) => present.find((frame) => frame.generation > generation)?.ms ?? Infinity;
     const lags = arrivals.slice(1).map(({ ms }, i) => Math.max(0, ms - supersededMs(arrivals[i])) / 1000);
     const figures = `${quantile(lags, 0.5).toFixed(2)} s median, ${quantile(lags, 1).toFixed(2)} s at worst`;
-    row(
+    printRow(
       'Behind the present, 512x512 of a fresh soup over 1 Mbit/s',
       `${figures} (${(arrivals.length / 15).toFixed(1)} frames a second)`,
       'under 1 s',
@@ -140,8 +140,7 @@ const MEASURES = {
 };
 
 const browser = await launchChromium();
-row('Measure', 'Result', 'Aim');
-row('---', '---', '---');
+printHead('Measure', 'Result', 'Aim');
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES)) {
   const stage = new Stage(new Tabs(browser));
   await stage.open(UNLIMITED);

@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 
 import { BINARY } from '../../support/process.js';
+import { printHead, printRow } from '../table.js';
 
 const MEBIBYTES = 255;
 const HEADER = 'x = 1, y = 1\n';
@@ -19,7 +20,7 @@ const BOMBS = [
   ['Comments, and no pattern', '', '#\n', ''],
 ];
 
-console.log('| Gzip of | Refused in | Peak memory |\n|---|---|---|');
+printHead('Gzip of', 'Refused in', 'Peak memory');
 for (const [name, opening, part, ending] of BOMBS) {
   const member = gzipSync(Buffer.alloc(1 << 20, part));
   const members = [gzipSync(opening), ...Array(MEBIBYTES).fill(member), gzipSync(ending)];
@@ -27,5 +28,5 @@ for (const [name, opening, part, ending] of BOMBS) {
   const { status, stderr } = spawnSync('time', command, { input: Buffer.concat(members) });
   assert.equal(status, 1, String(stderr));
   const [seconds, kibibytes] = String(stderr).trim().split('\n').at(-1).split(' ').map(Number);
-  console.log(`| ${name} | ${seconds.toFixed(1)} s | ${(kibibytes / 1024).toFixed(0)} MiB |`);
+  printRow(name, `${seconds.toFixed(1)} s`, `${(kibibytes / 1024).toFixed(0)} MiB`);
 }

@@ -6,6 +6,7 @@ import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { BINARY, temporaryFolder } from '../../support/process.js';
+import { printHead, printRow } from '../table.js';
 
 const SIDE = 2048;
 const ROUNDS = 3;
@@ -59,8 +60,7 @@ const [soup, tenfold] = [join(folder, 'soup'), join(folder, 'tenfold')];
 writeSoup(soup, SIDE);
 writeSoup(tenfold, 10 * SIDE);
 
-console.log('| Format | File | Lifeboard | bgolly | Ratio | Ten times the input takes |');
-console.log('|---|---|---|---|---|---|');
+printHead('Format', 'File', 'Lifeboard', 'bgolly', 'Ratio', 'Ten times the input takes');
 for (const format of FORMATS) {
   const [small, large] = [convert(soup, format), convert(tenfold, format)];
   assert.equal(loadInLifeboard(small).population, loadInGolly(small, 1).population);
@@ -70,14 +70,13 @@ for (const format of FORMATS) {
     golly = Math.min(golly, loadInGolly(small, 0).ms);
     oursLarge = Math.min(oursLarge, loadInLifeboard(large).ms);
   }
-  const columns = [
+  printRow(
     format,
     `${(statSync(small).size / 1e6).toFixed(1)} MB`,
     `${ours.toFixed(0)} ms`,
     `${golly.toFixed(0)} ms`,
     `${(golly / ours).toFixed(1)}x`,
     `${(oursLarge / ours).toFixed(1)}x`,
-  ];
-  console.log(`| ${columns.join(' | ')} |`);
+  );
   rmSync(large);
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { outputOf } from '../../support/outcome.js';
 import { lifeboard, ROOT, temporaryFolder } from '../../support/process.js';
 import { Server, startServer, UNLIMITED } from '../../support/server.js';
+import { median, printHead, printRow } from '../table.js';
 import { connectEditors } from './editors.js';
 
 const SLOW_DISK = { LD_PRELOAD: join(ROOT, 'build/release/tests/libslow_sync.so') };
@@ -12,9 +13,7 @@ const VIEW = { x: 0, y: 0, w: 1024, h: 1024, encoding: 'packed' };
 /** Soups this wide have just over a million cells: at generation 1,000, and once settled. */
 const [YOUNG_SIDE, SETTLED_SIDE] = [5120, 6144];
 
-const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 const whole = (value) => Math.round(value).toLocaleString('en');
-const row = (what, figure, beside) => console.log(`| ${what} | ${figure} | ${beside} |`);
 
 /** How many small appends, each synced, the disk under the benchmark takes in a second. */
 function syncsPerSecond() {
@@ -38,7 +37,7 @@ async function edits() {
     const server = await startServer(null, { args: [...UNLIMITED, '--start'], env });
     const rate = await (await connectEditors(server, 100, 1024)).pipeline(8, 3000);
     await server.kill();
-    row(
+    printRow(
       `Acked edits from 100 clients, ${disk}`,
       `${whole(rate)} a second`,
       `${whole(syncs)} syncs a second`,
@@ -97,9 +96,9 @@ async function checkpoints() {
     `${runs.reduce((sum, run) => sum + run.holdsMs.length, 0)} checkpoints`;
   const cells = whole(Math.min(...often.map((run) => run.population)));
   const what = `Latest tick in each of 3 runs: ${cells} cells, 1,000 edits a second`;
-  row(what, describe(often), describe(seldom));
+  printRow(what, describe(often), describe(seldom));
   const holds = often.flatMap((run) => run.holdsMs);
-  row(
+  printRow(
     'How long those checkpoints held the world still',
     `${Math.max(...holds).toFixed(1)} ms at worst`,
     `${median(holds).toFixed(1)} ms as a rule`,
@@ -121,7 +120,7 @@ async function restart() {
     seconds.push((performance.now() - began) / 1000);
   }
   await server.kill();
-  row(
+  printRow(
     `From a kill to the first frame: ${whole(admin.frame.population)} cells, flat out, with edits`,
     `${Math.max(...seconds).toFixed(2)} s at worst`,
     `${Math.min(...seconds).toFixed(2)} s at best`,
@@ -166,7 +165,7 @@ async function stepping() {
       speeds.push(await servedSpeed(file, generations));
       ratios.push(speeds.at(-1) / (await runSpeed(file, generations)));
     }
-    row(
+    printRow(
       `Flat out with a viewer: ${what}`,
       `${whole(100 * median(ratios))}% of \`lifeboard run\``,
       `${whole(median(speeds))} generations a second`,
@@ -180,5 +179,5 @@ if (!chosen.every((name) => name in PARTS)) {
   console.error(`usage: tests/bench/store/run [${Object.keys(PARTS).join('|')}]...`);
   process.exit(2);
 }
-console.log('| Measure | Result | Beside it |\n|---|---|---|');
+printHead('Measure', 'Result', 'Beside it');
 for (const name of chosen) await PARTS[name]();

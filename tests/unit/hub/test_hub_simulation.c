@@ -9,7 +9,7 @@ enum {
     ROUNDS = 6,
     ACTIONS_PER_ROUND = 120,
     CLIENTS = 12,
-    REACH = 600, // of edits and views, so that they cross blocks
+    REACH = 600, // of edits and views, so that they cross zones
     MAX_EDITS = ROUNDS * ACTIONS_PER_ROUND,
 };
 

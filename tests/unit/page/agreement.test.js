@@ -4,8 +4,8 @@ import test from 'node:test';
 
 import { Board } from '../../../web-client/model/board.js';
 import { contains, inSquares } from '../../../web-client/model/geometry.js';
+import { SEED, seeded } from '../../support/random.js';
 import { startServer, UNLIMITED } from '../../support/server.js';
-import { SEED, seeded } from './random.js';
 
 const MAX_LEVEL = 40;
 const SIDE = 1024;

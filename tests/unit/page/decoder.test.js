@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 
 import { Board } from '../../../web-client/model/board.js';
+import { SEED, seeded } from '../../support/random.js';
 import { digitsOf, encodeChunk } from './encoder.js';
-import { SEED, seeded } from './random.js';
 
 function image(lit = {}) {
   return Object.assign(new Uint8Array(4096), lit);

@@ -1,4 +1,4 @@
-// Seeded choices for the page's tests. SEED in the environment picks other ones.
+// Seeded choices. SEED in the environment picks other ones.
 
 export const SEED = Number(process.env.SEED ?? 1);
 

@@ -1,0 +1,11 @@
+// The Markdown tables that the benchmarks print.
+
+export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+
+export const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+
+export function printHead(...columns) {
+  console.log();
+  printRow(...columns);
+  console.log(`|${'---|'.repeat(columns.length)}`);
+}
