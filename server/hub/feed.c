@@ -49,6 +49,7 @@ bool feed_needs_watch(const Feed *feed) {
 }
 
 const Pan *feed_begin_watch(Feed *feed, int64_t now_ns) {
+    feed->is_back_from_rest = feed->is_resting;
     feed->is_resting = false;
     feed->progress_ns = now_ns;
     feed->watched = feed->asked;

@@ -31,6 +31,7 @@ typedef struct Feed {
     int64_t presence_version;
     int64_t progress_ns; // when it last began a frame or a watch
     bool is_resting;
+    bool is_back_from_rest; // the watched view is the first since a rest
     Pacer pacer;
 } Feed;
 

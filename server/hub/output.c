@@ -260,6 +260,8 @@ static Output fragment_output(Hub *hub, Connection *connection, Due due, char *b
         pay_for_letter(hub, connection, fragment);
     if (fragment.last)
         end_message(hub, connection);
+    else if (connection->sending_frame)
+        rest_if_abandoned(hub, connection);
     recount_unsent(hub, connection);
 
     hub->counters.sent_bytes += (int64_t)fragment.length;

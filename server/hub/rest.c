@@ -44,14 +44,14 @@ static bool is_behind(const Hub *hub, const Connection *connection) {
                 mirror_moment(&hub->mirror, connection->feed.watched.view)->frame_before));
 }
 
-static bool rest_if_wasteful(Hub *hub, Connection *connection) {
-    View view = connection->feed.watched.view;
-    if (!connection->is_wide || !is_behind(hub, connection) || !is_busy(&hub->mirror, view))
-        return false;
+static void begin_rest(Hub *hub, Connection *connection) {
     feed_rest(&connection->feed);
     connection_recount_view(hub, connection);
     commands_watch(hub, connection, &connection->feed.watched);
-    return true;
+    int64_t rest_ns =
+        hub->dear_work * (int64_t)hub->connections_by_id.count * REST_NS_PER_WORK_AND_CLIENT;
+    if (hub->rest_ends_ns == NEVER_NS)
+        hub->rest_ends_ns = hub->now_ns + number_min(rest_ns, LONGEST_REST_NS);
 }
 
 int64_t rest_measure_frame(const Frame *frame) {
@@ -64,13 +64,19 @@ int64_t rest_measure_frame(const Frame *frame) {
 void rest_after_frame(Hub *hub, int64_t work) {
     if (work <= DEAR_FRAME_WORK || hub->wide_count == 0)
         return;
-
-    bool any = false;
+    hub->dear_work = work;
     FOR_EACH_CONNECTION (hub, connection)
-        any |= rest_if_wasteful(hub, connection);
-    int64_t rest_ns = work * (int64_t)hub->connections_by_id.count * REST_NS_PER_WORK_AND_CLIENT;
-    if (any && hub->rest_ends_ns == NEVER_NS)
-        hub->rest_ends_ns = hub->now_ns + number_min(rest_ns, LONGEST_REST_NS);
+        if (connection->is_wide && is_behind(hub, connection) &&
+            is_busy(&hub->mirror, connection->feed.watched.view))
+            begin_rest(hub, connection);
+}
+
+// Otherwise the board would make one more dear frame, of a view that its client has already left.
+void rest_if_abandoned(Hub *hub, Connection *connection) {
+    const Feed *feed = &connection->feed;
+    if (connection->is_wide && feed->is_back_from_rest && feed_needs_watch(feed) &&
+        bandwidth_holds_back(&hub->bandwidth, &connection->share))
+        begin_rest(hub, connection);
 }
 
 bool rest_holds_back(const Hub *hub, const Connection *connection) {

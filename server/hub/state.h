@@ -111,6 +111,7 @@ struct Hub {
     int64_t seq, seq_at_frame;
     Mirror mirror;
     int64_t rest_ends_ns; // NEVER_NS unless resting views must wait
+    int64_t dear_work;    // of the last frame that was dear
     int64_t overview_serial;
     Buffer overview_map;
 
@@ -230,6 +231,8 @@ bool rest_view_is_wide(View view);
 // The work that it took, in chunks read. Ask before the mirror takes its images.
 int64_t rest_measure_frame(const Frame *frame);
 void rest_after_frame(Hub *hub, int64_t work);
+// For a connection that is part way through a frame.
+void rest_if_abandoned(Hub *hub, Connection *connection);
 // Whether its asked view must wait to be watched.
 bool rest_holds_back(const Hub *hub, const Connection *connection);
 

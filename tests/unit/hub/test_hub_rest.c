@@ -1,6 +1,8 @@
 // What the board is spared: frames that a client would not take, and dear zoomed-out ones.
 #include "hub_test.h"
 
+#include "hub/state.h"
+
 #define PAN_WIDE "'type':'pan','x':0,'y':0,'w':2176,'h':2176,'encoding':'packed'"
 
 TEST(a_client_that_does_not_read_cannot_make_the_board_watch_anything) {
@@ -69,6 +71,37 @@ TEST(in_a_crowd_a_rested_view_comes_back_later_but_a_narrow_one_at_once) {
     rig_run(rig, 2 * SECOND_NS);
     assert_int_equal(wide->screen.snapshots, 2);
     rig_destroy(rig);
+}
+
+static void run_until_resting_is(Client *client, bool resting) {
+    for (int ms = 0; client->connection->feed.is_resting != resting; ms++) {
+        assert_true(ms < 20000);
+        rig_run(client->rig, MILLISECOND_NS);
+    }
+}
+
+// The snapshots take seconds. No tick comes during the second one.
+static bool rests_again_before_a_tick(bool pans) {
+    RigConfig config = rig_defaults();
+    config.hub.max_bandwidth = 500000;
+    Rig *rig = rig_create(config);
+    Client *admin = rig_admin(rig);
+    start_soup(admin, 2048, 100);
+    Client *client = add_viewer(rig, 2176, ",'encoding':'packed'");
+    run_until_resting_is(client, true);
+    assert_acked(client_ask(admin, "'type':'speed','interval_ms':60000"));
+    run_until_resting_is(client, false);
+    if (pans)
+        client_send(client, PAN_WIDE);
+    rig_run(rig, SECOND_NS / 2);
+    bool is_resting = client->connection->feed.is_resting;
+    rig_destroy(rig);
+    return is_resting;
+}
+
+TEST(a_view_that_is_left_before_its_snapshot_has_gone_is_not_copied_again) {
+    assert_true(rests_again_before_a_tick(true));
+    assert_false(rests_again_before_a_tick(false));
 }
 
 TEST(a_mostly_still_view_does_not_rest_since_its_diffs_are_small) {
@@ -157,6 +190,7 @@ int main(void) {
         cmocka_unit_test(
             a_busy_view_goes_unwatched_while_its_client_stalls_and_is_right_afterwards),
         cmocka_unit_test(in_a_crowd_a_rested_view_comes_back_later_but_a_narrow_one_at_once),
+        cmocka_unit_test(a_view_that_is_left_before_its_snapshot_has_gone_is_not_copied_again),
         cmocka_unit_test(a_mostly_still_view_does_not_rest_since_its_diffs_are_small),
         cmocka_unit_test(
             a_dear_zoomed_out_view_pays_with_its_own_frames_and_not_with_those_of_others),
