@@ -10,6 +10,8 @@ const VIEWS = { field: 2048, view_width: 128, view_height: 128 };
 const EDITING = { as_page: 1, view_width: 256, view_height: 128 };
 // Longer than the server's longest rest, so that each measurement has the return of the wide views.
 const LATENCY_SECONDS = 12;
+// A new connection's first 16 or so messages cost the sender more, as TCP acknowledges each at once.
+const SETTLING_MS = 2500;
 const TROUBLE = { first_source: 150 };
 
 const medianOf = (reports, pick) => median(reports.map(pick));
@@ -36,7 +38,7 @@ async function watch(server, settings, seconds = 4) {
   const before = server.residentBytes();
   const crowd = await startCrowd(server, { ...VIEWS, ...settings });
   server.startTicking();
-  await sleep(500);
+  await sleep(SETTLING_MS);
   const report = await crowd.measure(seconds);
   const residentEach = (server.residentBytes() - before) / settings.viewers;
   await crowd.stop();
