@@ -12,6 +12,7 @@ import { printHead, printRow } from '../table.js';
 const FULL_HD = { width: 1920, height: 1080 };
 const ONE_PIXEL_A_CELL = { x: 0, y: 0, scale: 1 };
 const FILL_SIDE = 1024;
+const SLOW_BYTES_PER_SECOND = 1e6 / 8;
 
 const square = (side) => ({ x: -side / 2, y: -side / 2, w: side, h: side });
 const bytesOf = (message) => JSON.stringify(message).length;
@@ -43,6 +44,39 @@ async function framesOf({ server, admin }, views) {
     snapshot: client.all('snapshot')[0],
     diff: client.all('diff').find(({ generation }) => generation > client.all('snapshot')[0].generation),
   }));
+}
+
+/** The page is loaded at the first speed, and then the link is slow and the soup runs. */
+async function measureLag(stage, what, firstBytesPerSecond) {
+  await sow(stage.admin, 1024);
+  const proxy = await stage.proxy();
+  proxy.bytesPerSecond = firstBytesPerSecond;
+  const visitor = await stage.visit({
+    port: proxy.port,
+    viewport: { width: 512, height: 512 },
+    pose: ONE_PIXEL_A_CELL,
+  });
+  proxy.bytesPerSecond = SLOW_BYTES_PER_SECOND;
+
+  const present = [];
+  stage.admin.socket.on('message', () => present.push({ ms: Date.now(), generation: stage.admin.frame.generation }));
+  await visitor.read(({ framed }) => {
+    window.arrivals = [];
+    framed.on(({ generation }) => window.arrivals.push({ ms: Date.now(), generation }));
+  });
+  await runAtFullRate(stage.admin);
+  await sleep(15_000);
+  const arrivals = await visitor.page.evaluate(() => window.arrivals);
+
+  // A frame is at its oldest just before the next one replaces it.
+  const supersededMs = ({ generation }) => present.find((frame) => frame.generation > generation)?.ms ?? Infinity;
+  const lags = arrivals.slice(1).map(({ ms }, i) => Math.max(0, ms - supersededMs(arrivals[i])) / 1000);
+  const figures = `${quantile(lags, 0.5).toFixed(2)} s median, ${quantile(lags, 1).toFixed(2)} s at worst`;
+  printRow(
+    `Behind the present, 512x512 of a fresh soup ${what}`,
+    `${figures} (${(arrivals.length / 15).toFixed(1)} frames a second)`,
+    firstBytesPerSecond === SLOW_BYTES_PER_SECOND ? 'under 1 s' : '',
+  );
 }
 
 const MEASURES = {
@@ -107,36 +141,8 @@ const MEASURES = {
     printRow('Its one-generation diff', `${(bytesOf(diff) / 1000).toFixed(1)} KB`, 'under 25 KB');
   },
 
-  async link(stage) {
-    await sow(stage.admin, 1024);
-    const proxy = await stage.proxy();
-    const visitor = await stage.visit({
-      port: proxy.port,
-      viewport: { width: 512, height: 512 },
-      pose: ONE_PIXEL_A_CELL,
-    });
-    proxy.bytesPerSecond = 1e6 / 8;
-
-    const present = [];
-    stage.admin.socket.on('message', () => present.push({ ms: Date.now(), generation: stage.admin.frame.generation }));
-    await visitor.read(({ framed }) => {
-      window.arrivals = [];
-      framed.on(({ generation }) => window.arrivals.push({ ms: Date.now(), generation }));
-    });
-    await runAtFullRate(stage.admin);
-    await sleep(15_000);
-    const arrivals = await visitor.page.evaluate(() => window.arrivals);
-
-    // A frame is at its oldest just before the next one replaces it.
-    const supersededMs = ({ generation }) => present.find((frame) => frame.generation > generation)?.ms ?? Infinity;
-    const lags = arrivals.slice(1).map(({ ms }, i) => Math.max(0, ms - supersededMs(arrivals[i])) / 1000);
-    const figures = `${quantile(lags, 0.5).toFixed(2)} s median, ${quantile(lags, 1).toFixed(2)} s at worst`;
-    printRow(
-      'Behind the present, 512x512 of a fresh soup over 1 Mbit/s',
-      `${figures} (${(arrivals.length / 15).toFixed(1)} frames a second)`,
-      'under 1 s',
-    );
-  },
+  link: (stage) => measureLag(stage, 'over 1 Mbit/s', SLOW_BYTES_PER_SECOND),
+  drop: (stage) => measureLag(stage, 'over a fast link that drops to 1 Mbit/s', Infinity),
 };
 
 const browser = await launchChromium();
