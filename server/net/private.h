@@ -61,7 +61,7 @@ struct Net {
 
     int64_t turned_ns; // when the library last polled every socket
     int urgent_turns;  // yet to come
-    SocketList ready; // those worth serving before its next turn
+    SocketList ready;  // those worth serving before its next turn
     size_t ready_count;
     Socket *serving; // NULL once it has been freed
     bool let_write;  // whether the library has, while serving it
