@@ -41,12 +41,15 @@ static char *format_count(char *out, int count, unsigned chosen) {
 static char *format_half(char *out, const Rule *rule, unsigned center) {
     unsigned chosen[9] = {0};
     // Finding the letters is slow, and every commit and every status spells the rule.
-    unsigned counts = center ? rule->survival : rule->birth;
-    for (int count = 0; rule->totalistic && count <= 8; count++)
-        chosen[count] = counts >> count & 1 ? UINT_MAX : 0;
-    for (unsigned cells = 0; !rule->totalistic && cells < NEIGHBORHOOD_COUNT; cells++)
-        if ((cells & NEIGHBORHOOD_CENTER) == center && rule->next[cells])
-            chosen[rule_count_neighbors(cells)] |= 1U << rule_letter_index(cells);
+    if (rule->totalistic) {
+        unsigned counts = center ? rule->survival : rule->birth;
+        for (int count = 0; count <= 8; count++)
+            chosen[count] = counts >> count & 1 ? UINT_MAX : 0;
+    } else {
+        for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++)
+            if ((cells & NEIGHBORHOOD_CENTER) == center && rule->next[cells])
+                chosen[rule_count_neighbors(cells)] |= 1U << rule_letter_index(cells);
+    }
     *out++ = center ? 'S' : 'B';
     for (int count = 0; count <= 8; count++)
         if (chosen[count])
