@@ -60,13 +60,21 @@ static inline void reset_counts(Rig *rig) {
     }
 }
 
-// A blinker in each chunk of a square, which makes every frame dear.
-static inline void start_blinkers(Client *admin, int chunks_across) {
+static inline void start_blinker_grid(Client *admin, int across, int spacing, int interval_ms) {
     Buffer rle = {0};
-    for (int i = 0; i < chunks_across * chunks_across; i++)
-        buffer_append_text(&rle, (i + 1) % chunks_across ? "3o61b" : "3o64$");
+    for (int i = 0; i < across * across; i++) {
+        if ((i + 1) % across)
+            buffer_printf(&rle, "3o%db", spacing - 3);
+        else
+            buffer_printf(&rle, "3o%d$", spacing);
+    }
     assert_acked(client_ask(admin, "'type':'paste','x':9,'y':9,'pattern':'%s!'", rle.data));
-    assert_acked(client_ask(admin, "'type':'speed','interval_ms':100"));
+    assert_acked(client_ask(admin, "'type':'speed','interval_ms':%d", interval_ms));
     assert_acked(client_ask(admin, "'type':'start'"));
     buffer_free(&rle);
+}
+
+// A blinker in each chunk of a square, which makes every frame dear.
+static inline void start_blinkers(Client *admin, int chunks_across) {
+    start_blinker_grid(admin, chunks_across, CHUNK_SIDE, 100);
 }

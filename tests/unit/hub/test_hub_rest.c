@@ -129,14 +129,7 @@ TEST(a_mostly_still_view_does_not_rest_since_its_diffs_are_small) {
 // A blinker in each of 64 x 64 chunks at level 1.
 static Rig *create_sprawl(void) {
     Rig *rig = rig_create(rig_unlimited());
-    Client *admin = rig_admin(rig);
-    Buffer rle = {0};
-    for (int i = 0; i < 64 * 64; i++)
-        buffer_append_text(&rle, (i + 1) % 64 ? "3o125b" : "3o128$");
-    assert_acked(client_ask(admin, "'type':'paste','x':9,'y':9,'pattern':'%s!'", rle.data));
-    assert_acked(client_ask(admin, "'type':'speed','interval_ms':40"));
-    assert_acked(client_ask(admin, "'type':'start'"));
-    buffer_free(&rle);
+    start_blinker_grid(rig_admin(rig), 64, 2 * CHUNK_SIDE, 40);
     return rig;
 }
 
