@@ -67,6 +67,7 @@ typedef struct Invite {
     char label[NAME_SIZE];
     Digest token;
     int64_t time_ms;
+    bool suspended; // it came from a backup, and no admin has confirmed it since
 } Invite;
 
 // A rectangle that only admins may edit.
@@ -85,6 +86,7 @@ typedef struct Status {
     Role guests;
     bool chat;
     int64_t epoch;
+    int64_t reserved_player_id; // no player has had a higher one
     Lock locks[MAX_LOCKS];
     size_t lock_count;
     char reason[200];        // why the server stopped the board itself, or empty
