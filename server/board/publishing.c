@@ -114,5 +114,5 @@ int64_t publishing_work(Board *board) {
     if (now_ns < latest_ns && is_in_way_of_tick(board, now_ns))
         return latest_ns;
     publish(board, now_ns);
-    return NEVER_NS;
+    return next_frame_ns(publishing); // it may have left the zoomed-out views for later
 }

@@ -235,6 +235,24 @@ HARNESS_TEST(the_demo_runs_in_many_colours_and_repeats_within_its_bounds) {
     shape_destroy(after);
 }
 
+HARNESS_TEST(a_zoomed_out_view_that_a_frame_left_out_gets_the_next_unasked) {
+    Buffer cells = {0};
+    for (int i = 0; i < 128 * 128; i++)
+        buffer_printf(&cells, ",[%d,%d]", i % 128 * 128, i / 128 * 128);
+    harness_open(harness);
+    harness_do(harness, ADMIN, "set,'alive':[%s]", cells.data + 1);
+    buffer_free(&cells);
+    harness_do(harness, ANN, "pan,'x':0,'y':0,'w':64,'h':64");
+    Command *far = harness_make_command(BOB, "pan,'x':0,'y':0,'w':8192,'h':8192");
+    far->view.level = 1;
+    board_submit(harness->board, far);
+    harness_pass(harness, 2 * FRAME_INTERVAL_NS);
+
+    int64_t frame = harness_do(harness, ANN, "toggle,'x':1,'y':0")->frame;
+    harness_pass(harness, 10 * SECOND_NS);
+    assert_true(harness->frame->number >= frame && harness->frame->covers_far);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lateness_does_not_add_up),
@@ -250,6 +268,7 @@ int main(void) {
         cmocka_unit_test(the_config_begins_a_new_board_but_not_a_stored_one_unless_fresh),
         cmocka_unit_test(a_first_pattern_must_fit_its_grid),
         cmocka_unit_test(the_demo_runs_in_many_colours_and_repeats_within_its_bounds),
+        cmocka_unit_test(a_zoomed_out_view_that_a_frame_left_out_gets_the_next_unasked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
