@@ -144,10 +144,60 @@ static bool read_request(const cJSON *object, Role role, Request *request, Error
     return check_together(request, error);
 }
 
+// The length of the string that begins at this quote, to its end or to the end of the text.
+static size_t string_length(const char *quote) {
+    const char *at = quote + 1;
+    while (*(at += strcspn(at, "\"\\")) == '\\' && at[1])
+        at += 2;
+    return (size_t)(at - quote) + (*at != '\0');
+}
+
+// cJSON takes about 80 bytes for a value that can be written in two, so values are counted first.
+// Those directly in the outermost object are also counted by themselves, and copied to `outline`
+// unless that is NULL, with the lists and objects among them left empty.
+static size_t count_values(const char *text, size_t *outer_count, Buffer *outline) {
+    size_t count = 0;
+    int64_t depth = 0;
+    *outer_count = 0;
+    for (size_t length; *text; text += length) {
+        bool opens = *text == '[' || *text == '{';
+        length = *text == '"' ? string_length(text) : 1;
+        depth -= *text == ']' || *text == '}';
+        count += opens || *text == ',';
+        *outer_count += depth <= 1 && (opens || *text == ',');
+        if (outline && depth <= 1)
+            buffer_append(outline, text, length);
+        depth += opens;
+    }
+    return count;
+}
+
+// The refusal has the request's id, if that can be had cheaply.
+static bool check_value_count(const char *text, size_t length, char **id, Error *error) {
+    size_t outer_count;
+    if (length <= REQUEST_MAX_VALUES ||
+        count_values(text, &outer_count, NULL) <= REQUEST_MAX_VALUES)
+        return true;
+    if (outer_count <= REQUEST_MAX_VALUES) {
+        Buffer outline = {0};
+        count_values(text, &outer_count, &outline);
+        cJSON *root = cJSON_Parse(outline.data);
+        read_id(root, id, error);
+        cJSON_Delete(root);
+        buffer_free(&outline);
+    }
+    return error_set(error, ERROR_TOO_LARGE,
+                     "a message may have at most %d JSON values, and a cell in a list is three; "
+                     "send so many cells as a pattern",
+                     REQUEST_MAX_VALUES);
+}
+
 bool request_parse(const char *text, size_t length, Role role, Request *request, Error *error) {
     *request = (Request){0};
     if (!text_is_valid(text, length))
         return error_set(error, ERROR_BAD_JSON, "the message is not UTF-8 text");
+    if (!check_value_count(text, length, &request->id, error))
+        return false;
     const char *end = text;
     cJSON *root = cJSON_ParseWithLengthOpts(text, length + 1, &end, true);
     if (!root)

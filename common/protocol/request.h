@@ -60,6 +60,9 @@ typedef enum RequestType {
     REQUEST_TYPE_COUNT,
 } RequestType;
 
+// In one message. It is more than any message of 1 MiB can have.
+#define REQUEST_MAX_VALUES 600000
+
 // The value of a number, flag or choice that the request left out and that has no default.
 #define ABSENT INT64_MIN
 

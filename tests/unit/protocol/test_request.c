@@ -128,6 +128,47 @@ TEST(base64_carries_any_bytes) {
     request_free(&request);
 }
 
+// Parses the start, the item that many times, and the end.
+static bool parse_repeated(const char *start, const char *item, int count, const char *end,
+                           Request *request, Error *error) {
+    Buffer text = {0};
+    buffer_append_text(&text, start);
+    for (int i = 0; i < count; i++)
+        buffer_append_text(&text, item);
+    buffer_append_text(&text, end);
+    bool parsed = parse(text.data, request, error);
+    buffer_free(&text);
+    return parsed;
+}
+
+TEST(a_message_of_too_many_values_is_refused_with_its_id) {
+    Request request;
+    Error error;
+    assert_true(
+        parse_repeated("{'type':'set','alive':[", "[1,2],", 199990, "[1,2]]}", &request, &error));
+    request_free(&request);
+
+    static const char *const items[] = {"[1,2],", "0,0,0,", "{'a':[],'b':'\\']'},"};
+    for (size_t i = 0; i < ARRAY_LENGTH(items); i++) {
+        assert_false(parse_repeated("{'type':'set','unknown':[", items[i], 200001, "0],'id':'a,['}",
+                                    &request, &error));
+        assert_int_equal(error.code, ERROR_TOO_LARGE);
+        assert_string_equal(request.id, "\"a,[\"");
+        request_free(&request);
+    }
+    assert_false(parse_repeated("{", "'a':0,", 600001, "'id':1}", &request, &error));
+    assert_int_equal(error.code, ERROR_TOO_LARGE);
+    request_free(&request);
+}
+
+TEST(what_is_in_a_string_does_not_count_as_values) {
+    Request request;
+    Error error;
+    assert_true(
+        parse_repeated("{'type':'load','pattern':'\\\\\\'", "[,{", 300000, "'}", &request, &error));
+    request_free(&request);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mistake_gets_its_code_and_names_its_cause),
@@ -135,6 +176,8 @@ int main(void) {
         cmocka_unit_test(values_at_the_limits_are_read_exactly),
         cmocka_unit_test(what_is_left_out_has_its_default_or_is_absent),
         cmocka_unit_test(base64_carries_any_bytes),
+        cmocka_unit_test(a_message_of_too_many_values_is_refused_with_its_id),
+        cmocka_unit_test(what_is_in_a_string_does_not_count_as_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
