@@ -33,6 +33,11 @@ bool bucket_take(Bucket *bucket, Rate rate, double cost, int64_t now_ns) {
     return true;
 }
 
+double bucket_level(const Bucket *bucket, Rate rate, int64_t now_ns) {
+    double spent = (double)number_max(bucket->full_at_ns - now_ns, 0) / SECOND_NS * rate.per_second;
+    return spent < rate.burst ? rate.burst - spent : 0;
+}
+
 bool bucket_is_full(const Bucket *bucket, int64_t now_ns) {
     return bucket->full_at_ns <= now_ns;
 }

@@ -26,5 +26,8 @@ void bucket_charge(Bucket *bucket, Rate rate, double cost, int64_t now_ns);
 // Takes `cost` out if the bucket holds it.
 bool bucket_take(Bucket *bucket, Rate rate, double cost, int64_t now_ns);
 
+// What it holds now; 0 if it is in debt.
+double bucket_level(const Bucket *bucket, Rate rate, int64_t now_ns);
+
 // A full bucket can be forgotten.
 bool bucket_is_full(const Bucket *bucket, int64_t now_ns);

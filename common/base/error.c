@@ -1,8 +1,10 @@
 // Why something failed: a code for programs and one line for a person.
 #include "base/error.h"
 
+#include "base/duration.h"
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -14,6 +16,13 @@ void error_format(Error *error, ErrorCode code, const char *format, ...) {
     va_end(arguments);
     text_make_plain(made.message);
     *error = made;
+}
+
+bool error_rate_limited(Error *error, int64_t wait_ns, const char *cause) {
+    int64_t wait_ms = (wait_ns + MILLISECOND_NS - 1) / MILLISECOND_NS;
+    error_format(error, ERROR_RATE_LIMITED, "%s; try again in %" PRId64 " ms", cause, wait_ms);
+    error->retry_ms = wait_ms;
+    return false;
 }
 
 const char *error_code_name(ErrorCode code) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // These are the protocol's error codes. Failed I/O of any kind is ERROR_STORAGE.
 typedef enum ErrorCode {
@@ -24,6 +25,7 @@ typedef enum ErrorCode {
 
 typedef struct Error {
     ErrorCode code;
+    int64_t retry_ms; // ERROR_RATE_LIMITED: how long to wait before asking again
     char message[400];
 } Error;
 
@@ -39,6 +41,9 @@ void error_format(Error *error, ErrorCode code, const char *format, ...)
 static inline bool error_false(void) {
     return false;
 }
+
+// Fills in ERROR_RATE_LIMITED, adds the wait to the cause, and returns false.
+bool error_rate_limited(Error *error, int64_t wait_ns, const char *cause);
 
 // "bad_json", "unknown_type" and so on.
 const char *error_code_name(ErrorCode code);

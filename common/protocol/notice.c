@@ -104,5 +104,7 @@ Buffer notice_error(const char *id, const Error *error) {
     cJSON *message = json_start_message("error", id);
     cJSON_AddStringToObject(message, "code", error_code_name(error->code));
     cJSON_AddStringToObject(message, "message", error->message);
+    if (error->code == ERROR_RATE_LIMITED)
+        json_add_integer(message, "retry_ms", error->retry_ms);
     return json_finish(message);
 }

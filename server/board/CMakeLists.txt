@@ -1,6 +1,7 @@
 lifeboard_module(board
     SOURCES
         batch.c
+        billing.c
         board.c
         capture.c
         chunks.c
@@ -12,7 +13,6 @@ lifeboard_module(board
         export.c
         inquiry.c
         mailbox.c
-        meter.c
         moderation.c
         overview.c
         pace.c

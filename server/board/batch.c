@@ -48,7 +48,7 @@ static Entry write_entry(Board *board, Command *command, const Edit *edit) {
 
 // An edit too large to take back is stored first and applied afterwards. It cannot be undone, and
 // nor can those before it, as there is no record of which of their cells it changed.
-static void add_large_edit(Board *board, Command *command, const Edit *edit) {
+static int64_t add_large_edit(Board *board, Command *command, const Edit *edit) {
     batch_commit(board);
     store_begin(board->store);
     Entry entry = write_entry(board, command, edit);
@@ -60,7 +60,7 @@ static void add_large_edit(Board *board, Command *command, const Edit *edit) {
     if (!store_commit(board->store, &command->reply.error)) {
         board->seq--;
         board_refuse_change(board, &command->reply.error);
-        return;
+        return 0;
     }
     int64_t began_ns = board_now_ns(board);
     writes_apply(writes_read(&edit->writes), board->world);
@@ -69,26 +69,28 @@ static void add_large_edit(Board *board, Command *command, const Edit *edit) {
     finish_edits(board);
     board_note_write(board, NULL);
     board_status_stored(board);
+    return entry_size_bytes(&entry);
 }
 
-void batch_add_edit(Board *board, Command *command, UndoMove move, const Edit *edit) {
+int64_t batch_add_edit(Board *board, Command *command, UndoMove move, Edit *edit) {
     Batch *batch = &board->batch;
-    if (edit->chunks.count > MAX_UNDOABLE_CHUNKS) {
-        add_large_edit(board, command, edit);
-        return;
-    }
+    if (edit->chunks.count > MAX_UNDOABLE_CHUNKS)
+        return add_large_edit(board, command, edit);
     open_batch(board);
+    int64_t began_ns = board_now_ns(board);
+    if (!undo_apply(board->undo, board->world, command->player.id, move, edit))
+        edit_drop_cells(edit);
+    int64_t applying_ns = board_now_ns(board) - began_ns;
+
     Entry entry = write_entry(board, command, edit);
     if (batch->last_player != command->player.id)
         store_put_player(board->store, &command->player, entry.seq);
     batch->last_player = command->player.id;
-
-    int64_t began_ns = board_now_ns(board);
-    undo_apply(board->undo, board->world, command->player.id, move, edit);
     // A replay keeps no undo record, which is about half of the work.
-    board_count_entry(board, &entry, (board_now_ns(board) - began_ns) / 2);
+    board_count_entry(board, &entry, applying_ns / 2);
     batch->bytes += entry_size_bytes(&entry);
     batch->chunks += (int64_t)edit->chunks.count;
+    return entry_size_bytes(&entry);
 }
 
 void batch_add_player(Board *board, const Player *player) {

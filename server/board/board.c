@@ -25,7 +25,7 @@ static Board *create(const BoardConfig *config, Store *store) {
     dispatch_init(&board->queue);
     board->publishing.publisher = publisher_create();
     board->undo = undo_create();
-    board->meter = meter_create(config->cell_rate, config->clock);
+    board->billing = billing_create(config->limiter, config->clock);
     board->random = (Random){config->seed};
     board->upkeep = upkeep_create();
     return board;
@@ -35,7 +35,7 @@ static void destroy(Board *board, bool sound) {
     command_list_free(&board->owed);
     free(board->overview);
     upkeep_destroy(board->upkeep);
-    meter_destroy(board->meter);
+    billing_destroy(board->billing);
     undo_destroy(board->undo);
     publisher_destroy(board->publishing.publisher);
     dispatch_free(&board->queue);

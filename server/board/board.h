@@ -5,7 +5,7 @@
 #pragma once
 
 #include "board/command.h"
-#include "system/clock.h"
+#include "system/limiter.h"
 #include "system/log.h"
 
 typedef struct Board Board;
@@ -17,7 +17,7 @@ typedef struct BoardConfig {
     int threads; // that step the world
     size_t max_memory_bytes;
     size_t max_history_bytes;
-    double cell_rate; // edit cost per player and second; 0 turns it and the charge for reading off
+    Limiter *limiter; // outlives the board
     uint64_t seed;    // for random fills
     int64_t guests;   // a Role, or ABSENT for as stored
 

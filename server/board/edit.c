@@ -16,6 +16,16 @@ void edit_free(Edit *edit) {
     *edit = (Edit){0};
 }
 
+void edit_drop_cells(Edit *edit) {
+    if (edit->has_bitmaps)
+        buffer_truncate(&edit->writes, 0);
+}
+
+size_t edit_growth_bytes(const Edit *edit, World *world) {
+    (void)world;
+    return rect_is_empty(edit->painted) ? 0 : edit->chunks.count * 2 * sizeof(Bitmap);
+}
+
 // Returns the bounds of the cells.
 static Rect count_cells(Edit *edit, Point position, const Bitmap *cells) {
     Rect bounds = bitmap_bounds(cells);
@@ -25,6 +35,7 @@ static Rect count_cells(Edit *edit, Point position, const Bitmap *cells) {
     bounds.y += position.y * CHUNK_SIDE;
     edit->bounds = rect_union(edit->bounds, bounds);
     edit->cells += bitmap_count(cells);
+    edit->has_bitmaps = true;
     chunk_list_add(&edit->chunks, position);
     return bounds;
 }

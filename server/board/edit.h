@@ -11,10 +11,17 @@ typedef struct Edit {
     ChunkList chunks; // all that it may change, or else more than can be undone
     int64_t cells;    // that it writes; of an erased rectangle, only the live ones count
     Rect bounds;      // of all that it writes
+    bool has_bitmaps; // rather than rectangles alone
     Rect painted;     // the bounds of the cells that it makes alive
 } Edit;
 
 void edit_free(Edit *edit);
+
+// For an edit that changed nothing. One that only erases keeps its rectangles, which are short, and
+// may hold cells in a replay without someone else's edits.
+void edit_drop_cells(Edit *edit);
+// What applying it would add to the world's memory.
+size_t edit_growth_bytes(const Edit *edit, World *world);
 
 void edit_kill(Edit *edit, Point position, const Bitmap *cells);
 void edit_paint(Edit *edit, Point position, const Chunk *chunk);

@@ -4,9 +4,6 @@
 
 #include <inttypes.h>
 
-// The least that a chunk adds to the memory of a world.
-#define CHUNK_MEMORY_BYTES (2 * sizeof(Bitmap))
-
 static UndoMove move_of(const Request *request) {
     if (request->type == REQUEST_UNDO)
         return MOVE_UNDO;
@@ -17,7 +14,7 @@ static bool refuse_cost(const Board *board, const Command *command, Error *error
     return error_set(error, ERROR_TOO_LARGE,
                      "this edit costs more than %" PRId64 ", the most that one may (--cell-rate): "
                      "1 for each cell, and %d for each 64x64 chunk touched",
-                     meter_edit_limit(board->meter, command), EDIT_COST_PER_CHUNK);
+                     billing_edit_limit(board->billing, command), EDIT_COST_PER_CHUNK);
 }
 
 static bool refuse_extent(Error *error) {
@@ -30,7 +27,7 @@ static size_t chunk_limit(const Board *board, const Command *command) {
     RequestType type = command->request.type;
     if (command->role == ROLE_ADMIN && (type == REQUEST_ERASE || type == REQUEST_CROP))
         return SIZE_MAX;
-    return (size_t)number_min(meter_edit_limit(board->meter, command) / EDIT_COST_PER_CHUNK,
+    return (size_t)number_min(billing_edit_limit(board->billing, command) / EDIT_COST_PER_CHUNK,
                               MAX_EDIT_CHUNKS);
 }
 
@@ -55,7 +52,7 @@ static bool resolve_fill(Board *board, const Command *command, Edit *edit, Error
     size_t limit = chunk_limit(board, command);
     if ((double)positions.w * (double)positions.h > (double)limit)
         return refuse_chunks(board, command, error);
-    if (area.w * area.h > meter_edit_limit(board->meter, command))
+    if (area.w * area.h > billing_edit_limit(board->billing, command))
         return refuse_cost(board, command, error);
     edit_erase(edit, board->world, area, limit);
     edit_sprinkle(edit, area, (int)command->request.density, command->player.color,
@@ -147,49 +144,64 @@ static bool check_locks(const Board *board, const Command *command, const Edit *
     return true;
 }
 
-static bool check_memory(const Board *board, const Command *command, const Edit *edit,
+static bool check_memory(const Board *board, const Command *command, EditPrice price,
                          Error *error) {
-    size_t used = world_memory_bytes(board->world);
-    size_t limit = board->world_config.max_memory_bytes;
-    if (rect_is_empty(edit->painted))
-        return true;
-    if (command->role != ROLE_ADMIN && used > limit / 2)
+    double limit = (double)board->world_config.max_memory_bytes;
+    double used = (double)world_memory_bytes(board->world);
+    double afterwards = used + (double)price.memory_bytes;
+    if (command->role != ROLE_ADMIN &&
+        (used > limit * GUEST_MEMORY_PART || afterwards > limit * GUEST_PEAK_MEMORY_PART))
         return error_set(error, ERROR_TOO_LARGE,
-                         "the world takes over half of its memory limit (--max-memory), so only "
-                         "admins may add cells");
-    return used + edit->chunks.count * CHUNK_MEMORY_BYTES <= limit ||
+                         "the world would take too much of its memory limit (--max-memory), so "
+                         "only admins may add these cells");
+    return afterwards < limit ||
            error_set(error, ERROR_TOO_LARGE,
                      "these cells would take the world past its memory limit (--max-memory)");
 }
 
-static bool check(Board *board, const Command *command, const Edit *edit, Error *error) {
-    int64_t cost = edit->cells + (int64_t)edit->chunks.count * EDIT_COST_PER_CHUNK;
+static EditPrice price_of(const Board *board, const Edit *edit) {
+    size_t memory_bytes = edit_growth_bytes(edit, board->world);
+    return (EditPrice){
+        .cost = edit->cells + (int64_t)edit->chunks.count * EDIT_COST_PER_CHUNK,
+        .journal_bytes = entry_size_bytes(&(Entry){.writes_length = edit->writes.length}),
+        .memory_bytes = memory_bytes,
+        .memory_is_short = (double)(world_memory_bytes(board->world) + memory_bytes) >
+                           (double)board->world_config.max_memory_bytes * UNCONTESTED_MEMORY_PART,
+    };
+}
+
+static bool check(Board *board, const Command *command, const Edit *edit, EditPrice *price,
+                  Error *error) {
     if (edit->chunks.count > chunk_limit(board, command))
         return refuse_chunks(board, command, error);
-    if (cost > meter_edit_limit(board->meter, command))
+    *price = price_of(board, edit);
+    if (price->cost > billing_edit_limit(board->billing, command))
         return refuse_cost(board, command, error);
     return check_reach(command, edit, error) && check_grid(board, edit, error) &&
-           check_locks(board, command, edit, error) && check_memory(board, command, edit, error) &&
-           meter_pay_for_edit(board->meter, command, cost, error);
+           check_locks(board, command, edit, error) &&
+           (rect_is_empty(edit->painted) || check_memory(board, command, *price, error)) &&
+           billing_check_edit(board->billing, command, *price, error);
 }
 
 // A short request can take much work to resolve, and a refused edit costs nothing. So that work is
 // charged for as reading. A `toggle` or `set` is exempt, since its work follows its length, and a
 // paste has been let in already, when it was parsed.
-static bool prepare(Board *board, const Command *command, Edit *edit, Error *error) {
+static bool prepare(Board *board, const Command *command, Edit *edit, EditPrice *price,
+                    Error *error) {
     RequestType type = command->request.type;
     bool metered = type != REQUEST_TOGGLE && type != REQUEST_SET;
     if (!editing_check_generation(board, &command->request, error) ||
-        (metered && type != REQUEST_PASTE && !meter_may_read(board->meter, command, error)))
+        (metered && type != REQUEST_PASTE && !billing_may_read(board->billing, command, error)))
         return false;
 
     int64_t began_ns = board_now_ns(board);
     bool allowed = resolve(board, command, edit, error);
     chunk_list_merge(&edit->chunks);
-    allowed = allowed && check(board, command, edit, error);
+    allowed = allowed && check(board, command, edit, price, error);
     if (metered)
-        meter_charge_reading(board->meter, command, (int64_t)edit->chunks.count * READING_PER_CHUNK,
-                             board_now_ns(board) - began_ns);
+        billing_charge_reading(board->billing, command,
+                               (int64_t)edit->chunks.count * READING_PER_CHUNK,
+                               board_now_ns(board) - began_ns);
     return allowed;
 }
 
@@ -201,7 +213,10 @@ Outcome handle_edit(Board *board, Errand *errand) {
         if (outcome != OUTCOME_DONE || !errand->parsed)
             return outcome;
     }
-    if (prepare(board, command, &errand->edit, errand_error(errand)))
-        batch_add_edit(board, command, move_of(&command->request), &errand->edit);
+    EditPrice price;
+    if (!prepare(board, command, &errand->edit, &price, errand_error(errand)))
+        return OUTCOME_DONE;
+    price.journal_bytes = batch_add_edit(board, command, move_of(&command->request), &errand->edit);
+    billing_charge_edit(board->billing, command, price);
     return OUTCOME_DONE;
 }

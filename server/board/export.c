@@ -35,7 +35,7 @@ static bool write_text(Job *job) {
 
 static void conclude(Board *board, Export *exporting, int64_t price) {
     price += READING_PER_REQUEST + (int64_t)exporting->chunks.count * READING_PER_CHUNK;
-    meter_charge_reading(board->meter, exporting->errand->command, price, exporting->spent_ns);
+    billing_charge_reading(board->billing, exporting->errand->command, price, exporting->spent_ns);
     shape_destroy(exporting->pattern.shape);
     chunk_list_free(&exporting->chunks);
     free(exporting);
@@ -82,16 +82,16 @@ int64_t export_work(Board *board) {
 static bool find_chunks(Board *board, Export *exporting, Error *error) {
     const Command *command = exporting->errand->command;
     size_t limit = command->role == ROLE_ADMIN ? SIZE_MAX : MAX_EXPORT_CHUNKS;
-    if (!meter_may_read(board->meter, command, error))
+    if (!billing_may_read(board->billing, command, error))
         return false;
     if (!chunk_list_find(&exporting->chunks, board->world, command->request.area,
                          TRIFLING_CHUNKS)) {
         // Even finding that there are too many takes time, so the shared allowance is asked first.
-        if (!meter_may_pause(board->meter, command, error))
+        if (!billing_may_pause(board->billing, command, error))
             return false;
         exporting->chunks.count = 0;
         chunk_list_find(&exporting->chunks, board->world, command->request.area, limit);
-        meter_charge_pause(board->meter, command, (int64_t)exporting->chunks.count);
+        billing_charge_pause(board->billing, command, (int64_t)exporting->chunks.count);
     }
     return exporting->chunks.count <= limit ||
            error_set(error, ERROR_TOO_LARGE,

@@ -52,7 +52,7 @@ Outcome handle_overview(Board *board, Errand *errand) {
     if (!board->overview)
         board->overview = memory_alloc(sizeof *board->overview);
     OverviewCache *cache = board->overview;
-    if (!meter_may_read(board->meter, errand->command, errand_error(errand)))
+    if (!billing_may_read(board->billing, errand->command, errand_error(errand)))
         return OUTCOME_DONE;
     if (!will_do(board, cache)) {
         if (!board->world)
@@ -65,14 +65,14 @@ Outcome handle_overview(Board *board, Errand *errand) {
         cache->good_until_ns =
             began_ns + number_max(MAX_AGE_NS, (board_now_ns(board) - began_ns) * AGE_PER_COST);
     }
-    meter_charge_reading(board->meter, errand->command, OVERVIEW_PRICE, 0);
+    billing_charge_reading(board->billing, errand->command, OVERVIEW_PRICE, 0);
     errand->command->reply.overview = memory_copy(&cache->overview, sizeof cache->overview);
     return OUTCOME_DONE;
 }
 
 Outcome handle_history(Board *board, Errand *errand) {
-    if (meter_may_read(board->meter, errand->command, errand_error(errand))) {
-        meter_charge_reading(board->meter, errand->command, READING_PER_REQUEST, 0);
+    if (billing_may_read(board->billing, errand->command, errand_error(errand))) {
+        billing_charge_reading(board->billing, errand->command, READING_PER_REQUEST, 0);
         errand->command->reply.history = board->history;
     }
     return OUTCOME_DONE;

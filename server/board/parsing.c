@@ -134,7 +134,7 @@ static bool run(Job *job) {
 
 static void conclude(Board *board, const Parsing *parsing) {
     Errand *errand = parsing->errand;
-    meter_charge_reading(board->meter, errand->command, parsing->price, parsing->job.spent_ns);
+    billing_charge_reading(board->billing, errand->command, parsing->price, parsing->job.spent_ns);
     buffer_free(&errand->command->request.pattern);
     errand->parsed = parsing->job.succeeded;
     if (!errand->parsed)
@@ -169,7 +169,7 @@ static bool parse_if_tiny(Board *board, Errand *errand) {
 }
 
 Outcome parsing_prepare(Board *board, Errand *errand) {
-    if (!meter_may_read(board->meter, errand->command, errand_error(errand)))
+    if (!billing_may_read(board->billing, errand->command, errand_error(errand)))
         return OUTCOME_DONE;
     if (!errand->is_bulky && parse_if_tiny(board, errand))
         return OUTCOME_DONE;

@@ -13,7 +13,8 @@ int64_t dispatch_work(Board *board);
 
 // batch.c: commits edits in groups.
 // Applies the edit, and has it committed with the others of this turn. It fails only at the commit.
-void batch_add_edit(Board *board, Command *command, UndoMove move, const Edit *edit);
+// Returns what it takes in the journal.
+int64_t batch_add_edit(Board *board, Command *command, UndoMove move, Edit *edit);
 void batch_add_player(Board *board, const Player *player);
 // Whether it is time to commit, before the end of the turn.
 bool batch_is_full(const Board *board);

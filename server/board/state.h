@@ -9,8 +9,8 @@
 // - While the world is being copied, nothing changes it.
 #pragma once
 
+#include "board/billing.h"
 #include "board/edit.h"
-#include "board/meter.h"
 #include "board/pace.h"
 #include "board/publisher.h"
 #include "board/undo.h"
@@ -149,7 +149,7 @@ struct Board {
     Tick tick;
     Publishing publishing;
     Undo *undo;
-    Meter *meter;
+    Billing *billing;
     Random random;
     Upkeep *upkeep;
     Export *exporting;

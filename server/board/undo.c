@@ -135,7 +135,7 @@ static Buffer apply_reversibly(World *world, const Edit *edit) {
     return reverse;
 }
 
-void undo_apply(Undo *undo, World *world, int64_t player, UndoMove move, const Edit *edit) {
+bool undo_apply(Undo *undo, World *world, int64_t player, UndoMove move, const Edit *edit) {
     Stacks *stacks = map_get(&undo->stacks, &player);
     if (!stacks) {
         stacks = memory_alloc(sizeof *stacks);
@@ -155,6 +155,7 @@ void undo_apply(Undo *undo, World *world, int64_t player, UndoMove move, const E
         memory_reserve(undo->records, &undo->capacity, undo->count + 1, sizeof *undo->records);
     undo->records[undo->count++] = record;
     undo->bytes += record.reverse.capacity;
+    return record.reverse.length > 0;
 }
 
 static bool drop_if_empty(void *value, void *context) {

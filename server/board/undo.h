@@ -21,8 +21,8 @@ void undo_clear(Undo *undo);
 // changed since. Returns false if there is none.
 bool undo_resolve(Undo *undo, int64_t player, UndoMove move, Edit *edit);
 
-// Applies the edit, whose chunks are merged, and records what it changed.
-void undo_apply(Undo *undo, World *world, int64_t player, UndoMove move, const Edit *edit);
+// Applies the edit, whose chunks are merged, and records what it changed. False if nothing.
+bool undo_apply(Undo *undo, World *world, int64_t player, UndoMove move, const Edit *edit);
 // Makes the edits applied so far final. The oldest may be forgotten.
 void undo_settle(Undo *undo);
 // Takes back those that are not final, from the world and from the stacks.

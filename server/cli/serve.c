@@ -24,6 +24,7 @@ typedef struct Server {
     char folder[PATH_MAX];
     AdminToken token;
 
+    Limiter *limiter;
     NetConfig net_config;
     Listener listener;
     Net *net;
@@ -117,7 +118,7 @@ static bool open_board(Server *server, Error *error) {
         .threads = (int)settings->threads,
         .max_memory_bytes = settings->max_memory,
         .max_history_bytes = settings->max_history,
-        .cell_rate = (double)settings->cell_rate,
+        .limiter = server->limiter,
         .seed = secret_make_seed(),
         .guests = settings->guests,
         .fresh = settings->fresh,
@@ -142,10 +143,8 @@ static bool create_hub(Server *server, Error *error) {
         .clock = clock_system(),
         .log = server->log,
         .admin_token = server->token.text.data,
-        .request_rate = (double)settings->rate,
-        .cell_rate = (double)settings->cell_rate,
+        .limiter = server->limiter,
         .max_clients = server->net_config.capacity.clients,
-        .max_per_address = (size_t)settings->max_per_address,
         .max_bandwidth = settings->max_bandwidth,
     };
     server->hub = hub_create(&config, net_transport(), error);
@@ -173,7 +172,19 @@ static void log_start(const Server *server) {
                   server->net_config.capacity.clients);
 }
 
+static Limiter *create_limiter(const ServeSettings *settings) {
+    return limiter_create(&(LimiterConfig){
+        .clock = clock_system(),
+        .request_rate = (double)settings->rate,
+        .cell_rate = (double)settings->cell_rate,
+        .max_per_address = (size_t)settings->max_per_address,
+        .max_memory_bytes = settings->max_memory,
+        .max_history_bytes = settings->max_history,
+    });
+}
+
 static bool serve(Server *server, Error *error) {
+    server->limiter = create_limiter(&server->settings);
     if (!read_pattern(server, error) || !make_folder(server, error) ||
         !access_find_token(&server->settings.access, &server->token, error) ||
         !open_network(server, error) || !open_board(server, error) || !create_hub(server, error))
@@ -196,6 +207,7 @@ static void destroy(Server *server) {
     if (server->board)
         board_close(server->board);
     net_destroy(server->net);
+    limiter_destroy(server->limiter);
     pattern_free(&server->pattern);
     buffer_free(&server->token.text);
     free(server);

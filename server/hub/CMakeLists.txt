@@ -1,6 +1,5 @@
 lifeboard_module(hub
     SOURCES
-        addresses.c
         audit.c
         bandwidth.c
         commands.c

@@ -8,14 +8,11 @@
 bool commands_have_room(Hub *hub, Address address, Role role, Error *error) {
     if (role == ROLE_ADMIN)
         return true;
-    if (hub->config.request_rate > 0 &&
-        addresses_use(&hub->addresses, address)->waiting_bytes >= MAX_WAITING_BYTES_PER_ADDRESS)
-        return error_set(error, ERROR_RATE_LIMITED,
-                         "too many requests from your address are waiting for the board; try "
-                         "again shortly");
+    if (!limiter_has_room(hub->config.limiter, GAUGE_QUEUED_BYTES, address, 1))
+        return error_rate_limited(error, BUSY_RETRY_NS,
+                                  "too many requests from your address are waiting for the board");
     return hub->waiting_bytes < MAX_WAITING_BYTES ||
-           error_set(error, ERROR_RATE_LIMITED,
-                     "too many requests are waiting for the board; try again shortly");
+           error_rate_limited(error, BUSY_RETRY_NS, "too many requests are waiting for the board");
 }
 
 Command *commands_create(const Connection *connection, Request *request) {
@@ -32,7 +29,8 @@ void commands_submit(Hub *hub, Connection *connection, Command *command) {
     command->weight_bytes = sizeof *command + request->pattern.length +
                             (request->alive.count + request->dead.count) * sizeof(Point);
     hub->waiting_bytes += command->weight_bytes;
-    addresses_use(&hub->addresses, command->player.address)->waiting_bytes += command->weight_bytes;
+    limiter_hold(hub->config.limiter, GAUGE_QUEUED_BYTES, command->player.address,
+                 (int64_t)command->weight_bytes);
     if (connection) {
         order_note_sent(connection, request->type);
         connection->commands_waiting++;
@@ -126,7 +124,8 @@ static void store_newer_player(Hub *hub, const Command *edit) {
 
 void commands_finish(Hub *hub, Command *command) {
     hub->waiting_bytes -= command->weight_bytes;
-    addresses_use(&hub->addresses, command->player.address)->waiting_bytes -= command->weight_bytes;
+    limiter_hold(hub->config.limiter, GAUGE_QUEUED_BYTES, command->player.address,
+                 -(int64_t)command->weight_bytes);
     if (command->reply.error.code == ERROR_NONE) {
         if (request_role(command->request.type) >= ROLE_EDITOR)
             store_newer_player(hub, command);

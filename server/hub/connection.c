@@ -11,24 +11,21 @@
 
 Admission hub_admit(Hub *hub, Address address) {
     hub_read_clock(hub);
-    sweep_schedule(hub);
-    size_t from_there = addresses_use(&hub->addresses, address)->connection_count;
     Admission admission = ADMISSION_OK;
     if (hub->connections_by_id.count >= hub->config.max_clients)
         admission = ADMISSION_SERVER_FULL;
-    else if (hub->config.max_per_address && from_there >= hub->config.max_per_address)
+    else if (!limiter_has_room(hub->config.limiter, GAUGE_CONNECTIONS, address, 1))
         admission = ADMISSION_ADDRESS_FULL;
     hub->counters.refused_connections += admission != ADMISSION_OK;
     return admission;
 }
 
 static void send_welcome(Hub *hub, Connection *connection) {
-    double cell_rate = hub->config.cell_rate;
     ClientLimits limits = {
         .message_bytes = MAX_MESSAGE_BYTES,
         .admin_message_bytes = MAX_ADMIN_MESSAGE_BYTES,
-        .requests = intake_request_rate(hub),
-        .edit_cost = {cell_rate, cell_rate * EDIT_BURST_SECONDS},
+        .requests = limiter_rate(hub->config.limiter, METER_REQUESTS),
+        .edit_cost = limiter_rate(hub->config.limiter, METER_EDITS),
         .cells_view_area = MAX_CELLS_VIEW_AREA,
         .packed_view_pixels = MAX_PACKED_VIEW_PIXELS,
     };
@@ -43,8 +40,7 @@ Connection *hub_connect(Hub *hub, Address address, void *socket) {
     connection->socket = socket;
     connection->connected_ns = hub->now_ns;
     connection->address = address;
-    connection->address_use = addresses_use(&hub->addresses, address);
-    connection->address_use->connection_count++;
+    limiter_hold(hub->config.limiter, GAUGE_CONNECTIONS, address, 1);
     connection->address_banned = door_bans_address(&hub->door, address);
     connection->player = players_add_guest(&hub->players, address);
     STAILQ_INIT(&connection->followers);
@@ -78,10 +74,21 @@ bool connection_update_role(Hub *hub, Connection *connection) {
 
 void connection_recount_view(Hub *hub, Connection *connection) {
     const Feed *feed = &connection->feed;
-    hub->sprawling_count -= connection->is_sprawling;
-    connection->is_sprawling =
+    Limiter *limiter = hub->config.limiter;
+    bool is_sprawling =
         view_is_sprawling(feed->asked.view) || view_is_sprawling(feed->watched.view);
-    hub->sprawling_count += connection->is_sprawling;
+    limiter_hold(limiter, GAUGE_THIN_VIEWS, connection->address,
+                 is_sprawling - connection->is_sprawling);
+    hub->sprawling_count += is_sprawling - connection->is_sprawling;
+    connection->is_sprawling = is_sprawling;
+
+    int64_t zones =
+        number_max(view_large_zones(feed->asked.view), view_large_zones(feed->watched.view));
+    int64_t unshown = feed->asked.serial > feed->shown.serial ? zones : 0;
+    limiter_hold(limiter, GAUGE_WATCHED_ZONES, connection->address, zones - connection->held_zones);
+    hub->unshown_zones += unshown - connection->unshown_zones;
+    connection->held_zones = zones;
+    connection->unshown_zones = unshown;
 
     hub->wide_count -= connection->is_wide;
     connection->is_wide = rest_view_is_wide(feed->watched.view);
@@ -135,9 +142,8 @@ void connection_close(Hub *hub, Connection *connection, CloseCode code, const ch
 // return.
 static void leave_bandwidth(Hub *hub, Connection *connection) {
     double owed = fmin(bandwidth_leave(&hub->bandwidth, &connection->share), FRAGMENT_BYTES);
-    bucket_charge(&connection->address_use->requests,
-                  rate_times(intake_request_rate(hub), ADDRESS_RATE_FACTOR),
-                  owed / OWED_BYTES_PER_REQUEST, hub->now_ns);
+    limiter_charge(hub->config.limiter, METER_REQUESTS, (Payer){connection->address, NULL},
+                   owed / OWED_BYTES_PER_REQUEST);
 }
 
 void hub_disconnect(Hub *hub, Connection *connection) {
@@ -152,7 +158,7 @@ void hub_disconnect(Hub *hub, Connection *connection) {
     output_discard(hub, connection);
     leave_bandwidth(hub, connection);
     connection_leave_player(hub, connection);
-    connection->address_use->connection_count--;
+    limiter_hold(hub->config.limiter, GAUGE_CONNECTIONS, connection->address, -1);
     free(connection);
     sweep_schedule(hub);
 }

@@ -29,19 +29,18 @@ static Pass find_pass(const Door *door, const char *token) {
     return (Pass){0};
 }
 
-bool door_check_token(const Door *door, const char *token, Bucket *wrong_tokens, int64_t now_ns,
+bool door_check_token(const Door *door, const char *token, Limiter *limiter, Address from,
                       Pass *pass, Error *error) {
     Pass found = find_pass(door, token);
-    bool locked_out = bucket_wait_ns(wrong_tokens, WRONG_TOKEN_RATE, 1, now_ns) > 0;
+    bool locked_out = !limiter_check(limiter, METER_WRONG_TOKENS, (Payer){from, NULL}, 1, error);
     // A guesser must not be able to lock the admin out, and cannot guess a generated token.
     if (found.role != ROLE_NONE && (!locked_out || strlen(token) >= TOKEN_CHARACTERS)) {
         *pass = found;
         return true;
     }
     if (locked_out)
-        return error_set(error, ERROR_RATE_LIMITED,
-                         "too many wrong tokens from your address; try again in a minute");
-    bucket_charge(wrong_tokens, WRONG_TOKEN_RATE, 1, now_ns);
+        return false;
+    limiter_charge(limiter, METER_WRONG_TOKENS, (Payer){from, NULL}, 1);
     return error_set(error, ERROR_FORBIDDEN, "the token is wrong, or has been revoked");
 }
 

@@ -1,8 +1,7 @@
 // The door: the tokens that let people in, and the bans that keep them out.
 #pragma once
 
-#include "base/bucket.h"
-#include "protocol/records.h"
+#include "system/limiter.h"
 
 typedef struct Door {
     bool has_admin_token;
@@ -22,9 +21,9 @@ typedef struct Pass {
 void door_init(Door *door, const char *admin_token);
 void door_free(Door *door);
 
-// A wrong token is ERROR_FORBIDDEN and is charged to `wrong_tokens`. Once that is empty, it is
+// A wrong token is ERROR_FORBIDDEN and is charged to the address. Once that has run out, it is
 // ERROR_RATE_LIMITED for any token, right or wrong, that is short enough to be guessed.
-bool door_check_token(const Door *door, const char *token, Bucket *wrong_tokens, int64_t now_ns,
+bool door_check_token(const Door *door, const char *token, Limiter *limiter, Address from,
                       Pass *pass, Error *error);
 
 void door_add_invite(Door *door, const Invite *invite);

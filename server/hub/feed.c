@@ -25,6 +25,10 @@ int64_t view_zone_count(View view) {
     return zones.w * zones.h;
 }
 
+int64_t view_large_zones(View view) {
+    return view.positions.w * view.positions.h > SMALL_VIEW_CHUNKS ? view_zone_count(view) : 0;
+}
+
 bool view_is_sprawling(View view) {
     return view_zone_count(view) > SPRAWLING_VIEW_ZONES;
 }

@@ -52,6 +52,8 @@ bool feed_view_of(const Request *pan, View *view, Error *error);
 
 // What watching it costs the board in each frame, whether or not anything lives there.
 int64_t view_zone_count(View view);
+// The same, but 0 for a view so small that it is always granted.
+int64_t view_large_zones(View view);
 bool view_is_sprawling(View view);
 void feed_ask(Feed *feed, const Request *pan, View view);
 void feed_end(Feed *feed);

@@ -9,7 +9,6 @@
 #define UNRESPONSIVE_NS (10 * SECOND_NS)
 
 static bool authorize(Hub *hub, Address address, const char *token, Role *role, Error *error) {
-    AddressUse *use = addresses_use(&hub->addresses, address);
     Pass pass = {0};
     if (token && !moderation_check_token(hub, address, token, &pass, error))
         return false;
@@ -21,14 +20,11 @@ static bool authorize(Hub *hub, Address address, const char *token, Role *role, 
                          "this board needs a token: send Authorization: Bearer TOKEN");
     if (door_bans_address(&hub->door, address))
         return error_set(error, ERROR_FORBIDDEN, "your address is banned from this board");
-    Rate rate = rate_times(intake_request_rate(hub), ADDRESS_RATE_FACTOR);
-    return bucket_take(&use->requests, rate, 1, hub->now_ns) ||
-           error_set(error, ERROR_RATE_LIMITED, "too many requests from your address");
+    return limiter_take(hub->config.limiter, METER_REQUESTS, (Payer){address, NULL}, 1, error);
 }
 
 bool hub_authorize(Hub *hub, Address address, const char *token, Role *role, Error *error) {
     hub_read_clock(hub);
-    sweep_schedule(hub);
     if (authorize(hub, address, token, role, error))
         return true;
     hub->counters.refusals[error->code]++;

@@ -28,7 +28,6 @@ Hub *hub_create(const HubConfig *config, const Transport *transport, Error *erro
     hub->transport = *transport;
     TAILQ_INIT(&hub->connections);
     hub->connections_by_id = map_make(sizeof(int64_t));
-    addresses_init(&hub->addresses);
     players_init(&hub->players);
     door_init(&hub->door, config->admin_token);
     mirror_init(&hub->mirror);
@@ -49,7 +48,6 @@ Hub *hub_create(const HubConfig *config, const Transport *transport, Error *erro
 void hub_destroy(Hub *hub) {
     http_forget_downloads(hub);
     map_free(&hub->connections_by_id);
-    addresses_free(&hub->addresses);
     players_free(&hub->players);
     door_free(&hub->door);
     mirror_free(&hub->mirror);

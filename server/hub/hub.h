@@ -14,12 +14,9 @@ typedef struct HubConfig {
     Clock clock;
     Log log;
     const char *admin_token;
-    double
-        request_rate; // per connection and second; 0 turns it off, with its byte and address forms
-    double cell_rate; // the board's, to tell clients of
+    Limiter *limiter; // outlives the hub
     size_t max_clients;
-    size_t max_per_address; // 0 for no limit
-    size_t max_bandwidth;   // bytes a second; 0 for no limit on bytes or messages
+    size_t max_bandwidth; // bytes a second; 0 for no limit on bytes or messages
 } HubConfig;
 
 // The hub's calls to its transport. They may come during any hub call, and must not call the hub.

@@ -33,16 +33,10 @@ static void keep_piece(Hub *hub, Connection *connection, const char *bytes, size
 
 // Rates
 
-Rate intake_request_rate(const Hub *hub) {
-    return (Rate){hub->config.request_rate, hub->config.request_rate * REQUEST_BURST_SECONDS};
-}
-
 static bool take_bytes(Hub *hub, Connection *connection, size_t length, Error *error) {
-    double factor = hub->config.request_rate / DEFAULT_REQUEST_RATE;
-    Rate rate = factor > 0 && factor < 1 ? BYTE_RATE : rate_times(BYTE_RATE, factor);
-    Allowance bytes = {"bytes", rate, &connection->bytes, &connection->address_use->bytes};
+    Payer payer = {connection->address, &connection->bytes};
     return connection->role == ROLE_ADMIN ||
-           allowance_take(bytes, (double)length, hub->now_ns, error) ||
+           limiter_take(hub->config.limiter, METER_BYTES, payer, (double)length, error) ||
            length <= ALWAYS_PARSED_BYTES;
 }
 
@@ -54,10 +48,9 @@ static double cost_of(const Connection *connection, const Request *request) {
 }
 
 static bool take_request(Hub *hub, Connection *connection, double cost, Error *error) {
-    Allowance requests = {"requests", intake_request_rate(hub), &connection->requests,
-                          &connection->address_use->requests};
+    Payer payer = {connection->address, &connection->requests};
     return connection->role == ROLE_ADMIN || cost == 0 ||
-           allowance_take(requests, cost, hub->now_ns, error);
+           limiter_take(hub->config.limiter, METER_REQUESTS, payer, cost, error);
 }
 
 static void refuse_for_rate(Hub *hub, Connection *connection, const char *id, size_t length,
@@ -73,8 +66,8 @@ static bool is_admin_signing_in(Hub *hub, Connection *connection, const Request 
     Pass pass;
     Error ignored;
     return request->type == REQUEST_AUTH &&
-           door_check_token(&hub->door, request->token, &connection->address_use->wrong_tokens,
-                            hub->now_ns, &pass, &ignored) &&
+           door_check_token(&hub->door, request->token, hub->config.limiter, connection->address,
+                            &pass, &ignored) &&
            pass.role == ROLE_ADMIN;
 }
 

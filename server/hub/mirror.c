@@ -113,6 +113,7 @@ static void apply_chunk(Mirror *mirror, FrameChunk *chunk, int64_t now_ns) {
         zone->gone |= bit;
         mirror->gone_count++;
     }
+    mirror->live_count += (version->image != NULL) - (version->before != NULL);
     zone->version_count += !old;
     zone->versions[chunk->slot] = version;
     zone->changed_in = mirror->newest.frame;
@@ -124,6 +125,8 @@ static Moment moment_after(const Moment *last, const Frame *frame) {
 }
 
 void mirror_apply(Mirror *mirror, Frame *frame, int64_t now_ns) {
+    if (mirror->gone_count > MAX_GONE_CHUNKS)
+        mirror_forget_gone(mirror, now_ns);
     mirror->newest = moment_after(&mirror->newest, frame);
     if (frame->covers_far)
         mirror->far = moment_after(&mirror->far, frame);

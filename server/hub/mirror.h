@@ -25,7 +25,7 @@ typedef struct Mirror {
 
     Map zones;
     size_t version_count; // those held by messages included
-    size_t gone_count;
+    size_t live_count, gone_count;
     size_t watched_zones; // empty ones included, which only the board holds
     size_t text_bytes;
 } Mirror;

@@ -13,8 +13,7 @@
 
 bool moderation_check_token(Hub *hub, Address address, const char *token, Pass *pass,
                             Error *error) {
-    AddressUse *use = addresses_use(&hub->addresses, address);
-    if (door_check_token(&hub->door, token, &use->wrong_tokens, hub->now_ns, pass, error))
+    if (door_check_token(&hub->door, token, hub->config.limiter, address, pass, error))
         return true;
     if (error->code == ERROR_FORBIDDEN)
         audit_log_wrong_token(hub, address);

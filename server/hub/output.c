@@ -215,6 +215,8 @@ static void begin_message(Hub *hub, Connection *connection, Due due) {
             feed_build(&connection->feed, &source, &connection->sending, hub->now_ns);
     else
         message_add_shared(&connection->sending, outbox_take(&connection->outbox));
+    if (connection->unshown_zones)
+        connection_recount_view(hub, connection);
 }
 
 static void end_message(Hub *hub, Connection *connection) {

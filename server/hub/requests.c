@@ -79,18 +79,28 @@ static bool handle_hello(Hub *hub, Connection *connection, Request *request, Err
 
 // Watching
 
+static bool refuse_view(Error *error, const char *cause) {
+    return error_rate_limited(error, BUSY_RETRY_NS, cause);
+}
+
 static bool has_room_for(const Hub *hub, const Connection *connection, View view, Error *error) {
-    if (connection->role == ROLE_ADMIN || view.positions.w * view.positions.h <= SMALL_VIEW_CHUNKS)
+    Limiter *limiter = hub->config.limiter;
+    int64_t zones = view_large_zones(view);
+    if (connection->role == ROLE_ADMIN || zones == 0)
         return true;
-    if (hub->mirror.version_count > MAX_MIRRORED_CHUNKS ||
+    if (hub->mirror.live_count > MAX_MIRRORED_CHUNKS ||
         hub->mirror.watched_zones > MAX_WATCHED_ZONES)
-        return error_set(error, ERROR_RATE_LIMITED,
-                         "too much of the board is being watched; ask for a smaller view");
+        return refuse_view(error, "too much of the board is being watched for so large a view");
+    // Views that have yet to be shown count as full, or a rush of them would all be let in.
+    if ((int64_t)hub->mirror.live_count + hub->unshown_zones * ZONE_CHUNKS >
+            MAX_MIRRORED_CHUNKS / 2 &&
+        !limiter_has_room(limiter, GAUGE_WATCHED_ZONES, connection->address,
+                          zones - connection->held_zones))
+        return refuse_view(error, "your address watches too much of the board for so large a view");
     return !view_is_sprawling(view) || connection->is_sprawling ||
-           hub->sprawling_count < MAX_SPRAWLING_VIEWS ||
-           error_set(error, ERROR_RATE_LIMITED,
-                     "only %d views at once may be so long and thin; ask for a shorter one",
-                     MAX_SPRAWLING_VIEWS);
+           (hub->sprawling_count < MAX_SPRAWLING_VIEWS &&
+            limiter_has_room(limiter, GAUGE_THIN_VIEWS, connection->address, 1)) ||
+           refuse_view(error, "too many views are so long and thin");
 }
 
 static bool handle_pan(Hub *hub, Connection *connection, Request *request, Error *error) {
@@ -129,13 +139,11 @@ static bool handle_presence(Hub *hub, Connection *connection, Request *request, 
 static bool take_chat_rates(Hub *hub, Connection *connection, Error *error) {
     if (connection->role == ROLE_ADMIN)
         return true;
-    if (bucket_wait_ns(&hub->board_chat, BOARD_CHAT_RATE, 1, hub->now_ns) > 0)
-        return error_set(error, ERROR_RATE_LIMITED,
-                         "too many people are speaking: the board's limit is %g messages a second",
-                         BOARD_CHAT_RATE.per_second);
-    Allowance chat = {"messages to everyone", CHAT_RATE, &connection->player->chat,
-                      &connection->address_use->chat};
-    if (!allowance_take(chat, 1, hub->now_ns, error))
+    int64_t wait_ns = bucket_wait_ns(&hub->board_chat, BOARD_CHAT_RATE, 1, hub->now_ns);
+    if (wait_ns > 0)
+        return error_rate_limited(error, wait_ns, "too many people are speaking");
+    Payer payer = {connection->address, &connection->player->chat};
+    if (!limiter_take(hub->config.limiter, METER_CHAT, payer, 1, error))
         return false;
     bucket_charge(&hub->board_chat, BOARD_CHAT_RATE, 1, hub->now_ns);
     return true;

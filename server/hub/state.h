@@ -4,7 +4,6 @@
 // any of these functions may be called while walking the list of connections.
 #pragma once
 
-#include "hub/addresses.h"
 #include "hub/bandwidth.h"
 #include "hub/door.h"
 #include "hub/hub.h"
@@ -30,7 +29,6 @@ struct Connection {
 
     // Who it is
     Address address;
-    AddressUse *address_use;
     bool address_banned;
     KnownPlayer *player;
     Pass pass;
@@ -48,8 +46,10 @@ struct Connection {
 
     // What goes out
     Feed feed;
-    bool is_sprawling; // its asked view, or the one still watched for it
-    bool is_wide;      // its watched view
+    bool is_sprawling;     // its asked view, or the one still watched for it
+    int64_t held_zones;    // of its large views, as counted for its address
+    int64_t unshown_zones; // of those, while it has yet to be shown them
+    bool is_wide;          // its watched view
     Outbox outbox;
     Message sending;
     bool sending_frame;
@@ -101,7 +101,6 @@ struct Hub {
     Map connections_by_id;
     int64_t last_connection_id;
     LIST_HEAD(, Download) downloads;
-    Addresses addresses;
     Players players;
     Door door;
 
@@ -122,6 +121,7 @@ struct Hub {
     Bucket board_chat;
     Bucket logged_closes;
     size_t sprawling_count, wide_count; // of the connections
+    int64_t unshown_zones;
     size_t partial_bytes;
     size_t waiting_bytes;
     size_t unsent_bytes;
@@ -153,7 +153,6 @@ void connection_recount_view(Hub *hub, Connection *connection);
 
 // intake.c: from bytes to requests.
 
-Rate intake_request_rate(const Hub *hub);
 void intake_drop_partial(Hub *hub, Connection *connection);
 // Pauses reading while the connection has much unanswered, and resumes it.
 void intake_apply_backpressure(Hub *hub, Connection *connection);

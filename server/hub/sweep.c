@@ -41,7 +41,6 @@ void sweep_run(Hub *hub) {
     hub->sweep_ns = NEVER_NS;
     mirror_forget_gone(&hub->mirror, hub->now_ns - MAX_DIFF_AGE_NS);
     bool again = hub->mirror.gone_count > 0;
-    again |= addresses_forget_idle(&hub->addresses, hub->now_ns);
     FOR_EACH_CONNECTION (hub, connection)
         again |= check_time_limits(hub, connection);
     if (again)

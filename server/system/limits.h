@@ -15,6 +15,17 @@
 #define ADDRESS_RATE_FACTOR 5
 #define EDIT_BURST_SECONDS 10
 #define EDIT_COST_PER_CHUNK 64
+#define DEFAULT_CELL_RATE 20000 // above which the two shares below come back faster, in step
+#define BUSY_RETRY_NS SECOND_NS // what to advise when there is no telling how long a wait is
+
+// An address's shares of what all have in common. Each comes back in a day.
+#define ADDRESS_HISTORY_PART 0.25
+#define MIN_JOURNAL_PER_SECOND (8.0 * KIB) // which is some 50 short strokes
+#define MIN_JOURNAL_BURST (1.0 * MIB)
+#define ADDRESS_MEMORY_PART (1.0 / 16)
+#define UNCONTESTED_MEMORY_PART 0.25 // while the world takes less, nobody is held to their share
+#define GUEST_MEMORY_PART 0.5        // above which only admins add cells
+#define GUEST_PEAK_MEMORY_PART 0.75  // that one edit of a guest's may bring it to
 
 // The board.
 #define FRAME_INTERVAL_NS (SECOND_NS / 30)
@@ -77,7 +88,7 @@
 #define WRONG_TOKEN_RATE ((Rate){10.0 / 60, 10})
 #define MAX_BACKLOG 1024             // a connection's unanswered requests, before reading pauses
 #define MAX_WAITING_BYTES (64 * MIB) // of requests that wait for the board
-#define MAX_WAITING_BYTES_PER_ADDRESS (8 * MIB)
+#define MAX_QUEUED_BYTES_PER_ADDRESS (8 * MIB)
 #define MODEST_WAITING_BYTES (64 * KIB) // a connection with less is read however busy the board is
 #define BANNED_GRACE_NS (2 * SECOND_NS) // for an admin behind a banned address to sign in
 #define LOGGED_CLOSE_RATE ((Rate){1, 100})
@@ -90,6 +101,9 @@
 #define MAX_WATCHED_ZONES 131072 // live or not; past it, too, only small views are granted
 #define SPRAWLING_VIEW_ZONES 128 // more than any screen touches: only a long, thin view does
 #define MAX_SPRAWLING_VIEWS 8
+#define MAX_THIN_VIEWS_PER_ADDRESS 2
+#define WATCHED_ZONES_PER_ADDRESS 1024 // in large views, once half of the chunks above are taken
+#define MAX_GONE_CHUNKS 50000          // kept so that clients who are behind can have a diff
 // While frames are dear, a busy view rests if its client cannot take them. Work is in chunks read.
 #define DEAR_FRAME_WORK 512
 #define BUSY_VIEW_WORK 128

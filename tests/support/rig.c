@@ -47,25 +47,19 @@ static void exported(void *socket, Buffer *rle, const Error *error) {
 
 RigConfig rig_defaults(void) {
     return (RigConfig){
+        .limits = {.request_rate = 100, .cell_rate = 20000, .max_per_address = 256},
         .board = {.threads = 1,
                   .max_memory_bytes = 256 * MIB,
                   .max_history_bytes = GIB,
-                  .cell_rate = 20000,
                   .guests = ABSENT,
                   .interval_ms = 250},
-        .hub = {.admin_token = RIG_TOKEN,
-                .request_rate = 100,
-                .max_clients = 10000,
-                .max_per_address = 256,
-                .max_bandwidth = 50000000},
+        .hub = {.admin_token = RIG_TOKEN, .max_clients = 10000, .max_bandwidth = 50000000},
     };
 }
 
 RigConfig rig_unlimited(void) {
     RigConfig config = rig_defaults();
-    config.board.cell_rate = 0;
-    config.hub.request_rate = 0;
-    config.hub.max_per_address = 0;
+    config.limits = (LimiterConfig){0};
     config.hub.max_bandwidth = 0;
     return config;
 }
@@ -77,7 +71,10 @@ Rig *rig_create(RigConfig config) {
     fflush(rig->log);
     config.board.clock = config.hub.clock = (Clock){read_now_ns, read_wall_ms, rig};
     config.board.log = config.hub.log = (Log){rig->log, LOG_LEVEL_INFO};
-    config.hub.cell_rate = config.board.cell_rate;
+    config.limits.clock = config.board.clock;
+    config.limits.max_memory_bytes = config.board.max_memory_bytes;
+    config.limits.max_history_bytes = config.board.max_history_bytes;
+    config.board.limiter = config.hub.limiter = rig->limiter = limiter_create(&config.limits);
 
     Error error;
     config.hub.board = rig->board = board_open(&config.board, &error);
@@ -93,6 +90,7 @@ void rig_destroy(Rig *rig) {
         client_disconnect(rig->clients[i]);
     hub_destroy(rig->hub);
     board_close(rig->board);
+    limiter_destroy(rig->limiter);
     for (size_t i = 0; i < rig->client_count; i++) {
         Client *client = rig->clients[i];
         screen_free(&client->screen);

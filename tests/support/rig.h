@@ -39,6 +39,7 @@ typedef struct Client {
 
 struct Rig {
     int64_t now_ns;
+    Limiter *limiter;
     Board *board;
     Hub *hub;
     Client **clients;
@@ -50,6 +51,7 @@ struct Rig {
 
 // The server's defaults, for a test to change.
 typedef struct RigConfig {
+    LimiterConfig limits; // but for what `board` says
     BoardConfig board;
     HubConfig hub;
 } RigConfig;

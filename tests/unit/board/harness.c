@@ -41,6 +41,7 @@ Harness *harness_create(void) {
 void harness_destroy(Harness *harness) {
     if (harness->board)
         harness_close(harness);
+    limiter_destroy(harness->config.limiter);
     folder_remove(&harness->folder);
     free(harness);
 }
@@ -75,9 +76,21 @@ static void take_events(Harness *harness) {
     }
 }
 
+static Board *open_board(Harness *harness, Error *error) {
+    BoardConfig *config = &harness->config;
+    limiter_destroy(config->limiter);
+    config->limiter = limiter_create(&(LimiterConfig){
+        .clock = config->clock,
+        .cell_rate = harness->cell_rate,
+        .max_memory_bytes = config->max_memory_bytes,
+        .max_history_bytes = config->max_history_bytes,
+    });
+    return board_open(config, error);
+}
+
 Harness *harness_open(Harness *harness) {
     Error error;
-    harness->board = board_open(&harness->config, &error);
+    harness->board = open_board(harness, &error);
     if (!harness->board)
         fail_msg("%s", error.message);
     harness->status_count = 0;
@@ -88,7 +101,7 @@ Harness *harness_open(Harness *harness) {
 
 Error harness_fail_to_open(Harness *harness) {
     Error error;
-    assert_null(board_open(&harness->config, &error));
+    assert_null(open_board(harness, &error));
     return error;
 }
 

@@ -23,6 +23,7 @@ typedef struct Who {
 
 typedef struct Harness {
     BoardConfig config; // may be changed before opening
+    double cell_rate;   // the same
     Path folder;
     Disk *disk;
     Board *board;

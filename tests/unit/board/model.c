@@ -252,6 +252,11 @@ static ErrorCode follow_edit(Model *model, const Command *command) {
     assert_true(onto->count < MAX_UNDOS);
     Cells changed = enact_edit(model, &edit);
     onto->changes[onto->count++] = changed;
+    // The journal keeps no cells of an edit that changed nothing.
+    if (changed.count == 0 && edit.written.count > 0) {
+        edit.written.count = 0;
+        edit.erased = (Rect){0};
+    }
     record(model, edit);
     return ERROR_NONE;
 }

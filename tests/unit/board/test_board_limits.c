@@ -3,7 +3,7 @@
 #include "system/limits.h"
 
 static void open_with_rates(Harness *harness) {
-    harness->config.cell_rate = 20000;
+    harness->cell_rate = 20000;
     harness_open(harness);
 }
 
@@ -30,7 +30,7 @@ static int count_until_limited(Harness *harness, Who who, const char *request) {
 }
 
 HARNESS_TEST(an_edit_costs_its_cells_and_64_for_each_chunk) {
-    harness->config.cell_rate = 100;
+    harness->cell_rate = 100;
     harness_open(harness);
     assert_refused(harness_ask(harness, ANN, "fill,'x':0,'y':0,'w':41,'h':23"), ERROR_TOO_LARGE,
                    "1000");
@@ -49,7 +49,7 @@ HARNESS_TEST(an_edit_costs_its_cells_and_64_for_each_chunk) {
 }
 
 HARNESS_TEST(an_address_gets_five_players_worth) {
-    harness->config.cell_rate = 100;
+    harness->cell_rate = 100;
     harness_open(harness);
     for (int player = 10; player < 15; player++)
         harness_do(harness, (Who){player, ROLE_EDITOR, 7}, "fill,'x':0,'y':0,'w':39,'h':24");

@@ -248,9 +248,9 @@ HARNESS_TEST(a_zoomed_out_view_that_a_frame_left_out_gets_the_next_unasked) {
     board_submit(harness->board, far);
     harness_pass(harness, 2 * FRAME_INTERVAL_NS);
 
-    int64_t frame = harness_do(harness, ANN, "toggle,'x':1,'y':0")->frame;
+    const Command *toggle = harness_send(harness, ANN, "toggle,'x':1,'y':0");
     harness_pass(harness, 10 * SECOND_NS);
-    assert_true(harness->frame->number >= frame && harness->frame->covers_far);
+    assert_true(harness->frame->number >= toggle->reply.frame && harness->frame->covers_far);
 }
 
 int main(void) {

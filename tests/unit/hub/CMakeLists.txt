@@ -2,6 +2,7 @@ include(../../support/rig.cmake)
 
 lifeboard_test(test_hub_bandwidth USES rig)
 lifeboard_test(test_hub_crowd USES rig)
+lifeboard_test(test_hub_fairness USES rig)
 lifeboard_test(test_hub_frames USES rig)
 lifeboard_test(test_hub_limits USES rig)
 lifeboard_test(test_hub_players USES rig)

@@ -107,7 +107,7 @@ TEST(cursors_keep_to_a_tenth_of_the_bandwidth) {
 TEST(leaving_in_debt_uses_up_requests_of_the_address) {
     RigConfig config = rig_defaults();
     config.hub.max_bandwidth = 100000;
-    config.hub.request_rate = 1;
+    config.limits.request_rate = 1;
     Rig *rig = rig_create(config);
     assert_acked(client_ask(rig_admin(rig), "'type':'fill','x':0,'y':0,'w':256,'h':256"));
     Client *client = rig_connect(rig, rig_address(1));

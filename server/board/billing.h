@@ -1,0 +1,36 @@
+// Billing: what requests cost their senders at the board. Admins pay nothing.
+//
+// Edits are paid for beforehand. Reading is paid for afterwards, into debt if need be. Players' own
+// buckets are kept here, since their ids are the board's; addresses' are the limiter's.
+#pragma once
+
+#include "board/command.h"
+#include "system/limiter.h"
+
+typedef struct Billing Billing;
+
+Billing *billing_create(Limiter *limiter, Clock clock);
+void billing_destroy(Billing *billing);
+
+typedef struct EditPrice {
+    int64_t cost; // in the terms of METER_EDITS
+    int64_t journal_bytes;
+    size_t memory_bytes;
+    bool memory_is_short; // so that the address is held to its share
+} EditPrice;
+
+// The highest `cost` that they can ever pay.
+int64_t billing_edit_limit(const Billing *billing, const Command *command);
+// Fails with ERROR_RATE_LIMITED, or with ERROR_TOO_LARGE if waiting would not help.
+bool billing_check_edit(Billing *billing, const Command *command, EditPrice price, Error *error);
+void billing_charge_edit(Billing *billing, const Command *command, EditPrice price);
+
+// These two fail with ERROR_RATE_LIMITED.
+bool billing_may_read(Billing *billing, const Command *command, Error *error);
+// Reading that holds up the tick also draws on one allowance that all share.
+bool billing_may_pause(Billing *billing, const Command *command, Error *error);
+
+// Charges a fixed price, and the time that the work took on top.
+void billing_charge_reading(Billing *billing, const Command *command, int64_t price,
+                            int64_t spent_ns);
+void billing_charge_pause(Billing *billing, const Command *command, int64_t chunks);
