@@ -52,41 +52,70 @@ bool file_read(const char *path, size_t max_bytes, Buffer *contents, Error *erro
     return ok;
 }
 
-// Closes the stream either way.
-static bool write_and_close(FILE *stream, const void *bytes, size_t length, bool sync) {
-    if (!stream)
-        return false;
-    bool ok = fwrite(bytes, 1, length, stream) == length && fflush(stream) == 0 &&
-              (!sync || fsync(fileno(stream)) == 0);
-    return fclose(stream) == 0 && ok;
+static bool sync_path(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return errno == EACCES;                        // a folder may be writable and not readable
+    bool synced = fsync(file) == 0 || errno == EINVAL; // some file systems cannot sync a folder
+    close(file);
+    return synced;
 }
 
-// Writes a draft beside the file and renames it. Signals wait, so that no draft is left behind.
+static bool publish(const char *draft, const char *path, mode_t mode) {
+    if (!sync_path(draft))
+        return false;
+    chmod(draft, mode); // some file systems have no modes
+    char *folder = memory_copy(path, strlen(path));
+    bool ok = rename(draft, path) == 0 && sync_path(dirname(folder));
+    free(folder);
+    return ok;
+}
+
+bool file_replace(const char *path, mode_t mode, DraftWriter *write_draft, void *context,
+                  Error *error) {
+    Buffer draft = {0};
+    buffer_printf(&draft, "%s.XXXXXX", path);
+    int file = mkostemp(draft.data, O_CLOEXEC);
+    bool ok = file >= 0 || fail(error, "write", path);
+    if (ok) {
+        close(file);
+        ok = write_draft(context, draft.data, error) &&
+             (publish(draft.data, path, mode) || fail(error, "write", path));
+        if (!ok)
+            unlink(draft.data);
+    }
+    buffer_free(&draft);
+    return ok;
+}
+
+typedef struct Contents {
+    const char *path;
+    const void *bytes;
+    size_t length;
+} Contents;
+
+static bool write_contents(void *context, const char *destination, Error *error) {
+    const Contents *contents = context;
+    FILE *stream = fopen(destination, "we");
+    if (!stream)
+        return fail(error, "write", contents->path);
+    bool ok = fwrite(contents->bytes, 1, contents->length, stream) == contents->length;
+    return (fclose(stream) == 0 && ok) || fail(error, "write", contents->path);
+}
+
+// Signals wait, so that no draft is left behind.
 static bool replace(const char *path, mode_t mode, const void *bytes, size_t length, Error *error) {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-
-    Buffer draft = {0};
-    buffer_printf(&draft, "%s.XXXXXX", path);
-    int file = mkostemp(draft.data, O_CLOEXEC);
-    if (file >= 0)
-        fchmod(file, mode); // some file systems have no modes
-    bool ok = file >= 0 && write_and_close(fdopen(file, "w"), bytes, length, true) &&
-              rename(draft.data, path) == 0;
-    if (!ok)
-        fail(error, "write", path);
-    if (!ok && file >= 0)
-        unlink(draft.data);
-    buffer_free(&draft);
-
+    bool ok = file_replace(path, mode, write_contents, &(Contents){path, bytes, length}, error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return ok;
 }
 
 bool file_write_private(const char *path, const char *text, Error *error) {
-    return replace(path, S_IRUSR | S_IWUSR, text, strlen(text), error);
+    return replace(path, FILE_MODE_PRIVATE, text, strlen(text), error);
 }
 
 bool file_write(const char *path, const Buffer *bytes, Error *error) {
@@ -99,8 +128,7 @@ bool file_write(const char *path, const Buffer *bytes, Error *error) {
     char target[PATH_MAX];
     if (S_ISREG(status.st_mode) && realpath(path, target))
         return replace(target, status.st_mode & ACCESSPERMS, bytes->data, bytes->length, error);
-    return write_and_close(fopen(path, "we"), bytes->data, bytes->length, false) ||
-           fail(error, "write", path);
+    return write_contents(&(Contents){path, bytes->data, bytes->length}, path, error);
 }
 
 bool file_check_writable(const char *path, Error *error) {
