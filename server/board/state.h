@@ -15,7 +15,10 @@
 #include "board/publisher.h"
 #include "board/undo.h"
 #include "board/worker.h"
+#include "store/budget.h"
 #include "store/history.h"
+#include "store/roster.h"
+#include "store/status.h"
 #include "system/limits.h"
 
 #include "base/map.h"

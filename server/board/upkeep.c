@@ -102,8 +102,8 @@ static void begin_note(Board *board) {
     lend_store(board, write_note, finish_note);
 }
 
-static bool fold_log(Job *job) {
-    return store_fold_log(job->store, &job->error);
+static bool checkpoint_wal(Job *job) {
+    return store_checkpoint_wal(job->store, &job->error);
 }
 
 static bool tidy(Job *job) {
@@ -193,15 +193,15 @@ static int64_t use_store(Board *board) {
         return retry_disk(board);
     upkeep->retry_ns = 0;
 
-    // If a generation takes over a second, a note is always due. Folding and tidying then take
-    // turns with it.
-    bool must_fold = store_log_is_long(board->store);
+    // If a generation takes over a second, a note is always due. WAL checkpoints and tidying
+    // then take turns with it.
+    bool wal_is_long = store_wal_is_long(board->store);
     bool must_tidy = is_left_alone(board) && upkeep->wants_tidy;
-    bool gives_way = upkeep->job.run == write_note && (must_fold || must_tidy);
+    bool gives_way = upkeep->job.run == write_note && (wal_is_long || must_tidy);
     if (board_now_ns(board) >= note_ns && !gives_way) {
         begin_note(board);
-    } else if (must_fold) {
-        lend_store(board, fold_log, NULL);
+    } else if (wal_is_long) {
+        lend_store(board, checkpoint_wal, NULL);
     } else if (must_tidy) {
         upkeep->wants_tidy = false;
         lend_store(board, tidy, finish_tidy);

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/data_folder.h"
-#include "store/store.h"
+#include "store/backup.h"
 
 typedef struct Settings {
     const char *data;

@@ -2,6 +2,6 @@ pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 lifeboard_module(store
-    SOURCES backup.c budget.c file.c history.c images.c roster.c schema.c sql.c status.c store.c
+    SOURCES backup.c budget.c history.c images.c roster.c schema.c sql.c status.c store.c
     USES base protocol system
     LINKS PkgConfig::SQLITE PkgConfig::ZLIB)

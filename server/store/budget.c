@@ -2,6 +2,8 @@
 //
 // The budget covers the journal, the checkpoints and the automatic saves. Outside it, and never
 // removed, are the newest checkpoint, the newest automatic save and the named saves.
+#include "store/budget.h"
+
 #include "store/images.h"
 #include "store/sql.h"
 #include "system/limits.h"
@@ -18,12 +20,12 @@
 #define MAX_FREE_BYTES (32 * MIB)
 
 int64_t store_journal_allowance_bytes(const Store *store) {
-    return number_max(store->max_history_bytes / JOURNAL_STRETCHES, MIN_STRETCH_BYTES);
+    return number_max(store_max_history_bytes(store) / JOURNAL_STRETCHES, MIN_STRETCH_BYTES);
 }
 
 static bool is_over_budget(Store *store) {
     int64_t used = sql_number(
-        store,
+        store_sql(store),
         "SELECT (SELECT total(journal_bytes) FROM checkpoints"
         "        WHERE id > (SELECT min(id) FROM checkpoints)) + total(bytes)"
         " FROM images WHERE id IN ("
@@ -32,15 +34,17 @@ static bool is_over_budget(Store *store) {
         "  EXCEPT SELECT image FROM saves"
         "   WHERE NOT automatic OR id = (SELECT max(id) FROM saves WHERE automatic))",
         NULL);
-    return used > number_max(store->max_history_bytes - store_journal_allowance_bytes(store), 0);
+    return used >
+           number_max(store_max_history_bytes(store) - store_journal_allowance_bytes(store), 0);
 }
 
 // Removes the checkpoint whose loss leaves the shortest replay for its age, so that they thin out
 // towards the past. One that ends a full stretch of journal stays, if it is small beside that:
 // without it, more history would later have to go at once than its removal could save.
 static bool thin_checkpoints(Store *store, int64_t max_stretch_bytes) {
+    Sql *sql = store_sql(store);
     int64_t id = sql_number(
-        store,
+        sql,
         "SELECT id FROM ("
         " SELECT checkpoints.id, bytes, lag(checkpoints.id) OVER line AS earlier,"
         "  journal_bytes + lead(journal_bytes) OVER line AS stretch,"
@@ -52,17 +56,17 @@ static bool thin_checkpoints(Store *store, int64_t max_stretch_bytes) {
         WITH(NUMBER(max_stretch_bytes)));
     if (id == 0)
         return false;
-    sql_run(store,
+    sql_run(sql,
             "UPDATE checkpoints AS next SET (replay_ns, journal_bytes) ="
             " (SELECT next.replay_ns + replay_ns, next.journal_bytes + journal_bytes"
             "  FROM checkpoints WHERE id = ?1)"
             " WHERE id = (SELECT min(id) FROM checkpoints WHERE id > ?1)",
             WITH(NUMBER(id)));
-    return sql_run(store, "DELETE FROM checkpoints WHERE id = ?", WITH(NUMBER(id)));
+    return sql_run(sql, "DELETE FROM checkpoints WHERE id = ?", WITH(NUMBER(id)));
 }
 
 static bool remove_expendable_save(Store *store) {
-    return sql_run(store,
+    return sql_run(store_sql(store),
                    "DELETE FROM saves WHERE id = (SELECT min(id) FROM saves WHERE automatic = ?)"
                    " AND id < (SELECT max(id) FROM saves WHERE automatic)",
                    WITH(NUMBER(SAVE_EXPENDABLE)));
@@ -70,20 +74,21 @@ static bool remove_expendable_save(Store *store) {
 
 // Removes the oldest automatic save or the oldest stretch of the game, whichever is older.
 static bool remove_oldest(Store *store) {
-    return sql_run(store,
+    Sql *sql = store_sql(store);
+    return sql_run(sql,
                    "DELETE FROM saves WHERE id = (SELECT min(id) FROM saves WHERE automatic)"
                    " AND id < (SELECT max(id) FROM saves WHERE automatic)"
                    " AND ifnull(time_ms <="
                    "  (SELECT time_ms FROM checkpoints ORDER BY id LIMIT 1 OFFSET 1), TRUE)",
                    NULL) ||
-           sql_run(store,
+           sql_run(sql,
                    "DELETE FROM checkpoints WHERE id = (SELECT min(id) FROM checkpoints)"
                    " AND id < (SELECT max(id) FROM checkpoints)",
                    NULL);
 }
 
 static bool remove_one(Store *store) {
-    if (sql_number(store, "SELECT count(*) FROM checkpoints", NULL) > MAX_CHECKPOINTS)
+    if (sql_number(store_sql(store), "SELECT count(*) FROM checkpoints", NULL) > MAX_CHECKPOINTS)
         return thin_checkpoints(store, store_journal_allowance_bytes(store)) ||
                thin_checkpoints(store, INT64_MAX);
     return is_over_budget(store) &&
@@ -104,61 +109,64 @@ static bool fit_budget(Store *store) {
     "(SELECT id FROM images EXCEPT SELECT image FROM checkpoints EXCEPT SELECT image FROM saves)"
 
 static bool clear_images(Store *store) {
-    if (sql_run(store,
+    Sql *sql = store_sql(store);
+    if (sql_run(sql,
                 "DELETE FROM pieces WHERE rowid IN"
                 " (SELECT rowid FROM pieces WHERE image IN " UNUSED_IMAGES " LIMIT ?)",
                 WITH(NUMBER(PIECES_PER_TIDY))) == PIECES_PER_TIDY)
         return true;
-    sql_run(store, "DELETE FROM images WHERE id IN " UNUSED_IMAGES, NULL);
+    sql_run(sql, "DELETE FROM images WHERE id IN " UNUSED_IMAGES, NULL);
     return false;
 }
 
 // A revert must know whose edits it can no longer reach. Past a limit, the earliest of those
 // players are merged into player 0, who stands for anyone.
 static void limit_forgotten(Store *store) {
-    int64_t seq = sql_number(store,
+    Sql *sql = store_sql(store);
+    int64_t seq = sql_number(sql,
                              "SELECT last_seq FROM forgotten WHERE player"
                              " AND (SELECT count(*) FROM forgotten) > ?1 + ?1 / 8"
                              " ORDER BY last_seq DESC LIMIT 1 OFFSET ?1",
                              WITH(NUMBER(MAX_STORED_PLAYERS)));
     if (seq == 0)
         return;
-    sql_run(store, "DELETE FROM forgotten WHERE last_seq <= ?", WITH(NUMBER(seq)));
-    sql_run(store, "REPLACE INTO forgotten VALUES (0, ?)", WITH(NUMBER(seq)));
+    sql_run(sql, "DELETE FROM forgotten WHERE last_seq <= ?", WITH(NUMBER(seq)));
+    sql_run(sql, "REPLACE INTO forgotten VALUES (0, ?)", WITH(NUMBER(seq)));
 }
 
 // The oldest checkpoint's own last entry stays, to say at which generation it was made.
 static bool clear_journal(Store *store) {
-    int64_t base_seq = sql_number(store, "SELECT seq FROM checkpoints ORDER BY id LIMIT 1", NULL);
-    int64_t first_seq = sql_number(store, "SELECT min(seq) FROM journal", NULL);
+    Sql *sql = store_sql(store);
+    int64_t base_seq = sql_number(sql, "SELECT seq FROM checkpoints ORDER BY id LIMIT 1", NULL);
+    int64_t first_seq = sql_number(sql, "SELECT min(seq) FROM journal", NULL);
     if (first_seq >= base_seq)
         return false;
     int64_t end_seq = number_min(first_seq + ENTRIES_PER_TIDY, base_seq);
-    sql_run(store,
+    sql_run(sql,
             "REPLACE INTO forgotten"
             " SELECT player, max(seq) FROM journal WHERE is_edit AND seq < ? GROUP BY player",
             WITH(NUMBER(end_seq)));
     limit_forgotten(store);
-    return sql_run(store, "DELETE FROM journal WHERE seq < ?", WITH(NUMBER(end_seq))) &&
+    return sql_run(sql, "DELETE FROM journal WHERE seq < ?", WITH(NUMBER(end_seq))) &&
            end_seq < base_seq;
 }
 
 static bool clear_players(Store *store) {
-    return sql_run(store,
+    return sql_run(store_sql(store),
                    "DELETE FROM players WHERE id IN"
                    " (SELECT id FROM players ORDER BY last_seq DESC LIMIT ? OFFSET ?)",
                    WITH(NUMBER(ENTRIES_PER_TIDY), NUMBER(MAX_STORED_PLAYERS))) == ENTRIES_PER_TIDY;
 }
 
 static int64_t free_bytes(Store *store) {
-    return sql_number(store, "PRAGMA freelist_count", NULL) * PAGE_BYTES;
+    return sql_number(store_sql(store), "PRAGMA freelist_count", NULL) * PAGE_BYTES;
 }
 
 static bool shrink_file(Store *store) {
     int64_t before = free_bytes(store);
     if (before <= number_min(store_journal_allowance_bytes(store), MAX_FREE_BYTES))
         return false;
-    sql_script(store, "PRAGMA incremental_vacuum(256)");
+    sql_script(store_sql(store), "PRAGMA incremental_vacuum(256)");
     return free_bytes(store) < before;
 }
 

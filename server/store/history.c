@@ -26,7 +26,7 @@ static int64_t checksum(const Entry *entry) {
 
 void store_add_entry(Store *store, const Entry *entry) {
     Rect bounds = entry->bounds;
-    sql_run(store, "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(store_sql(store), "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(NUMBER(entry->seq), NUMBER(entry->generation), NUMBER(entry->time_ms),
                  NUMBER(entry->player), TEXT(entry->kind), NUMBER(entry->is_edit), NUMBER(bounds.x),
                  NUMBER(bounds.y), NUMBER(bounds.w), NUMBER(bounds.h), NUMBER(entry->cells),
@@ -39,9 +39,10 @@ void store_add_entry(Store *store, const Entry *entry) {
 
 bool store_read_entries(Store *store, int64_t first_seq, int64_t last_seq, EntryVisitor *visit,
                         void *context, Error *error) {
-    const char *sql = first_seq <= last_seq ? SELECT_ENTRIES : SELECT_ENTRIES " DESC";
-    Statement *row = sql_query(store, sql, WITH(NUMBER(first_seq), NUMBER(last_seq)));
-    while (sql_next(store, row)) {
+    Sql *sql = store_sql(store);
+    const char *query = first_seq <= last_seq ? SELECT_ENTRIES : SELECT_ENTRIES " DESC";
+    Statement *row = sql_query(sql, query, WITH(NUMBER(first_seq), NUMBER(last_seq)));
+    while (sql_next(sql, row)) {
         Entry entry = {
             .seq = column_number(row, 0),
             .generation = column_number(row, 1),
@@ -55,29 +56,31 @@ bool store_read_entries(Store *store, int64_t first_seq, int64_t last_seq, Entry
         };
         entry.writes_length = (size_t)sqlite3_column_bytes(row, 12);
         if (checksum(&entry) != column_number(row, 11))
-            sql_damaged(store, "an entry of its journal fails its checksum");
+            sql_damaged(sql, "an entry of its journal fails its checksum");
         else if (!visit(context, &entry))
             break;
     }
-    return sql_finish(store, error);
+    return sql_finish(sql, error);
 }
 
 bool store_read_entry_generation(Store *store, int64_t seq, int64_t *generation, Error *error) {
+    Sql *sql = store_sql(store);
     Statement *row =
-        sql_query(store, "SELECT generation FROM journal WHERE seq = ?", WITH(NUMBER(seq)));
-    *generation = sql_next(store, row) ? column_number(row, 0) : -1;
-    return sql_finish(store, error);
+        sql_query(sql, "SELECT generation FROM journal WHERE seq = ?", WITH(NUMBER(seq)));
+    *generation = sql_next(sql, row) ? column_number(row, 0) : -1;
+    return sql_finish(sql, error);
 }
 
 bool store_read_forgotten_seq(Store *store, int64_t player, int64_t *seq, Error *error) {
-    *seq = sql_number(store, "SELECT max(last_seq) FROM forgotten WHERE player IN (0, ?)",
+    Sql *sql = store_sql(store);
+    *seq = sql_number(sql, "SELECT max(last_seq) FROM forgotten WHERE player IN (0, ?)",
                       WITH(NUMBER(player)));
-    return sql_finish(store, error);
+    return sql_finish(sql, error);
 }
 
 void store_add_checkpoint(Store *store, Checkpoint *checkpoint) {
     checkpoint->id =
-        sql_insert(store, "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        sql_insert(store_sql(store), "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                    WITH(NUMBER(checkpoint->image), NUMBER(checkpoint->seq),
                         NUMBER(checkpoint->generation), NUMBER(checkpoint->time_ms),
                         NUMBER(checkpoint->replay_ns), NUMBER(checkpoint->journal_bytes)));
@@ -85,75 +88,79 @@ void store_add_checkpoint(Store *store, Checkpoint *checkpoint) {
 
 bool store_find_checkpoint(Store *store, int64_t seq, int64_t generation, Checkpoint *checkpoint,
                            Error *error) {
-    Statement *row = sql_query(store,
+    Sql *sql = store_sql(store);
+    Statement *row = sql_query(sql,
                                "SELECT id, image, seq, generation FROM checkpoints"
                                " WHERE seq <= ? AND generation <= ? ORDER BY id DESC LIMIT 1",
                                WITH(NUMBER(seq), NUMBER(generation)));
-    if (sql_next(store, row))
+    if (sql_next(sql, row))
         *checkpoint = (Checkpoint){.id = column_number(row, 0),
                                    .image = column_number(row, 1),
                                    .seq = column_number(row, 2),
                                    .generation = column_number(row, 3)};
     else
-        sql_damaged(store, "a checkpoint is missing");
-    return sql_finish(store, error);
+        sql_damaged(sql, "a checkpoint is missing");
+    return sql_finish(sql, error);
 }
 
 bool store_read_history(Store *store, History *history, Error *error) {
+    Sql *sql = store_sql(store);
     History read = {0};
     HistoryInfo *info = &read.info;
     Statement *row =
-        sql_query(store, "SELECT seq, generation FROM checkpoints ORDER BY id LIMIT 1", NULL);
-    if (sql_next(store, row)) {
+        sql_query(sql, "SELECT seq, generation FROM checkpoints ORDER BY id LIMIT 1", NULL);
+    if (sql_next(sql, row)) {
         read.base_seq = column_number(row, 0);
         info->oldest_generation = column_number(row, 1);
     }
     // Just after the checkpoint's own last entry is out of reach, unless no time passed between.
     info->oldest_seq = sql_number(
-        store, "SELECT ifnull(min(seq), ?1 + 1) FROM journal WHERE seq >= ?1 AND generation >= ?2",
+        sql, "SELECT ifnull(min(seq), ?1 + 1) FROM journal WHERE seq >= ?1 AND generation >= ?2",
         WITH(NUMBER(read.base_seq), NUMBER(info->oldest_generation)));
 
-    row = sql_query(store,
+    row = sql_query(sql,
                     "SELECT seq, generation FROM journal WHERE is_edit AND seq >= ?"
                     " ORDER BY seq DESC LIMIT 1",
                     WITH(NUMBER(info->oldest_seq)));
-    if (sql_next(store, row)) {
+    if (sql_next(sql, row)) {
         info->last_edit_seq = column_number(row, 0);
         info->last_edit_generation = column_number(row, 1);
     }
-    if (!sql_finish(store, error))
+    if (!sql_finish(sql, error))
         return false;
     *history = read;
     return true;
 }
 
 bool store_has_writes_after(Store *store, int64_t seq) {
-    return sql_number(store, "SELECT 1 FROM journal WHERE seq > ? AND length(writes) LIMIT 1",
+    return sql_number(store_sql(store),
+                      "SELECT 1 FROM journal WHERE seq > ? AND length(writes) LIMIT 1",
                       WITH(NUMBER(seq)));
 }
 
 void store_drop_history(Store *store) {
-    sql_script(store, "DELETE FROM journal; DELETE FROM checkpoints; DELETE FROM forgotten");
+    sql_script(store_sql(store),
+               "DELETE FROM journal; DELETE FROM checkpoints; DELETE FROM forgotten");
 }
 
 void store_drop_checkpoints_after(Store *store, int64_t id) {
-    sql_run(store, "DELETE FROM checkpoints WHERE id > ?", WITH(NUMBER(id)));
+    sql_run(store_sql(store), "DELETE FROM checkpoints WHERE id > ?", WITH(NUMBER(id)));
 }
 
 void store_drop_entries_after(Store *store, int64_t seq) {
-    sql_run(store, "DELETE FROM journal WHERE seq > ?", WITH(NUMBER(seq)));
+    sql_run(store_sql(store), "DELETE FROM journal WHERE seq > ?", WITH(NUMBER(seq)));
 }
 
 void store_drop_edits(Store *store, const int64_t *players, size_t count, int64_t since_seq) {
-    Buffer sql = {0};
-    buffer_append_text(&sql, "DELETE FROM journal WHERE is_edit AND seq >= ");
-    buffer_append_integer(&sql, since_seq);
-    buffer_append_text(&sql, " AND player IN (");
+    Buffer script = {0};
+    buffer_append_text(&script, "DELETE FROM journal WHERE is_edit AND seq >= ");
+    buffer_append_integer(&script, since_seq);
+    buffer_append_text(&script, " AND player IN (");
     for (size_t i = 0; i < count; i++) {
-        buffer_append_text(&sql, i ? "," : "");
-        buffer_append_integer(&sql, players[i]);
+        buffer_append_text(&script, i ? "," : "");
+        buffer_append_integer(&script, players[i]);
     }
-    buffer_append_char(&sql, ')');
-    sql_script(store, sql.data);
-    buffer_free(&sql);
+    buffer_append_char(&script, ')');
+    sql_script(store_sql(store), script.data);
+    buffer_free(&script);
 }

@@ -1,4 +1,6 @@
 // Stored players, bans and invites.
+#include "store/roster.h"
+
 #include "store/sql.h"
 #include "system/limits.h"
 
@@ -18,89 +20,95 @@ static Player read_player(Statement *row) {
 }
 
 void store_put_player(Store *store, const Player *player, int64_t seq) {
-    sql_run(store, "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)",
+    sql_run(store_sql(store), "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)",
             WITH(PLAYER_VALUES(player), NUMBER(seq)));
 }
 
 bool store_player_is_stale(Store *store, const Player *player) {
-    bool stale = sql_number(store,
+    Sql *sql = store_sql(store);
+    bool stale = sql_number(sql,
                             "SELECT 1 FROM players"
                             " WHERE id = ? AND (name, color, key, address) != (?, ?, ?, ?)",
                             WITH(PLAYER_VALUES(player)));
     // Within a transaction, a failure is left for its commit to report.
     Error ignored;
-    if (!store->writing)
-        sql_finish(store, &ignored);
+    if (!store_is_writing(store))
+        sql_finish(sql, &ignored);
     return stale;
 }
 
 void store_update_player(Store *store, const Player *player) {
-    sql_run(store, "UPDATE players SET name = ?2, color = ?3, key = ?4, address = ?5 WHERE id = ?1",
+    sql_run(store_sql(store),
+            "UPDATE players SET name = ?2, color = ?3, key = ?4, address = ?5 WHERE id = ?1",
             WITH(PLAYER_VALUES(player)));
 }
 
 bool store_read_players(Store *store, void (*visit)(void *context, const Player *player),
                         void *context, Error *error) {
-    Statement *row = sql_query(store,
+    Sql *sql = store_sql(store);
+    Statement *row = sql_query(sql,
                                "SELECT id, name, color, key, address FROM players ORDER BY last_seq"
                                " LIMIT -1 OFFSET (SELECT max(count(*) - ?, 0) FROM players)",
                                WITH(NUMBER(MAX_STORED_PLAYERS)));
-    while (sql_next(store, row)) {
+    while (sql_next(sql, row)) {
         Player player = read_player(row);
         visit(context, &player);
     }
-    return sql_finish(store, error);
+    return sql_finish(sql, error);
 }
 
 bool store_read_player_name(Store *store, int64_t id, char name[NAME_SIZE], Error *error) {
-    Statement *row = sql_query(store, "SELECT name FROM players WHERE id = ?", WITH(NUMBER(id)));
+    Sql *sql = store_sql(store);
+    Statement *row = sql_query(sql, "SELECT name FROM players WHERE id = ?", WITH(NUMBER(id)));
     name[0] = '\0';
-    if (sql_next(store, row))
+    if (sql_next(sql, row))
         column_copy_text(row, 0, name, NAME_SIZE);
-    return sql_finish(store, error);
+    return sql_finish(sql, error);
 }
 
 void store_put_ban(Store *store, const Ban *ban) {
-    sql_run(store, "REPLACE INTO bans VALUES (?, ?, ?, ?, ?, ?, ?)",
+    sql_run(store_sql(store), "REPLACE INTO bans VALUES (?, ?, ?, ?, ?, ?, ?)",
             WITH(PLAYER_VALUES(&ban->player), NUMBER(ban->by_address), NUMBER(ban->time_ms)));
 }
 
 bool store_delete_ban(Store *store, int64_t player) {
-    return sql_run(store, "DELETE FROM bans WHERE player = ?", WITH(NUMBER(player)));
+    return sql_run(store_sql(store), "DELETE FROM bans WHERE player = ?", WITH(NUMBER(player)));
 }
 
 bool store_read_bans(Store *store, void (*visit)(void *context, const Ban *ban), void *context,
                      Error *error) {
-    Statement *row = sql_query(store,
+    Sql *sql = store_sql(store);
+    Statement *row = sql_query(sql,
                                "SELECT player, name, color, key, address, by_address, time_ms"
                                " FROM bans ORDER BY time_ms, player",
                                NULL);
-    while (sql_next(store, row))
+    while (sql_next(sql, row))
         visit(context, &(Ban){read_player(row), column_number(row, 5), column_number(row, 6)});
-    return sql_finish(store, error);
+    return sql_finish(sql, error);
 }
 
 int64_t store_add_invite(Store *store, const Invite *invite) {
-    return sql_insert(store,
+    return sql_insert(store_sql(store),
                       "INSERT INTO invites (role, label, token, time_ms) VALUES (?, ?, ?, ?)",
                       WITH(TEXT(role_name(invite->role)), TEXT(invite->label),
                            BYTES(&invite->token, sizeof invite->token), NUMBER(invite->time_ms)));
 }
 
 bool store_delete_invite(Store *store, int64_t id) {
-    return sql_run(store, "DELETE FROM invites WHERE id = ?", WITH(NUMBER(id)));
+    return sql_run(store_sql(store), "DELETE FROM invites WHERE id = ?", WITH(NUMBER(id)));
 }
 
 bool store_read_invites(Store *store, void (*visit)(void *context, const Invite *invite),
                         void *context, Error *error) {
+    Sql *sql = store_sql(store);
     Statement *row =
-        sql_query(store, "SELECT id, role, label, token, time_ms FROM invites ORDER BY id", NULL);
-    while (sql_next(store, row)) {
-        Invite invite = {.id = column_number(row, 0), .role = column_role(store, row, 1)};
+        sql_query(sql, "SELECT id, role, label, token, time_ms FROM invites ORDER BY id", NULL);
+    while (sql_next(sql, row)) {
+        Invite invite = {.id = column_number(row, 0), .role = column_role(sql, row, 1)};
         column_copy_text(row, 2, invite.label, sizeof invite.label);
         column_copy_bytes(row, 3, &invite.token, sizeof invite.token);
         invite.time_ms = column_number(row, 4);
         visit(context, &invite);
     }
-    return sql_finish(store, error);
+    return sql_finish(sql, error);
 }

@@ -1,6 +1,7 @@
 // The store's tables, and the way from each version of them to the next.
 #include "store/schema.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -64,20 +65,24 @@ static const char *const MIGRATIONS[] = {
 
 #define VERSION ((int64_t)ARRAY_LENGTH(MIGRATIONS))
 
-void schema_check(Store *store) {
-    int64_t application = sql_number(store, "PRAGMA application_id", NULL);
-    int64_t version = sql_number(store, "PRAGMA user_version", NULL);
+void schema_check(Sql *sql) {
+    int64_t application = sql_number(sql, "PRAGMA application_id", NULL);
+    int64_t version = sql_number(sql, "PRAGMA user_version", NULL);
     if (application != APPLICATION_ID || version < 1)
-        sql_damaged(store, "it is not a Lifeboard store");
-    else if (version > VERSION)
-        error_format(&store->error, ERROR_STORAGE,
-                     "it is from a newer version of Lifeboard (format %" PRId64
-                     "; this one reads up to %" PRId64 ")",
-                     version, VERSION);
+        sql_damaged(sql, "it is not a Lifeboard store");
+    if (version <= VERSION)
+        return;
+    Buffer message = {0};
+    buffer_printf(&message,
+                  "it is from a newer version of Lifeboard (format %" PRId64
+                  "; this one reads up to %" PRId64 ")",
+                  version, VERSION);
+    sql_fail(sql, message.data);
+    buffer_free(&message);
 }
 
-void schema_migrate(Store *store) {
-    int64_t version = sql_number(store, "PRAGMA user_version", NULL);
+void schema_migrate(Sql *sql) {
+    int64_t version = sql_number(sql, "PRAGMA user_version", NULL);
     if (version == VERSION)
         return;
     Buffer script = {0};
@@ -86,6 +91,6 @@ void schema_migrate(Store *store) {
         buffer_append_text(&script, MIGRATIONS[version]);
     buffer_printf(&script, "PRAGMA application_id = %d; PRAGMA user_version = %" PRId64 "; COMMIT;",
                   APPLICATION_ID, VERSION);
-    sql_script(store, script.data);
+    sql_script(sql, script.data);
     buffer_free(&script);
 }

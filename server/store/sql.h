@@ -1,27 +1,14 @@
-// The inside of a store, and how its files run SQL.
+// A connection to SQLite: cached statements, bound values and sticky errors.
 //
-// Errors are sticky: after the first, every statement does nothing and finds no rows, until
-// sql_finish() reports it. So a run of statements reads as a run, with one check at its end.
+// After the first error, every statement does nothing and finds no rows, until sql_finish() reports
+// it. So a run of statements needs only one check, at its end.
 #pragma once
 
-#include "base/map.h"
-#include "store/store.h"
+#include "base/error.h"
+#include "protocol/records.h"
 
+typedef struct Sql Sql;
 typedef struct sqlite3_stmt Statement;
-
-struct Store {
-    struct sqlite3 *database;
-    char *path;
-    int folder_descriptor; // holds the lock; -1 in memory
-    Map statements;        // the address of a string literal -> it, prepared
-    Error error;
-    bool writing; // between store_begin() and its commit
-    int64_t max_history_bytes;
-    int64_t size_bytes;
-    bool has_log;
-    int64_t log_pages;
-    int64_t folded_pages; // how long the log was when last folded
-};
 
 enum {
     PAGE_BYTES = 4096
@@ -44,17 +31,30 @@ typedef struct Value {
 // A statement's parameters, in order; NULL will do for none. They must outlast the reading of it.
 #define WITH(...) ((const Value[]){__VA_ARGS__, {VALUE_END, 0, NULL}})
 
-// `sql` is one statement, and a string literal.
-Statement *sql_query(Store *store, const char *sql, const Value *values);
-bool sql_next(Store *store, Statement *statement);
+typedef enum SqlMode {
+    SQL_READ_WRITE,
+    SQL_READ_ONLY,
+} SqlMode;
+
+// Not yet connected.
+Sql *sql_create(void);
+void sql_destroy(Sql *sql);
+// Closes any earlier connection. The file must exist. A NULL path is a new database in memory.
+void sql_connect(Sql *sql, const char *path, SqlMode mode);
+// For the calls of SQLite's that have no wrapper here.
+struct sqlite3 *sql_handle(Sql *sql);
+
+// `text` is one statement, and a string literal.
+Statement *sql_query(Sql *sql, const char *text, const Value *values);
+bool sql_next(Sql *sql, Statement *statement);
 // Returns how many rows it changed.
-int64_t sql_run(Store *store, const char *sql, const Value *values);
+int64_t sql_run(Sql *sql, const char *text, const Value *values);
 // Returns the new row's id.
-int64_t sql_insert(Store *store, const char *sql, const Value *values);
+int64_t sql_insert(Sql *sql, const char *text, const Value *values);
 // The first column of the first row; 0 if there is none.
-int64_t sql_number(Store *store, const char *sql, const Value *values);
+int64_t sql_number(Sql *sql, const char *text, const Value *values);
 // Any number of statements, prepared afresh.
-void sql_script(Store *store, const char *sql);
+void sql_script(Sql *sql, const char *text);
 
 int64_t column_number(Statement *row, int column);
 // Never NULL. It lasts until the next row.
@@ -65,13 +65,14 @@ bool column_copy_bytes(Statement *row, int column, void *bytes, size_t size);
 // Four columns: x, y, w and h.
 Rect column_rect(Statement *row, int column);
 // These two find the store damaged if the text is no such thing.
-Rule column_rule(Store *store, Statement *row, int column);
-Role column_role(Store *store, Statement *row, int column);
+Rule column_rule(Sql *sql, Statement *row, int column);
+Role column_role(Sql *sql, Statement *row, int column);
 
 // Records a result of SQLite's, unless it is a success.
-void sql_check(Store *store, int result);
-void sql_damaged(Store *store, const char *what);
+void sql_check(Sql *sql, int result);
+void sql_damaged(Sql *sql, const char *what);
+// Records any other failure.
+void sql_fail(Sql *sql, const char *message);
+bool sql_has_failed(const Sql *sql);
 // Ends every statement, and reports and forgets the error.
-bool sql_finish(Store *store, Error *error);
-// Forgets the prepared statements and closes the database.
-void sql_close(Store *store);
+bool sql_finish(Sql *sql, Error *error);

@@ -1,10 +1,12 @@
 // The stored status: settings, locks and how far the game has got.
+#include "store/status.h"
+
 #include "store/sql.h"
 
 void store_put_status(Store *store, const Status *status, int64_t seq) {
     char rule[RULE_TEXT_SIZE];
     rule_format(&status->rule, rule);
-    sql_run(store, "REPLACE INTO status VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(store_sql(store), "REPLACE INTO status VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(NUMBER(seq), NUMBER(status->epoch), NUMBER(status->generation),
                  NUMBER(status->population), TEXT(rule), NUMBER(status->running),
                  TEXT(status->reason), NUMBER(status->interval_ms),
@@ -13,9 +15,10 @@ void store_put_status(Store *store, const Status *status, int64_t seq) {
 }
 
 static void read_locks(Store *store, Status *status) {
-    Statement *row = sql_query(store, "SELECT id, x, y, w, h FROM locks ORDER BY id", NULL);
+    Sql *sql = store_sql(store);
+    Statement *row = sql_query(sql, "SELECT id, x, y, w, h FROM locks ORDER BY id", NULL);
     status->lock_count = 0;
-    while (status->lock_count < MAX_LOCKS && sql_next(store, row))
+    while (status->lock_count < MAX_LOCKS && sql_next(sql, row))
         status->locks[status->lock_count++] = (Lock){column_number(row, 0), column_rect(row, 1)};
 }
 
@@ -24,26 +27,27 @@ static bool is_between(int64_t value, int64_t low, int64_t high) {
 }
 
 bool store_read_status(Store *store, Status *status, int64_t *seq, Error *error) {
-    Statement *row = sql_query(store,
+    Sql *sql = store_sql(store);
+    Statement *row = sql_query(sql,
                                "SELECT seq, epoch, generation, population, rule, running, reason,"
                                " interval_ms, generations_per_tick, guests, chat FROM status",
                                NULL);
     *seq = 0;
-    if (!sql_next(store, row)) {
-        if (sql_number(store, "SELECT count(*) FROM checkpoints", NULL) > 0)
-            sql_damaged(store, "its status is missing");
-        return sql_finish(store, error);
+    if (!sql_next(sql, row)) {
+        if (sql_number(sql, "SELECT count(*) FROM checkpoints", NULL) > 0)
+            sql_damaged(sql, "its status is missing");
+        return sql_finish(sql, error);
     }
     *seq = column_number(row, 0);
     status->epoch = column_number(row, 1);
     status->generation = column_number(row, 2);
     status->population = column_number(row, 3);
-    status->rule = column_rule(store, row, 4);
+    status->rule = column_rule(sql, row, 4);
     status->running = column_number(row, 5);
     column_copy_text(row, 6, status->reason, sizeof status->reason);
     status->interval_ms = column_number(row, 7);
     status->generations_per_tick = column_number(row, 8);
-    status->guests = column_role(store, row, 9);
+    status->guests = column_role(sql, row, 9);
     status->chat = column_number(row, 10);
     read_locks(store, status);
 
@@ -51,15 +55,15 @@ bool store_read_status(Store *store, Status *status, int64_t *seq, Error *error)
         !is_between(status->generation, 0, LARGEST_WHOLE_NUMBER) ||
         !is_between(status->interval_ms, 0, INT32_MAX) ||
         !is_between(status->generations_per_tick, 1, INT32_MAX))
-        sql_damaged(store, "its status makes no sense");
-    return sql_finish(store, error);
+        sql_damaged(sql, "its status makes no sense");
+    return sql_finish(sql, error);
 }
 
 int64_t store_add_lock(Store *store, Rect area) {
-    return sql_insert(store, "INSERT INTO locks (x, y, w, h) VALUES (?, ?, ?, ?)",
+    return sql_insert(store_sql(store), "INSERT INTO locks (x, y, w, h) VALUES (?, ?, ?, ?)",
                       WITH(NUMBER(area.x), NUMBER(area.y), NUMBER(area.w), NUMBER(area.h)));
 }
 
 void store_delete_lock(Store *store, int64_t id) {
-    sql_run(store, "DELETE FROM locks WHERE id = ?", WITH(NUMBER(id)));
+    sql_run(store_sql(store), "DELETE FROM locks WHERE id = ?", WITH(NUMBER(id)));
 }
