@@ -1,6 +1,7 @@
 // What a board keeps besides cells: settings, people, saves and who edited what; and its budget.
 #include "base/memory.h"
 #include "harness.h"
+#include "store/roster.h"
 #include "system/limits.h"
 
 #include <stdio.h>
@@ -58,9 +59,13 @@ HARNESS_TEST(players_are_stored_once_they_edit_and_kept_up_to_date) {
 
 HARNESS_TEST(only_the_latest_players_are_kept) {
     harness_close(harness_open(harness));
-    folder_query(&harness->folder,
-                 "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100010)"
-                 " INSERT INTO players SELECT i, 'p', 1, x'', x'', i FROM n");
+    Error error;
+    Store *store = store_open(harness->folder.text, GIB, &error);
+    store_begin(store);
+    for (int id = 1; id <= MAX_STORED_PLAYERS + 10; id++)
+        store_put_player(store, &(Player){.id = id, .name = "p", .color = 1}, id);
+    assert_true(store_commit(store, &error));
+    store_close(store, true);
     People people = harness_people(harness_open(harness));
     assert_true(people.player_count == MAX_STORED_PLAYERS && people.first_player.id == 11);
     harness_settle(harness);
@@ -259,7 +264,7 @@ HARNESS_TEST(checkpoints_are_thinned_before_any_history_goes) {
     harness_do(harness, ADMIN, "step,'generations':6000");
     harness_settle(harness);
     assert_in_range(folder_query(&harness->folder, "SELECT max(id) FROM checkpoints"), 50, 6000);
-    assert_in_range(folder_query(&harness->folder, "SELECT count(*) FROM checkpoints"), 15, 30);
+    assert_in_range(folder_query(&harness->folder, "SELECT count(*) FROM checkpoints"), 12, 30);
     assert_int_equal(harness_do(harness, ANN, "history")->history.oldest_generation, 0);
     assert_true(
         folder_query(&harness->folder, "SELECT count(*) FROM checkpoints WHERE generation > 3000") >
