@@ -41,6 +41,7 @@ struct Capture {
     PieceList in_hand;
     PieceList packed;
     Image image;
+    bool frees_space;
 };
 
 static void push(PieceList *list, Piece *piece) {
@@ -80,6 +81,10 @@ Capture *capture_begin(Board *board, World *world) {
         board_hold_world(board);
     capture->result.cost_ns = board_now_ns(board) - began_ns;
     return capture;
+}
+
+void capture_use_reserve(Capture *capture) {
+    capture->frees_space = true;
 }
 
 static void let_go_of_world(Board *board, Capture *capture) {
@@ -124,7 +129,10 @@ static bool pack_pieces(Job *job) {
 
 static bool write_pieces(Job *job) {
     Capture *capture = job->context;
-    store_begin(job->store);
+    if (capture->frees_space)
+        store_begin_freeing(job->store);
+    else
+        store_begin(job->store);
     for (const Piece *piece = capture->packed.first; piece; piece = piece->next)
         store_add_piece(job->store, &capture->image, &piece->bytes);
     empty(&capture->packed);

@@ -26,6 +26,8 @@ typedef struct Captured {
 // If it is the board's own world, it is held until it has been copied. Any other must be left alone
 // until the capture has ended.
 Capture *capture_begin(Board *board, World *world);
+// For the empty world of a `clear`, which must be stored on a full disk too.
+void capture_use_reserve(Capture *capture);
 // Once it is done or has failed, it is freed and `*slot` is NULL. It fails with ERROR_CANCELLED
 // if it is asked to `give_up`.
 Progress capture_work(Board *board, Capture **slot, bool give_up, Captured *result, Error *error);

@@ -26,6 +26,7 @@ struct Replacement {
     Replay replay; // holds the new world, however that is made
     size_t chunks_painted;
     Capture *capture;
+    int failed_saves;
     int64_t waypoint_bytes;
     Switchover switchover;
     int64_t retry_at_ns;
@@ -68,6 +69,15 @@ static Progress keep_present(Board *board, Replacement *replacement, Error *erro
     Progress progress = capture_present(board, &replacement->capture,
                                         task_is_interrupted(board, &replacement->task),
                                         &replacement->switchover.old_image, error);
+    // A `clear` is how a full disk is freed. It tries twice, and then goes without its save.
+    if (progress == PROGRESS_FAILED && replacement->switchover.frees_space &&
+        store_error_is_full_disk(error)) {
+        *error = (Error){0};
+        replacement->switchover.old_image = 0;
+        if (++replacement->failed_saves < 2)
+            return PROGRESS_GOING;
+        progress = PROGRESS_DONE;
+    }
     return then(replacement, progress, build);
 }
 
@@ -158,8 +168,11 @@ static Progress keep_world(Board *board, Replacement *replacement, int64_t seq, 
     Replay *replay = &replacement->replay;
     Captured captured = {.image = replay->route.from.image};
     if (type_of(replacement) != REQUEST_RESTORE) {
-        if (!replacement->capture)
+        if (!replacement->capture) {
             replacement->capture = capture_begin(board, replay->world);
+            if (replacement->switchover.frees_space)
+                capture_use_reserve(replacement->capture);
+        }
         Progress progress =
             capture_work(board, &replacement->capture,
                          task_is_interrupted(board, &replacement->task), &captured, error);
@@ -206,6 +219,9 @@ static void finish_switchover(Board *board, Job *job) {
         fail(replacement);
         return;
     }
+    if (replacement->failed_saves && !replacement->switchover.old_image)
+        log_write(&board->log, LOG_LEVEL_WARNING,
+                  "the board was cleared without an automatic save, since the disk is full");
     snprintf(reply->saved, sizeof reply->saved, "%s", replacement->switchover.saved);
     switchover_apply(board, &replacement->switchover, replacement->replay.world);
     replacement->replay.world = NULL;
@@ -275,6 +291,7 @@ void replace_begin(Board *board, Errand *errand, World *world, bool running) {
     replacement->task = (Task){.errand = errand, .work = work};
     replacement->stage = world ? keep_present : find_route;
     replacement->running = running;
+    replacement->switchover.frees_space = type_of(replacement) == REQUEST_CLEAR;
     replacement->replay.world = world;
     task_begin(board, &replacement->task);
 }

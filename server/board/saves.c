@@ -67,7 +67,7 @@ Outcome handle_saves(Board *board, Errand *errand) {
 
 Outcome handle_delete_save(Board *board, Errand *errand) {
     const char *name = errand->command->request.name;
-    store_begin(board->store);
+    store_begin_freeing(board->store);
     bool found = store_delete_save(board->store, name);
     if (board_commit_change(board, &board->status, errand_error(errand)) && !found)
         error_format(errand_error(errand), ERROR_NOT_FOUND, "there is no save called \"%s\"", name);

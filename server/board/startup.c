@@ -35,7 +35,9 @@ static bool replay_present(Board *board, Error *error) {
 }
 
 static bool recover(Board *board, Error *error) {
+    History history; // board_reload_history() has nobody to tell of damage
     if (store_read_status(board->store, &board->status, &board->seq, error) &&
+        store_read_history(board->store, &history, error) &&
         (board->seq == 0 || replay_present(board, error)))
         return true;
     return error_set(error, ERROR_STORAGE, "cannot open %s: %s", store_path(board->store),
@@ -102,6 +104,7 @@ bool startup_run(Board *board, const BoardConfig *config, Error *error) {
     *status = (Status){.guests = ROLE_EDITOR, .chat = true};
     if (!recover(board, error))
         return false;
+    store_log_opening(board->store, &board->log);
     board->was_stored = board->world && !config->fresh;
     if (config->guests != ABSENT && config->guests != status->guests) {
         status->guests = (Role)config->guests;

@@ -32,7 +32,10 @@ static bool write_all(Job *job) {
     Switchover *switchover = job->context;
     Store *store = job->store;
     const Route *route = switchover->route;
-    store_begin(store);
+    if (switchover->frees_space)
+        store_begin_freeing(store);
+    else
+        store_begin(store);
     if (switchover->old_image)
         store_add_automatic_save(store, switchover->saved, kind_of_save(store, switchover),
                                  switchover->old_image, switchover->mark.time_ms);
@@ -55,8 +58,9 @@ void switchover_begin(Board *board, Switchover *switchover, const Command *comma
                       bool running, void (*finish)(Board *board, Job *job)) {
     switchover->mark = board_make_entry(board, command, board->seq + 1);
     switchover->mark.generation = world_generation(world);
-    snprintf(switchover->saved, sizeof switchover->saved, "before-%s-%" PRId64,
-             switchover->mark.kind, switchover->mark.seq);
+    if (switchover->old_image)
+        snprintf(switchover->saved, sizeof switchover->saved, "before-%s-%" PRId64,
+                 switchover->mark.kind, switchover->mark.seq);
 
     Status *status = &switchover->status;
     *status = board->status;

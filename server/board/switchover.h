@@ -10,6 +10,7 @@ typedef struct Switchover {
     Job job;
     int64_t old_image; // becomes an automatic save, unless it is 0
     char saved[NAME_SIZE];
+    bool frees_space; // so it may use the store's reserve
     // How the new present was reached in the same game, or NULL if it begins a new one.
     const Route *route;
     int64_t last_kept_seq;

@@ -9,6 +9,7 @@
 
 #define NOTE_INTERVAL_NS SECOND_NS
 #define RETRY_INTERVAL_NS SECOND_NS
+#define TIDY_ROUNDS_PER_RETRY 16
 // A checkpoint is due once a restart would replay for this long...
 #define MAX_REPLAY_NS SECOND_NS
 // ...or for this many times what the last checkpoint cost, if that is longer.
@@ -20,6 +21,7 @@ struct Upkeep {
     Status status;
     int64_t seq;
     bool adds_checkpoint;
+    bool may_tidy;
     bool is_tidy;
 
     Capture *capture;
@@ -54,6 +56,12 @@ bool upkeep_is_worth_checkpoint(const Board *board, Backlog backlog) {
            backlog.journal_bytes >= store_journal_allowance_bytes(board->store);
 }
 
+// Tidying would remove the images of a save or a replacement before anything refers to them.
+static bool is_left_alone(const Board *board) {
+    return !upkeep_is_capturing(board) &&
+           (!board->task || board->task->errand->command->request.type == REQUEST_STEP);
+}
+
 static void lend_store(Board *board, bool (*run)(Job *job), void (*finish)(Board *, Job *)) {
     board->upkeep->job = (Job){.run = run, .finish = finish, .context = board->upkeep};
     board_lend_store(board, &board->upkeep->job);
@@ -65,9 +73,18 @@ static void forget_checkpoint(Board *board) {
     board_stir(board);
 }
 
+// Tidying comes first, since what a failed write left behind may be what fills the disk.
+static bool retry_store(const Upkeep *upkeep, Store *store, Error *error) {
+    bool is_tidy = !upkeep->may_tidy;
+    for (int round = 0; round < TIDY_ROUNDS_PER_RETRY && !is_tidy; round++)
+        if (!store_tidy(store, &is_tidy, error))
+            break;
+    return store_probe(store, error);
+}
+
 static bool write_note(Job *job) {
     Upkeep *upkeep = job->context;
-    if (upkeep->status.storage_error[0] && !store_probe(job->store, &job->error))
+    if (upkeep->status.storage_error[0] && !retry_store(upkeep, job->store, &job->error))
         return false;
     store_begin(job->store);
     if (upkeep->adds_checkpoint)
@@ -97,6 +114,7 @@ static void begin_note(Board *board) {
     upkeep->status = board->status;
     upkeep->seq = board->seq;
     upkeep->adds_checkpoint = upkeep->checkpoint.image != 0;
+    upkeep->may_tidy = upkeep->wants_tidy && is_left_alone(board);
     board->unstored = false;
     board->stored_at_ns = board_now_ns(board);
     lend_store(board, write_note, finish_note);
@@ -137,12 +155,6 @@ static int64_t continue_capture(Board *board) {
                   upkeep->checkpoint.generation, (double)captured.cost_ns / MILLISECOND_NS,
                   (double)captured.held_ns / MILLISECOND_NS);
     return NEVER_NS;
-}
-
-// Tidying would remove the images of a save or a replacement before anything refers to them.
-static bool is_left_alone(const Board *board) {
-    return !upkeep_is_capturing(board) &&
-           (!board->task || board->task->errand->command->request.type == REQUEST_STEP);
 }
 
 static int64_t consider_checkpoint(Board *board) {

@@ -5,6 +5,7 @@
 #include "net/listener.h"
 #include "system/file.h"
 #include "system/limits.h"
+#include "system/log.h"
 #include "system/secret.h"
 
 #include <ctype.h>
@@ -96,8 +97,11 @@ bool access_make_token(const Access *access, AdminToken *token, Error *error) {
     secret_make_token(made);
     buffer_printf(&token->text, "%s\n", made);
     Buffer path = {0};
-    bool ok = find_stored_path(access, &path, error) &&
-              file_write_private(path.data, token->text.data, error);
+    bool ok = find_stored_path(access, &path, error);
+    // A full disk must not keep the server from starting, nor its admin from freeing space.
+    if (ok && !file_write_private(path.data, token->text.data, error))
+        log_write(&(Log){stderr, LOG_LEVEL_WARNING}, LOG_LEVEL_WARNING,
+                  "%s; this admin token lasts only until the server stops", error->message);
     buffer_free(&path);
     buffer_truncate(&token->text, TOKEN_CHARACTERS);
     token->source = TOKEN_NEW;

@@ -55,5 +55,5 @@ typedef struct AdminToken {
 bool access_find_token(const Access *access, AdminToken *token, Error *error);
 // Replaces the token with the one in a link's "#token=", if it has one.
 void access_take_link_token(const char *link, AdminToken *token);
-// Makes one and keeps it in the data folder, which exists.
+// Makes one and keeps it in the data folder, which exists. If it cannot be kept, it warns.
 bool access_make_token(const Access *access, AdminToken *token, Error *error);

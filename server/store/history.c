@@ -1,41 +1,31 @@
 // The journal and the checkpoints.
 #include "store/history.h"
 
-#include "store/sql.h"
+#include "store/checksums.h"
 
-#include <endian.h>
 #include <sqlite3.h>
-#include <zlib.h>
 
-// The other columns of a row, and its share of a page.
-#define ENTRY_OVERHEAD_BYTES 64
+// The other columns of a row.
+#define ENTRY_OVERHEAD_BYTES 52
 
 int64_t entry_size_bytes(const Entry *entry) {
-    return (int64_t)entry->writes_length + ENTRY_OVERHEAD_BYTES;
-}
-
-// Of all that a replay depends on.
-static int64_t checksum(const Entry *entry) {
-    uint64_t header[] = {htole64((uint64_t)entry->seq), htole64((uint64_t)entry->generation),
-                         htole64((uint64_t)entry->player)};
-    uLong sum = crc32_z(0, (const Bytef *)header, sizeof header);
-    if (entry->writes_length)
-        sum = crc32_z(sum, (const Bytef *)entry->writes, entry->writes_length);
-    return (int64_t)sum;
+    return sql_row_bytes((int64_t)entry->writes_length + ENTRY_OVERHEAD_BYTES);
 }
 
 void store_add_entry(Store *store, const Entry *entry) {
     Rect bounds = entry->bounds;
-    sql_run(store_sql(store), "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(store_sql(store),
+            "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " CHECKSUM_PLACEHOLDER
+            ", ?)",
             WITH(NUMBER(entry->seq), NUMBER(entry->generation), NUMBER(entry->time_ms),
                  NUMBER(entry->player), TEXT(entry->kind), NUMBER(entry->is_edit), NUMBER(bounds.x),
                  NUMBER(bounds.y), NUMBER(bounds.w), NUMBER(bounds.h), NUMBER(entry->cells),
-                 NUMBER(checksum(entry)), BYTES(entry->writes, entry->writes_length)));
+                 BYTES(entry->writes, entry->writes_length)));
 }
 
 #define SELECT_ENTRIES                                                                             \
-    "SELECT seq, generation, time_ms, player, kind, is_edit, x, y, w, h, cells, checksum, writes"  \
-    " FROM journal WHERE seq BETWEEN min(?1, ?2) AND max(?1, ?2) ORDER BY seq"
+    "SELECT seq, generation, time_ms, player, kind, is_edit, x, y, w, h, cells, writes"            \
+    " FROM checked_journal WHERE seq BETWEEN min(?1, ?2) AND max(?1, ?2) ORDER BY seq"
 
 bool store_read_entries(Store *store, int64_t first_seq, int64_t last_seq, EntryVisitor *visit,
                         void *context, Error *error) {
@@ -52,12 +42,10 @@ bool store_read_entries(Store *store, int64_t first_seq, int64_t last_seq, Entry
             .is_edit = column_number(row, 5),
             .bounds = column_rect(row, 6),
             .cells = column_number(row, 10),
-            .writes = sqlite3_column_blob(row, 12),
+            .writes = sqlite3_column_blob(row, 11),
         };
-        entry.writes_length = (size_t)sqlite3_column_bytes(row, 12);
-        if (checksum(&entry) != column_number(row, 11))
-            sql_damaged(sql, "an entry of its journal fails its checksum");
-        else if (!visit(context, &entry))
+        entry.writes_length = (size_t)sqlite3_column_bytes(row, 11);
+        if (!visit(context, &entry))
             break;
     }
     return sql_finish(sql, error);
@@ -66,31 +54,31 @@ bool store_read_entries(Store *store, int64_t first_seq, int64_t last_seq, Entry
 bool store_read_entry_generation(Store *store, int64_t seq, int64_t *generation, Error *error) {
     Sql *sql = store_sql(store);
     Statement *row =
-        sql_query(sql, "SELECT generation FROM journal WHERE seq = ?", WITH(NUMBER(seq)));
+        sql_query(sql, "SELECT generation FROM checked_journal WHERE seq = ?", WITH(NUMBER(seq)));
     *generation = sql_next(sql, row) ? column_number(row, 0) : -1;
     return sql_finish(sql, error);
 }
 
 bool store_read_forgotten_seq(Store *store, int64_t player, int64_t *seq, Error *error) {
     Sql *sql = store_sql(store);
-    *seq = sql_number(sql, "SELECT max(last_seq) FROM forgotten WHERE player IN (0, ?)",
+    *seq = sql_number(sql, "SELECT max(last_seq) FROM checked_forgotten WHERE player IN (0, ?)",
                       WITH(NUMBER(player)));
     return sql_finish(sql, error);
 }
 
 void store_add_checkpoint(Store *store, Checkpoint *checkpoint) {
-    checkpoint->id =
-        sql_insert(store_sql(store), "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                   WITH(NUMBER(checkpoint->image), NUMBER(checkpoint->seq),
-                        NUMBER(checkpoint->generation), NUMBER(checkpoint->time_ms),
-                        NUMBER(checkpoint->replay_ns), NUMBER(checkpoint->journal_bytes)));
+    checkpoint->id = sql_insert(
+        store_sql(store), "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)",
+        WITH(NUMBER(checkpoint->image), NUMBER(checkpoint->seq), NUMBER(checkpoint->generation),
+             NUMBER(checkpoint->time_ms), NUMBER(checkpoint->replay_ns),
+             NUMBER(checkpoint->journal_bytes)));
 }
 
 bool store_find_checkpoint(Store *store, int64_t seq, int64_t generation, Checkpoint *checkpoint,
                            Error *error) {
     Sql *sql = store_sql(store);
     Statement *row = sql_query(sql,
-                               "SELECT id, image, seq, generation FROM checkpoints"
+                               "SELECT id, image, seq, generation FROM checked_checkpoints"
                                " WHERE seq <= ? AND generation <= ? ORDER BY id DESC LIMIT 1",
                                WITH(NUMBER(seq), NUMBER(generation)));
     if (sql_next(sql, row))
@@ -108,18 +96,19 @@ bool store_read_history(Store *store, History *history, Error *error) {
     History read = {0};
     HistoryInfo *info = &read.info;
     Statement *row =
-        sql_query(sql, "SELECT seq, generation FROM checkpoints ORDER BY id LIMIT 1", NULL);
+        sql_query(sql, "SELECT seq, generation FROM checked_checkpoints ORDER BY id LIMIT 1", NULL);
     if (sql_next(sql, row)) {
         read.base_seq = column_number(row, 0);
         info->oldest_generation = column_number(row, 1);
     }
     // Just after the checkpoint's own last entry is out of reach, unless no time passed between.
     info->oldest_seq = sql_number(
-        sql, "SELECT ifnull(min(seq), ?1 + 1) FROM journal WHERE seq >= ?1 AND generation >= ?2",
+        sql,
+        "SELECT ifnull(min(seq), ?1 + 1) FROM checked_journal WHERE seq >= ?1 AND generation >= ?2",
         WITH(NUMBER(read.base_seq), NUMBER(info->oldest_generation)));
 
     row = sql_query(sql,
-                    "SELECT seq, generation FROM journal WHERE is_edit AND seq >= ?"
+                    "SELECT seq, generation FROM checked_journal WHERE is_edit AND seq >= ?"
                     " ORDER BY seq DESC LIMIT 1",
                     WITH(NUMBER(info->oldest_seq)));
     if (sql_next(sql, row)) {
@@ -139,8 +128,9 @@ bool store_has_writes_after(Store *store, int64_t seq) {
 }
 
 void store_drop_history(Store *store) {
-    sql_script(store_sql(store),
-               "DELETE FROM journal; DELETE FROM checkpoints; DELETE FROM forgotten");
+    Sql *sql = store_sql(store);
+    checksums_empty_table(sql, "journal");
+    sql_script(sql, "DELETE FROM checkpoints; DELETE FROM forgotten");
 }
 
 void store_drop_checkpoints_after(Store *store, int64_t id) {

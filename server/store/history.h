@@ -20,7 +20,7 @@ typedef struct Entry {
     size_t writes_length;
 } Entry;
 
-// What an entry counts for against the budget.
+// What an entry takes of the file, in pages or its share of one, among others of its length.
 int64_t entry_size_bytes(const Entry *entry);
 
 void store_add_entry(Store *store, const Entry *entry);

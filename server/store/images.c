@@ -2,7 +2,7 @@
 #include "store/images.h"
 
 #include "base/memory.h"
-#include "store/sql.h"
+#include "store/checksums.h"
 #include "system/limits.h"
 
 #include <sqlite3.h>
@@ -10,7 +10,7 @@
 #include <string.h>
 #include <zlib.h>
 
-// What its rows take, which is most of what a small image does.
+// What its other rows take, which is most of what a small image does.
 #define PIECE_OVERHEAD_BYTES 128
 
 void store_pack_piece(Buffer *piece) {
@@ -30,23 +30,24 @@ void store_add_piece(Store *store, Image *image, const Buffer *packed) {
         char rule[RULE_TEXT_SIZE];
         rule_format(&image->rule, rule);
         image->id =
-            sql_insert(sql, "INSERT INTO images VALUES (NULL, ?, ?, ?, 0, 0)",
+            sql_insert(sql, "INSERT INTO images VALUES (NULL, ?, ?, ?, 0, 0, NULL)",
                        WITH(NUMBER(image->generation), NUMBER(image->population), TEXT(rule)));
     }
     sql_run(
-        sql, "INSERT INTO pieces VALUES (?, ?, ?)",
+        sql, "INSERT INTO pieces VALUES (?, ?, ?, " CHECKSUM_PLACEHOLDER ")",
         WITH(NUMBER(image->id), NUMBER(image->piece_count), BYTES(packed->data, packed->length)));
     image->piece_count++;
     sql_run(sql, "UPDATE images SET piece_count = ?, bytes = bytes + ? WHERE id = ?",
-            WITH(NUMBER(image->piece_count), NUMBER(packed->length + PIECE_OVERHEAD_BYTES),
+            WITH(NUMBER(image->piece_count),
+                 NUMBER(sql_row_bytes((int64_t)packed->length) + PIECE_OVERHEAD_BYTES),
                  NUMBER(image->id)));
 }
 
 bool store_read_image(Store *store, int64_t id, Image *image, Error *error) {
     Sql *sql = store_sql(store);
-    Statement *row =
-        sql_query(sql, "SELECT generation, population, rule, piece_count FROM images WHERE id = ?",
-                  WITH(NUMBER(id)));
+    Statement *row = sql_query(
+        sql, "SELECT generation, population, rule, piece_count FROM checked_images WHERE id = ?",
+        WITH(NUMBER(id)));
     if (sql_next(sql, row))
         *image = (Image){id, column_number(row, 0), column_number(row, 1), column_rule(sql, row, 2),
                          column_number(row, 3)};
@@ -67,8 +68,9 @@ static bool unpack(Statement *row, Buffer *piece) {
 
 bool store_read_piece(Store *store, int64_t image, int64_t number, Buffer *piece, Error *error) {
     Sql *sql = store_sql(store);
-    Statement *row = sql_query(sql, "SELECT packed FROM pieces WHERE image = ? AND number = ?",
-                               WITH(NUMBER(image), NUMBER(number)));
+    Statement *row =
+        sql_query(sql, "SELECT packed FROM checked_pieces WHERE image = ? AND number = ?",
+                  WITH(NUMBER(image), NUMBER(number)));
     if (!sql_next(sql, row) || !unpack(row, piece))
         sql_damaged(sql, "a piece of an image is missing or fails its checksum");
     return sql_finish(sql, error);
@@ -76,12 +78,13 @@ bool store_read_piece(Store *store, int64_t image, int64_t number, Buffer *piece
 
 static void put_save(Store *store, const char *name, SaveKind kind, int64_t image,
                      int64_t time_ms) {
-    sql_run(store_sql(store), "REPLACE INTO saves VALUES (NULL, ?, ?, ?, ?)",
+    sql_run(store_sql(store), "REPLACE INTO saves VALUES (NULL, ?, ?, ?, ?, NULL)",
             WITH(TEXT(name), NUMBER(kind), NUMBER(image), NUMBER(time_ms)));
 }
 
 static int64_t find_save(Store *store, const char *name) {
-    return sql_number(store_sql(store), "SELECT image FROM saves WHERE name = ?", WITH(TEXT(name)));
+    return sql_number(store_sql(store), "SELECT image FROM checked_saves WHERE name = ?",
+                      WITH(TEXT(name)));
 }
 
 void store_put_named_save(Store *store, const char *name, int64_t image, int64_t time_ms) {
@@ -95,7 +98,8 @@ void store_add_automatic_save(Store *store, char name[NAME_SIZE], SaveKind kind,
         snprintf(name + length, NAME_SIZE - length, "-%d", copy);
     sql_run(store_sql(store),
             "DELETE FROM saves WHERE id IN"
-            " (SELECT id FROM saves WHERE automatic ORDER BY automatic, id DESC LIMIT -1 OFFSET ?)",
+            " (SELECT id FROM checked_saves WHERE automatic ORDER BY automatic, id DESC LIMIT -1 "
+            "OFFSET ?)",
             WITH(NUMBER(MAX_AUTOMATIC_SAVES - 1)));
     put_save(store, name, kind, image, time_ms);
 }
@@ -121,7 +125,8 @@ bool store_read_saves(Store *store, SaveInfo **saves, size_t *count, Error *erro
     Statement *row =
         sql_query(sql,
                   "SELECT name, automatic, generation, population, rule, time_ms"
-                  " FROM saves JOIN images ON images.id = image ORDER BY saves.id DESC",
+                  " FROM checked_saves AS saves JOIN checked_images AS images ON images.id = image"
+                  " ORDER BY saves.id DESC",
                   NULL);
     size_t capacity = 0;
     *saves = NULL;

@@ -20,7 +20,7 @@ static Player read_player(Statement *row) {
 }
 
 void store_put_player(Store *store, const Player *player, int64_t seq) {
-    sql_run(store_sql(store), "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)",
+    sql_run(store_sql(store), "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, NULL)",
             WITH(PLAYER_VALUES(player), NUMBER(seq)));
 }
 
@@ -46,10 +46,11 @@ void store_update_player(Store *store, const Player *player) {
 bool store_read_players(Store *store, void (*visit)(void *context, const Player *player),
                         void *context, Error *error) {
     Sql *sql = store_sql(store);
-    Statement *row = sql_query(sql,
-                               "SELECT id, name, color, key, address FROM players ORDER BY last_seq"
-                               " LIMIT -1 OFFSET (SELECT max(count(*) - ?, 0) FROM players)",
-                               WITH(NUMBER(MAX_STORED_PLAYERS)));
+    Statement *row =
+        sql_query(sql,
+                  "SELECT id, name, color, key, address FROM checked_players"
+                  " ORDER BY last_seq LIMIT -1 OFFSET (SELECT max(count(*) - ?, 0) FROM players)",
+                  WITH(NUMBER(MAX_STORED_PLAYERS)));
     while (sql_next(sql, row)) {
         Player player = read_player(row);
         visit(context, &player);
@@ -59,7 +60,8 @@ bool store_read_players(Store *store, void (*visit)(void *context, const Player 
 
 bool store_read_player_name(Store *store, int64_t id, char name[NAME_SIZE], Error *error) {
     Sql *sql = store_sql(store);
-    Statement *row = sql_query(sql, "SELECT name FROM players WHERE id = ?", WITH(NUMBER(id)));
+    Statement *row =
+        sql_query(sql, "SELECT name FROM checked_players WHERE id = ?", WITH(NUMBER(id)));
     name[0] = '\0';
     if (sql_next(sql, row))
         column_copy_text(row, 0, name, NAME_SIZE);
@@ -67,7 +69,7 @@ bool store_read_player_name(Store *store, int64_t id, char name[NAME_SIZE], Erro
 }
 
 void store_put_ban(Store *store, const Ban *ban) {
-    sql_run(store_sql(store), "REPLACE INTO bans VALUES (?, ?, ?, ?, ?, ?, ?)",
+    sql_run(store_sql(store), "REPLACE INTO bans VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
             WITH(PLAYER_VALUES(&ban->player), NUMBER(ban->by_address), NUMBER(ban->time_ms)));
 }
 
@@ -80,7 +82,7 @@ bool store_read_bans(Store *store, void (*visit)(void *context, const Ban *ban),
     Sql *sql = store_sql(store);
     Statement *row = sql_query(sql,
                                "SELECT player, name, color, key, address, by_address, time_ms"
-                               " FROM bans ORDER BY time_ms, player",
+                               " FROM checked_bans ORDER BY time_ms, player",
                                NULL);
     while (sql_next(sql, row))
         visit(context, &(Ban){read_player(row), column_number(row, 5), column_number(row, 6)});
@@ -88,26 +90,33 @@ bool store_read_bans(Store *store, void (*visit)(void *context, const Ban *ban),
 }
 
 int64_t store_add_invite(Store *store, const Invite *invite) {
-    return sql_insert(store_sql(store),
-                      "INSERT INTO invites (role, label, token, time_ms) VALUES (?, ?, ?, ?)",
+    return sql_insert(store_sql(store), "INSERT INTO invites VALUES (NULL, ?, ?, ?, ?, ?, NULL)",
                       WITH(TEXT(role_name(invite->role)), TEXT(invite->label),
-                           BYTES(&invite->token, sizeof invite->token), NUMBER(invite->time_ms)));
+                           BYTES(&invite->token, sizeof invite->token), NUMBER(invite->time_ms),
+                           NUMBER(invite->suspended)));
 }
 
 bool store_delete_invite(Store *store, int64_t id) {
     return sql_run(store_sql(store), "DELETE FROM invites WHERE id = ?", WITH(NUMBER(id)));
 }
 
+bool store_confirm_invite(Store *store, int64_t id) {
+    return sql_run(store_sql(store), "UPDATE invites SET suspended = FALSE WHERE id = ?",
+                   WITH(NUMBER(id)));
+}
+
 bool store_read_invites(Store *store, void (*visit)(void *context, const Invite *invite),
                         void *context, Error *error) {
     Sql *sql = store_sql(store);
-    Statement *row =
-        sql_query(sql, "SELECT id, role, label, token, time_ms FROM invites ORDER BY id", NULL);
+    Statement *row = sql_query(
+        sql, "SELECT id, role, label, token, time_ms, suspended FROM checked_invites ORDER BY id",
+        NULL);
     while (sql_next(sql, row)) {
         Invite invite = {.id = column_number(row, 0), .role = column_role(sql, row, 1)};
         column_copy_text(row, 2, invite.label, sizeof invite.label);
         column_copy_bytes(row, 3, &invite.token, sizeof invite.token);
         invite.time_ms = column_number(row, 4);
+        invite.suspended = column_number(row, 5);
         visit(context, &invite);
     }
     return sql_finish(sql, error);

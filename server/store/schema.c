@@ -3,10 +3,16 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "store/checksums.h"
+#include "system/limits.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define APPLICATION_ID 0x4C494645 // "LIFE"
+// Of a larger file, the start skips the pieces. Nothing limits how much saves take, and a piece
+// that is damaged or missing is noticed when it is read.
+#define MAX_FULLY_CHECKED_BYTES ((int64_t)(256 * MIB))
 
 // Script n leads from version n to version n + 1. A released script never changes: add another.
 static const char *const MIGRATIONS[] = {
@@ -61,11 +67,30 @@ static const char *const MIGRATIONS[] = {
     "  image INTEGER NOT NULL, time_ms INTEGER NOT NULL);\n"
 
     "CREATE TABLE scratch (id INTEGER PRIMARY KEY, noise BLOB NOT NULL);\n",
+
+    // Adding a column rewrites no row, so this takes no longer for a long history.
+    "ALTER TABLE status ADD COLUMN reserved_player_id INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE invites ADD COLUMN suspended INTEGER NOT NULL DEFAULT 0;\n"
+
+    "ALTER TABLE status ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE locks ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE players ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE bans ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE invites ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE forgotten ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE images ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE pieces ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE checkpoints ADD COLUMN checksum INTEGER;\n"
+    "ALTER TABLE saves ADD COLUMN checksum INTEGER;\n"
+
+    "CREATE TABLE tallies (\n"
+    "  name TEXT PRIMARY KEY, sum INTEGER NOT NULL, last_old_row INTEGER NOT NULL)\n"
+    "  WITHOUT ROWID;\n",
 };
 
 #define VERSION ((int64_t)ARRAY_LENGTH(MIGRATIONS))
 
-void schema_check(Sql *sql) {
+static void check_version(Sql *sql) {
     int64_t application = sql_number(sql, "PRAGMA application_id", NULL);
     int64_t version = sql_number(sql, "PRAGMA user_version", NULL);
     if (application != APPLICATION_ID || version < 1)
@@ -81,16 +106,57 @@ void schema_check(Sql *sql) {
     buffer_free(&message);
 }
 
-void schema_migrate(Sql *sql) {
+// Pages that are out of order, and indexes that disagree with their tables.
+static void check_structure(Sql *sql) {
+    Statement *row = sql_query(sql,
+                               sql_file_bytes(sql) <= MAX_FULLY_CHECKED_BYTES
+                                   ? "PRAGMA integrity_check(1)"
+                                   : "SELECT integrity_check"
+                                     " FROM sqlite_schema, pragma_integrity_check(name)"
+                                     " WHERE type = 'table' AND name != 'pieces'",
+                               NULL);
+    while (sql_next(sql, row))
+        if (strcmp(column_text(row, 0), "ok") != 0)
+            sql_damaged(sql, column_text(row, 0));
+}
+
+void schema_check(Sql *sql) {
+    check_version(sql);
+    check_structure(sql);
+    if (schema_is_current(sql))
+        checksums_check(sql);
+}
+
+bool schema_is_current(Sql *sql) {
+    return sql_number(sql, "PRAGMA user_version", NULL) == VERSION;
+}
+
+JournalSummary schema_summarize_journal(Sql *sql) {
+    JournalSummary summary = {0};
+    Statement *row = sql_query(sql, "SELECT seq, player, " TALLY_TERM " FROM journal", NULL);
+    while (sql_next(sql, row)) {
+        summary.tally += column_number(row, 2);
+        // A damaged entry could name any number.
+        if (column_number(row, 1) > summary.highest_player &&
+            sql_number(sql, "SELECT checksum = " VERSION_1_CHECKSUM " FROM journal WHERE seq = ?",
+                       WITH(NUMBER(column_number(row, 0)))))
+            summary.highest_player = column_number(row, 1);
+    }
+    return summary;
+}
+
+void schema_migrate(Sql *sql, JournalSummary journal) {
     int64_t version = sql_number(sql, "PRAGMA user_version", NULL);
     if (version == VERSION)
         return;
-    Buffer script = {0};
-    buffer_append_text(&script, "BEGIN IMMEDIATE;");
     for (; version < VERSION; version++)
-        buffer_append_text(&script, MIGRATIONS[version]);
-    buffer_printf(&script, "PRAGMA application_id = %d; PRAGMA user_version = %" PRId64 "; COMMIT;",
-                  APPLICATION_ID, VERSION);
-    sql_script(sql, script.data);
-    buffer_free(&script);
+        sql_script(sql, MIGRATIONS[version]);
+    sql_run(sql,
+            "UPDATE status SET reserved_player_id = (SELECT max(id) FROM (SELECT ? AS id"
+            " UNION ALL SELECT max(id) FROM players UNION ALL SELECT max(player) FROM bans"
+            " UNION ALL SELECT max(player) FROM forgotten))",
+            WITH(NUMBER(journal.highest_player)));
+    checksums_begin(sql, journal.tally);
+    sql_format(sql, "PRAGMA application_id = %d; PRAGMA user_version = %" PRId64, APPLICATION_ID,
+               VERSION);
 }

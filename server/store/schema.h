@@ -3,7 +3,17 @@
 
 #include "store/sql.h"
 
-// Fails unless the database is a store of this version or an older one. It writes nothing.
+// What a migration needs to know of the journal. That takes long to read, and a migration that
+// fails for lack of space is tried again.
+typedef struct JournalSummary {
+    int64_t tally;
+    int64_t highest_player;
+} JournalSummary;
+
+// Fails unless the database is a sound store of this version or an older one. It writes nothing.
 void schema_check(Sql *sql);
-// Brings an empty database or an older store up to date, in one transaction.
-void schema_migrate(Sql *sql);
+bool schema_is_current(Sql *sql);
+// For a store that is not current.
+JournalSummary schema_summarize_journal(Sql *sql);
+// Brings an empty database or an older store up to date. It goes within a transaction.
+void schema_migrate(Sql *sql, JournalSummary journal);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <sqlite3.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,8 +45,9 @@ void sql_check(Sql *sql, int result) {
     // Our SQL is fixed, so a plain SQLITE_ERROR means that a table is not as we left it.
     if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR)
         sql_damaged(sql, message);
-    else if (result == SQLITE_FULL)
-        error_format(&sql->error, ERROR_STORAGE, "the disk is full");
+    else if (result == SQLITE_FULL ||
+             (result == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT)))
+        sql_fail(sql, SQL_DISK_FULL);
     else if ((result == SQLITE_IOERR || result == SQLITE_CANTOPEN) && cause != 0)
         error_format(&sql->error, ERROR_STORAGE, "%s: %s", message, strerror(cause));
     else
@@ -106,9 +108,57 @@ int64_t sql_number(Sql *sql, const char *text, const Value *values) {
     return number;
 }
 
+static int take_number(void *context, int count, char **values, char **names) {
+    (void)count;
+    (void)names;
+    *(int64_t *)context = values[0] ? strtoll(values[0], NULL, 10) : 0;
+    return SQLITE_OK;
+}
+
+int64_t sql_format(Sql *sql, const char *format, ...) {
+    if (sql_has_failed(sql))
+        return 0;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        memory_check(NULL);
+    va_end(arguments);
+    int64_t number = 0;
+    errno = 0;
+    sql_check(sql, sqlite3_exec(sql->database, text, take_number, &number, NULL));
+    free(text);
+    return number;
+}
+
 void sql_script(Sql *sql, const char *text) {
-    if (!sql_has_failed(sql))
-        sql_check(sql, sqlite3_exec(sql->database, text, NULL, NULL, NULL));
+    sql_format(sql, "%s", text);
+}
+
+int64_t sql_file_bytes(Sql *sql) {
+    return sql_number(sql, "PRAGMA page_count", NULL) * PAGE_BYTES;
+}
+
+int64_t sql_free_bytes(Sql *sql) {
+    return sql_number(sql, "PRAGMA freelist_count", NULL) * PAGE_BYTES;
+}
+
+// The rules are those of https://sqlite.org/fileformat2.html#b_tree_pages. A row that is too long
+// for a page keeps a part there, and the rest fills overflow pages.
+int64_t sql_row_bytes(int64_t length) {
+    const int64_t max_local = PAGE_BYTES - 35;
+    const int64_t min_local = (PAGE_BYTES - 12) * 32 / 255 - 23;
+    const int64_t overflow_room = PAGE_BYTES - 4;
+    const int64_t page_room = PAGE_BYTES - 8;
+    const int64_t cell_overhead = 12;
+
+    int64_t local = length;
+    if (length > max_local) {
+        local = min_local + (length - min_local) % overflow_room;
+        local = local > max_local ? min_local : local;
+    }
+    int64_t overflow_pages = (length - local + overflow_room - 1) / overflow_room;
+    return overflow_pages * PAGE_BYTES + PAGE_BYTES / (page_room / (local + cell_overhead));
 }
 
 int64_t column_number(Statement *row, int column) {
@@ -199,13 +249,18 @@ static Buffer make_uri(const char *path) {
 void sql_connect(Sql *sql, const char *path, SqlMode mode) {
     disconnect(sql);
     Buffer uri = make_uri(path);
-    int flags = mode == SQL_READ_WRITE ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    if (mode == SQL_UNLOCKED || mode == SQL_IMMUTABLE)
+        buffer_append_text(&uri, mode == SQL_UNLOCKED ? "?vfs=unix-none" : "?immutable=1");
+    bool writes = mode == SQL_READ_WRITE || mode == SQL_EXCLUSIVE;
+    int flags = writes ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
     sql_check(sql, sqlite3_open_v2(uri.data, &sql->database,
                                    flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL));
     buffer_free(&uri);
     sqlite3_busy_timeout(sql->database, BUSY_TIMEOUT_MS);
     // Closing would copy the WAL into the file, which must not happen to one that we refuse.
     sqlite3_db_config(sql->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (mode == SQL_EXCLUSIVE || mode == SQL_UNLOCKED)
+        sql_script(sql, "PRAGMA locking_mode = EXCLUSIVE");
 }
 
 sqlite3 *sql_handle(Sql *sql) {

@@ -14,6 +14,11 @@ enum {
     PAGE_BYTES = 4096
 };
 
+#define SQL_DISK_FULL "the disk is full"
+
+// What a row of that length takes of the file, among others like it.
+int64_t sql_row_bytes(int64_t length);
+
 typedef struct Value {
     enum {
         VALUE_END,
@@ -34,6 +39,11 @@ typedef struct Value {
 typedef enum SqlMode {
     SQL_READ_WRITE,
     SQL_READ_ONLY,
+    // A WAL needs an index in a file of its own, which a full or read-only folder may have no room
+    // for. These keep it in memory.
+    SQL_EXCLUSIVE, // shuts every other process out
+    SQL_UNLOCKED,  // only reads, and is unsafe if another process writes
+    SQL_IMMUTABLE, // the same, and ignores any WAL
 } SqlMode;
 
 // Not yet connected.
@@ -55,6 +65,12 @@ int64_t sql_insert(Sql *sql, const char *text, const Value *values);
 int64_t sql_number(Sql *sql, const char *text, const Value *values);
 // Any number of statements, prepared afresh.
 void sql_script(Sql *sql, const char *text);
+// The same, from a format. Never give it a user's text. Returns the first column of the last row.
+int64_t sql_format(Sql *sql, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// The length of the file as of this transaction, and how much of that is free pages.
+int64_t sql_file_bytes(Sql *sql);
+int64_t sql_free_bytes(Sql *sql);
 
 int64_t column_number(Statement *row, int column);
 // Never NULL. It lasts until the next row.

@@ -6,17 +6,18 @@
 void store_put_status(Store *store, const Status *status, int64_t seq) {
     char rule[RULE_TEXT_SIZE];
     rule_format(&status->rule, rule);
-    sql_run(store_sql(store), "REPLACE INTO status VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(store_sql(store),
+            "REPLACE INTO status VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             WITH(NUMBER(seq), NUMBER(status->epoch), NUMBER(status->generation),
                  NUMBER(status->population), TEXT(rule), NUMBER(status->running),
                  TEXT(status->reason), NUMBER(status->interval_ms),
                  NUMBER(status->generations_per_tick), TEXT(role_name(status->guests)),
-                 NUMBER(status->chat)));
+                 NUMBER(status->chat), NUMBER(status->reserved_player_id)));
 }
 
 static void read_locks(Store *store, Status *status) {
     Sql *sql = store_sql(store);
-    Statement *row = sql_query(sql, "SELECT id, x, y, w, h FROM locks ORDER BY id", NULL);
+    Statement *row = sql_query(sql, "SELECT id, x, y, w, h FROM checked_locks ORDER BY id", NULL);
     status->lock_count = 0;
     while (status->lock_count < MAX_LOCKS && sql_next(sql, row))
         status->locks[status->lock_count++] = (Lock){column_number(row, 0), column_rect(row, 1)};
@@ -30,7 +31,8 @@ bool store_read_status(Store *store, Status *status, int64_t *seq, Error *error)
     Sql *sql = store_sql(store);
     Statement *row = sql_query(sql,
                                "SELECT seq, epoch, generation, population, rule, running, reason,"
-                               " interval_ms, generations_per_tick, guests, chat FROM status",
+                               " interval_ms, generations_per_tick, guests, chat,"
+                               " reserved_player_id FROM checked_status",
                                NULL);
     *seq = 0;
     if (!sql_next(sql, row)) {
@@ -49,6 +51,7 @@ bool store_read_status(Store *store, Status *status, int64_t *seq, Error *error)
     status->generations_per_tick = column_number(row, 8);
     status->guests = column_role(sql, row, 9);
     status->chat = column_number(row, 10);
+    status->reserved_player_id = column_number(row, 11);
     read_locks(store, status);
 
     if (!is_between(*seq, 1, LARGEST_WHOLE_NUMBER) ||

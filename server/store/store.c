@@ -1,101 +1,57 @@
-// Opening and closing a store, its transactions, and the care of SQLite's write-ahead log.
+// A store's life, its transactions, and the care of its write-ahead log (WAL) and its disk space.
+//
+// A full disk can always be freed from inside, because of two rules:
+//
+// - A commit first allocates what the file will grow by. So a WAL checkpoint needs no new space,
+// and
+//   the WAL can always be used again from its start.
+// - The file grows only while the reserve is whole, but for a transaction that frees space.
 #include "store/store.h"
 
 #include "base/memory.h"
-#include "store/schema.h"
-#include "system/file.h"
+#include "store/checksums.h"
+#include "store/opening.h"
+#include "store/reserve.h"
 #include "system/limits.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-// Reading all of a larger file would hold up the start. Checksums guard what is read of any file.
-#define MAX_FULLY_CHECKED_BYTES (256 * MIB)
+#define SHORT_WAL_BYTES (64 * KIB) // while space is short
 #define MIN_WAL_BYTES (256 * KIB)
 #define MAX_WAL_BYTES (4 * MIB)
 #define PROBE_BYTES (64 * KIB)
+// The reserve holds one round of tidying, and the lists of free pages that deleting everything
+// would write.
+#define MIN_RESERVE_BYTES ((int64_t)MIB)
+#define FILE_BYTES_PER_RESERVE_BYTE 256
 
 struct Store {
     Sql *sql;
-    char *path;
-    int folder_descriptor; // holds the lock; -1 in memory
-    bool writing;
+    Opening opening;
+    Reserve *reserve;
     int64_t max_history_bytes;
     int64_t size_bytes;
-    bool has_wal;
     int64_t wal_pages;
     int64_t checkpointed_pages; // how long the WAL was at its last checkpoint
+    bool is_writing;
+    bool is_freeing;
+    bool is_short_of_space;
 };
 
-static bool lock_folder(Store *store, const char *folder, Error *error) {
-    store->folder_descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (store->folder_descriptor >= 0 && flock(store->folder_descriptor, LOCK_EX | LOCK_NB) == 0)
-        return true;
-    if (errno == EWOULDBLOCK)
-        return error_set(error, ERROR_STORAGE, "its folder is in use by another server");
-    return error_set(error, ERROR_STORAGE, "%s", strerror(errno));
-}
-
-static bool write_empty_store(void *context, const char *draft, Error *error) {
-    Sql *sql = context;
-    sql_connect(sql, draft, SQL_READ_WRITE);
-    sql_script(sql, "PRAGMA page_size = 4096; PRAGMA auto_vacuum = INCREMENTAL;"
-                    "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
-    schema_migrate(sql);
-    return sql_finish(sql, error);
-}
-
-static bool create_file(Store *store, Error *error) {
-    Buffer name = {0};
-    buffer_printf(&name, "%s-wal", store->path);
-    unlink(name.data); // the WAL of a file that was deleted would spoil the new one
-    buffer_free(&name);
-    return file_replace(store->path, FILE_MODE_PRIVATE, write_empty_store, store->sql, error);
-}
-
-static int64_t file_bytes(Store *store) {
-    return sql_number(store->sql, "PRAGMA page_count", NULL) * PAGE_BYTES;
-}
-
-static void check_file(Store *store) {
-    schema_check(store->sql);
-    if (file_bytes(store) > (int64_t)MAX_FULLY_CHECKED_BYTES)
-        return;
-    Statement *row = sql_query(store->sql, "PRAGMA quick_check(1)", NULL);
-    if (sql_next(store->sql, row) && strcmp(column_text(row, 0), "ok") != 0)
-        sql_damaged(store->sql, column_text(row, 0));
-}
-
-static bool open_file(Store *store, const char *folder, Error *error) {
-    if (!lock_folder(store, folder, error))
-        return false;
-    struct stat file;
-    if (stat(store->path, &file) != 0) {
-        if (errno != ENOENT)
-            return error_set(error, ERROR_STORAGE, "%s", strerror(errno));
-        if (!create_file(store, error))
-            return false;
-    } else if (file.st_size == 0) { // SQLite would take it for new, and delete its log
-        return error_set(error, ERROR_STORAGE, "the file is damaged: it is empty");
-    }
-    sql_connect(store->sql, store->path, SQL_READ_WRITE);
-    check_file(store);
-    if (!sql_finish(store->sql, error))
-        return false;
-    if (sqlite3_db_readonly(sql_handle(store->sql), "main"))
-        return error_set(error, ERROR_STORAGE, "the file is read-only");
-    return true;
+static int64_t usual_wal_limit_bytes(const Store *store) {
+    return number_max(MIN_WAL_BYTES, number_min(store->max_history_bytes / 8, MAX_WAL_BYTES));
 }
 
 static int64_t wal_limit_bytes(const Store *store) {
-    return number_max(MIN_WAL_BYTES, number_min(store->max_history_bytes / 8, MAX_WAL_BYTES));
+    return store->is_short_of_space ? (int64_t)SHORT_WAL_BYTES : usual_wal_limit_bytes(store);
+}
+
+static int64_t reserve_bytes(const Store *store) {
+    return MIN_RESERVE_BYTES + store->size_bytes / FILE_BYTES_PER_RESERVE_BYTE;
 }
 
 // Having this hook also keeps SQLite from making a WAL checkpoint in the middle of someone's edit.
@@ -109,51 +65,55 @@ static int note_wal_length(void *context, sqlite3 *database, const char *name, i
     return SQLITE_OK;
 }
 
-static bool configure(Store *store, Error *error) {
-    Buffer script = {0};
-    buffer_printf(&script,
-                  "PRAGMA synchronous = FULL;"
-                  "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
-                  "PRAGMA journal_size_limit = %" PRId64,
-                  2 * wal_limit_bytes(store));
-    sql_script(store->sql, script.data);
-    buffer_free(&script);
-    sqlite3_wal_hook(sql_handle(store->sql), note_wal_length, store);
-    schema_migrate(store->sql);
-    store->size_bytes = file_bytes(store);
-    return sql_finish(store->sql, error);
+static void limit_wal_file(Store *store) {
+    sql_format(store->sql, "PRAGMA journal_size_limit = %" PRId64, 2 * wal_limit_bytes(store));
+}
+
+static void configure_connection(Store *store) {
+    sqlite3 *database = sql_handle(store->sql);
+    sqlite3_wal_hook(database, note_wal_length, store);
+    // Without a chunk size, SQLite ignores a request to allocate.
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_CHUNK_SIZE, &(int){PAGE_BYTES});
+    limit_wal_file(store);
+    store->size_bytes = sql_file_bytes(store->sql);
 }
 
 Store *store_open(const char *folder, size_t max_history_bytes, Error *error) {
-    Buffer path = {0};
-    buffer_printf(&path, "%s/" STORE_FILE_NAME, folder ? folder : ":memory:");
     Store *store = memory_alloc(sizeof *store);
-    *store = (Store){.sql = sql_create(), .path = path.data, .folder_descriptor = -1};
+    store->sql = sql_create();
+    store->reserve = reserve_create(folder);
     store->max_history_bytes =
         max_history_bytes > INT64_MAX ? INT64_MAX : (int64_t)max_history_bytes;
-    if (!folder)
-        sql_connect(store->sql, NULL, SQL_READ_WRITE);
-    if ((!folder || open_file(store, folder, error)) && configure(store, error))
-        return store;
-    error_format(error, ERROR_STORAGE, "cannot open %s: %s", store->path, error->message);
+    if (opening_begin(&store->opening, store->sql, folder, error)) {
+        configure_connection(store);
+        if (sql_finish(store->sql, error))
+            return store;
+    }
+    error_format(error, ERROR_STORAGE, "cannot open %s: %s", store_path(store), error->message);
     store_close(store, false);
     return NULL;
+}
+
+void store_log_opening(const Store *store, const Log *log) {
+    opening_log(&store->opening, log);
 }
 
 void store_close(Store *store, bool sound) {
     if (!store)
         return;
-    if (sound)
+    bool may_write = sound && !store->opening.is_pending;
+    if (may_write)
         sqlite3_db_config(sql_handle(store->sql), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     sql_destroy(store->sql);
-    if (store->folder_descriptor >= 0)
-        close(store->folder_descriptor);
-    free(store->path);
+    if (may_write) // the WAL has gone, and may have had some of its space
+        reserve_hold(store->reserve, reserve_bytes(store));
+    reserve_destroy(store->reserve);
+    opening_end(&store->opening);
     free(store);
 }
 
 const char *store_path(const Store *store) {
-    return store->path;
+    return store->opening.path;
 }
 
 size_t store_size_bytes(const Store *store) {
@@ -165,77 +125,144 @@ Sql *store_sql(Store *store) {
 }
 
 bool store_is_writing(const Store *store) {
-    return store->writing;
+    return store->is_writing;
+}
+
+bool store_is_short_of_space(const Store *store) {
+    return store->is_short_of_space;
 }
 
 int64_t store_max_history_bytes(const Store *store) {
     return store->max_history_bytes;
 }
 
+bool store_error_is_full_disk(const Error *error) {
+    return error->code == ERROR_STORAGE && strstr(error->message, SQL_DISK_FULL);
+}
+
+static void finish_opening(Store *store) {
+    Error error;
+    reserve_hold(store->reserve, 0);
+    if (opening_commit(&store->opening, store->sql, &error))
+        configure_connection(store);
+    else
+        sql_fail(store->sql, error.message);
+}
+
 void store_begin(Store *store) {
-    // A new file or a backup changes mode only now, so that one that is refused stays untouched.
-    if (!store->has_wal) {
-        sql_script(store->sql, "PRAGMA journal_mode = WAL");
-        store->has_wal = !sql_has_failed(store->sql);
-    }
-    store->writing = true;
+    if (store->opening.is_pending)
+        finish_opening(store);
+    store->is_writing = true;
     sql_run(store->sql, "BEGIN IMMEDIATE", NULL);
 }
 
+static void checkpoint_wal(Store *store) {
+    if (store->opening.is_pending)
+        return;
+    store->checkpointed_pages = store->wal_pages;
+    limit_wal_file(store);
+    errno = 0;
+    int result = sqlite3_wal_checkpoint_v2(sql_handle(store->sql), NULL, SQLITE_CHECKPOINT_PASSIVE,
+                                           NULL, NULL);
+    if (result != SQLITE_BUSY)
+        sql_check(store->sql, result);
+}
+
+void store_begin_freeing(Store *store) {
+    reserve_hold(store->reserve, 0);
+    store->is_freeing = true;
+    if (store->is_short_of_space) {
+        Error ignored; // the WAL may have room at its end all the same
+        checkpoint_wal(store);
+        sql_finish(store->sql, &ignored);
+    }
+    store_begin(store);
+}
+
+static void allocate_growth(Store *store, sqlite3_int64 size_bytes) {
+    if (size_bytes <= store->size_bytes || !store->opening.folder)
+        return;
+    if ((!store->is_freeing && !reserve_hold(store->reserve, reserve_bytes(store))) ||
+        sqlite3_file_control(sql_handle(store->sql), "main", SQLITE_FCNTL_SIZE_HINT, &size_bytes) !=
+            SQLITE_OK)
+        sql_fail(store->sql, SQL_DISK_FULL);
+}
+
 static bool finish_transaction(Store *store, Error *error) {
-    int64_t size_bytes = file_bytes(store);
+    checksums_finish_transaction(store->sql);
+    int64_t size_bytes = sql_file_bytes(store->sql);
+    allocate_growth(store, size_bytes);
     sql_run(store->sql, "COMMIT", NULL);
-    store->writing = false;
+    store->is_writing = false;
     if (sql_finish(store->sql, error)) {
         store->size_bytes = size_bytes;
         return true;
     }
-    if (!sqlite3_get_autocommit(sql_handle(store->sql)))
+    store->is_short_of_space = true;
+    if (!store->opening.is_pending && !sqlite3_get_autocommit(sql_handle(store->sql)))
         sqlite3_exec(sql_handle(store->sql), "ROLLBACK", NULL, NULL, NULL);
     return false;
 }
 
 // Commits a change that means nothing, and that is unlike any other.
-static bool write_noise(Store *store, int64_t row, size_t length, Error *error) {
+static bool write_noise(Store *store, size_t length, Error *error) {
     store_begin(store);
-    sql_run(store->sql, "REPLACE INTO scratch VALUES (?, randomblob(?))",
-            WITH(NUMBER(row), NUMBER(length)));
+    sql_run(store->sql, "REPLACE INTO scratch VALUES (1, randomblob(?))", WITH(NUMBER(length)));
     return finish_transaction(store, error);
 }
 
 static bool write_little(Store *store, Error *error) {
-    return write_noise(store, 1, 16, error);
+    return write_noise(store, 16, error);
+}
+
+// The first write after a checkpoint starts the WAL again, which takes an extra sync and cuts its
+// file down to size. This spares an edit that.
+static bool restart_wal(Store *store, Error *error) {
+    checkpoint_wal(store);
+    return write_little(store, error);
+}
+
+static void refill_reserve(Store *store) {
+    if (reserve_hold(store->reserve, reserve_bytes(store)))
+        return;
+    store->is_short_of_space = true;
+    if (store->is_freeing && !store->opening.is_pending) { // the WAL has the space
+        Error ignored;
+        restart_wal(store, &ignored);
+        reserve_hold(store->reserve, reserve_bytes(store));
+    }
 }
 
 bool store_commit(Store *store, Error *error) {
-    if (finish_transaction(store, error))
-        return true;
-    // If only the sync failed, the log holds the whole transaction, and a crash would bring it to
-    // life after we had called it refused. The next write goes over it, so make that write now.
+    bool committed = finish_transaction(store, error);
+    // If only the sync failed, the WAL holds the whole transaction, and it would be there after a
+    // crash although we had refused it. The next write goes over it, so make that write now.
     Error ignored;
-    write_little(store, &ignored);
-    return false;
+    if (!committed && !store->opening.is_pending)
+        write_little(store, &ignored);
+    if (store->is_freeing || store->opening.is_pending)
+        refill_reserve(store);
+    store->is_freeing = false;
+    return committed;
 }
 
 bool store_wal_is_long(const Store *store) {
     return (store->wal_pages - store->checkpointed_pages) * PAGE_BYTES >= wal_limit_bytes(store);
 }
 
-static bool checkpoint_wal(Store *store, Error *error) {
-    store->checkpointed_pages = store->wal_pages;
-    int result = sqlite3_wal_checkpoint_v2(sql_handle(store->sql), NULL, SQLITE_CHECKPOINT_PASSIVE,
-                                           NULL, NULL);
-    if (result != SQLITE_BUSY)
-        sql_check(store->sql, result);
-    return sql_finish(store->sql, error);
-}
-
 bool store_checkpoint_wal(Store *store, Error *error) {
-    // The first write after a checkpoint starts the WAL again, for an extra sync. Spare an edit
-    // that.
-    return checkpoint_wal(store, error) && write_little(store, error);
+    if (!restart_wal(store, error))
+        return false;
+    // Space is no longer short once there is room for a WAL of the usual length.
+    if (store->is_short_of_space) {
+        int64_t wanted = reserve_bytes(store) + 2 * usual_wal_limit_bytes(store);
+        store->is_short_of_space = !reserve_hold(store->reserve, wanted);
+        reserve_hold(store->reserve, reserve_bytes(store));
+    }
+    return true;
 }
 
 bool store_probe(Store *store, Error *error) {
-    return checkpoint_wal(store, error) && write_noise(store, 2, PROBE_BYTES, error);
+    return store_checkpoint_wal(store, error) && write_noise(store, PROBE_BYTES, error) &&
+           write_little(store, error);
 }

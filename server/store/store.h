@@ -7,14 +7,18 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "protocol/records.h"
+#include "system/log.h"
 
 #define STORE_FILE_NAME "board.sqlite"
 
 typedef struct Store Store;
 
 // Locks the folder and opens its store, or makes an empty one. A NULL folder keeps it in memory.
-// A file that is damaged, foreign or from a newer version is refused and left as it is.
+// A file that is damaged, foreign or from a newer version is refused and left as it is. Nothing is
+// written to the file before the first store_begin(), so it opens on a full disk.
 Store *store_open(const char *folder, size_t max_history_bytes, Error *error);
+// Logs what the owner must know of the opening: commits that were lost, and invites suspended.
+void store_log_opening(const Store *store, const Log *log);
 // Takes NULL too. Unless it is `sound`, the file is left exactly as it was last written.
 void store_close(Store *store, bool sound);
 const char *store_path(const Store *store);
@@ -22,8 +26,12 @@ const char *store_path(const Store *store);
 size_t store_size_bytes(const Store *store);
 
 void store_begin(Store *store);
+// The same, for a transaction that frees space. It may use the space that is held in reserve.
+void store_begin_freeing(Store *store);
 // On success all of the writes are on disk, and on failure none of them ever will be.
 bool store_commit(Store *store, Error *error);
+// Whether a write failed for lack of space.
+bool store_error_is_full_disk(const Error *error);
 
 // Upkeep. Each of these is slow beside a commit, and makes its own transactions.
 
@@ -41,4 +49,6 @@ typedef struct Sql Sql;
 Sql *store_sql(Store *store);
 // Whether it is between store_begin() and its commit.
 bool store_is_writing(const Store *store);
+// From a failed write until the disk has room to spare.
+bool store_is_short_of_space(const Store *store);
 int64_t store_max_history_bytes(const Store *store);

@@ -142,6 +142,53 @@ test('a second server on the folder, or one on a damaged file, is refused by nam
   assert.deepEqual(readFileSync(path), damaged);
 });
 
+test('a damaged WAL is refused, and the way to carry on that the error names works', async (t) => {
+  const server = await startServer(t);
+  const admin = await server.admin();
+  for (let x = 0; x < 20; x++) await admin.request('toggle', { x, y: 0 });
+  await admin.request('access', { guests: 'none' });
+  await server.kill();
+  const wal = join(server.data, `${STORE}-wal`);
+  const damaged = readFileSync(wal);
+  damaged[damaged.length >> 1] ^= 1;
+  writeFileSync(wal, damaged);
+
+  const refusal = /-wal is damaged.* an empty file called accept-loss in that folder/;
+  const copy = join(temporaryFolder(), STORE);
+  assertFails(await lifeboard(['serve', '--port', 0, '--data', server.data]), 1, refusal);
+  assertFails(await lifeboard(['backup', '--data', server.data, copy]), 1, refusal);
+  assert.deepEqual(readFileSync(wal), damaged);
+
+  writeFileSync(join(server.data, 'accept-loss'), '');
+  const { status } = await (await server.start()).admin();
+  assert.ok(status.population > 0 && status.population < 20);
+  assert.match(server.log, /carrying on without any changes that were lost/);
+});
+
+test('a board starts on a disk with no room for its admin token', async (t) => {
+  const { data } = await startServer(t);
+  const copy = temporaryFolder();
+  outputOf(await lifeboard(['backup', '--data', data, join(copy, STORE)]));
+
+  const server = await startServer(t, { data: copy, token: null, wrapper: ['prlimit', '--fsize=0'] });
+  const [, token] = /#token=(\w+)/.exec(server.stdout);
+  assert.equal((await server.connect({ token })).you.role, 'admin');
+  assert.match(server.log, /this admin token lasts only until the server stops/);
+});
+
+test('the log says once that the invites of a backup are suspended', async (t) => {
+  const original = await startServer(t);
+  const admin = await original.admin();
+  for (const role of ['editor', 'operator', 'admin']) await admin.request('invite', { role });
+  const data = temporaryFolder();
+  outputOf(await lifeboard(['backup', '--data', original.data, join(data, STORE)]));
+
+  const server = await startServer(t, { data });
+  await (await server.connect()).request('toggle', { x: 0, y: 0 });
+  assert.match(server.log, /is a backup.* suspended: 2 in all.*lifeboard ctl confirm-invite ID/);
+  assert.doesNotMatch((await server.restart()).log, /suspended/);
+});
+
 test('a backup of a board under load is whole, and holds all that was acked before it', async (t) => {
   const args = [...UNLIMITED, '--interval-ms', 2, '--start', '--max-history', '64K'];
   const server = await startServer(t, { args });
@@ -174,19 +221,17 @@ test('a backup says what it cannot read or write', async () => {
   assertFails(await backup(), 2, /FILE/);
 });
 
-test('a stopped, untouched board writes nothing and its threads never wake', async (t) => {
+test('a stopped, untouched board writes nothing and takes no processor time', async (t) => {
   const server = await startServer(t);
   const admin = await server.admin({ view: { x: 0, y: 0, w: 64, h: 64 } });
   await admin.request('paste', { pattern: GLIDER, x: 0, y: 0 });
   await admin.request('step');
 
-  const tasks = `/proc/${server.pid}/task`;
-  const activity = () =>
-    readdirSync(tasks)
-      .map((task) => readFileSync(join(tasks, task, 'status'), 'utf8'))
-      .filter((status) => /^Name:\t(board|store|patterns)$/m.test(status))
-      .map((status) => status.match(/ctxt_switches:\t\d+/g).join());
-  assert.equal(activity().length, 3);
+  // The user and system time that `ps` shows, and the times that `ls -l` shows.
+  const activity = () => [
+    ...readFileSync(`/proc/${server.pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13),
+    ...readdirSync(server.data).map((name) => statSync(join(server.data, name)).mtimeMs),
+  ];
   await until(async () => {
     const before = activity().join();
     await sleep(1100); // longer than any of the board's own intervals

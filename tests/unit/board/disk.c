@@ -6,10 +6,16 @@
 #include "system/file.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#define WAL_INDEX_BYTES 32768
 
 typedef enum FileKind {
     FILE_DATABASE,
@@ -32,6 +38,13 @@ static struct {
     bool in_hook;
 } shim;
 
+static Path path_in(const char *parent, const char *name) {
+    Path joined;
+    int length = snprintf(joined.text, sizeof joined.text, "%s/%s", parent, name);
+    assert_in_range(length, 1, sizeof joined.text - 1);
+    return joined;
+}
+
 static const Methods *methods_of(const sqlite3_file *file) {
     return (const Methods *)file->pMethods;
 }
@@ -53,11 +66,65 @@ static bool next_write_fails(void) {
     return disk->writes >= disk->first_failure && disk->writes <= disk->last_failure;
 }
 
+int64_t folder_bytes(const char *folder) {
+    DIR *directory = opendir(folder);
+    assert_non_null(directory);
+    int64_t bytes = 0;
+    struct stat file;
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        if (fstatat(dirfd(directory), entry->d_name, &file, 0) == 0 && S_ISREG(file.st_mode))
+            bytes += file.st_size;
+    closedir(directory);
+    return bytes;
+}
+
+static bool has_room(int64_t growth) {
+    const Disk *disk = &shim.disk;
+    if (!disk->small_folder || growth <= 0 ||
+        folder_bytes(disk->small_folder) + growth <= disk->capacity_bytes)
+        return true;
+    errno = ENOSPC;
+    return false;
+}
+
+static bool may_reach(sqlite3_file *file, int64_t end) {
+    sqlite3_int64 size = end;
+    if (shim.disk.small_folder && methods_of(file) != &shim.methods[FILE_OTHER])
+        methods_of(file)->real->xFileSize(file, &size);
+    return has_room(end - size);
+}
+
+// It takes the place of the C library's, since the store's reserve is not one of SQLite's files.
+int posix_fallocate(int fd, off_t offset, off_t len) {
+    struct stat file;
+    if (fstat(fd, &file) != 0 || !has_room(offset + len - file.st_size))
+        return errno;
+    return offset + len <= file.st_size || ftruncate(fd, offset + len) == 0 ? 0 : errno;
+}
+
+static int control_file(sqlite3_file *file, int operation, void *argument) {
+    if (operation == SQLITE_FCNTL_SIZE_HINT && !may_reach(file, *(sqlite3_int64 *)argument))
+        return SQLITE_IOERR_WRITE;
+    return methods_of(file)->real->xFileControl(file, operation, argument);
+}
+
+static int map_index(sqlite3_file *file, int region, int size, int extend, void volatile **memory) {
+    if (shim.disk.small_folder) {
+        struct stat index = {0};
+        stat(path_in(shim.disk.small_folder, STORE_FILE_NAME "-shm").text, &index);
+        if (!has_room(WAL_INDEX_BYTES - index.st_size))
+            return SQLITE_IOERR_SHMSIZE;
+    }
+    return methods_of(file)->real->xShmMap(file, region, size, extend, memory);
+}
+
 static int write_file(sqlite3_file *file, const void *bytes, int length, sqlite3_int64 offset) {
     if (next_write_fails()) {
         methods_of(file)->real->xWrite(file, bytes, length / 2, offset);
         return SQLITE_FULL;
     }
+    if (!may_reach(file, offset + length))
+        return SQLITE_FULL;
     if (is_boards_log(file))
         shim.disk.log_is_unsynced = true;
     return methods_of(file)->real->xWrite(file, bytes, length, offset);
@@ -78,10 +145,16 @@ static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
     if (result != SQLITE_OK)
         return result;
     FileKind kind = flags & SQLITE_OPEN_WAL ? FILE_LOG : FILE_OTHER;
-    Methods *methods = &shim.methods[flags & SQLITE_OPEN_MAIN_DB ? FILE_DATABASE : kind];
+    // The copy that a backup writes is on another disk.
+    bool is_store = flags & SQLITE_OPEN_MAIN_DB && strstr(name, "/" STORE_FILE_NAME);
+    if (flags & SQLITE_OPEN_MAIN_DB && !is_store)
+        return SQLITE_OK;
+    Methods *methods = &shim.methods[is_store ? FILE_DATABASE : kind];
     *methods = (Methods){*file->pMethods, file->pMethods};
     methods->ours.xWrite = write_file;
     methods->ours.xSync = sync_file;
+    methods->ours.xFileControl = control_file;
+    methods->ours.xShmMap = map_index;
     file->pMethods = &methods->ours;
     return SQLITE_OK;
 }
@@ -105,13 +178,6 @@ void disk_fill(Disk *disk) {
 
 void disk_make_room(Disk *disk) {
     disk->first_failure = disk->last_failure = 0;
-}
-
-static Path path_in(const char *parent, const char *name) {
-    Path joined;
-    int length = snprintf(joined.text, sizeof joined.text, "%s/%s", parent, name);
-    assert_in_range(length, 1, sizeof joined.text - 1);
-    return joined;
 }
 
 Path folder_create(void) {
@@ -147,6 +213,10 @@ void folder_remove(const Path *folder) {
         unlinkat(dirfd(directory), entry->d_name, 0);
     closedir(directory);
     assert_int_equal(rmdir(folder->text), 0);
+}
+
+Path folder_file(const Path *folder, const char *name) {
+    return path_in(folder->text, name);
 }
 
 Path folder_store(const Path *folder) {

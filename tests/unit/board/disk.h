@@ -10,6 +10,9 @@ typedef struct Disk {
     // Those with numbers from the first to the last fail. The first write is number 1.
     int64_t first_failure, last_failure;
     bool log_is_unsynced; // SQLite's write-ahead log has been written to since it was last synced
+    // Unless it is NULL, the files in this folder cannot grow past `capacity_bytes` in all.
+    const char *small_folder;
+    int64_t capacity_bytes;
     void (*before_write)(void *context);
     void *context;
 } Disk;
@@ -24,7 +27,10 @@ typedef struct Path {
 } Path;
 
 Path folder_create(void);
-// What a kill at this moment would leave.
+Path folder_file(const Path *folder, const char *name);
+// The lengths of its files, in all.
+int64_t folder_bytes(const char *folder);
+// What a power cut at this moment would leave: the store and its WAL, but not the WAL's index.
 Path folder_copy(const Path *folder);
 void folder_remove(const Path *folder);
 // The path of the store in it.

@@ -1,33 +1,15 @@
 // The files that a store opens, and those that it refuses and leaves alone.
 #include "board/writes.h"
-#include "harness.h"
-#include "store/store.h"
+#include "files.h"
+#include "store/backup.h"
+#include "store/roster.h"
+#include "store/status.h"
 #include "support/reference.h"
-#include "system/file.h"
 #include "system/limits.h"
 #include "system/secret.h"
 
-#include <stdio.h>
-
-static Buffer read_whole(const char *path) {
-    Buffer bytes = {0};
-    Error error;
-    assert_true(file_read(path, GIB, &bytes, &error));
-    return bytes;
-}
-
 static void write_store(const Harness *harness, const char *bytes, size_t length) {
-    FILE *file = fopen(folder_store(&harness->folder).text, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(bytes, 1, length, file), length);
-    fclose(file);
-}
-
-// version1.sqlite was written by the first release, and must never be made again or changed.
-static void install_fixture(const Harness *harness) {
-    Buffer bytes = read_whole(FIXTURES "/version1.sqlite");
-    write_store(harness, bytes.data, bytes.length);
-    buffer_free(&bytes);
+    write_whole(folder_store(&harness->folder).text, bytes, length);
 }
 
 static void set_cells(Reference *reference, const Point *cells, size_t count, int color) {
@@ -116,7 +98,7 @@ static void assert_left_alone(Harness *harness, const char *reason) {
 
 HARNESS_TEST(a_store_that_is_newer_foreign_or_inconsistent_is_refused_by_name) {
     static const char *const cases[][2] = {
-        {"PRAGMA user_version = 2", "newer version"},
+        {"PRAGMA user_version = 3", "newer version"},
         {"PRAGMA application_id = 0", "not a Lifeboard store"},
         {"DROP TABLE journal", "damaged: no such table"},
         {"DELETE FROM status", "status is missing"},
@@ -162,6 +144,136 @@ HARNESS_TEST(damage_to_the_past_fails_only_what_needs_it) {
     assert_refused(harness_ask(harness, ADMIN, "rewind,'generation':35"), ERROR_STORAGE, "damaged");
     assert_int_equal(harness_hash(harness), present);
     harness_do(harness, ADMIN, "rewind,'generation':61");
+}
+
+HARNESS_TEST(a_folder_that_version_1_left_when_it_was_killed_opens_whole) {
+    Path killed = {FIXTURES "/version1-killed"};
+    Files files = files_read(&killed);
+    files_install(&files, harness);
+    harness_open(harness);
+    for (int start = 0; start < 2; start++) {
+        assert_true(harness_population(harness) == 3 && harness->status.guests == ROLE_NONE);
+        assert_int_equal(harness_do(harness, ADMIN, "edits")->edit_count, 3);
+        Invite invite = harness_people(harness).invite;
+        assert_true(invite.role == ROLE_ADMIN && !invite.suspended);
+        harness_settle(harness);
+        harness_crash(harness);
+    }
+    assert_int_equal(folder_query(&harness->folder, "PRAGMA user_version"), 2);
+    files_free(&files);
+}
+
+HARNESS_TEST(the_migration_reserves_the_highest_player_id_that_any_table_has) {
+    static const struct {
+        const char *change;
+        int64_t id;
+    } cases[] = {
+        {"DELETE FROM players; DELETE FROM bans", 3}, // which leaves the journal
+        {"UPDATE players SET id = 70 WHERE id = 2", 70},
+        {"UPDATE bans SET player = 80", 80},
+        {"INSERT INTO forgotten VALUES (90, 1)", 90},
+        {"UPDATE journal SET player = 1 << 60 WHERE seq = 5", 3}, // damage
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        install_fixture(harness);
+        folder_query(&harness->folder, cases[i].change);
+        harness_settle(harness_open(harness));
+        harness_restart(harness);
+        assert_int_equal(harness->status.reserved_player_id, cases[i].id);
+        harness_close(harness);
+    }
+}
+
+HARNESS_TEST(the_reserved_player_id_is_stored_with_the_status) {
+    harness_close(harness_open(harness));
+    Error error;
+    Status status;
+    int64_t seq;
+    Store *store = store_open(harness->folder.text, GIB, &error);
+    assert_true(store_read_status(store, &status, &seq, &error));
+    status.reserved_player_id = 1234;
+    store_begin(store);
+    store_put_status(store, &status, seq);
+    assert_true(store_commit(store, &error));
+    store_close(store, true);
+    assert_int_equal(harness_open(harness)->status.reserved_player_id, 1234);
+}
+
+HARNESS_TEST(the_migration_covers_old_rows_and_keeps_their_damage_known) {
+    install_fixture(harness);
+    folder_query(&harness->folder, "UPDATE journal SET player = 2 WHERE seq = 5");
+    harness_settle(harness_open(harness));
+    assert_refused(harness_ask(harness, ADMIN, "edits"), ERROR_STORAGE, "checksum");
+    harness_close(harness);
+
+    install_fixture(harness);
+    harness_settle(harness_open(harness));
+    harness_close(harness);
+    assert_int_equal(
+        folder_query(&harness->folder, "SELECT count(*) FROM pieces WHERE checksum IS NULL"), 0);
+    folder_query(&harness->folder, "UPDATE journal SET cells = 4 WHERE seq = 5");
+    assert_refused(harness_ask(harness_open(harness), ADMIN, "edits"), ERROR_STORAGE, "checksum");
+}
+
+// The fixture is a backup, so its invite must be suspended too.
+HARNESS_TEST(a_migration_that_fails_at_any_write_loses_nothing) {
+    Disk *disk = harness->disk;
+    for (int64_t number = 1; number <= disk->writes + 1; number++) {
+        install_fixture(harness);
+        *disk = (Disk){.first_failure = number, .last_failure = INT64_MAX};
+        harness_settle(harness_open(harness));
+        assert_int_equal(harness_population(harness), 32);
+        harness_close(harness);
+        int64_t writes = disk->writes;
+        disk_make_room(disk);
+        assert_true(harness_people(harness_open(harness)).invite.suspended);
+        assert_int_equal(harness_do(harness, ADMIN, "saves")->save_count, 3);
+        harness_do(harness, ADMIN, "rewind,'generation':40");
+        assert_opening(harness, true);
+        harness_close(harness);
+        disk->writes = writes;
+    }
+    assert_true(disk->writes > 30);
+}
+
+static void count_suspended(void *context, const Invite *invite) {
+    int *by_role = context;
+    by_role[invite->role] += invite->suspended;
+}
+
+static void assert_suspended(Store *store, int operators, int admins) {
+    int by_role[ROLE_COUNT] = {0};
+    Error error;
+    assert_true(store_read_invites(store, count_suspended, by_role, &error));
+    assert_true(by_role[ROLE_VIEWER] == 0 && by_role[ROLE_EDITOR] == 0);
+    assert_true(by_role[ROLE_OPERATOR] == operators && by_role[ROLE_ADMIN] == admins);
+}
+
+HARNESS_TEST(a_backup_has_its_invites_above_editor_suspended_once) {
+    Error error;
+    Path original = folder_create();
+    Store *store = store_open(original.text, GIB, &error);
+    store_begin(store);
+    int64_t id = 0;
+    for (Role role = ROLE_VIEWER; role <= ROLE_ADMIN; role++)
+        id = store_add_invite(store, &(Invite){.role = role});
+    assert_true(store_commit(store, &error));
+    store_close(store, true);
+    assert_true(store_backup(original.text, folder_store(&harness->folder).text, &error));
+    store = store_open(original.text, GIB, &error);
+    assert_suspended(store, 0, 0);
+    store_close(store, true);
+    folder_remove(&original);
+
+    store = store_open(harness->folder.text, GIB, &error);
+    assert_suspended(store, 1, 1);
+    store_begin(store);
+    assert_true(store_confirm_invite(store, id) && !store_confirm_invite(store, id + 1));
+    assert_true(store_commit(store, &error));
+    store_close(store, true);
+    store = store_open(harness->folder.text, GIB, &error);
+    assert_suspended(store, 1, 0);
+    store_close(store, true);
 }
 
 HARNESS_TEST(a_folder_has_one_store_open_at_a_time) {
@@ -214,6 +326,12 @@ int main(void) {
         cmocka_unit_test(a_store_that_is_newer_foreign_or_inconsistent_is_refused_by_name),
         cmocka_unit_test(a_store_that_is_cut_short_or_overwritten_is_refused_by_name),
         cmocka_unit_test(damage_to_the_past_fails_only_what_needs_it),
+        cmocka_unit_test(a_folder_that_version_1_left_when_it_was_killed_opens_whole),
+        cmocka_unit_test(the_migration_reserves_the_highest_player_id_that_any_table_has),
+        cmocka_unit_test(the_reserved_player_id_is_stored_with_the_status),
+        cmocka_unit_test(the_migration_covers_old_rows_and_keeps_their_damage_known),
+        cmocka_unit_test(a_migration_that_fails_at_any_write_loses_nothing),
+        cmocka_unit_test(a_backup_has_its_invites_above_editor_suspended_once),
         cmocka_unit_test(a_folder_has_one_store_open_at_a_time),
         cmocka_unit_test(a_first_start_that_fails_at_any_write_does_not_spoil_the_next),
         cmocka_unit_test(writes_that_are_cut_short_are_noticed),

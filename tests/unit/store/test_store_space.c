@@ -1,0 +1,221 @@
+// A store on a small disk, and what its history really takes.
+#include "files.h"
+#include "store/backup.h"
+#include "store/history.h"
+#include "system/limits.h"
+
+#define FILL "fill,'x':0,'y':0,'w':256,'h':256"
+
+static void leave_room(Harness *harness, size_t bytes) {
+    harness->disk->small_folder = harness->folder.text;
+    harness->disk->capacity_bytes = folder_bytes(harness->folder.text) + (int64_t)bytes;
+}
+
+// Until waiting no longer helps. Returns how many edits were acked.
+static int edit_until_full(Harness *harness) {
+    int acked = 0;
+    for (int refusals = 0; refusals < 3; harness_pass(harness, 2 * SECOND_NS)) {
+        const Reply *reply = harness_ask(harness, ANN, FILL);
+        if (reply->error.code == ERROR_NONE) {
+            acked++;
+            refusals = 0;
+        } else {
+            assert_refused(reply, ERROR_STORAGE, "the disk is full");
+            refusals++;
+        }
+    }
+    return acked;
+}
+
+// As when another program has taken all that was left.
+static void restart_with_no_room(Harness *harness) {
+    uint64_t before = harness_hash(harness);
+    harness_close(harness);
+    leave_room(harness, 0);
+    harness_pass(harness_open(harness), 2 * SECOND_NS);
+    assert_int_equal(harness_hash(harness), before);
+}
+
+static void assert_takes_edits_again(Harness *harness, int at_least) {
+    harness_settle(harness);
+    assert_string_equal(harness->status.storage_error, "");
+    for (int i = 0; i < at_least; i++) {
+        harness_do(harness, ANN, FILL);
+        harness_settle(harness);
+    }
+    uint64_t before = harness_hash(harness);
+    harness->disk->small_folder = NULL;
+    harness_crash(harness);
+    assert_int_equal(harness_hash(harness), before);
+}
+
+static void assert_delete_save_frees(Harness *harness, bool restarts) {
+    harness_open(harness);
+    harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':3000,'h':3000");
+    harness_do(harness, ADMIN, "save,'name':'large'");
+    harness_do(harness, ADMIN, "erase,'x':0,'y':0,'w':3000,'h':3000");
+    harness_restart(harness);
+    leave_room(harness, MIB);
+    edit_until_full(harness);
+    if (restarts)
+        restart_with_no_room(harness);
+    harness_do(harness, ADMIN, "delete_save,'name':'large'");
+    assert_takes_edits_again(harness, 50);
+}
+
+HARNESS_TEST(delete_save_frees_a_full_disk) {
+    assert_delete_save_frees(harness, false);
+}
+
+HARNESS_TEST(delete_save_frees_a_full_disk_after_a_restart) {
+    assert_delete_save_frees(harness, true);
+}
+
+HARNESS_TEST(clear_frees_a_full_disk_again_and_again_and_says_whether_it_kept_a_save) {
+    harness_settle(harness_open(harness));
+    leave_room(harness, 2 * MIB);
+    for (int round = 0; round < 4; round++) {
+        harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':1500,'h':1500");
+        assert_true(edit_until_full(harness) > 100);
+        if (round == 2)
+            restart_with_no_room(harness);
+        assert_string_equal(harness_do(harness, ADMIN, "clear")->saved, "");
+        assert_int_equal(harness_do(harness, ADMIN, "saves")->save_count, 0);
+        harness_settle(harness);
+    }
+    harness_do(harness, ANN, FILL);
+    const char *saved = harness_do(harness, ADMIN, "clear")->saved;
+    assert_string_equal(harness_do(harness, ADMIN, "saves")->saves[0].name, saved);
+    assert_takes_edits_again(harness, 50);
+}
+
+HARNESS_TEST(a_save_that_did_not_fit_leaves_nothing_to_fill_the_disk) {
+    harness_open(harness);
+    harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':4000,'h':4000");
+    harness_restart(harness);
+    harness_settle(harness);
+    leave_room(harness, 3 * MIB / 2);
+    assert_refused(harness_ask(harness, ADMIN, "save,'name':'large'"), ERROR_STORAGE, "is full");
+    harness_pass(harness, 2 * SECOND_NS);
+    assert_takes_edits_again(harness, 80);
+}
+
+static void assert_backup_has(const Harness *harness, int64_t population) {
+    Path elsewhere = folder_create();
+    Error error;
+    if (!store_backup(harness->folder.text, folder_file(&elsewhere, "copy").text, &error))
+        fail_msg("%s", error.message);
+    Files files = {.store = read_whole(folder_file(&elsewhere, "copy").text)};
+    folder_remove(&elsewhere);
+
+    Disk disk = *harness->disk;
+    harness->disk->small_folder = NULL;
+    Harness *copy = harness_create();
+    files_install(&files, copy);
+    assert_int_equal(harness_population(harness_open(copy)), population);
+    harness_destroy(copy);
+    files_free(&files);
+    *harness->disk = disk;
+}
+
+// Version 1 kept no reserve.
+static void assert_is_served_with_no_room(Harness *harness, int64_t population, size_t edits) {
+    leave_room(harness, 0);
+    assert_backup_has(harness, population);
+    harness_pass(harness_open(harness), 3 * SECOND_NS);
+    assert_string_equal(harness->status.storage_error, "the disk is full");
+    assert_int_equal(harness_population(harness), population);
+    assert_refused(harness_ask(harness, ANN, "toggle,'x':9,'y':9"), ERROR_STORAGE, "is full");
+    assert_int_equal(harness_do(harness, ADMIN, "edits")->edit_count, edits);
+
+    leave_room(harness, 4 * MIB);
+    harness_pass(harness, 2 * SECOND_NS);
+    assert_takes_edits_again(harness, 1);
+    harness_close(harness);
+}
+
+HARNESS_TEST(a_version_1_store_on_a_full_disk_is_served_and_backed_up_and_migrates_later) {
+    Files files = files_read(&(Path){FIXTURES "/version1-killed"});
+    files_install(&files, harness);
+    assert_is_served_with_no_room(harness, 3, 3);
+    buffer_free(&files.index);
+    files_install(&files, harness);
+    assert_is_served_with_no_room(harness, 3, 3);
+    buffer_free(&files.wal);
+    files_install(&files, harness);
+    assert_is_served_with_no_room(harness, 0, 0);
+    files_free(&files);
+}
+
+static int64_t used_bytes(const Harness *harness) {
+    return 4096 * folder_query(&harness->folder, "SELECT page_count - freelist_count"
+                                                 " FROM pragma_page_count, pragma_freelist_count");
+}
+
+HARNESS_TEST(an_entry_costs_what_it_takes_of_the_file) {
+    static const size_t lengths[] = {20, 600, 1400, 2100, 4000, 4100, 6200, 9000, 70000};
+    static const char writes[70000];
+    Error error;
+    Store *store = store_open(harness->folder.text, GIB, &error);
+    Entry entry = {.time_ms = INT64_C(1700000000000),
+                   .player = 500,
+                   .kind = "toggle",
+                   .bounds = {1000, 1000, 200, 200},
+                   .generation = 100000,
+                   .writes = writes};
+    for (size_t i = 0; i < ARRAY_LENGTH(lengths); i++) {
+        int64_t before = used_bytes(harness);
+        int64_t cost = 0;
+        entry.writes_length = lengths[i];
+        store_begin(store);
+        for (; cost < (int64_t)MIB; cost += entry_size_bytes(&entry)) {
+            entry.seq++;
+            store_add_entry(store, &entry);
+        }
+        assert_true(store_commit(store, &error));
+        assert_in_range(used_bytes(harness) - before, cost * 3 / 4, cost * 51 / 50);
+    }
+    store_close(store, true);
+}
+
+// One of 2.1 KB takes a page alone. So does a tiny one, between two that nearly fill theirs.
+static void assert_stays_in_budget(Harness *harness, const char *fill, bool with_toggles) {
+    const int64_t budget = 4 * MIB;
+    harness->config.max_history_bytes = budget;
+    harness_open(harness);
+    int64_t most_bytes = 0;
+    for (int round = 0; round < 150; round++) {
+        for (int i = 0; i < 16; i++) {
+            harness_send(harness, ANN, "%s", fill);
+            if (with_toggles)
+                harness_send(harness, ANN, "toggle,'x':-5,'y':0");
+        }
+        harness_do(harness, ANN, "sync");
+        harness_pass(harness, SECOND_NS);
+        most_bytes = number_max(most_bytes, used_bytes(harness));
+    }
+    assert_in_range(most_bytes, budget * 3 / 4, budget * 9 / 8);
+}
+
+HARNESS_TEST(the_budget_counts_the_whole_page_that_an_entry_takes) {
+    assert_stays_in_budget(harness, "fill,'x':0,'y':0,'w':128,'h':128", false);
+}
+
+HARNESS_TEST(the_budget_counts_the_gaps_between_entries_of_mixed_lengths) {
+    assert_stays_in_budget(harness, "fill,'x':0,'y':0,'w':256,'h':121", true);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(delete_save_frees_a_full_disk),
+        cmocka_unit_test(delete_save_frees_a_full_disk_after_a_restart),
+        cmocka_unit_test(clear_frees_a_full_disk_again_and_again_and_says_whether_it_kept_a_save),
+        cmocka_unit_test(a_save_that_did_not_fit_leaves_nothing_to_fill_the_disk),
+        cmocka_unit_test(
+            a_version_1_store_on_a_full_disk_is_served_and_backed_up_and_migrates_later),
+        cmocka_unit_test(an_entry_costs_what_it_takes_of_the_file),
+        cmocka_unit_test(the_budget_counts_the_whole_page_that_an_entry_takes),
+        cmocka_unit_test(the_budget_counts_the_gaps_between_entries_of_mixed_lengths),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
