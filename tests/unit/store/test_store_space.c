@@ -1,7 +1,9 @@
 // A store on a small disk, and what its history really takes.
 #include "files.h"
 #include "store/backup.h"
+#include "store/budget.h"
 #include "store/history.h"
+#include "store/images.h"
 #include "system/limits.h"
 
 #define FILL "fill,'x':0,'y':0,'w':256,'h':256"
@@ -178,31 +180,49 @@ HARNESS_TEST(an_entry_costs_what_it_takes_of_the_file) {
     store_close(store, true);
 }
 
-// One of 2.1 KB takes a page alone. So does a tiny one, between two that nearly fill theirs.
-static void assert_stays_in_budget(Harness *harness, const char *fill, bool with_toggles) {
-    const int64_t budget = 4 * MIB;
-    harness->config.max_history_bytes = budget;
+#define BUDGET_BYTES ((int64_t)(4 * MIB))
+
+// Each of these entries is 2.1 KB long.
+HARNESS_TEST(the_budget_counts_the_whole_page_that_an_entry_takes) {
+    harness->config.max_history_bytes = BUDGET_BYTES;
     harness_open(harness);
     int64_t most_bytes = 0;
     for (int round = 0; round < 150; round++) {
-        for (int i = 0; i < 16; i++) {
-            harness_send(harness, ANN, "%s", fill);
-            if (with_toggles)
-                harness_send(harness, ANN, "toggle,'x':-5,'y':0");
-        }
+        for (int i = 0; i < 16; i++)
+            harness_send(harness, ANN, "fill,'x':0,'y':0,'w':128,'h':128");
         harness_do(harness, ANN, "sync");
         harness_pass(harness, SECOND_NS);
         most_bytes = number_max(most_bytes, used_bytes(harness));
     }
-    assert_in_range(most_bytes, budget * 3 / 4, budget * 9 / 8);
+    assert_in_range(most_bytes, BUDGET_BYTES * 3 / 4, BUDGET_BYTES * 9 / 8);
 }
 
-HARNESS_TEST(the_budget_counts_the_whole_page_that_an_entry_takes) {
-    assert_stays_in_budget(harness, "fill,'x':0,'y':0,'w':128,'h':128", false);
-}
-
+// A short entry has a page to itself between two that nearly fill theirs, which its cost cannot
+// tell.
 HARNESS_TEST(the_budget_counts_the_gaps_between_entries_of_mixed_lengths) {
-    assert_stays_in_budget(harness, "fill,'x':0,'y':0,'w':256,'h':121", true);
+    static const char writes[4000];
+    Error error;
+    Store *store = store_open(harness->folder.text, BUDGET_BYTES, &error);
+    Entry entry = {.kind = "set", .writes = writes};
+    for (int round = 0; round < 30; round++) {
+        Checkpoint checkpoint = {0};
+        store_begin(store);
+        for (int i = 0; i < 100; i++) {
+            checkpoint.seq = ++entry.seq;
+            entry.writes_length = i % 2 ? 100 : sizeof writes;
+            store_add_entry(store, &entry);
+            checkpoint.journal_bytes += entry_size_bytes(&entry);
+        }
+        Image image = {.rule = rule_life()};
+        store_add_piece(store, &image, &(Buffer){0});
+        checkpoint.image = image.id;
+        store_add_checkpoint(store, &checkpoint);
+        assert_true(store_commit(store, &error));
+        for (bool finished = false; !finished;)
+            assert_true(store_tidy(store, &finished, &error));
+    }
+    assert_in_range(used_bytes(harness), BUDGET_BYTES / 2, BUDGET_BYTES);
+    store_close(store, true);
 }
 
 int main(void) {
