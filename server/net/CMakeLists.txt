@@ -1,6 +1,15 @@
 pkg_check_modules(WEBSOCKETS REQUIRED IMPORTED_TARGET libwebsockets>=4.1)
 pkg_check_modules(OPENSSL REQUIRED IMPORTED_TARGET openssl)
 
+find_file(WEBSOCKETS_CONFIG lws_config.h HINTS ${WEBSOCKETS_INCLUDEDIR} NO_CACHE REQUIRED)
+file(STRINGS ${WEBSOCKETS_CONFIG} websockets_defines REGEX "^#define ")
+set(other_tls "(LWS_WITH_(GNUTLS|MBEDTLS|BEARSSL|SCHANNEL|BORINGSSL|AWSLC|OPENHITLS)|USE_WOLFSSL)")
+if(NOT "${websockets_defines};" MATCHES " LWS_WITH_TLS[ ;]"
+   OR "${websockets_defines};" MATCHES " ${other_tls}[ ;]")
+    message(FATAL_ERROR "Lifeboard needs a libwebsockets that is built with OpenSSL, and the one "
+                        "of ${WEBSOCKETS_CONFIG} is not.")
+endif()
+
 set(page_folder ${PROJECT_SOURCE_DIR}/web-client)
 set(page_source ${CMAKE_CURRENT_BINARY_DIR}/page.c)
 file(GLOB_RECURSE page_names CONFIGURE_DEPENDS RELATIVE ${page_folder}
