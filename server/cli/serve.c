@@ -195,9 +195,9 @@ static bool serve(Server *server, Error *error) {
     board_start_threads(server->board, net_notify, server->net);
     net_notify(server->net); // the board's first status is waiting
     greeting_print(&server->settings.access, &server->listener, &server->token);
-    bool ok = net_run(server->net, server->hub, error);
+    net_run(server->net, server->hub);
     board_stop_threads(server->board);
-    return ok;
+    return true;
 }
 
 static void destroy(Server *server) {

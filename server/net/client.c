@@ -263,7 +263,7 @@ static bool wait_for_news(Client *client, Error *error) {
     if (!client->failure.code && lws_service(client->context, 0) < 0)
         note_failure(client, "libwebsockets gave up");
     News news;
-    waker_take_news(&client->waker, 0, &news);
+    waker_take_news(&client->waker, false, &news);
     if (news.signal)
         return error_set(error, ERROR_CANCELLED, "interrupted");
     // What came before the failure is still good.

@@ -87,14 +87,12 @@ void http_begin(Socket *socket, bool is_head, int64_t timeout_ns) {
     http_abandon(socket);
     socket->response = memory_alloc(sizeof *socket->response);
     socket->response->is_head = is_head;
-    socket->net->response_count++;
-    lws_set_timeout(socket->wsi, NO_PENDING_TIMEOUT, 0);
     socket_extend(socket, timeout_ns);
 }
 
 static void await_reader(Socket *socket) {
     socket_extend(socket, socket->net->config.http_timeout_ns * STALLED_RESPONSE_TIMEOUTS);
-    loop_ask_to_write(socket);
+    loop_serve_soon(socket);
 }
 
 void http_answer(Socket *socket, const Answer *answer) {
@@ -140,21 +138,19 @@ static bool has_unsent(const Response *response) {
 }
 
 bool http_write(Socket *socket) {
-    if (!socket || !has_unsent(socket->response))
+    if (!socket || !socket->response || socket->response->head.length == 0)
         return true;
     unsigned char *bytes = socket->net->output + LWS_PRE;
-    if (!socket_write(socket, next_piece(socket->response, bytes), LWS_WRITE_HTTP))
+    if (has_unsent(socket->response) &&
+        !socket_write(socket, next_piece(socket->response, bytes), LWS_WRITE_HTTP))
         return false;
     await_reader(socket);
-    if (has_unsent(socket->response))
+    if (has_unsent(socket->response) || lws_partial_buffered(socket->wsi))
         return true;
 
-    // The library must hear of the end before the next request can come, or version 4.3 hangs up.
-    // If it has kept bytes back, the response still counts as under way.
-    if (!lws_partial_buffered(socket->wsi)) {
-        http_abandon(socket);
-        socket_extend(socket, socket->net->config.http_timeout_ns);
-    }
+    http_abandon(socket);
+    socket_extend(socket, socket->net->config.http_timeout_ns);
+    socket->has_input = true; // the library may hold the next request
     return lws_http_transaction_completed(socket->wsi) == 0;
 }
 
@@ -164,7 +160,6 @@ void http_abandon(Socket *socket) {
         return;
     if (response->head.length == 0)
         hub_cancel_export(socket->net->hub, socket);
-    socket->net->response_count--;
     socket->net->download_bytes -= response->owned.length;
     buffer_free(&response->head);
     buffer_free(&response->owned);

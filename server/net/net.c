@@ -12,7 +12,8 @@ static int dispatch(struct lws *wsi, enum lws_callback_reasons reason, void *use
                     size_t length) {
     if (reason == LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS) {
         Net *net = lws_context_user(lws_get_context(wsi));
-        return certificate_install(&net->certificate, user) ? 0 : -1;
+        certificate_install(&net->certificate, user);
+        return 0;
     }
 
     // For other reasons than these, `wsi` may be only a stand-in.
@@ -22,7 +23,7 @@ static int dispatch(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return http_write(lws_get_opaque_user_data(wsi)) ? 0 : -1;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        return websocket_confirm(lws_get_opaque_user_data(wsi)) ? 0 : -1;
+        return websocket_confirm(lws_get_opaque_user_data(wsi), in) ? 0 : -1;
     case LWS_CALLBACK_ESTABLISHED:
         return websocket_open(lws_get_opaque_user_data(wsi)) ? 0 : -1;
     case LWS_CALLBACK_SERVER_WRITEABLE:
@@ -34,7 +35,7 @@ static int dispatch(struct lws *wsi, enum lws_callback_reasons reason, void *use
         ((Socket *)lws_get_opaque_user_data(wsi))->unanswered_pings = 0;
         return 0;
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
-        loop_serve_soon(lws_get_opaque_user_data(wsi), POLLOUT); // for the library's answer
+        loop_begin_closing(lws_get_opaque_user_data(wsi));
         return 0;
     case LWS_CALLBACK_WSI_DESTROY:
         // The one callback that comes exactly once, however far the socket got.
@@ -46,33 +47,27 @@ static int dispatch(struct lws *wsi, enum lws_callback_reasons reason, void *use
     }
 }
 
-static const struct lws_protocols protocols[] = {
-    {.name = "lifeboard",
-     .callback = dispatch,
-     .rx_buffer_size = SOCKET_READ_BYTES,
-     .tx_packet_size = FRAGMENT_BYTES},
-    {.name = NULL},
-};
-
 // The library's pings are off: it keeps a timer for each in a sorted list, which is too slow for
 // thousands. sockets_sweep() sends ours.
 static const lws_retry_bo_t no_pings = {.secs_since_valid_hangup = 0};
 
 static bool start_library(Net *net) {
-    // Our own timeouts come first.
-    int timeout_seconds = (int)(net->config.http_timeout_ns / SECOND_NS) + 5;
+    net->protocols[0] = (struct lws_protocols){
+        .name = "lifeboard",
+        .callback = dispatch,
+        // Version 4.3.3 hangs up if a TLS record, of up to 16 KiB, takes ten reads.
+        .rx_buffer_size = net->config.tls_cert ? 2 * SOCKET_READ_BYTES : SOCKET_READ_BYTES,
+        .tx_packet_size = FRAGMENT_BYTES,
+    };
     struct lws_context_creation_info info = {
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
         .user = net,
-        .protocols = protocols,
+        .protocols = net->protocols,
         .port = CONTEXT_PORT_NO_LISTEN_SERVER, // listener.c says why
         .uid = -1,
         .gid = -1,
         .alpn = "http/1.1", // WebSockets over HTTP/2 would skip websocket_confirm()
         .max_http_header_data = MAX_HEADER_BYTES,
-        .timeout_secs = (unsigned)timeout_seconds,
-        .timeout_secs_ah_idle = (unsigned)timeout_seconds,
-        .keepalive_timeout = timeout_seconds,
         .retry_and_idle_policy = &no_pings,
     };
     if (net->config.tls_cert)
@@ -82,7 +77,7 @@ static bool start_library(Net *net) {
     lws_set_log_level(0, NULL);
     net->context = lws_create_context(&info);
     net->vhost = net->context ? lws_create_vhost(net->context, &info) : NULL;
-    return waker_attach(&net->waker, net->vhost);
+    return net->vhost && lws_service(net->context, -1) >= 0; // which ends its start-up
 }
 
 Capacity net_reserve_descriptors(size_t max_clients) {
@@ -109,7 +104,7 @@ Net *net_create(const NetConfig *config, Error *error) {
 
     bool ok =
         waker_open(&net->waker, error) &&
-        (!config->tls_cert || certificate_check(&net->certificate, error)) &&
+        (!config->tls_cert || certificate_load(&net->certificate, error)) &&
         (start_library(net) || error_set(error, ERROR_STORAGE, "libwebsockets did not start"));
     if (ok)
         return net;
@@ -122,6 +117,7 @@ void net_destroy(Net *net) {
         return;
     if (net->context)
         lws_context_destroy(net->context);
+    certificate_free(&net->certificate);
     waker_close(&net->waker);
     map_free(&net->http_per_address);
     free(net);

@@ -46,5 +46,5 @@ const Transport *net_transport(void);
 // Has hub_work() called soon. `net` is a Net, and any thread may call it.
 void net_notify(void *net);
 
-// Serves until a signal comes, then closes every connection. False if the loop itself failed.
-bool net_run(Net *net, Hub *hub, Error *error);
+// Serves until a signal comes, then closes every connection.
+void net_run(Net *net, Hub *hub);

@@ -25,9 +25,9 @@ typedef struct Socket {
     Address peer;
     int64_t due_ns; // when it times out or, once upgraded, when it is next pinged
 
-    // For serving it between the library's turns.
     TAILQ_ENTRY(Socket) ready_link;
-    short ready_events;    // POLLIN and POLLOUT; it is in Net.ready if it has any
+    bool is_ready, has_input, dropped;
+    uint32_t watched;      // epoll's events
     bool awaits_room;      // until epoll says that it can be written to
     size_t unpolled_bytes; // written since it was last known to have room
 
@@ -37,9 +37,8 @@ typedef struct Socket {
 
     // As a WebSocket.
     Connection *connection;
-    size_t read_bytes; // in the library's last read
     int unanswered_pings;
-    bool wants_write, wants_ping, paused, closing, hung_up;
+    bool wants_write, wants_ping, paused, closing;
 } Socket;
 
 typedef TAILQ_HEAD(SocketList, Socket) SocketList;
@@ -51,6 +50,7 @@ struct Net {
     struct lws_vhost *vhost;
     Waker waker;
     Certificate certificate;
+    struct lws_protocols protocols[2];
 
     SocketList http_sockets; // longest idle first
     SocketList websockets;
@@ -59,14 +59,10 @@ struct Net {
     bool accepting, stopping;
     int64_t sweep_at_ns;
 
-    int64_t turned_ns; // when the library last polled every socket
-    int urgent_turns;  // yet to come
-    SocketList ready;  // those worth serving before its next turn
+    SocketList ready;
     size_t ready_count;
     Socket *serving; // NULL once it has been freed
-    bool let_write;  // whether the library has, while serving it
 
-    size_t response_count;
     size_t download_bytes; // held for responses
     int64_t http_dropped;  // by a limit or a timeout
     Bucket warnings;
@@ -88,12 +84,8 @@ bool net_may_warn(Net *net);
 
 // loop.c
 
-// Has the library try the socket for `events`, ahead of its next poll of them all.
-void loop_serve_soon(Socket *socket, short events);
-// Has the library's next few turns come soon, for work that only it can find.
-void loop_hurry(Net *net);
-// Asks for one callback in which the socket may be written to.
-void loop_ask_to_write(Socket *socket);
+void loop_serve_soon(Socket *socket);
+void loop_begin_closing(Socket *socket);
 // For a socket that is being freed.
 void loop_forget(Socket *socket);
 
@@ -115,7 +107,7 @@ void socket_free(Socket *socket);
 
 // websocket.c. Those that return bool return false to have the socket closed.
 
-bool websocket_confirm(Socket *socket);
+bool websocket_confirm(Socket *socket, char *offer);
 bool websocket_open(Socket *socket);
 void websocket_receive(Socket *socket, const char *bytes, size_t length);
 bool websocket_write(Socket *socket);

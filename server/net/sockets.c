@@ -9,6 +9,7 @@
 #include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
 enum {
@@ -83,7 +84,7 @@ static void adopt(Net *net, int descriptor, Address peer) {
     count_address(net, peer, +1);
     socket_extend(socket, net->config.http_timeout_ns);
     waker_watch_socket(&net->waker, descriptor, socket);
-    loop_serve_soon(socket, POLLIN); // its request has usually come
+    socket->watched = EPOLLIN;
 }
 
 // So that those who hold sockets open cannot keep others out. A rush of honest clients loses none:
@@ -181,8 +182,8 @@ bool socket_write(Socket *socket, size_t length, enum lws_write_protocol kind) {
 }
 
 void socket_drop(Socket *socket) {
-    loop_hurry(socket->net);
-    lws_set_timeout(socket->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+    socket->dropped = true;
+    loop_serve_soon(socket);
 }
 
 void socket_free(Socket *socket) {
@@ -191,8 +192,6 @@ void socket_free(Socket *socket) {
         hub_disconnect(net->hub, socket->connection);
         TAILQ_REMOVE(&net->websockets, socket, link);
         net->websocket_count--;
-        // The library may be about to wait, while the hub's deadline has just moved.
-        waker_notify(&net->waker);
     } else {
         leave_http(socket);
     }

@@ -47,25 +47,38 @@ static uint64_t stamp_files(const Certificate *certificate) {
     return random_mix(stamp_of(certificate->cert_path)) + stamp_of(certificate->key_path);
 }
 
-bool certificate_check(Certificate *certificate, Error *error) {
+bool certificate_load(Certificate *certificate, Error *error) {
     certificate->stamp = stamp_files(certificate);
-    SSL_CTX *trial = memory_check(SSL_CTX_new(TLS_server_method()));
-    bool ok = load(trial, certificate, error);
-    SSL_CTX_free(trial);
-    return ok;
+    SSL_CTX *fresh = memory_check(SSL_CTX_new(TLS_server_method()));
+    if (!load(fresh, certificate, error)) {
+        SSL_CTX_free(fresh);
+        return false;
+    }
+    SSL_CTX_free(certificate->loaded);
+    certificate->loaded = fresh;
+    return true;
 }
 
-bool certificate_install(Certificate *certificate, SSL_CTX *context) {
-    Error ignored; // certificate_check() has just had its say
-    certificate->context = context;
+void certificate_free(Certificate *certificate) {
+    SSL_CTX_free(certificate->loaded);
+}
+
+static int use_certificate(SSL *connection, void *certificate) {
+    SSL_CTX *loaded = ((Certificate *)certificate)->loaded;
+    STACK_OF(X509) *chain = NULL;
+    SSL_CTX_get0_chain_certs(loaded, &chain);
+    return SSL_use_cert_and_key(connection, SSL_CTX_get0_certificate(loaded),
+                                SSL_CTX_get0_privatekey(loaded), chain, true);
+}
+
+// The context itself gets no certificate, since it would keep an old one for each type of key.
+void certificate_install(Certificate *certificate, SSL_CTX *context) {
     SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
-    return load(context, certificate, &ignored);
+    SSL_CTX_set_cert_cb(context, use_certificate, certificate);
 }
 
 bool certificate_refresh(Certificate *certificate, Error *error) {
-    return certificate->stamp == stamp_files(certificate) ||
-           (certificate_check(certificate, error) &&
-            load(certificate->context, certificate, error));
+    return certificate->stamp == stamp_files(certificate) || certificate_load(certificate, error);
 }
 
 static bool pin(SSL_CTX *context, const char *path) {

@@ -9,13 +9,15 @@
 // A server's certificate chain and key, in PEM files that may be renewed while it runs.
 typedef struct Certificate {
     const char *cert_path, *key_path;
-    SSL_CTX *context; // where it is installed; not owned
-    uint64_t stamp;   // of the files when they were last read
+    SSL_CTX *loaded; // holds the last pair that was usable
+    uint64_t stamp;  // of the files when they were last read
 } Certificate;
 
-bool certificate_check(Certificate *certificate, Error *error);
-bool certificate_install(Certificate *certificate, SSL_CTX *context);
-// Installs it anew if the files have changed. On failure the old one stays.
+bool certificate_load(Certificate *certificate, Error *error);
+void certificate_free(Certificate *certificate);
+// Has each of the context's handshakes use the pair that was last loaded.
+void certificate_install(Certificate *certificate, SSL_CTX *context);
+// Loads it anew if the files have changed. On failure the old one stays.
 bool certificate_refresh(Certificate *certificate, Error *error);
 
 // A client's context. It trusts only the first certificate in `pinned_path` if that is given.

@@ -92,7 +92,12 @@ void waker_watch_listener(Waker *waker, int socket, bool watched) {
 }
 
 void waker_watch_socket(Waker *waker, int socket, void *owner) {
-    watch(waker, socket, EPOLLIN | EPOLLOUT | EPOLLET, owner);
+    watch(waker, socket, EPOLLIN, owner);
+}
+
+void waker_change_socket(Waker *waker, int socket, uint32_t events, void *owner) {
+    struct epoll_event event = {.events = events, .data.ptr = owner};
+    epoll_ctl(waker->descriptor, EPOLL_CTL_MOD, socket, &event);
 }
 
 static void take_event(Waker *waker, const struct epoll_event *event, News *news) {
@@ -113,15 +118,15 @@ static void take_event(Waker *waker, const struct epoll_event *event, News *news
         news->stirrings[news->stirring_count++] = (Stirring){
             .owner = tag,
             .has_input = event->events & (EPOLLIN | EPOLLHUP | EPOLLERR),
+            .has_failed = event->events & (EPOLLHUP | EPOLLERR),
             .has_room = event->events & EPOLLOUT,
         };
     }
 }
 
-void waker_take_news(Waker *waker, int64_t timeout_ns, News *news) {
+void waker_take_news(Waker *waker, bool may_wait, News *news) {
     struct epoll_event events[MAX_STIRRINGS];
-    int timeout_ms = (int)((timeout_ns + MILLISECOND_NS - 1) / MILLISECOND_NS);
-    int count = epoll_wait(waker->descriptor, events, MAX_STIRRINGS, timeout_ms);
+    int count = epoll_wait(waker->descriptor, events, MAX_STIRRINGS, may_wait ? -1 : 0);
     news->notified = news->knocked = false;
     news->signal = news->stirring_count = 0;
     for (int i = 0; i < count; i++)

@@ -16,7 +16,8 @@ typedef struct Waker {
 // Something has happened on a watched socket.
 typedef struct Stirring {
     void *owner;
-    bool has_input; // or has been closed
+    bool has_input;
+    bool has_failed;
     bool has_room;
 } Stirring;
 
@@ -46,8 +47,8 @@ void waker_notify(const Waker *waker);
 // On CLOCK_MONOTONIC, or NEVER_NS. It replaces the last alarm.
 void waker_set_alarm(Waker *waker, int64_t at_ns);
 void waker_watch_listener(Waker *waker, int socket, bool watched);
-// Until it is closed. It stirs as input comes, and as room comes after it was found to have none.
+// For input, until it is closed or given other events.
 void waker_watch_socket(Waker *waker, int socket, void *owner);
+void waker_change_socket(Waker *waker, int socket, uint32_t events, void *owner);
 
-// Waits up to so long for news or the alarm.
-void waker_take_news(Waker *waker, int64_t timeout_ns, News *news);
+void waker_take_news(Waker *waker, bool may_wait, News *news);

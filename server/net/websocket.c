@@ -45,14 +45,16 @@ static bool check_origin(Socket *socket) {
     return http_refuse(socket, 403, "pages of this origin may not connect");
 }
 
-bool websocket_confirm(Socket *socket) {
+bool websocket_confirm(Socket *socket, char *offer) {
     char upgrade[sizeof "websocket" + 1];
     char path[sizeof "/ws" + 1];
     if (!http_read_header(socket, WSI_TOKEN_UPGRADE, upgrade, sizeof upgrade) ||
         strcasecmp(upgrade, "websocket") != 0) {
         // The library has itself answered any other upgrade than to HTTP/2.
-        return strcasecmp(upgrade, "h2c") == 0 &&
-               http_refuse(socket, 400, "only HTTP/1.1 is spoken here");
+        if (strcasecmp(upgrade, "h2c") != 0)
+            return false;
+        offer[0] = '\0'; // so that the library goes on with HTTP/1.1
+        return true;
     }
     if (!http_read_header(socket, WSI_TOKEN_GET_URI, path, sizeof path) || strcmp(path, "/ws") != 0)
         return http_refuse(socket, 404, "the WebSocket is at /ws");
@@ -81,33 +83,18 @@ void websocket_receive(Socket *socket, const char *bytes, size_t length) {
     bool last = lws_is_final_fragment(socket->wsi);
     socket->unanswered_pings = 0;
     hub_receive(socket->net->hub, socket->connection, bytes, length, last);
-
-    // Epoll tells of input only as it comes, and the library takes one buffer or TLS record of it.
-    socket->read_bytes += length;
-    bool may_have_more =
-        !last || socket->read_bytes >= SOCKET_READ_BYTES / 2 || socket->net->config.tls_cert;
-    if (may_have_more && !socket->paused) {
-        socket->read_bytes = 0;
-        loop_serve_soon(socket, POLLIN);
-    }
 }
 
 bool websocket_write(Socket *socket) {
     struct lws *wsi = socket->wsi;
     unsigned char *bytes = socket->net->output + LWS_PRE;
-    socket->net->let_write = true;
     // A second close would cut the connection before the peer has read the first.
     if (socket->closing)
         return true;
-    if (lws_partial_buffered(wsi)) {
-        // Writing now would corrupt the stream.
-        lws_callback_on_writable(wsi);
-        return true;
-    }
     if (socket->wants_ping) {
         socket->wants_ping = false;
         if (socket->wants_write)
-            loop_ask_to_write(socket);
+            loop_serve_soon(socket);
         bytes[0] = '?'; // the library does not report an empty pong
         return socket_write(socket, 1, LWS_WRITE_PING);
     }
@@ -121,8 +108,6 @@ bool websocket_write(Socket *socket) {
         return socket_write(socket, output.length,
                             lws_write_ws_flags(LWS_WRITE_TEXT, output.first, output.last));
     case OUTPUT_CLOSE:
-        socket->closing = true;
-        websocket_pause_reading(socket, false); // to hear their answer
         lws_close_reason(wsi, (enum lws_close_status)output.close_code, bytes, output.length);
         return false;
     default:
@@ -132,7 +117,7 @@ bool websocket_write(Socket *socket) {
 
 // Pings keep proxies from taking the connection for idle, and find peers that have vanished.
 void websocket_ping(Socket *socket) {
-    if (socket->hung_up || socket->unanswered_pings >= MAX_UNANSWERED_PINGS) {
+    if (socket->closing || socket->unanswered_pings >= MAX_UNANSWERED_PINGS) {
         socket_drop(socket);
         return;
     }
@@ -140,14 +125,14 @@ void websocket_ping(Socket *socket) {
         socket->unanswered_pings++;
     socket->due_ns = net_now_ns(socket->net) + socket->net->config.ping_interval_ns;
     socket->wants_ping = true;
-    loop_ask_to_write(socket);
+    loop_serve_soon(socket);
 }
 
 void websocket_want_write(void *socket) {
     Socket *self = socket;
     if (!self->wants_write) {
         self->wants_write = true;
-        loop_ask_to_write(self);
+        loop_serve_soon(self);
     }
 }
 
@@ -155,16 +140,10 @@ void websocket_pause_reading(void *socket, bool paused) {
     Socket *self = socket;
     if (self->paused != paused) {
         self->paused = paused;
-        lws_rx_flow_control(self->wsi, !paused);
-        if (!paused)
-            loop_hurry(self->net);
+        loop_serve_soon(self);
     }
 }
 
 void websocket_hang_up(void *socket) {
-    // Should the library put a timeout of its own in place of the drop, the next sweep repeats it.
-    Socket *self = socket;
-    self->hung_up = true;
-    self->due_ns = 0;
-    socket_drop(self);
+    socket_drop(socket);
 }

@@ -64,7 +64,6 @@ test('odd requests get a status or a hang-up, and the server lives', async (t) =
     [head('PUT /', 'Transfer-Encoding: chunked'), /^HTTP\/1.1 405/],
     [head('GET /', 'Content-Length: 3') + 'abc', /^HTTP\/1.1 400/],
     [head('GET /', 'Transfer-Encoding: chunked'), /^HTTP\/1.1 400/],
-    [head('GET /', 'Connection: Upgrade', 'Upgrade: h2c', 'HTTP2-Settings: AAMAAABk'), /^\S+ 400/],
     [head('GET /ws', 'Connection: Upgrade', 'Upgrade: other'), /^HTTP\/1.\d 403/],
     [head('GET /healthz', CLOSE, `Cookie: ${'c'.repeat(20_000)}`), /^HTTP\/1.1 200/],
     [head('GET /healthz', `Cookie: ${'c'.repeat(40_000)}`), /^($|HTTP\/1.\d 4)/],
@@ -77,6 +76,23 @@ test('odd requests get a status or a hang-up, and the server lives', async (t) =
   assert.equal((await server.fetch('healthz')).status, 200);
 });
 
+test('an offer of HTTP/2 is answered in HTTP/1.1, on a connection that stays open', async (t) => {
+  const raw = await openRaw(t, await startServer(t));
+  const offer = ['Connection: Upgrade, HTTP2-Settings', 'Upgrade: h2c', 'HTTP2-Settings: AAMAAABk'];
+  const replies = {
+    'GET /healthz': /^HTTP\/1.1 200 [^]*\r\nok\n$/,
+    'GET /pattern.rle': /^HTTP\/1.1 200 [^]*!\n$/,
+    'HEAD /': /^HTTP\/1.1 200 [^]*\r\n\r\n$/,
+    'GET /ws': /^HTTP\/1.1 426 [^]*upgrade on\n$/,
+    'POST /': /^HTTP\/1.1 405 /,
+  };
+  for (const [line, reply] of Object.entries(replies)) {
+    raw.received = '';
+    raw.write(head(line, ...offer));
+    await raw.waitFor(reply);
+  }
+});
+
 test('one connection serves request after request, and never out of turn', async (t) => {
   const raw = await openRaw(t, await startServer(t));
   for (let i = 0; i < 50; i++) {
@@ -85,12 +101,11 @@ test('one connection serves request after request, and never out of turn', async
   }
   assert.equal(raw.received.match(/200 OK/g).length, 50);
 
-  // Requests that do not wait for an answer make libwebsockets 4.3 hang up, which HTTP allows.
   raw.received = '';
   raw.write(head('GET /pattern.rle') + head('GET /no') + head('GET /ws', CLOSE));
   await raw.waitForClose();
   const statuses = raw.received.match(/(?<=HTTP\/1.1 )\d+/g) ?? [];
-  assert.deepEqual(statuses, ['200', '404', '426'].slice(0, statuses.length));
+  assert.deepEqual(statuses, ['200', '404', '426']);
 });
 
 test('/pattern.rle is the whole board, and a download that is given up is freed', async (t) => {

@@ -2,25 +2,16 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, copyFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { connect } from 'node:tls';
 
-import { boardCells } from '../support/cells.js';
+import { boardCells, cellsOfRle } from '../support/cells.js';
+import { makeCertificate } from '../support/certificate.js';
 import { assertFails, outputOf } from '../support/outcome.js';
 import { lifeboard, temporaryFolder, until } from '../support/process.js';
 import { exchange, head, openRaw } from '../support/raw.js';
 import { ADMIN_TOKEN, startServer } from '../support/server.js';
-
-function makeCertificate(name) {
-  const folder = temporaryFolder();
-  const [cert, key] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
-  const words = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test';
-  const rest = ['-addext', `subjectAltName=${name}`, '-out', cert, '-keyout', key];
-  execFileSync('openssl', [...words.split(' '), ...rest], { stdio: 'pipe' });
-  return { cert, key, ca: readFileSync(cert), args: ['--tls-cert', cert, '--tls-key', key] };
-}
 
 const own = makeCertificate('IP:127.0.0.1');
 const named = makeCertificate('DNS:board.test');
@@ -69,6 +60,38 @@ test('a renewed certificate is served without a restart, once it is whole', asyn
   await until(() => server.log.includes('keeping the old certificate'));
   copyFileSync(renewed.key, old.key);
   await server.connect({ ca: renewed.ca });
+});
+
+test('a renewal may change the type of key, and is served with its chain', async (t) => {
+  const files = makeCertificate();
+  const server = await startServer(t, { args: files.args });
+  for (const renewed of [makeCertificate('IP:127.0.0.1', 'rsa'), own]) {
+    copyFileSync(renewed.cert, files.cert);
+    copyFileSync(renewed.key, files.key);
+    appendFileSync(files.cert, named.ca);
+    for (const maxVersion of ['TLSv1.2', 'TLSv1.3']) {
+      await server.connect({ ca: renewed.ca, maxVersion });
+    }
+    const words = ['s_client', '-showcerts', '-connect', `127.0.0.1:${server.port}`];
+    assert.ok(execFileSync('openssl', words, { stdio: 'pipe' }).includes(named.ca));
+  }
+});
+
+test('ctl loads and exports a pattern of many TLS records', async (t) => {
+  const server = await startServer(t, { args: own.args });
+  const ctl = async (words, input) =>
+    outputOf(await server.ctl(['--ca-file', own.cert, ...words], { input }));
+  const pattern = `${`${'ob'.repeat(120)}$`.repeat(200)}!`;
+  await ctl(['load', '-'], pattern);
+  assert.equal(cellsOfRle(await ctl(['export'])).length, 120 * 200);
+});
+
+test('long headers and requests that do not wait are read over TLS', async (t) => {
+  const raw = await openRaw(t, await startServer(t, { args: own.args }), { ca: own.ca });
+  const cookie = `Cookie: ${'c'.repeat(10_000)}`;
+  raw.write(head('GET /healthz', cookie) + head('GET /no', cookie, 'Connection: close'));
+  await raw.waitForClose();
+  assert.deepEqual(raw.received.match(/(?<=HTTP\/1.1 )\d+/g), ['200', '404']);
 });
 
 test('ctl checks who signed the certificate, and whom it is for', async (t) => {

@@ -1,10 +1,11 @@
 // Messages on the wire: fragments, sizes, pings, and clients that stall.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { boardCells } from '../support/cells.js';
+import { makeCertificate } from '../support/certificate.js';
 import { until } from '../support/process.js';
+import { UPGRADE, frame, head, largestSendQueue, openRaw } from '../support/raw.js';
 import { UNLIMITED, startServer } from '../support/server.js';
 
 const MIB = 1 << 20;
@@ -71,16 +72,6 @@ test('a burst of requests is all answered, to a client that is slow to read', as
   assert.equal((await boardCells(client)).length, count);
 });
 
-/** The most that the kernel holds for sending on one of the server's sockets. */
-function largestSendQueue({ port }) {
-  const rows = readFileSync('/proc/net/tcp', 'utf8').trim().split('\n').slice(1);
-  const queues = rows
-    .map((row) => row.trim().split(/[\s:]+/))
-    .filter((fields) => parseInt(fields[2], 16) === port)
-    .map((fields) => parseInt(fields[6], 16));
-  return Math.max(...queues);
-}
-
 test('a stalled viewer piles up little, holds no one up, and ends up right', async (t) => {
   const server = await startServer(t, { args: ['--rule', 'B3/S23:T256,256'] });
   const view = { x: -128, y: -128, w: 256, h: 256 };
@@ -97,3 +88,55 @@ test('a stalled viewer piles up little, holds no one up, and ends up right', asy
   assert.deepEqual(stalled.live, await boardCells(admin));
   assert.ok(stalled.all('diff').length < rounds / 2);
 });
+
+for (const [scheme, { args, ca }] of Object.entries({ TCP: { args: [] }, TLS: makeCertificate() })) {
+  async function openWebSocket(t, server) {
+    const raw = await openRaw(t, server, { ca });
+    raw.write(head('GET /ws', ...UPGRADE));
+    await raw.waitFor(/"welcome"/);
+    return raw;
+  }
+
+  /** Sends the request, reads nothing, and half-closes once the reply has backed up. */
+  async function askAndHalfClose(server, raw, request) {
+    raw.socket.pause();
+    raw.write(request);
+    await until(() => largestSendQueue(server) > 16 * 1024);
+    await new Promise((resolve) => raw.socket.end(resolve));
+  }
+
+  test(`over ${scheme}, a viewer that half-closes with a reply unread is dropped`, async (t) => {
+    const server = await startServer(t, { args });
+    const admin = await server.admin({ ca });
+    const parse = { type: 'parse', id: 1, pattern: `${'400o$'.repeat(400)}!` };
+    await askAndHalfClose(server, await openWebSocket(t, server), frame(parse));
+    await until(async () => {
+      const metrics = await openRaw(t, server, { ca });
+      metrics.write(head('GET /metrics', 'Connection: close'));
+      return (await metrics.waitFor(/^lifeboard_clients (\d+)$/m))[1] === '1';
+    });
+    await admin.request('sync');
+  });
+
+  test(`over ${scheme}, a download waits for a reader that has half-closed`, async (t) => {
+    const server = await startServer(t, { args });
+    const admin = await server.admin({ ca });
+    await admin.request('fill', { x: 0, y: 0, w: 1500, h: 1500 });
+    const raw = await openRaw(t, server, { ca });
+    await askAndHalfClose(server, raw, head('GET /pattern.rle'));
+    await admin.request('sync');
+    raw.socket.resume();
+    await raw.waitForClose();
+    const [, length, body] = /Content-Length: (\d+)[^]*?\r\n\r\n([^]*)/.exec(raw.received);
+    assert.equal(body.length, Number(length));
+  });
+
+  test(`over ${scheme}, requests in one write are all answered, though reading pauses`, async (t) => {
+    const server = await startServer(t, { args: [...args, ...UNLIMITED] });
+    const raw = await openWebSocket(t, server);
+    const toggles = Array.from({ length: 5000 }, (_, x) => frame({ type: 'toggle', id: x, x, y: 0 }));
+    raw.write(Buffer.concat(toggles));
+    await raw.waitFor(/"id":4999\b/);
+    assert.equal(raw.received.match(/"type":"ack"/g).length, toggles.length);
+  });
+}
