@@ -24,10 +24,11 @@ services:
     env_file:
       - { path: .env, required: false }
     environment:
+      LIFEBOARD_HOST: ${LIFEBOARD_HOST:-0.0.0.0,::}
       LIFEBOARD_PORT: ${LIFEBOARD_PORT:-8080}
       LIFEBOARD_PUBLIC_URL: ${LIFEBOARD_PUBLIC_URL:-${LIFEBOARD_DOMAIN:+https://${LIFEBOARD_DOMAIN}/}}
       # Caddy alone, since others can come through the published port from the network's gateway.
-      LIFEBOARD_TRUSTED_PROXY: ${LIFEBOARD_TRUSTED_PROXY:-172.29.83.2}
+      LIFEBOARD_TRUSTED_PROXY: ${LIFEBOARD_TRUSTED_PROXY:-172.29.83.2,fd6c:6966:6562::cadd}
     ports:
       # With a domain, the plain port is for this machine only.
       - ${LIFEBOARD_DOMAIN:+127.0.0.1:}${LIFEBOARD_PORT:-8080}:${LIFEBOARD_PORT:-8080}
@@ -52,12 +53,16 @@ services:
     networks:
       default:
         ipv4_address: 172.29.83.2
+        ipv6_address: fd6c:6966:6562::cadd
 
 networks:
   default:
+    # Without it, all IPv6 visitors would seem to come from the gateway. See compose.ipv4.yaml.
+    enable_ipv6: true
     ipam:
       config:
         - { subnet: 172.29.83.0/24, gateway: 172.29.83.1, ip_range: 172.29.83.128/25 }
+        - { subnet: "fd6c:6966:6562::/64" }
 
 volumes:
   board:

@@ -86,6 +86,18 @@ need_unpacked() (
     done
 )
 
+# need_conda FOLDER PACKAGE...: installs them from conda-forge into that folder, unless it is there.
+need_conda() {
+    [[ -e $1/installed ]] && return
+    command -v micromamba >/dev/null ||
+        fail "please install micromamba, which gets this from conda-forge, and try again: ${*:2}"
+    say "getting this with micromamba: ${*:2}"
+    rm -rf "$1"
+    quietly micromamba create --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" ||
+        fail "micromamba could not install: ${*:2}"
+    touch "$1/installed"
+}
+
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config
     libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev libpng-dev)
 
