@@ -1,4 +1,6 @@
 // Reads a command line and the environment by an option table.
+//
+// getopt_long() is not used because it takes "-5" for a flag and accepts any prefix of a name.
 #include "cli/options.h"
 
 #include "base/buffer.h"

@@ -26,18 +26,20 @@ add_custom_command(
 
 lifeboard_module(net
     SOURCES
+        acceptor.c
         client.c
         dial.c
         http.c
         ip.c
         listener.c
-        loop.c
         net.c
+        response.c
         routes.c
-        sockets.c
+        signals.c
+        socket.c
         tls.c
         url.c
-        waker.c
+        warnings.c
         websocket.c
         ${page_source}
     USES base hub protocol system

@@ -1,11 +1,11 @@
-// The other end: one connection to a server, on a libwebsockets loop of its own.
+// A client: one connection to a server, on a libwebsockets loop of its own.
 #include "net/client.h"
 
 #include "base/memory.h"
 #include "base/number.h"
 #include "net/dial.h"
+#include "net/signals.h"
 #include "net/tls.h"
-#include "net/waker.h"
 #include "system/clock.h"
 #include "system/limits.h"
 
@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <unistd.h>
 
 #define MAX_RECEIVED_BYTES GIB
 
@@ -32,7 +33,7 @@ struct Client {
     struct lws_context *context;
     struct lws *wsi; // NULL once it is gone
     SSL_CTX *tls;
-    Waker waker;
+    int signals; // a descriptor
 
     int64_t begun_ns;
     bool is_open;
@@ -203,8 +204,13 @@ static bool start_library(Client *client) {
     };
     lws_set_log_level(0, NULL);
     client->context = lws_create_context(&info);
-    return client->context &&
-           waker_attach(&client->waker, lws_get_vhost_by_name(client->context, "default"));
+    if (!client->context)
+        return false;
+    // A signal then ends lws_service(). The library closes what it adopts, so it gets a copy.
+    lws_sock_file_fd_type copy = {.filefd = dup(client->signals)};
+    return copy.filefd >= 0 &&
+           lws_adopt_descriptor_vhost(lws_get_vhost_by_name(client->context, "default"),
+                                      LWS_ADOPT_RAW_FILE_DESC, copy, NULL, NULL);
 }
 
 // With no method, it is a WebSocket.
@@ -244,7 +250,8 @@ static Client *create(const ClientConfig *config, const char *method, const char
     STAILQ_INIT(&client->outgoing);
     STAILQ_INIT(&client->incoming);
 
-    bool ok = waker_open(&client->waker, error);
+    client->signals = signals_open(error);
+    bool ok = client->signals >= 0;
     if (ok && config->url.secure) {
         client->tls =
             tls_make_client_context(config->url.host, config->pinned_cert, config->ca_file, error);
@@ -259,14 +266,12 @@ static Client *create(const ClientConfig *config, const char *method, const char
     return NULL;
 }
 
-static bool wait_for_news(Client *client, Error *error) {
+static bool run_once(Client *client, Error *error) {
     if (!client->failure.code && lws_service(client->context, 0) < 0)
         note_failure(client, "libwebsockets gave up");
-    News news;
-    waker_take_news(&client->waker, false, &news);
-    if (news.signal)
+    if (signals_take(client->signals))
         return error_set(error, ERROR_CANCELLED, "interrupted");
-    // What came before the failure is still good.
+    // Messages that came before the failure are still delivered.
     *error = client->failure;
     return !client->failure.code || !STAILQ_EMPTY(&client->incoming);
 }
@@ -285,7 +290,7 @@ bool client_get(const ClientConfig *config, const char *route, int *status, Buff
 Client *client_open(const ClientConfig *config, Error *error) {
     Client *client = create(config, NULL, "ws", error);
     while (client && !client->is_open) {
-        if (!wait_for_news(client, error)) {
+        if (!run_once(client, error)) {
             client_close(client);
             return NULL;
         }
@@ -299,8 +304,9 @@ void client_close(Client *client) {
     if (client->context)
         lws_context_destroy(client->context);
     SSL_CTX_free(client->tls);
-    waker_close(&client->waker);
-    waker_release_signals();
+    if (client->signals >= 0)
+        close(client->signals);
+    signals_restore();
     free_queue(&client->outgoing);
     free_queue(&client->incoming);
     buffer_free(&client->partial);
@@ -315,7 +321,7 @@ void client_send(Client *client, Buffer text) {
 
 bool client_receive(Client *client, Buffer *message, Error *error) {
     while (STAILQ_EMPTY(&client->incoming))
-        if (!wait_for_news(client, error))
+        if (!run_once(client, error))
             return false;
     *message = dequeue(&client->incoming);
     return true;

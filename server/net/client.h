@@ -1,4 +1,4 @@
-// The other end: one connection to a server, used a step at a time.
+// A client: one connection to a server, used a step at a time.
 #pragma once
 
 #include "net/url.h"
@@ -15,7 +15,7 @@ typedef struct ClientConfig {
 bool client_get(const ClientConfig *config, const char *route, int *status, Buffer *body,
                 Error *error);
 
-// Opens the WebSocket. Until it is closed, SIGINT and SIGTERM end no more than a client_receive().
+// Opens the WebSocket. Until it is closed, SIGINT and SIGTERM only interrupt client_receive().
 Client *client_open(const ClientConfig *config, Error *error);
 void client_close(Client *client);
 

@@ -1,4 +1,5 @@
-// A trial connection. libwebsockets reports a failed one without its cause.
+// A trial connection. libwebsockets does not say why a connection failed, and cannot be handed a
+// socket that is already connected.
 #include "net/dial.h"
 
 #include <errno.h>

@@ -1,168 +1,270 @@
-// HTTP/1.1 on one socket: the request's headers, and a response that leaves in pieces.
+// HTTP/1.1 connections: their limits and timeouts, and one request at a time on each.
 #include "net/http.h"
 
+#include "base/map.h"
 #include "base/memory.h"
-#include "base/number.h"
+#include "system/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
+#include <unistd.h>
 
-struct Response {
-    bool is_head;
-    Buffer head; // empty until it is answered
-    Buffer owned;
-    const char *body;
-    size_t body_length;
-    size_t sent; // of the head and the body together
+// A connection that has been idle for so long may be evicted.
+#define EVICTABLE_NS (2 * SECOND_NS)
+
+enum {
+    EVICTIONS_AT_ONCE = 32,
 };
 
-bool http_read_header(const Socket *socket, enum lws_token_indexes header, char *text,
-                      size_t size) {
-    int length = lws_hdr_copy(socket->wsi, text, (int)size, header);
-    if (length <= 0)
-        text[0] = '\0';
-    return length >= 0;
+struct HttpConnection {
+    HttpServer *server;
+    Socket *socket;
+    Address peer;
+    TAILQ_ENTRY(HttpConnection) link;
+    int64_t active_ns; // its last request or write
+    bool awaits_answer, is_head;
+    Response *response; // the one being written, or NULL
+};
+
+struct HttpServer {
+    const NetConfig *config;
+    SocketSet *sockets;
+    Warnings *warnings;
+    RequestHandler requests;
+    UpgradeHandler upgrades;
+
+    TAILQ_HEAD(, HttpConnection) connections; // longest idle first
+    Map per_address;                          // address group to size_t
+    HttpStats stats;
+    bool warned_of_proxy;
+};
+
+HttpServer *http_create(const NetConfig *config, SocketSet *sockets, Warnings *warnings,
+                        RequestHandler requests, UpgradeHandler upgrades) {
+    HttpServer *server = memory_alloc(sizeof *server);
+    *server = (HttpServer){
+        .config = config,
+        .sockets = sockets,
+        .warnings = warnings,
+        .requests = requests,
+        .upgrades = upgrades,
+        .per_address = map_make(sizeof(Address)),
+    };
+    TAILQ_INIT(&server->connections);
+    return server;
 }
 
-Address http_client_address(const Socket *socket) {
-    Net *net = socket->net;
+void http_destroy(HttpServer *server) {
+    map_free(&server->per_address);
+    free(server);
+}
+
+HttpStats http_stats(const HttpServer *server) {
+    return server->stats;
+}
+
+const HttpServer *http_server_of(const HttpConnection *connection) {
+    return connection->server;
+}
+
+// Returns how many connections the address then has.
+static size_t count_address(HttpServer *server, Address peer, int change) {
+    Address group = address_group(peer);
+    size_t *count = map_get(&server->per_address, &group);
+    if (!count) {
+        count = memory_alloc(sizeof *count);
+        map_put(&server->per_address, &group, count);
+    }
+    size_t result = *count += (size_t)change;
+    if (result == 0)
+        free(map_remove(&server->per_address, &group));
+    return result;
+}
+
+static bool address_has_room(HttpServer *server, Address peer) {
+    const NetConfig *config = server->config;
+    if (config->max_per_address == 0 || ip_in_ranges(peer, config->proxies, config->proxy_count))
+        return true;
+    size_t count = count_address(server, peer, 0);
+    return count < MIN_HTTP_SOCKETS_PER_ADDRESS ||
+           count < config->max_per_address * HTTP_SOCKETS_PER_CLIENT;
+}
+
+// Notes that the connection did something, and gives it so long for the next thing.
+static void extend(HttpConnection *connection, int64_t timeout_ns) {
+    HttpServer *server = connection->server;
+    connection->active_ns = clock_now_ns(&server->config->clock);
+    socket_set_timeout(connection->socket, timeout_ns);
+    TAILQ_REMOVE(&server->connections, connection, link);
+    TAILQ_INSERT_TAIL(&server->connections, connection, link);
+}
+
+bool http_read_header(const HttpConnection *connection, Header header, char *text, size_t size) {
+    return socket_read_header(connection->socket, header, text, size);
+}
+
+Address http_client_address(const HttpConnection *connection) {
+    HttpServer *server = connection->server;
+    const NetConfig *config = server->config;
     // It holds all the headers there can be, so a long one cannot hide the proxy's own entry.
     char forwarded[MAX_HEADER_BYTES + KIB];
-    http_read_header(socket, WSI_TOKEN_X_FORWARDED_FOR, forwarded, sizeof forwarded);
-    if (forwarded[0] && net->config.proxy_count == 0 && !net->warned_of_proxy) {
+    http_read_header(connection, HEADER_X_FORWARDED_FOR, forwarded, sizeof forwarded);
+    if (forwarded[0] && config->proxy_count == 0 && !server->warned_of_proxy) {
         char peer[ADDRESS_TEXT_SIZE];
-        address_format(socket->peer, peer);
-        log_write(&net->config.log, LOG_LEVEL_WARNING,
+        address_format(connection->peer, peer);
+        log_write(&config->log, LOG_LEVEL_WARNING,
                   "ignoring X-Forwarded-For from %s; if that is your proxy, use --trusted-proxy, "
                   "or everyone behind it shares one address's limits and bans",
                   peer);
-        net->warned_of_proxy = true;
+        server->warned_of_proxy = true;
     }
-    return ip_follow_proxies(socket->peer, forwarded, net->config.proxies, net->config.proxy_count);
+    return ip_follow_proxies(connection->peer, forwarded, config->proxies, config->proxy_count);
 }
 
-static void write_head(Buffer *head, const Answer *answer, size_t body_length) {
-    static const struct {
-        int status;
-        const char *phrase, *headers;
-    } statuses[] = {
-        {200, "OK", ""},
-        {304, "Not Modified", ""},
-        {400, "Bad Request", ""},
-        {401, "Unauthorized", "WWW-Authenticate: Bearer\r\n"},
-        {403, "Forbidden", ""},
-        {404, "Not Found", ""},
-        {405, "Method Not Allowed", "Allow: GET, HEAD\r\n"},
-        {413, "Content Too Large", ""},
-        {426, "Upgrade Required", "Upgrade: websocket\r\n"},
-        {429, "Too Many Requests", "Retry-After: 10\r\n"},
-        {503, "Service Unavailable", "Retry-After: 10\r\n"},
-    };
-    size_t i = 0;
-    while (i + 1 < ARRAY_LENGTH(statuses) && statuses[i].status != answer->status)
-        i++;
-    buffer_printf(head, "HTTP/1.1 %d %s\r\n%s", statuses[i].status, statuses[i].phrase,
-                  statuses[i].headers);
-    buffer_printf(head, "Content-Type: %s\r\n",
-                  answer->type ? answer->type : "text/plain; charset=utf-8");
-    if (!answer->unknown_length)
-        buffer_printf(head, "Content-Length: %zu\r\n", body_length);
-    buffer_append_text(head, answer->headers ? answer->headers : "Cache-Control: no-store\r\n");
-    buffer_append_text(head, "X-Content-Type-Options: nosniff\r\n\r\n");
+static void await_reader(HttpConnection *connection) {
+    extend(connection, connection->server->config->http_timeout_ns * STALLED_RESPONSE_TIMEOUTS);
+    socket_want_write(connection->socket);
 }
 
-bool http_refuse(Socket *socket, int status, const char *message) {
-    Buffer text = {0};
-    write_head(&text, &(Answer){.status = status, .headers = "Connection: close\r\n"},
-               strlen(message) + 1);
-    if (!lws_hdr_total_length(socket->wsi, WSI_TOKEN_HEAD_URI))
-        buffer_printf(&text, "%s\n", message);
-    memcpy(socket->net->output + LWS_PRE, text.data, text.length);
-    socket_write(socket, text.length, LWS_WRITE_HTTP);
-    buffer_free(&text);
+void http_answer(HttpConnection *connection, const Answer *answer) {
+    connection->awaits_answer = false;
+    connection->response = response_create(answer, connection->is_head);
+    connection->server->stats.download_bytes += response_owned_bytes(connection->response);
+    await_reader(connection);
+}
+
+void http_answer_text(HttpConnection *connection, int status, const char *message) {
+    Buffer line = {0};
+    buffer_printf(&line, "%s\n", message);
+    http_answer(connection, &(Answer){.status = status, .owned = &line});
+}
+
+bool http_refuse(HttpConnection *connection, int status, const char *message) {
+    Socket *socket = connection->socket;
+    Buffer line = {0};
+    buffer_printf(&line, "%s\n", message);
+    Answer answer = {.status = status, .headers = "Connection: close\r\n", .owned = &line};
+    Response *response = response_create(&answer, socket_has_header(socket, HEADER_HEAD_PATH));
+    socket_write_http(socket, response_take(response, socket_output(socket)));
+    response_destroy(response);
     return false;
 }
 
-void http_begin(Socket *socket, bool is_head, int64_t timeout_ns) {
-    http_abandon(socket);
-    socket->response = memory_alloc(sizeof *socket->response);
-    socket->response->is_head = is_head;
-    socket_extend(socket, timeout_ns);
+static void free_response(HttpConnection *connection) {
+    connection->server->stats.download_bytes -= response_owned_bytes(connection->response);
+    response_destroy(connection->response);
+    connection->response = NULL;
 }
 
-static void await_reader(Socket *socket) {
-    socket_extend(socket, socket->net->config.http_timeout_ns * STALLED_RESPONSE_TIMEOUTS);
-    loop_serve_soon(socket);
+// The library does not reliably find where a body ends, so none is accepted.
+static bool has_body(const Socket *socket) {
+    char length[8];
+    return socket_has_header(socket, HEADER_TRANSFER_ENCODING) ||
+           !socket_read_header(socket, HEADER_CONTENT_LENGTH, length, sizeof length) ||
+           (length[0] && strcmp(length, "0") != 0);
 }
 
-void http_answer(Socket *socket, const Answer *answer) {
-    Response *response = socket->response;
-    response->body = answer->bytes;
-    response->body_length = answer->length;
-    if (answer->owned) {
-        response->owned = *answer->owned;
-        *answer->owned = (Buffer){0};
-        response->body = response->owned.data;
-        response->body_length = response->owned.length;
-        socket->net->download_bytes += response->owned.length;
-    }
-    write_head(&response->head, answer, response->body_length);
-    if (response->is_head)
-        response->body_length = 0;
-    await_reader(socket);
+static bool on_request(void *owner, const char *path) {
+    HttpConnection *connection = owner;
+    connection->is_head = socket_has_header(connection->socket, HEADER_HEAD_PATH);
+    if (!connection->is_head && !socket_has_header(connection->socket, HEADER_GET_PATH))
+        return http_refuse(connection, 405, "only GET and HEAD are served");
+    if (has_body(connection->socket))
+        return http_refuse(connection, 400, "no request takes a body");
+
+    connection->awaits_answer = true;
+    socket_pause_reading(connection->socket, true);
+    extend(connection, EXPORT_TIMEOUT_NS);
+    const RequestHandler *requests = &connection->server->requests;
+    requests->handle(requests->context, connection, path, connection->is_head);
+    return true;
 }
 
-void http_answer_text(Socket *socket, int status, const char *message) {
-    Buffer line = {0};
-    buffer_printf(&line, "%s\n", message);
-    http_answer(socket, &(Answer){.status = status, .owned = &line});
-}
-
-// The head is short, so it all goes with the first piece.
-static size_t next_piece(Response *response, unsigned char *bytes) {
-    size_t length = 0;
-    if (response->sent == 0) {
-        memcpy(bytes, response->head.data, response->head.length);
-        length = response->sent = response->head.length;
-    }
-    size_t start = response->sent - response->head.length;
-    size_t count = number_min(response->body_length - start, FRAGMENT_BYTES - length);
-    if (count > 0)
-        memcpy(bytes + length, response->body + start, count);
-    response->sent += count;
-    return length + count;
-}
-
-static bool has_unsent(const Response *response) {
-    return response && response->sent < response->head.length + response->body_length;
-}
-
-bool http_write(Socket *socket) {
-    if (!socket || !socket->response || socket->response->head.length == 0)
-        return true;
-    unsigned char *bytes = socket->net->output + LWS_PRE;
-    if (has_unsent(socket->response) &&
-        !socket_write(socket, next_piece(socket->response, bytes), LWS_WRITE_HTTP))
+static bool on_writable(void *owner) {
+    HttpConnection *connection = owner;
+    Socket *socket = connection->socket;
+    size_t length = response_take(connection->response, socket_output(socket));
+    if (length > 0 && !socket_write_http(socket, length))
         return false;
-    await_reader(socket);
-    if (has_unsent(socket->response) || lws_partial_buffered(socket->wsi))
+    if (!response_is_taken(connection->response) || !socket_is_flushed(socket)) {
+        await_reader(connection);
         return true;
-
-    http_abandon(socket);
-    socket_extend(socket, socket->net->config.http_timeout_ns);
-    socket->has_input = true; // the library may hold the next request
-    return lws_http_transaction_completed(socket->wsi) == 0;
+    }
+    free_response(connection);
+    socket_pause_reading(socket, false);
+    extend(connection, connection->server->config->http_timeout_ns);
+    return socket_end_response(socket);
 }
 
-void http_abandon(Socket *socket) {
-    Response *response = socket->response;
-    if (!response)
+static void on_timeout(void *owner) {
+    socket_drop(((HttpConnection *)owner)->socket);
+}
+
+static void free_connection(void *owner) {
+    HttpConnection *connection = owner;
+    HttpServer *server = connection->server;
+    if (connection->awaits_answer)
+        server->requests.cancel(server->requests.context, connection);
+    if (connection->response)
+        free_response(connection);
+    TAILQ_REMOVE(&server->connections, connection, link);
+    server->stats.connections--;
+    count_address(server, connection->peer, -1);
+    free(connection);
+}
+
+static bool confirm_upgrade(void *owner) {
+    const UpgradeHandler *upgrades = &((HttpConnection *)owner)->server->upgrades;
+    return upgrades->confirm(upgrades->context, owner);
+}
+
+static void on_upgrade(void *owner) {
+    HttpConnection *connection = owner;
+    const UpgradeHandler *upgrades = &connection->server->upgrades;
+    upgrades->open(upgrades->context, connection->socket, http_client_address(connection));
+    free_connection(connection);
+}
+
+static const SocketHandler socket_handler = {
+    .requested = on_request,
+    .confirm_upgrade = confirm_upgrade,
+    .upgraded = on_upgrade,
+    .writable = on_writable,
+    .timed_out = on_timeout,
+    .closed = free_connection,
+};
+
+void http_adopt(HttpServer *server, int descriptor, Address peer) {
+    if (!address_has_room(server, peer)) {
+        char text[ADDRESS_TEXT_SIZE];
+        address_format(peer, text);
+        warnings_write(server->warnings,
+                       "%s has too many HTTP connections; if it is a proxy, use --trusted-proxy",
+                       text);
+        server->stats.dropped++;
+        close(descriptor);
         return;
-    if (response->head.length == 0)
-        hub_cancel_export(socket->net->hub, socket);
-    socket->net->download_bytes -= response->owned.length;
-    buffer_free(&response->head);
-    buffer_free(&response->owned);
-    free(response);
-    socket->response = NULL;
+    }
+    Socket *socket = socket_adopt(server->sockets, descriptor);
+    if (!socket)
+        return;
+
+    HttpConnection *connection = memory_alloc(sizeof *connection);
+    *connection = (HttpConnection){.server = server, .socket = socket, .peer = peer};
+    socket_set_handler(socket, &socket_handler, connection);
+    TAILQ_INSERT_TAIL(&server->connections, connection, link);
+    server->stats.connections++;
+    count_address(server, peer, +1);
+    extend(connection, server->config->http_timeout_ns);
+}
+
+void http_evict_idle(HttpServer *server) {
+    int64_t before_ns = clock_now_ns(&server->config->clock) - EVICTABLE_NS;
+    HttpConnection *oldest = TAILQ_FIRST(&server->connections);
+    for (int i = 0; i < EVICTIONS_AT_ONCE && oldest && oldest->active_ns < before_ns; i++) {
+        server->stats.dropped++;
+        socket_drop(oldest->socket);
+        oldest = TAILQ_NEXT(oldest, link);
+    }
 }

@@ -1,37 +1,59 @@
-// HTTP/1.1 on one socket: the request's headers, and a response that leaves in pieces.
+// HTTP/1.1 connections: their limits and timeouts, and one request at a time on each.
 #pragma once
 
-#include "net/private.h"
+#include "net/config.h"
+#include "net/response.h"
+#include "net/socket.h"
+#include "net/warnings.h"
 
-// Copies a header, or "" if it is absent. False if it does not fit. Headers last only as long as
-// the callback that announces the request.
-bool http_read_header(const Socket *socket, enum lws_token_indexes header, char *text, size_t size);
+typedef struct HttpServer HttpServer;
+typedef struct HttpConnection HttpConnection;
 
-// The peer, or whom it speaks for if it is a trusted proxy.
-Address http_client_address(const Socket *socket);
+typedef struct RequestHandler {
+    void *context;
+    // A GET or HEAD. It calls http_answer(), now or later.
+    void (*handle)(void *context, HttpConnection *connection, const char *path, bool is_head);
+    // The connection is closing, and its request has not been answered.
+    void (*cancel)(void *context, HttpConnection *connection);
+} RequestHandler;
 
-// Answers at once, and returns false so that the socket is closed.
-bool http_refuse(Socket *socket, int status, const char *message);
+typedef struct UpgradeHandler {
+    void *context;
+    // Returns true, or else the result of http_refuse().
+    bool (*confirm)(void *context, HttpConnection *connection);
+    // Takes the socket over, which is now a WebSocket.
+    void (*open)(void *context, Socket *socket, Address client);
+} UpgradeHandler;
 
-typedef struct Answer {
-    int status;
-    const char *type;    // of the body; plain text if NULL
-    const char *headers; // more of them, each with its line ending, or NULL
-    bool unknown_length; // for HEAD and 304
+typedef struct HttpStats {
+    size_t connections;
+    int64_t dropped;       // for lack of room
+    size_t download_bytes; // held for responses
+} HttpStats;
 
-    // The body is either of these. The response takes `owned` over.
-    const void *bytes;
-    size_t length;
-    Buffer *owned;
-} Answer;
+// What it is given outlives it.
+HttpServer *http_create(const NetConfig *config, SocketSet *sockets, Warnings *warnings,
+                        RequestHandler requests, UpgradeHandler upgrades);
+// Every socket has been closed by now.
+void http_destroy(HttpServer *server);
+HttpStats http_stats(const HttpServer *server);
 
-// Begins the response to a GET or HEAD. Its answer may come later, within `timeout_ns`.
-void http_begin(Socket *socket, bool is_head, int64_t timeout_ns);
-void http_answer(Socket *socket, const Answer *answer);
+// Takes over a descriptor that was just accepted. It is closed if its address has too many.
+void http_adopt(HttpServer *server, int descriptor, Address peer);
+// Drops some of the connections that have been idle longest.
+void http_evict_idle(HttpServer *server);
+
+const HttpServer *http_server_of(const HttpConnection *connection);
+
+// These two work only during handle() and confirm().
+
+// Copies a header, or "" if it is absent. False if it does not fit.
+bool http_read_header(const HttpConnection *connection, Header header, char *text, size_t size);
+// The peer's address, or the forwarded one if the peer is a trusted proxy.
+Address http_client_address(const HttpConnection *connection);
+
+void http_answer(HttpConnection *connection, const Answer *answer);
 // Answers with one line of text.
-void http_answer_text(Socket *socket, int status, const char *message);
-
-// Writes the next piece. False to have the socket closed.
-bool http_write(Socket *socket);
-// Frees the response under way, if there is one.
-void http_abandon(Socket *socket);
+void http_answer_text(HttpConnection *connection, int status, const char *message);
+// Answers at once, and returns false so that the socket is closed.
+bool http_refuse(HttpConnection *connection, int status, const char *message);

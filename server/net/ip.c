@@ -1,4 +1,4 @@
-// IP addresses and ranges of them, and whom a proxy speaks for.
+// IP addresses and ranges of them, and the client addresses that proxies forward.
 #include "net/ip.h"
 
 #include <arpa/inet.h>

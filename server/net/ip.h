@@ -1,4 +1,4 @@
-// IP addresses and ranges of them, and whom a proxy speaks for.
+// IP addresses and ranges of them, and the client addresses that proxies forward.
 #pragma once
 
 #include "base/error.h"
@@ -18,7 +18,7 @@ bool ip_is_loopback(Address address);
 bool ip_parse_range(const char *text, IpRange *range, Error *error);
 bool ip_in_ranges(Address address, const IpRange *ranges, size_t count);
 
-// Walks X-Forwarded-For back from the peer for as long as each hop is a trusted proxy. Whatever
-// lies further left, the client may have made up.
+// Walks X-Forwarded-For back from the peer for as long as each hop is a trusted proxy. The client
+// may have forged the entries further left.
 Address ip_follow_proxies(Address peer, const char *forwarded_for, const IpRange *proxies,
                           size_t count);

@@ -45,7 +45,7 @@ static int listen_on(Listener *listener, const struct addrinfo *info) {
 
     const int on = 1;
     setsockopt(listening, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    // Someone who has yet to speak waits in the kernel, and takes no socket of ours.
+    // A client that has sent nothing yet waits in the kernel, and takes no socket of ours.
     setsockopt(listening, IPPROTO_TCP, TCP_DEFER_ACCEPT, &(int){SILENT_SECONDS}, sizeof(int));
     if (info->ai_family == AF_INET6)
         setsockopt(listening, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on);

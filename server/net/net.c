@@ -1,84 +1,46 @@
-// Sets libwebsockets up, and hands its callbacks to the files that deal with them.
-#include "net/private.h"
+// Puts the transport together, and runs the network thread's loop.
+#include "net/net.h"
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "net/http.h"
+#include "net/acceptor.h"
+#include "net/routes.h"
+#include "net/signals.h"
+#include "net/tls.h"
+#include "net/websocket.h"
+#include "system/limits.h"
 #include "system/machine.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
-static int dispatch(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
-                    size_t length) {
-    if (reason == LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS) {
-        Net *net = lws_context_user(lws_get_context(wsi));
-        certificate_install(&net->certificate, user);
-        return 0;
-    }
+// The places of the descriptors that the loop polls.
+enum {
+    POLLED_SOCKETS,
+    POLLED_NOTICES,
+    POLLED_SIGNALS,
+    POLLED_LISTENERS,
+};
 
-    // For other reasons than these, `wsi` may be only a stand-in.
-    switch (reason) {
-    case LWS_CALLBACK_HTTP:
-        return routes_answer(lws_get_opaque_user_data(wsi), in) ? 0 : -1;
-    case LWS_CALLBACK_HTTP_WRITEABLE:
-        return http_write(lws_get_opaque_user_data(wsi)) ? 0 : -1;
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        return websocket_confirm(lws_get_opaque_user_data(wsi), in) ? 0 : -1;
-    case LWS_CALLBACK_ESTABLISHED:
-        return websocket_open(lws_get_opaque_user_data(wsi)) ? 0 : -1;
-    case LWS_CALLBACK_SERVER_WRITEABLE:
-        return websocket_write(lws_get_opaque_user_data(wsi)) ? 0 : -1;
-    case LWS_CALLBACK_RECEIVE:
-        websocket_receive(lws_get_opaque_user_data(wsi), in, length);
-        return 0;
-    case LWS_CALLBACK_RECEIVE_PONG:
-        ((Socket *)lws_get_opaque_user_data(wsi))->unanswered_pings = 0;
-        return 0;
-    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
-        loop_begin_closing(lws_get_opaque_user_data(wsi));
-        return 0;
-    case LWS_CALLBACK_WSI_DESTROY:
-        // The one callback that comes exactly once, however far the socket got.
-        if (lws_get_opaque_user_data(wsi))
-            socket_free(lws_get_opaque_user_data(wsi));
-        return 0;
-    default:
-        return 0;
-    }
-}
+struct Net {
+    NetConfig config;
+    int signals;
+    int notices; // an eventfd
+    Warnings *warnings;
+    Certificate *certificate; // or NULL
+    SocketSet *sockets;
 
-// The library's pings are off: it keeps a timer for each in a sorted list, which is too slow for
-// thousands. sockets_sweep() sends ours.
-static const lws_retry_bo_t no_pings = {.secs_since_valid_hangup = 0};
-
-static bool start_library(Net *net) {
-    net->protocols[0] = (struct lws_protocols){
-        .name = "lifeboard",
-        .callback = dispatch,
-        // Version 4.3.3 hangs up if a TLS record, of up to 16 KiB, takes ten reads.
-        .rx_buffer_size = net->config.tls_cert ? 2 * SOCKET_READ_BYTES : SOCKET_READ_BYTES,
-        .tx_packet_size = FRAGMENT_BYTES,
-    };
-    struct lws_context_creation_info info = {
-        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
-        .user = net,
-        .protocols = net->protocols,
-        .port = CONTEXT_PORT_NO_LISTEN_SERVER, // listener.c says why
-        .uid = -1,
-        .gid = -1,
-        .alpn = "http/1.1", // WebSockets over HTTP/2 would skip websocket_confirm()
-        .max_http_header_data = MAX_HEADER_BYTES,
-        .retry_and_idle_policy = &no_pings,
-    };
-    if (net->config.tls_cert)
-        info.options |=
-            LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
-
-    lws_set_log_level(0, NULL);
-    net->context = lws_create_context(&info);
-    net->vhost = net->context ? lws_create_vhost(net->context, &info) : NULL;
-    return net->vhost && lws_service(net->context, -1) >= 0; // which ends its start-up
-}
+    // During net_run().
+    Hub *hub;
+    WebSocketServer *websockets;
+    HttpServer *http;
+    Acceptor *acceptor;
+    bool stopping;
+};
 
 Capacity net_reserve_descriptors(size_t max_clients) {
     size_t wanted = max_clients + MAX_HTTP_SOCKETS + RESERVED_DESCRIPTORS;
@@ -92,21 +54,34 @@ Capacity net_reserve_descriptors(size_t max_clients) {
     return (Capacity){.clients = (size_t)clients, .http_sockets = (size_t)(sockets - clients)};
 }
 
+// How closely the timeouts are kept.
+static int64_t sweep_interval_ns(const NetConfig *config) {
+    return number_min(number_min(config->http_timeout_ns, config->ping_interval_ns) / 4, SECOND_NS);
+}
+
+static bool open_parts(Net *net, Error *error) {
+    const NetConfig *config = &net->config;
+    net->notices = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    if (net->notices < 0)
+        return error_set(error, ERROR_STORAGE, "cannot wait for events: %s", strerror(errno));
+    net->signals = signals_open(error);
+    if (net->signals < 0)
+        return false;
+    if (config->tls_cert) {
+        net->certificate = certificate_open(config->tls_cert, config->tls_key, error);
+        if (!net->certificate)
+            return false;
+    }
+    net->sockets =
+        sockets_create(net->certificate, config->clock, sweep_interval_ns(config), error);
+    return net->sockets;
+}
+
 Net *net_create(const NetConfig *config, Error *error) {
     Net *net = memory_alloc(sizeof *net);
-    net->config = *config;
-    net->certificate = (Certificate){.cert_path = config->tls_cert, .key_path = config->tls_key};
-    net->http_per_address = map_make(sizeof(Address));
-    net->sweep_at_ns = NEVER_NS;
-    TAILQ_INIT(&net->ready);
-    TAILQ_INIT(&net->http_sockets);
-    TAILQ_INIT(&net->websockets);
-
-    bool ok =
-        waker_open(&net->waker, error) &&
-        (!config->tls_cert || certificate_load(&net->certificate, error)) &&
-        (start_library(net) || error_set(error, ERROR_STORAGE, "libwebsockets did not start"));
-    if (ok)
+    *net = (Net){.config = *config, .signals = -1, .notices = -1};
+    net->warnings = warnings_create(config->log, config->clock);
+    if (open_parts(net, error))
         return net;
     net_destroy(net);
     return NULL;
@@ -115,11 +90,13 @@ Net *net_create(const NetConfig *config, Error *error) {
 void net_destroy(Net *net) {
     if (!net)
         return;
-    if (net->context)
-        lws_context_destroy(net->context);
-    certificate_free(&net->certificate);
-    waker_close(&net->waker);
-    map_free(&net->http_per_address);
+    sockets_destroy(net->sockets);
+    certificate_close(net->certificate);
+    warnings_destroy(net->warnings);
+    if (net->signals >= 0)
+        close(net->signals);
+    if (net->notices >= 0)
+        close(net->notices);
     free(net);
 }
 
@@ -134,10 +111,86 @@ const Transport *net_transport(void) {
 }
 
 void net_notify(void *net) {
-    waker_notify(&((Net *)net)->waker);
+    eventfd_write(((Net *)net)->notices, 1);
 }
 
-bool net_may_warn(Net *net) {
-    Rate rate = {.per_second = 0.1, .burst = 10};
-    return bucket_take(&net->warnings, rate, 1, net_now_ns(net));
+static int64_t now_ns(const Net *net) {
+    return clock_now_ns(&net->config.clock);
+}
+
+// Waits for an event, a deadline or `limit_ns`, and returns how many descriptors it polled.
+static size_t wait_for_events(const Net *net, int64_t limit_ns, struct pollfd *polled) {
+    polled[POLLED_SOCKETS] = (struct pollfd){sockets_descriptor(net->sockets), POLLIN, 0};
+    polled[POLLED_NOTICES] = (struct pollfd){net->notices, POLLIN, 0};
+    polled[POLLED_SIGNALS] = (struct pollfd){net->signals, POLLIN, 0};
+    size_t count = POLLED_LISTENERS;
+
+    int64_t start_ns = now_ns(net);
+    int64_t due_ns = number_min(hub_deadline_ns(net->hub), sockets_deadline_ns(net->sockets));
+    int64_t resume_ns = net->stopping ? NEVER_NS : acceptor_resume_ns(net->acceptor);
+    if (resume_ns > start_ns)
+        due_ns = number_min(due_ns, resume_ns);
+    else
+        for (size_t i = 0; i < net->config.listener->count; i++)
+            polled[count++] = (struct pollfd){net->config.listener->sockets[i], POLLIN, 0};
+
+    int64_t wait_ns = number_max(number_min(due_ns, limit_ns), start_ns) - start_ns;
+    ppoll(polled, count, &(struct timespec){wait_ns / SECOND_NS, wait_ns % SECOND_NS}, NULL);
+    return count;
+}
+
+static void accept_connections(Net *net, int listening) {
+    Error error;
+    if (net->certificate && !certificate_refresh(net->certificate, &error))
+        warnings_write(net->warnings, "keeping the old certificate: %s", error.message);
+    acceptor_accept(net->acceptor, listening);
+}
+
+static void run_once(Net *net, int64_t limit_ns) {
+    struct pollfd polled[POLLED_LISTENERS + MAX_LISTENING_SOCKETS];
+    size_t count = wait_for_events(net, limit_ns, polled);
+    if (polled[POLLED_SOCKETS].revents)
+        sockets_poll(net->sockets);
+    for (size_t i = POLLED_LISTENERS; i < count; i++)
+        if (polled[i].revents)
+            accept_connections(net, polled[i].fd);
+
+    bool notified =
+        polled[POLLED_NOTICES].revents && eventfd_read(net->notices, &(eventfd_t){0}) == 0;
+    if (notified || now_ns(net) >= hub_deadline_ns(net->hub))
+        hub_work(net->hub);
+    sockets_serve(net->sockets);
+
+    int signal = polled[POLLED_SIGNALS].revents ? signals_take(net->signals) : 0;
+    if (signal && !net->stopping) {
+        log_write(&net->config.log, LOG_LEVEL_INFO, "stopping: %s", strsignal(signal));
+        net->stopping = true;
+    }
+}
+
+static void close_connections(Net *net) {
+    websockets_shut_down(net->websockets);
+    int64_t end_ns = now_ns(net) + GOODBYE_NS;
+    while (websockets_count(net->websockets) > 0 && now_ns(net) < end_ns)
+        run_once(net, end_ns);
+    // This drops the rest, while the hub is still there to be told.
+    sockets_destroy(net->sockets);
+    net->sockets = NULL;
+}
+
+void net_run(Net *net, Hub *hub) {
+    const NetConfig *config = &net->config;
+    net->hub = hub;
+    net->websockets = websockets_create(config, hub, net->warnings);
+    net->http = http_create(config, net->sockets, net->warnings, routes_handler(hub),
+                            websockets_handler(net->websockets));
+    net->acceptor = acceptor_create(config, net->http, net->warnings, sweep_interval_ns(config));
+
+    while (!net->stopping)
+        run_once(net, NEVER_NS);
+    close_connections(net);
+
+    acceptor_destroy(net->acceptor);
+    http_destroy(net->http);
+    websockets_destroy(net->websockets);
 }

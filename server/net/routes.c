@@ -1,10 +1,12 @@
 // What each URL answers.
-#include "net/http.h"
+#include "net/routes.h"
 
 #include "base/memory.h"
 #include "net/page.h"
+#include "system/limits.h"
 #include "system/machine.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,52 +15,52 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "                \
     "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'"
 
-static void answer_error(Socket *socket, const Error *error) {
+static void answer_error(HttpConnection *connection, const Error *error) {
     int status = error->code == ERROR_FORBIDDEN      ? 401
                  : error->code == ERROR_RATE_LIMITED ? 429
                  : error->code == ERROR_TOO_LARGE    ? 413
                                                      : 503;
-    http_answer_text(socket, status, error->message);
+    http_answer_text(connection, status, error->message);
 }
 
-// If they may not view the board, it answers.
-static bool authorize(Socket *socket, Role *role) {
+// Answers with the refusal if the client may not view the board.
+static bool authorize(Hub *hub, HttpConnection *connection, Role *role) {
     static const char scheme[] = "Bearer ";
     char header[MAX_HEADER_BYTES];
     const char *token = NULL;
-    if (http_read_header(socket, WSI_TOKEN_HTTP_AUTHORIZATION, header, sizeof header) &&
+    if (http_read_header(connection, HEADER_AUTHORIZATION, header, sizeof header) &&
         strncasecmp(header, scheme, strlen(scheme)) == 0)
         token = header + strlen(scheme) + strspn(header + strlen(scheme), " ");
 
     Error error;
-    if (hub_authorize(socket->net->hub, http_client_address(socket), token, role, &error))
+    if (hub_authorize(hub, http_client_address(connection), token, role, &error))
         return true;
-    answer_error(socket, &error);
+    answer_error(connection, &error);
     return false;
 }
 
-static void answer_health(Socket *socket) {
+static void answer_health(Hub *hub, HttpConnection *connection) {
     Error error;
-    if (hub_is_healthy(socket->net->hub, &error))
-        http_answer_text(socket, 200, "ok");
+    if (hub_is_healthy(hub, &error))
+        http_answer_text(connection, 200, "ok");
     else
-        http_answer_text(socket, 503, error.message);
+        http_answer_text(connection, 503, error.message);
 }
 
-static void answer_metrics(Socket *socket) {
+static void answer_metrics(Hub *hub, HttpConnection *connection) {
     Role role;
-    if (!authorize(socket, &role))
+    if (!authorize(hub, connection, &role))
         return;
-    const Net *net = socket->net;
+    HttpStats stats = http_stats(http_server_of(connection));
     ProcessUsage usage = machine_process_usage();
     const struct {
         const char *name, *type, *help;
         double value;
     } metrics[] = {
         {"lifeboard_http_connections", "gauge", "Open connections that are not WebSockets.",
-         (double)net->http_count},
+         (double)stats.connections},
         {"lifeboard_http_dropped_total", "counter", "HTTP connections dropped for lack of room.",
-         (double)net->http_dropped},
+         (double)stats.dropped},
         {"process_cpu_seconds_total", "counter", "Processor time used.", usage.cpu_seconds},
         {"process_resident_memory_bytes", "gauge", "Resident memory.",
          (double)usage.resident_bytes},
@@ -67,42 +69,42 @@ static void answer_metrics(Socket *socket) {
     };
 
     Buffer text = {0};
-    hub_write_metrics(net->hub, &text);
+    hub_write_metrics(hub, &text);
     for (size_t i = 0; i < ARRAY_LENGTH(metrics); i++) {
         const char *name = metrics[i].name;
         buffer_printf(&text, "# HELP %s %s\n# TYPE %s %s\n%s %.15g\n", name, metrics[i].help, name,
                       metrics[i].type, name, metrics[i].value);
     }
-    http_answer(socket, &(Answer){.status = 200,
-                                  .type = "text/plain; version=0.0.4; charset=utf-8",
-                                  .owned = &text});
+    http_answer(connection, &(Answer){.status = 200,
+                                      .type = "text/plain; version=0.0.4; charset=utf-8",
+                                      .owned = &text});
 }
 
-static void answer_pattern(Socket *socket, bool is_head) {
+static void answer_pattern(Hub *hub, HttpConnection *connection, bool is_head) {
     Role role;
-    if (!authorize(socket, &role))
+    if (!authorize(hub, connection, &role))
         return;
     if (is_head)
-        http_answer(socket, &(Answer){.status = 200, .unknown_length = true});
+        http_answer(connection, &(Answer){.status = 200, .unknown_length = true});
     else
-        hub_export(socket->net->hub, http_client_address(socket), role, socket);
+        hub_export(hub, http_client_address(connection), role, connection);
 }
 
-void routes_exported(void *socket, Buffer *rle, const Error *error) {
-    size_t held = ((Socket *)socket)->net->download_bytes;
+void routes_exported(void *connection, Buffer *rle, const Error *error) {
+    size_t held = http_stats(http_server_of(connection)).download_bytes;
     if (error)
-        answer_error(socket, error);
+        answer_error(connection, error);
     else if (held > MIB && held + rle->length > MAX_DOWNLOAD_BYTES)
-        http_answer_text(socket, 503, "too many downloads are under way; try again soon");
+        http_answer_text(connection, 503, "too many downloads are under way; try again soon");
     else
-        http_answer(socket, &(Answer){.status = 200, .owned = rle});
+        http_answer(connection, &(Answer){.status = 200, .owned = rle});
     if (rle)
         buffer_free(rle);
 }
 
-static bool accepts_gzip(const Socket *socket) {
+static bool accepts_gzip(const HttpConnection *connection) {
     char header[KIB];
-    http_read_header(socket, WSI_TOKEN_HTTP_ACCEPT_ENCODING, header, sizeof header);
+    http_read_header(connection, HEADER_ACCEPT_ENCODING, header, sizeof header);
     const char *item = strcasestr(header, "gzip");
     if (!item)
         return false;
@@ -110,11 +112,11 @@ static bool accepts_gzip(const Socket *socket) {
     return *item != '=' || strtod(item + 1, NULL) > 0;
 }
 
-static void answer_file(Socket *socket, const PageFile *file) {
+static void answer_file(HttpConnection *connection, const PageFile *file) {
     char known[KIB];
-    http_read_header(socket, WSI_TOKEN_HTTP_IF_NONE_MATCH, known, sizeof known);
+    http_read_header(connection, HEADER_IF_NONE_MATCH, known, sizeof known);
     bool unchanged = strstr(known, file->hash) || strcmp(known, "*") == 0;
-    bool gzip = !unchanged && accepts_gzip(socket);
+    bool gzip = !unchanged && accepts_gzip(connection);
 
     // The tag is weak because both encodings share it.
     char headers[KIB];
@@ -131,45 +133,38 @@ static void answer_file(Socket *socket, const PageFile *file) {
         answer.bytes = gzip ? file->gzip : file->plain;
         answer.length = gzip ? file->gzip_length : file->plain_length;
     }
-    http_answer(socket, &answer);
+    http_answer(connection, &answer);
 }
 
-static void answer_page(Socket *socket, const char *path) {
+static void answer_page(HttpConnection *connection, const char *path) {
     const char *wanted = strcmp(path, "/") == 0 ? "/index.html" : path;
     const PageFile *file = page_files;
     while (file->path && strcmp(file->path, wanted) != 0)
         file++;
     if (file->path)
-        answer_file(socket, file);
+        answer_file(connection, file);
     else
-        http_answer_text(socket, 404, "there is no such page");
+        http_answer_text(connection, 404, "there is no such page");
 }
 
-// The library cannot be trusted to find where a body ends, so none is let in.
-static bool has_body(const Socket *socket) {
-    char length[8];
-    return lws_hdr_total_length(socket->wsi, WSI_TOKEN_HTTP_TRANSFER_ENCODING) > 0 ||
-           !http_read_header(socket, WSI_TOKEN_HTTP_CONTENT_LENGTH, length, sizeof length) ||
-           (length[0] && strcmp(length, "0") != 0);
-}
-
-bool routes_answer(Socket *socket, const char *path) {
-    bool is_head = lws_hdr_total_length(socket->wsi, WSI_TOKEN_HEAD_URI) > 0;
-    if (!is_head && lws_hdr_total_length(socket->wsi, WSI_TOKEN_GET_URI) == 0)
-        return http_refuse(socket, 405, "only GET and HEAD are served");
-    if (has_body(socket))
-        return http_refuse(socket, 400, "no request takes a body");
-
-    http_begin(socket, is_head, EXPORT_TIMEOUT_NS);
+static void handle(void *hub, HttpConnection *connection, const char *path, bool is_head) {
     if (strcmp(path, "/healthz") == 0)
-        answer_health(socket);
+        answer_health(hub, connection);
     else if (strcmp(path, "/metrics") == 0)
-        answer_metrics(socket);
+        answer_metrics(hub, connection);
     else if (strcmp(path, "/pattern.rle") == 0)
-        answer_pattern(socket, is_head);
+        answer_pattern(hub, connection, is_head);
     else if (strcmp(path, "/ws") == 0)
-        http_answer_text(socket, 426, "this is a WebSocket; a proxy must pass the upgrade on");
+        http_answer_text(connection, 426, "this is a WebSocket; a proxy must pass the upgrade on");
     else
-        answer_page(socket, path);
-    return true;
+        answer_page(connection, path);
+}
+
+// Only an export is answered late.
+static void cancel(void *hub, HttpConnection *connection) {
+    hub_cancel_export(hub, connection);
+}
+
+RequestHandler routes_handler(Hub *hub) {
+    return (RequestHandler){.context = hub, .handle = handle, .cancel = cancel};
 }

@@ -5,8 +5,16 @@
 #include "base/random.h"
 
 #include <openssl/err.h>
+#include <openssl/ssl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+struct Certificate {
+    const char *cert_path, *key_path;
+    SSL_CTX *loaded; // holds the last pair that was usable
+    uint64_t stamp;  // of the files when they were last read
+};
 
 static bool fail(Error *error, const char *path, const char *remedy) {
     unsigned long code = ERR_peek_error();
@@ -47,7 +55,7 @@ static uint64_t stamp_files(const Certificate *certificate) {
     return random_mix(stamp_of(certificate->cert_path)) + stamp_of(certificate->key_path);
 }
 
-bool certificate_load(Certificate *certificate, Error *error) {
+static bool reload(Certificate *certificate, Error *error) {
     certificate->stamp = stamp_files(certificate);
     SSL_CTX *fresh = memory_check(SSL_CTX_new(TLS_server_method()));
     if (!load(fresh, certificate, error)) {
@@ -59,8 +67,20 @@ bool certificate_load(Certificate *certificate, Error *error) {
     return true;
 }
 
-void certificate_free(Certificate *certificate) {
+Certificate *certificate_open(const char *cert_path, const char *key_path, Error *error) {
+    Certificate *certificate = memory_alloc(sizeof *certificate);
+    *certificate = (Certificate){.cert_path = cert_path, .key_path = key_path};
+    if (reload(certificate, error))
+        return certificate;
+    free(certificate);
+    return NULL;
+}
+
+void certificate_close(Certificate *certificate) {
+    if (!certificate)
+        return;
     SSL_CTX_free(certificate->loaded);
+    free(certificate);
 }
 
 static int use_certificate(SSL *connection, void *certificate) {
@@ -78,7 +98,7 @@ void certificate_install(Certificate *certificate, SSL_CTX *context) {
 }
 
 bool certificate_refresh(Certificate *certificate, Error *error) {
-    return certificate->stamp == stamp_files(certificate) || certificate_load(certificate, error);
+    return certificate->stamp == stamp_files(certificate) || reload(certificate, error);
 }
 
 static bool pin(SSL_CTX *context, const char *path) {

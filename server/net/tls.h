@@ -3,25 +3,22 @@
 
 #include "base/error.h"
 
-#include <openssl/ssl.h>
-#include <stdint.h>
+// OpenSSL's SSL_CTX, which libwebsockets takes and gives.
+struct ssl_ctx_st;
 
 // A server's certificate chain and key, in PEM files that may be renewed while it runs.
-typedef struct Certificate {
-    const char *cert_path, *key_path;
-    SSL_CTX *loaded; // holds the last pair that was usable
-    uint64_t stamp;  // of the files when they were last read
-} Certificate;
+typedef struct Certificate Certificate;
 
-bool certificate_load(Certificate *certificate, Error *error);
-void certificate_free(Certificate *certificate);
+// The paths outlive it. NULL on failure.
+Certificate *certificate_open(const char *cert_path, const char *key_path, Error *error);
+void certificate_close(Certificate *certificate);
 // Has each of the context's handshakes use the pair that was last loaded.
-void certificate_install(Certificate *certificate, SSL_CTX *context);
+void certificate_install(Certificate *certificate, struct ssl_ctx_st *context);
 // Loads it anew if the files have changed. On failure the old one stays.
 bool certificate_refresh(Certificate *certificate, Error *error);
 
 // A client's context. It trusts only the first certificate in `pinned_path` if that is given.
 // Otherwise it wants one for `host`, from an authority in `ca_path`, or the system's if that is
 // NULL.
-SSL_CTX *tls_make_client_context(const char *host, const char *pinned_path, const char *ca_path,
-                                 Error *error);
+struct ssl_ctx_st *tls_make_client_context(const char *host, const char *pinned_path,
+                                           const char *ca_path, Error *error);

@@ -1,0 +1,33 @@
+// The settings of the server's transport.
+#pragma once
+
+#include "net/ip.h"
+#include "net/listener.h"
+#include "net/url.h"
+#include "system/clock.h"
+#include "system/log.h"
+
+// How the descriptors that the process may open are shared out.
+typedef struct Capacity {
+    size_t clients;
+    size_t http_sockets; // handshakes included
+} Capacity;
+
+// What it points to outlives the net.
+typedef struct NetConfig {
+    const Listener *listener;
+    const char *tls_cert, *tls_key; // paths, or both NULL
+    Capacity capacity;
+    size_t max_per_address; // the hub's limit, from which that on HTTP sockets follows
+    int64_t http_timeout_ns;
+    int64_t ping_interval_ns;
+
+    bool allow_any_origin;
+    const Url *origins;
+    size_t origin_count;
+    const IpRange *proxies;
+    size_t proxy_count;
+
+    Clock clock; // the system's
+    Log log;
+} NetConfig;
