@@ -14,59 +14,35 @@ fail() {
     exit 1
 }
 
-# How to tell that a Debian package, or its like on another system, is there.
-package_is_present() {
-    case $1 in
-    gcc | libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - ;;
-    libwebsockets-dev) pkg-config --exists libwebsockets ;;
-    libcjson-dev) pkg-config --exists libcjson ;;
-    libsqlite3-dev) pkg-config --exists sqlite3 ;;
-    zlib1g-dev) pkg-config --exists zlib ;;
-    libssl-dev) pkg-config --exists libcrypto ;;
-    libpng-dev) pkg-config --exists libpng ;;
-    libcmocka-dev) pkg-config --exists cmocka ;;
-    libclang-rt-dev) compgen -G "$(clang --print-runtime-dir)/libclang_rt.fuzzer*" ;;
-    libc6-dev-arm64-cross) echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -E - ;;
-    *) type -P "$(package_program "$1")" ;;
-    esac >/dev/null 2>&1
-}
-
-package_program() {
-    case $1 in
-    dpkg-dev) echo dpkg-shlibdeps ;;
-    gcc-aarch64-linux-gnu) echo aarch64-linux-gnu-gcc ;;
-    golly) echo bgolly ;;
-    groff-base) echo groff ;;
-    nodejs) echo node ;;
-    procps) echo pgrep ;;
-    prometheus) echo promtool ;;
-    qemu-user) echo qemu-aarch64 ;;
-    systemd) echo systemd-analyze ;;
-    *) echo "$1" ;;
-    esac
+# A package is there if dpkg has it, or if a program of its name is on the PATH.
+is_present() {
+    [[ $(dpkg-query --show --showformat '${db:Status-Status} ' "$1" 2>/dev/null) =~ (^| )installed ]] ||
+        type -P "$1" >/dev/null
 }
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# Sets the caller's `missing` and readies apt for them. False if nothing is missing.
+# Sets the caller's `missing` and readies apt for them. False if there is nothing for apt to do.
 prepare_apt() {
     local package
     for package; do
-        package_is_present "$package" || missing+=("$package")
+        is_present "$package" || missing+=("$package")
     done
     ((${#missing[@]})) || return 1
 
-    command -v apt-get >/dev/null ||
-        fail "please install these (the names are Debian's) and try again: ${missing[*]}"
+    if ! command -v apt-get >/dev/null; then
+        say "there is no apt, so going on as if these were installed (Debian's names): ${missing[*]}"
+        return 1
+    fi
     ((EUID == 0)) || command -v sudo >/dev/null ||
         fail "please run this as root and try again: apt-get install ${missing[*]}"
     say "getting these with apt: ${missing[*]}"
     as_root apt-get update -qq >&2 || say "some package lists are out of date; trying anyway"
 }
 
-# need PACKAGE...: installs those that are missing with apt, or lists them where it cannot.
+# need PACKAGE...: installs those that are missing with apt.
 need() {
     local missing=()
     prepare_apt "$@" || return 0
@@ -108,7 +84,7 @@ need_build_tools() {
 
 # Installs the tools in tests/package.json, unless they are newer than its lock file.
 need_node_tools() {
-    need nodejs npm
+    need npm # which brings Node
     [[ $ROOT/tests/node_modules/.package-lock.json -nt $ROOT/tests/package-lock.json ]] && return
     say "installing the tools in tests/package.json with npm"
     (cd "$ROOT/tests" && npm ci --ignore-scripts >&2)
