@@ -105,6 +105,18 @@ for (const [scheme, { args, ca }] of Object.entries({ TCP: { args: [] }, TLS: ma
     await new Promise((resolve) => raw.socket.end(resolve));
   }
 
+  test(`over ${scheme}, a ping gets its pong, and either side can close cleanly`, async (t) => {
+    const server = await startServer(t, { args });
+    const [leaving, tooLong] = [await server.connect({ ca }), await server.connect({ ca })];
+    let pong = '';
+    leaving.socket.on('pong', (bytes) => (pong = String(bytes))).ping('there?');
+    await until(() => pong === 'there?');
+    leaving.socket.close(1000);
+    assert.equal((await leaving.closed).code, 1000);
+    tooLong.send(syncOfSize(2 * MIB));
+    assert.equal((await tooLong.closed).code, 1009);
+  });
+
   test(`over ${scheme}, a viewer that half-closes with a reply unread is dropped`, async (t) => {
     const server = await startServer(t, { args });
     const admin = await server.admin({ ca });
