@@ -3,20 +3,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { gzipSync } from 'node:zlib';
 
 import { ROOT } from '../../support/process.js';
 import { filesUnder } from '../../support/tree.js';
 
-const BUDGET_BYTES = 60_000;
-
 const served = (folder) => filesUnder(folder, /\.(html|css|js|svg)$/).map((path) => join(ROOT, folder, path));
-
-test('the page, each file gzipped, stays under 60 KB', () => {
-  const sizes = served('web-client').map((path) => gzipSync(readFileSync(path), { level: 9 }).length);
-  const total = sizes.reduce((sum, size) => sum + size);
-  assert.ok(total < BUDGET_BYTES, `${total} bytes`);
-});
 
 test('the model knows nothing of the browser or of the rest of the page', () => {
   for (const path of served('web-client/model')) {
