@@ -83,7 +83,8 @@ export class App {
     editor.hold(pattern, at ?? editor.hover ?? camera.cellAt(camera.middle));
     this.panels.close();
     const pose = editor.ghost && camera.framing(editor.ghost, 0.7);
-    if (pose && pose.scale < camera.scale) camera.moveTo({ ...pose, scale: camera.crisp(pose.scale) }, true);
+    if (pose && pose.scale < camera.scale)
+      camera.moveTo({ ...pose, scale: camera.crisp(pose.scale) }, true);
   }
 
   async survey() {
@@ -96,7 +97,8 @@ export class App {
   /** @type {(overview: Overview) => Pose} shows all live cells, and a small grid's edges */
   #wholePose({ bounds }) {
     const { camera, game } = this;
-    const small = game.grid && covers({ x: -256, y: -256, w: 512, h: 512 }, game.grid) ? game.grid : null;
+    const small =
+      game.grid && covers({ x: -256, y: -256, w: 512, h: 512 }, game.grid) ? game.grid : null;
     const all = bounds ?? small ?? { x: 0, y: 0, w: 1, h: 1 };
     const pose = camera.framing(union(all, small ?? all), 0.8);
     const scale = Math.min(pose.scale, MAX_FIT_SCALE);
@@ -114,6 +116,8 @@ export class App {
     if (this.landed) return;
     this.landed = true;
     const { busiest } = overview;
-    this.camera.moveTo(whole.scale < MIN_LANDING_SCALE && busiest ? { ...busiest, scale: LANDING_SCALE } : whole);
+    this.camera.moveTo(
+      whole.scale < MIN_LANDING_SCALE && busiest ? { ...busiest, scale: LANDING_SCALE } : whole,
+    );
   }
 }

@@ -15,7 +15,8 @@ import { startRenderer } from './view/renderer.js';
 
 export const app = new App();
 
-const canvas = (/** @type {string} */ selector) => /** @type {HTMLCanvasElement} */ (find(selector));
+const canvas = (/** @type {string} */ selector) =>
+  /** @type {HTMLCanvasElement} */ (find(selector));
 
 startRenderer(app, canvas('#cells'), canvas('#board'));
 startMinimap(app, canvas('#minimap'));

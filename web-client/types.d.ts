@@ -85,7 +85,14 @@ type Tool = 'move' | 'draw' | 'select';
 
 interface LibraryPattern {
   name: string;
-  kind: 'Still lifes' | 'Oscillators' | 'Spaceships' | 'Guns' | 'Methuselahs' | 'Puffers' | 'Other rules';
+  kind:
+    | 'Still lifes'
+    | 'Oscillators'
+    | 'Spaceships'
+    | 'Guns'
+    | 'Methuselahs'
+    | 'Puffers'
+    | 'Other rules';
   /** Rows of `.` and `o`, with a space between rows. */
   rows: string;
   about: string;

@@ -26,7 +26,9 @@ async function launchFirefox(t) {
     'user_pref("network.dns.forceResolve", "127.0.0.1");\nuser_pref("network.proxy.type", 0);\n',
   );
   const args = ['--headless', '--no-remote', '--profile', profile, '--remote-debugging-port', '0'];
-  const firefox = spawn(process.env.FIREFOX ?? 'firefox-esr', args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  const firefox = spawn(process.env.FIREFOX ?? 'firefox-esr', args, {
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   await once(firefox, 'spawn');
   t.after(() => firefox.kill() && once(firefox, 'exit'));
   let log = '';
@@ -62,21 +64,30 @@ test('in Firefox one can click, draw, copy, paste, step and zoom', async (t) => 
   const [{ context }] = (await call('browsingContext.getTree', {})).contexts;
 
   const read = async (expression) => {
-    const { result } = await call('script.evaluate', { expression, target: { context }, awaitPromise: true });
+    const { result } = await call('script.evaluate', {
+      expression,
+      target: { context },
+      awaitPromise: true,
+    });
     return result?.value;
   };
-  const act = (type, actions) => call('input.performActions', { context, actions: [{ type, id: type, actions }] });
+  const act = (type, actions) =>
+    call('input.performActions', { context, actions: [{ type, id: type, actions }] });
   const point = ([x, y]) => ({ x: 510 + 20 * x, y: 310 + 20 * y });
   const hover = (cell) => ({ type: 'pointerMove', ...point(cell) });
   const button = (type) => ({ type, button: 0 });
-  const drag = (from, to) => act('pointer', [hover(from), button('pointerDown'), hover(to), button('pointerUp')]);
+  const drag = (from, to) =>
+    act('pointer', [hover(from), button('pointerDown'), hover(to), button('pointerUp')]);
   const chord = (...keys) => {
     return act(
       'key',
-      ['keyDown', 'keyUp'].flatMap((type) => keys.map((key) => ({ type, value: KEYS[key] ?? key }))),
+      ['keyDown', 'keyUp'].flatMap((type) =>
+        keys.map((key) => ({ type, value: KEYS[key] ?? key })),
+      ),
     );
   };
-  const shows = (selector, text) => settles(() => read(`document.querySelector('${selector}').textContent`), text);
+  const shows = (selector, text) =>
+    settles(() => read(`document.querySelector('${selector}').textContent`), text);
   const colorAt = async (cell) => {
     const { x, y } = point(cell);
     const bytes = await read(

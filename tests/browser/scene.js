@@ -39,7 +39,10 @@ export class Stage {
 
   /** Connects `admin`, who watches the middle of the board in the `cells` encoding. */
   async attend() {
-    this.admin = await this.server.admin({ view: { x: -128, y: -128, w: 256, h: 256 }, hello: { color: 15 } });
+    this.admin = await this.server.admin({
+      view: { x: -128, y: -128, w: 256, h: 256 },
+      hello: { color: 15 },
+    });
   }
 
   /** Waits until these are the live cells that the server has there. */
@@ -49,7 +52,8 @@ export class Stage {
 
   /** Waits until the status has these fields. */
   is(fields) {
-    const now = () => Object.fromEntries(Object.keys(fields).map((name) => [name, this.admin.status[name]]));
+    const now = () =>
+      Object.fromEntries(Object.keys(fields).map((name) => [name, this.admin.status[name]]));
     return settles(now, fields);
   }
 
@@ -67,11 +71,22 @@ export class Stage {
   }
 
   /** Opens the page at 20 pixels a cell, or wherever it lands if `pose` is null. Other options are Playwright's. */
-  async visit({ token, pose = { x: 0, y: 0, scale: 20 }, newcomer, port = this.server.port, ...options } = {}) {
+  async visit({
+    token,
+    pose = { x: 0, y: 0, scale: 20 },
+    newcomer,
+    port = this.server.port,
+    ...options
+  } = {}) {
     const visitor = new Visitor(await this.#tabs.take(options));
     this.#visitors.push(visitor);
-    const fields = { ...(token && { token }), ...(pose && { x: pose.x, y: pose.y, zoom: pose.scale }) };
-    await visitor.page.goto(`${pageUrl(port)}${newcomer ? '?newcomer' : ''}#${new URLSearchParams(fields)}`);
+    const fields = {
+      ...(token && { token }),
+      ...(pose && { x: pose.x, y: pose.y, zoom: pose.scale }),
+    };
+    await visitor.page.goto(
+      `${pageUrl(port)}${newcomer ? '?newcomer' : ''}#${new URLSearchParams(fields)}`,
+    );
     await visitor.ready();
     visitor.pose = pose ?? (await visitor.camera());
     return visitor;
@@ -82,7 +97,9 @@ export class Stage {
   }
 
   async close() {
-    const errors = this.#visitors.flatMap((visitor) => visitor.errors).filter((error) => !this.tolerated.test(error));
+    const errors = this.#visitors
+      .flatMap((visitor) => visitor.errors)
+      .filter((error) => !this.tolerated.test(error));
     await this.#tabs.releaseAll();
     for (const proxy of this.#proxies) proxy.close();
     await this.server?.stop();

@@ -4,7 +4,8 @@ const DESKTOP = { width: 1100, height: 640 };
 
 /** Runs in each page before its own scripts: skips the welcome card, and keeps a log of requests. */
 function prepare() {
-  if (location.host && location.search !== '?newcomer') localStorage['lifeboard:/'] ??= '{"welcomed":true}';
+  if (location.host && location.search !== '?newcomer')
+    localStorage['lifeboard:/'] ??= '{"welcomed":true}';
   const { send } = WebSocket.prototype;
   window.requests = [];
   WebSocket.prototype.send = function (text) {
@@ -22,7 +23,12 @@ export class Tabs {
   }
 
   /** The options are those of Playwright's contexts. */
-  async take({ viewport = DESKTOP, colorScheme = 'light', reducedMotion = 'no-preference', ...device }) {
+  async take({
+    viewport = DESKTOP,
+    colorScheme = 'light',
+    reducedMotion = 'no-preference',
+    ...device
+  }) {
     const kind = JSON.stringify(device);
     let tab = this.#all.find((each) => each.kind === kind && !each.taken);
     if (!tab) {
@@ -39,7 +45,8 @@ export class Tabs {
   async releaseAll() {
     for (const tab of this.#all.filter(({ taken }) => taken)) {
       const { page } = tab;
-      for (const event of ['console', 'pageerror', 'dialog', 'websocket']) page.removeAllListeners(event);
+      for (const event of ['console', 'pageerror', 'dialog', 'websocket'])
+        page.removeAllListeners(event);
       await page.mouse.up();
       for (const key of ['Control', 'Shift']) await page.keyboard.up(key);
       await page.evaluate(() => location.host && localStorage.clear());

@@ -10,7 +10,8 @@ import { PATIENCE_MS, until } from '../support/process.js';
 export async function settles(read, expected) {
   let actual;
   // Asking a browser without pause would take its processor from it.
-  const agrees = async () => isDeepStrictEqual((actual = await read()), expected) || sleep(20, false);
+  const agrees = async () =>
+    isDeepStrictEqual((actual = await read()), expected) || sleep(20, false);
   await until(agrees).catch((error) => {
     assert.deepEqual(actual, expected);
     throw error;
@@ -38,7 +39,8 @@ export class Visitor {
 
   /** Waits until it is signed in and, if it may, has a frame. */
   ready() {
-    const isReady = ({ game, board }) => game.link === 'online' && (board.view.w > 0 || !game.may('viewer'));
+    const isReady = ({ game, board }) =>
+      game.link === 'online' && (board.view.w > 0 || !game.may('viewer'));
     return settles(() => this.read(isReady), true);
   }
 
@@ -48,7 +50,11 @@ export class Visitor {
 
   /** Waits for a glide to end, and takes the camera's word for where. */
   async rest() {
-    await until(() => this.read(({ camera }) => ['x', 'y', 'scale'].every((key) => camera[key] === camera.goal[key])));
+    await until(() =>
+      this.read(({ camera }) =>
+        ['x', 'y', 'scale'].every((key) => camera[key] === camera.goal[key]),
+      ),
+    );
     return (this.pose = await this.camera());
   }
 
@@ -60,19 +66,27 @@ export class Visitor {
 
   /** How many requests of a type the page has sent since it was loaded. */
   sent(type) {
-    return this.page.evaluate((wanted) => window.requests.filter((each) => each.type === wanted).length, type);
+    return this.page.evaluate(
+      (wanted) => window.requests.filter((each) => each.type === wanted).length,
+      type,
+    );
   }
 
   /** The number of the newest frame that the page has reported as drawn. */
   frames() {
-    return this.page.evaluate(() => window.requests.findLast(({ type }) => type === 'drawn')?.frame ?? 0);
+    return this.page.evaluate(
+      () => window.requests.findLast(({ type }) => type === 'drawn')?.frame ?? 0,
+    );
   }
 
   /** The middle of a cell, in the window. */
   point([x, y]) {
     const { width, height } = this.page.viewportSize();
     const { pose } = this;
-    return { x: width / 2 + (x - pose.x + 0.5) * pose.scale, y: height / 2 + (y - pose.y + 0.5) * pose.scale };
+    return {
+      x: width / 2 + (x - pose.x + 0.5) * pose.scale,
+      y: height / 2 + (y - pose.y + 0.5) * pose.scale,
+    };
   }
 
   /** The colours along a row of device pixels of a canvas: "#rrggbb", or null where it is mostly clear. */
@@ -93,7 +107,10 @@ export class Visitor {
 
   /** Waits until a cell is painted in this colour: a player's number, null for none, or "faint". */
   sees(cell, color, { canvas = '#cells', theme = 'light' } = {}) {
-    return settles(() => this.pixels(canvas, this.point(cell), 1), [THEMES[theme].colors[color] ?? color]);
+    return settles(
+      () => this.pixels(canvas, this.point(cell), 1),
+      [THEMES[theme].colors[color] ?? color],
+    );
   }
 
   /** The same, for what lies over the board. */

@@ -19,7 +19,8 @@ const US_KEYS = {
  * @param {Pick<KeyboardEvent, 'key' | 'code' | 'shiftKey' | 'ctrlKey' | 'metaKey' | 'altKey'>} event
  */
 export function keyName({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
-  if (key === 'Dead' || /[^ -~]/.test(key)) key = US_KEYS[code]?.[Number(shiftKey)] ?? code.replace('Key', '');
+  if (key === 'Dead' || /[^ -~]/.test(key))
+    key = US_KEYS[code]?.[Number(shiftKey)] ?? code.replace('Key', '');
   // Many layouts need Shift, AltGr or Option for a symbol, and Windows reports AltGr as Ctrl and Alt.
   if (/^[^a-z ]$/i.test(key)) return (ctrlKey && !altKey) || metaKey ? `Ctrl+${key}` : key;
   const name = key === ' ' ? 'Space' : key.length === 1 ? key.toUpperCase() : key;
@@ -31,7 +32,8 @@ export function keyName({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
 export const keyLabel = ({ keys }) => (keys?.[0] ?? '').replace('ArrowLeft', 'Arrows');
 
 /** @type {(target: EventTarget | null) => boolean} */
-export const isField = (target) => target instanceof Element && target.matches('input, textarea, select');
+export const isField = (target) =>
+  target instanceof Element && target.matches('input, textarea, select');
 
 /** @param {App} app */
 export function listenToKeys(app) {
@@ -43,7 +45,9 @@ export function listenToKeys(app) {
     if (target.closest('button') && ['Enter', 'Space'].includes(key)) return;
     if (target.closest('#panel') && key.includes('Arrow')) return;
     if (key === 'Ctrl+C' && String(getSelection())) return;
-    const command = Object.values(app.commands).find(({ keys, when }) => keys?.includes(key) && (!when || when()));
+    const command = Object.values(app.commands).find(
+      ({ keys, when }) => keys?.includes(key) && (!when || when()),
+    );
     if (!command) return;
     event.preventDefault();
     // Holding Enter would otherwise place a shape and go on to start and stop the board.
@@ -87,6 +91,7 @@ export function moveCaret(app, key) {
     };
     editor.selection = { ...between(anchor, caret), dx: 0, dy: 0 };
   }
-  if (!contains(grow(camera.visible, -2), caret.x, caret.y)) camera.panBy(x * camera.scale, y * camera.scale);
+  if (!contains(grow(camera.visible, -2), caret.x, caret.y))
+    camera.panBy(x * camera.scale, y * camera.scale);
   editor.set({ caret });
 }

@@ -11,7 +11,8 @@ const FINGER_REACH_PIXELS = 24;
  */
 function startDraw(app, start) {
   const { camera, editor, board, game, edits } = app;
-  if (camera.level > 0) return { move() {}, cancel() {}, end: () => app.noticed.emit({ text: 'Zoom in to draw.' }) };
+  if (camera.level > 0)
+    return { move() {}, cancel() {}, end: () => app.noticed.emit({ text: 'Zoom in to draw.' }) };
 
   let last = camera.cellAt(start);
   const seen = new Set();
@@ -24,7 +25,8 @@ function startDraw(app, start) {
     move(point) {
       const next = camera.cellAt(point);
       for (const cell of camera.level ? [] : line(last, next)) {
-        const fits = cells.length < MAX_STROKE_CELLS && contains(game.grid ?? WORLD, cell[0], cell[1]);
+        const fits =
+          cells.length < MAX_STROKE_CELLS && contains(game.grid ?? WORLD, cell[0], cell[1]);
         if (fits && !seen.has(`${cell}`)) cells.push(cell);
         seen.add(`${cell}`);
       }
@@ -55,7 +57,9 @@ function startSelect(app, start) {
       const cell = camera.cellAt(point);
       const offset = { dx: cell.x - first.x, dy: cell.y - first.y };
       if (!offset.dx && !offset.dy && editor.selection === before) return;
-      editor.set({ selection: moving ? { ...before, ...offset } : { ...between(first, cell), dx: 0, dy: 0 } });
+      editor.set({
+        selection: moving ? { ...before, ...offset } : { ...between(first, cell), dx: 0, dy: 0 },
+      });
     },
     end() {
       if (moving) app.attempt(() => edits.moveSelection());
@@ -72,7 +76,8 @@ function startSelect(app, start) {
 function startGhost(app, press) {
   const { camera, editor, edits } = app;
   const ghost = /** @type {Ghost} */ (editor.ghost);
-  if (press.pointerType === 'mouse') return startPan(app, press, () => edits.placeGhost(press.shiftKey));
+  if (press.pointerType === 'mouse')
+    return startPan(app, press, () => edits.placeGhost(press.shiftKey));
 
   const first = camera.cellAt(pointOf(press));
   if (!contains(grow(ghost, FINGER_REACH_PIXELS / camera.scale), first.x, first.y)) {
@@ -141,7 +146,8 @@ export function listenToPointer(app, canvas) {
     if (pressed.has(event.pointerId)) pressed.set(event.pointerId, point);
     if (pressed.size > 1) return pinch(camera, before, [...pressed.values()]);
     // The browser merges the moves within a frame, which would cut a fast curve's corners.
-    for (const each of [...(event.getCoalescedEvents?.() ?? []), event]) gesture?.move(pointOf(each));
+    for (const each of [...(event.getCoalescedEvents?.() ?? []), event])
+      gesture?.move(pointOf(each));
     if (hover(point) && editor.hover && !pressed.size) editor.moveGhost(editor.hover);
   };
   canvas.onpointerup = (event) => {

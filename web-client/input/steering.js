@@ -31,7 +31,11 @@ export function startPan(app, press, click) {
 }
 
 /** @param {Point[]} fingers */
-const span = ([a, b]) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, length: Math.hypot(a.x - b.x, a.y - b.y) || 1 });
+const span = ([a, b]) => ({
+  x: (a.x + b.x) / 2,
+  y: (a.y + b.y) / 2,
+  length: Math.hypot(a.x - b.x, a.y - b.y) || 1,
+});
 
 /** @type {(camera: App['camera'], before: Point[], after: Point[]) => void} */
 export function pinch(camera, before, after) {
@@ -42,7 +46,8 @@ export function pinch(camera, before, after) {
 
 /** @type {(event: WheelEvent) => boolean} no browser says which device it was */
 const looksNotched = ({ deltaMode, deltaX, deltaY }) =>
-  deltaMode !== 0 || (deltaX === 0 && deltaY !== 0 && (Math.abs(deltaY) >= NOTCH_PIXELS || deltaY % MAC_NOTCH === 0));
+  deltaMode !== 0 ||
+  (deltaX === 0 && deltaY !== 0 && (Math.abs(deltaY) >= NOTCH_PIXELS || deltaY % MAC_NOTCH === 0));
 
 /** @type {(app: App, canvas: HTMLCanvasElement) => void} a wheel zooms in notches; a trackpad pans and pinches */
 export function listenToWheel({ camera }, canvas) {
@@ -55,7 +60,8 @@ export function listenToWheel({ camera }, canvas) {
     if (event.timeStamp - lastMs > BURST_GAP_MS) notched = looksNotched(event);
     lastMs = event.timeStamp;
     if (notched && event.deltaY) camera.zoomStep(pointOf(event), -Math.sign(event.deltaY));
-    else if (event.ctrlKey) camera.zoomAt(pointOf(event), camera.goal.scale * Math.exp(-event.deltaY / 100));
+    else if (event.ctrlKey)
+      camera.zoomAt(pointOf(event), camera.goal.scale * Math.exp(-event.deltaY / 100));
     else camera.panBy(event.deltaX, event.deltaY);
   }
   canvas.addEventListener('wheel', turn, { passive: false });

@@ -11,7 +11,8 @@ const ENVELOPE_BYTES = 256;
 async function encode({ game }, file) {
   const limit = game.limits[game.may('admin') ? 'admin_message_bytes' : 'message_bytes'];
   const most = (limit - ENVELOPE_BYTES) * 0.75;
-  if (file.size > most) throw new Refusal('too_large', `That is over the limit of ${Math.floor(most / 1024)} KiB.`);
+  if (file.size > most)
+    throw new Refusal('too_large', `That is over the limit of ${Math.floor(most / 1024)} KiB.`);
   const reader = new FileReader();
   reader.readAsDataURL(new Blob([file]));
   await new Promise((done) => (reader.onloadend = done));
@@ -36,7 +37,8 @@ export async function openPattern(app, file, at) {
     const name = file instanceof File ? file.name : 'Pasted pattern';
     app.hold({ name, cells, rule: named ? rule.split(':')[0] : undefined }, at);
   } catch (error) {
-    if (!(error instanceof Refusal && error.code === 'too_large' && app.game.may('admin'))) throw error;
+    if (!(error instanceof Refusal && error.code === 'too_large' && app.game.may('admin')))
+      throw error;
     const action = { label: 'Load as a new game', run: () => loadFile(app, file) };
     app.noticed.emit({ text: 'That pattern is too large to place by hand.', action });
   }
@@ -62,7 +64,10 @@ export async function copyText(text) {
   document.execCommand('copy');
   document.removeEventListener('copy', fill);
   if (copied || !navigator.clipboard) return copied;
-  return navigator.clipboard.writeText(text).then(() => true, () => false);
+  return navigator.clipboard.writeText(text).then(
+    () => true,
+    () => false,
+  );
 }
 
 /** @type {(app: App, area: Rect, cut: boolean) => Promise<void>} */
@@ -70,7 +75,8 @@ export async function copyArea(app, area, cut) {
   const { pattern } = await app.socket.request('export', rectOf(area));
   const finish = async () => {
     // A slow answer outlasts the key press that allowed the copy.
-    if (!(await copyText(pattern))) return app.noticed.emit({ text: 'Ready.', action: { label: 'Copy', run: finish } });
+    if (!(await copyText(pattern)))
+      return app.noticed.emit({ text: 'Ready.', action: { label: 'Copy', run: finish } });
     app.noticed.emit({ text: 'Copied as RLE.' });
     if (cut) await app.edits.replace('erase', area);
   };

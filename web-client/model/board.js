@@ -62,7 +62,9 @@ function readSet(set) {
   if (!read(1)) return;
   if (read(1)) set.fill(-1);
   const k = read(4);
-  const leaps = (leapTables[k] ??= Array.from({ length: (k + 1) << 7 }, (_, i) => leapOver(k, i >> 7, i & 127)));
+  const leaps = (leapTables[k] ??= Array.from({ length: (k + 1) << 7 }, (_, i) =>
+    leapOver(k, i >> 7, i & 127),
+  ));
   const text = source;
   let pixel = 0;
   let owed = 0;
@@ -185,7 +187,8 @@ export class Board {
       for (let y = part.y - top; y < part.y - top + part.h; y++) {
         for (let x = part.x - left; x < part.x - left + part.w; x++) {
           const pixel = y * CHUNK_SIDE + x;
-          if (lit[pixel >> 5] & (1 << pixel)) found.push([left + x, top + y, colors?.[pixel] ?? color]);
+          if (lit[pixel >> 5] & (1 << pixel))
+            found.push([left + x, top + y, colors?.[pixel] ?? color]);
         }
       }
     }

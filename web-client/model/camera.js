@@ -39,7 +39,11 @@ export class Camera {
 
   /** @returns {Rect} the cells in the window */
   get visible() {
-    const seen = { ...this.toWorld({ x: 0, y: 0 }), w: this.width / this.scale, h: this.height / this.scale };
+    const seen = {
+      ...this.toWorld({ x: 0, y: 0 }),
+      w: this.width / this.scale,
+      h: this.height / this.scale,
+    };
     return intersect(inSquares(seen, 1), WORLD) ?? WORLD;
   }
 
@@ -55,12 +59,16 @@ export class Camera {
 
   /** @type {(point: Point, pose?: Pose) => Point} */
   toWorld({ x, y }, pose = this) {
-    return { x: pose.x + (x - this.width / 2) / pose.scale, y: pose.y + (y - this.height / 2) / pose.scale };
+    return {
+      x: pose.x + (x - this.width / 2) / pose.scale,
+      y: pose.y + (y - this.height / 2) / pose.scale,
+    };
   }
 
   /** @type {(point: Point) => Point} the cell painted on the device pixel at this point */
   cellAt(point) {
-    const middle = (/** @type {number} */ at) => (Math.floor(at * this.ratio + 0.01) + 0.5) / this.ratio;
+    const middle = (/** @type {number} */ at) =>
+      (Math.floor(at * this.ratio + 0.01) + 0.5) / this.ratio;
     const { x, y } = this.toWorld({ x: middle(point.x), y: middle(point.y) });
     return { x: Math.floor(x), y: Math.floor(y) };
   }

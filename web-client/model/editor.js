@@ -97,7 +97,10 @@ export class Editor {
   moveGhost(middle) {
     const { ghost } = this;
     if (!ghost) return;
-    Object.assign(ghost, { x: middle.x - Math.floor(ghost.w / 2), y: middle.y - Math.floor(ghost.h / 2) });
+    Object.assign(ghost, {
+      x: middle.x - Math.floor(ghost.w / 2),
+      y: middle.y - Math.floor(ghost.h / 2),
+    });
     this.changed.emit();
   }
 }

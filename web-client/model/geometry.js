@@ -3,7 +3,12 @@
 export const MAX_COORDINATE = 1e12;
 
 /** @type {Rect} all that a request can name */
-export const WORLD = { x: -MAX_COORDINATE, y: -MAX_COORDINATE, w: 2 * MAX_COORDINATE + 1, h: 2 * MAX_COORDINATE + 1 };
+export const WORLD = {
+  x: -MAX_COORDINATE,
+  y: -MAX_COORDINATE,
+  w: 2 * MAX_COORDINATE + 1,
+  h: 2 * MAX_COORDINATE + 1,
+};
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -12,13 +17,20 @@ export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 export const rectOf = ({ x, y, w, h }) => ({ x, y, w, h });
 
 /** @type {(rect: Rect, x: number, y: number) => boolean} */
-export const contains = (rect, x, y) => x >= rect.x && y >= rect.y && x < rect.x + rect.w && y < rect.y + rect.h;
+export const contains = (rect, x, y) =>
+  x >= rect.x && y >= rect.y && x < rect.x + rect.w && y < rect.y + rect.h;
 
 /** @type {(outer: Rect, inner: Rect) => boolean} */
-export const covers = (outer, { x, y, w, h }) => contains(outer, x, y) && contains(outer, x + w - 1, y + h - 1);
+export const covers = (outer, { x, y, w, h }) =>
+  contains(outer, x, y) && contains(outer, x + w - 1, y + h - 1);
 
 /** @type {(rect: Rect, by: number) => Rect} */
-export const grow = ({ x, y, w, h }, by) => ({ x: x - by, y: y - by, w: w + 2 * by, h: h + 2 * by });
+export const grow = ({ x, y, w, h }, by) => ({
+  x: x - by,
+  y: y - by,
+  w: w + 2 * by,
+  h: h + 2 * by,
+});
 
 /** @type {(a: Rect, b: Rect) => Rect | null} */
 export function intersect(a, b) {
@@ -43,7 +55,12 @@ export const between = (a, b) => union({ ...a, w: 1, h: 1 }, { ...b, w: 1, h: 1 
 export function inSquares(rect, side) {
   const x = Math.floor(rect.x / side);
   const y = Math.floor(rect.y / side);
-  return { x, y, w: Math.ceil((rect.x + rect.w) / side) - x, h: Math.ceil((rect.y + rect.h) / side) - y };
+  return {
+    x,
+    y,
+    w: Math.ceil((rect.x + rect.w) / side) - x,
+    h: Math.ceil((rect.y + rect.h) / side) - y,
+  };
 }
 
 /** @type {(rect: Rect, by: number) => Rect} */
@@ -54,13 +71,18 @@ export function line(from, to) {
   const steps = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
   return Array.from({ length: steps + 1 }, (_, i) => {
     const part = i / (steps || 1);
-    return [from.x + Math.round((to.x - from.x) * part), from.y + Math.round((to.y - from.y) * part)];
+    return [
+      from.x + Math.round((to.x - from.x) * part),
+      from.y + Math.round((to.y - from.y) * part),
+    ];
   });
 }
 
 /** @type {(rows: string) => Cell[]} */
 export const fromRows = (rows) =>
-  rows.split(' ').flatMap((row, y) => [...row].flatMap((mark, x) => (mark === 'o' ? [[x, y]] : [])));
+  rows
+    .split(' ')
+    .flatMap((row, y) => [...row].flatMap((mark, x) => (mark === 'o' ? [[x, y]] : [])));
 
 /** @param {Cell[]} cells */
 export const sizeOf = (cells) => ({

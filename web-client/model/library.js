@@ -23,15 +23,27 @@ const SHELVES = {
         'o....o.o....o o....o.o....o . ..ooo...ooo',
     ],
     ['Mold', 'Period 4. A loaf with a growth on it.', '...oo ..o..o o..o.o ....o o.oo .o'],
-    ['Octagon 2', 'Period 5. A ring that breathes.', '...oo ..o..o .o....o o......o o......o .o....o ..o..o ...oo'],
+    [
+      'Octagon 2',
+      'Period 5. A ring that breathes.',
+      '...oo ..o..o .o....o o......o o......o .o....o ..o..o ...oo',
+    ],
     ['Figure eight', 'Period 8. Throws sparks from its sides.', 'oo oo.o ....o .o ..o.oo ....oo'],
     [
       'Kok’s galaxy',
       'Period 8. A whirl found by Jan Kok.',
       'oooooo.oo oooooo.oo .......oo oo.....oo oo.....oo oo.....oo oo oo.oooooo oo.oooooo',
     ],
-    ['Tumbler', 'Period 14. Turns itself upside down.', '.o.....o o.o...o.o o..o.o..o ..o...o ..oo.oo'],
-    ['Pentadecathlon', 'Period 15. A row of ten cells becomes one.', '..o....o oo.oooo.oo ..o....o'],
+    [
+      'Tumbler',
+      'Period 14. Turns itself upside down.',
+      '.o.....o o.o...o.o o..o.o..o ..o...o ..oo.oo',
+    ],
+    [
+      'Pentadecathlon',
+      'Period 15. A row of ten cells becomes one.',
+      '..o....o oo.oooo.oo ..o....o',
+    ],
     [
       'Queen bee shuttle',
       'Period 30. Flies between two blocks.',
@@ -97,7 +109,12 @@ const SHELVES = {
     ],
   ],
   'Other rules': [
-    ['Replicator', 'Copies itself after 12 generations of HighLife.', '..ooo .o..o o...o o..o ooo', 'B36/S23'],
+    [
+      'Replicator',
+      'Copies itself after 12 generations of HighLife.',
+      '..ooo .o..o o...o o..o ooo',
+      'B36/S23',
+    ],
   ],
 };
 

@@ -40,7 +40,8 @@ export class People {
       if (player.id === undefined) this.seats.delete(seat);
       else this.seats.set(seat, before?.id === player.id ? { ...before, ...player } : player);
     }
-    for (const [seat, x, y] of cursors ?? []) this.#amend(seat, { cursor: x === undefined ? x : { x, y } });
+    for (const [seat, x, y] of cursors ?? [])
+      this.#amend(seat, { cursor: x === undefined ? x : { x, y } });
     for (const [seat, x, y, w, h] of views ?? []) this.#amend(seat, { view: w && { x, y, w, h } });
     if (afresh || seats || online !== undefined) this.changed.emit();
     if (afresh || seats || cursors || views) this.moved.emit();

@@ -19,4 +19,6 @@ export const THEMES = {
 };
 
 export const COLOR_NAMES =
-  'Nobody Blue Red Green Orange Violet Teal Pink Brown Lime Navy Wine Pine Sky Lilac Grey'.split(' ');
+  'Nobody Blue Red Green Orange Violet Teal Pink Brown Lime Navy Wine Pine Sky Lilac Grey'.split(
+    ' ',
+  );

@@ -78,7 +78,10 @@ export class Edits {
   async advanceGhost() {
     const { editor, game, socket, noticed } = this.#app;
     const before = editor.ghost?.cells ?? [];
-    const { cells } = await socket.request('parse', { pattern: toRle(before, game.rule), generations: 1 });
+    const { cells } = await socket.request('parse', {
+      pattern: toRle(before, game.rule),
+      generations: 1,
+    });
     if (editor.ghost?.cells !== before) return;
     if (cells.length) editor.reshape(cells);
     else noticed.emit({ text: 'Nothing of this pattern is left in its next generation.' });
@@ -94,7 +97,10 @@ export class Edits {
     const { board } = this.#app;
     const { w, h, dx, dy } = selection;
     const cells = board.level === 0 && w * h <= MAX_PREVIEW_AREA ? board.pixelsIn(selection) : [];
-    return { erased: rectOf(selection), alive: cells.map(([x, y, color]) => [x + dx, y + dy, color]) };
+    return {
+      erased: rectOf(selection),
+      alive: cells.map(([x, y, color]) => [x + dx, y + dy, color]),
+    };
   }
 
   async moveSelection() {

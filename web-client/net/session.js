@@ -48,7 +48,9 @@ export class Session {
     if (!accepted && settings.values.token) await this.#authenticate(settings.values.token);
     // Even one with no role says hello, or a banned address would not hear of its ban.
     // One whose name is refused, or cannot be stored, can still watch.
-    await this.introduce({}).catch((error) => error.code === 'forbidden' || this.#excuse(error, ''));
+    await this.introduce({}).catch(
+      (error) => error.code === 'forbidden' || this.#excuse(error, ''),
+    );
     game.update({ link: 'online' });
   }
 
@@ -123,7 +125,8 @@ export class Session {
       }
       case 'error':
         // Only our routine reports go without an id, and the next one makes up for a refused one.
-        if (!['rate_limited', 'forbidden'].includes(message.code)) noticed.emit({ text: message.message, error: true });
+        if (!['rate_limited', 'forbidden'].includes(message.code))
+          noticed.emit({ text: message.message, error: true });
     }
   }
 }

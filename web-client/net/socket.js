@@ -112,7 +112,8 @@ export class Socket {
     this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = null;
-    const text = 'The connection dropped before that was confirmed. It was not sent again, so check the board.';
+    const text =
+      'The connection dropped before that was confirmed. It was not sent again, so check the board.';
     for (const { reject } of this.#waiting.values()) reject(new Refusal('lost', text));
     this.#waiting.clear();
   }

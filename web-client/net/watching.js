@@ -44,10 +44,12 @@ function reportView(app) {
     const wasteful = asked && asked.rect.w * asked.rect.h > 2.5 * rect.w * rect.h;
     if (asked?.level === level && covers(asked.rect, camera.visible) && !wasteful) return false;
     asked = wanted;
-    return socket.request('pan', { ...rect, level, encoding: 'packed', paced: true, presence: true }).catch((error) => {
-      if (error.code === 'rate_limited') setTimeout(report, 4 * PAN_MS);
-      asked = null;
-    });
+    return socket
+      .request('pan', { ...rect, level, encoding: 'packed', paced: true, presence: true })
+      .catch((error) => {
+        if (error.code === 'rate_limited') setTimeout(report, 4 * PAN_MS);
+        asked = null;
+      });
   });
   camera.changed.on(report);
   game.changed.on(() => {

@@ -33,12 +33,18 @@ function bindButtons(app) {
       if (detail) element.blur();
       app.perform(command);
     };
-    watch(() => reflect(app, element, command), app.game.changed, app.editor.changed, app.panels.changed);
+    watch(
+      () => reflect(app, element, command),
+      app.game.changed,
+      app.editor.changed,
+      app.panels.changed,
+    );
   }
   // Start and Stop take each other's place, and so each other's focus.
   const [start, stop] = [find('[data-command=start]'), find('[data-command=stop]')];
   app.game.changed.on(() => {
-    if (document.activeElement === (start.hidden ? start : stop)) (start.hidden ? stop : start).focus();
+    if (document.activeElement === (start.hidden ? start : stop))
+      (start.hidden ? stop : start).focus();
   });
 }
 
@@ -51,7 +57,11 @@ function showGame({ game, editor }) {
   tint(document.body, you.color);
   find('#transport').hidden = !game.may('operator');
   if (link === 'online' && !game.may('editor')) {
-    editor.set({ tool: editor.tool === 'draw' ? 'move' : editor.tool, ghost: null, drafting: false });
+    editor.set({
+      tool: editor.tool === 'draw' ? 'move' : editor.tool,
+      ghost: null,
+      drafting: false,
+    });
   }
 }
 
@@ -73,7 +83,10 @@ function showEditor({ editor, game, camera }) {
   let text = '';
   if (ghost) text = ghost.name;
   else if (selection) text = `${number(selection.w)} × ${number(selection.h)}`;
-  else if (drafting) text = editor.draft.length ? counted(editor.draft.length, 'cell') : 'Build a shape, then place it';
+  else if (drafting)
+    text = editor.draft.length
+      ? counted(editor.draft.length, 'cell')
+      : 'Build a shape, then place it';
   setText(find('#held'), text);
   const foreign = ghost?.rule && ghost.rule !== game.rule;
   setText(find('#foreign'), foreign ? `Made for ${ghost.rule}; this board runs ${game.rule}` : '');

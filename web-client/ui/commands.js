@@ -31,13 +31,19 @@ function holding({ editor, edits }) {
       label: 'Place',
       keys: ['Enter'],
       when: () => editor.ghost || shifted() || (editor.drafting && editor.draft.length),
-      run: () => (editor.ghost ? edits.placeGhost() : shifted() ? edits.moveSelection() : edits.placeDraft()),
+      run: () =>
+        editor.ghost ? edits.placeGhost() : shifted() ? edits.moveSelection() : edits.placeDraft(),
     },
     turnRight: { label: 'Rotate right', keys: ['>', '.'], when, run: () => editor.turn('right') },
     turnLeft: { label: 'Rotate left', keys: ['<', ','], when, run: () => editor.turn('left') },
     flipX: { label: 'Flip left to right', keys: ['X'], when, run: () => editor.turn('flipX') },
     flipY: { label: 'Flip top to bottom', keys: ['Y'], when, run: () => editor.turn('flipY') },
-    advance: { label: 'Advance the pattern', keys: ['Space'], when, run: () => edits.advanceGhost() },
+    advance: {
+      label: 'Advance the pattern',
+      keys: ['Space'],
+      when,
+      run: () => edits.advanceGhost(),
+    },
   };
 }
 
@@ -63,11 +69,13 @@ function editing(app) {
   async function toggle() {
     const caret = caretOf(app);
     editor.set({ caret });
-    find('#spoken').textContent = `${caret.x}, ${caret.y} ${editor.seesAlive(caret, app.board) ? 'dead' : 'alive'}`;
+    find('#spoken').textContent =
+      `${caret.x}, ${caret.y} ${editor.seesAlive(caret, app.board) ? 'dead' : 'alive'}`;
     await edits.toggle(caret);
   }
   /** @param {Rect} area */
-  const crop = (area) => confirm('Erase everything outside the selection?') && edits.send('crop', area);
+  const crop = (area) =>
+    confirm('Erase everything outside the selection?') && edits.send('crop', area);
   return {
     move: tool('move', 'Move', 'V', 'viewer'),
     draw: tool('draw', 'Draw', 'D', 'editor'),
@@ -87,10 +95,18 @@ function editing(app) {
     },
     toggle: { label: 'Toggle at the caret', role: 'editor', keys: ['T'], run: toggle },
     undo: { label: 'Undo', role: 'editor', keys: ['Ctrl+Z'], run: () => edits.undo(-1) },
-    redo: { label: 'Redo', role: 'editor', keys: ['Ctrl+Y', 'Ctrl+Shift+Z'], run: () => edits.undo(1) },
+    redo: {
+      label: 'Redo',
+      role: 'editor',
+      keys: ['Ctrl+Y', 'Ctrl+Shift+Z'],
+      run: () => edits.undo(1),
+    },
     copy: onArea('Copy', 'viewer', (area) => copyArea(app, area, false), ['Ctrl+C']),
     cut: onArea('Cut', 'editor', (area) => copyArea(app, area, true), ['Ctrl+X']),
-    erase: onArea('Erase', 'editor', (area) => edits.replace('erase', area), ['Delete', 'Backspace']),
+    erase: onArea('Erase', 'editor', (area) => edits.replace('erase', area), [
+      'Delete',
+      'Backspace',
+    ]),
     fill: onArea('Random fill', 'editor', (area) => edits.replace('fill', area), ['R']),
     downloadArea: onArea('Download', 'viewer', (area) => download(app, area)),
     inspect: onArea('Who edited?', 'admin', () => app.panels.open(editsPanel)),
@@ -113,19 +129,32 @@ function running(app) {
     const { last_edit: edit, oldest_generation: generation } = await socket.request('history');
     await app.replaceGame('rewind', edit ? { seq: edit.seq } : { generation });
   }
-  const back = () => game.generation && socket.request('rewind', { generation: game.generation - 1 });
+  const back = () =>
+    game.generation && socket.request('rewind', { generation: game.generation - 1 });
   const faster = () => changeSpeed(INTERVALS_MS, (ms, now) => ms < now);
   return {
-    start: { ...operates('Start', 'Enter', () => socket.request('start')), when: () => !game.status?.running },
-    stop: { ...operates('Stop', 'Enter', () => socket.request('stop')), when: () => game.status?.running },
+    start: {
+      ...operates('Start', 'Enter', () => socket.request('start')),
+      when: () => !game.status?.running,
+    },
+    stop: {
+      ...operates('Stop', 'Enter', () => socket.request('stop')),
+      when: () => game.status?.running,
+    },
     step: operates('Step', 'Space', () => socket.request('step')),
     back: operates('Step back', 'Shift+Space', back),
     reset: { label: 'Reset to the last edit', role: 'operator', run: reset },
     faster: { ...operates('Faster', '+', faster), keys: ['+', '='] },
-    slower: operates('Slower', '-', () => changeSpeed([...INTERVALS_MS].reverse(), (ms, now) => ms > now)),
+    slower: operates('Slower', '-', () =>
+      changeSpeed([...INTERVALS_MS].reverse(), (ms, now) => ms > now),
+    ),
     speed: opens(app, speedPanel),
     history: opens(app, historyPanel),
-    summon: { label: 'Bring everyone here', role: 'operator', run: () => socket.request('summon', camera.visible) },
+    summon: {
+      label: 'Bring everyone here',
+      role: 'operator',
+      run: () => socket.request('summon', camera.visible),
+    },
     board: opens(app, boardPanel),
     saves: opens(app, savesPanel),
     access: opens(app, accessPanel),
@@ -136,7 +165,12 @@ function running(app) {
 function seeing(app) {
   const { camera, editor, game, panels, people, settings } = app;
   /** @type {(label: string, name: 'dark' | 'calm' | 'minimap', is: () => boolean, keys?: string[]) => Command} */
-  const flag = (label, name, is, keys) => ({ label, keys, run: () => settings.set({ [name]: !is() }), pressed: is });
+  const flag = (label, name, is, keys) => ({
+    label,
+    keys,
+    run: () => settings.set({ [name]: !is() }),
+    pressed: is,
+  });
   function bare() {
     panels.close();
     settings.setBare(!settings.bare);
@@ -175,10 +209,19 @@ function seeing(app) {
     keys: opens(app, keysPanel, '?'),
     download: { label: 'Download the board', role: 'viewer', run: () => download(app) },
     signIn: { ...opens(app, signInPanel), when: () => !game.may('admin') },
-    signOut: { label: 'Sign out', when: () => settings.values.token, run: () => app.session.signOut() },
+    signOut: {
+      label: 'Sign out',
+      when: () => settings.values.token,
+      run: () => app.session.signOut(),
+    },
     cancel: { label: 'Cancel', keys: ['Escape'], run: cancel },
   };
 }
 
 /** @type {(app: App) => Commands} */
-export const createCommands = (app) => ({ ...holding(app), ...editing(app), ...running(app), ...seeing(app) });
+export const createCommands = (app) => ({
+  ...holding(app),
+  ...editing(app),
+  ...running(app),
+  ...seeing(app),
+});

@@ -43,10 +43,17 @@ export function form(app, label, act, ...fields) {
 
 /** @type {(name: string, properties?: Partial<HTMLInputElement>) => HTMLInputElement} */
 export const field = (name, properties) =>
-  h('input', { ariaLabel: name, placeholder: name, autocomplete: 'off', required: true, ...properties });
+  h('input', {
+    ariaLabel: name,
+    placeholder: name,
+    autocomplete: 'off',
+    required: true,
+    ...properties,
+  });
 
 /** @type {(name: string, values: string[]) => HTMLSelectElement} */
-export const choice = (name, values) => h('select', { ariaLabel: name }, ...values.map((value) => new Option(value)));
+export const choice = (name, values) =>
+  h('select', { ariaLabel: name }, ...values.map((value) => new Option(value)));
 
 /** @type {<Dot extends HTMLElement>(element: Dot, color: number) => Dot} gives it a player's colour */
 export function tint(element, color) {
@@ -59,7 +66,12 @@ export const setting = (label, control) => h('label', 'row', h('span', 'grow', l
 
 /** @type {(key: number | string, title: string, detail: string, ...actions: Child[]) => HTMLElement} a line of a list */
 export function item(key, title, detail, ...actions) {
-  const line = h('li', '', h('div', 'grow', h('bdi', { title }, title), h('small', '', detail)), ...actions);
+  const line = h(
+    'li',
+    '',
+    h('div', 'grow', h('bdi', { title }, title), h('small', '', detail)),
+    ...actions,
+  );
   line.dataset.key = `${key}`;
   return line;
 }
@@ -94,7 +106,8 @@ export const number = new Intl.NumberFormat('en').format;
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** @type {(ms: number) => string} */
-export const dateText = (ms) => new Date(ms).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+export const dateText = (ms) =>
+  new Date(ms).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
 /** @type {(rect: Rect) => string} */
 export const rectText = ({ x, y, w, h }) => `${number(w)} × ${number(h)} at ${x}, ${y}`;

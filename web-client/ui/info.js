@@ -7,7 +7,8 @@ import { reflect } from './bars.js';
 import { button, counted, field, fill, form, h, number, tint } from './dom.js';
 import { graph } from './pictures.js';
 
-const MENU = 'welcome keys share goTo download - dark calm minimap bare - summon board saves access - signIn signOut';
+const MENU =
+  'welcome keys share goTo download - dark calm minimap bare - summon board saves access - signIn signOut';
 
 /** @type {Panel} */
 export const welcomePanel = {
@@ -15,7 +16,8 @@ export const welcomePanel = {
   className: 'left',
   build(app) {
     /** @type {(marks: string) => HTMLElement} a cell among its neighbours */
-    const square = (marks) => h('div', 'square', ...[...marks].map((mark) => h('i', mark === 'o' ? 'alive' : '')));
+    const square = (marks) =>
+      h('div', 'square', ...[...marks].map((mark) => h('i', mark === 'o' ? 'alive' : '')));
     /** @type {(before: string, after: string, text: string) => HTMLElement} */
     const rule = (before, after, text) =>
       h('li', '', square(before), '→', square(`....${after}....`), h('p', '', text));
@@ -29,7 +31,11 @@ export const welcomePanel = {
         rule('....o...o', '.', 'With fewer or more, it dies.'),
       ),
       app.game.rule !== 'B3/S23' && h('p', '', `This board runs a variation: ${app.game.rule}.`),
-      h('p', 'muted', 'Everyone here shares this board. Click to add a cell, drag to look around, or try a pattern.'),
+      h(
+        'p',
+        'muted',
+        'Everyone here shares this board. Click to add a cell, drag to look around, or try a pattern.',
+      ),
       button(app, 'Got it', () => app.panels.close(), 'primary'),
     ];
   },
@@ -55,9 +61,13 @@ export const keysPanel = {
   title: 'Keys',
   className: 'wide',
   build({ commands }) {
-    const listed = [...Object.values(commands), { label: 'Paste a pattern', keys: ['Ctrl+V'], run() {} }];
+    const listed = [
+      ...Object.values(commands),
+      { label: 'Paste a pattern', keys: ['Ctrl+V'], run() {} },
+    ];
     const lines = listed.map(
-      (each) => each.keys && h('li', '', h('span', 'grow', each.label), h('kbd', '', keyLabel(each))),
+      (each) =>
+        each.keys && h('li', '', h('span', 'grow', each.label), h('kbd', '', keyLabel(each))),
     );
     return [h('ul', 'keys', ...lines)];
   },
@@ -72,9 +82,16 @@ export const statsPanel = {
     const [summary, chart, colors] = [h('p'), h('div', 'chart'), h('ul', 'shares')];
     live(() => {
       const { samples, population, generation, status } = game;
-      fill(summary, `${counted(population, 'cell')} at generation ${number(generation)}, under ${status?.rule}.`);
+      fill(
+        summary,
+        `${counted(population, 'cell')} at generation ${number(generation)}, under ${status?.rule}.`,
+      );
       const [low, high] = [Math.min(population, ...samples), Math.max(population, ...samples)];
-      fill(chart, graph(samples), h('small', '', `Lately between ${number(low)} and ${number(high)}`));
+      fill(
+        chart,
+        graph(samples),
+        h('small', '', `Lately between ${number(low)} and ${number(high)}`),
+      );
     }, game.counted);
     live(() => {
       const counts = game.overview?.colors ?? [];
@@ -83,7 +100,13 @@ export const statsPanel = {
         const bar = tint(h('i'), color);
         bar.style.width = `${(100 * count) / ranked[0][1]}%`;
         const name = color === game.you.color ? 'Yours' : COLOR_NAMES[color];
-        return h('li', '', h('span', '', name), h('div', 'grow', bar), h('span', '', number(count)));
+        return h(
+          'li',
+          '',
+          h('span', '', name),
+          h('div', 'grow', bar),
+          h('span', '', number(count)),
+        );
       });
       fill(colors, ...lines);
     }, game.surveyed);
@@ -98,7 +121,10 @@ export const goToPanel = {
   build(app) {
     const input = field('Coordinates', { placeholder: 'x, y', className: 'first' });
     function go() {
-      const [x, y, ...rest] = input.value.trim().split(/[\s,;]+/).map(Number);
+      const [x, y, ...rest] = input.value
+        .trim()
+        .split(/[\s,;]+/)
+        .map(Number);
       if (rest.length || !(Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE)) {
         throw new Refusal('out_of_range', 'Give two numbers, x and y, within ±1,000,000,000,000.');
       }

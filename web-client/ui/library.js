@@ -12,7 +12,12 @@ export const libraryPanel = {
   build(app) {
     const list = h('div', 'scroll');
     const search = field('Search', { type: 'search', className: 'first', oninput: show });
-    const text = h('textarea', { ariaLabel: 'Pattern text', placeholder: 'Or paste one', rows: 1, required: true });
+    const text = h('textarea', {
+      ariaLabel: 'Pattern text',
+      placeholder: 'Or paste one',
+      rows: 1,
+      required: true,
+    });
 
     /** @param {LibraryPattern} pattern */
     function entry({ name, about, rows, rule }) {
@@ -22,10 +27,14 @@ export const libraryPanel = {
     }
     function show() {
       const found = searchLibrary(search.value);
-      const lines = found.flatMap((one, i) => [one.kind !== found[i - 1]?.kind && h('h3', '', one.kind), entry(one)]);
+      const lines = found.flatMap((one, i) => [
+        one.kind !== found[i - 1]?.kind && h('h3', '', one.kind),
+        entry(one),
+      ]);
       fill(list, ...lines, !found.length && h('p', 'muted', 'No pattern matches.'));
     }
-    search.onkeydown = ({ key }) => key !== 'Enter' || Boolean(list.querySelector('button')?.click());
+    search.onkeydown = ({ key }) =>
+      key !== 'Enter' || Boolean(list.querySelector('button')?.click());
     show();
 
     const own = form(app, 'Use', () => openPattern(app, new Blob([text.value])), text);

@@ -7,7 +7,11 @@ export const linkWith = (fields) => new URL(`#${new URLSearchParams(fields)}`, l
 
 /** @type {(pose: Pose) => string} */
 const linkTo = ({ x, y, scale }) =>
-  linkWith({ x: `${Number(x.toFixed(2))}`, y: `${Number(y.toFixed(2))}`, zoom: `${Number(scale.toPrecision(4))}` });
+  linkWith({
+    x: `${Number(x.toFixed(2))}`,
+    y: `${Number(y.toFixed(2))}`,
+    zoom: `${Number(scale.toPrecision(4))}`,
+  });
 
 /** @param {App} app */
 export function followAddress(app) {
@@ -25,13 +29,19 @@ export function followAddress(app) {
   read();
   addEventListener('hashchange', read);
   app.game.changed.on(() => {
-    if (!app.landed && app.game.link === 'online' && app.game.may('viewer')) app.attempt(() => app.land());
+    if (!app.landed && app.game.link === 'online' && app.game.may('viewer'))
+      app.attempt(() => app.land());
   });
 }
 
 /** @type {(app: App, link: string) => HTMLElement} */
 export function linkToCopy(app, link) {
-  const input = field('Link', { value: link, readOnly: true, className: 'first', onfocus: () => input.select() });
+  const input = field('Link', {
+    value: link,
+    readOnly: true,
+    className: 'first',
+    onfocus: () => input.select(),
+  });
   async function copy() {
     input.select();
     app.noticed.emit({ text: (await copyText(link)) ? 'Link copied.' : 'Copy the selected link.' });
@@ -45,7 +55,14 @@ export const sharePanel = {
   build(app, live) {
     const holder = h('div');
     live(() => fill(holder, linkToCopy(app, linkTo(app.camera.goal))), app.camera.steered);
-    return [h('p', 'muted', 'This link opens the board where you are looking. It does not carry your role.'), holder];
+    return [
+      h(
+        'p',
+        'muted',
+        'This link opens the board where you are looking. It does not carry your role.',
+      ),
+      holder,
+    ];
   },
 };
 
@@ -61,6 +78,9 @@ export const signInPanel = {
       if (app.game.link !== 'online' || app.settings.values.token === token) app.panels.close();
     }
     const help = 'Open an admin or invite link, or paste it here. The host gets theirs from ';
-    return [h('p', '', help, h('code', '', 'lifeboard ctl link'), '.'), form(app, 'Sign in', signIn, input)];
+    return [
+      h('p', '', help, h('code', '', 'lifeboard ctl link'), '.'),
+      form(app, 'Sign in', signIn, input),
+    ];
   },
 };

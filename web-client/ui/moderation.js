@@ -1,7 +1,20 @@
 // The admin's panels: who may do what, and who did what.
 import { ROLES } from '../model/game.js';
 import { rectOf } from '../model/geometry.js';
-import { button, choice, counted, dateText, field, fill, form, h, item, rectText, setting, updateList } from './dom.js';
+import {
+  button,
+  choice,
+  counted,
+  dateText,
+  field,
+  fill,
+  form,
+  h,
+  item,
+  rectText,
+  setting,
+  updateList,
+} from './dom.js';
 import { linkToCopy, linkWith } from './links.js';
 
 /** @type {Panel} */
@@ -12,21 +25,46 @@ export const accessPanel = {
     const { game, socket, camera } = app;
     const guests = choice('Guests’ role', ROLES.slice(0, -1));
     const chat = h('input', { type: 'checkbox' });
-    const [role, label] = [choice('Invite’s role', ROLES.slice(1)), field('For whom', { required: false })];
-    const [link, invites, bans, locks] = [h('div'), h('ul', 'steady'), h('ul', 'steady'), h('ul', 'steady')];
+    const [role, label] = [
+      choice('Invite’s role', ROLES.slice(1)),
+      field('For whom', { required: false }),
+    ];
+    const [link, invites, bans, locks] = [
+      h('div'),
+      h('ul', 'steady'),
+      h('ul', 'steady'),
+      h('ul', 'steady'),
+    ];
 
     /** @type {(text: string, type: string, fields: object) => HTMLElement} */
-    const action = (text, type, fields) => button(app, text, () => socket.request(type, fields).finally(refresh));
+    const action = (text, type, fields) =>
+      button(app, text, () => socket.request(type, fields).finally(refresh));
     /** @param {Message} invite */
     const inviteLine = ({ id, label, role, time_ms: ms }) =>
-      item(id, label || `Invite ${id}`, `${role}, ${dateText(ms)}`, action('Revoke', 'revoke', { invite: id }));
+      item(
+        id,
+        label || `Invite ${id}`,
+        `${role}, ${dateText(ms)}`,
+        action('Revoke', 'revoke', { invite: id }),
+      );
     /** @param {Message} ban */
     const banLine = ({ player, name, address, time_ms: ms }) =>
-      item(player, name, `${address ? `${address}, ` : ''}${dateText(ms)}`, action('Unban', 'unban', { player }));
+      item(
+        player,
+        name,
+        `${address ? `${address}, ` : ''}${dateText(ms)}`,
+        action('Unban', 'unban', { player }),
+      );
     /** @param {Rect & {id: number}} lock */
     function lockLine(lock) {
       const visit = button(app, 'Show', () => camera.moveTo(camera.framing(lock, 0.5), true));
-      return item(lock.id, `Lock ${lock.id}`, rectText(lock), visit, action('Unlock', 'unlock', { lock: lock.id }));
+      return item(
+        lock.id,
+        `Lock ${lock.id}`,
+        rectText(lock),
+        visit,
+        action('Unlock', 'unlock', { lock: lock.id }),
+      );
     }
 
     // Only our own acts refresh these, so that they do not grow and push down the lists below.
@@ -41,12 +79,20 @@ export const accessPanel = {
       updateList(locks, game.status.locks.map(lockLine), 'Select an area, then Lock.');
     }
     async function invite() {
-      const { token } = await socket.request('invite', { role: role.value, label: label.value || undefined });
-      fill(link, linkToCopy(app, linkWith({ token })), h('small', '', 'This link is shown only once.'));
+      const { token } = await socket.request('invite', {
+        role: role.value,
+        label: label.value || undefined,
+      });
+      fill(
+        link,
+        linkToCopy(app, linkWith({ token })),
+        h('small', '', 'This link is shown only once.'),
+      );
       await refresh();
     }
     /** @param {object} fields */
-    const setAccess = (fields) => app.attempt(() => socket.request('access', fields).finally(showStatus));
+    const setAccess = (fields) =>
+      app.attempt(() => socket.request('access', fields).finally(showStatus));
     guests.onchange = () => setAccess({ guests: guests.value });
     chat.onchange = () => setAccess({ chat: chat.checked });
     role.value = 'editor';
@@ -81,7 +127,8 @@ export const editsPanel = {
     /** @param {Message} player */
     function playerLine({ id, name, edits: count, first_seq: since }) {
       const revert = () => app.replaceGame('revert', { players: [id], since });
-      const ban = () => app.replaceGame('ban', { player: id, address: address.checked, revert: true });
+      const ban = () =>
+        app.replaceGame('ban', { player: id, address: address.checked, revert: true });
       const actions = [
         button(app, 'Revert', revert),
         id !== game.you.id && button(app, 'Ban and revert', ban, 'danger'),
@@ -101,7 +148,11 @@ export const editsPanel = {
       fill(edits, ...found.edits.map(editLine));
     }, game.changed);
     return [
-      h('p', 'muted', `${rectText(area)}. Revert takes back all of a player’s edits since their first here.`),
+      h(
+        'p',
+        'muted',
+        `${rectText(area)}. Revert takes back all of a player’s edits since their first here.`,
+      ),
       setting('A ban covers their address too', address),
       players,
       h('h3', '', 'Latest edits'),

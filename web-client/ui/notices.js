@@ -16,7 +16,8 @@ function show(app, { text, error, action }) {
   notice.onclick = () => notice.remove();
   // There is one button at most, and the style keeps it lowest, where other notices do not move it.
   for (const other of [...list.children]) {
-    if (other.textContent === notice.textContent || (action && other.querySelector('button'))) other.remove();
+    if (other.textContent === notice.textContent || (action && other.querySelector('button')))
+      other.remove();
   }
   list.append(notice);
   if (list.children.length > MAX_NOTICES) list.firstChild?.remove();
@@ -28,16 +29,27 @@ function condition({ game, people, socket, commands: { history, signIn } }) {
   const { link, status } = game;
   const reconnect = (/** @type {string} */ label) => ({ label, run: () => socket.connect() });
   if (link === 'connecting') return null;
-  if (link === 'offline') return { text: 'Offline. Reconnecting…', error: true, action: reconnect('Try now') };
-  if (link === 'kicked') return { text: 'An admin disconnected you.', error: true, action: reconnect('Rejoin') };
-  if (link === 'banned') return { text: 'You are banned here.', error: true, action: reconnect('Try again') };
-  if (!game.may('viewer')) return { text: 'This board is private. You need an invite link.', action: signIn };
-  if (status?.storage_error) return { text: `Edits cannot be saved: ${status.storage_error}`, error: true };
+  if (link === 'offline')
+    return { text: 'Offline. Reconnecting…', error: true, action: reconnect('Try now') };
+  if (link === 'kicked')
+    return { text: 'An admin disconnected you.', error: true, action: reconnect('Rejoin') };
+  if (link === 'banned')
+    return { text: 'You are banned here.', error: true, action: reconnect('Try again') };
+  if (!game.may('viewer'))
+    return { text: 'This board is private. You need an invite link.', action: signIn };
+  if (status?.storage_error)
+    return { text: `Edits cannot be saved: ${status.storage_error}`, error: true };
   const leader = people.find(people.followed);
-  if (leader) return { text: `Following ${leader.name}`, action: { label: 'Stop', run: () => people.follow(0) } };
+  if (leader)
+    return {
+      text: `Following ${leader.name}`,
+      action: { label: 'Stop', run: () => people.follow(0) },
+    };
   const operates = game.may('operator');
-  if (status?.reason) return { text: `Stopped: ${status.reason}`, error: true, action: operates ? history : signIn };
-  if (status && !status.running && !operates) return { text: 'Stopped until an operator starts it.', action: signIn };
+  if (status?.reason)
+    return { text: `Stopped: ${status.reason}`, error: true, action: operates ? history : signIn };
+  if (status && !status.running && !operates)
+    return { text: 'Stopped until an operator starts it.', action: signIn };
   return null;
 }
 
@@ -51,7 +63,11 @@ function startBanner(app) {
       if (shown === text + action?.label) return;
       shown = text + action?.label;
       banner.classList.toggle('error', error);
-      fill(banner, text && h('span', '', text), action && button(app, action.label, action.run, 'link'));
+      fill(
+        banner,
+        text && h('span', '', text),
+        action && button(app, action.label, action.run, 'link'),
+      );
     },
     app.game.changed,
     app.people.changed,
@@ -63,7 +79,12 @@ function startProgress(app) {
   const card = find('#progress');
   const bar = h('progress', { ariaLabel: 'Progress' });
   let current = 0;
-  fill(card, 'Working…', bar, button(app, 'Cancel', () => app.socket.request('stop'), 'link'));
+  fill(
+    card,
+    'Working…',
+    bar,
+    button(app, 'Cancel', () => app.socket.request('stop'), 'link'),
+  );
   app.socket.received.on(({ type, id, done, total }) => {
     if (type !== 'progress') return;
     current = id;

@@ -1,7 +1,18 @@
 // The panels that run the board: speed, history, new games and saves.
 import { chooseFile, loadFile } from '../input/transfer.js';
 import { INTERVALS_MS } from '../model/game.js';
-import { button, counted, dateText, field, fill, form, h, item, number, updateList } from './dom.js';
+import {
+  button,
+  counted,
+  dateText,
+  field,
+  fill,
+  form,
+  h,
+  item,
+  number,
+  updateList,
+} from './dom.js';
 
 const RULES = ['Life', 'HighLife', 'Day & Night', 'Seeds', 'Maze', 'Life without death'];
 
@@ -18,11 +29,17 @@ export const speedPanel = {
   role: 'operator',
   build(app, live) {
     const { game, socket } = app;
-    const slider = field('Speed', { type: 'range', max: `${INTERVALS_MS.length - 1}`, className: 'first' });
+    const slider = field('Speed', {
+      type: 'range',
+      max: `${INTERVALS_MS.length - 1}`,
+      className: 'first',
+    });
     const interval = field('Milliseconds a tick', { type: 'number', min: '0' });
     const stride = field('Generations a tick', { type: 'number', min: '1' });
     slider.oninput = () =>
-      app.attempt(() => socket.request('speed', { interval_ms: INTERVALS_MS[slider.valueAsNumber] }));
+      app.attempt(() =>
+        socket.request('speed', { interval_ms: INTERVALS_MS[slider.valueAsNumber] }),
+      );
     live(() => {
       const { interval_ms: now = 0, generations_per_tick: each = 1 } = game.status ?? {};
       slider.valueAsNumber = INTERVALS_MS.findIndex((ms) => ms <= now);
@@ -30,11 +47,20 @@ export const speedPanel = {
       stride.valueAsNumber = each;
     }, game.changed);
     const set = () =>
-      socket.request('speed', { interval_ms: interval.valueAsNumber, generations_per_tick: stride.valueAsNumber });
+      socket.request('speed', {
+        interval_ms: interval.valueAsNumber,
+        generations_per_tick: stride.valueAsNumber,
+      });
     const steps = field('Generations to step', { type: 'number', min: '1', value: '100' });
     return [
       slider,
-      form(app, 'Set', set, h('label', '', 'Tick, in ms', interval), h('label', '', 'Generations', stride)),
+      form(
+        app,
+        'Set',
+        set,
+        h('label', '', 'Tick, in ms', interval),
+        h('label', '', 'Generations', stride),
+      ),
       h('h3', '', 'Jump ahead'),
       form(app, 'Step', () => socket.request('step', { generations: steps.valueAsNumber }), steps),
     ];
@@ -53,7 +79,10 @@ export const historyPanel = {
     let held = false;
     function show() {
       if (!held) slider.value = slider.max = `${game.generation}`;
-      fill(label, `${held ? 'Let go to rewind to generation' : 'Generation'} ${number(slider.valueAsNumber)}`);
+      fill(
+        label,
+        `${held ? 'Let go to rewind to generation' : 'Generation'} ${number(slider.valueAsNumber)}`,
+      );
       fill(newest, number(Number(slider.max)));
     }
     slider.onpointerdown = slider.oninput = () => {
@@ -63,7 +92,8 @@ export const historyPanel = {
     // `change` would come at every repeat of an arrow key.
     slider.onpointerup = slider.onkeyup = async () => {
       const generation = slider.valueAsNumber;
-      if (held && generation < Number(slider.max)) await app.attempt(() => app.replaceGame('rewind', { generation }));
+      if (held && generation < Number(slider.max))
+        await app.attempt(() => app.replaceGame('rewind', { generation }));
       held = false;
       show();
     };
@@ -74,7 +104,8 @@ export const historyPanel = {
       slider.min = (await socket.request('history')).oldest_generation;
       fill(oldest, number(Number(slider.min)));
     }, game.changed);
-    const note = 'Rewinding stops the board for everyone, and drops what came later. The present is saved first.';
+    const note =
+      'Rewinding stops the board for everyone, and drops what came later. The present is saved first.';
     return [label, slider, h('div', 'row', oldest, newest), h('p', 'muted', note)];
   },
 };
@@ -88,7 +119,10 @@ export const boardPanel = {
     const { game, socket } = app;
     const rule = field('Rule', { spellcheck: false });
     rule.setAttribute('list', 'rules');
-    live(() => rule === document.activeElement || (rule.value = game.status?.rule ?? ''), game.changed);
+    live(
+      () => rule === document.activeElement || (rule.value = game.status?.rule ?? ''),
+      game.changed,
+    );
     /** @param {string} grid */
     async function begin(grid) {
       await app.replaceGame('clear', { rule: game.rule + grid });
@@ -100,7 +134,12 @@ export const boardPanel = {
       ...Object.entries(GRIDS).map(([label, grid]) => button(app, label, () => begin(grid))),
       button(app, 'Load a file…', () => chooseFile(app, loadFile)),
       h('h3', '', 'Rule'),
-      form(app, 'Set rule', () => socket.request('rule', { rule: rule.value }).then(() => app.panels.close()), rule),
+      form(
+        app,
+        'Set rule',
+        () => socket.request('rule', { rule: rule.value }).then(() => app.panels.close()),
+        rule,
+      ),
       h('datalist', { id: 'rules' }, ...RULES.map((name) => new Option(name))),
       h('p', 'muted', 'A name, or Golly’s notation, such as B36/S23 or B3/S23:T100,60.'),
     ];
@@ -119,12 +158,20 @@ export const savesPanel = {
     function line({ name, generation, population, rule, time_ms: ms }) {
       const restore = () => app.replaceGame('restore', { name });
       const remove = () =>
-        confirm(`Delete “${name}” for good?`) && socket.request('delete_save', { name }).then(refresh);
+        confirm(`Delete “${name}” for good?`) &&
+        socket.request('delete_save', { name }).then(refresh);
       const detail = `${counted(population, 'cell')}, generation ${number(generation)}, ${rule}, ${dateText(ms)}`;
-      return item(name, name, detail, button(app, 'Restore', restore), button(app, 'Delete', remove, 'danger'));
+      return item(
+        name,
+        name,
+        detail,
+        button(app, 'Restore', restore),
+        button(app, 'Delete', remove, 'danger'),
+      );
     }
     async function refresh() {
-      if (game.link === 'online') updateList(list, (await socket.request('saves')).saves.map(line), 'No saves yet.');
+      if (game.link === 'online')
+        updateList(list, (await socket.request('saves')).saves.map(line), 'No saves yet.');
     }
     async function save() {
       await socket.request('save', { name: input.value });

@@ -46,7 +46,8 @@ export class Panels {
   close() {
     if (!this.current) return;
     const panel = find('#panel');
-    if (panel.contains(document.activeElement) && this.#opener instanceof HTMLElement) this.#opener.focus();
+    if (panel.contains(document.activeElement) && this.#opener instanceof HTMLElement)
+      this.#opener.focus();
     for (const stop of this.#stops.splice(0)) stop();
     fill(find('#content'));
     panel.hidden = true;

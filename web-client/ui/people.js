@@ -1,7 +1,20 @@
 // The panels of who is here and of chat, and following another's view.
 import { throttle } from '../model/signal.js';
 import { COLOR_NAMES } from '../model/themes.js';
-import { button, counted, field, fill, find, form, h, item, number, setting, tint, updateList } from './dom.js';
+import {
+  button,
+  counted,
+  field,
+  fill,
+  find,
+  form,
+  h,
+  item,
+  number,
+  setting,
+  tint,
+  updateList,
+} from './dom.js';
 
 const PEEK_MS = 6000;
 const LIST_MS = 500;
@@ -11,16 +24,23 @@ export const avatar = ({ name, color }) =>
   tint(h('i', { className: 'avatar', ariaHidden: 'true' }, [...name][0]), color);
 
 /** @type {(line: ChatLine) => HTMLElement} */
-const chatLine = ({ name, color, text }) => h('p', 'said', tint(h('bdi', 'speaker', name), color), h('bdi', '', text));
+const chatLine = ({ name, color, text }) =>
+  h('p', 'said', tint(h('bdi', 'speaker', name), color), h('bdi', '', text));
 
 /** @type {(app: App, player: Player, address: HTMLInputElement) => HTMLElement} */
 function playerLine(app, player, address) {
   const { game, people, socket } = app;
   const { id, name, role } = player;
-  const line = item(id, name, role, people.find(id) && button(app, 'Follow', () => people.follow(id)));
+  const line = item(
+    id,
+    name,
+    role,
+    people.find(id) && button(app, 'Follow', () => people.follow(id)),
+  );
   const kick = () => socket.request('kick', { player: id });
   const ban = () => socket.request('ban', { player: id, address: address.checked });
-  if (game.may('admin')) line.append(button(app, 'Kick', kick, 'danger'), button(app, 'Ban', ban, 'danger'));
+  if (game.may('admin'))
+    line.append(button(app, 'Kick', kick, 'danger'), button(app, 'Ban', ban, 'danger'));
   line.prepend(avatar(player));
   return line;
 }
@@ -31,17 +51,31 @@ export const peoplePanel = {
   role: 'viewer',
   build(app, live) {
     const { game, people, session, socket } = app;
-    const name = field('Your name', { value: game.you.name, maxLength: game.limits.name_characters });
+    const name = field('Your name', {
+      value: game.you.name,
+      maxLength: game.limits.name_characters,
+    });
     const swatches = COLOR_NAMES.slice(1).map((label, i) => {
       const color = i + 1;
-      const swatch = tint(button(app, '', () => session.introduce({ color }), 'swatch'), color);
+      const swatch = tint(
+        button(app, '', () => session.introduce({ color }), 'swatch'),
+        color,
+      );
       swatch.ariaLabel = swatch.title = label;
       live(() => (swatch.ariaPressed = String(game.you.color === color)), game.changed);
       return swatch;
     });
     const [heading, list] = [h('h3'), h('ul', 'steady')];
-    const [everyone, address] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })];
-    const options = h('div', '', setting('List everyone', everyone), setting('A ban covers their address too', address));
+    const [everyone, address] = [
+      h('input', { type: 'checkbox' }),
+      h('input', { type: 'checkbox' }),
+    ];
+    const options = h(
+      'div',
+      '',
+      setting('List everyone', everyone),
+      setting('A ban covers their address too', address),
+    );
     async function show() {
       options.hidden = !game.may('admin');
       const all = everyone.checked && game.may('admin') && game.link === 'online';

@@ -31,7 +31,9 @@ const ICONS = {
 
 /** @type {(viewBox: string, d: string, className: string) => SVGElement} */
 function svg(viewBox, d, className) {
-  const [root, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+  const [root, path] = ['svg', 'path'].map((tag) =>
+    document.createElementNS('http://www.w3.org/2000/svg', tag),
+  );
   root.setAttribute('viewBox', viewBox);
   root.setAttribute('class', className);
   root.ariaHidden = 'true';
@@ -58,7 +60,8 @@ export function graph(samples) {
   const low = Math.min(...points);
   const range = Math.max(...points) - low;
   const line = points.map(
-    (value, i) => `${(100 * i) / (points.length - 1)} ${range ? 28 - (26 * (value - low)) / range : 15}`,
+    (value, i) =>
+      `${(100 * i) / (points.length - 1)} ${range ? 28 - (26 * (value - low)) / range : 15}`,
   );
   const picture = svg('0 0 100 30', `M${line.join(' ')}`, 'graph');
   picture.setAttribute('preserveAspectRatio', 'none');

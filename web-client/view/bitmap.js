@@ -3,11 +3,14 @@ import { CHUNK_SIDE } from '../model/board.js';
 import { contains, inSquares, intersect, scaled } from '../model/geometry.js';
 
 /** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
-export const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+export const contextOf = (canvas) =>
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
 
 /** @type {(theme: Theme) => Int32Array} image pixels by colour */
 function paletteOf({ colors }) {
-  const bytes = colors.flatMap((color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)).concat(255));
+  const bytes = colors.flatMap((color) =>
+    [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)).concat(255),
+  );
   return new Int32Array(new Uint8Array(bytes).buffer);
 }
 
@@ -17,7 +20,7 @@ function paintChunk({ lit, color, colors }, palette, out, left, stride) {
   // With `| 0` the engine need not allow for sums that overflow.
   for (let i = 0; i < lit.length; i++) {
     const to = (left + Math.imul(i >> 1, stride) + (i & 1) * 32) | 0;
-    for (let word = lit[i]; word; ) {
+    for (let word = lit[i]; word;) {
       const low = word & (-word | 0);
       const x = 31 - Math.clz32(low);
       out[(to + x) | 0] = colors ? palette[colors[i * 32 + x]] : sole;
@@ -46,7 +49,14 @@ export class Bitmap {
     // Small pixels that straddle the screen's would shimmer.
     const size = side * camera.scale * camera.ratio;
     context.imageSmoothingEnabled = size < 2 && size !== 1;
-    context.drawImage(this.#canvas, part.x - held.x, part.y - held.y, part.w, part.h, ...camera.box(scaled(part, side)));
+    context.drawImage(
+      this.#canvas,
+      part.x - held.x,
+      part.y - held.y,
+      part.w,
+      part.h,
+      ...camera.box(scaled(part, side)),
+    );
   }
 
   /** @type {(board: App['board'], theme: Theme, held: Rect, shown: Rect) => void} */

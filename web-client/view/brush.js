@@ -24,7 +24,8 @@ export class Brush {
     const { context, camera, theme } = this;
     const { visible } = camera;
     const gap = camera.scale >= TILE_SCALE ? this.hairline : 0;
-    const radius = camera.scale >= 10 && color !== theme.paper ? camera.scale * camera.ratio * 0.2 : 0;
+    const radius =
+      camera.scale >= 10 && color !== theme.paper ? camera.scale * camera.ratio * 0.2 : 0;
     let current = '';
     context.globalAlpha = alpha;
     for (const [x, y, own] of cells) {

@@ -16,11 +16,15 @@ export function startMinimap({ camera, game, settings }, canvas) {
     scheduled = false;
     const { clientWidth, clientHeight } = canvas;
     if (!clientWidth) return;
-    Object.assign(canvas, { width: clientWidth * camera.ratio, height: clientHeight * camera.ratio });
+    Object.assign(canvas, {
+      width: clientWidth * camera.ratio,
+      height: clientHeight * camera.ratio,
+    });
     lens.resize(clientWidth, clientHeight, camera.ratio);
     const { visible } = camera;
     // The map must hold still under a finger.
-    if (!dragging) Object.assign(lens, lens.framing(union(game.overview?.bounds ?? visible, visible), 0.86));
+    if (!dragging)
+      Object.assign(lens, lens.framing(union(game.overview?.bounds ?? visible, visible), 0.86));
     const brush = new Brush(contextOf(canvas), lens, settings.theme);
     for (const [x, y, color] of pixels) {
       brush.context.fillStyle = brush.theme.colors[color];
@@ -49,7 +53,8 @@ export function startMinimap({ camera, game, settings }, canvas) {
     dragging = true;
     canvas.onpointermove?.(event);
   };
-  canvas.onpointermove = ({ offsetX: x, offsetY: y }) => dragging && camera.moveTo(lens.toWorld({ x, y }));
+  canvas.onpointermove = ({ offsetX: x, offsetY: y }) =>
+    dragging && camera.moveTo(lens.toWorld({ x, y }));
   canvas.onpointerup = canvas.onpointercancel = () => {
     dragging = false;
     schedule();

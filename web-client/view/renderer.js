@@ -28,9 +28,11 @@ function drawBoard(brush, bitmap, { board, game }) {
   brush.grid(1, 0.06);
   brush.grid(10, 0.06);
   context.restore();
-  if (board.level === 0 && camera.scale >= TILE_SCALE) brush.cells(board.pixelsIn(camera.visible), theme.ink);
+  if (board.level === 0 && camera.scale >= TILE_SCALE)
+    brush.cells(board.pixelsIn(camera.visible), theme.ink);
   else bitmap.draw(context, board, camera, theme);
-  if (grid) brush.rect(grid, theme.colors[15], { width: 2, dashed: game.status?.grid?.kind === 'torus' });
+  if (grid)
+    brush.rect(grid, theme.colors[15], { width: 2, dashed: game.status?.grid?.kind === 'torus' });
 }
 
 /** @type {(brush: Brush, preview: Preview, color: string) => void} */
@@ -47,7 +49,12 @@ function drawCursor(brush, { cursor, name, color }) {
   const [x, y] = [camera.left(cursor.x), camera.top(cursor.y)];
   context.setTransform(camera.ratio, 0, 0, camera.ratio, x, y);
   context.setLineDash([]);
-  Object.assign(context, { fillStyle: theme.colors[color], strokeStyle: theme.paper, lineWidth: 3, lineJoin: 'round' });
+  Object.assign(context, {
+    fillStyle: theme.colors[color],
+    strokeStyle: theme.paper,
+    lineWidth: 3,
+    lineJoin: 'round',
+  });
   context.stroke(ARROW);
   context.fill(ARROW);
   context.resetTransform();
@@ -83,7 +90,12 @@ function drawOverlay(brush, { editor, edits, game, people, settings }) {
     brush.rect(ghost, mine, { fill: 0.07, width: 1, dashed: true });
     const cells = ghost.cells.map(([x, y]) => [ghost.x + x, ghost.y + y]);
     brush.cells(cells, mine, 0.65);
-  } else if (hover && camera.scale >= TILE_SCALE && game.may('editor') && editor.tool !== 'select') {
+  } else if (
+    hover &&
+    camera.scale >= TILE_SCALE &&
+    game.may('editor') &&
+    editor.tool !== 'select'
+  ) {
     brush.cells([[hover.x, hover.y]], mine, 0.25);
   }
   if (caret) brush.rect({ ...caret, w: 1, h: 1 }, theme.accent, { width: 2 });
@@ -135,13 +147,16 @@ export function startRenderer(app, under, over) {
 
   /** Moving the window to another screen changes the ratio and nothing else. */
   function watchRatio() {
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', watchRatio, { once: true });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', watchRatio, {
+      once: true,
+    });
     resize();
   }
 
   const repaintCalmly = throttle(CALM_REPAINT_MS, repaintBoard);
   app.framed.on(({ view, chunks }) => {
-    if (view || chunks?.length) (settings.calm && game.status?.running && !view ? repaintCalmly : repaintBoard)();
+    if (view || chunks?.length)
+      (settings.calm && game.status?.running && !view ? repaintCalmly : repaintBoard)();
   });
   for (const signal of [camera.changed, settings.changed, game.changed]) {
     signal.on(repaintBoard);

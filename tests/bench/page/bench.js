@@ -16,7 +16,8 @@ const SLOW_BYTES_PER_SECOND = 1e6 / 8;
 
 const square = (side) => ({ x: -side / 2, y: -side / 2, w: side, h: side });
 const bytesOf = (message) => JSON.stringify(message).length;
-const quantile = (values, q) => [...values].sort((a, b) => a - b)[Math.floor(q * (values.length - 1))];
+const quantile = (values, q) =>
+  [...values].sort((a, b) => a - b)[Math.floor(q * (values.length - 1))];
 
 /** A one-colour soup about the origin, half alive. `side` is a multiple of FILL_SIDE. */
 async function sow(admin, side) {
@@ -42,7 +43,9 @@ async function framesOf({ server, admin }, views) {
   await sync();
   return clients.map((client) => ({
     snapshot: client.all('snapshot')[0],
-    diff: client.all('diff').find(({ generation }) => generation > client.all('snapshot')[0].generation),
+    diff: client
+      .all('diff')
+      .find(({ generation }) => generation > client.all('snapshot')[0].generation),
   }));
 }
 
@@ -59,7 +62,9 @@ async function measureLag(stage, what, firstBytesPerSecond) {
   proxy.bytesPerSecond = SLOW_BYTES_PER_SECOND;
 
   const present = [];
-  stage.admin.socket.on('message', () => present.push({ ms: Date.now(), generation: stage.admin.frame.generation }));
+  stage.admin.socket.on('message', () =>
+    present.push({ ms: Date.now(), generation: stage.admin.frame.generation }),
+  );
   await visitor.read(({ framed }) => {
     window.arrivals = [];
     framed.on(({ generation }) => window.arrivals.push({ ms: Date.now(), generation }));
@@ -69,8 +74,11 @@ async function measureLag(stage, what, firstBytesPerSecond) {
   const arrivals = await visitor.page.evaluate(() => window.arrivals);
 
   // A frame is at its oldest just before the next one replaces it.
-  const supersededMs = ({ generation }) => present.find((frame) => frame.generation > generation)?.ms ?? Infinity;
-  const lags = arrivals.slice(1).map(({ ms }, i) => Math.max(0, ms - supersededMs(arrivals[i])) / 1000);
+  const supersededMs = ({ generation }) =>
+    present.find((frame) => frame.generation > generation)?.ms ?? Infinity;
+  const lags = arrivals
+    .slice(1)
+    .map(({ ms }, i) => Math.max(0, ms - supersededMs(arrivals[i])) / 1000);
   const figures = `${quantile(lags, 0.5).toFixed(2)} s median, ${quantile(lags, 1).toFixed(2)} s at worst`;
   printRow(
     `Behind the present, 512x512 of a fresh soup ${what}`,
@@ -116,7 +124,10 @@ const MEASURES = {
   async diff(stage) {
     await sow(stage.admin, 1024);
     await stage.admin.request('step', { generations: 1000 });
-    const [cells, packed] = await framesOf(stage, [square(1024), { ...square(1024), encoding: 'packed' }]);
+    const [cells, packed] = await framesOf(stage, [
+      square(1024),
+      { ...square(1024), encoding: 'packed' },
+    ]);
     const changed = cells.diff.born.length + cells.diff.died.length;
     const each = ({ diff }) => (bytesOf(diff) / changed).toFixed(2);
     printRow(
@@ -129,7 +140,8 @@ const MEASURES = {
   async fitted(stage) {
     const side = 15 * FILL_SIDE;
     await sow(stage.admin, side);
-    for (let done = 0; done < 1000; done += 100) await stage.admin.request('step', { generations: 100 });
+    for (let done = 0; done < 1000; done += 100)
+      await stage.admin.request('step', { generations: 100 });
     const { bounds, population } = await stage.admin.request('overview');
     const camera = new Camera();
     camera.resize(FULL_HD.width, FULL_HD.height, 1);

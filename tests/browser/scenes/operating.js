@@ -7,22 +7,27 @@ import { scene, shape } from '../scene.js';
 
 const GLIDER = '.o ..o ooo';
 
-scene('a guest is told how to sign in, and the token is remembered until Sign out', async (stage) => {
-  const you = await stage.visit();
-  await you.keys('Enter');
-  await you.reads('#notices', 'Only operators can do that');
-  await you.press('Sign in', '#banner');
-  await you.type('Token or link', 'a guess');
-  await you.reads('#notices', 'Could not sign in');
-  await you.type('Token or link', stage.server.adminLink);
-  await you.page.locator('#transport').waitFor();
+scene(
+  'a guest is told how to sign in, and the token is remembered until Sign out',
+  async (stage) => {
+    const you = await stage.visit();
+    await you.keys('Enter');
+    await you.reads('#notices', 'Only operators can do that');
+    await you.press('Sign in', '#banner');
+    await you.type('Token or link', 'a guess');
+    await you.reads('#notices', 'Could not sign in');
+    await you.type('Token or link', stage.server.adminLink);
+    await you.page.locator('#transport').waitFor();
 
-  await you.page.reload();
-  await you.page.locator('#transport').waitFor();
-  await you.choose('Sign out');
-  await you.page.locator('#transport').waitFor({ state: 'hidden' });
-  assert.ok(!(await you.page.evaluate(() => JSON.stringify(localStorage))).includes(stage.server.token));
-});
+    await you.page.reload();
+    await you.page.locator('#transport').waitFor();
+    await you.choose('Sign out');
+    await you.page.locator('#transport').waitFor({ state: 'hidden' });
+    assert.ok(
+      !(await you.page.evaluate(() => JSON.stringify(localStorage))).includes(stage.server.token),
+    );
+  },
+);
 
 scene('an operator runs, steps, steps back, resets and changes speed', async (stage) => {
   const { token } = await stage.admin.request('invite', { role: 'operator' });
@@ -48,22 +53,25 @@ scene('an operator runs, steps, steps back, resets and changes speed', async (st
   await you.sees([1, 0], 15);
 });
 
-scene('the history slider rewinds on release, and Restore brings the present back', async (stage) => {
-  await stage.put(shape(GLIDER));
-  await stage.admin.request('step', { generations: 40 });
-  const you = await stage.visitAsAdmin();
-  await you.press('History');
-  const { x, y, width, height } = await you.page.getByRole('slider').boundingBox();
-  await you.page.mouse.move(x + width - 6, y + height / 2);
-  await you.page.mouse.down();
-  await you.page.mouse.move(x + width / 2, y + height / 2);
-  await you.reads('#panel', 'rewind to generation 20');
-  assert.equal(await you.sent('rewind'), 0);
-  await you.page.mouse.up();
-  await stage.holds(shape(GLIDER, 5, 5));
-  await you.press('Restore');
-  await stage.holds(shape(GLIDER, 10, 10));
-});
+scene(
+  'the history slider rewinds on release, and Restore brings the present back',
+  async (stage) => {
+    await stage.put(shape(GLIDER));
+    await stage.admin.request('step', { generations: 40 });
+    const you = await stage.visitAsAdmin();
+    await you.press('History');
+    const { x, y, width, height } = await you.page.getByRole('slider').boundingBox();
+    await you.page.mouse.move(x + width - 6, y + height / 2);
+    await you.page.mouse.down();
+    await you.page.mouse.move(x + width / 2, y + height / 2);
+    await you.reads('#panel', 'rewind to generation 20');
+    assert.equal(await you.sent('rewind'), 0);
+    await you.page.mouse.up();
+    await stage.holds(shape(GLIDER, 5, 5));
+    await you.press('Restore');
+    await stage.holds(shape(GLIDER, 10, 10));
+  },
+);
 
 scene('a long request shows its progress, and can be cancelled', async (stage) => {
   await stage.admin.request('clear', { rule: 'B3/S23:T256,256' });
@@ -77,45 +85,56 @@ scene('a long request shows its progress, and can be cancelled', async (stage) =
   assert.ok((await stage.admin.request('sync')).generation < 1e9);
 });
 
-scene('an admin starts new games, changes the rule, loads, saves, restores and downloads', async (stage) => {
-  const you = await stage.visitAsAdmin();
-  you.page.on('dialog', (dialog) => dialog.accept());
-  for (const [name, rule] of [
-    ['Classic, 50 × 50', 'B3/S23:P50,50'],
-    ['Torus, 256 × 256', 'B3/S23:T256,256'],
-    ['Unbounded', 'B3/S23'],
-  ]) {
+scene(
+  'an admin starts new games, changes the rule, loads, saves, restores and downloads',
+  async (stage) => {
+    const you = await stage.visitAsAdmin();
+    you.page.on('dialog', (dialog) => dialog.accept());
+    for (const [name, rule] of [
+      ['Classic, 50 × 50', 'B3/S23:P50,50'],
+      ['Torus, 256 × 256', 'B3/S23:T256,256'],
+      ['Unbounded', 'B3/S23'],
+    ]) {
+      await you.press('New game and rule');
+      await you.press(name);
+      await stage.is({ rule });
+    }
     await you.press('New game and rule');
-    await you.press(name);
-    await stage.is({ rule });
-  }
-  await you.press('New game and rule');
-  await you.type('Rule', 'B9');
-  await you.page.locator('#notices .error').waitFor();
-  await you.type('Rule', 'HighLife');
-  await stage.is({ rule: 'B36/S23' });
+    await you.type('Rule', 'B9');
+    await you.page.locator('#notices .error').waitFor();
+    await you.type('Rule', 'HighLife');
+    await stage.is({ rule: 'B36/S23' });
 
-  await you.page.locator('#panel').waitFor({ state: 'hidden' });
-  await you.press('New game and rule');
-  const [chooser] = await Promise.all([you.page.waitForEvent('filechooser'), you.press('Load a file…')]);
-  const buffer = Buffer.from('#CXRLE Pos=40,40\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!');
-  await chooser.setFiles({ name: 'glider.rle', mimeType: 'text/plain', buffer });
-  await stage.holds(shape(GLIDER, 40, 40));
-  await until(async () => (await you.rest()).x === 41.5);
-  await you.sees([41, 40], 0);
+    await you.page.locator('#panel').waitFor({ state: 'hidden' });
+    await you.press('New game and rule');
+    const [chooser] = await Promise.all([
+      you.page.waitForEvent('filechooser'),
+      you.press('Load a file…'),
+    ]);
+    const buffer = Buffer.from('#CXRLE Pos=40,40\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!');
+    await chooser.setFiles({ name: 'glider.rle', mimeType: 'text/plain', buffer });
+    await stage.holds(shape(GLIDER, 40, 40));
+    await until(async () => (await you.rest()).x === 41.5);
+    await you.sees([41, 40], 0);
 
-  await you.choose('Saves');
-  await you.type('Name', 'mine');
-  await you.reads('#panel li', 'mine');
-  await stage.admin.request('clear');
-  await you.press('Restore', '#panel li:has-text("mine")');
-  await stage.holds(shape(GLIDER, 40, 40));
-  await you.press('Delete', '#panel li:has-text("mine")');
-  await until(async () => !(await stage.admin.request('saves')).saves.some(({ name }) => name === 'mine'));
+    await you.choose('Saves');
+    await you.type('Name', 'mine');
+    await you.reads('#panel li', 'mine');
+    await stage.admin.request('clear');
+    await you.press('Restore', '#panel li:has-text("mine")');
+    await stage.holds(shape(GLIDER, 40, 40));
+    await you.press('Delete', '#panel li:has-text("mine")');
+    await until(
+      async () => !(await stage.admin.request('saves')).saves.some(({ name }) => name === 'mine'),
+    );
 
-  const [download] = await Promise.all([you.page.waitForEvent('download'), you.choose('Download the board')]);
-  assert.match(readFileSync(await download.path(), 'utf8'), /Pos=40,40[^]*bo\$2bo\$3o!/);
-});
+    const [download] = await Promise.all([
+      you.page.waitForEvent('download'),
+      you.choose('Download the board'),
+    ]);
+    assert.match(readFileSync(await download.path(), 'utf8'), /Pos=40,40[^]*bo\$2bo\$3o!/);
+  },
+);
 
 scene(
   'at the memory limit the board says why it stopped, and a rewind or a crop is the way out',

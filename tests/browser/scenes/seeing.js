@@ -12,7 +12,10 @@ scene(
     await stage.put([[6, -3]]);
     const you = await stage.visit();
     const { mouse, keyboard } = you.page;
-    assert.deepEqual(await you.page.evaluate(() => [isSecureContext, 'clipboard' in navigator]), [false, false]);
+    assert.deepEqual(await you.page.evaluate(() => [isSecureContext, 'clipboard' in navigator]), [
+      false,
+      false,
+    ]);
     await you.drag([0, 0], [-3, 1], [-5, 2]);
     assert.deepEqual(await you.rest(), { x: 5, y: -2, scale: 20 });
     await you.sees([6, -3], 15);
@@ -32,7 +35,8 @@ scene(
     await you.look(0, 0, 20);
     await mouse.wheel(10, 30);
     await settles(() => you.camera(), { x: 0.5, y: 1.5, scale: 20 });
-    const flick = (board) => [2, 78].map((deltaY) => board.dispatchEvent(new WheelEvent('wheel', { deltaY })));
+    const flick = (board) =>
+      [2, 78].map((deltaY) => board.dispatchEvent(new WheelEvent('wheel', { deltaY })));
     await you.page.locator('#board').evaluate(flick);
     assert.equal((await you.camera()).y.toFixed(3), '5.500');
     await keyboard.down('Control');
@@ -61,53 +65,61 @@ scene('a click hits the right cell at every zoom, and at the ends of the world',
   assert.equal((await stage.admin.request('overview')).population, 5);
 });
 
-scene('cells have sharp edges on a HiDPI screen, and the grid fades as they shrink', async (stage) => {
-  await stage.put(shape('o.o'));
-  const you = await stage.visit({ deviceScaleFactor: 2, viewport: { width: 500, height: 400 } });
-  const inkBetweenCells = () => {
-    const canvas = document.querySelector('#cells');
-    return canvas
-      .getContext('2d')
-      .getImageData(0, 303, 1000, 1)
-      .data.filter((value, i) => i % 4 === 3 && value).length;
-  };
-  await until(() => you.page.evaluate(inkBetweenCells));
-  await you.look(0, 0, 1.5);
-  const [grey, none] = [THEMES.light.colors[15], null];
-  const row = [none, grey, grey, grey, none, none, none, grey, grey, grey, none];
-  await settles(() => you.pixels('#cells', { x: 249.5, y: 200 }, row.length), row);
-  await you.look(0, 0, 0.5);
-  await settles(() => you.page.evaluate(inkBetweenCells), 0);
-});
+scene(
+  'cells have sharp edges on a HiDPI screen, and the grid fades as they shrink',
+  async (stage) => {
+    await stage.put(shape('o.o'));
+    const you = await stage.visit({ deviceScaleFactor: 2, viewport: { width: 500, height: 400 } });
+    const inkBetweenCells = () => {
+      const canvas = document.querySelector('#cells');
+      return canvas
+        .getContext('2d')
+        .getImageData(0, 303, 1000, 1)
+        .data.filter((value, i) => i % 4 === 3 && value).length;
+    };
+    await until(() => you.page.evaluate(inkBetweenCells));
+    await you.look(0, 0, 1.5);
+    const [grey, none] = [THEMES.light.colors[15], null];
+    const row = [none, grey, grey, grey, none, none, none, grey, grey, grey, none];
+    await settles(() => you.pixels('#cells', { x: 249.5, y: 200 }, row.length), row);
+    await you.look(0, 0, 0.5);
+    await settles(() => you.page.evaluate(inkBetweenCells), 0);
+  },
+);
 
-scene('Fit shows cells a world apart, and Go to and the minimap lead back to them', async (stage) => {
-  const far = [9e11, 9e11];
-  await stage.put([[-9e11, -9e11]]);
-  await stage.put([far]);
-  const you = await stage.visit();
-  await you.keys('f');
-  await until(async () => (await you.rest()).scale < 1e-9);
-  const isLitNear = async (cell) => {
-    const { x, y } = you.point(cell);
-    const rows = await Promise.all([-2, -1, 0, 1, 2].map((dy) => you.pixels('#cells', { x: x - 3, y: y + dy }, 7)));
-    return rows.flat().some(Boolean);
-  };
-  await until(() => isLitNear(far));
-  await until(() => isLitNear([-9e11, -9e11]));
-  assert.equal(await isLitNear([0, 0]), false);
+scene(
+  'Fit shows cells a world apart, and Go to and the minimap lead back to them',
+  async (stage) => {
+    const far = [9e11, 9e11];
+    await stage.put([[-9e11, -9e11]]);
+    await stage.put([far]);
+    const you = await stage.visit();
+    await you.keys('f');
+    await until(async () => (await you.rest()).scale < 1e-9);
+    const isLitNear = async (cell) => {
+      const { x, y } = you.point(cell);
+      const rows = await Promise.all(
+        [-2, -1, 0, 1, 2].map((dy) => you.pixels('#cells', { x: x - 3, y: y + dy }, 7)),
+      );
+      return rows.flat().some(Boolean);
+    };
+    await until(() => isLitNear(far));
+    await until(() => isLitNear([-9e11, -9e11]));
+    assert.equal(await isLitNear([0, 0]), false);
 
-  await you.look(0, 0, 20);
-  await you.page.locator('#minimap').click({ position: { x: 120, y: 92 } });
-  const { x, y } = await you.rest();
-  assert.ok(x > 7e11 && y > 7e11, `the minimap led to ${x}, ${y}`);
+    await you.look(0, 0, 20);
+    await you.page.locator('#minimap').click({ position: { x: 120, y: 92 } });
+    const { x, y } = await you.rest();
+    assert.ok(x > 7e11 && y > 7e11, `the minimap led to ${x}, ${y}`);
 
-  await you.keys('g');
-  await you.type('Coordinates', 'here');
-  await you.reads('#notices', 'Give two numbers');
-  await you.type('Coordinates', far.join(', '));
-  await you.rest();
-  await you.sees(far, 15);
-});
+    await you.keys('g');
+    await you.type('Coordinates', 'here');
+    await you.reads('#notices', 'Give two numbers');
+    await you.type('Coordinates', far.join(', '));
+    await you.rest();
+    await you.sees(far, 15);
+  },
+);
 
 scene('a newcomer lands where most is happening, and is taught the rules once', async (stage) => {
   await stage.put(shape('oo oo'));
@@ -139,44 +151,60 @@ scene('Share gives a link that holds the view and never the token', async (stage
   assert.equal(await friend.page.isVisible('#transport'), false);
 });
 
-scene('the theme follows the system until it is chosen, and one key hides the controls', async (stage) => {
-  await stage.put([[0, 0]]);
-  const you = await stage.visit({ colorScheme: 'dark' });
-  await you.sees([0, 0], 15, { theme: 'dark' });
-  await you.choose('Dark theme');
-  await you.sees([0, 0], 15, { theme: 'light' });
-  await you.keys('h');
-  assert.equal(await you.page.locator('button:visible').count(), 0);
-  await you.keys('h');
-  assert.ok(await you.page.isVisible('#tools'));
-});
+scene(
+  'the theme follows the system until it is chosen, and one key hides the controls',
+  async (stage) => {
+    await stage.put([[0, 0]]);
+    const you = await stage.visit({ colorScheme: 'dark' });
+    await you.sees([0, 0], 15, { theme: 'dark' });
+    await you.choose('Dark theme');
+    await you.sees([0, 0], 15, { theme: 'light' });
+    await you.keys('h');
+    assert.equal(await you.page.locator('button:visible').count(), 0);
+    await you.keys('h');
+    assert.ok(await you.page.isVisible('#tools'));
+  },
+);
 
-scene('calm mode, on under reduced motion, repaints about once a second and still keeps up', async (stage) => {
-  await stage.put(shape('.o ..o ooo'));
-  await stage.admin.request('rule', { rule: 'B3/S23:T20,20' });
-  await stage.admin.request('speed', { interval_ms: 25 });
-  await stage.admin.request('start');
-  const you = await stage.visit({ reducedMotion: 'reduce' });
-  await you.page.evaluate(() => {
-    const context = document.querySelector('#cells').getContext('2d');
-    window.repaints = [];
-    context.clearRect = (...area) => {
-      window.repaints.push(performance.now());
-      CanvasRenderingContext2D.prototype.clearRect.apply(context, area);
-    };
-  });
-  const framesBefore = await you.frames();
-  await until(async () => (await you.frames()) > framesBefore + 40);
-  const { repaints, now } = await you.page.evaluate(() => ({ repaints: window.repaints, now: performance.now() }));
-  assert.ok(repaints.length >= 1 && repaints.length <= 3 + (now - repaints[0]) / 1000, `${repaints.length} repaints`);
+scene(
+  'calm mode, on under reduced motion, repaints about once a second and still keeps up',
+  async (stage) => {
+    await stage.put(shape('.o ..o ooo'));
+    await stage.admin.request('rule', { rule: 'B3/S23:T20,20' });
+    await stage.admin.request('speed', { interval_ms: 25 });
+    await stage.admin.request('start');
+    const you = await stage.visit({ reducedMotion: 'reduce' });
+    await you.page.evaluate(() => {
+      const context = document.querySelector('#cells').getContext('2d');
+      window.repaints = [];
+      context.clearRect = (...area) => {
+        window.repaints.push(performance.now());
+        CanvasRenderingContext2D.prototype.clearRect.apply(context, area);
+      };
+    });
+    const framesBefore = await you.frames();
+    await until(async () => (await you.frames()) > framesBefore + 40);
+    const { repaints, now } = await you.page.evaluate(() => ({
+      repaints: window.repaints,
+      now: performance.now(),
+    }));
+    assert.ok(
+      repaints.length >= 1 && repaints.length <= 3 + (now - repaints[0]) / 1000,
+      `${repaints.length} repaints`,
+    );
 
-  const reports = await you.sent('drawn');
-  const most = (await you.frames()) / 4 + (await you.page.evaluate(() => performance.now())) / 200 + 1;
-  assert.ok(reports <= most, `${reports} reports of frames drawn, where small frames should share one`);
+    const reports = await you.sent('drawn');
+    const most =
+      (await you.frames()) / 4 + (await you.page.evaluate(() => performance.now())) / 200 + 1;
+    assert.ok(
+      reports <= most,
+      `${reports} reports of frames drawn, where small frames should share one`,
+    );
 
-  await stage.admin.request('stop');
-  for (const cell of stage.admin.live) await you.sees(cell, 15);
-});
+    await stage.admin.request('stop');
+    for (const cell of stage.admin.live) await you.sees(cell, 15);
+  },
+);
 
 scene('the population is shown with its graph, and by colour', async (stage) => {
   const you = await stage.visit();
@@ -197,9 +225,13 @@ scene('every control has a name and a focus ring', async (stage) => {
     const tree = await you.page.locator('body').ariaSnapshot();
     return tree
       .split('\n')
-      .filter((line) => /- (button|textbox|searchbox|slider|combobox|checkbox|spinbutton)(?! ")/.test(line));
+      .filter((line) =>
+        /- (button|textbox|searchbox|slider|combobox|checkbox|spinbutton)(?! ")/.test(line),
+      );
   };
-  for (const name of 'library speed history board saves access stats people chat share menu goTo keys'.split(' ')) {
+  for (const name of 'library speed history board saves access stats people chat share menu goTo keys'.split(
+    ' ',
+  )) {
     await you.read(`(app) => app.commands.${name}.run()`);
     assert.deepEqual(await nameless(), [], name);
   }
@@ -207,7 +239,10 @@ scene('every control has a name and a focus ring', async (stage) => {
   await you.page.focus('#board');
   for (let left = await you.page.locator('button:visible').count(); left > 0; left--) {
     await you.keys('Tab');
-    const focus = () => [document.activeElement.tagName, getComputedStyle(document.activeElement).outline];
+    const focus = () => [
+      document.activeElement.tagName,
+      getComputedStyle(document.activeElement).outline,
+    ];
     assert.match((await you.page.evaluate(focus)).join(' '), /^BUTTON .* solid 2px$/);
   }
 });

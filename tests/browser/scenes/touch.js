@@ -7,60 +7,74 @@ import { settles } from '../visitor.js';
 /** Two fingers on one row. */
 const apart = (left, right, y) => [left, right].map((x) => [x, y]);
 
-scene('a finger toggles, pans and draws, and two pinch and pan without leaving a cell', async (stage) => {
-  const you = await stage.visit(PHONE);
-  await you.touch([[1, 1]]);
-  await stage.holds([[1, 1]]);
-  await you.touch([[0, 0]], [[1, 1]], [[2, 3]]);
-  await settles(() => you.rest(), { x: -2, y: -3, scale: 20 });
+scene(
+  'a finger toggles, pans and draws, and two pinch and pan without leaving a cell',
+  async (stage) => {
+    const you = await stage.visit(PHONE);
+    await you.touch([[1, 1]]);
+    await stage.holds([[1, 1]]);
+    await you.touch([[0, 0]], [[1, 1]], [[2, 3]]);
+    await settles(() => you.rest(), { x: -2, y: -3, scale: 20 });
 
-  await you.press('Draw');
-  await you.touch([[-4, -2]], [[-3, -2]], [[0, -2]]);
-  const drawn = [...shape('ooooo', -4, -2), [1, 1]];
-  await stage.holds(drawn);
+    await you.press('Draw');
+    await you.touch([[-4, -2]], [[-3, -2]], [[0, -2]]);
+    const drawn = [...shape('ooooo', -4, -2), [1, 1]];
+    await stage.holds(drawn);
 
-  await you.touch([[-4, -6]], [[-4, -5]], apart(-4, 0, -5), apart(-5, 1, -5), apart(-6, 2, -5));
-  await settles(async () => Math.round((await you.rest()).scale), 40);
-  await you.look(0, 0, 20);
-  await you.press('Move');
-  await you.touch([[-2, 0]], apart(-2, 2, 0), apart(-2, 2, 2), apart(-2, 2, 4));
-  await settles(async () => Object.values(await you.rest()).map((value) => Math.round(value) + 0), [0, -4, 20]);
+    await you.touch([[-4, -6]], [[-4, -5]], apart(-4, 0, -5), apart(-5, 1, -5), apart(-6, 2, -5));
+    await settles(async () => Math.round((await you.rest()).scale), 40);
+    await you.look(0, 0, 20);
+    await you.press('Move');
+    await you.touch([[-2, 0]], apart(-2, 2, 0), apart(-2, 2, 2), apart(-2, 2, 4));
+    await settles(
+      async () => Object.values(await you.rest()).map((value) => Math.round(value) + 0),
+      [0, -4, 20],
+    );
 
-  await you.sees([1, 1], await you.color());
-  assert.deepEqual([await you.sent('toggle'), await you.sent('set')], [1, 1]);
-  await stage.holds(drawn);
-});
+    await you.sees([1, 1], await you.color());
+    assert.deepEqual([await you.sent('toggle'), await you.sent('set')], [1, 1]);
+    await stage.holds(drawn);
+  },
+);
 
-scene('a finger drags a ghost, places it with a button, and selects and moves it', async (stage) => {
-  const you = await stage.visit(PHONE);
-  await you.press('Patterns');
-  await you.page.locator('.pattern', { hasText: 'Period 2. The smallest' }).tap();
-  await you.touch([[0, 0]], [[1, -2]], [[3, -4]]);
-  await you.press('Rotate right');
-  await you.seesOver([3, -5], 'faint');
-  await you.press('Place');
-  await stage.holds(shape('o o o', 3, -5));
+scene(
+  'a finger drags a ghost, places it with a button, and selects and moves it',
+  async (stage) => {
+    const you = await stage.visit(PHONE);
+    await you.press('Patterns');
+    await you.page.locator('.pattern', { hasText: 'Period 2. The smallest' }).tap();
+    await you.touch([[0, 0]], [[1, -2]], [[3, -4]]);
+    await you.press('Rotate right');
+    await you.seesOver([3, -5], 'faint');
+    await you.press('Place');
+    await stage.holds(shape('o o o', 3, -5));
 
-  await you.press('Select');
-  await you.touch([[2, -6]], [[3, -4]], [[4, -2]]);
-  await you.reads('#held', '3 × 5');
-  await you.touch([[3, -4]], [[0, -4]], [[-3, -4]]);
-  await stage.holds(shape('o o o', -3, -5));
-});
+    await you.press('Select');
+    await you.touch([[2, -6]], [[3, -4]], [[4, -2]]);
+    await you.reads('#held', '3 × 5');
+    await you.touch([[3, -4]], [[0, -4]], [[-3, -4]]);
+    await stage.holds(shape('o o o', -3, -5));
+  },
+);
 
-scene('on a small phone or a tablet no control is off the screen or under another', async (stage) => {
-  await stage.admin.request('load', { pattern: '#CXRLE Pos=0,0 Gen=123456\n2o$2o!' });
-  const you = await stage.visitAsAdmin({ ...PHONE, viewport: { width: 340, height: 600 } });
-  await you.keys('s', 'Shift+ArrowRight');
-  await you.reads('#held', '2 × 1');
-  const unreachable = (buttons) =>
-    buttons.flatMap((button) => {
-      const { left, right, top, bottom } = button.getBoundingClientRect();
-      const ends = [left + 2, right - 2].map((x) => document.elementFromPoint(x, (top + bottom) / 2));
-      return ends.every((element) => button.contains(element)) ? [] : [button.ariaLabel];
-    });
-  assert.deepEqual(await you.page.locator('button:visible').evaluateAll(unreachable), []);
-  await you.keys('m');
-  await you.page.setViewportSize({ width: 820, height: 600 });
-  await settles(() => you.page.locator('button:visible').evaluateAll(unreachable), []);
-});
+scene(
+  'on a small phone or a tablet no control is off the screen or under another',
+  async (stage) => {
+    await stage.admin.request('load', { pattern: '#CXRLE Pos=0,0 Gen=123456\n2o$2o!' });
+    const you = await stage.visitAsAdmin({ ...PHONE, viewport: { width: 340, height: 600 } });
+    await you.keys('s', 'Shift+ArrowRight');
+    await you.reads('#held', '2 × 1');
+    const unreachable = (buttons) =>
+      buttons.flatMap((button) => {
+        const { left, right, top, bottom } = button.getBoundingClientRect();
+        const ends = [left + 2, right - 2].map((x) =>
+          document.elementFromPoint(x, (top + bottom) / 2),
+        );
+        return ends.every((element) => button.contains(element)) ? [] : [button.ariaLabel];
+      });
+    assert.deepEqual(await you.page.locator('button:visible').evaluateAll(unreachable), []);
+    await you.keys('m');
+    await you.page.setViewportSize({ width: 820, height: 600 });
+    await settles(() => you.page.locator('button:visible').evaluateAll(unreachable), []);
+  },
+);

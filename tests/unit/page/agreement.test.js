@@ -28,7 +28,9 @@ function summaries(cells) {
 
 function assertShows(board, area, levels, context) {
   const lit = board.pixelsIn(area).map(([x, y, color]) => [`${x},${y}`, color]);
-  const expected = [...levels[board.level]].filter(([key]) => contains(area, ...key.split(',').map(Number)));
+  const expected = [...levels[board.level]].filter(([key]) =>
+    contains(area, ...key.split(',').map(Number)),
+  );
   assert.deepEqual(new Map(lit), new Map(expected), `${context}, level ${board.level}`);
 }
 
@@ -51,9 +53,18 @@ for (const [where, middle] of [
     const server = await startServer(t, { args: UNLIMITED });
     const whole = { x: middle.x - SIDE / 2, y: middle.y - SIDE / 2, w: SIDE, h: SIDE };
     const admin = await server.admin({ view: whole });
-    const near = (reach) => ({ x: middle.x + below(2 * reach) - reach, y: middle.y + below(2 * reach) - reach });
+    const near = (reach) => ({
+      x: middle.x + below(2 * reach) - reach,
+      y: middle.y + below(2 * reach) - reach,
+    });
     const pan = ({ client }, level) => {
-      return client.request('pan', { ...near(250), w: 1 + below(500), h: 1 + below(500), level, encoding: 'packed' });
+      return client.request('pan', {
+        ...near(250),
+        w: 1 + below(500),
+        h: 1 + below(500),
+        level,
+        encoding: 'packed',
+      });
     };
 
     const viewers = [];

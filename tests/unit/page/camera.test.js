@@ -30,8 +30,14 @@ test('a click hits the cell that is painted there, at every zoom and at the ends
     const [left, top] = [below(1000), below(700)];
     const { x, y } = camera.cellAt({ x: left / ratio, y: top / ratio });
     const inside =
-      camera.left(x) <= left && left < camera.left(x + 1) && camera.top(y) <= top && top < camera.top(y + 1);
-    assert.ok(inside, `seed ${SEED}: pixel ${left},${top} of ${JSON.stringify(pose)} at ratio ${ratio}`);
+      camera.left(x) <= left &&
+      left < camera.left(x + 1) &&
+      camera.top(y) <= top &&
+      top < camera.top(y + 1);
+    assert.ok(
+      inside,
+      `seed ${SEED}: pixel ${left},${top} of ${JSON.stringify(pose)} at ratio ${ratio}`,
+    );
   }
 });
 
@@ -63,7 +69,10 @@ test('notches lead from 64 pixels a cell to the whole world and back, each a who
         camera.zoomStep(camera.middle, direction);
         assert.equal(Math.sign(camera.scale - before), direction);
         if (camera.scale > 1)
-          assertNear({ pixels: camera.scale * ratio }, { pixels: Math.round(camera.scale * ratio) });
+          assertNear(
+            { pixels: camera.scale * ratio },
+            { pixels: Math.round(camera.scale * ratio) },
+          );
       }
       if (direction < 0) assert.deepEqual(camera.visible, WORLD);
     }
@@ -76,7 +85,11 @@ test('the level gives a pixel for one to two of the screen', () => {
 });
 
 test('the middle cannot leave the world', () => {
-  assert.deepEqual(cameraAt({ x: 5e12, y: -5e12, scale: 500 }).goal, { x: 1e12, y: -1e12, scale: MAX_SCALE });
+  assert.deepEqual(cameraAt({ x: 5e12, y: -5e12, scale: 500 }).goal, {
+    x: 1e12,
+    y: -1e12,
+    scale: MAX_SCALE,
+  });
 });
 
 test('framing a rectangle shows all of it', () => {
@@ -90,11 +103,19 @@ test('framing a rectangle shows all of it', () => {
 test('the view asked for covers the window and keeps to the limits, even on a huge screen', () => {
   const below = seeded(SEED);
   for (let round = 0; round < 2000; round++) {
-    const pose = { x: below(2e12) - 1e12, y: [0, 1e12, -1e12][below(3)], scale: 2 ** (6 - below(400) / 10) };
+    const pose = {
+      x: below(2e12) - 1e12,
+      y: [0, 1e12, -1e12][below(3)],
+      scale: 2 ** (6 - below(400) / 10),
+    };
     const camera = cameraAt(pose, 300 + below(7400), 300 + below(4000));
     const { rect, level } = wantedView(camera, 2 ** 24);
     const chunks = inSquares(rect, 64 * 2 ** level);
-    const fits = covers(rect, camera.visible) && covers(WORLD, rect) && chunks.w * chunks.h * 4096 <= 2 ** 24;
-    assert.ok(fits && level <= 40 && Object.values(rect).every(Number.isInteger), `seed ${SEED}, round ${round}`);
+    const fits =
+      covers(rect, camera.visible) && covers(WORLD, rect) && chunks.w * chunks.h * 4096 <= 2 ** 24;
+    assert.ok(
+      fits && level <= 40 && Object.values(rect).every(Number.isInteger),
+      `seed ${SEED}, round ${round}`,
+    );
   }
 });

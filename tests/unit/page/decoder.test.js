@@ -15,10 +15,13 @@ const CHUNK = { x: 0, y: 0, w: 64, h: 64 };
 /** Applies the texts in turn, and gives the image: 0 for an unlit pixel, else its colour plus one. */
 function decodedOn(board, ...texts) {
   for (const text of texts) board.apply({ type: 'diff', chunks: [0, 0, text] });
-  return image(Object.fromEntries(board.pixelsIn(CHUNK).map(([x, y, color]) => [64 * y + x, color + 1])));
+  return image(
+    Object.fromEntries(board.pixelsIn(CHUNK).map(([x, y, color]) => [64 * y + x, color + 1])),
+  );
 }
 
-const decoded = (text, before = image()) => decodedOn(new Board(), encodeChunk(image(), before), text);
+const decoded = (text, before = image()) =>
+  decodedOn(new Board(), encodeChunk(image(), before), text);
 
 test('a chunk spelt out bit by bit lights its pixels in their colours', () => {
   const flipped = '1 0 0010 0000000000011  1 01  001 10  1 00';
@@ -51,9 +54,15 @@ test('any image follows from any other, however the encoder chooses to spell it'
   for (let round = 0; round < 100; round++) {
     const [density, colors] = [[1, 40, 500, 960, 1000][below(5)], [1, 1, 2, 16][below(4)]];
     const first = 1 + below(2);
-    const after = image().map(() => (below(1000) < density ? Math.min(16, first + below(colors)) : 0));
+    const after = image().map(() =>
+      below(1000) < density ? Math.min(16, first + below(colors)) : 0,
+    );
     const way = { replace: below(4) === 0, k: below(16), inverted: below(3) === 0 };
-    assert.deepEqual(decodedOn(board, encodeChunk(before, after, way)), after, `seed ${SEED}, round ${round}`);
+    assert.deepEqual(
+      decodedOn(board, encodeChunk(before, after, way)),
+      after,
+      `seed ${SEED}, round ${round}`,
+    );
     before = after;
   }
 });
@@ -61,7 +70,10 @@ test('any image follows from any other, however the encoder chooses to spell it'
 test('a chunk that is cut short or runs off its edge is refused', () => {
   const text = encodeChunk(image(), image().fill(1, 100, 200));
   assert.throws(() => decoded(text.slice(0, 20)), RangeError);
-  assert.throws(() => decoded(digitsOf('0 1 0 1101 0000000000001 1 1000000000000 0 00000')), RangeError);
+  assert.throws(
+    () => decoded(digitsOf('0 1 0 1101 0000000000001 1 1000000000000 0 00000')),
+    RangeError,
+  );
 });
 
 test('a new view drops the chunks outside it, and a snapshot drops them all', () => {

@@ -22,7 +22,9 @@ function setBits(isMember, { k, inverted }) {
 function colorBits([first, ...rest]) {
   if (first === undefined) return '';
   if (rest.every((color) => color === first)) return `${binary(first, 4)}0`;
-  const changes = rest.map((color, i) => (color === (rest[i - 1] ?? first) ? '0' : `1${binary(color, 4)}`));
+  const changes = rest.map((color, i) =>
+    color === (rest[i - 1] ?? first) ? '0' : `1${binary(color, 4)}`,
+  );
   return `${binary(first, 4)}1${changes.join('')}`;
 }
 

@@ -75,12 +75,19 @@ const CHECKS = {
   async Methuselahs(pattern) {
     const lifespan = figure(pattern.about, /after ([\d,]+)/);
     async function stateAt(generation) {
-      const [now, later] = [await cellsAt(pattern, generation), await cellsAt(pattern, generation + 2)];
+      const [now, later] = [
+        await cellsAt(pattern, generation),
+        await cellsAt(pattern, generation + 2),
+      ];
       return { population: now.size, changing: [...now].filter((cell) => !later.has(cell)).length };
     }
     const settled = await stateAt(lifespan);
     assert.deepEqual(settled, await stateAt(lifespan + 1000));
-    assert.notDeepEqual(await stateAt(lifespan - 1), await stateAt(lifespan + 999), 'it had settled sooner');
+    assert.notDeepEqual(
+      await stateAt(lifespan - 1),
+      await stateAt(lifespan + 999),
+      'it had settled sooner',
+    );
     assert.equal(settled.population === 0, pattern.about.includes('Vanishes'));
   },
 

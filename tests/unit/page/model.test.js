@@ -17,7 +17,8 @@ const linear = (color) =>
     return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
   });
 
-const times = (matrix, vector) => matrix.map((row) => row.reduce((sum, value, i) => sum + value * vector[i], 0));
+const times = (matrix, vector) =>
+  matrix.map((row) => row.reduce((sum, value, i) => sum + value * vector[i], 0));
 
 /** Björn Ottosson's Oklab, in which 0.02 is about the least difference that can be seen. */
 function oklab(color) {
@@ -40,7 +41,8 @@ test('in both themes, every colour stands apart from every other and from the pa
     assert.equal(colors.length, 16);
     colors.forEach((color, i) => {
       assert.ok(distance(color, paper) > 0.28, `${color} on ${paper}`);
-      for (const other of colors.slice(0, i)) assert.ok(distance(color, other) > 0.1, `${color} and ${other}`);
+      for (const other of colors.slice(0, i))
+        assert.ok(distance(color, other) > 0.1, `${color} and ${other}`);
     });
   }
 });
@@ -62,7 +64,8 @@ test('keys are named alike on any layout', () => {
     ['the browser’s zoom', { key: '+', code: 'Equal', ctrlKey: true }, 'Ctrl++'],
     ['the browser’s Back', { key: 'ArrowLeft', code: 'ArrowLeft', altKey: true }, 'Alt+ArrowLeft'],
   ];
-  for (const [layout, event, name] of presses) assert.equal(keyName({ shiftKey: false, ...event }), name, layout);
+  for (const [layout, event, name] of presses)
+    assert.equal(keyName({ shiftKey: false, ...event }), name, layout);
 });
 
 test('cells are spelt as RLE whatever their order', () => {
@@ -71,7 +74,12 @@ test('cells are spelt as RLE whatever their order', () => {
 });
 
 test('four turns, or two flips, leave a ghost as and where it was', () => {
-  for (const turns of ['right right right right', 'left right', 'flipX flipX', 'flipX flipY right right']) {
+  for (const turns of [
+    'right right right right',
+    'left right',
+    'flipX flipX',
+    'flipX flipY right right',
+  ]) {
     const editor = new Editor();
     editor.hold({ name: 'hook', cells: fromRows('oooo o') }, { x: -7, y: 3 });
     const before = editor.ghost;
