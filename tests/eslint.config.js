@@ -25,6 +25,9 @@ export default [
     files: ['web-client/**'],
     languageOptions: { globals: globals.browser },
     rules: {
+      // Prettier leaves long comments and strings as they are, and adds no braces.
+      'max-len': ['error', 100],
+      curly: ['error', 'multi-line'],
       'no-restricted-properties': [
         'error',
         ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({

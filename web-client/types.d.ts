@@ -1,7 +1,11 @@
-// The shapes that the page's modules share. Only the type checker reads this file; it is not served.
+// The types that the page's modules share. Only the type checker reads this file; it is not served.
+// The server's messages are in session/protocol.d.ts.
+
+// Geometry
 
 type Point = { x: number; y: number };
-type Rect = { x: number; y: number; w: number; h: number };
+type Size = { w: number; h: number };
+type Rect = Point & Size;
 
 /** `[x, y]`, and a colour where it is not the player's own. */
 type Cell = number[];
@@ -9,42 +13,10 @@ type Cell = number[];
 /** The cell at the middle of the window, and CSS pixels per cell. */
 type Pose = { x: number; y: number; scale: number };
 
-type Role = 'none' | 'viewer' | 'editor' | 'operator' | 'admin';
-type Player = { id: number; name: string; color: number; role: Role };
+// The board and its players
+
+type ConnectionState = 'connecting' | 'online' | 'offline' | 'kicked' | 'banned';
 type Seat = Player & { cursor?: Point; view?: Rect };
-type ChatLine = { player: number; name: string; color: number; text: string };
-
-type Link = 'connecting' | 'online' | 'offline' | 'kicked' | 'banned';
-
-/** Any message from the server; docs/protocol.md has the fields of each. */
-type Message = Record<string, any>;
-
-interface Status {
-  running: boolean;
-  generation: number;
-  population: number;
-  interval_ms: number;
-  generations_per_tick: number;
-  rule: string;
-  grid: { kind: 'plane' | 'torus'; w: number; h: number } | null;
-  guests: Role;
-  chat: boolean;
-  locks: (Rect & { id: number })[];
-  epoch: number;
-  reason?: string;
-  storage_error?: string;
-}
-
-/** A column, a row and a text for each chunk. */
-type PackedChunks = (number | string)[];
-
-interface Overview {
-  population: number;
-  colors: number[];
-  bounds: Rect | null;
-  busiest: Point | null;
-  map: { level: number; chunks: PackedChunks };
-}
 
 interface Chunk {
   column: number;
@@ -58,46 +30,48 @@ interface Chunk {
   dirty: boolean;
 }
 
-/** What one to six bits of a Rice-coded set mean. Worked out once, this lets the decoder take a digit at a time. */
-interface Leap {
-  /** How many pixels they list. */
-  count: number;
-  /** How many pixels they skip before the first of those. */
-  first: number;
-  /** The listed pixels, from the first on, low bit first. */
-  mask: number;
-  /** How many pixels they pass, listed or skipped. */
-  length: number;
-  /** How many low bits of a gap are still to come after them. */
-  owed: number;
+/** Who the player says they are. One secret `key` is one player. */
+type Identity = { key: string; token?: string; name?: string; color?: number };
+
+/** Where a session keeps the identity between connections. */
+interface Profile {
+  readonly values: Identity;
+  set(changes: Partial<Identity>): void;
 }
+
+// Editing
+
+type Tool = 'move' | 'draw' | 'select';
 
 /** How an edit looks until the server answers it. */
 type Preview = { alive?: Cell[]; dead?: Cell[]; erased?: Rect };
 
-/** A pattern on its way to the board. Its cells start at (0,0), and the rectangle is where it hovers. */
-type Ghost = Rect & { name: string; cells: Cell[]; rule?: string };
+/** Its cells start at (0,0). `rule` is the one that it was made for, if that is known. */
+type Pattern = { name: string; cells: Cell[]; rule?: string };
+
+/** A pattern in the player's hand, and where it hovers. */
+type Ghost = Pattern & Rect;
 
 /** Selected cells, and how far they have been dragged. */
-type Selected = Rect & { dx: number; dy: number };
-
-type Tool = 'move' | 'draw' | 'select';
+type SelectedArea = Rect & { dx: number; dy: number };
 
 interface LibraryPattern {
   name: string;
-  kind:
-    | 'Still lifes'
-    | 'Oscillators'
-    | 'Spaceships'
-    | 'Guns'
-    | 'Methuselahs'
-    | 'Puffers'
-    | 'Other rules';
+  kind: string;
   /** Rows of `.` and `o`, with a space between rows. */
   rows: string;
   about: string;
   rule: string;
 }
+
+/** One drag, from a press to its release. Points are in CSS pixels. */
+interface Gesture {
+  move(point: Point): void;
+  end(): void;
+  cancel(): void;
+}
+
+// The interface
 
 interface Theme {
   paper: string;
@@ -107,11 +81,13 @@ interface Theme {
   colors: string[];
 }
 
-/** One drag, from a press to its release. Points are CSS pixels in the window. */
-interface Gesture {
-  move(point: Point): void;
-  end(): void;
-  cancel(): void;
+/** What the browser remembers. `dark` and `calm` follow the system until they are set. */
+interface StoredSettings extends Identity {
+  dark?: boolean;
+  calm?: boolean;
+  minimap: boolean;
+  welcomed?: boolean;
+  warnedOfDeath?: boolean;
 }
 
 type Notice = { text: string; error?: boolean; action?: Command };
@@ -120,42 +96,65 @@ type Notice = { text: string; error?: boolean; action?: Command };
 interface Command {
   label: string;
   run(key?: string): unknown;
-  /** As `keyName` spells them; the first is the one shown. */
+  /** As `keyName` spells them. The first is the one shown. */
   keys?: string[];
   role?: Role;
   /** Whether it applies now. A key goes to the first command that does. */
-  when?(): unknown;
+  when?(): boolean;
   pressed?(): boolean;
 }
 
 type Commands = Record<string, Command>;
-
-/** What the browser remembers. `dark` and `calm` follow the system until they are set. */
-interface Remembered {
-  key: string;
-  token?: string;
-  name?: string;
-  color?: number;
-  dark?: boolean;
-  calm?: boolean;
-  minimap: boolean;
-  welcomed?: boolean;
-  warnedOfDeath?: boolean;
-}
-
-type AnySignal = import('./model/signal.js').Signal<any>;
-
-/** Runs `update` now, and again on each signal for as long as the panel is open. */
-type Live = (update: () => unknown, ...signals: AnySignal[]) => void;
 
 interface Panel {
   title: string;
   /** Says where it goes, if not at the right. */
   className?: string;
   role?: Role;
-  build(app: App, live: Live): Child[];
+  /** Makes its content, each time that it opens. */
+  build(context: PanelContext): Child[];
 }
 
+/** Falsy children are left out. */
 type Child = Node | string | false | null | undefined;
 
-type App = import('./app.js').App;
+type DomEvents = WindowEventMap & DocumentEventMap;
+
+// The page's classes, so that annotations can name them without importing them
+
+type Board = import('./model/board.js').Board;
+type Camera = import('./model/camera.js').Camera;
+type Editor = import('./model/editor.js').Editor;
+type Game = import('./model/game.js').Game;
+type Painter = import('./view/painter.js').Painter;
+type PanelContext = import('./ui/panel-host.js').PanelContext;
+type Scope = import('./model/scope.js').Scope;
+type Signal<T = void> = import('./model/signal.js').Signal<T>;
+type AnySignal = { on(listener: () => unknown): () => unknown };
+type Viewer = import('./model/viewer.js').Viewer;
+
+/** The type that goes with each name in `Deps`. No object holds all of these. */
+interface Dependencies {
+  account: import('./session/account.js').Account;
+  board: Board;
+  camera: Camera;
+  commands: Commands;
+  dispatcher: import('./input/dispatcher.js').Dispatcher;
+  editor: Editor;
+  edits: import('./session/edits.js').Edits;
+  frameApplied: Signal<Frame>;
+  game: Game;
+  importer: import('./input/import.js').Importer;
+  notifier: import('./model/notifier.js').Notifier;
+  panels: import('./ui/panel-host.js').PanelHost;
+  people: import('./model/people.js').People;
+  pointer: import('./input/pointer.js').PointerTracker;
+  profile: Profile;
+  session: import('./session/session.js').Session;
+  settings: import('./ui/settings.js').Settings;
+  socket: import('./session/socket.js').Socket;
+  viewer: Viewer;
+}
+
+/** What a module is handed: `Deps<'camera' | 'game'>` is an object with just those two. */
+type Deps<Name extends keyof Dependencies> = Pick<Dependencies, Name>;

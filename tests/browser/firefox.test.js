@@ -99,7 +99,7 @@ test('in Firefox one can click, draw, copy, paste, step and zoom', async (t) => 
   await call('browsingContext.setViewport', { context, viewport: { width: 1000, height: 600 } });
   const url = `${pageUrl(server.port)}#token=${server.token}&x=0&y=0&zoom=20`;
   await call('browsingContext.navigate', { context, url, wait: 'complete' });
-  await shows('#link', 'online');
+  await shows('#connection', 'online');
 
   await drag([0, 0], [0, 0]);
   await settles(() => admin.live, [[0, 0]]);

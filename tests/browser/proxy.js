@@ -13,7 +13,9 @@ export class Proxy {
   #timer = null;
 
   async listen(serverPort) {
-    this.#server = createServer({ noDelay: true }, (browser) => this.#link(browser, serverPort));
+    this.#server = createServer({ noDelay: true }, (browser) =>
+      this.#connection(browser, serverPort),
+    );
     await once(this.#server.listen(0, '127.0.0.1'), 'listening');
     this.port = this.#server.address().port;
     let last = performance.now();
@@ -41,7 +43,7 @@ export class Proxy {
     this.#server.close();
   }
 
-  #link(browser, port) {
+  #connection(browser, port) {
     const server = connect({ port, host: '127.0.0.1', noDelay: true });
     const link = { browser, queue: [], deaf: false };
     this.#links.add(link);

@@ -1,7 +1,7 @@
 // What each browser test is given: a server of its own, an independent witness, and visitors.
 import assert from 'node:assert/strict';
 
-import { fromRows } from '../../web-client/model/geometry.js';
+import { fromRows } from '../../web-client/model/shapes.js';
 import { Server } from '../support/server.js';
 import { pageUrl } from './chromium.js';
 import { Proxy } from './proxy.js';
@@ -70,7 +70,10 @@ export class Stage {
     return this.#proxies.at(-1);
   }
 
-  /** Opens the page at 20 pixels a cell, or wherever it lands if `pose` is null. Other options are Playwright's. */
+  /**
+   * Opens the page at 20 pixels a cell, or wherever it lands if `pose` is null. Other options are
+   * those of `Tabs.take`.
+   */
   async visit({
     token,
     pose = { x: 0, y: 0, scale: 20 },
@@ -88,7 +91,7 @@ export class Stage {
       `${pageUrl(port)}${newcomer ? '?newcomer' : ''}#${new URLSearchParams(fields)}`,
     );
     await visitor.ready();
-    visitor.pose = pose ?? (await visitor.camera());
+    visitor.pose = pose;
     return visitor;
   }
 

@@ -2,7 +2,10 @@
 
 const DESKTOP = { width: 1100, height: 640 };
 
-/** Runs in each page before its own scripts: skips the welcome card, and keeps a log of requests. */
+/**
+ * Runs in each page before its own scripts. It skips the welcome card, keeps a log of requests, and
+ * counts the animation frames that the page is waiting for.
+ */
 function prepare() {
   if (location.host && location.search !== '?newcomer')
     localStorage['lifeboard:/'] ??= '{"welcomed":true}';
@@ -11,6 +14,15 @@ function prepare() {
   WebSocket.prototype.send = function (text) {
     window.requests.push(JSON.parse(text));
     send.call(this, text);
+  };
+  const { requestAnimationFrame } = window;
+  window.awaitedFrames = 0;
+  window.requestAnimationFrame = (callback) => {
+    window.awaitedFrames++;
+    return requestAnimationFrame((ms) => {
+      window.awaitedFrames--;
+      callback(ms);
+    });
   };
 }
 
@@ -22,17 +34,19 @@ export class Tabs {
     this.#browser = browser;
   }
 
-  /** The options are those of Playwright's contexts. */
+  /** The options are those of Playwright's contexts, and `fakeClock` for `page.clock`. */
   async take({
     viewport = DESKTOP,
     colorScheme = 'light',
     reducedMotion = 'no-preference',
+    fakeClock = false,
     ...device
   }) {
-    const kind = JSON.stringify(device);
+    const kind = JSON.stringify({ fakeClock, ...device });
     let tab = this.#all.find((each) => each.kind === kind && !each.taken);
     if (!tab) {
       const context = await this.#browser.newContext({ viewport, ...device });
+      if (fakeClock) await context.clock.install();
       await context.addInitScript(prepare);
       this.#all.push((tab = { kind, page: await context.newPage() }));
     }

@@ -25,43 +25,80 @@ export class Visitor {
   /** Where the test believes the camera to be. Points are worked out from this, not by the page. */
   pose = null;
 
+  /** The codes of the errors that the server has sent it. */
+  refusals = [];
+
+  /** Is called with each frame that the server sends it. */
+  onFrame = () => {};
+
+  #hasFrame = false;
+
   constructor(page) {
     this.page = page;
     page.setDefaultTimeout(PATIENCE_MS);
     page.on('pageerror', (error) => this.errors.push(error.stack));
     page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
+    page.on('websocket', (socket) => {
+      this.#hasFrame = false;
+      socket.on('framereceived', ({ payload }) => this.#receive(JSON.parse(payload)));
+    });
   }
 
-  /** Runs a function of the page's `app` there. */
-  read(question) {
-    return this.page.evaluate(`import('./main.js').then(({ app }) => (${question})(app))`);
+  #receive(message) {
+    if (message.type === 'error') this.refusals.push(message.code);
+    if (message.type !== 'snapshot' && message.type !== 'diff') return;
+    this.#hasFrame = true;
+    this.onFrame(message);
   }
 
-  /** Waits until it is signed in and, if it may, has a frame. */
-  ready() {
-    const isReady = ({ game, board }) =>
-      game.link === 'online' && (board.view.w > 0 || !game.may('viewer'));
-    return settles(() => this.read(isReady), true);
+  /** Waits until it is online and has been sent the board. */
+  async ready() {
+    await this.reads('#connection', 'online');
+    await until(() => this.#hasFrame, 'a first frame');
   }
 
-  camera() {
-    return this.read(({ camera: { x, y, scale } }) => ({ x, y, scale }));
+  /** Opens the panel of a button, reads a field, and closes it. This works on a phone too. */
+  #readField(command, label) {
+    const read = ([buttonSelector, fieldSelector]) => {
+      const button = document.querySelector(buttonSelector);
+      button.click();
+      const { value } = document.querySelector(fieldSelector);
+      button.click();
+      return value;
+    };
+    return this.page.evaluate(read, [`[data-command=${command}]`, `[aria-label="${label}"]`]);
   }
 
-  /** Waits for a glide to end, and takes the camera's word for where. */
+  /** Where it is looking, as Share gives it: to a hundredth of a cell. Any open panel closes. */
+  async camera() {
+    const { hash } = new URL(await this.#readField('share', 'Link'));
+    const { x, y, zoom } = Object.fromEntries(new URLSearchParams(hash.slice(1)));
+    return { x: Number(x), y: Number(y), scale: Number(zoom) };
+  }
+
+  /** Its player's name, as People gives it. Any open panel closes. */
+  name() {
+    return this.#readField('people', 'Your name');
+  }
+
+  /** The number of its player's colour, which the first avatar has. */
+  async color() {
+    const style = await this.page.locator('#avatars .avatar').first().getAttribute('style');
+    return Number(/--color(\d+)/.exec(style)[1]);
+  }
+
+  /** Waits for a glide to end, and takes the page's word for where. */
   async rest() {
-    await until(() =>
-      this.read(({ camera }) =>
-        ['x', 'y', 'scale'].every((key) => camera[key] === camera.goal[key]),
-      ),
-    );
-    return (this.pose = await this.camera());
+    this.pose = await this.camera();
+    await settles(() => this.page.evaluate(() => window.awaitedFrames), 0);
+    return this.pose;
   }
 
+  /** Opens a link to a view. The page clears the address once it has gone there. */
   async look(x, y, scale) {
     this.pose = { x, y, scale };
     await this.page.evaluate((hash) => (location.hash = hash), `x=${x}&y=${y}&zoom=${scale}`);
-    await settles(() => this.camera(), this.pose);
+    await settles(() => this.page.evaluate(() => location.hash), '');
   }
 
   /** How many requests of a type the page has sent since it was loaded. */
@@ -116,10 +153,6 @@ export class Visitor {
   /** The same, for what lies over the board. */
   seesOver(cell, color) {
     return this.sees(cell, color, { canvas: '#board' });
-  }
-
-  color() {
-    return this.read(({ game }) => game.you.color);
   }
 
   /** Waits until an element's text matches. */

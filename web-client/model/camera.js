@@ -5,6 +5,10 @@ import { Signal } from './signal.js';
 export const MAX_SCALE = 64;
 export const MIN_SCALE = 2 ** -33;
 const GLIDE_MS = 180;
+const ZOOM_STEP = 1.4;
+
+/** Keeps a rounding error from carrying an exact value over to the next whole number. */
+const EPSILON = 1e-9;
 
 export class Camera {
   // The middle of the window, in cells. At 10^12 a double still resolves 1/8,000 of a cell.
@@ -13,47 +17,53 @@ export class Camera {
 
   /** CSS pixels per cell. */
   scale = 16;
+
+  // The window's size, in CSS pixels.
   width = 1;
   height = 1;
 
   /** Device pixels per CSS pixel. */
   ratio = 1;
+
+  /** If false, a move that asks to glide jumps instead. */
   glides = true;
+
+  /** What the window shows changed. This comes at each step of a glide. */
   changed = new Signal();
 
-  /** Comes when a move is asked for, but not at each step of a glide. */
-  steered = new Signal();
+  /** A move was asked for. This comes once for a whole glide. */
+  goalChanged = new Signal();
 
   /** @type {{from: Pose, to: Pose, elapsedMs: number} | null} */
   #glide = null;
 
-  /** @returns {Pose} where it will come to rest */
+  /** @returns {Pose} where the camera will come to rest */
   get goal() {
     return this.#glide?.to ?? { x: this.x, y: this.y, scale: this.scale };
   }
 
   /** The finest level whose pixels are no smaller than the screen's. */
   get level() {
-    return Math.max(0, Math.ceil(-Math.log2(this.scale) - 1e-9));
+    return Math.max(0, Math.ceil(-Math.log2(this.scale) - EPSILON));
   }
 
   /** @returns {Rect} the cells in the window */
   get visible() {
-    const seen = {
-      ...this.toWorld({ x: 0, y: 0 }),
-      w: this.width / this.scale,
-      h: this.height / this.scale,
-    };
-    return intersect(inSquares(seen, 1), WORLD) ?? WORLD;
+    const corner = this.toWorld({ x: 0, y: 0 });
+    const exact = { ...corner, w: this.width / this.scale, h: this.height / this.scale };
+    return intersect(inSquares(exact, 1), WORLD) ?? WORLD;
   }
 
+  /** @returns {Point} the middle of the window, in CSS pixels */
   get middle() {
     return { x: this.width / 2, y: this.height / 2 };
   }
 
   /** @type {(width: number, height: number, ratio: number) => void} */
   resize(width, height, ratio) {
-    Object.assign(this, { width, height, ratio });
+    this.width = width;
+    this.height = height;
+    this.ratio = ratio;
     this.changed.emit();
   }
 
@@ -65,27 +75,40 @@ export class Camera {
     };
   }
 
-  /** @type {(point: Point) => Point} the cell painted on the device pixel at this point */
+  /**
+   * The cell that is painted on the device pixel at a point of the window.
+   * @type {(point: Point) => Point}
+   */
   cellAt(point) {
-    const middle = (/** @type {number} */ at) =>
-      (Math.floor(at * this.ratio + 0.01) + 0.5) / this.ratio;
-    const { x, y } = this.toWorld({ x: middle(point.x), y: middle(point.y) });
+    /** @param {number} at */
+    const pixelMiddle = (at) => (Math.floor(at * this.ratio + 0.01) + 0.5) / this.ratio;
+    const { x, y } = this.toWorld({ x: pixelMiddle(point.x), y: pixelMiddle(point.y) });
     return { x: Math.floor(x), y: Math.floor(y) };
   }
 
-  /** @type {(x: number) => number} the first device pixel of a column of cells */
+  /**
+   * The first device pixel of a column of cells.
+   * @param {number} x
+   */
   left(x) {
     return Math.ceil(((x - this.x) * this.scale + this.width / 2) * this.ratio - 0.5);
   }
 
-  /** @type {(y: number) => number} */
+  /**
+   * The first device pixel of a row of cells.
+   * @param {number} y
+   */
   top(y) {
     return Math.ceil(((y - this.y) * this.scale + this.height / 2) * this.ratio - 0.5);
   }
 
-  /** @type {(rect: Rect) => [number, number, number, number]} in device pixels, at least one each way */
+  /**
+   * A rectangle of cells in device pixels, at least one each way.
+   * @type {(rect: Rect) => [left: number, top: number, width: number, height: number]}
+   */
   box({ x, y, w, h }) {
-    const [left, top] = [this.left(x), this.top(y)];
+    const left = this.left(x);
+    const top = this.top(y);
     return [left, top, this.left(x + w) - left || 1, this.top(y + h) - top || 1];
   }
 
@@ -97,20 +120,29 @@ export class Camera {
       y: clamp(y, -MAX_COORDINATE, MAX_COORDINATE),
       scale: clamp(scale, MIN_SCALE, MAX_SCALE),
     };
-    this.#glide = null;
-    if (glide && this.glides) this.#glide = { from: this.goal, to, elapsedMs: 0 };
-    else Object.assign(this, to);
-    this.steered.emit();
+    if (glide && this.glides) {
+      this.#glide = { from: { x: this.x, y: this.y, scale: this.scale }, to, elapsedMs: 0 };
+    } else {
+      this.#glide = null;
+      Object.assign(this, to);
+    }
+    this.goalChanged.emit();
     this.changed.emit();
   }
 
-  /** @type {(dx: number, dy: number, glide?: boolean) => void} by CSS pixels */
+  /**
+   * Pans by CSS pixels.
+   * @type {(dx: number, dy: number, glide?: boolean) => void}
+   */
   panBy(dx, dy, glide) {
     const { x, y, scale } = this.goal;
     this.moveTo({ x: x + dx / scale, y: y + dy / scale }, glide);
   }
 
-  /** @type {(point: Point, scale: number, glide?: boolean) => void} keeping what is at that point still */
+  /**
+   * Zooms so that what is at a point of the window stays there.
+   * @type {(point: Point, scale: number, glide?: boolean) => void}
+   */
   zoomAt(point, wanted, glide) {
     const scale = clamp(wanted, MIN_SCALE, MAX_SCALE);
     const anchor = this.toWorld(point, this.goal);
@@ -118,35 +150,53 @@ export class Camera {
     this.moveTo({ x: anchor.x - offset.x, y: anchor.y - offset.y, scale }, glide);
   }
 
-  /** @type {(point: Point, direction: number) => void} a notch in (1) or out (-1), to a crisp scale */
+  /**
+   * Zooms one notch in (1) or out (-1).
+   * @type {(point: Point, direction: number) => void}
+   */
   zoomStep(point, direction) {
     const from = this.goal.scale;
-    let wanted = from * 1.4 ** direction;
-    while ((this.crisp(wanted) - from) * direction <= 0) wanted *= 1.1 ** direction;
-    this.zoomAt(point, this.crisp(wanted), true);
+    let wanted = from * ZOOM_STEP ** direction;
+    // Snapping could undo a small step, so go on until it does not.
+    while ((this.snapScale(wanted) - from) * direction <= 0) wanted *= 1.1 ** direction;
+    this.zoomAt(point, this.snapScale(wanted), true);
   }
 
-  /** @type {(scale: number) => number} the next scale down at which all cells are equally wide */
-  crisp(scale) {
-    const pixels = scale * this.ratio + 1e-9;
-    return scale >= 1 ? Math.floor(pixels) / this.ratio : 2 ** Math.floor(Math.log2(scale) + 1e-9);
+  /**
+   * Rounds a scale down to one at which all cells are equally wide.
+   * @param {number} scale
+   */
+  snapScale(scale) {
+    if (scale >= 1) return Math.floor(scale * this.ratio + EPSILON) / this.ratio;
+    return 2 ** Math.floor(Math.log2(scale) + EPSILON);
   }
 
-  /** @type {(rect: Rect, share?: number) => Pose} the pose at which it takes that share of the window */
+  /**
+   * The pose at which a rectangle takes that share of the window.
+   * @type {(rect: Rect, share?: number) => Pose}
+   */
   framing({ x, y, w, h }, share = 1) {
     return { x: x + w / 2, y: y + h / 2, scale: share * Math.min(this.width / w, this.height / h) };
   }
 
-  /** @param {number} ms since the last call */
+  /**
+   * Carries a glide forward.
+   * @param {number} ms since the last call
+   */
   advance(ms) {
     if (!this.#glide) return;
-    const { from, to } = this.#glide;
-    const left = Math.max(0, 1 - (this.#glide.elapsedMs += ms) / GLIDE_MS) ** 3;
-    // Moving the width in step with the middle keeps a zoom's anchor still.
-    this.x = to.x + (from.x - to.x) * left;
-    this.y = to.y + (from.y - to.y) * left;
-    this.scale = left ? 1 / (left / from.scale + (1 - left) / to.scale) : to.scale;
-    if (!left) this.#glide = null;
+    this.#glide.elapsedMs += ms;
+    const { from, to, elapsedMs } = this.#glide;
+    const remaining = Math.max(0, 1 - elapsedMs / GLIDE_MS) ** 3;
+    this.x = to.x + (from.x - to.x) * remaining;
+    this.y = to.y + (from.y - to.y) * remaining;
+    if (remaining > 0) {
+      // Interpolating the visible width, rather than the scale, keeps a zoom's anchor still.
+      this.scale = 1 / (remaining / from.scale + (1 - remaining) / to.scale);
+    } else {
+      this.scale = to.scale;
+      this.#glide = null;
+    }
     this.changed.emit();
   }
 }

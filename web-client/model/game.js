@@ -2,71 +2,106 @@
 import { WORLD } from './geometry.js';
 import { Signal } from './signal.js';
 
-/** @type {Role[]} */
+/** @type {Role[]} lowest first */
 export const ROLES = ['none', 'viewer', 'editor', 'operator', 'admin'];
 
-/** The intervals that the speed control offers, slowest first. */
+/** The intervals that the speed controls offer, slowest first. */
 export const INTERVALS_MS = [2000, 1000, 500, 250, 100, 50, 25, 10, 0];
+
+export const LIFE_RULE = 'B3/S23';
 
 const MAX_SAMPLES = 240;
 
+/** @param {string} rule */
+export function withoutGrid(rule) {
+  return rule.split(':')[0];
+}
+
 export class Game {
-  /** @type {Link} */
-  link = 'connecting';
+  /** @type {ConnectionState} */
+  connection = 'connecting';
 
   /** @type {Player} */
   you = { id: 0, name: '', color: 0, role: 'none' };
 
-  /** @type {Record<string, number>} */
-  limits = {};
+  /** @type {Limits | null} null until the first `welcome` */
+  limits = null;
 
   /** @type {Status | null} */
   status = null;
 
   /** @type {Overview | null} */
   overview = null;
+
   generation = 0;
   population = 0;
 
   /** @type {number[]} the populations of the latest generations seen */
   samples = [];
 
-  /** The link, the player or the status changed. */
+  /** The connection, the player or the status changed. */
   changed = new Signal();
-  counted = new Signal();
-  surveyed = new Signal();
+
+  /** The generation and the population were reported. */
+  countsChanged = new Signal();
+
+  overviewChanged = new Signal();
 
   /** @param {Role} role */
   may(role) {
     return ROLES.indexOf(this.you.role) >= ROLES.indexOf(role);
   }
 
+  get online() {
+    return this.connection === 'online';
+  }
+
+  /** Whether the server would send frames now. */
+  get viewable() {
+    return this.online && this.may('viewer');
+  }
+
   /** The rule without its grid. */
   get rule() {
-    return this.status?.rule.split(':')[0] ?? 'B3/S23';
+    return this.status ? withoutGrid(this.status.rule) : LIFE_RULE;
   }
 
   /** @returns {Rect | null} the cells of a bounded grid */
   get grid() {
     if (!this.status?.grid) return null;
+    // A side of 0 is infinite.
     const { w, h } = this.status.grid;
-    const start = (/** @type {number} */ side) => (side ? -Math.floor(side / 2) : WORLD.x);
-    return { x: start(w), y: start(h), w: w || WORLD.w, h: h || WORLD.h };
+    return {
+      x: w ? -Math.floor(w / 2) : WORLD.x,
+      y: h ? -Math.floor(h / 2) : WORLD.y,
+      w: w || WORLD.w,
+      h: h || WORLD.h,
+    };
   }
 
-  /** @param {Partial<Pick<Game, 'link' | 'you' | 'limits' | 'status'>>} news */
-  update(news) {
-    if (news.status && news.status.epoch !== this.status?.epoch) this.samples = [];
-    Object.assign(this, news);
-    if (news.status) this.count(news.status);
+  /** @param {Partial<Pick<Game, 'connection' | 'you' | 'limits' | 'status'>>} changes */
+  update(changes) {
+    const { status } = changes;
+    if (status && status.epoch !== this.status?.epoch) this.samples = [];
+    Object.assign(this, changes);
+    if (status) this.setCounts(status);
     this.changed.emit();
   }
 
-  /** @param {Message} news a status or a frame */
-  count({ generation, population }) {
+  /** @param {Counts} counts */
+  setCounts({ generation, population }) {
+    // An edit replaces its generation's sample.
     if (generation === this.generation) this.samples.pop();
-    if (this.samples.push(population) > MAX_SAMPLES) this.samples.shift();
-    Object.assign(this, { generation, population });
-    this.counted.emit();
+    this.samples.push(population);
+    if (this.samples.length > MAX_SAMPLES) this.samples.shift();
+    this.generation = generation;
+    this.population = population;
+    this.countsChanged.emit();
+  }
+
+  /** @param {Overview} overview */
+  setOverview(overview) {
+    this.overview = overview;
+    this.overviewChanged.emit();
   }
 }

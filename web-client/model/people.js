@@ -4,9 +4,10 @@ import { Signal } from './signal.js';
 const MAX_CHAT_LINES = 200;
 
 export class People {
+  /** How many players are connected. Only the most active have seats. */
   online = 0;
 
-  /** @type {Map<number, Seat>} */
+  /** @type {Map<number, Seat>} by seat number */
   seats = new Map();
 
   /** @type {ChatLine[]} */
@@ -14,15 +15,20 @@ export class People {
 
   /** The id of the player whose view ours follows, or 0. */
   followed = 0;
+
+  /** Someone came, went or was renamed, or `followed` changed. */
   changed = new Signal();
+
+  /** A cursor or a view may have changed. */
   moved = new Signal();
 
   /** @type {Signal<ChatLine>} */
-  spoke = new Signal();
+  chatted = new Signal();
 
   /** @returns {Seat[]} one for each player, however many windows they have open */
   get players() {
-    return [...new Map([...this.seats.values()].map((seat) => [seat.id, seat])).values()];
+    const byId = new Map([...this.seats.values()].map((seat) => [seat.id, seat]));
+    return [...byId.values()];
   }
 
   /** @param {number} id */
@@ -30,29 +36,34 @@ export class People {
     return [...this.seats.values()].findLast((seat) => seat.id === id);
   }
 
-  /** @param {Message} frame */
+  /** @param {PresenceUpdate & Pick<Frame, 'type'>} frame */
   apply({ type, online, seats, cursors, views }) {
-    const afresh = type === 'snapshot';
-    if (afresh) this.seats.clear();
+    const isSnapshot = type === 'snapshot';
+    if (isSnapshot) this.seats.clear();
     this.online = online ?? this.online;
-    for (const { seat, ...player } of seats ?? []) {
-      const before = this.seats.get(seat);
-      if (player.id === undefined) this.seats.delete(seat);
-      else this.seats.set(seat, before?.id === player.id ? { ...before, ...player } : player);
+
+    for (const update of seats ?? []) this.#assignSeat(update);
+    for (const entry of cursors ?? []) {
+      const seat = this.seats.get(entry[0]);
+      if (seat) seat.cursor = entry.length === 1 ? undefined : { x: entry[1], y: entry[2] };
     }
-    for (const [seat, x, y] of cursors ?? [])
-      this.#amend(seat, { cursor: x === undefined ? x : { x, y } });
-    for (const [seat, x, y, w, h] of views ?? []) this.#amend(seat, { view: w && { x, y, w, h } });
-    if (afresh || seats || online !== undefined) this.changed.emit();
-    if (afresh || seats || cursors || views) this.moved.emit();
+    for (const entry of views ?? []) {
+      const seat = this.seats.get(entry[0]);
+      if (!seat) continue;
+      seat.view =
+        entry.length === 1 ? undefined : { x: entry[1], y: entry[2], w: entry[3], h: entry[4] };
+    }
+
+    if (isSnapshot || seats || online !== undefined) this.changed.emit();
+    if (isSnapshot || seats || cursors || views) this.moved.emit();
   }
 
-  /** @type {(seat: number, news: Partial<Seat>) => void} */
-  #amend(seat, news) {
-    Object.assign(this.seats.get(seat) ?? {}, news);
+  /** Empties the seats. The chat stays. */
+  clear() {
+    this.apply({ type: 'snapshot', online: 0 });
   }
 
-  /** @param {number} id */
+  /** @param {number} id of a player, or 0 to stop following */
   follow(id) {
     this.followed = id;
     this.changed.emit();
@@ -60,8 +71,21 @@ export class People {
   }
 
   /** @param {ChatLine} line */
-  hear(line) {
-    if (this.chat.push(line) > MAX_CHAT_LINES) this.chat.shift();
-    this.spoke.emit(line);
+  addChatLine(line) {
+    this.chat.push(line);
+    if (this.chat.length > MAX_CHAT_LINES) this.chat.shift();
+    this.chatted.emit(line);
+  }
+
+  /** @param {SeatUpdate} update */
+  #assignSeat(update) {
+    if (!('id' in update)) {
+      this.seats.delete(update.seat);
+      return;
+    }
+    // The cursor and the view stay only if the player does.
+    const { seat, ...player } = update;
+    const before = this.seats.get(seat);
+    this.seats.set(seat, before?.id === player.id ? { ...before, ...player } : player);
   }
 }

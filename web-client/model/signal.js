@@ -1,4 +1,4 @@
-// Tells listeners that something happened, and paces their answers.
+// Tells listeners that something happened.
 
 /** @template [T=void] */
 export class Signal {
@@ -6,8 +6,9 @@ export class Signal {
   #listeners = new Set();
 
   /**
+   * A listener that may end before the signal does should use `Scope.on` instead.
    * @param {(value: T) => unknown} listener
-   * @returns {() => unknown} what stops the listening
+   * @returns {() => unknown} a function that removes the listener
    */
   on(listener) {
     this.#listeners.add(listener);
@@ -16,36 +17,9 @@ export class Signal {
 
   /** @param {T} value */
   emit(value) {
-    for (const listener of [...this.#listeners]) listener(value);
+    // A listener may add or remove others. Neither kind is called this time.
+    for (const listener of [...this.#listeners]) {
+      if (this.#listeners.has(listener)) listener(value);
+    }
   }
-}
-
-/**
- * Runs `update` now, and again on each of the signals.
- * @param {() => unknown} update
- * @param {AnySignal[]} signals
- */
-export function watch(update, ...signals) {
-  update();
-  return signals.map((signal) => signal.on(update));
-}
-
-/**
- * @param {number} ms
- * @param {() => unknown} act returns whether it did anything; only then does the wait begin
- * @returns {() => void} runs `act` now, or else when the wait is over
- */
-export function throttle(ms, act) {
-  let waiting = false;
-  let wanted = false;
-  const poke = () => {
-    wanted = waiting;
-    if (waiting || !act()) return;
-    waiting = true;
-    setTimeout(() => {
-      waiting = false;
-      if (wanted) poke();
-    }, ms);
-  };
-  return poke;
 }

@@ -1,5 +1,5 @@
 // Small drawings: icons, patterns' thumbnails and the population graph.
-import { fromRows, sizeOf } from '../model/geometry.js';
+import { sizeOf } from '../model/shapes.js';
 
 /** @type {Record<string, string>} strokes on a grid of 20, by command */
 const ICONS = {
@@ -29,41 +29,50 @@ const ICONS = {
   advance: 'M5 5l7 5-7 5zM15 5v10',
 };
 
-/** @type {(viewBox: string, d: string, className: string) => SVGElement} */
-function svg(viewBox, d, className) {
-  const [root, path] = ['svg', 'path'].map((tag) =>
-    document.createElementNS('http://www.w3.org/2000/svg', tag),
-  );
+const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
+
+/** A thumbnail is at least this many cells across, so that a small pattern looks small. */
+const MIN_THUMBNAIL_SIDE = 6;
+
+/** @type {(viewBox: string, pathData: string, className: string) => SVGElement} */
+function svg(viewBox, pathData, className) {
+  const path = document.createElementNS(SVG_NAMESPACE, 'path');
+  path.setAttribute('d', pathData);
+  const root = document.createElementNS(SVG_NAMESPACE, 'svg');
   root.setAttribute('viewBox', viewBox);
   root.setAttribute('class', className);
   root.ariaHidden = 'true';
-  path.setAttribute('d', d);
   root.append(path);
   return root;
 }
 
-/** @type {(name: string) => SVGElement | undefined} */
-export const icon = (name) => (ICONS[name] ? svg('0 0 20 20', ICONS[name], 'icon') : undefined);
+/** @param {string} name of a command, which may have no icon */
+export function icon(name) {
+  return ICONS[name] ? svg('0 0 20 20', ICONS[name], 'icon') : null;
+}
 
-/** @param {string} rows */
-export function thumbnail(rows) {
-  const cells = fromRows(rows);
+/** @param {Cell[]} cells */
+export function thumbnail(cells) {
   const { w, h } = sizeOf(cells);
-  const side = Math.max(w, h, 6);
+  const side = Math.max(w, h, MIN_THUMBNAIL_SIDE);
   const squares = cells.map(([x, y]) => `M${x + 0.2} ${y + 0.2}h.6v.6h-.6z`);
   return svg(`${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`, squares.join(''), 'thumbnail');
 }
 
-/** @param {number[]} samples */
+/**
+ * A line through the samples, scaled to their range, that stretches to fill its parent.
+ * @param {number[]} samples
+ */
 export function graph(samples) {
-  const points = samples.length > 1 ? samples : [0, 0];
-  const low = Math.min(...points);
-  const range = Math.max(...points) - low;
-  const line = points.map(
-    (value, i) =>
-      `${(100 * i) / (points.length - 1)} ${range ? 28 - (26 * (value - low)) / range : 15}`,
-  );
-  const picture = svg('0 0 100 30', `M${line.join(' ')}`, 'graph');
+  const values = samples.length > 1 ? samples : [0, 0];
+  const low = Math.min(...values);
+  const range = Math.max(...values) - low;
+  const points = values.map((value, i) => {
+    const x = (100 * i) / (values.length - 1);
+    const y = range ? 28 - (26 * (value - low)) / range : 15;
+    return `${x} ${y}`;
+  });
+  const picture = svg('0 0 100 30', `M${points.join(' ')}`, 'graph');
   picture.setAttribute('preserveAspectRatio', 'none');
   return picture;
 }

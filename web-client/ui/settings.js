@@ -2,77 +2,95 @@
 import { Signal } from '../model/signal.js';
 import { THEMES } from '../model/themes.js';
 
-/** Several boards may share one host, each under its own path. */
-const STORAGE_KEY = `lifeboard:${new URL('.', location.href).pathname}`;
-
-const prefersDark = matchMedia('(prefers-color-scheme: dark)');
-const prefersCalm = matchMedia('(prefers-reduced-motion: reduce)');
-
-/** @returns {Partial<Remembered>} */
-function stored() {
-  try {
-    return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}');
-  } catch {
-    return {};
-  }
-}
+/** A window narrower or lower than this starts without the minimap. */
+const MINIMAP_WINDOW_PIXELS = 500;
 
 export class Settings {
-  /** @type {Remembered} */
-  values = {
-    key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
-    minimap: Math.min(innerWidth, innerHeight) > 500,
-    ...stored(),
-  };
+  /** Whether all but the board is hidden. This one is not remembered. */
+  controlsHidden = false;
 
-  /** Whether all but the board is hidden. */
-  bare = false;
   changed = new Signal();
 
-  constructor() {
-    prefersDark.onchange = prefersCalm.onchange = () => this.set({});
-    addEventListener('storage', () => this.#show({ ...this.values, ...stored() }));
+  #storageKey;
+  #prefersDark = matchMedia('(prefers-color-scheme: dark)');
+  #prefersCalm = matchMedia('(prefers-reduced-motion: reduce)');
+
+  /**
+   * @param {Scope} scope
+   * @param {string} path of the board, since several may share a host and so its local storage
+   */
+  constructor(scope, path) {
+    this.#storageKey = `lifeboard:${path}`;
+    /** @type {StoredSettings} */
+    this.values = {
+      key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+      minimap: Math.min(innerWidth, innerHeight) > MINIMAP_WINDOW_PIXELS,
+      ...this.#load(),
+    };
     this.set({ key: this.values.key });
+
+    scope.listen(this.#prefersDark, 'change', () => this.changed.emit());
+    scope.listen(this.#prefersCalm, 'change', () => this.changed.emit());
+    // Another tab has changed something.
+    scope.listen(window, 'storage', () => this.#merge(this.#load()));
   }
 
   get dark() {
-    return this.values.dark ?? prefersDark.matches;
+    return this.values.dark ?? this.#prefersDark.matches;
   }
 
   get calm() {
-    return this.values.calm ?? prefersCalm.matches;
+    return this.values.calm ?? this.#prefersCalm.matches;
   }
 
   get theme() {
-    return THEMES[this.dark ? 'dark' : 'light'];
+    return this.dark ? THEMES.dark : THEMES.light;
   }
 
-  /** @param {Partial<Remembered>} changes */
+  /** @param {Partial<StoredSettings>} changes */
   set(changes) {
     try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify({ ...stored(), ...changes }));
+      localStorage.setItem(this.#storageKey, JSON.stringify({ ...this.#load(), ...changes }));
     } catch {
       // Where storage is forbidden, the settings last as long as the page.
     }
-    this.#show({ ...this.values, ...changes });
+    this.#merge(changes);
   }
 
-  /** @param {boolean} bare */
-  setBare(bare) {
-    this.bare = bare;
-    this.#show(this.values);
-  }
-
-  /** @param {Remembered} values */
-  #show(values) {
-    this.values = values;
-    const { classList, style } = document.documentElement;
-    classList.toggle('dark', this.dark);
-    classList.toggle('calm', this.calm);
-    classList.toggle('bare', this.bare);
-    const { colors, ...named } = this.theme;
-    for (const [name, value] of Object.entries(named)) style.setProperty(`--${name}`, value);
-    colors.forEach((color, i) => style.setProperty(`--color${i}`, color));
+  /** @param {boolean} hidden */
+  hideControls(hidden) {
+    this.controlsHidden = hidden;
     this.changed.emit();
   }
+
+  /** @returns {Partial<StoredSettings>} */
+  #load() {
+    try {
+      return JSON.parse(localStorage.getItem(this.#storageKey) ?? '{}');
+    } catch {
+      return {};
+    }
+  }
+
+  /** @param {Partial<StoredSettings>} changes */
+  #merge(changes) {
+    this.values = { ...this.values, ...changes };
+    this.changed.emit();
+  }
+}
+
+/**
+ * Keeps the classes and colours that the style sheets read in step with the settings.
+ * @type {(scope: Scope, settings: Settings) => void}
+ */
+export function applyAppearance(scope, settings) {
+  const { classList, style } = document.documentElement;
+  scope.watch([settings.changed], () => {
+    classList.toggle('dark', settings.dark);
+    classList.toggle('calm', settings.calm);
+    classList.toggle('controls-hidden', settings.controlsHidden);
+    const { colors, ...named } = settings.theme;
+    for (const [name, color] of Object.entries(named)) style.setProperty(`--${name}`, color);
+    for (const [i, color] of colors.entries()) style.setProperty(`--color${i}`, color);
+  });
 }

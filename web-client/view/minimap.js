@@ -2,61 +2,77 @@
 import { Board } from '../model/board.js';
 import { Camera } from '../model/camera.js';
 import { inSquares, scaled, union, WORLD } from '../model/geometry.js';
-import { contextOf } from './bitmap.js';
-import { Brush } from './brush.js';
+import { repaintScheduler } from './animation.js';
+import { Painter } from './painter.js';
 
-/** @type {(app: App, canvas: HTMLCanvasElement) => void} */
-export function startMinimap({ camera, game, settings }, canvas) {
-  const lens = new Camera();
-  /** @type {Cell[]} */
-  let pixels = [];
-  let [side, dragging, scheduled] = [1, false, false];
+/** The share of the minimap that the live cells and the window take together. */
+const CONTENT_SHARE = 0.86;
 
-  function paint() {
-    scheduled = false;
+/**
+ * @param {Overview} overview
+ * @returns {{area: Rect, color: number}[]} the cells that each lit pixel of its map stands for
+ */
+function litAreas({ map }) {
+  const board = new Board();
+  board.apply({ type: 'snapshot', ...map });
+  const side = 2 ** map.level;
+  const pixels = board.pixelsIn(inSquares(WORLD, side));
+  return pixels.map(([x, y, color]) => ({ area: scaled({ x, y, w: 1, h: 1 }, side), color }));
+}
+
+/**
+ * @param {Scope} scope
+ * @param {HTMLCanvasElement} canvas
+ * @param {Deps<'camera' | 'game' | 'settings'>} deps
+ */
+export function startMinimap(scope, canvas, { camera, game, settings }) {
+  const mapCamera = new Camera();
+  /** @type {ReturnType<typeof litAreas>} */
+  let lit = [];
+  let dragging = false;
+
+  const schedule = repaintScheduler(scope, () => {
     const { clientWidth, clientHeight } = canvas;
     if (!clientWidth) return;
-    Object.assign(canvas, {
-      width: clientWidth * camera.ratio,
-      height: clientHeight * camera.ratio,
-    });
-    lens.resize(clientWidth, clientHeight, camera.ratio);
+    canvas.width = clientWidth * camera.ratio;
+    canvas.height = clientHeight * camera.ratio;
+    mapCamera.resize(clientWidth, clientHeight, camera.ratio);
+
+    // The map must hold still under a finger. It may zoom further out than `moveTo` allows.
     const { visible } = camera;
-    // The map must hold still under a finger.
-    if (!dragging)
-      Object.assign(lens, lens.framing(union(game.overview?.bounds ?? visible, visible), 0.86));
-    const brush = new Brush(contextOf(canvas), lens, settings.theme);
-    for (const [x, y, color] of pixels) {
-      brush.context.fillStyle = brush.theme.colors[color];
-      brush.context.fillRect(...lens.box(scaled({ x, y, w: 1, h: 1 }, side)));
+    const content = union(game.overview?.bounds ?? visible, visible);
+    if (!dragging) Object.assign(mapCamera, mapCamera.framing(content, CONTENT_SHARE));
+
+    const painter = new Painter(canvas, mapCamera, settings.theme);
+    for (const { area, color } of lit) {
+      painter.context.fillStyle = painter.theme.colors[color];
+      painter.context.fillRect(...mapCamera.box(area));
     }
-    brush.rect(visible, brush.theme.accent, { fill: 0.07, width: 1 });
-  }
+    painter.rect(visible, painter.theme.accent, { fill: 0.07, width: 1 });
+  });
 
-  function schedule() {
-    if (!scheduled) requestAnimationFrame(paint);
-    scheduled = true;
-  }
-
-  game.surveyed.on(() => {
-    const map = new Board();
-    map.apply({ type: 'snapshot', ...game.overview?.map });
-    side = 2 ** map.level;
-    pixels = map.pixelsIn(inSquares(WORLD, side));
+  scope.on(game.overviewChanged, () => {
+    if (game.overview) lit = litAreas(game.overview);
     schedule();
   });
-  camera.changed.on(schedule);
-  settings.changed.on(schedule);
+  scope.on([camera.changed, settings.changed], schedule);
 
-  canvas.onpointerdown = (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    dragging = true;
-    canvas.onpointermove?.(event);
-  };
-  canvas.onpointermove = ({ offsetX: x, offsetY: y }) =>
-    dragging && camera.moveTo(lens.toWorld({ x, y }));
-  canvas.onpointerup = canvas.onpointercancel = () => {
+  /** @param {PointerEvent} event */
+  function drag({ offsetX, offsetY }) {
+    if (dragging) camera.moveTo(mapCamera.toWorld({ x: offsetX, y: offsetY }));
+  }
+
+  function release() {
     dragging = false;
     schedule();
-  };
+  }
+
+  scope.listen(canvas, 'pointerdown', (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    dragging = true;
+    drag(event);
+  });
+  scope.listen(canvas, 'pointermove', drag);
+  scope.listen(canvas, 'pointerup', release);
+  scope.listen(canvas, 'pointercancel', release);
 }

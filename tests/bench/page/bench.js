@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { Camera } from '../../../web-client/model/camera.js';
-import { wantedView } from '../../../web-client/net/watching.js';
+import { wantedView } from '../../../web-client/session/reports.js';
 import { launchChromium } from '../../browser/chromium.js';
 import { Stage } from '../../browser/scene.js';
 import { Tabs } from '../../browser/tabs.js';
@@ -20,7 +20,7 @@ const quantile = (values, q) =>
   [...values].sort((a, b) => a - b)[Math.floor(q * (values.length - 1))];
 
 /** A one-colour soup about the origin, half alive. `side` is a multiple of FILL_SIDE. */
-async function sow(admin, side) {
+async function fillSoup(admin, side) {
   await admin.request('pan', { x: 1e9, y: 1e9, w: 1, h: 1 });
   for (let y = -side / 2; y < side / 2; y += FILL_SIDE) {
     for (let x = -side / 2; x < side / 2; x += FILL_SIDE)
@@ -51,7 +51,7 @@ async function framesOf({ server, admin }, views) {
 
 /** The page is loaded at the first speed, and then the link is slow and the soup runs. */
 async function measureLag(stage, what, firstBytesPerSecond) {
-  await sow(stage.admin, 1024);
+  await fillSoup(stage.admin, 1024);
   const proxy = await stage.proxy();
   proxy.bytesPerSecond = firstBytesPerSecond;
   const visitor = await stage.visit({
@@ -65,13 +65,10 @@ async function measureLag(stage, what, firstBytesPerSecond) {
   stage.admin.socket.on('message', () =>
     present.push({ ms: Date.now(), generation: stage.admin.frame.generation }),
   );
-  await visitor.read(({ framed }) => {
-    window.arrivals = [];
-    framed.on(({ generation }) => window.arrivals.push({ ms: Date.now(), generation }));
-  });
+  const arrivals = [];
+  visitor.onFrame = ({ generation }) => arrivals.push({ ms: Date.now(), generation });
   await runAtFullRate(stage.admin);
   await sleep(15_000);
-  const arrivals = await visitor.page.evaluate(() => window.arrivals);
 
   // A frame is at its oldest just before the next one replaces it.
   const supersededMs = ({ generation }) =>
@@ -89,7 +86,7 @@ async function measureLag(stage, what, firstBytesPerSecond) {
 
 const MEASURES = {
   async script(stage) {
-    await sow(stage.admin, 2048);
+    await fillSoup(stage.admin, 2048);
     const visitor = await stage.visit({ viewport: FULL_HD, pose: ONE_PIXEL_A_CELL });
     const devtools = await visitor.page.context().newCDPSession(visitor.page);
     await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
@@ -122,7 +119,7 @@ const MEASURES = {
   },
 
   async diff(stage) {
-    await sow(stage.admin, 1024);
+    await fillSoup(stage.admin, 1024);
     await stage.admin.request('step', { generations: 1000 });
     const [cells, packed] = await framesOf(stage, [
       square(1024),
@@ -139,7 +136,7 @@ const MEASURES = {
 
   async fitted(stage) {
     const side = 15 * FILL_SIDE;
-    await sow(stage.admin, side);
+    await fillSoup(stage.admin, side);
     for (let done = 0; done < 1000; done += 100)
       await stage.admin.request('step', { generations: 100 });
     const { bounds, population } = await stage.admin.request('overview');

@@ -13,7 +13,8 @@ scene(
   async (stage) => {
     stage.tolerated = CONNECTION_FAILED;
     const you = await stage.visitAsAdmin();
-    const before = await you.read(({ game }) => game.you);
+    const identity = async () => ({ name: await you.name(), color: await you.color() });
+    const before = await identity();
     await you.click([0, 0]);
     await you.sees([0, 0], before.color);
 
@@ -25,9 +26,16 @@ scene(
     await stage.attend();
     await stage.put([[2, 0]]);
     await you.sees([2, 0], 15);
-    assert.deepEqual(await you.read(({ game }) => game.you), before);
+    assert.deepEqual(await identity(), before);
     await you.click([1, 0]);
     await stage.holds(shape('ooo'));
+    const { players } = await stage.admin.request('edits', { x: 0, y: 0, w: 2, h: 1 });
+    assert.deepEqual(
+      players.map(({ edits }) => edits),
+      [2],
+      'one player made both clicks',
+    );
+    assert.ok(await you.page.isVisible('[data-command=board]'), 'they are still an admin');
   },
 );
 
@@ -49,12 +57,18 @@ scene(
   async (stage) => {
     stage.tolerated = CONNECTION_FAILED;
     const proxy = await stage.proxy();
-    const you = await stage.visit({ port: proxy.port });
+    const you = await stage.visit({ port: proxy.port, fakeClock: true });
     await you.setHidden(true);
     await until(() => you.page.evaluate(() => window.requests.some(({ w }) => w === 0)));
     await stage.put([[0, 0]]);
-    await you.read(({ socket }) => socket.request('sync'));
-    assert.equal(await you.read(({ game }) => game.population), 0);
+    // An edit's preview ends with its ack, which would come after any frame that showed it.
+    proxy.bytesPerSecond = 0;
+    await you.click([5, 5]);
+    await you.hover([-9, -9]);
+    await you.seesOver([5, 5], await you.color());
+    proxy.bytesPerSecond = Infinity;
+    await you.seesOver([5, 5], null);
+    assert.equal(await you.page.textContent('#population'), '0');
     await you.setHidden(false);
     await you.sees([0, 0], 15);
 
@@ -62,6 +76,7 @@ scene(
     proxy.deafen();
     await stage.put([[1, 0]]);
     await you.setHidden(false);
+    await you.page.clock.fastForward(10_000);
     await you.sees([1, 0], 15);
   },
 );
@@ -80,4 +95,43 @@ scene('while the disk refuses writes the page says so, and then recovers', async
   await you.reads('#banner', 'Stopped until');
   await you.click([0, 0]);
   await settles(() => stage.admin.live, [[0, 0]]);
+});
+
+scene('a board that is disposed of leaves the page free for another', async (stage) => {
+  await stage.put([[0, 0]]);
+  const you = await stage.visit();
+  const { page } = you;
+  const buttons = () =>
+    page.locator('button').evaluateAll((all) => all.map((each) => each.childNodes.length));
+  const usualButtons = await buttons();
+
+  // The same page without its entry point, so that the test owns the scopes.
+  await page.route('**/main.js', (route) => route.fulfill({ contentType: 'text/javascript' }));
+  await page.reload();
+  await page.unroute('**/main.js');
+  const open = async () => {
+    const { Scope } = await import('./model/scope.js');
+    const { openBoard } = await import('./page.js');
+    const scope = new Scope();
+    history.replaceState(null, '', '#x=0&y=0&zoom=20');
+    openBoard(scope, new URL('.', location.href));
+    return scope;
+  };
+  const first = await page.evaluateHandle(open);
+  await you.sees([0, 0], 15);
+  await you.press('People');
+  await first.evaluate((scope) => scope.dispose());
+  // The one that is left is the test's own admin.
+  await settles(() => stage.server.metric('lifeboard_clients'), 1);
+
+  await page.evaluateHandle(open);
+  await you.sees([0, 0], 15);
+  assert.deepEqual(await buttons(), usualButtons);
+  // Listeners left by the first would take the click and the key too, and paint its old cells.
+  await you.click([1, 0]);
+  await stage.holds(shape('oo'));
+  await you.keys('ArrowRight');
+  assert.equal((await you.rest()).x, 4.8);
+  await you.sees([1, 0], await you.color());
+  assert.equal(await page.textContent('#notices'), '');
 });

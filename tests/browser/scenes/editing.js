@@ -89,7 +89,8 @@ scene(
     await you.reads('#notices', 'Your cell died');
     const offer = you.page.getByRole('button', { name: 'Try a draft' });
     const aim = await offer.boundingBox();
-    await you.read(({ noticed }) => noticed.emit({ text: 'Some other news.' }));
+    await you.paste('x = 3, y = 1\n3o$?!');
+    await you.reads('#notices .error', /line 2/i);
     assert.deepEqual(await offer.boundingBox(), aim, 'a later notice moved the button');
     await offer.click();
 
@@ -149,7 +150,7 @@ scene(
     const you = await stage.visit();
     await you.keys('t', 'Shift+ArrowRight', 't', 'Shift+ArrowDown', 't');
     await stage.holds(shape('oo .o'));
-    await you.reads('#spoken', '1, 1 alive');
+    await you.reads('#announcer', '1, 1 alive');
 
     await you.keys('s', 'Shift+ArrowLeft', 'Shift+ArrowUp');
     await you.reads('#held', '2 × 2');

@@ -110,32 +110,30 @@ scene('a row of People holds still while others come, go and change their names'
   await you.page.getByLabel('List everyone').check();
   await you.reads('#panel li', lurker.you.name);
   assert.ok(await you.sent('players'));
-
-  // A greyed row is used again, or a crowd would make the list endless, but only after a wait.
-  const orders = await you.page.evaluate(async () => {
-    const { h, item, updateList } = await import('./ui/dom.js');
-    const [list, timers, { setTimeout }] = [h('ul'), [], window];
-    function show(names) {
-      updateList(
-        list,
-        [...names].map((name) => item(name, name, '')),
-        '',
-      );
-      return list.textContent;
-    }
-    window.setTimeout = (act) => timers.push(act);
-    const before = [show('ab'), show('cb')];
-    window.setTimeout = setTimeout;
-    for (const act of timers) act();
-    return [...before, show('bcd')];
-  });
-  assert.deepEqual(orders, ['ab', 'abc', 'dbc']);
 });
+
+scene(
+  'a greyed row is used again, so that a list stays short, but only after a wait',
+  async (stage) => {
+    const { page } = await stage.visit({ fakeClock: true });
+    const show = await page.evaluateHandle(async () => {
+      const { listRow, StableList } = await import('./ui/list.js');
+      const list = new StableList('');
+      return (names) => {
+        list.update([...names].map((name) => listRow(name, name, '')));
+        return list.element.textContent;
+      };
+    });
+    assert.deepEqual(await show.evaluate((shown) => [shown('ab'), shown('cb')]), ['ab', 'abc']);
+    await page.clock.fastForward(6000);
+    assert.equal(await show.evaluate((shown) => shown('bcd')), 'dbc');
+  },
+);
 
 scene('someone who is kicked stays away until they ask to rejoin', async (stage) => {
   const [you, guest] = [await stage.visitAsAdmin(), await stage.visit()];
   await you.press('People');
-  await you.press('Kick', `li:has-text("${await guest.read(({ game }) => game.you.name)}")`);
+  await you.press('Kick', `li:has-text("${await guest.name()}")`);
   await guest.reads('#banner', 'An admin disconnected you');
   let connections = 0;
   guest.page.on('websocket', () => connections++);
@@ -176,7 +174,6 @@ scene(
     await you.type('For whom', 'a friend');
     await guest.page.goto(await you.page.getByLabel('Link', { exact: true }).inputValue());
     await guest.ready();
-    await until(() => guest.read(({ board }) => board.view.w));
     await guest.look(0, 0, 20);
     await guest.click([1, 0]);
     await stage.holds(shape('oo'));

@@ -34,9 +34,7 @@ scene(
     await you.page.keyboard.up('Shift');
 
     await you.keys('Space');
-    await until(() =>
-      you.read(({ editor }) => editor.ghost.cells.some(([x, y]) => x === 2 && y === 0)),
-    );
+    await you.seesOver([2, 0], 'faint');
     await you.keys('ArrowRight', 'ArrowUp', 'Enter');
     await stage.holds(shape('..o oo .oo', 1, -1));
     assert.equal(await you.page.isVisible('#context'), false);
@@ -52,13 +50,13 @@ scene(
     await you.reads('#notices .error', /line 2/i);
 
     await you.paste('x = 3, y = 1, rule = HighLife\n3o!');
-    await you.reads('#foreign', 'Made for B36/S23; this board runs B3/S23');
+    await you.reads('#rule-warning', 'Made for B36/S23; this board runs B3/S23');
     await you.keys('Escape');
     await you.seesOver([1, 0], null);
 
     await you.paste('!Name: boat\nOO.\nO.O\n.O.\n');
     await you.seesOver([-1, -1], 'faint');
-    assert.equal(await you.page.textContent('#foreign'), '');
+    assert.equal(await you.page.textContent('#rule-warning'), '');
     await you.click([4, 4]);
     await stage.holds(shape('oo o.o .o', 3, 3));
   },

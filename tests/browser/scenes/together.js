@@ -42,7 +42,7 @@ scene(
     await settles(() => you.color(), 11);
     await you.page.reload();
     await you.ready();
-    assert.deepEqual(await you.read(({ game }) => [game.you.name, game.you.color]), [markup, 11]);
+    assert.deepEqual([await you.name(), await you.color()], [markup, 11]);
 
     await you.keys('c');
     await you.type('Message', '<b>hello</b>');
@@ -51,7 +51,7 @@ scene(
     await friend.reads('.log', `${markup}<b>hello</b>`);
     await friend.press('People');
     await friend.reads('#panel li', markup);
-    assert.equal(await friend.page.locator('#panel img, #panel b, #peek img').count(), 0);
+    assert.equal(await friend.page.locator('#panel img, #panel b, #chat-preview img').count(), 0);
     await you.page.goto('about:blank');
     await friend.reads('#panel h3', '2 players here');
   },
@@ -76,7 +76,7 @@ scene(
       );
     };
     await you.press('People');
-    await you.press('Follow', `li:has-text("${await leader.read(({ game }) => game.you.name)}")`);
+    await you.press('Follow', `li:has-text("${await leader.name()}")`);
     await you.reads('#banner', 'Following');
     await leader.look(5000, -300, 4);
     await until(() => isNear(leader.pose));
@@ -91,19 +91,23 @@ scene(
   },
 );
 
-scene('wild panning and pointing stay within the page’s share of requests', async (stage) => {
-  await stage.put(shape('ooo'));
+scene('wild panning stays within the rate limit, and the view keeps up', async (stage) => {
+  const [scrolls, stride] = [600, 1000];
+  const end = [scrolls * stride, 0];
+  await stage.put(shape('oo oo', ...end));
   await stage.admin.request('start');
   const you = await stage.visit({ pose: { x: 0, y: 0, scale: 1 } });
-  const started = performance.now();
-  await you.page.evaluate(() => (window.requests = []));
-  await you.page.mouse.move(100, 300);
-  await you.page.mouse.down();
-  for (let i = 0; i < 40; i++) await you.page.mouse.move(i % 2 ? 100 : 900, 300 + i);
-  assert.ok((await you.sent('pan')) > 0 && (await you.sent('presence')) > 0);
-  for (const [type, perSecond] of Object.entries({ pan: 8, presence: 10, overview: 0.5 })) {
-    const length = await you.sent(type);
-    const seconds = (performance.now() - started) / 1000;
-    assert.ok(length <= 1 + perSecond * seconds, `${length} of ${type} in ${seconds} s`);
-  }
+  await you.hover([0, 0]);
+
+  // Each scroll uncovers new cells and moves the cursor. A request for each would be far too many.
+  const scroll = async (board, [count, deltaX]) => {
+    for (let i = 0; i < count; i++) {
+      board.dispatchEvent(new WheelEvent('wheel', { deltaX }));
+      if (i % 20 === 0) await new Promise(requestAnimationFrame);
+    }
+  };
+  await you.page.locator('#board').evaluate(scroll, [scrolls, stride]);
+  assert.equal((await you.rest()).x, end[0]);
+  await you.sees(end, 15);
+  assert.deepEqual(you.refusals, []);
 });

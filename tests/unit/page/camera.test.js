@@ -4,7 +4,7 @@ import test from 'node:test';
 
 import { Camera, MAX_SCALE, MIN_SCALE } from '../../../web-client/model/camera.js';
 import { covers, inSquares, WORLD } from '../../../web-client/model/geometry.js';
-import { wantedView } from '../../../web-client/net/watching.js';
+import { wantedView } from '../../../web-client/session/reports.js';
 import { SEED, seeded } from '../../support/random.js';
 
 function cameraAt(pose, width = 1001, height = 700, ratio = 1) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 
 import { LIBRARY, searchLibrary } from '../../../web-client/model/library.js';
-import { fromRows, sizeOf, toRle } from '../../../web-client/model/geometry.js';
+import { fromRows, sizeOf, toRle } from '../../../web-client/model/shapes.js';
 import { lifeboard } from '../../support/process.js';
 
 /** The pattern's cells after so many generations, as a set of "x,y". */

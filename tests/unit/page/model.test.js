@@ -5,11 +5,10 @@ import test from 'node:test';
 import { keyName } from '../../../web-client/input/keys.js';
 import { Editor } from '../../../web-client/model/editor.js';
 import { People } from '../../../web-client/model/people.js';
-import { fromRows, toRle } from '../../../web-client/model/geometry.js';
-import { throttle } from '../../../web-client/model/signal.js';
+import { fromRows, toRle } from '../../../web-client/model/shapes.js';
+import { Scope } from '../../../web-client/model/scope.js';
 import { THEMES } from '../../../web-client/model/themes.js';
-import { retryDelayMs } from '../../../web-client/net/socket.js';
-import { until } from '../../support/process.js';
+import { retryDelayMs } from '../../../web-client/session/socket.js';
 
 const linear = (color) =>
   [1, 3, 5].map((at) => {
@@ -83,7 +82,7 @@ test('four turns, or two flips, leave a ghost as and where it was', () => {
     const editor = new Editor();
     editor.hold({ name: 'hook', cells: fromRows('oooo o') }, { x: -7, y: 3 });
     const before = editor.ghost;
-    for (const turn of turns.split(' ')) editor.turn(turn);
+    for (const turn of turns.split(' ')) editor.transformGhost(turn);
     assert.deepEqual(editor.ghost, before, turns);
   }
 });
@@ -100,14 +99,24 @@ test('a seat that changes hands does not keep the cursor of the one before', () 
 });
 
 test('retries back off to a ceiling, spread over half of each wait', () => {
-  const range = (failures) => [retryDelayMs(failures, 0), retryDelayMs(failures, 1)];
-  assert.deepEqual([0, 3, 2000].flatMap(range), [200, 400, 1600, 3200, 7500, 15000]);
+  const longest = (failures) => retryDelayMs(failures, 1);
+  assert.ok(longest(0) < 1000, 'a short outage is hardly noticed');
+  assert.ok(longest(3) > longest(0) && longest(2000) > longest(3));
+  assert.equal(longest(2000), longest(1000));
+  assert.ok(longest(2000) <= 30_000, 'a long outage does not keep the player waiting');
+  for (const failures of [0, 3, 2000])
+    assert.equal(retryDelayMs(failures, 0), longest(failures) / 2);
 });
 
-test('a throttle acts at once, and once more for all that came meanwhile', async () => {
-  let acts = 0;
-  const poke = throttle(5, () => ++acts);
-  for (let i = 0; i < 10; i++) poke();
-  assert.equal(acts, 1);
-  await until(() => acts === 2);
+test('a throttle acts at once, and once more for all that came meanwhile', (t) => {
+  t.mock.timers.enable();
+  let runs = 0;
+  const throttled = new Scope().throttle(100, () => ++runs > 0);
+  for (let i = 0; i < 10; i++) throttled();
+  t.mock.timers.tick(99);
+  assert.equal(runs, 1);
+  t.mock.timers.tick(1);
+  assert.equal(runs, 2);
+  t.mock.timers.tick(1000);
+  assert.equal(runs, 2);
 });

@@ -1,0 +1,32 @@
+// Runs commands for a player who has the role for them, and tells any other how to get it.
+
+export class Dispatcher {
+  #game;
+  #notifier;
+  #signIn;
+
+  /** @param {Deps<'game' | 'notifier'> & {signIn: Command}} deps */
+  constructor({ game, notifier, signIn }) {
+    this.#game = game;
+    this.#notifier = notifier;
+    this.#signIn = signIn;
+  }
+
+  /**
+   * @param {Command} command
+   * @param {string} [key] the key that was pressed, if one was
+   */
+  run(command, key) {
+    if (this.requireRole(command.role ?? 'none')) this.#notifier.attempt(() => command.run(key));
+  }
+
+  /**
+   * @param {Role} role
+   * @returns {boolean} whether the player has it; if not, they have been told
+   */
+  requireRole(role) {
+    if (this.#game.may(role)) return true;
+    this.#notifier.info(`Only ${role}s can do that.`, this.#signIn);
+    return false;
+  }
+}

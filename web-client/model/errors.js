@@ -1,0 +1,21 @@
+// The failures that a player is told of. Any other error is a bug.
+
+export class UserError extends Error {
+  /**
+   * @param {ErrorCode | 'offline' | 'lost'} code the server's, or `offline` for a request that was
+   *   never sent, or `lost` for one whose connection ended before the reply
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {UserError['code'][]} codes
+ */
+export function hasCode(error, ...codes) {
+  return error instanceof UserError && codes.includes(error.code);
+}

@@ -1,0 +1,36 @@
+// Carries notices for the player to whatever displays them.
+import { UserError } from './errors.js';
+import { Signal } from './signal.js';
+
+export class Notifier {
+  /** @type {Signal<Notice>} */
+  posted = new Signal();
+
+  /**
+   * @param {string} text
+   * @param {Command} [action] offered as a button
+   */
+  info(text, action) {
+    this.posted.emit({ text, action });
+  }
+
+  /** @param {string} text */
+  error(text) {
+    this.posted.emit({ text, error: true });
+  }
+
+  /**
+   * Runs something that the player asked for, and tells them if it fails with a UserError.
+   * @param {() => unknown} action
+   */
+  async attempt(action) {
+    try {
+      await action();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const text = error.message.replace(/^./, (first) => first.toUpperCase());
+      if (error.code === 'cancelled') this.info(text);
+      else this.error(text);
+    }
+  }
+}

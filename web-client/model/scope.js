@@ -1,0 +1,98 @@
+// Owns listeners and timers, so that one call ends them all.
+
+export class Scope {
+  /** @type {Set<() => unknown>} */
+  #cleanups = new Set();
+  #disposed = false;
+
+  get disposed() {
+    return this.#disposed;
+  }
+
+  dispose() {
+    this.#disposed = true;
+    const cleanups = [...this.#cleanups].reverse();
+    this.#cleanups.clear();
+    for (const cleanup of cleanups) cleanup();
+  }
+
+  /**
+   * Runs `cleanup` on disposal, or at once if that has happened.
+   * @param {() => unknown} cleanup
+   */
+  defer(cleanup) {
+    if (this.#disposed) cleanup();
+    else this.#cleanups.add(cleanup);
+  }
+
+  /**
+   * @template T
+   * @param {Signal<T> | Signal<T>[]} signals
+   * @param {(value: T) => unknown} listener
+   */
+  on(signals, listener) {
+    for (const signal of [signals].flat()) this.defer(signal.on(listener));
+  }
+
+  /**
+   * Runs `update` now, and again on each of the signals.
+   * @param {AnySignal[]} signals
+   * @param {() => unknown} update
+   */
+  watch(signals, update) {
+    update();
+    for (const signal of signals) this.defer(signal.on(() => update()));
+  }
+
+  /**
+   * @template {keyof DomEvents} Type
+   * @param {EventTarget} target
+   * @param {Type} type
+   * @param {(event: DomEvents[Type]) => unknown} listener
+   * @param {AddEventListenerOptions} [options]
+   */
+  listen(target, type, listener, options) {
+    const untyped = /** @type {EventListener} */ (listener);
+    target.addEventListener(type, untyped, options);
+    this.defer(() => target.removeEventListener(type, untyped, options));
+  }
+
+  /**
+   * @param {number} ms
+   * @param {() => unknown} action
+   * @returns {() => void} a function that cancels the timer
+   */
+  after(ms, action) {
+    const timer = setTimeout(() => {
+      this.#cleanups.delete(cancel);
+      action();
+    }, ms);
+    const cancel = () => {
+      this.#cleanups.delete(cancel);
+      clearTimeout(timer);
+    };
+    this.defer(cancel);
+    return cancel;
+  }
+
+  /**
+   * Limits `action` to one run in `ms`. Calls during the wait merge into one run at its end.
+   * @param {number} ms
+   * @param {() => boolean} action returns false if it had nothing to do, which starts no wait
+   * @returns {() => void}
+   */
+  throttle(ms, action) {
+    let waiting = false;
+    let calledMeanwhile = false;
+    const throttled = () => {
+      calledMeanwhile = waiting;
+      if (waiting || this.#disposed || !action()) return;
+      waiting = true;
+      this.after(ms, () => {
+        waiting = false;
+        if (calledMeanwhile) throttled();
+      });
+    };
+    return throttled;
+  }
+}

@@ -1,0 +1,170 @@
+// One WebSocket that reconnects by itself, and pairs requests with their replies.
+import { UserError } from '../model/errors.js';
+import { Signal } from '../model/signal.js';
+
+const FIRST_RETRY_MS = 400;
+const MAX_RETRY_MS = 15_000;
+
+/** After this long without a message, the connection is checked. */
+const IDLE_MS = 20_000;
+
+/** A new connection, or a check, that gets no message in this time has failed. */
+const TIMEOUT_MS = 8000;
+
+/** @type {Record<number, ConnectionState | undefined>} the closes that forbid reconnecting */
+const FINAL_CLOSES = { 4001: 'kicked', 4003: 'banned' };
+
+const OFFLINE_TEXT = 'You are offline, so nothing was changed.';
+const LOST_TEXT =
+  'The connection dropped before that was confirmed. It was not sent again, so check the board.';
+
+/**
+ * Exponential back-off, with jitter so that a crowd does not return all at once.
+ * @param {number} failures in a row so far
+ * @param {number} random from 0 to 1
+ */
+export function retryDelayMs(failures, random) {
+  return Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** failures) * (0.5 + random / 2);
+}
+
+export class Socket {
+  /** @type {Signal<ServerMessage>} every message but the replies to `request` */
+  received = new Signal();
+
+  /** @type {Signal<ConnectionState>} */
+  closed = new Signal();
+
+  /** @type {Signal<number>} the id of a request that has succeeded or failed */
+  settled = new Signal();
+
+  #scope;
+  #url;
+
+  /** @type {WebSocket | null} */
+  #socket = null;
+
+  /** @type {Map<number, {resolve(ack: AckMessage): void, reject(error: UserError): void}>} */
+  #pending = new Map();
+  #lastId = 0;
+  #failures = 0;
+  #mayReconnect = true;
+
+  /** There is one timer at a time: for the next retry, the next check, or a timeout. */
+  #cancelTimer = () => {};
+
+  /**
+   * @param {Scope} scope whose disposal closes the socket for good
+   * @param {string} url
+   */
+  constructor(scope, url) {
+    this.#scope = scope;
+    this.#url = url;
+    scope.defer(() => this.#close());
+  }
+
+  /** Opens a new connection, in place of the present one if there is one. */
+  connect() {
+    if (this.#scope.disposed) return;
+    this.#close();
+    this.#mayReconnect = true;
+    this.#socket = new WebSocket(this.#url);
+    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    this.#socket.onclose = ({ code }) => this.#disconnect(FINAL_CLOSES[code]);
+    this.#setTimer(TIMEOUT_MS, () => this.#disconnect());
+  }
+
+  /** Finds out now whether the connection still works, as after a sleep. */
+  check() {
+    if (!this.#socket && this.#mayReconnect) this.connect();
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    // An empty `presence` changes nothing. Any message, even a refusal, replaces the timer.
+    this.request('presence', {}).catch(() => {});
+    this.#setTimer(TIMEOUT_MS, () => {
+      // The request may still be queued behind a large upload.
+      if (this.#socket?.bufferedAmount) this.check();
+      else this.#disconnect();
+    });
+  }
+
+  /**
+   * Sends a request that needs no ack.
+   * @template {RequestType} Type
+   * @param {Type} type
+   * @param {Fields<Type>} fields
+   * @returns {boolean} false if there is no connection
+   */
+  send(type, fields) {
+    return this.#write({ type, ...fields });
+  }
+
+  /**
+   * @template {RequestType} Type
+   * @param {Type} type
+   * @param {Fields<Type>} fields
+   * @returns {Promise<Ack<Type>>} which fails with a UserError
+   */
+  request(type, fields) {
+    const id = ++this.#lastId;
+    const reply = new Promise((resolve, reject) => {
+      if (this.#write({ type, ...fields, id })) this.#pending.set(id, { resolve, reject });
+      else reject(new UserError('offline', OFFLINE_TEXT));
+    });
+    return reply.finally(() => this.settled.emit(id));
+  }
+
+  /** @param {object} message */
+  #write(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(message));
+    return true;
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    this.#setTimer(IDLE_MS, () => this.check());
+    const isReply = message.type === 'ack' || message.type === 'error';
+    if (!(isReply && this.#settle(message))) this.received.emit(message);
+  }
+
+  /**
+   * @param {AckMessage | ErrorMessage} reply
+   * @returns {boolean} whether a request was waiting for it
+   */
+  #settle(reply) {
+    const { id = 0 } = reply;
+    const request = this.#pending.get(id);
+    if (!request) return false;
+    this.#pending.delete(id);
+    this.#failures = 0;
+    if (reply.type === 'ack') request.resolve(reply);
+    else request.reject(new UserError(reply.code, reply.message));
+    return true;
+  }
+
+  /** @param {ConnectionState} [finalState] given if only the player may reconnect */
+  #disconnect(finalState) {
+    this.#close();
+    this.#mayReconnect = !finalState;
+    if (this.#mayReconnect) {
+      this.#setTimer(retryDelayMs(this.#failures++, Math.random()), () => this.connect());
+    }
+    this.closed.emit(finalState ?? 'offline');
+  }
+
+  #close() {
+    this.#cancelTimer();
+    if (!this.#socket) return;
+    this.#socket.onmessage = null;
+    this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+    for (const { reject } of this.#pending.values()) reject(new UserError('lost', LOST_TEXT));
+    this.#pending.clear();
+  }
+
+  /** @type {(ms: number, action: () => void) => void} */
+  #setTimer(ms, action) {
+    this.#cancelTimer();
+    this.#cancelTimer = this.#scope.after(ms, action);
+  }
+}

@@ -1,0 +1,61 @@
+// The table of everything that a button or a key can do.
+import { download } from '../../input/export.js';
+import { chatPanel } from '../panels/chat.js';
+import { editLogPanel } from '../panels/edit-log.js';
+import { keysPanel, menuPanel } from '../panels/help.js';
+import { sharePanel } from '../panels/links.js';
+import { peoplePanel } from '../panels/people.js';
+import { populationPanel } from '../panels/population.js';
+import { cancelCommand } from './cancel.js';
+import { cellCommands, placingCommands, selectionCommands, toolCommands } from './editing.js';
+import { adminCommands, operatorCommands } from './running.js';
+import { appearanceCommands, cameraCommands } from './viewing.js';
+
+/**
+ * The order matters. A key goes to the first command that applies, so Enter places a ghost rather
+ * than starting the board. The list of keys has the same order.
+ * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings' | 'notifier' | 'panels'
+ *   | 'dispatcher' | 'importer' | 'pointer'> & {signIn: Command, welcome: Panel}} deps
+ */
+export function createCommands(deps) {
+  const { session, camera, editor, edits, settings, notifier } = deps;
+  const { panels, dispatcher, importer, pointer, signIn, welcome } = deps;
+  const { board, game, people, account } = session;
+  const editLog = editLogPanel({ session, camera, editor });
+  const showEdits = () => panels.open(editLog);
+
+  // The menu and the list of keys are in the table and also read it, so it has to exist first.
+  /** @type {Commands} */
+  const commands = {};
+  /** @type {Commands} */
+  const entries = {
+    ...placingCommands({ editor, edits }),
+    ...toolCommands({ editor, panels, importer }),
+    ...cellCommands({ board, camera, editor, edits }),
+    ...selectionCommands({ session, editor, edits, notifier, showEdits }),
+    ...operatorCommands({ session, camera, panels }),
+    ...adminCommands({ session, camera, panels, importer, notifier, showEdits }),
+    ...cameraCommands({ session, camera, editor, panels }),
+    ...appearanceCommands({ settings, panels, notifier }),
+    stats: panels.commandFor(populationPanel({ game })),
+    people: panels.commandFor(peoplePanel({ session }), 'P'),
+    chat: panels.commandFor(chatPanel({ session }), 'C'),
+    share: panels.commandFor(sharePanel({ camera, notifier })),
+    menu: panels.commandFor(menuPanel({ commands, dispatcher, game, settings })),
+    welcome: panels.commandFor(welcome),
+    keys: panels.commandFor(keysPanel({ commands }), '?'),
+    download: {
+      label: 'Download the board',
+      role: 'viewer',
+      run: () => download(null, { session }),
+    },
+    signIn: { ...signIn, when: () => !game.may('admin') },
+    signOut: {
+      label: 'Sign out',
+      when: () => Boolean(account.token),
+      run: () => account.signOut(),
+    },
+    cancel: cancelCommand({ editor, people, panels, settings, pointer }),
+  };
+  return Object.assign(commands, entries);
+}

@@ -1,0 +1,128 @@
+// The admin's panel of who may do what: the guests' role, chat, invites, bans and locks.
+import { linkWithToken } from '../../input/address.js';
+import { ROLES } from '../../model/game.js';
+import { checkbox, dropdown, field, h, labelledRow, setChildren } from '../dom.js';
+import { formatRect, formatTime } from '../format.js';
+import { listRow, StableList } from '../list.js';
+import { copyableLink } from './links.js';
+
+const GUEST_ROLES = ROLES.filter((role) => role !== 'admin');
+const INVITE_ROLES = ROLES.filter((role) => role !== 'none');
+
+/** @param {HTMLSelectElement} select */
+function chosenRole(select) {
+  return /** @type {Role} */ (select.value);
+}
+
+/** @type {(ui: PanelContext, deps: Deps<'session'>) => Child[]} */
+function guestsSection(ui, { session }) {
+  const { game } = session;
+  const role = dropdown('Guests’ role', GUEST_ROLES);
+  const chat = checkbox();
+
+  function show() {
+    if (!game.status) return;
+    role.value = game.status.guests;
+    chat.checked = game.status.chat;
+  }
+
+  /** @param {Fields<'access'>} fields */
+  function setAccess(fields) {
+    // After a refusal, `show` puts the control back.
+    ui.attempt(() => session.request('access', fields).finally(show));
+  }
+
+  role.onchange = () => setAccess({ guests: chosenRole(role) });
+  chat.onchange = () => setAccess({ chat: chat.checked });
+  ui.watch([game.changed], show);
+  return [labelledRow('Guests’ role', role), labelledRow('Allow chat', chat)];
+}
+
+/** @type {(ui: PanelContext, deps: Deps<'session' | 'notifier'>) => Child[]} */
+function invitesSection(ui, { session, notifier }) {
+  const label = field('For whom', { required: false });
+  const role = dropdown('Invite’s role', INVITE_ROLES);
+  role.value = 'editor';
+  const newLink = h('div');
+  const list = new StableList('No invites.');
+
+  /** @param {Invite} invite */
+  function inviteRow(invite) {
+    const { id } = invite;
+    const revoke = () => session.request('revoke', { invite: id }).finally(refresh);
+    const title = invite.label || `Invite ${id}`;
+    const detail = `${invite.role}, ${formatTime(invite.time_ms)}`;
+    return listRow(id, title, detail, ui.button('Revoke', revoke));
+  }
+
+  async function refresh() {
+    const { invites } = await session.request('invites', {});
+    list.update(invites.map(inviteRow));
+  }
+
+  async function invite() {
+    const fields = { role: chosenRole(role), label: label.value || undefined };
+    const { token } = await session.request('invite', fields);
+    const link = copyableLink(ui, linkWithToken(token), { notifier });
+    setChildren(newLink, link, h('small', '', 'This link is shown only once.'));
+    await refresh();
+  }
+
+  ui.attempt(refresh);
+  return [h('h3', '', 'Invites'), ui.form('Invite', invite, label, role), newLink, list.element];
+}
+
+/** @type {(ui: PanelContext, deps: Deps<'session'>) => Child[]} */
+function bansSection(ui, { session }) {
+  const list = new StableList('Nobody is banned.');
+
+  /** @param {Ban} ban */
+  function banRow({ player, name, address, time_ms: timeMs }) {
+    const unban = () => session.request('unban', { player }).finally(refresh);
+    const detail = [address, formatTime(timeMs)].filter(Boolean).join(', ');
+    return listRow(player, name, detail, ui.button('Unban', unban));
+  }
+
+  async function refresh() {
+    const { bans } = await session.request('bans', {});
+    list.update(bans.map(banRow));
+  }
+
+  ui.attempt(refresh);
+  return [h('h3', '', 'Bans'), list.element];
+}
+
+/** @type {(ui: PanelContext, deps: Deps<'session' | 'camera'>) => Child[]} */
+function locksSection(ui, { session, camera }) {
+  const { game } = session;
+  const list = new StableList('Select an area, then Lock.');
+
+  /** @param {LockedArea} lock */
+  function lockRow(lock) {
+    const show = ui.button('Show', () => camera.moveTo(camera.framing(lock, 0.5), true));
+    const unlock = ui.button('Unlock', () => session.request('unlock', { lock: lock.id }));
+    return listRow(lock.id, `Lock ${lock.id}`, formatRect(lock), show, unlock);
+  }
+
+  ui.watch([game.changed], () => {
+    if (game.status) list.update(game.status.locks.map(lockRow));
+  });
+  return [h('h3', '', 'Locks'), list.element];
+}
+
+/**
+ * Invites and bans are fetched only on opening and after this admin's own changes. Otherwise they
+ * could grow at any moment, and push the lists below them from under a press.
+ * @type {(deps: Deps<'session' | 'camera' | 'notifier'> & {showEdits: () => void}) => Panel}
+ */
+export const accessPanel = ({ session, camera, notifier, showEdits }) => ({
+  title: 'Access and moderation',
+  role: 'admin',
+  build: (ui) => [
+    ...guestsSection(ui, { session }),
+    ui.button('Who edited what is in view?', showEdits),
+    ...invitesSection(ui, { session, notifier }),
+    ...bansSection(ui, { session }),
+    ...locksSection(ui, { session, camera }),
+  ],
+});

@@ -1,0 +1,56 @@
+// The panel of classic patterns, and the ways to bring one's own.
+import { chooseFile } from '../../input/import.js';
+import { searchLibrary } from '../../model/library.js';
+import { fromRows } from '../../model/shapes.js';
+import { field, h, setChildren } from '../dom.js';
+import { thumbnail } from '../pictures.js';
+
+/**
+ * A button for each pattern, with a heading wherever the kind changes.
+ * @type {(patterns: LibraryPattern[], onChoose: (pattern: Pattern) => void) => Child[]}
+ */
+function entries(patterns, onChoose) {
+  if (patterns.length === 0) return [h('p', 'muted', 'No pattern matches.')];
+  return patterns.flatMap(({ kind, name, about, rows, rule }, i) => {
+    const cells = fromRows(rows);
+    const onclick = () => onChoose({ name, rule, cells });
+    const text = h('span', '', name, h('small', '', about));
+    return [
+      kind !== patterns[i - 1]?.kind && h('h3', '', kind),
+      h('button', { className: 'pattern', onclick }, thumbnail(cells), text),
+    ];
+  });
+}
+
+/** @type {(deps: Deps<'importer'>) => Panel} */
+export const libraryPanel = ({ importer }) => ({
+  title: 'Patterns',
+  role: 'editor',
+  build(ui) {
+    const search = field('Search', { type: 'search', className: 'autofocus' });
+    const list = h('div', 'scroll');
+    function showMatches() {
+      const matches = searchLibrary(search.value);
+      setChildren(list, ...entries(matches, (pattern) => importer.hold(pattern)));
+    }
+    search.oninput = showMatches;
+    search.onkeydown = (event) => {
+      if (event.key !== 'Enter') return;
+      // The focus goes back to the Patterns button, which the same press must not reach.
+      event.preventDefault();
+      list.querySelector('button')?.click();
+    };
+    showMatches();
+
+    const text = h('textarea', {
+      ariaLabel: 'Pattern text',
+      placeholder: 'Or paste one',
+      rows: 1,
+      required: true,
+    });
+    const form = ui.form('Use', () => importer.open(new Blob([text.value])), text);
+    const openFile = () => chooseFile((file) => ui.attempt(() => importer.open(file)));
+    form.append(ui.button('Open…', openFile));
+    return [search, list, form];
+  },
+});

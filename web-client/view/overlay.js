@@ -1,0 +1,103 @@
+// The upper canvas: unconfirmed edits, locks, what is in hand, and other players' cursors.
+import { previewMove } from '../model/editor.js';
+import { contains } from '../model/geometry.js';
+import { placedAt } from '../model/shapes.js';
+import { GAP_SCALE, GREY } from './painter.js';
+
+const ARROW = new Path2D('M0 0l14 6-6 2-2 6z');
+const MAX_NAME_CHARACTERS = 24;
+
+/** A narrower lock has no room for its label. */
+const LABELLED_LOCK_PIXELS = 60;
+
+/** @type {(painter: Painter, preview: Preview, color: string) => void} */
+function drawPreview(painter, { alive = [], dead = [], erased }, color) {
+  const { paper } = painter.theme;
+  if (erased) painter.rect(erased, paper, { fill: 0.85 });
+  painter.cells(dead, paper);
+  painter.cells(alive, color);
+}
+
+/**
+ * Draws the cells that the player has added or removed, and the board does not show yet.
+ * @type {(painter: Painter, editor: Editor, color: string) => void}
+ */
+function drawUnconfirmed(painter, editor, color) {
+  for (const preview of editor.pending) drawPreview(painter, preview, color);
+  if (editor.drafting) {
+    painter.rect(painter.camera.visible, painter.theme.paper, { fill: 0.55 });
+    painter.cells(editor.draft, color);
+  }
+  if (editor.stroke) drawPreview(painter, editor.stroke, color);
+}
+
+/** @type {(painter: Painter, lock: Rect) => void} */
+function drawLock(painter, lock) {
+  const { camera, theme } = painter;
+  painter.rect(lock, theme.colors[GREY], { fill: 0.12, width: 1, dashed: true });
+  const [x, y, w] = camera.box(lock);
+  if (w > LABELLED_LOCK_PIXELS * camera.ratio) {
+    painter.label('Locked', x, y - 22 * camera.ratio, theme.colors[GREY]);
+  }
+}
+
+/** @type {(painter: Painter, selection: SelectedArea, board: Board, color: string) => void} */
+function drawSelection(painter, selection, board, color) {
+  const { x, y, w, h, dx, dy } = selection;
+  if (dx || dy) drawPreview(painter, previewMove(board, selection), color);
+  painter.rect({ x: x + dx, y: y + dy, w, h }, painter.theme.accent, { fill: 0.08, width: 2 });
+}
+
+/** @type {(painter: Painter, ghost: Ghost, color: string) => void} */
+function drawGhost(painter, ghost, color) {
+  painter.rect(ghost, color, { fill: 0.07, width: 1, dashed: true });
+  painter.cells(placedAt(ghost.cells, ghost), color, 0.65);
+}
+
+/** @type {(painter: Painter, seat: Seat) => void} */
+function drawCursor(painter, { cursor, name, color }) {
+  const { context, camera, theme } = painter;
+  if (!cursor || !contains(camera.visible, cursor.x, cursor.y)) return;
+  const x = camera.left(cursor.x);
+  const y = camera.top(cursor.y);
+
+  context.setTransform(camera.ratio, 0, 0, camera.ratio, x, y);
+  context.setLineDash([]);
+  context.fillStyle = theme.colors[color];
+  context.strokeStyle = theme.paper;
+  context.lineWidth = 3;
+  context.lineJoin = 'round';
+  context.stroke(ARROW);
+  context.fill(ARROW);
+  context.resetTransform();
+
+  const shortName = [...name].slice(0, MAX_NAME_CHARACTERS).join('');
+  painter.label(shortName, x + 11 * camera.ratio, y + 13 * camera.ratio, theme.colors[color]);
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Deps<'board' | 'game' | 'people' | 'editor' | 'settings'>} deps
+ */
+export function drawOverlay(painter, { board, game, people, editor, settings }) {
+  const { camera, theme } = painter;
+  const { ghost, selection, hover, caret } = editor;
+  const color = theme.colors[game.you.color];
+
+  drawUnconfirmed(painter, editor, color);
+  if (settings.controlsHidden) return;
+
+  for (const lock of game.status?.locks ?? []) drawLock(painter, lock);
+  if (selection) drawSelection(painter, selection, board, color);
+
+  if (ghost) {
+    drawGhost(painter, ghost, color);
+  } else if (hover && camera.scale >= GAP_SCALE && game.may('editor') && editor.tool !== 'select') {
+    painter.cells([[hover.x, hover.y]], color, 0.25);
+  }
+  if (caret) painter.rect({ ...caret, w: 1, h: 1 }, theme.accent, { width: 2 });
+
+  for (const seat of people.seats.values()) {
+    if (seat.id !== game.you.id) drawCursor(painter, seat);
+  }
+}
