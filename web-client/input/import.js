@@ -68,9 +68,8 @@ export class Importer {
     if (!dispatcher.requireRole('editor')) return;
     const source = await this.#encode(file);
     try {
-      const { cells, rule, has_rule: hasRule, warning } = await session.request('parse', source);
+      const { cells, rule, has_rule: hasRule } = await session.request('parse', source);
       if (cells.length === 0) throw new UserError('bad_pattern', 'That pattern has no live cells.');
-      if (warning) notifier.info(warning);
       const name = file instanceof File ? file.name : 'Pasted pattern';
       this.hold({ name, cells, rule: hasRule ? withoutGrid(rule) : undefined }, at);
     } catch (error) {

@@ -66,8 +66,22 @@ type ErrorCode =
   | 'storage'
   | 'cancelled';
 
-type AckMessage = { type: 'ack'; id: number };
-type ErrorMessage = { type: 'error'; id?: number; code: ErrorCode; message: string };
+interface AckMessage {
+  type: 'ack';
+  id: number;
+  /** For the player: the request was carried out, but perhaps not as they meant it. */
+  warning?: string;
+}
+
+interface ErrorMessage {
+  type: 'error';
+  id?: number;
+  code: ErrorCode;
+  message: string;
+  /** With `rate_limited`: how long to wait before trying again. */
+  retry_ms?: number;
+}
+
 type ProgressMessage = { type: 'progress'; id: number; done: number; total: number };
 type SummonMessage = { type: 'summon'; player: number; name: string; view: Rect };
 
@@ -109,8 +123,8 @@ interface EditRecord {
 type EditAuthor = { id: number; name: string; edits: number; first_seq: number };
 type Save = Counts & { name: string; rule: string; time_ms: number };
 type Ban = { player: number; name: string; address: string | null; time_ms: number };
-type Invite = { id: number; role: Role; label: string | null; time_ms: number };
-type ParsedPattern = { cells: Cell[]; rule: string; has_rule: boolean; warning?: string };
+type Invite = { id: number; role: Role; label: string | null; time_ms: number; suspended: boolean };
+type ParsedPattern = { cells: Cell[]; rule: string; has_rule: boolean };
 type EditAck = { generation: number };
 
 /** `saved` names the automatic save of the board as it was. */
@@ -177,6 +191,7 @@ interface Requests extends EditRequests, ReplaceRequests {
   invite: [{ role: Role; label?: string }, { token: string }];
   invites: [NoFields, { invites: Invite[] }];
   revoke: [{ invite: number }, {}];
+  confirm_invite: [{ invite: number }, {}];
   lock: [Rect, {}];
   unlock: [{ lock: number }, {}];
 }

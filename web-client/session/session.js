@@ -74,13 +74,16 @@ export class Session {
   }
 
   /**
+   * Sends a request, and shows the player the warning that its ack may have.
    * @template {RequestType} Type
    * @param {Type} type
    * @param {Fields<Type>} fields
    * @returns {Promise<Ack<Type>>} which fails with a UserError
    */
-  request(type, fields) {
-    return this.#socket.request(type, fields);
+  async request(type, fields) {
+    const ack = await this.#socket.request(type, fields);
+    if (ack.warning) this.#notifier.info(ack.warning);
+    return ack;
   }
 
   /**

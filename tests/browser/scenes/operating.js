@@ -136,6 +136,23 @@ scene(
   },
 );
 
+scene('a file that was cut short is loaded, with the server’s warning', async (stage) => {
+  const pattern = 'x = 3, y = 3\nbo$2bo$';
+  const { warning } = await stage.admin.request('parse', { pattern });
+  assert.ok(warning);
+  await stage.put([[0, 0]]);
+  const you = await stage.visitAsAdmin();
+  await you.press('New game and rule');
+  const [chooser] = await Promise.all([
+    you.page.waitForEvent('filechooser'),
+    you.press('Load a file…'),
+  ]);
+  await chooser.setFiles({ name: 'cut.rle', mimeType: 'text/plain', buffer: Buffer.from(pattern) });
+  await you.reads('#population', /^2$/);
+  await you.reads('#notices', 'The board as it was is saved');
+  await you.reads('#notices', warning);
+});
+
 scene(
   'at the memory limit the board says why it stopped, and a rewind or a crop is the way out',
   async (stage) => {

@@ -191,3 +191,18 @@ test('small frames share a report, which is never later than the server allows',
   fake.fireTimers();
   assert.equal(reported().at(-1), count);
 });
+
+test('the warning in any ack is shown once', async (t) => {
+  const fake = fakeSession(t);
+  const socket = await bringOnline(fake);
+  const types = ['paste', 'load', 'parse', 'rule', 'clear', 'restore'];
+  for (const type of types) {
+    const reply = fake.session.request(type, {});
+    await socket.answer(type, { warning: `a warning from ${type}` });
+    await reply;
+  }
+  assert.deepEqual(
+    fake.notices,
+    types.map((type) => `a warning from ${type}`),
+  );
+});

@@ -9,6 +9,10 @@ import { copyableLink } from './links.js';
 const GUEST_ROLES = ROLES.filter((role) => role !== 'admin');
 const INVITE_ROLES = ROLES.filter((role) => role !== 'none');
 
+const SUSPENDED_NOTE =
+  'This board was restored from a backup, which may hold invites that were revoked later. ' +
+  'Those above editor are suspended until you confirm them.';
+
 /** @param {HTMLSelectElement} select */
 function chosenRole(select) {
   return /** @type {Role} */ (select.value);
@@ -44,19 +48,30 @@ function invitesSection(ui, { session, notifier }) {
   const role = dropdown('Invite’s role', INVITE_ROLES);
   role.value = 'editor';
   const newLink = h('div');
+  const suspendedNote = h('small', { hidden: true }, SUSPENDED_NOTE);
   const list = new StableList('No invites.');
 
   /** @param {Invite} invite */
   function inviteRow(invite) {
-    const { id } = invite;
+    const { id, suspended } = invite;
+    const confirm = () => session.request('confirm_invite', { invite: id }).finally(refresh);
     const revoke = () => session.request('revoke', { invite: id }).finally(refresh);
     const title = invite.label || `Invite ${id}`;
-    const detail = `${invite.role}, ${formatTime(invite.time_ms)}`;
-    return listRow(id, title, detail, ui.button('Revoke', revoke));
+    const detail = `${invite.role}, ${suspended ? 'suspended' : formatTime(invite.time_ms)}`;
+    // Revoke comes last, so that it stays where it is when Confirm goes.
+    return listRow(
+      id,
+      title,
+      detail,
+      suspended && ui.button('Confirm', confirm),
+      ui.button('Revoke', revoke),
+    );
   }
 
   async function refresh() {
     const { invites } = await session.request('invites', {});
+    // Once shown, the note stays, or the rows below it would move.
+    if (invites.some(({ suspended }) => suspended)) suspendedNote.hidden = false;
     list.update(invites.map(inviteRow));
   }
 
@@ -69,7 +84,13 @@ function invitesSection(ui, { session, notifier }) {
   }
 
   ui.attempt(refresh);
-  return [h('h3', '', 'Invites'), ui.form('Invite', invite, label, role), newLink, list.element];
+  return [
+    h('h3', '', 'Invites'),
+    ui.form('Invite', invite, label, role),
+    newLink,
+    suspendedNote,
+    list.element,
+  ];
 }
 
 /** @type {(ui: PanelContext, deps: Deps<'session'>) => Child[]} */
