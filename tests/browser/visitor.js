@@ -53,7 +53,7 @@ export class Visitor {
 
   /** Waits until it is online and has been sent the board. */
   async ready() {
-    await this.reads('#connection', 'online');
+    await this.reads('#summary [role=status]', 'online');
     await until(() => this.#hasFrame, 'a first frame');
   }
 
