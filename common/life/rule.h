@@ -22,6 +22,8 @@ enum {
     NEIGHBORHOOD_COUNT = 512,
     NEIGHBORHOOD_CENTER = 1 << 4,
     RULE_TEXT_SIZE = 160,
+    RULE_HISTORY_STATES = 7,
+    RULE_SUPER_STATES = 26,
 };
 
 typedef struct Rule {
@@ -42,9 +44,9 @@ Rule rule_from_counts(uint16_t birth, uint16_t survival);
 // ERROR_UNSUPPORTED, by name; anything else wrong is ERROR_BAD_REQUEST.
 bool rule_parse(const char *text, Rule *rule, Error *error);
 
-// Whether the text is a rule such as LifeHistory, which rule_parse() reads as its two-state rule.
-// The cells of its patterns have more states, of which the odd ones are alive.
-bool rule_names_history(const char *text);
+// How many states the cells of a pattern may have under this spelling. rule_parse() reads a History
+// or Super rule as its two-state rule: the odd states are alive, and the rest is marking.
+int rule_count_states(const char *text);
 
 // The one canonical spelling.
 void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]);

@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 
-#include <ctype.h>
 #include <stdbool.h>
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -59,11 +59,22 @@ static const struct {
     {"starwars", "b2/s345/4"},
 };
 
+// The length of the mark that joins two words here, as in "day&night" or "conway's", or 0.
+static size_t joiner_length(const char *at) {
+    static const char *const joiners[] = {"-", "_", "&", "/", "'", "\u2019"};
+    for (size_t i = 0; i < ARRAY_LENGTH(joiners); i++)
+        if (strncmp(at, joiners[i], strlen(joiners[i])) == 0)
+            return strlen(joiners[i]);
+    return 0;
+}
+
 static bool matches(const char *typed, const char *name) {
-    for (; *typed; typed++)
-        if (isalnum((unsigned char)*typed) && tolower((unsigned char)*typed) != *name++)
-            return false;
-    return *name == '\0';
+    while (*name && *typed == *name) {
+        typed++;
+        if (*++name)
+            typed += joiner_length(typed);
+    }
+    return !*name && !*typed;
 }
 
 const char *rule_find_name(const char *name) {

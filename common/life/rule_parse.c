@@ -1,6 +1,7 @@
 // Reading a rule: birth and survival in any order and notation, or a name, and then a grid.
 #include "life/rule.h"
 
+#include "base/memory.h"
 #include "life/rule_letters.h"
 #include "life/rule_names.h"
 
@@ -20,7 +21,7 @@ enum {
 typedef struct Spelling {
     char transitions[SPELLING_SIZE];
     const char *grid; // what followed the colon
-    bool history;
+    int states;       // that its patterns may use
     bool cut_short;
 } Spelling;
 
@@ -34,12 +35,20 @@ static bool is_one_of(char c, const char *set) {
     return c && strchr(set, c);
 }
 
-static bool remove_suffix(char *text, const char *suffix) {
-    size_t length = strlen(text);
-    if (length <= strlen(suffix) || strcmp(text + length - strlen(suffix), suffix) != 0)
-        return false;
-    text[length - strlen(suffix)] = '\0';
-    return true;
+// Takes "history" or "super" off the end, and returns the number of states that it stands for.
+static int remove_marking_suffix(char *text) {
+    static const struct {
+        const char *suffix;
+        int states;
+    } kinds[] = {{"history", RULE_HISTORY_STATES}, {"super", RULE_SUPER_STATES}};
+    for (size_t i = 0; i < ARRAY_LENGTH(kinds); i++) {
+        size_t length = strlen(kinds[i].suffix);
+        if (strlen(text) >= length && strcmp(text + strlen(text) - length, kinds[i].suffix) == 0) {
+            text[strlen(text) - length] = '\0';
+            return kinds[i].states;
+        }
+    }
+    return 2;
 }
 
 static void take_apart(const char *text, Spelling *spelling) {
@@ -54,7 +63,7 @@ static void take_apart(const char *text, Spelling *spelling) {
         *colon = '\0';
         spelling->grid = colon + 1;
     }
-    spelling->history = remove_suffix(spelling->transitions, "history");
+    spelling->states = remove_marking_suffix(spelling->transitions);
 }
 
 static bool unsupported(Error *error, const char *kind) {
@@ -78,8 +87,6 @@ static const char *other_family(const char *text) {
         return "Generations rules";
     if (starts_with_numbered(text, 'm'))
         return "Margolus rules";
-    if (strstr(text, "super"))
-        return "Super rules";
     if (strstr(text, "investigator"))
         return "Investigator rules";
     return NULL;
@@ -229,8 +236,9 @@ static bool parse_grid(const char *text, Grid *grid, Error *error) {
 bool rule_parse(const char *text, Rule *rule, Error *error) {
     Spelling spelling;
     take_apart(text, &spelling);
+    bool is_bare_suffix = spelling.states > 2 && !*spelling.transitions;
     Rule parsed;
-    if (parse_transitions(spelling.transitions, &parsed, error) &&
+    if (parse_transitions(is_bare_suffix ? "life" : spelling.transitions, &parsed, error) &&
         (!spelling.cut_short || error_set(error, ERROR_BAD_REQUEST, "it is too long")) &&
         parse_grid(spelling.grid, &parsed.grid, error)) {
         *rule = parsed;
@@ -239,8 +247,8 @@ bool rule_parse(const char *text, Rule *rule, Error *error) {
     return error_set(error, error->code, "rule \"%.100s\": %s", text, error->message);
 }
 
-bool rule_names_history(const char *text) {
+int rule_count_states(const char *text) {
     Spelling spelling;
     take_apart(text, &spelling);
-    return spelling.history;
+    return spelling.states;
 }

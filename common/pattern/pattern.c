@@ -79,6 +79,7 @@ static Reader begin_reading(const Source *source, const PatternLimits *limits, c
         .text = {source->text.data, source->text.data + source->text.length},
         .limits = limits,
         .forced_rule = rule,
+        .states = 2,
         .pattern = pattern,
         .error = error,
     };

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    HISTORY_BOUNDARY_STATE = 6, // the last
+    BOUNDARY_STATE = 6, // of History and Super rules; it kills its neighbours
     MAX_RULE_TEXT_BYTES = 400,
 };
 
@@ -65,7 +65,7 @@ bool reader_set_rule(Reader *reader, Span text) {
         return true;
     char spelling[MAX_RULE_TEXT_BYTES + 1] = {0};
     memcpy(spelling, text.at, (size_t)number_min(text.end - text.at, MAX_RULE_TEXT_BYTES));
-    reader->history = rule_names_history(spelling);
+    reader->states = rule_count_states(spelling);
     if (reader->forced_rule)
         return true;
 
@@ -99,15 +99,15 @@ Point reader_default_corner(const Reader *reader, int64_t w, int64_t h) {
 }
 
 bool reader_judge_state(Reader *reader, const char *at, int64_t state, bool *alive) {
-    int states = reader->history ? HISTORY_BOUNDARY_STATE + 1 : 2;
+    int states = reader->states;
     if (state < 0 || state >= states)
         return reader_fail(reader, at, ERROR_BAD_PATTERN,
                            "this cell has state %" PRId64 ", but the rule has only %d states",
                            state, states);
-    if (state == HISTORY_BOUNDARY_STATE)
-        reader_warn(reader, at,
-                    "LifeHistory's boundary cells (state 6) are read as dead, so the pattern may "
-                    "run differently");
+    if (state == BOUNDARY_STATE)
+        reader_warn(
+            reader, at,
+            "boundary cells (state 6) are read as dead, so the pattern may run differently");
     *alive = state % 2;
     return true;
 }

@@ -10,7 +10,7 @@ typedef struct Reader {
     Span body; // from where the format begins; above that are only comments and prose
     const PatternLimits *limits;
     const Rule *forced_rule; // or NULL
-    bool history;            // whether cells have LifeHistory's states
+    int states;              // that cells may have
     Pattern *pattern;
     Canvas canvas;
     Error *error;

@@ -65,6 +65,16 @@ static bool read_count(Cursor *cursor, int64_t *count) {
     return true;
 }
 
+// The letters besides 'b' and 'o' that stand for a dead or a live cell, and not for a state.
+static const char *stateless_letters(const Cursor *cursor) {
+    int states = cursor->reader->states;
+    if (states == RULE_SUPER_STATES)
+        return ".";
+    if (cursor->capitals)
+        return "BOXYZxyz";
+    return states == RULE_HISTORY_STATES ? ".xyz" : ".Oxyz";
+}
+
 // Reads any cell but 'b' and 'o', leaving the cursor on its last letter.
 static bool read_other_cell(Cursor *cursor, bool *alive) {
     Reader *reader = cursor->reader;
@@ -75,10 +85,10 @@ static bool read_other_cell(Cursor *cursor, bool *alive) {
         int state = (*at - 'o') * STATES_PER_PREFIX + at[1] - 'A' + 1;
         return reader_judge_state(reader, at, state, alive);
     }
-    if (is_one_of(*at, cursor->capitals ? "BOXYZxyz" : reader->history ? ".xyz" : ".Oxyz"))
+    if (is_one_of(*at, stateless_letters(cursor)))
         return true;
     // Small letters are safe for LifeHistory's states, since 'b' is dead either way.
-    if (is_state_letter(*at) || (reader->history && is_one_of(*at, "acdef")))
+    if (is_state_letter(*at) || (reader->states > 2 && is_one_of(*at, "acdef")))
         return reader_judge_state(reader, at, toupper((unsigned char)*at) - 'A' + 1, alive);
     return reader_expected(reader, at, "a count, 'b', 'o', '$' or '!'");
 }

@@ -152,6 +152,15 @@ TEST(a_rule_that_we_do_not_run_is_named_before_its_cells_are_read) {
     expect_unsupported("x = 1, y = 1, rule = WireWorld\nC!", "WireWorld");
 }
 
+TEST(super_states_are_alive_when_odd) {
+    expect_reading("x = 3, y = 3, rule = LifeSuper\nXpA$NHQ$GOW!", IN_LIFE);
+    expect_reading("x = 3, y = 3, rule = LifeSuper\nXO$2BO$3O!", IN_LIFE);
+    expect_reading("x = 3, y = 3, rule = B36/S23Super\nFA$2BC$3E!", IN_HIGHLIFE " warning");
+    expect_reading("x = 3, y = 3, rule = History\nBA$.DC$ACE!", IN_LIFE);
+    expect_broken("x = 1, y = 1, rule = LifeSuper\npB!", "this cell has state 26");
+    expect_broken("x = 1, y = 1, rule = LifeSuper\nx!", "line 2, column 1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_header_the_rule_and_the_bang_are_optional),
@@ -173,6 +182,7 @@ int main(void) {
         cmocka_unit_test(text_that_seems_cut_short_loads_with_a_warning),
         cmocka_unit_test(a_header_with_no_rows_below_it_is_refused),
         cmocka_unit_test(a_rule_that_we_do_not_run_is_named_before_its_cells_are_read),
+        cmocka_unit_test(super_states_are_alive_when_odd),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

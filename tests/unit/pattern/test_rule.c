@@ -98,7 +98,7 @@ TEST(other_families_are_refused_by_name) {
         {"R5,C2,S33-57,B34-45", "Larger than Life"},
         {"MAPARYXfhZofugWaH7o", "MAP"},
         {"W110", "Wolfram"},
-        {"LifeSuper", "Super"},
+        {"StateInvestigator", "Investigator"},
         {"WireWorld", "rule tables"},
         {"B3/S23:K10*,8", "Klein bottles"},
         {"B3/S23:C10,8", "cross-surfaces"},
@@ -131,6 +131,25 @@ TEST(mistakes_are_named) {
     expect_refusal(endless, ERROR_BAD_REQUEST, "too long");
 }
 
+TEST(a_name_matches_whole_or_not_at_all) {
+    static const char *const others[] = {
+        "Conway++", "Conway--", "Life*",           "Life\u00E9", "High+Life",
+        "Life2",    "Lif",      "Conway++History", "SuperLife",  "LifeHistory2",
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(others); i++)
+        expect_refusal(others[i], ERROR_UNSUPPORTED, "no built-in rule has this name");
+    expect_refusal("-Life", ERROR_BAD_REQUEST, "rules look like");
+    expect_spelling("Conway\u2019s Game_of_Life", "B3/S23");
+    expect_spelling("3-4 Life", "B34/S34");
+}
+
+TEST(history_and_super_rules_run_as_their_two_state_rule) {
+    expect_spelling("History", "B3/S23");
+    expect_spelling("Super:T8", "B3/S23:T8,8");
+    expect_spelling("LifeSuper", "B3/S23");
+    expect_spelling("B36/S23Super", "B36/S23");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_usual_spelling_of_life_is_life),
@@ -141,6 +160,8 @@ int main(void) {
         cmocka_unit_test(grids_are_centred_and_a_side_of_zero_is_infinite),
         cmocka_unit_test(other_families_are_refused_by_name),
         cmocka_unit_test(mistakes_are_named),
+        cmocka_unit_test(a_name_matches_whole_or_not_at_all),
+        cmocka_unit_test(history_and_super_rules_run_as_their_two_state_rule),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
