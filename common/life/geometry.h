@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Cells are put within this distance of the origin, which leaves room to move and to subtract.
-#define COORDINATE_LIMIT (INT64_C(1) << 60)
+// The open grid ends this far from the origin, which leaves room to add and to subtract.
+#define COORDINATE_LIMIT (INT64_C(1) << 61)
 
 typedef struct Point {
     int64_t x, y;
@@ -17,9 +17,9 @@ typedef struct Rect {
     int64_t x, y, w, h;
 } Rect;
 
+// Every cell that a world can hold.
 #define RECT_EVERYWHERE                                                                            \
-    ((Rect){-2 * COORDINATE_LIMIT, -2 * COORDINATE_LIMIT, 4 * COORDINATE_LIMIT,                    \
-            4 * COORDINATE_LIMIT})
+    ((Rect){-COORDINATE_LIMIT, -COORDINATE_LIMIT, 2 * COORDINATE_LIMIT, 2 * COORDINATE_LIMIT})
 
 static inline bool point_equal(Point a, Point b) {
     return a.x == b.x && a.y == b.y;

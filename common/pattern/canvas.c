@@ -5,16 +5,12 @@
 
 #include <inttypes.h>
 
-#define RECT_IN_REACH                                                                              \
-    ((Rect){-COORDINATE_LIMIT, -COORDINATE_LIMIT, 2 * COORDINATE_LIMIT + 1,                        \
-            2 * COORDINATE_LIMIT + 1})
-
 Canvas canvas_make(size_t max_memory_bytes, bool trial) {
     size_t trial_bytes =
         max_memory_bytes < CANVAS_TRIAL_BYTES ? max_memory_bytes : CANVAS_TRIAL_BYTES;
     return (Canvas){
         .shape = shape_create(),
-        .area = RECT_IN_REACH,
+        .area = RECT_EVERYWHERE,
         .max_memory_bytes = max_memory_bytes,
         .max_built_chunks = trial ? trial_bytes / SHAPE_CHUNK_BYTES : SIZE_MAX,
         .counted = map_make(sizeof(Point)),
@@ -27,7 +23,7 @@ void canvas_free(Canvas *canvas) {
 }
 
 void canvas_set_grid(Canvas *canvas, Grid grid) {
-    canvas->area = rect_intersect(grid_bounds(grid), RECT_IN_REACH);
+    canvas->area = grid_bounds(grid);
 }
 
 bool canvas_admit(const Canvas *canvas, uint64_t chunks, Error *error) {
@@ -102,9 +98,9 @@ bool canvas_has_word(const Canvas *canvas, Point start) {
 }
 
 static bool refuse_outside(const Canvas *canvas, Point start, int64_t length, Error *error) {
-    if (!is_inside(RECT_IN_REACH, start, length))
+    if (!is_inside(RECT_EVERYWHERE, start, length))
         return error_set(error, ERROR_TOO_LARGE,
-                         "cells lie past the limit of 2^60 from the origin");
+                         "cells lie past the limit of 2^61 from the origin");
     if (rect_has_point(canvas->area, start))
         start.x = canvas->area.x + canvas->area.w;
     return error_set(error, ERROR_BAD_PATTERN,

@@ -37,7 +37,7 @@ static bool read_row(Reader *reader, Span row, Point cell) {
             return reader_expected(reader, row.at, "'.' or 'O', with or without a count");
         if (*row.at++ != '.' && !reader_add_run(reader, start, cell, count))
             return false;
-        cell.x = number_min(cell.x + count, SPAN_HUGE);
+        cell.x = number_min(cell.x + count, COORDINATE_LIMIT);
     }
     return true;
 }

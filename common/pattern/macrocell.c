@@ -7,10 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    MAX_LEVEL = 62
-};
-
 typedef struct Node {
     union {
         uint64_t cells; // up to a leaf's level: bit 8y + x
@@ -73,9 +69,9 @@ static bool read_branch(Tree *tree, Span line, Node *node) {
     int64_t level;
     if (!span_take_integer(&line, &level) || level < 1)
         return reader_expected(reader, at, "a leaf, or a node's level");
-    if (level > MAX_LEVEL)
+    if (level > MACROCELL_MAX_LEVEL)
         return reader_fail(reader, at, ERROR_TOO_LARGE, "the tree is past the limit of %d levels",
-                           MAX_LEVEL);
+                           MACROCELL_MAX_LEVEL);
     node->level = (uint8_t)level;
 
     int64_t chunks = 0;
@@ -197,7 +193,7 @@ static bool expand_root(const Tree *tree) {
     const Node *root = &tree->nodes[tree->count - 1];
     Reader *reader = tree->reader;
     uint64_t chunks = root->chunks == UINT32_MAX ? UINT64_MAX : root->chunks;
-    int64_t half = (INT64_C(1) << root->level) / 2;
+    int64_t half = (int64_t)((UINT64_C(1) << root->level) / 2);
     if (canvas_admit(&reader->canvas, chunks, reader->error) &&
         expand(tree, root, (Point){-half, -half + MACROCELL_ROW_OFFSET}))
         return true;

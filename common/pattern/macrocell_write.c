@@ -107,7 +107,8 @@ static int find_root(Rect bounds, Point *corner) {
     for (int level = CHUNK_SHIFT;; level++) {
         int64_t half = INT64_C(1) << (level - 1);
         *corner = (Point){-half, -half + MACROCELL_ROW_OFFSET};
-        if (rect_has_rect((Rect){corner->x, corner->y, 2 * half, 2 * half}, bounds))
+        if (level == MACROCELL_MAX_LEVEL ||
+            rect_has_rect((Rect){corner->x, corner->y, 2 * half, 2 * half}, bounds))
             return level;
     }
 }

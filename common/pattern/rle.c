@@ -26,7 +26,7 @@ typedef struct Cursor {
 } Cursor;
 
 static int64_t advance(int64_t coordinate, int64_t count) {
-    return number_min(coordinate + count, SPAN_HUGE);
+    return number_min(coordinate + count, COORDINATE_LIMIT);
 }
 
 static bool is_state_letter(char c) {

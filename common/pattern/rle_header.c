@@ -193,7 +193,7 @@ bool rle_header_read(Reader *reader, RleLayout *layout) {
         return false;
     if (llabs(header.corner.x) > COORDINATE_LIMIT || llabs(header.corner.y) > COORDINATE_LIMIT)
         return error_set(reader->error, ERROR_TOO_LARGE,
-                         "the position is past the limit of 2^60 from the origin");
+                         "the position is past the limit of 2^61 from the origin");
     layout->rows = header.h;
     layout->corner = header.corner_source == CORNER_UNKNOWN
                          ? reader_default_corner(reader, header.w, header.h)

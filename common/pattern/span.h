@@ -102,4 +102,5 @@ bool span_take_integer(Span *span, int64_t *value);
 // Two whole numbers, with spaces or a comma between them.
 bool span_take_pair(Span *span, int64_t *x, int64_t *y);
 
-#define SPAN_HUGE (INT64_C(3) << 60)
+// More than the width of RECT_EVERYWHERE.
+#define SPAN_HUGE (INT64_C(5) << 60)

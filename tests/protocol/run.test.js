@@ -57,6 +57,22 @@ test("generations count from the file's own, and the result keeps its place", as
   );
 });
 
+test('a glider that flies far out, or into the end of the grid, is read back', async () => {
+  for (const [start, end] of [
+    [2n ** 60n - 3n, `${2n ** 60n + 7n}`],
+    [2n ** 61n - 5n, `${2n ** 61n - 2n}`],
+  ]) {
+    const far = `#CXRLE Pos=${start},${start}\n${GLIDER}`;
+    for (const format of ['rle', 'mc', 'life105', 'life106']) {
+      const written = await lifeboard(['run', '-', '--generations=40', '--format', format], {
+        input: far,
+      });
+      const { stdout } = await lifeboard(['run', '-'], { input: written.stdout });
+      assert.ok(stdout.startsWith(`#CXRLE Pos=${end},${end} `), `${format}: ${stdout}`);
+    }
+  }
+});
+
 test('--stats prints one JSON object, the same on any kernel and thread count', async () => {
   const flags = ['--generations', 5206, '--stats'];
   const fastest = JSON.parse(await run(ACORN, ...flags));

@@ -376,7 +376,7 @@ TEST(planes_and_tori_match_the_reference_as_the_rule_changes) {
 }
 
 TEST(far_coordinates_match_the_reference) {
-    play_seeds(6, roll_unbounded, (Point){COORDINATE_LIMIT, -COORDINATE_LIMIT});
+    play_seeds(6, roll_unbounded, (Point){COORDINATE_LIMIT / 2, -COORDINATE_LIMIT / 2});
     play_seeds(6, roll_unbounded, (Point){-(INT64_C(1) << 32), INT64_C(1) << 38});
 }
 

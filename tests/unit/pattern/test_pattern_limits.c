@@ -55,13 +55,15 @@ TEST(what_would_pass_the_memory_limit_is_refused_before_the_memory_is_taken) {
 }
 
 TEST(numbers_past_any_coordinate_do_not_wrap_around) {
-    expect_too_large("18446744073709551617o!", "2^60");
-    expect_too_large("18446744073709551616bo!", "2^60");
-    expect_buffer_too_large(repeat("", "999999999999999999$o", 20), "2^60");
-    expect_too_large("#CXRLE Pos=-99999999999999999999,0\n99999999999999999999bo!", "2^60");
+    expect_too_large("18446744073709551617o!", "2^61");
+    expect_too_large("18446744073709551616bo!", "2^61");
+    expect_buffer_too_large(repeat("", "999999999999999999$o", 20), "2^61");
+    expect_too_large("#CXRLE Pos=-99999999999999999999,0\n99999999999999999999bo!", "2^61");
+    expect_too_large("#CXRLE Pos=-2305843009213693952,0\n99999999999999999999bo!", "2^61");
+    expect_too_large("#Life 1.06\n2305843009213693952 0", "2^61");
     expect_too_large("#CXRLE Gen=99999999999999999999\no!", "generation");
-    expect_too_large("#Life 1.06\n0 -99999999999999999999", "2^60");
-    expect_buffer_too_large(deep_macrocell("*", 100), "62 levels");
+    expect_too_large("#Life 1.06\n0 -99999999999999999999", "2^61");
+    expect_buffer_too_large(deep_macrocell("*", 100), "63 levels");
 }
 
 TEST(empty_space_costs_nothing) {

@@ -117,12 +117,33 @@ TEST(text_past_the_limit_is_refused_and_leaves_the_buffer_as_it_was) {
     pattern_free(&pattern);
 }
 
+TEST(the_corners_of_the_open_grid_survive_every_format_that_has_positions) {
+    const Rect all = RECT_EVERYWHERE;
+    Pattern pattern = {
+        .shape = shape_create(), .rule = rule_life(), .generation = PATTERN_MAX_GENERATION};
+    for (int i = 0; i < 4; i++)
+        shape_add_run(pattern.shape,
+                      (Point){all.x + i % 2 * (all.w - 1), all.y + i / 2 * (all.h - 1)}, 1);
+    const PatternFormat formats[] = {FORMAT_RLE, FORMAT_MACROCELL, FORMAT_LIFE105, FORMAT_LIFE106};
+    for (int i = 0; i < 4; i++) {
+        Buffer text = write_text(&pattern, formats[i]);
+        Pattern again = read_bytes(text.data, text.length);
+        assert_true(rect_equal(shape_bounds(again.shape), all));
+        assert_int_equal(shape_population(again.shape), 4);
+        assert_int_equal(again.generation, i < 2 ? PATTERN_MAX_GENERATION : 0);
+        buffer_free(&text);
+        pattern_free(&again);
+    }
+    pattern_free(&pattern);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_format_looks_as_other_programs_expect),
         cmocka_unit_test(random_patterns_survive_every_format),
         cmocka_unit_test(rle_lines_are_short_and_never_split_a_count),
         cmocka_unit_test(text_past_the_limit_is_refused_and_leaves_the_buffer_as_it_was),
+        cmocka_unit_test(the_corners_of_the_open_grid_survive_every_format_that_has_positions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
