@@ -34,13 +34,41 @@ static bool names_no_cells(Span code) {
            (span_starts_with(code, "yl") && is_digit(code.at[2]));
 }
 
+// What follows `mark` in the span, or NULL.
+static const char *find_after(Span span, const char *mark) {
+    const char *found = memmem(span.at, span_length(span), mark, strlen(mark));
+    return found ? found + strlen(mark) : NULL;
+}
+
+// The value of a parameter such as "rule=" in an address's query. It is empty if there is none.
+static Span find_parameter(Span address, const char *key) {
+    Span query = address;
+    Span part;
+    span_take_until(&address, '#', &query);
+    span_take_until(&query, '?', &part);
+    while (span_take_until(&query, '&', &part))
+        if (span_take_prefix(&part, key))
+            return part;
+    return query;
+}
+
 const char *apgcode_find(Span line) {
-    static const char path[] = "/object/";
-    const char *in_address = memmem(line.at, span_length(line), path, strlen(path));
-    const char *start = in_address ? in_address + strlen(path) : line.at;
+    const char *start = find_after(line, "/object/");
+    if (!start)
+        start = find_after(line, "/object?") ? find_parameter(line, "apgcode=").at : line.at;
     Span code = {start, line.end};
     int64_t number;
     return names_no_cells(code) || take_prefix(&code, &number) ? start : NULL;
+}
+
+// Catagolue puts the rule after a slash, or in the query.
+static Span find_rule(Span address, const char *code_end) {
+    Span rule = {code_end, code_end};
+    if (*code_end == '/')
+        rule = (Span){code_end + 1, code_end + strcspn(code_end, "?# \n")};
+    while (!span_is_empty(rule) && rule.end[-1] == '/')
+        rule.end--;
+    return span_is_empty(rule) ? find_parameter(address, "rule=") : rule;
 }
 
 static bool read_strips(Reader *reader, Span code, int64_t *population) {
@@ -72,7 +100,9 @@ static bool read_strips(Reader *reader, Span code, int64_t *population) {
 bool apgcode_read(Reader *reader) {
     const char *start = reader->body.at;
     Span word = {start, start + strcspn(start, " \n")};
-    Span code = {start, start + strcspn(start, " \n/")};
+    while (word.at > reader->text.at && !is_one_of(word.at[-1], " \n"))
+        word.at--;
+    Span code = {start, start + strcspn(start, word.at < start ? " \n/?#&" : " \n/")};
     int64_t number;
     if (!take_prefix(&code, &number))
         return reader_fail(reader, start, ERROR_UNSUPPORTED,
@@ -83,13 +113,12 @@ bool apgcode_read(Reader *reader) {
     if (*after)
         return reader_expected(reader, after, "nothing after the apgcode");
 
-    // Catagolue puts the rule after a slash.
-    if (code.end < word.end && !reader_set_rule(reader, (Span){code.end + 1, word.end}))
+    if (!reader_set_rule(reader, find_rule(word, code.end)))
         return false;
     int64_t population = 0;
     if (!read_strips(reader, code, &population))
         return false;
-    if (span_starts_with(word, "xs") && population != number)
+    if (span_starts_with(reader->body, "xs") && population != number)
         reader_warn(reader, start, "the apgcode promises %" PRId64 " cells but holds %" PRId64,
                     number, population);
     return true;

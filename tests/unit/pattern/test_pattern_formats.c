@@ -1,6 +1,8 @@
 // The formats other than RLE, quirk by quirk.
 #include "expect.h"
 
+#include <stdio.h>
+
 #define IN_LIFE "0,0 0 B3/S23 " GLIDER
 
 TEST(plaintext_needs_no_comments_and_has_ragged_rows) {
@@ -118,6 +120,25 @@ TEST(other_kinds_of_file_are_refused_by_name) {
     expect_broken("Nothing to see, move on.\n", "line 1, column 1: no pattern found");
 }
 
+TEST(a_catagolue_address_may_end_in_any_way) {
+    static const char *const endings[] = {
+        "/xp2_7/b36s23/",
+        "/xp2_7/b36s23?from=a&b=1",
+        "/xp2_7/b36s23/#comments",
+        "/xp2_7/B36/S23/?x",
+        "/xp2_7?rule=b36s23#top",
+        "?apgcode=xp2_7&rule=b36s23",
+        "?rule=b36s23&apgcode=xp2_7",
+    };
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        char address[100];
+        snprintf(address, sizeof address, "https://example.org/object%s\n", endings[i]);
+        expect_reading(address, "0,0 0 B36/S23 o$o$o!");
+    }
+    expect_reading("example.org/object/xp2_7/", "0,0 0 B3/S23 o$o$o!");
+    expect_reading("example.org/object/xp2_7#a?rule=b36s23", "0,0 0 B3/S23 o$o$o!");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plaintext_needs_no_comments_and_has_ragged_rows),
@@ -133,6 +154,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_macrocell_tree_is_refused),
         cmocka_unit_test(apgcodes_are_strips_of_columns),
         cmocka_unit_test(other_kinds_of_file_are_refused_by_name),
+        cmocka_unit_test(a_catagolue_address_may_end_in_any_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
