@@ -18,6 +18,8 @@ lifeboard_module(pattern
         rle.c
         rle_header.c
         rle_write.c
+        script.c
+        several.c
         source.c
         span.c
         writer.c

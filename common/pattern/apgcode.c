@@ -110,7 +110,7 @@ bool apgcode_read(Reader *reader) {
     if (span_is_empty(code))
         return reader_expected(reader, code.at, "a digit or a letter");
     const char *after = word.end + strspn(word.end, " \n");
-    if (*after)
+    if (after < reader->body.end)
         return reader_expected(reader, after, "nothing after the apgcode");
 
     if (!reader_set_rule(reader, find_rule(word, code.end)))

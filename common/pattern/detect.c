@@ -5,6 +5,7 @@
 // refused, not be skipped as prose.
 #include "pattern/formats.h"
 #include "pattern/rle_header.h"
+#include "pattern/script.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -207,7 +208,7 @@ static FormatReader *conclude(Reader *reader, const Findings *found) {
     return NULL;
 }
 
-FormatReader *detect_format(Reader *reader) {
+static FormatReader *find_format(Reader *reader) {
     Findings found = {0};
     Span rest = reader->text;
     size_t judged = 0;
@@ -237,4 +238,34 @@ FormatReader *detect_format(Reader *reader) {
             break;
     }
     return conclude(reader, &found);
+}
+
+// The kind of Golly script that the text is, or NULL. `rle` is where its RLE begins, if it has any.
+// Code below that is only text after the '!', unless the RLE lies in a quote.
+static const char *find_script(Span text, const char *rle) {
+    bool quoted = false;
+    size_t judged = 0;
+    for (Span line; judged < MAX_JUDGED_LINES && span_take_line(&text, &line);) {
+        if (rle && line.at > rle && !quoted)
+            break;
+        if (span_is_empty(line) || is_comment(line))
+            continue;
+        judged++;
+        const char *kind = script_kind(line);
+        if (kind)
+            return kind;
+        quoted |= script_opens_quote(line);
+    }
+    return NULL;
+}
+
+FormatReader *detect_format(Reader *reader) {
+    FormatReader *format = find_format(reader);
+    const char *script = find_script(reader->text, format == rle_read ? reader->body.at : NULL);
+    if (!script)
+        return format;
+    error_format(reader->error, ERROR_UNSUPPORTED,
+                 "%s are not supported; run it in Golly, and save the pattern that it makes",
+                 script);
+    return NULL;
 }

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 #include "pattern/formats.h"
+#include "pattern/script.h"
+#include "pattern/several.h"
 #include "pattern/source.h"
 
 #include <string.h>
@@ -53,6 +55,15 @@ static void warn_of_mentioned_rule(Reader *reader) {
     }
 }
 
+static void warn_of_viewer_script(Reader *reader) {
+    Span command;
+    if (script_find_cell_command(reader->text, &command))
+        reader_warn(
+            reader, command.at,
+            "the LifeViewer script is not run, so what its %.*s does to the cells is missing",
+            (int)span_length(command), command.at);
+}
+
 // Leaves pattern->shape NULL if the trial only counted the cells.
 static bool read_cells(Reader *reader, FormatReader *read, bool trial) {
     reader->canvas = canvas_make(reader->limits->max_memory_bytes, trial);
@@ -65,8 +76,14 @@ static bool read_cells(Reader *reader, FormatReader *read, bool trial) {
 
 static bool read_text(Reader *reader) {
     FormatReader *read = detect_format(reader);
-    if (!read || !read_cells(reader, read, true))
+    if (!read)
         return false;
+    several_check_skipped(reader, (Span){reader->text.at, reader->body.at});
+    if (read != rle_read)
+        several_end_at_second(reader);
+    if (!read_cells(reader, read, true))
+        return false;
+    warn_of_viewer_script(reader);
     if (!reader->pattern->has_rule)
         warn_of_mentioned_rule(reader);
     return reader->pattern->shape || read_cells(reader, read, false);

@@ -11,7 +11,8 @@ typedef struct Pattern {
     Rule rule;    // B3/S23 unless the file names one
     bool has_rule;
     int64_t generation;
-    char warning[256]; // what a person should know although it loaded; usually empty
+    // What a person should know although it loaded, parted by "; ". Usually empty.
+    char warning[1024];
 } Pattern;
 
 // Past either, reading ends in ERROR_TOO_LARGE before the memory is taken.

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 enum {
     BOUNDARY_STATE = 6, // of History and Super rules; it kills its neighbours
     MAX_RULE_TEXT_BYTES = 400,
+    MAX_WARNING_BYTES = 256,
 };
 
 // Returns the number of the line that `at` is in, and finds its start.
@@ -47,16 +49,23 @@ void reader_note_expected(Reader *reader, const char *at, const char *what) {
 }
 
 void reader_warn(Reader *reader, const char *at, const char *format, ...) {
-    char *warning = reader->pattern->warning;
-    if (*warning)
-        return;
-    const char *start;
-    size_t size = sizeof reader->pattern->warning;
-    size_t length = (size_t)snprintf(warning, size, "line %zu: ", find_line(reader, at, &start));
+    for (size_t i = 0; i < reader->warned_count; i++)
+        if (reader->warned[i] == format)
+            return;
+    assert(reader->warned_count < READER_WARNING_KINDS);
+    reader->warned[reader->warned_count++] = format;
+
+    char message[MAX_WARNING_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(warning + length, size - length, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+
+    char *warning = reader->pattern->warning;
+    size_t length = strlen(warning);
+    const char *start;
+    snprintf(warning + length, sizeof reader->pattern->warning - length, "%sline %zu: %s",
+             length ? "; " : "", find_line(reader, at, &start), message);
     text_make_plain(warning);
 }
 

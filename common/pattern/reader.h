@@ -5,6 +5,10 @@
 #include "pattern/pattern.h"
 #include "pattern/span.h"
 
+enum {
+    READER_WARNING_KINDS = 12
+};
+
 typedef struct Reader {
     Span text; // all of it, clean
     Span body; // from where the format begins; above that are only comments and prose
@@ -14,6 +18,8 @@ typedef struct Reader {
     Pattern *pattern;
     Canvas canvas;
     Error *error;
+    const char *warned[READER_WARNING_KINDS]; // the `format` of each warning so far
+    size_t warned_count;
 } Reader;
 
 // Puts the line and column of `at` before the reader's error.
@@ -26,7 +32,7 @@ void reader_locate_error(Reader *reader, const char *at);
 
 void reader_note_expected(Reader *reader, const char *at, const char *what);
 
-// Only the first warning is kept.
+// Adds to the pattern's warning. Of those with the same `format`, only the first is kept.
 void reader_warn(Reader *reader, const char *at, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -1,6 +1,7 @@
 // Reading RLE's cells: runs of dead ('b') and live ('o') ones, with '$' between rows.
 #include "pattern/formats.h"
 #include "pattern/rle_header.h"
+#include "pattern/several.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -202,5 +203,8 @@ bool rle_read(Reader *reader) {
             return false;
     }
 
-    return *layout.items.end == '!' || judge_open_end(reader, &layout, cursor.cell);
+    if (*layout.items.end != '!')
+        return judge_open_end(reader, &layout, cursor.cell);
+    several_check_skipped(reader, (Span){layout.items.end + 1, reader->text.end});
+    return true;
 }

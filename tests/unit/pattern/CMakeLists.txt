@@ -1,5 +1,5 @@
 lifeboard_test(test_rule USES life)
 lifeboard_test(test_shape USES life)
-foreach(subject formats limits rle text write)
+foreach(subject formats limits partial rle text write)
     lifeboard_test(test_pattern_${subject} SOURCES expect.c USES pattern)
 endforeach()

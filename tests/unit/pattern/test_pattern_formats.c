@@ -104,7 +104,7 @@ TEST(apgcodes_are_strips_of_columns) {
     expect_reading("xs4_3", "0,0 0 B3/S23 o$o! warning");
     expect_broken("xs4_3?", "line 1, column 6");
     expect_broken("xs4_3y", "line 1, column 7");
-    expect_broken("xs4_33\nxp2_7", "line 2, column 1");
+    expect_broken("xs4_33\nand more", "line 2, column 1");
     expect_unsupported("yl144_1_16_afb5f3db", "holds no cells");
     expect_unsupported("xq1_3_03", "more than two states");
 }

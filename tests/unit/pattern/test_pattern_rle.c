@@ -41,8 +41,8 @@ TEST(a_wrong_size_neither_clips_nor_allocates) {
 }
 
 TEST(whatever_follows_the_bang_is_ignored) {
-    expect_reading("x = 3, y = 3\n" GLIDER " rule = B36/S23\n#CXRLE Pos=5,5\n3o!", IN_LIFE);
-    expect_reading(GLIDER "\nx = 1, y = 1, rule = B36/S23\no!", IN_LIFE);
+    expect_reading("x = 3, y = 3\n" GLIDER " rule = B36/S23\n#CXRLE Pos=5,5\nboo!", IN_LIFE);
+    expect_reading(GLIDER "\nx = 1, y = 1, rule = B36/S23\no!", IN_LIFE " warning");
 }
 
 TEST(comments_blank_lines_and_spaces_may_lie_among_the_cells) {
