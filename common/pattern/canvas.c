@@ -1,25 +1,42 @@
 // Where a reader puts its cells: a shape that stays within a grid and a memory limit.
 #include "pattern/canvas.h"
 
+#include "base/map.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-Canvas canvas_make(size_t max_memory_bytes, bool trial) {
+struct Canvas {
+    Shape *shape; // NULL once it only counts
+    Rect area;    // where cells may lie
+    size_t max_memory_bytes;
+    size_t max_built_chunks;
+    Map counted; // from a stretch of 64 chunks in a row, to a bit for each that has a cell
+    size_t counted_chunks;
+    // Runs that lie close together reach the shape as one word.
+    Point pending_start;
+    uint64_t pending_bits;
+};
+
+Canvas *canvas_create(size_t max_memory_bytes, bool trial) {
     size_t trial_bytes =
         max_memory_bytes < CANVAS_TRIAL_BYTES ? max_memory_bytes : CANVAS_TRIAL_BYTES;
-    return (Canvas){
+    Canvas *canvas = memory_alloc(sizeof *canvas);
+    *canvas = (Canvas){
         .shape = shape_create(),
         .area = RECT_EVERYWHERE,
         .max_memory_bytes = max_memory_bytes,
         .max_built_chunks = trial ? trial_bytes / SHAPE_CHUNK_BYTES : SIZE_MAX,
         .counted = map_make(sizeof(Point)),
     };
+    return canvas;
 }
 
-void canvas_free(Canvas *canvas) {
+void canvas_destroy(Canvas *canvas) {
     shape_destroy(canvas->shape);
     map_free_with_values(&canvas->counted);
+    free(canvas);
 }
 
 void canvas_set_grid(Canvas *canvas, Grid grid) {
@@ -31,6 +48,10 @@ bool canvas_admit(const Canvas *canvas, uint64_t chunks, Error *error) {
            error_set(error, ERROR_TOO_LARGE,
                      "the pattern would pass the memory limit of %zu bytes for its cells",
                      canvas->max_memory_bytes);
+}
+
+size_t canvas_counted_chunks(const Canvas *canvas) {
+    return canvas->counted_chunks;
 }
 
 // Counts `length` chunks from `position` to the right, each only the first time.

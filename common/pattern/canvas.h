@@ -4,29 +4,22 @@
 // that it drops the shape and just counts chunks. If the count fits, the text is read once more.
 #pragma once
 
-#include "base/map.h"
+#include "life/rule.h"
 #include "life/shape.h"
 
 #define CANVAS_TRIAL_BYTES ((size_t)32 << 20)
 
-typedef struct Canvas {
-    Shape *shape; // NULL once it only counts
-    Rect area;    // where cells may lie
-    size_t max_memory_bytes;
-    size_t max_built_chunks;
-    Map counted; // from a stretch of 64 chunks in a row, to a bit for each that has a cell
-    size_t counted_chunks;
-    // Runs that lie close together reach the shape as one word.
-    Point pending_start;
-    uint64_t pending_bits;
-} Canvas;
+typedef struct Canvas Canvas;
 
-Canvas canvas_make(size_t max_memory_bytes, bool trial);
-void canvas_free(Canvas *canvas);
+Canvas *canvas_create(size_t max_memory_bytes, bool trial);
+void canvas_destroy(Canvas *canvas);
 void canvas_set_grid(Canvas *canvas, Grid grid);
 
 // Whether that many chunks are within the limit.
 bool canvas_admit(const Canvas *canvas, uint64_t chunks, Error *error);
+
+// The chunks counted since the shape was dropped, with those that it had.
+size_t canvas_counted_chunks(const Canvas *canvas);
 
 // Whether the 64 cells from `start` to the right may all be used.
 bool canvas_has_word(const Canvas *canvas, Point start);

@@ -1,5 +1,5 @@
 // dblife: "!" comments, a placement such as "4k28h@!", and rows of '.' and 'O' with run counts.
-#include "pattern/formats.h"
+#include "pattern/dblife.h"
 
 // The placement moves a cursor from the origin to the top-left, with the keys of vi.
 static bool parse_placement(Span line, Point *corner) {

@@ -3,7 +3,15 @@
 // A signature or an RLE header settles it. Failing those, the first line that looks like cells
 // does. "Looks like" is generous on purpose: a damaged first row must reach a reader and be
 // refused, not be skipped as prose.
-#include "pattern/formats.h"
+#include "pattern/detect.h"
+
+#include "pattern/apgcode.h"
+#include "pattern/dblife.h"
+#include "pattern/life105.h"
+#include "pattern/life106.h"
+#include "pattern/macrocell.h"
+#include "pattern/plaintext.h"
+#include "pattern/rle.h"
 #include "pattern/rle_header.h"
 #include "pattern/script.h"
 

@@ -2,7 +2,6 @@
 #include "pattern/macrocell.h"
 
 #include "base/memory.h"
-#include "pattern/formats.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -183,7 +182,7 @@ static bool expand(const Tree *tree, const Node *node, Point corner) {
     Bitmap bitmap = {0};
     draw(tree, node, (Point){0, 0}, &bitmap);
     for (int y = 0; y < CHUNK_SIDE; y++)
-        if (!canvas_add_bits(&tree->reader->canvas, (Point){corner.x, corner.y + y}, bitmap.rows[y],
+        if (!canvas_add_bits(tree->reader->canvas, (Point){corner.x, corner.y + y}, bitmap.rows[y],
                              tree->reader->error))
             return false;
     return true;
@@ -194,7 +193,7 @@ static bool expand_root(const Tree *tree) {
     Reader *reader = tree->reader;
     uint64_t chunks = root->chunks == UINT32_MAX ? UINT64_MAX : root->chunks;
     int64_t half = (int64_t)((UINT64_C(1) << root->level) / 2);
-    if (canvas_admit(&reader->canvas, chunks, reader->error) &&
+    if (canvas_admit(reader->canvas, chunks, reader->error) &&
         expand(tree, root, (Point){-half, -half + MACROCELL_ROW_OFFSET}))
         return true;
     reader_locate_error(reader, tree->root_line);

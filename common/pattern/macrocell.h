@@ -1,9 +1,11 @@
-// The shape of a macrocell file, for its reader and its writer.
+// Reads macrocell, and gives its writer the constants of the format.
 //
 // Each line is a node of a quadtree, numbered from 1; 0 is an empty one. A node of level k is a
 // square of side 2^k: either an 8x8 leaf drawn with '.', '*' and '$', or "k nw ne sw se". The last
 // node is the root. It is centred on the origin, but one row lower.
 #pragma once
+
+#include "pattern/reader.h"
 
 enum {
     MACROCELL_LEAF_LEVEL = 3,
@@ -12,3 +14,5 @@ enum {
     MACROCELL_ROW_OFFSET = 1,
     MACROCELL_QUARTERS = 4,
 };
+
+bool macrocell_read(Reader *reader);

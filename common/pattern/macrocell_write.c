@@ -1,9 +1,9 @@
 // Writing macrocell, in which equal squares are written once.
-#include "pattern/macrocell.h"
+#include "pattern/macrocell_write.h"
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "pattern/formats.h"
+#include "pattern/macrocell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,10 +13,10 @@ typedef struct Square {
     uint64_t parts[MACROCELL_QUARTERS]; // the children's numbers; for a leaf, its cells and zeros
 } Square;
 
-typedef struct Piece {
+typedef struct PlacedBitmap {
     Point position;
     const Bitmap *cells;
-} Piece;
+} PlacedBitmap;
 
 typedef struct Encoder {
     Writer *writer;
@@ -73,30 +73,30 @@ static uint64_t write_within_chunk(Encoder *encoder, const Bitmap *cells, int le
     return number_square(encoder, &square);
 }
 
-// Moves the pieces that lie in one quarter of a square to the front, and counts them.
-static size_t gather_quarter(Piece *pieces, size_t count, int level, int quarter) {
+// Moves the chunks that lie in one quarter of a square to the front, and counts them.
+static size_t gather_quarter(PlacedBitmap *chunks, size_t count, int level, int quarter) {
     int bit = level - 1 - CHUNK_SHIFT;
     size_t gathered = 0;
     for (size_t i = 0; i < count; i++) {
-        Piece piece = pieces[i];
-        if ((piece.position.y >> bit & 1) * 2 + (piece.position.x >> bit & 1) == quarter) {
-            pieces[i] = pieces[gathered];
-            pieces[gathered++] = piece;
+        PlacedBitmap chunk = chunks[i];
+        if ((chunk.position.y >> bit & 1) * 2 + (chunk.position.x >> bit & 1) == quarter) {
+            chunks[i] = chunks[gathered];
+            chunks[gathered++] = chunk;
         }
     }
     return gathered;
 }
 
-static uint64_t write_square(Encoder *encoder, Piece *pieces, size_t count, int level) {
+static uint64_t write_square(Encoder *encoder, PlacedBitmap *chunks, size_t count, int level) {
     if (count == 0)
         return 0;
     if (level == CHUNK_SHIFT)
-        return write_within_chunk(encoder, pieces->cells, level, 0, 0);
+        return write_within_chunk(encoder, chunks->cells, level, 0, 0);
     Square square = {.level = level};
     for (int i = 0; i < MACROCELL_QUARTERS; i++) {
-        size_t gathered = gather_quarter(pieces, count, level, i);
-        square.parts[i] = write_square(encoder, pieces, gathered, level - 1);
-        pieces += gathered;
+        size_t gathered = gather_quarter(chunks, count, level, i);
+        square.parts[i] = write_square(encoder, chunks, gathered, level - 1);
+        chunks += gathered;
         count -= gathered;
     }
     return number_square(encoder, &square);
@@ -122,13 +122,13 @@ void macrocell_write(Writer *writer) {
     int level = find_root(writer->bounds, &corner);
     Shape *shape = writer_copy_moved(writer, -corner.x, -corner.y);
     size_t count = shape_chunk_count(shape);
-    Piece *pieces = memory_alloc(count * sizeof *pieces);
+    PlacedBitmap *chunks = memory_alloc(count * sizeof *chunks);
     for (size_t i = 0; i < count; i++)
-        pieces[i].cells = shape_chunk(shape, i, &pieces[i].position);
+        chunks[i].cells = shape_chunk(shape, i, &chunks[i].position);
 
     Encoder encoder = {writer, map_make(sizeof(Square))};
-    write_square(&encoder, pieces, count, level);
+    write_square(&encoder, chunks, count, level);
     map_free_with_values(&encoder.numbers);
-    free(pieces);
+    free(chunks);
     shape_destroy(shape);
 }

@@ -2,7 +2,13 @@
 #include "pattern/pattern.h"
 
 #include "base/memory.h"
-#include "pattern/formats.h"
+#include "pattern/detect.h"
+#include "pattern/life105.h"
+#include "pattern/life106.h"
+#include "pattern/macrocell_write.h"
+#include "pattern/plaintext.h"
+#include "pattern/rle.h"
+#include "pattern/rle_write.h"
 #include "pattern/script.h"
 #include "pattern/several.h"
 #include "pattern/source.h"
@@ -64,13 +70,14 @@ static void warn_of_viewer_script(Reader *reader) {
             (int)span_length(command), command.at);
 }
 
-// Leaves pattern->shape NULL if the trial only counted the cells.
-static bool read_cells(Reader *reader, FormatReader *read, bool trial) {
-    reader->canvas = canvas_make(reader->limits->max_memory_bytes, trial);
-    canvas_set_grid(&reader->canvas, reader->pattern->rule.grid);
-    bool ok =
-        read(reader) && canvas_finish(&reader->canvas, &reader->pattern->shape, reader->error);
-    canvas_free(&reader->canvas);
+// Leaves pattern->shape NULL if the trial only counted the cells. `counted_chunks` may be NULL.
+static bool read_cells(Reader *reader, FormatReader *read, bool trial, size_t *counted_chunks) {
+    reader->canvas = canvas_create(reader->limits->max_memory_bytes, trial);
+    canvas_set_grid(reader->canvas, reader->pattern->rule.grid);
+    bool ok = read(reader) && canvas_finish(reader->canvas, &reader->pattern->shape, reader->error);
+    if (counted_chunks)
+        *counted_chunks = canvas_counted_chunks(reader->canvas);
+    canvas_destroy(reader->canvas);
     return ok;
 }
 
@@ -81,12 +88,12 @@ static bool read_text(Reader *reader) {
     several_check_skipped(reader, (Span){reader->text.at, reader->body.at});
     if (read != rle_read)
         several_end_at_second(reader);
-    if (!read_cells(reader, read, true))
+    if (!read_cells(reader, read, true, NULL))
         return false;
     warn_of_viewer_script(reader);
     if (!reader->pattern->has_rule)
         warn_of_mentioned_rule(reader);
-    return reader->pattern->shape || read_cells(reader, read, false);
+    return reader->pattern->shape || read_cells(reader, read, false, NULL);
 }
 
 static Reader begin_reading(const Source *source, const PatternLimits *limits, const Rule *rule,
@@ -128,8 +135,9 @@ static bool judge_sample(const Source *sample, const PatternLimits *limits, cons
                          "%s (of gzip that expands to %zu bytes, only the start is searched)",
                          fault.message, sample->expanded_bytes);
 
-    bool fits = read_cells(&reader, read, true) ||
-                reader.canvas.counted_chunks <= share.max_memory_bytes / SHAPE_CHUNK_BYTES;
+    size_t chunks;
+    bool fits = read_cells(&reader, read, true, &chunks) ||
+                chunks <= share.max_memory_bytes / SHAPE_CHUNK_BYTES;
     pattern_free(&pattern);
     return fits || error_set(error, ERROR_TOO_LARGE,
                              "the gzip data expands to %zu bytes, and by the pace of its start "

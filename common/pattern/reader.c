@@ -86,7 +86,7 @@ bool reader_set_rule(Reader *reader, Span text) {
                            error->code == ERROR_UNSUPPORTED ? error->code : ERROR_BAD_PATTERN, "%s",
                            error->message);
     reader->pattern->has_rule = true;
-    canvas_set_grid(&reader->canvas, reader->pattern->rule.grid);
+    canvas_set_grid(reader->canvas, reader->pattern->rule.grid);
     return true;
 }
 
@@ -122,14 +122,14 @@ bool reader_judge_state(Reader *reader, const char *at, int64_t state, bool *ali
 }
 
 bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length) {
-    if (canvas_add_run(&reader->canvas, start, length, reader->error))
+    if (canvas_add_run(reader->canvas, start, length, reader->error))
         return true;
     reader_locate_error(reader, at);
     return false;
 }
 
 bool reader_add_bits(Reader *reader, const char *at, Point start, uint64_t bits) {
-    if (canvas_add_bits(&reader->canvas, start, bits, reader->error))
+    if (canvas_add_bits(reader->canvas, start, bits, reader->error))
         return true;
     reader_locate_error(reader, at);
     return false;
@@ -145,7 +145,7 @@ bool reader_add_row(Reader *reader, Span row, Point start) {
     while (!span_is_empty(row)) {
         // Near a grid's edge cells go singly, so that an error points to the right one.
         int64_t length =
-            canvas_has_word(&reader->canvas, start) ? number_min(row.end - row.at, 64) : 1;
+            canvas_has_word(reader->canvas, start) ? number_min(row.end - row.at, 64) : 1;
         uint64_t bits = 0;
         for (int i = 0; i < length; i++) {
             uint64_t kind = kinds[(unsigned char)row.at[i]];

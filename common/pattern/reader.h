@@ -16,11 +16,14 @@ typedef struct Reader {
     const Rule *forced_rule; // or NULL
     int states;              // that cells may have
     Pattern *pattern;
-    Canvas canvas;
+    Canvas *canvas;
     Error *error;
     const char *warned[READER_WARNING_KINDS]; // the `format` of each warning so far
     size_t warned_count;
 } Reader;
+
+// Reads reader->body, and those comments above it that mean something.
+typedef bool FormatReader(Reader *reader);
 
 // Puts the line and column of `at` before the reader's error.
 void reader_locate_error(Reader *reader, const char *at);

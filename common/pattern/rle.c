@@ -1,5 +1,6 @@
 // Reading RLE's cells: runs of dead ('b') and live ('o') ones, with '$' between rows.
-#include "pattern/formats.h"
+#include "pattern/rle.h"
+
 #include "pattern/rle_header.h"
 #include "pattern/several.h"
 
@@ -11,20 +12,20 @@ enum {
     STATES_PER_PREFIX = 24 // 'A' to 'X', and then "pA" to "pX" and so on
 };
 
-typedef enum Letter {
-    LETTER_OTHER,
-    LETTER_DEAD,
-    LETTER_ALIVE,
-} Letter;
+typedef enum TagKind {
+    TAG_OTHER,
+    TAG_DEAD,
+    TAG_ALIVE,
+} TagKind;
 
-typedef struct Cursor {
+typedef struct Scanner {
     Reader *reader;
     const char *at;
     Point cell;
     bool capitals; // whether 'B' and 'O' stand for 'b' and 'o', not for states
     // What each letter has proved to mean, if that is the same wherever it stands.
     uint8_t letters[UINT8_MAX + 1];
-} Cursor;
+} Scanner;
 
 static int64_t advance(int64_t coordinate, int64_t count) {
     return number_min(coordinate + count, COORDINATE_LIMIT);
@@ -50,43 +51,44 @@ static const char *skip_blanks(const char *at) {
 }
 
 // Reads a count. Old programs wrapped lines anywhere, so one may go on after a line end.
-static bool read_count(Cursor *cursor, int64_t *count) {
-    const char *at = cursor->at;
+static bool read_count(Scanner *scanner, int64_t *count) {
+    const char *at = scanner->at;
     if (*at == '0')
-        return reader_fail(cursor->reader, at, ERROR_BAD_PATTERN, "a count cannot begin with 0");
+        return reader_fail(scanner->reader, at, ERROR_BAD_PATTERN, "a count cannot begin with 0");
     for (*count = 0; is_digit(*at);) {
         *count = *count < SPAN_HUGE / 10 ? *count * 10 + (*at - '0') : SPAN_HUGE;
-        cursor->at = ++at;
+        scanner->at = ++at;
         if (*at <= ' ' && at[strspn(at, " ")] == '\n')
             at = skip_blanks(at);
     }
     if (*at == ' ' || *at == '!' || *at == '\0')
-        return reader_expected(cursor->reader, cursor->at, "'b', 'o' or '$' right after the count");
-    cursor->at = at;
+        return reader_expected(scanner->reader, scanner->at,
+                               "'b', 'o' or '$' right after the count");
+    scanner->at = at;
     return true;
 }
 
 // The letters besides 'b' and 'o' that stand for a dead or a live cell, and not for a state.
-static const char *stateless_letters(const Cursor *cursor) {
-    int states = cursor->reader->states;
+static const char *stateless_letters(const Scanner *scanner) {
+    int states = scanner->reader->states;
     if (states == RULE_SUPER_STATES)
         return ".";
-    if (cursor->capitals)
+    if (scanner->capitals)
         return "BOXYZxyz";
     return states == RULE_HISTORY_STATES ? ".xyz" : ".Oxyz";
 }
 
-// Reads any cell but 'b' and 'o', leaving the cursor on its last letter.
-static bool read_other_cell(Cursor *cursor, bool *alive) {
-    Reader *reader = cursor->reader;
-    const char *at = cursor->at;
+// Reads any cell but 'b' and 'o', leaving the scanner on its last letter.
+static bool read_other_cell(Scanner *scanner, bool *alive) {
+    Reader *reader = scanner->reader;
+    const char *at = scanner->at;
     *alive = *at != '.' && *at != 'B';
     if (is_state_prefix(*at) && is_state_letter(at[1])) {
-        cursor->at++;
+        scanner->at++;
         int state = (*at - 'o') * STATES_PER_PREFIX + at[1] - 'A' + 1;
         return reader_judge_state(reader, at, state, alive);
     }
-    if (is_one_of(*at, stateless_letters(cursor)))
+    if (is_one_of(*at, stateless_letters(scanner)))
         return true;
     // Small letters are safe for LifeHistory's states, since 'b' is dead either way.
     if (is_state_letter(*at) || (reader->states > 2 && is_one_of(*at, "acdef")))
@@ -109,62 +111,62 @@ static bool is_in_capitals(const Reader *reader, Span items) {
     return capitals;
 }
 
-static bool read_item(Cursor *cursor, int64_t left) {
-    const char *start = cursor->at;
+static bool read_item(Scanner *scanner, int64_t left) {
+    const char *start = scanner->at;
     int64_t count = 1;
-    if (is_digit(*start) && !read_count(cursor, &count))
+    if (is_digit(*start) && !read_count(scanner, &count))
         return false;
 
-    char tag = *cursor->at;
+    char tag = *scanner->at;
     if (tag == '$') {
-        cursor->cell = (Point){left, advance(cursor->cell.y, count)};
+        scanner->cell = (Point){left, advance(scanner->cell.y, count)};
     } else {
         bool alive = tag == 'o';
-        if (tag != 'o' && tag != 'b' && !read_other_cell(cursor, &alive))
+        if (tag != 'o' && tag != 'b' && !read_other_cell(scanner, &alive))
             return false;
         if (!is_state_prefix(tag))
-            cursor->letters[(unsigned char)tag] = alive ? LETTER_ALIVE : LETTER_DEAD;
-        if (alive && !reader_add_run(cursor->reader, start, cursor->cell, count))
+            scanner->letters[(unsigned char)tag] = alive ? TAG_ALIVE : TAG_DEAD;
+        if (alive && !reader_add_run(scanner->reader, start, scanner->cell, count))
             return false;
-        cursor->cell.x = advance(cursor->cell.x, count);
+        scanner->cell.x = advance(scanner->cell.x, count);
     }
-    cursor->at++;
+    scanner->at++;
     return true;
 }
 
 // Near a grid's edge items go singly, so that an error points to the right one.
-static bool is_at_short_items(const Cursor *cursor) {
-    const char *tag = cursor->at + (*cursor->at >= '1' && *cursor->at <= '9');
-    return cursor->letters[(unsigned char)*tag] != LETTER_OTHER &&
-           canvas_has_word(&cursor->reader->canvas, cursor->cell);
+static bool is_at_short_items(const Scanner *scanner) {
+    const char *tag = scanner->at + (*scanner->at >= '1' && *scanner->at <= '9');
+    return scanner->letters[(unsigned char)*tag] != TAG_OTHER &&
+           canvas_has_word(scanner->reader->canvas, scanner->cell);
 }
 
 // Dense patterns are nearly all items such as "b", "o" and "3o", in no order that a processor can
 // predict. This gathers a word's worth of those without branching on which they are.
-static bool read_short_items(Cursor *cursor) {
+static bool read_short_items(Scanner *scanner) {
     enum {
         MAX_COUNT = 9
     };
-    const char *start = cursor->at;
+    const char *start = scanner->at;
     const unsigned char *at = (const unsigned char *)start;
     uint64_t bits = 0;
     unsigned width = 0;
     while (width <= 64 - MAX_COUNT) {
         unsigned more = *at - (unsigned)'1';
         unsigned counted = more < MAX_COUNT;
-        Letter letter = cursor->letters[at[counted]];
-        if (letter == LETTER_OTHER)
+        TagKind letter = scanner->letters[at[counted]];
+        if (letter == TAG_OTHER)
             break;
         unsigned count = 1 + (more & -counted);
-        uint64_t alive = letter == LETTER_ALIVE;
+        uint64_t alive = letter == TAG_ALIVE;
         bits |= ((alive << count) - alive) << width;
         width += count;
         at += 1 + counted;
     }
-    Point first = cursor->cell;
-    cursor->at = (const char *)at;
-    cursor->cell.x += width;
-    return reader_add_bits(cursor->reader, start, first, bits);
+    Point first = scanner->cell;
+    scanner->at = (const char *)at;
+    scanner->cell.x += width;
+    return reader_add_bits(scanner->reader, start, first, bits);
 }
 
 // The '!' may be missing and the header wrong, but both at once suggest that text was lost.
@@ -189,22 +191,22 @@ bool rle_read(Reader *reader) {
     RleLayout layout;
     if (!rle_header_read(reader, &layout))
         return false;
-    Cursor cursor = {
+    Scanner scanner = {
         .reader = reader,
         .at = layout.items.at,
         .cell = layout.corner,
         .capitals = is_in_capitals(reader, layout.items),
     };
-    while (cursor.at < layout.items.end) {
-        if (*cursor.at == ' ' || *cursor.at == '\n')
-            cursor.at = skip_blanks(cursor.at);
-        else if (!(is_at_short_items(&cursor) ? read_short_items(&cursor)
-                                              : read_item(&cursor, layout.corner.x)))
+    while (scanner.at < layout.items.end) {
+        if (*scanner.at == ' ' || *scanner.at == '\n')
+            scanner.at = skip_blanks(scanner.at);
+        else if (!(is_at_short_items(&scanner) ? read_short_items(&scanner)
+                                               : read_item(&scanner, layout.corner.x)))
             return false;
     }
 
     if (*layout.items.end != '!')
-        return judge_open_end(reader, &layout, cursor.cell);
+        return judge_open_end(reader, &layout, scanner.cell);
     several_check_skipped(reader, (Span){layout.items.end + 1, reader->text.end});
     return true;
 }

@@ -1,5 +1,5 @@
 // Writing RLE, with the position and generation in Golly's #CXRLE line.
-#include "pattern/formats.h"
+#include "pattern/rle_write.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,8 @@
 // pattern is mostly prose.
 #include "pattern/several.h"
 
-#include "pattern/formats.h"
+#include "pattern/apgcode.h"
+#include "pattern/dblife.h"
 #include "pattern/rle_header.h"
 
 #include <ctype.h>

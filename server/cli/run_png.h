@@ -7,4 +7,4 @@
 
 // Fills the empty buffer. A small shape is magnified. A large one is shrunk by a power of two, and
 // a pixel is then lit if any of its cells is alive.
-bool image_encode_png(const Shape *shape, Buffer *bytes, Error *error);
+bool run_png_encode(const Shape *shape, Buffer *bytes, Error *error);

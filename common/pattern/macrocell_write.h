@@ -1,0 +1,6 @@
+// Writes macrocell.
+#pragma once
+
+#include "pattern/writer.h"
+
+void macrocell_write(Writer *writer);
