@@ -6,16 +6,16 @@
 
 #include <stdlib.h>
 
-typedef struct Piece {
+typedef struct ShapeChunk {
     Point position;
     Bitmap cells;
-} Piece;
+} ShapeChunk;
 
 struct Shape {
-    Piece **pieces;
+    ShapeChunk **chunks;
     size_t count, capacity;
     Map by_position;
-    Piece *latest; // most writes land where the last one did
+    ShapeChunk *latest; // most writes land where the last one did
 };
 
 Shape *shape_create(void) {
@@ -28,27 +28,27 @@ void shape_destroy(Shape *shape) {
     if (!shape)
         return;
     for (size_t i = 0; i < shape->count; i++)
-        free(shape->pieces[i]);
+        free(shape->chunks[i]);
     map_free(&shape->by_position);
-    free(shape->pieces);
+    free(shape->chunks);
     free(shape);
 }
 
 // The caller must leave a cell in it.
 static Bitmap *bitmap_at(Shape *shape, Point position) {
-    Piece *piece = shape->latest;
-    if (!piece || !point_equal(piece->position, position))
-        piece = map_get(&shape->by_position, &position);
-    if (!piece) {
-        piece = memory_alloc(sizeof *piece);
-        piece->position = position;
-        map_put(&shape->by_position, &position, piece);
-        shape->pieces =
-            memory_reserve(shape->pieces, &shape->capacity, shape->count + 1, sizeof(Piece *));
-        shape->pieces[shape->count++] = piece;
+    ShapeChunk *chunk = shape->latest;
+    if (!chunk || !point_equal(chunk->position, position))
+        chunk = map_get(&shape->by_position, &position);
+    if (!chunk) {
+        chunk = memory_alloc(sizeof *chunk);
+        chunk->position = position;
+        map_put(&shape->by_position, &position, chunk);
+        shape->chunks =
+            memory_reserve(shape->chunks, &shape->capacity, shape->count + 1, sizeof(ShapeChunk *));
+        shape->chunks[shape->count++] = chunk;
     }
-    shape->latest = piece;
-    return &piece->cells;
+    shape->latest = chunk;
+    return &chunk->cells;
 }
 
 void shape_add_bits(Shape *shape, Point start, uint64_t bits) {
@@ -86,29 +86,29 @@ void shape_move(Shape *shape, int64_t dx, int64_t dy) {
     *shape = (Shape){.by_position = old.by_position};
     map_free(&shape->by_position);
     for (size_t i = 0; i < old.count; i++) {
-        Piece *piece = old.pieces[i];
-        Point corner = {piece->position.x * CHUNK_SIDE + dx, piece->position.y * CHUNK_SIDE + dy};
+        ShapeChunk *chunk = old.chunks[i];
+        Point corner = {chunk->position.x * CHUNK_SIDE + dx, chunk->position.y * CHUNK_SIDE + dy};
         for (int y = 0; y < CHUNK_SIDE; y++)
-            shape_add_bits(shape, (Point){corner.x, corner.y + y}, piece->cells.rows[y]);
-        free(piece);
+            shape_add_bits(shape, (Point){corner.x, corner.y + y}, chunk->cells.rows[y]);
+        free(chunk);
     }
-    free(old.pieces);
+    free(old.chunks);
 }
 
 int64_t shape_population(const Shape *shape) {
     int64_t population = 0;
     for (size_t i = 0; i < shape->count; i++)
-        population += bitmap_count(&shape->pieces[i]->cells);
+        population += bitmap_count(&shape->chunks[i]->cells);
     return population;
 }
 
 Rect shape_bounds(const Shape *shape) {
     Rect bounds = {0};
     for (size_t i = 0; i < shape->count; i++) {
-        const Piece *piece = shape->pieces[i];
-        Rect part = bitmap_bounds(&piece->cells);
-        part.x += piece->position.x * CHUNK_SIDE;
-        part.y += piece->position.y * CHUNK_SIDE;
+        const ShapeChunk *chunk = shape->chunks[i];
+        Rect part = bitmap_bounds(&chunk->cells);
+        part.x += chunk->position.x * CHUNK_SIDE;
+        part.y += chunk->position.y * CHUNK_SIDE;
         bounds = rect_union(bounds, part);
     }
     return bounds;
@@ -119,27 +119,28 @@ size_t shape_chunk_count(const Shape *shape) {
 }
 
 const Bitmap *shape_chunk(const Shape *shape, size_t index, Point *position) {
-    *position = shape->pieces[index]->position;
-    return &shape->pieces[index]->cells;
+    *position = shape->chunks[index]->position;
+    return &shape->chunks[index]->cells;
 }
 
 static int compare_reading_order(const void *left, const void *right) {
-    const Piece *const *a = left;
-    const Piece *const *b = right;
+    const ShapeChunk *const *a = left;
+    const ShapeChunk *const *b = right;
     return point_compare((*a)->position, (*b)->position);
 }
 
-// Visits row y of pieces that lie side by side, joining runs that cross from one to the next.
-static void visit_row(Piece *const *pieces, size_t count, int y, RunVisitor *visit, void *context) {
-    Point start = {0, pieces[0]->position.y * CHUNK_SIDE + y};
+// Visits row y of chunks that lie side by side, joining runs that cross from one to the next.
+static void visit_row(ShapeChunk *const *chunks, size_t count, int y, RunVisitor *visit,
+                      void *context) {
+    Point start = {0, chunks[0]->position.y * CHUNK_SIDE + y};
     int64_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        for (uint64_t row = pieces[i]->cells.rows[y]; row;) {
+        for (uint64_t row = chunks[i]->cells.rows[y]; row;) {
             int first = __builtin_ctzll(row);
             uint64_t carried = row + (UINT64_C(1) << first); // the carry stops where the run does
             int end = carried ? __builtin_ctzll(carried) : CHUNK_SIDE;
             row &= carried;
-            int64_t x = pieces[i]->position.x * CHUNK_SIDE + first;
+            int64_t x = chunks[i]->position.x * CHUNK_SIDE + first;
             if (x != start.x + length) {
                 if (length)
                     visit(context, start, length);
@@ -154,8 +155,8 @@ static void visit_row(Piece *const *pieces, size_t count, int y, RunVisitor *vis
 }
 
 void shape_visit_runs(const Shape *shape, RunVisitor *visit, void *context) {
-    Piece **sorted = memory_copy(shape->pieces, shape->count * sizeof(Piece *));
-    qsort(sorted, shape->count, sizeof(Piece *), compare_reading_order);
+    ShapeChunk **sorted = memory_copy(shape->chunks, shape->count * sizeof(ShapeChunk *));
+    qsort(sorted, shape->count, sizeof(ShapeChunk *), compare_reading_order);
     for (size_t first = 0, end = 0; first < shape->count; first = end) {
         while (end < shape->count && sorted[end]->position.y == sorted[first]->position.y)
             end++;

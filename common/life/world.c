@@ -1,9 +1,13 @@
-// The world: joins a field, its stepper and its summary behind one interface.
+// The world: joins a tile map, its stepper and its summary behind one interface.
 #include "life/world.h"
 
 #include "base/memory.h"
-#include "life/hotspot.h"
-#include "life/stepper.h"
+#include "life/tiles/hotspot.h"
+#include "life/tiles/stepper.h"
+#include "life/tiles/sweep.h"
+#include "life/tiles/tile_read.h"
+#include "life/tiles/tilemap_edit.h"
+#include "life/tiles/zoom.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -14,8 +18,8 @@ enum {
 };
 
 struct World {
-    Field field;
-    Stepper stepper;
+    TileMap map;
+    Stepper *stepper;
     Rule rule;
     int64_t generation;
     size_t max_memory_bytes;
@@ -42,9 +46,9 @@ static Kernel find_kernel(const char *name) {
 
 World *world_create(const WorldConfig *config, const Rule *rule, int64_t generation) {
     World *world = memory_check(aligned_alloc(_Alignof(World), sizeof *world));
-    field_init(&world->field, rule->grid);
-    stepper_init(&world->stepper, &world->field, find_kernel(config->kernel), config->threads);
-    program_compile(&world->stepper.program, rule);
+    tilemap_init(&world->map, rule->grid);
+    world->stepper =
+        stepper_create(&world->map, find_kernel(config->kernel), config->threads, rule);
     world->rule = *rule;
     world->generation = generation;
     world->max_memory_bytes = config->max_memory_bytes;
@@ -54,13 +58,13 @@ World *world_create(const WorldConfig *config, const Rule *rule, int64_t generat
 void world_destroy(World *world) {
     if (!world)
         return;
-    stepper_free(&world->stepper);
-    field_free(&world->field);
+    stepper_destroy(world->stepper);
+    tilemap_free(&world->map);
     free(world);
 }
 
 const char *world_kernel(const World *world) {
-    return world->stepper.kernel.name;
+    return stepper_kernel_name(world->stepper);
 }
 
 const Rule *world_rule(const World *world) {
@@ -72,7 +76,7 @@ int64_t world_generation(const World *world) {
 }
 
 size_t world_memory_bytes(const World *world) {
-    return sizeof *world + field_memory_bytes(&world->field);
+    return sizeof *world + stepper_memory_bytes(world->stepper) + tilemap_memory_bytes(&world->map);
 }
 
 void world_set_memory_limit(World *world, size_t max_memory_bytes) {
@@ -81,8 +85,8 @@ void world_set_memory_limit(World *world, size_t max_memory_bytes) {
 
 void world_set_rule(World *world, const Rule *rule) {
     world->rule = *rule;
-    program_compile(&world->stepper.program, rule);
-    field_restart(&world->field, rule->grid);
+    stepper_set_rule(world->stepper, rule);
+    tilemap_restart(&world->map, rule->grid);
 }
 
 static bool is_full(const World *world) {
@@ -90,16 +94,16 @@ static bool is_full(const World *world) {
 }
 
 int64_t world_step(World *world, int64_t generations) {
-    Field *field = &world->field;
-    if (field->emptied && is_full(world))
-        field_tidy(field);
+    TileMap *map = &world->map;
+    if (map->emptied && is_full(world))
+        sweep_tidy(map);
 
     int64_t done = 0;
-    for (; done < generations && field->awake.count && !is_full(world); done++)
-        stepper_step(&world->stepper);
-    if (done < generations && !field->awake.count) {
+    for (; done < generations && map->awake.count && !is_full(world); done++)
+        stepper_step(world->stepper);
+    if (done < generations && !map->awake.count) {
         // All that is left is to alternate between the two phases.
-        field->phase ^= (int)((generations - done) % 2);
+        map->phase ^= (int)((generations - done) % 2);
         done = generations;
     }
     world->generation += done;
@@ -107,78 +111,78 @@ int64_t world_step(World *world, int64_t generations) {
 }
 
 // Tidying walks all the awake tiles, so it waits until edits have done about as much work.
-static void finish_edit(Field *field) {
-    if (field->emptied > field->awake.count / 4)
-        field_tidy(field);
+static void finish_edit(TileMap *map) {
+    if (map->emptied > map->awake.count / 4)
+        sweep_tidy(map);
 }
 
 void world_set(World *world, Point cell, int color) {
     assert(color >= CELL_DEAD && color < COLOR_COUNT);
-    if (rect_has_point(world->field.grid, cell))
-        field_set(&world->field, cell, color);
-    finish_edit(&world->field);
+    if (rect_has_point(world->map.grid, cell))
+        tilemap_set(&world->map, cell, color);
+    finish_edit(&world->map);
 }
 
-static void write_in_grid(Field *field, Point position, const Bitmap *mask, const Chunk *chunk) {
-    if (!rect_has_point(rect_coarsen(field->grid, CHUNK_SHIFT), position))
+static void write_in_grid(TileMap *map, Point position, const Bitmap *mask, const Chunk *chunk) {
+    if (!rect_has_point(rect_coarsen(map->grid, CHUNK_SHIFT), position))
         return;
     Bitmap inside;
-    if (!rect_has_rect(field->grid, chunk_area(position))) {
-        bitmap_from_rect(&inside, position, field->grid);
+    if (!rect_has_rect(map->grid, chunk_area(position))) {
+        bitmap_from_rect(&inside, position, map->grid);
         bitmap_keep(&inside, mask);
         mask = &inside;
     }
-    field_write_chunk(field, position, mask, chunk);
+    tilemap_write_chunk(map, position, mask, chunk);
 }
 
 void world_write_chunk(World *world, Point position, const Bitmap *mask, const Chunk *chunk) {
-    write_in_grid(&world->field, position, mask, chunk);
-    finish_edit(&world->field);
+    write_in_grid(&world->map, position, mask, chunk);
+    finish_edit(&world->map);
 }
 
 static Summary *current_summary(World *world) {
-    census_update(&world->field.census, &world->field.awake);
-    return &world->field.census.summary;
+    census_update(world->map.census, &world->map.awake);
+    return world->map.summary;
 }
 
 typedef struct Erasure {
-    Field *field;
+    TileMap *map;
     Rect area;
 } Erasure;
 
 // The tree keeps its shape meanwhile: it gains leaves in a census, and loses them in a sweep.
 static bool erase_leaf(void *context, Node *leaf) {
     const Erasure *erasure = context;
-    field_erase(erasure->field, leaf->tile, erasure->area);
+    tilemap_erase(erasure->map, summary_leaf_tile(leaf), erasure->area);
     return true;
 }
 
 void world_erase(World *world, Rect area) {
-    Field *field = &world->field;
-    area = rect_intersect(area, field->grid);
-    Rect positions = tile_positions(area, field->phase);
+    TileMap *map = &world->map;
+    area = rect_intersect(area, map->grid);
+    Rect positions = tile_positions(area, map->phase);
     // A small area is looked up tile by tile, so that erasing between steps needs no census.
     if (positions.w <= ERASE_DIRECT_SIDE && positions.h <= ERASE_DIRECT_SIDE) {
         for (int64_t y = positions.y; y < positions.y + positions.h; y++) {
             for (int64_t x = positions.x; x < positions.x + positions.w; x++) {
-                Tile *tile = field_find(field, (Point){x, y});
+                Tile *tile = tilemap_find(map, (Point){x, y});
                 if (tile)
-                    field_erase(field, tile, area);
+                    tilemap_erase(map, tile, area);
             }
         }
     } else {
-        summary_visit(current_summary(world), 0, positions, erase_leaf, &(Erasure){field, area});
+        summary_visit(current_summary(world), 0, positions, erase_leaf, &(Erasure){map, area});
     }
-    finish_edit(field);
+    finish_edit(map);
 }
 
 int world_get(World *world, Point cell) {
-    return rect_has_point(world->field.grid, cell) ? field_get(&world->field, cell) : CELL_DEAD;
+    return rect_has_point(world->map.grid, cell) ? tilemap_get(&world->map, cell) : CELL_DEAD;
 }
 
 int64_t world_population(World *world) {
-    census_update(&world->field.census, &world->field.awake);
-    return world->field.census.population[world->field.phase];
+    census_update(world->map.census, &world->map.awake);
+    return census_population(world->map.census, world->map.phase);
 }
 
 typedef struct Tally {
@@ -189,49 +193,48 @@ typedef struct Tally {
 
 static bool count_leaf(void *context, Node *leaf) {
     Tally *tally = context;
-    tally->cells += tile_count_in(leaf->tile, tally->phase, tally->area);
+    tally->cells += tile_count_in(summary_leaf_tile(leaf), tally->phase, tally->area);
     return true;
 }
 
 int64_t world_count_cells(World *world, Rect area) {
-    Tally tally = {rect_intersect(area, world->field.grid), world->field.phase, 0};
+    Tally tally = {rect_intersect(area, world->map.grid), world->map.phase, 0};
     summary_visit(current_summary(world), 0, tile_positions(tally.area, tally.phase), count_leaf,
                   &tally);
     return tally.cells;
 }
 
 void world_count_colors(World *world, int64_t counts[COLOR_COUNT]) {
-    memcpy(counts, summary_count_colors(current_summary(world), world->field.phase),
+    memcpy(counts, summary_count_colors(current_summary(world), world->map.phase),
            COLOR_COUNT * sizeof *counts);
 }
 
 Rect world_bounds(World *world) {
-    Summary *summary = current_summary(world);
-    return summary_digest(summary, &summary->root, world->field.phase)->bounds;
+    return summary_bounds(current_summary(world), world->map.phase);
 }
 
 bool world_find_busiest(World *world, Point *cell) {
-    const Field *field = &world->field;
-    const Tile *tile = hotspot_find_tile(field);
+    const TileMap *map = &world->map;
+    const Tile *tile = hotspot_find_tile(map);
     if (!tile)
-        tile = summary_find_crowded(current_summary(world), field->phase);
+        tile = summary_find_crowded(current_summary(world), map->phase);
     if (tile)
-        *cell = hotspot_find_cell(field, tile);
+        *cell = hotspot_find_cell(map, tile);
     return tile;
 }
 
-static bool read_cells(Field *field, Point position, Chunk *chunk) {
-    const Tile *tile = field_find(field, position);
+static bool read_cells(TileMap *map, Point position, Chunk *chunk) {
+    const Tile *tile = tilemap_find(map, position);
     if (tile)
-        tile_read_chunk(tile, field->phase, field->grid, chunk);
+        tile_read_chunk(tile, map->phase, map->grid, chunk);
     return tile && !bitmap_is_empty(&chunk->alive);
 }
 
 bool world_read_chunk(World *world, int level, Point position, Chunk *chunk) {
     assert(level >= 0 && level <= WORLD_MAX_LEVEL);
-    bool alive = level == 0 ? read_cells(&world->field, position, chunk)
-                            : summary_read_chunk(current_summary(world), level, position,
-                                                 world->field.phase, chunk);
+    bool alive = level == 0 ? read_cells(&world->map, position, chunk)
+                            : zoom_read_chunk(current_summary(world), level, position,
+                                              world->map.phase, chunk);
     if (!alive)
         chunk_clear(chunk);
     return alive;
@@ -247,21 +250,22 @@ typedef struct Visit {
 
 static bool visit_if_alive(void *context, Node *node) {
     const Visit *visit = context;
-    const Digest *digest = summary_digest(visit->summary, node, visit->phase);
-    Point position = {node->corner.x >> visit->level, node->corner.y >> visit->level};
-    return !digest->population || visit->visit(visit->context, position, digest->stamp);
+    const Totals *totals = summary_totals(visit->summary, node, visit->phase);
+    Point corner = summary_node_corner(node);
+    Point position = {corner.x >> visit->level, corner.y >> visit->level};
+    return !totals->population || visit->visit(visit->context, position, totals->stamp);
 }
 
 void world_visit_chunks(World *world, int level, Rect positions, ChunkVisitor *visit,
                         void *context) {
     assert(level >= 0 && level <= WORLD_MAX_LEVEL);
-    Visit state = {current_summary(world), level, world->field.phase, visit, context};
+    Visit state = {current_summary(world), level, world->map.phase, visit, context};
     summary_visit(state.summary, level, positions, visit_if_alive, &state);
 }
 
 static bool visit_unread(void *context, Node *leaf) {
     const Visit *visit = context;
-    return visit->visit(visit->context, leaf->corner, 0);
+    return visit->visit(visit->context, summary_node_corner(leaf), 0);
 }
 
 void world_visit_chunks_quickly(World *world, Rect positions, ChunkVisitor *visit, void *context) {

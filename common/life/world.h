@@ -1,4 +1,4 @@
-// The world: an unbounded, sparse field of coloured cells, and its generations.
+// The world: an unbounded, sparse plane of coloured cells, and its generations.
 //
 // A survivor keeps its colour. Each of a newborn's colour bits is set where at least two of its
 // live neighbours have it, or where its only live neighbour has it. The result is the same, bit for

@@ -1,0 +1,116 @@
+// Memory for many items of one size. Slabs are aligned to their size, so an item finds its own.
+#include "life/tiles/arena.h"
+
+#include "base/memory.h"
+
+#include <assert.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+#endif
+
+enum {
+    SLAB_BYTES = 2 << 20,
+};
+
+typedef struct Slab Slab;
+struct Slab {
+    Slab *previous, *next;
+    size_t taken;
+    struct Spare *spares; // items that came back; if there are none, those past `taken` are new
+    _Alignas(128) char items[];
+};
+
+typedef struct Spare {
+    struct Spare *next;
+} Spare;
+
+Arena arena_make(size_t item_size) {
+    assert(item_size % sizeof(Spare) == 0);
+    return (Arena){.item_size = item_size};
+}
+
+static size_t slab_capacity(const Arena *arena) {
+    return (SLAB_BYTES - sizeof(Slab)) / arena->item_size;
+}
+
+static void open_slab(Arena *arena, Slab *slab) {
+    slab->previous = NULL;
+    slab->next = arena->open;
+    if (slab->next)
+        slab->next->previous = slab;
+    arena->open = slab;
+}
+
+static void close_slab(Arena *arena, Slab *slab) {
+    *(slab->previous ? &slab->previous->next : &arena->open) = slab->next;
+    if (slab->next)
+        slab->next->previous = slab->previous;
+}
+
+static void add_slab(Arena *arena) {
+    char *mapped = mmap(NULL, (size_t)2 * SLAB_BYTES, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mapped = memory_check(mapped == MAP_FAILED ? NULL : mapped);
+    size_t before = -(uintptr_t)mapped % SLAB_BYTES;
+    if (before)
+        munmap(mapped, before);
+    munmap(mapped + before + SLAB_BYTES, SLAB_BYTES - before);
+#ifdef MADV_HUGEPAGE
+    // A small world touches a few pages of its first slab, and should not pay for the rest.
+    if (arena->slab_count > 0)
+        madvise(mapped + before, SLAB_BYTES, MADV_HUGEPAGE);
+#endif
+    arena->slab_count++;
+    open_slab(arena, (void *)(mapped + before));
+}
+
+static void remove_slab(Arena *arena, Slab *slab) {
+    close_slab(arena, slab);
+    arena->slab_count--;
+    ASAN_UNPOISON_MEMORY_REGION(slab, SLAB_BYTES);
+    munmap(slab, SLAB_BYTES);
+}
+
+void *arena_take(Arena *arena) {
+    if (!arena->open)
+        add_slab(arena);
+    Slab *slab = arena->open;
+    void *item = &slab->items[slab->taken * arena->item_size];
+    if (slab->spares) {
+        item = slab->spares;
+        ASAN_UNPOISON_MEMORY_REGION(item, arena->item_size);
+        slab->spares = slab->spares->next;
+    }
+    if (++slab->taken == slab_capacity(arena))
+        close_slab(arena, slab);
+    arena->item_count++;
+    return item;
+}
+
+void arena_give(Arena *arena, void *item) {
+    if (!item)
+        return;
+    Slab *slab = (void *)((char *)item - (uintptr_t)item % SLAB_BYTES);
+    if (slab->taken-- == slab_capacity(arena))
+        open_slab(arena, slab);
+    memcpy(item, &(Spare){slab->spares}, sizeof(Spare));
+    slab->spares = item;
+    arena->item_count--;
+    ASAN_POISON_MEMORY_REGION(item, arena->item_size);
+    // The last slab with room stays, or one item coming and going would map it again and again.
+    if (slab->taken == 0 && (slab->previous || slab->next))
+        remove_slab(arena, slab);
+}
+
+void arena_free(Arena *arena) {
+    while (arena->open)
+        remove_slab(arena, arena->open);
+    assert(arena->slab_count == 0);
+}

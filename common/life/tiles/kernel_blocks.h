@@ -1,0 +1,163 @@
+// The part of every kernel that steps one block: finds its sources, stores it, and notes who reads
+// what changed.
+#pragma once
+
+#include "life/tiles/kernel_cells.h"
+
+enum {
+    BLOCK_STRIDE = sizeof(Layer) / TILE_BLOCKS
+};
+
+// One layer of the four tiles that a step reads: its own, beside, stacked and diagonal. A
+// neighbour's address is moved, so that a source lies the same distance from its block whichever
+// tile holds it.
+typedef struct Quad {
+    uintptr_t origins[4];
+} Quad;
+
+// Which of the four holds each block's source. A branch on that would be mispredicted.
+static const uint8_t SOURCE_TILES[PHASE_COUNT][NEIGHBOR_COUNT][TILE_BLOCKS] = {
+    {
+        {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1},
+        {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 2},
+        {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 2, 2, 2, 3},
+    },
+    {
+        {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0},
+        {2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+        {3, 2, 2, 2, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0},
+    },
+};
+
+// The bytes that span a number of blocks, in the direction that the phase reads.
+KERNEL_INLINE uintptr_t onward(int phase, uintptr_t blocks) {
+    return phase == 0 ? blocks * BLOCK_STRIDE : -blocks * BLOCK_STRIDE;
+}
+
+KERNEL_INLINE Quad make_quad(const Layer *own, const Layer *beside, const Layer *stacked,
+                             const Layer *diagonal, int phase) {
+    return (Quad){{(uintptr_t)own, (uintptr_t)beside - onward(phase, 4),
+                   (uintptr_t)stacked - onward(phase, 16),
+                   (uintptr_t)diagonal - onward(phase, 20)}};
+}
+
+KERNEL_INLINE Quad alive_quad(const Tile *tile, int phase) {
+    Tile *const *near = tile->neighbors[phase];
+    return make_quad(&tile->alive, &near[0]->alive, &near[1]->alive, &near[2]->alive, phase);
+}
+
+KERNEL_INLINE Quad plane_quad(const Tile *tile, int bit, int phase) {
+    Tile *const *near = tile->neighbors[phase];
+    return make_quad(&tile->planes[bit], tile_plane(near[0], bit), tile_plane(near[1], bit),
+                     tile_plane(near[2], bit), phase);
+}
+
+// A block, with the origin of the tile that holds each of its sources.
+typedef struct BlockAddress {
+    uintptr_t own, beside, stacked, diagonal;
+    size_t offset; // of the block, in a layer
+} BlockAddress;
+
+KERNEL_INLINE BlockAddress find_address(const Quad *quad, size_t block, int phase) {
+    const uintptr_t *origins = quad->origins;
+    return (BlockAddress){origins[0], origins[SOURCE_TILES[phase][NEIGHBOR_BESIDE][block]],
+                          origins[SOURCE_TILES[phase][NEIGHBOR_STACKED][block]],
+                          origins[SOURCE_TILES[phase][NEIGHBOR_DIAGONAL][block]],
+                          block * BLOCK_STRIDE};
+}
+
+KERNEL_INLINE Sources address_sources(BlockAddress address, int phase) {
+    return (Sources){(const Block *)(address.own + address.offset) + phase,
+                     (const Block *)(address.beside + address.offset + onward(phase, 1)) + phase,
+                     (const Block *)(address.stacked + address.offset + onward(phase, 4)) + phase,
+                     (const Block *)(address.diagonal + address.offset + onward(phase, 5)) + phase};
+}
+
+KERNEL_INLINE Block *route_target(BlockAddress address, int phase) {
+    return (Block *)(address.own + address.offset) + !phase;
+}
+
+// The table has the stride of a layer, so one offset serves both.
+KERNEL_INLINE const Wiring *route_wiring(BlockAddress address, const Program *program, int phase) {
+    _Static_assert(sizeof(Wiring) == BLOCK_STRIDE, "the strides are equal");
+    return (const void *)((const char *)program->wiring[phase] + address.offset);
+}
+
+KERNEL_INLINE Pairs load_pairs(const Readers *readers, int slice) {
+    Pairs pairs;
+    memcpy(&pairs, &readers[(size_t)slice * LANE_COUNT / 2], sizeof pairs);
+    return pairs;
+}
+
+// Who reads the changed cells, for each pair of rows. The lanes are merged once for a whole tile.
+KERNEL_INLINE Pairs find_readers(const Wiring *wiring, int slice, int phase, Lanes changed) {
+    Pairs margin = (Pairs)changed & (phase == 0 ? 0xC000C000 : 0x00030003);
+    return (load_pairs(wiring->row_readers, slice) & ~(Pairs)((Pairs)changed == 0)) |
+           (load_pairs(wiring->margin_readers, slice) & ~(Pairs)(margin == 0));
+}
+
+// Stores `next` and returns where it differs from two generations ago.
+KERNEL_INLINE Lanes replace_slice(Block *block, int slice, Lanes next) {
+    Lanes changed = next ^ load_slice(block, slice);
+    store_slice(block, slice, next);
+    return changed;
+}
+
+KERNEL_INLINE Pairs step_plain_block(const Program *program, CircuitKind kind, BlockAddress address,
+                                     int phase) {
+    Pairs readers = {0};
+#pragma GCC unroll 2
+    for (int slice = 0; slice < SLICE_COUNT; slice++) {
+        Window window = load_window(address_sources(address, phase), slice, phase);
+        Lanes next = next_alive(&program->circuit, kind, &window, phase);
+        Lanes changed = replace_slice(route_target(address, phase), slice, next);
+        readers |= find_readers(route_wiring(address, program, phase), slice, phase, changed);
+    }
+    return readers;
+}
+
+// Stores only those cells of `next` that are `inside`.
+KERNEL_INLINE Lanes replace_inside(Block *block, int slice, Lanes next, Lanes inside) {
+    return replace_slice(block, slice, (next & inside) | (load_slice(block, slice) & ~inside));
+}
+
+// Each plane is loaded while the one before is computed.
+KERNEL_INLINE Lanes step_planes(const Quad quads[COLOR_BITS], size_t block, int slice, int phase,
+                                Fates fates, Lanes inside) {
+    Lanes changed = {0};
+    BlockAddress address = find_address(&quads[0], block, phase);
+    Window window = load_window(address_sources(address, phase), slice, phase);
+#pragma GCC unroll 4
+    for (int bit = 0; bit < COLOR_BITS; bit++) {
+        Window current = window;
+        Block *target = route_target(address, phase);
+        if (bit + 1 < COLOR_BITS) {
+            address = find_address(&quads[bit + 1], block, phase);
+            window = load_window(address_sources(address, phase), slice, phase);
+        }
+        changed |= replace_inside(target, slice, next_plane(&current, phase, fates), inside);
+    }
+    return changed;
+}
+
+// For a block of a tile that is mixed, on a border, or both. `planes` is NULL unless it is mixed.
+KERNEL_INLINE Pairs step_any_block(const Program *program, CircuitKind kind, const Quad *alive,
+                                   const Quad *planes, Border *border, size_t block, int phase) {
+    BlockAddress address = find_address(alive, block, phase);
+    Pairs readers = {0};
+#pragma GCC unroll 2
+    for (int slice = 0; slice < SLICE_COUNT; slice++) {
+        Window window = load_window(address_sources(address, phase), slice, phase);
+        Lanes next = next_alive(&program->circuit, kind, &window, phase);
+        Lanes inside =
+            border ? load_slice(&border->inside.blocks[block][!phase], slice) : ~(Lanes){0};
+        Lanes changed = replace_inside(route_target(address, phase), slice, next, inside);
+        if (planes)
+            changed |= step_planes(planes, block, slice, phase,
+                                   find_fates(kind, &window, phase, next), inside);
+        if (border)
+            store_slice(&border->changed[block], slice, changed);
+        readers |= find_readers(route_wiring(address, program, phase), slice, phase, changed);
+    }
+    return readers;
+}

@@ -1,0 +1,6 @@
+// The kernel for every processor.
+#pragma once
+
+#include "life/tiles/batch.h"
+
+KernelStep kernel_step_portable;

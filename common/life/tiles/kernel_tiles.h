@@ -1,0 +1,197 @@
+// The part of every kernel that steps a batch of tiles: it lists their due blocks, steps the list,
+// and reports what changed.
+//
+// A loop over each tile's own blocks would end in a mispredicted branch, which costs a lone glider
+// as much as its cells do. Here no branch depends on a plain tile's cells.
+#pragma once
+
+#include "life/tiles/kernel_blocks.h"
+
+enum {
+    PREFETCH_DISTANCE = 16 // blocks
+};
+
+// What a batch keeps for each tile.
+typedef struct Slot {
+    _Alignas(CACHE_LINE) Pairs readers;
+    Quad quad;
+} Slot;
+
+// The due blocks of a batch's plain tiles. Item i is block blocks[i] of the tile in
+// slots[tiles[i]].
+typedef struct WorkList {
+    Slot slots[BATCH_TILES];
+    uint8_t tiles[BATCH_TILES * TILE_BLOCKS + 1];
+    uint8_t blocks[BATCH_TILES * TILE_BLOCKS + 1];
+} WorkList;
+
+// An item with its addresses worked out.
+typedef struct BlockStep {
+    Slot *slot;
+    BlockAddress address;
+} BlockStep;
+
+// The blocks of a mixed tile that its step will read. Five layers seldom stay in the cache.
+KERNEL_INLINE unsigned find_planes_to_fetch(const Tile *tile, int phase) {
+    unsigned blocks = tile && tile->planes ? tile_due(tile, phase) : 0;
+    blocks |= phase == 0 ? (blocks & 0x7777) << 1 : (blocks & 0xEEEE) >> 1;
+    blocks |= phase == 0 ? (blocks & 0x0FFF) << 4 : blocks >> 4;
+    return blocks;
+}
+
+KERNEL_INLINE void prefetch_planes(const Tile *tile, size_t block) {
+    __builtin_prefetch(tile->alive.blocks[block]);
+#pragma GCC unroll 4
+    for (int bit = 0; bit < COLOR_BITS; bit++)
+        __builtin_prefetch(tile->planes[bit].blocks[block]);
+}
+
+KERNEL_INLINE Readers step_any_tile(const Program *program, CircuitKind kind, const Tile *tile,
+                                    Border *border, const Tile *next, unsigned due, int phase) {
+    Quad alive = alive_quad(tile, phase);
+    Quad planes[COLOR_BITS];
+    for (int bit = 0; tile->planes && bit < COLOR_BITS; bit++)
+        planes[bit] = plane_quad(tile, bit, phase);
+    Pairs readers = {0};
+    unsigned coming = find_planes_to_fetch(next, phase);
+    while (due) {
+        if (coming)
+            prefetch_planes(next, (size_t)blocks_take(&coming));
+        readers |= step_any_block(program, kind, &alive, tile->planes ? planes : NULL, border,
+                                  (size_t)blocks_take(&due), phase);
+    }
+    while (coming)
+        prefetch_planes(next, (size_t)blocks_take(&coming));
+    return pairs_merge(readers);
+}
+
+// Not inlined, so that the plain loops keep their registers. `next` may be NULL.
+__attribute__((noinline)) static Readers step_rare_tile(const Program *program, const Tile *tile,
+                                                        const Tile *next, unsigned due, int phase) {
+    CircuitKind kind = program->circuit.kind;
+    Border *border = tile->border;
+    if (kind == CIRCUIT_LIFE && !border)
+        return phase == 0 ? step_any_tile(program, CIRCUIT_LIFE, tile, NULL, next, due, 0)
+                          : step_any_tile(program, CIRCUIT_LIFE, tile, NULL, next, due, 1);
+    Readers readers = phase == 0 ? step_any_tile(program, kind, tile, border, next, due, 0)
+                                 : step_any_tile(program, kind, tile, border, next, due, 1);
+    return readers && border ? readers | READERS_GHOSTS : readers;
+}
+
+KERNEL_INLINE Tile *batch_tile(TileBatch batch, size_t i, int phase) {
+    return phase == 0 ? *(batch.tiles - i) : batch.tiles[i];
+}
+
+// Always writes a whole tile's worth; what is too much is overwritten by the next.
+KERNEL_INLINE size_t list_blocks(const Program *program, WorkList *list, size_t length, size_t tile,
+                                 unsigned due) {
+    memset(&list->tiles[length], (int)tile, TILE_BLOCKS);
+    uint64_t upper = program->bit_lists[due & 0xFF];
+    uint64_t lower = program->bit_lists[due >> 8] + 0x0808080808080808;
+    memcpy(&list->blocks[length], &upper, sizeof upper);
+    length += program->bit_counts[due & 0xFF];
+    memcpy(&list->blocks[length], &lower, sizeof lower);
+    return length + program->bit_counts[due >> 8];
+}
+
+// Returns the number of items. Tiles that are not plain are stepped at once instead.
+KERNEL_INLINE size_t plan(TileBatch batch, WorkList *list, int phase) {
+    size_t length = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        Tile *tile = batch_tile(batch, i, phase);
+        Slot *slot = &list->slots[i];
+        unsigned due = tile_due(tile, phase);
+        memset(tile->due[phase], 0, sizeof tile->due[phase]);
+        slot->readers = (Pairs){0};
+        if (__builtin_expect(tile->plain, true)) {
+            slot->quad = alive_quad(tile, phase);
+            length = list_blocks(batch.program, list, length, i, due);
+        } else if (due) {
+            const Tile *next = i + 1 < batch.count ? batch_tile(batch, i + 1, phase) : NULL;
+            slot->readers = (Pairs){step_rare_tile(batch.program, tile, next, due, phase)};
+        }
+    }
+    return length;
+}
+
+KERNEL_INLINE BlockStep find_block_step(WorkList *list, size_t item, int phase) {
+    Slot *slot = &list->slots[list->tiles[item]];
+    return (BlockStep){slot, find_address(&slot->quad, list->blocks[item], phase)};
+}
+
+KERNEL_INLINE void prefetch_item(WorkList *list, size_t item, bool dense, int phase) {
+    BlockAddress address = find_block_step(list, item, phase).address;
+    __builtin_prefetch(address_sources(address, phase).own);
+    __builtin_prefetch(address_sources(address, phase).diagonal);
+    // Where most blocks are due, other items fetch these.
+    if (!dense) {
+        __builtin_prefetch(address_sources(address, phase).beside);
+        __builtin_prefetch(address_sources(address, phase).stacked);
+    }
+}
+
+// Does the step, and returns the one for the `following` item. Its addresses take three loads in a
+// row; found any later, they would leave the vector units waiting.
+KERNEL_INLINE BlockStep advance(const Program *program, CircuitKind kind, WorkList *list,
+                                BlockStep step, size_t following, int phase) {
+    BlockStep next = find_block_step(list, following, phase);
+    step.slot->readers |= step_plain_block(program, kind, step.address, phase);
+    return next;
+}
+
+KERNEL_INLINE void work(TileBatch batch, CircuitKind kind, WorkList *list, size_t length,
+                        int phase) {
+    const Program *program = batch.program;
+    // So that the last item has one to follow it.
+    list->tiles[length] = list->tiles[0];
+    list->blocks[length] = 0;
+
+    BlockStep step = find_block_step(list, 0, phase);
+    size_t item = 0;
+    if (batch.cold) {
+        bool dense = length > batch.count * TILE_BLOCKS / 2;
+        for (size_t early = 0; early < PREFETCH_DISTANCE && early < length; early++)
+            prefetch_item(list, early, dense, phase);
+        for (; item + PREFETCH_DISTANCE < length; item++) {
+            if (item < batch.coming) {
+                const Tile *tile = batch_tile(batch, batch.count + item, phase);
+                __builtin_prefetch(tile);
+                __builtin_prefetch(&tile->neighbors[phase][NEIGHBOR_DIAGONAL]);
+            }
+            prefetch_item(list, item + PREFETCH_DISTANCE, dense, phase);
+            step = advance(program, kind, list, step, item + 1, phase);
+        }
+    }
+    for (; item < length; item++)
+        step = advance(program, kind, list, step, item + 1, phase);
+}
+
+KERNEL_INLINE size_t report(TileBatch batch, const WorkList *list, Spill *spills, int phase) {
+    Spill *spill = spills;
+    for (size_t i = 0; i < batch.count; i++) {
+        Tile *tile = batch_tile(batch, i, phase);
+        Readers readers = pairs_merge(list->slots[i].readers);
+        tile->due[!phase][NEIGHBOR_COUNT] |= (uint16_t)readers;
+        tile->used[!phase] |= (uint16_t)readers;
+        *spill = (Spill){tile, readers};
+        spill += readers > ALL_BLOCKS;
+    }
+    return (size_t)(spill - spills);
+}
+
+KERNEL_INLINE size_t step_phase(TileBatch batch, Spill *spills, int phase) {
+    WorkList list;
+    size_t length = plan(batch, &list, phase);
+    CircuitKind kind = batch.program->circuit.kind;
+    if (length && kind == CIRCUIT_LIFE)
+        work(batch, CIRCUIT_LIFE, &list, length, phase);
+    else if (length && kind == CIRCUIT_POLYNOMIAL)
+        work(batch, CIRCUIT_POLYNOMIAL, &list, length, phase);
+    else if (length)
+        work(batch, CIRCUIT_TABLE, &list, length, phase);
+    return report(batch, &list, spills, phase);
+}
+
+KERNEL_INLINE size_t step_batch(const TileBatch *batch, Spill *spills) {
+    return batch->phase == 0 ? step_phase(*batch, spills, 0) : step_phase(*batch, spills, 1);
+}

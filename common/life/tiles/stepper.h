@@ -1,0 +1,17 @@
+// The stepper: takes a tile map through generations, on one thread or several.
+#pragma once
+
+#include "life/tiles/kernel.h"
+#include "life/tiles/tilemap.h"
+
+typedef struct Stepper Stepper;
+
+// The tile map must outlive it.
+Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, const Rule *rule);
+void stepper_destroy(Stepper *stepper);
+size_t stepper_memory_bytes(const Stepper *stepper);
+const char *stepper_kernel_name(const Stepper *stepper);
+
+void stepper_set_rule(Stepper *stepper, const Rule *rule);
+// One generation.
+void stepper_step(Stepper *stepper);

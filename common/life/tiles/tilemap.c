@@ -1,0 +1,139 @@
+// The tile map: adds, finds, wakes and removes tiles.
+#include "life/tiles/tilemap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void tilemap_set_grid(TileMap *map, Grid grid) {
+    map->grid = grid_bounds(grid);
+    summary_set_grid(map->summary, map->grid);
+    map->wraps = grid.kind == GRID_TORUS;
+}
+
+void tilemap_init(TileMap *map, Grid grid) {
+    *map = (TileMap){
+        .tiles = map_make(sizeof(Point)),
+        .tile_arena = arena_make(sizeof(Tile)),
+        .plane_arena = arena_make(COLOR_BITS * sizeof(Layer)),
+        .border_arena = arena_make(sizeof(Border)),
+    };
+    map->summary = summary_create();
+    map->census = census_create(map->summary);
+    tilemap_set_grid(map, grid);
+}
+
+static void release_tile(TileMap *map, Tile *tile) {
+    census_forget(map->census, tile);
+    arena_give(&map->plane_arena, tile->planes);
+    arena_give(&map->border_arena, tile->border);
+    arena_give(&map->tile_arena, tile);
+}
+
+void tilemap_free(TileMap *map) {
+    Tile *tile;
+    for (size_t at = 0; (tile = map_next(&map->tiles, &at));)
+        release_tile(map, tile);
+    map_free(&map->tiles);
+    arena_free(&map->tile_arena);
+    arena_free(&map->plane_arena);
+    arena_free(&map->border_arena);
+    census_destroy(map->census);
+    summary_destroy(map->summary);
+    free(map->awake.tiles);
+}
+
+size_t tilemap_memory_bytes(const TileMap *map) {
+    return arena_used_bytes(&map->tile_arena) + arena_used_bytes(&map->plane_arena) +
+           arena_used_bytes(&map->border_arena) +
+           map->tiles.capacity * (sizeof(Point) + sizeof(Tile *)) +
+           map->awake.capacity * sizeof(Tile *) + census_memory_bytes(map->census) +
+           summary_memory_bytes(map->summary);
+}
+
+Tile *tilemap_find(TileMap *map, Point position) {
+    const Tile *recent = map->recent;
+    if (!recent || !point_equal(recent->position, position))
+        map->recent = map_get(&map->tiles, &position);
+    return map->recent;
+}
+
+static Point neighbor_position(const Tile *tile, int phase, int neighbor) {
+    int toward = phase == 0 ? 1 : -1;
+    return (Point){tile->position.x + (neighbor == NEIGHBOR_STACKED ? 0 : toward),
+                   tile->position.y + (neighbor == NEIGHBOR_BESIDE ? 0 : toward)};
+}
+
+static Tile *add_tile(TileMap *map, Point position) {
+    // Only a tile without cells is ever freed, so those need no clearing.
+    Tile *tile = arena_take(&map->tile_arena);
+    memset(tile, 0, offsetof(Tile, alive));
+    tile->position = position;
+    tile_fit_border(tile, map->grid, &map->border_arena);
+    for (int phase = 0; phase < PHASE_COUNT; phase++) {
+        for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
+            Point place = neighbor_position(tile, phase, neighbor);
+            Tile *near = map_get(&map->tiles, &place);
+            tile->neighbors[phase][neighbor] = near ? near : &map->blank;
+            if (near)
+                near->neighbors[!phase][neighbor] = tile;
+        }
+    }
+    map_put(&map->tiles, &position, tile);
+    return tile;
+}
+
+void tilemap_remove(TileMap *map, Tile *tile) {
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++)
+            if (tile->neighbors[phase][neighbor] != &map->blank)
+                tile->neighbors[phase][neighbor]->neighbors[!phase][neighbor] = &map->blank;
+    map_remove(&map->tiles, &tile->position);
+    map->recent = NULL;
+    release_tile(map, tile);
+}
+
+Tile *tilemap_find_or_add(TileMap *map, Point position) {
+    Tile *tile = tilemap_find(map, position);
+    return tile ? tile : add_tile(map, position);
+}
+
+void tilemap_wake(TileMap *map, Tile *tile, int phase, unsigned blocks) {
+    tile->due[phase][NEIGHBOR_COUNT] |= (uint16_t)blocks;
+    census_note(map->census, tile);
+    if (!tile->awake) {
+        tile->awake = true;
+        tile_list_add(&map->awake, tile);
+        map->woken++;
+    }
+}
+
+void tilemap_wake_neighbors(TileMap *map, Tile *tile, int phase, Readers readers) {
+    for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
+        unsigned blocks = readers_beyond(readers, phase, neighbor);
+        if (!blocks)
+            continue;
+        Tile *reader = tile->neighbors[!phase][neighbor];
+        if (reader == &map->blank)
+            reader = add_tile(map, neighbor_position(tile, !phase, neighbor));
+        tilemap_wake(map, reader, phase, blocks);
+        if (tile_admits(reader, tile->color))
+            continue;
+        Palette seen = tile_survey_margin(reader, phase, neighbor);
+        if (palette_is_mixed(palette_join(seen, palette_of(reader->color))))
+            tile_choose_color(reader, seen, &map->plane_arena);
+    }
+}
+
+void tilemap_wipe(TileMap *map, Tile *tile, int phase) {
+    if (!tile->used[phase])
+        return;
+    tile_keep_only(tile, phase, &LAYER_EMPTY);
+    tile->used[phase] = 0;
+    tilemap_wake(map, tile, phase, ALL_BLOCKS);
+    // A neighbour that is missing saw none of them.
+    for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
+        Tile *reader = tile->neighbors[!phase][neighbor];
+        if (reader != &map->blank)
+            tilemap_wake(map, reader, phase, readers_beyond(READERS_ALL, phase, neighbor));
+    }
+}
