@@ -1,4 +1,6 @@
 add_subdirectory(base)
+add_subdirectory(cells)
+add_subdirectory(rule)
 add_subdirectory(life)
 add_subdirectory(pattern)
 add_subdirectory(protocol)

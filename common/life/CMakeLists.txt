@@ -1,11 +1,5 @@
 lifeboard_module(life
     SOURCES
-        chunk.c
-        rule.c
-        rule_letters.c
-        rule_names.c
-        rule_parse.c
-        shape.c
         shape_world.c
         tiles/arena.c
         tiles/census.c
@@ -26,7 +20,7 @@ lifeboard_module(life
         tiles/totals.c
         tiles/zoom.c
         world.c
-    USES base
+    USES base cells rule
     LINKS Threads::Threads)
 
 # Only this file may use the newer instructions; kernel.c asks the processor before it is called.

@@ -1,5 +1,5 @@
-// Carrying cells between shapes and worlds.
-#include "life/shape.h"
+// Copies cells between shapes and worlds.
+#include "life/shape_world.h"
 
 typedef struct Cutting {
     World *world;

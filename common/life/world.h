@@ -6,8 +6,8 @@
 // updates what it has cached.
 #pragma once
 
-#include "life/chunk.h"
-#include "life/rule.h"
+#include "cells/chunk.h"
+#include "rule/rule.h"
 
 typedef struct World World;
 

@@ -23,7 +23,7 @@ lifeboard_module(pattern
         source.c
         span.c
         writer.c
-    USES life
+    USES base cells rule
     LINKS ZLIB::ZLIB Iconv::Iconv)
 
 # GCC would move each Point through a vector register by way of the stack, which stalls every call.

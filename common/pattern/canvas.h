@@ -4,8 +4,8 @@
 // that it drops the shape and just counts chunks. If the count fits, the text is read once more.
 #pragma once
 
-#include "life/rule.h"
-#include "life/shape.h"
+#include "cells/shape.h"
+#include "rule/rule.h"
 
 #define CANVAS_TRIAL_BYTES ((size_t)32 << 20)
 

@@ -3,8 +3,8 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "life/rule.h"
-#include "life/shape.h"
+#include "cells/shape.h"
+#include "rule/rule.h"
 
 typedef struct Pattern {
     Shape *shape; // owned; in the place that the file gives it

@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "cli/run_output.h"
 #include "cli/run_progress.h"
+#include "life/shape_world.h"
 #include "system/file.h"
 #include "system/limits.h"
 #include "system/machine.h"

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "life/shape.h"
+#include "cells/shape.h"
 
 // Fills the empty buffer. A small shape is magnified. A large one is shrunk by a power of two, and
 // a pixel is then lit if any of its cells is alive.

@@ -8,7 +8,7 @@ import { ROOT } from '../support/process.js';
 import { filesUnder } from '../support/tree.js';
 
 // Each may include those after it.
-const LAYERS = 'main.c cli net hub board store system protocol pattern life base'.split(' ');
+const LAYERS = 'main.c cli net hub board store system protocol pattern life rule cells base'.split(' ');
 
 const LIBRARIES = [
   [/^libwebsockets/, ['net']],
@@ -37,6 +37,8 @@ function objections(files) {
         if (usersOf(name)?.includes(layer) === false) found.push(`${path} uses ${name}`);
       } else if (LAYERS.indexOf(target) < LAYERS.indexOf(layer) || name.includes('..')) {
         found.push(`${path} reaches up to ${name}`);
+      } else if (name.startsWith('life/tiles/') && !/^life\/(tiles\/|world\.c$)/.test(path)) {
+        found.push(`${path} goes behind world.h to ${name}`);
       } else if (target !== layer && exposes(name)) {
         found.push(`${path} gets a library through ${name}`);
       }
@@ -60,11 +62,13 @@ test('each kind of stray include is caught', () => {
     'net/c.h': '#include <libwebsockets.h>',
     'cli/d.c': '#include "net/c.h"',
     'misc/e.c': '',
+    'board/f.c': '#include "life/tiles/tile.h"',
   };
   assert.deepEqual(objections(new Map(Object.entries(files))), [
     'life/a.c reaches up to hub/hub.h',
     'hub/b.c uses sqlite3.h',
     'cli/d.c gets a library through net/c.h',
     'misc/e.c is in no layer',
+    'board/f.c goes behind world.h to life/tiles/tile.h',
   ]);
 });

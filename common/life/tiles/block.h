@@ -1,7 +1,7 @@
 // A block: 16x16 cells, which fill one AVX2 register. It is the unit that is stepped or sleeps.
 #pragma once
 
-#include "life/chunk.h"
+#include "cells/chunk.h"
 
 enum {
     BLOCK_SHIFT = 4,

@@ -1,8 +1,8 @@
 // A rule, compiled to the form that a kernel evaluates on whole blocks.
 #pragma once
 
-#include "life/rule.h"
 #include "life/tiles/block.h"
+#include "rule/rule.h"
 
 typedef enum CircuitKind {
     CIRCUIT_LIFE,       // B3/S23 has gates of its own

@@ -2,7 +2,7 @@
 // first that is, in reading order.
 #pragma once
 
-#include "life/chunk.h"
+#include "cells/chunk.h"
 
 enum {
     THUMBNAIL_SIDE = 8,

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "life/rule.h"
 #include "life/tiles/census.h"
+#include "rule/rule.h"
 
 // The struct is open because the loops of a step read it.
 typedef struct TileMap {

@@ -3,6 +3,7 @@
 //   bench_engine SCENE [--size N] [--generations N] [--rule R] [--kernel K] [--threads N]
 //                      [--mixed] [--watch LEVEL] [--rle]
 #include "base/duration.h"
+#include "life/shape_world.h"
 #include "pattern/pattern.h"
 #include "system/clock.h"
 #include "unit/life/scene.h"

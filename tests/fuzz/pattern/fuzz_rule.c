@@ -2,7 +2,7 @@
 #include "check.h"
 
 #include "base/memory.h"
-#include "life/rule.h"
+#include "rule/rule.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "support/test.h"
 
 #include "base/memory.h"
-#include "life/rule.h"
+#include "rule/rule.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #include "support/test.h"
 
 #include "base/random.h"
-#include "life/shape.h"
+#include "cells/shape.h"
 
 enum {
     SIDE = 200,

@@ -1,9 +1,8 @@
 // Hensel's letters, which name the arrangements of a cell's live neighbours up to symmetry.
-#include "life/rule_letters.h"
-
-#include "life/rule.h"
+#include "rule/letters.h"
 
 #include <assert.h>
+#include <stdbool.h>
 
 enum {
     NW = 1 << 0,

@@ -2,21 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "life/geometry.h"
-
-typedef enum GridKind {
-    GRID_UNBOUNDED,
-    GRID_PLANE, // dead beyond its edges
-    GRID_TORUS,
-} GridKind;
-
-// A side of 0 is infinite; with both 0 the kind is GRID_UNBOUNDED.
-typedef struct Grid {
-    GridKind kind;
-    int64_t w, h;
-} Grid;
-
-#define GRID_MAX_SIDE INT64_C(2000000000)
+#include "rule/grid.h"
 
 enum {
     NEIGHBORHOOD_COUNT = 512,
@@ -52,6 +38,3 @@ int rule_count_states(const char *text);
 void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]);
 
 bool rule_equal(const Rule *a, const Rule *b);
-
-// The grid's cells. An infinite side is that of RECT_EVERYWHERE.
-Rect grid_bounds(Grid grid);

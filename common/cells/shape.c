@@ -1,5 +1,5 @@
 // A shape: a sparse set of cells, kept as the bitmaps of the chunks that hold any.
-#include "life/shape.h"
+#include "cells/shape.h"
 
 #include "base/map.h"
 #include "base/memory.h"

@@ -1,5 +1,5 @@
 // The names by which people know rules.
-#include "life/rule_names.h"
+#include "rule/names.h"
 
 #include "base/memory.h"
 

@@ -2,7 +2,7 @@
 // be read, written or moved on any thread.
 #pragma once
 
-#include "life/world.h"
+#include "cells/chunk.h"
 
 typedef struct Shape Shape;
 
@@ -32,10 +32,3 @@ const Bitmap *shape_chunk(const Shape *shape, size_t index, Point *position);
 // Visits each unbroken run of cells, in reading order.
 typedef void RunVisitor(void *context, Point start, int64_t length);
 void shape_visit_runs(const Shape *shape, RunVisitor *visit, void *context);
-
-// The world's live cells in `area`.
-Shape *shape_from_world(World *world, Rect area);
-// Brings the shape's cells to life in `color`, and leaves the others alone.
-void shape_paint(const Shape *shape, World *world, int color);
-// The same, but it stops part way and returns false once the world holds more than that memory.
-bool shape_paint_within(const Shape *shape, World *world, int color, size_t max_memory_bytes);

@@ -1,5 +1,5 @@
 // A chunk: 64x64 cells with their colours.
-#include "life/chunk.h"
+#include "cells/chunk.h"
 
 #include <string.h>
 

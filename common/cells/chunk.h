@@ -1,7 +1,7 @@
 // A chunk: 64x64 cells with their colours, the unit in which cells enter and leave a world.
 #pragma once
 
-#include "life/geometry.h"
+#include "cells/geometry.h"
 
 #include <stddef.h>
 

@@ -1,0 +1,5 @@
+lifeboard_module(cells
+    SOURCES
+        chunk.c
+        shape.c
+    USES base)

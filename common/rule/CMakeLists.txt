@@ -1,0 +1,8 @@
+lifeboard_module(rule
+    SOURCES
+        grid.c
+        letters.c
+        names.c
+        notation.c
+        rule.c
+    USES base cells)
