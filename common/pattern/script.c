@@ -71,6 +71,8 @@ static bool is_cell_call(Span line) {
 }
 
 const char *script_kind(Span line) {
+    if (!isalpha((unsigned char)*line.at))
+        return NULL;
     if (is_python_import(line))
         return "Golly Python scripts";
     if (is_lua_import(line))
@@ -79,6 +81,8 @@ const char *script_kind(Span line) {
 }
 
 bool script_opens_quote(Span line) {
+    if (!span_has_any(line, "[\"'"))
+        return false;
     Span value = skip_assignment(line);
     return span_starts_with(line, "--[[") || span_starts_with(value, "\"\"\"") ||
            span_starts_with(value, "'''") || (value.at > line.at && span_starts_with(value, "[["));
@@ -100,8 +104,9 @@ static bool take_viewer_word(Span *script, Span *word) {
 }
 
 bool script_find_cell_command(Span text, Span *command) {
-    for (const char *opening; (opening = memmem(text.at, span_length(text), "[[", 2));) {
-        text.at = opening + 2;
+    for (Span before; span_take_until(&text, '[', &before);) {
+        if (!span_take_prefix(&text, "["))
+            continue;
         while (take_viewer_word(&text, command) && !span_starts_with(*command, "]]"))
             if (is_among(*command, CELL_COMMANDS))
                 return true;

@@ -42,7 +42,9 @@ void several_end_at_second(Reader *reader) {
     const char *comments = NULL; // where those below the latest cells begin
     Span rest = reader->body;
     for (Span line; span_take_line(&rest, &line);) {
-        if (span_is_empty(line))
+        // Most lines are more cells, and begin with a digit or a sign.
+        bool is_more_cells = has_cells && !comments && *line.at >= '$' && *line.at <= '9';
+        if (is_more_cells || span_is_empty(line))
             continue;
         bool is_dblife_top = comments && dblife_is_placement(line);
         if (has_cells && (is_heading(line) || is_apgcode(line) || is_dblife_top)) {
