@@ -13,5 +13,5 @@ lifeboard_module(protocol
         records.c
         request.c
         request_table.c
-    USES base life pattern
+    USES base cells rule life pattern
     LINKS PkgConfig::CJSON PkgConfig::CRYPTO m)

@@ -2,8 +2,8 @@
 // its history. Plain values, shared by the hub, the board and the store.
 #pragma once
 
-#include "life/chunk.h"
-#include "life/rule.h"
+#include "cells/chunk.h"
+#include "rule/rule.h"
 
 #define REQUEST_COORDINATE_LIMIT INT64_C(1000000000000)
 // JSON numbers hold whole numbers exactly up to here.

@@ -34,5 +34,5 @@ lifeboard_module(board
         upkeep.c
         worker.c
         writes.c
-    USES base life pattern protocol store system
+    USES base cells rule life pattern protocol store system
     LINKS Threads::Threads)

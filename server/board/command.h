@@ -2,7 +2,7 @@
 #pragma once
 
 #include "board/frame.h"
-#include "life/shape.h"
+#include "life/shape_world.h"
 #include "protocol/request.h"
 
 // The board's answer to a command. It owns what it points to.

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "board/chunks.h"
+#include "life/shape_world.h"
 #include "pattern/pattern.h"
 
 #include <assert.h>

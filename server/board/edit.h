@@ -3,7 +3,7 @@
 
 #include "board/chunks.h"
 #include "board/writes.h"
-#include "life/shape.h"
+#include "life/shape_world.h"
 
 // Starts as {0}.
 typedef struct Edit {

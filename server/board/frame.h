@@ -1,7 +1,7 @@
 // A frame: how the watched part of the world has changed since the frame before.
 #pragma once
 
-#include "life/chunk.h"
+#include "cells/chunk.h"
 
 // Watching goes by zones of 8x8 chunks, so that overlapping views share the work.
 enum {
