@@ -29,7 +29,9 @@ async function follow(lines, program, server, home) {
         .replace(/^sudo |^docker compose exec lifeboard /, '')
         .replace(/^docker compose cp lifeboard:/, 'cp ')
         .replace(/^docker compose run .* --entrypoint (\w+) lifeboard/, '$1')
-        .replace(/\/var\/lib\/lifeboard|\/data|\/root/g, (path) => (path === '/root' ? home : server.data));
+        .replace(/\/var\/lib\/lifeboard|\/data|\/root/g, (path) =>
+          path === '/root' ? home : server.data,
+        );
       assert.doesNotMatch(command, /^(docker|systemctl)/);
       const env = { PATH: `${dirname(BINARY)}:/usr/bin:/bin`, LIFEBOARD_DATA: server.data };
       execSync(command, { cwd: home, env, stdio: 'pipe' });

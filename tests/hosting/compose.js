@@ -21,7 +21,9 @@ function configOf(...files) {
     settings: services.lifeboard.environment,
     caddy: services.caddy.networks.default,
     hasIpv6: Boolean(networks.default.enable_ipv6),
-    families: networks.default.ipam.config.map(({ subnet }) => (isIPv6(subnet.split('/')[0]) ? 6 : 4)),
+    families: networks.default.ipam.config.map(({ subnet }) =>
+      isIPv6(subnet.split('/')[0]) ? 6 : 4,
+    ),
   };
 }
 

@@ -28,7 +28,13 @@ before(() => {
   run('cmake', '--build', build, '--target', 'lifeboard', '--parallel', availableParallelism());
   run('cmake', '--install', build, '--prefix', installed);
   run('cmake', '--build', build, '--target', 'package');
-  cpSync(join(build, readdirSync(build).find((name) => name.endsWith('.deb'))), deb);
+  cpSync(
+    join(
+      build,
+      readdirSync(build).find((name) => name.endsWith('.deb')),
+    ),
+    deb,
+  );
   run('dpkg-deb', '--extract', deb, unpacked);
   rmSync(clone, { recursive: true });
 });

@@ -31,7 +31,8 @@ async function play(t, seed) {
     (client) => client.send({ type: 'move', ...area(50), dx: between(-70, 70), dy: 3 }),
     (client) => client.stall(),
     (client) => client.resume(),
-    (client) => (clients.length > 5 ? clients.splice(clients.indexOf(client), 1)[0].drop() : join()),
+    (client) =>
+      clients.length > 5 ? clients.splice(clients.indexOf(client), 1)[0].drop() : join(),
     () => admin.request(pick(['start', 'start', 'stop', 'step', 'sync'])),
     () => between(0, 9) === 0 && admin.request('load', { pattern: R_PENTOMINO }),
   ];
@@ -55,7 +56,10 @@ async function play(t, seed) {
     const inView = board.filter(([cx, cy]) => cx >= x && cx < x + w && cy >= y && cy < y + h);
     assert.deepEqual(client.all('error'), []);
     assert.deepEqual(client.live, inView);
-    assert.deepEqual([client.frame.generation, client.frame.population], [generation, board.length]);
+    assert.deepEqual(
+      [client.frame.generation, client.frame.population],
+      [generation, board.length],
+    );
     const newcomer = await server.connect({ view: client.view });
     assert.deepEqual(client.cells, newcomer.cells, 'the colours differ');
   }

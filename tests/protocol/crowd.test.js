@@ -19,7 +19,8 @@ test('in a crowd, long messages cross both ways, also to a client that stalls', 
   const view = { x: 0, y: 0, w: 256, h: 256 };
   const [admin, viewer] = [await server.admin(), await server.connect({ view })];
   viewer.stall();
-  for (let i = 0; i < 3; i++) await admin.request('fill', { ...view, padding: ' '.repeat(500_000) });
+  for (let i = 0; i < 3; i++)
+    await admin.request('fill', { ...view, padding: ' '.repeat(500_000) });
   viewer.resume();
   await viewer.request('sync');
   assert.deepEqual(viewer.live, await boardCells(admin));

@@ -45,7 +45,10 @@ test('it loads, steps, paces, rewinds and exports a game', async (t) => {
 
   await ctl('save first');
   await ctl('clear B3/S23:T8,8');
-  assert.match(await ctl('saves'), /^name +time +generation.*\n[^]*^first +\d{4}-.* 5 +B36\/S23 +no$/m);
+  assert.match(
+    await ctl('saves'),
+    /^name +time +generation.*\n[^]*^first +\d{4}-.* 5 +B36\/S23 +no$/m,
+  );
   await ctl('restore first');
   await ctl('delete-save first');
   assert.equal((await status()).population, 5);
@@ -141,7 +144,10 @@ test('the log of acts has its name', async (t) => {
 });
 
 test('a link does for both the address and the token', async (t) => {
-  const { server, ctl } = await startWithCtl(t, { token: 'a 100% &#token', args: ['--guests', 'none'] });
+  const { server, ctl } = await startWithCtl(t, {
+    token: 'a 100% &#token',
+    args: ['--guests', 'none'],
+  });
   const by = (link, ...words) => lifeboard(['ctl', '--url', link.trim(), ...words]);
   outputOf(await by(await ctl('link'), 'stop'));
   const invite = await ctl('invite viewer');
@@ -167,7 +173,8 @@ test('beside a server it needs only the same variables', async (t) => {
 test("the default folder's token goes only to this machine", async (t) => {
   const env = { XDG_DATA_HOME: temporaryFolder() };
   const server = await startServer(t, { token: null, data: join(env.XDG_DATA_HOME, 'lifeboard') });
-  const stop = (host) => lifeboard(['ctl', '--url', `http://${host}:${server.port}/`, 'stop'], { env });
+  const stop = (host) =>
+    lifeboard(['ctl', '--url', `http://${host}:${server.port}/`, 'stop'], { env });
   outputOf(await stop('127.0.0.1'));
   // To ctl this is some other name, though the resolver takes it for the same address.
   assertFails(await stop('127.1'), 1, /forbidden/);

@@ -21,7 +21,9 @@ async function helpEntries(command) {
 
 /** The rows of the tables under a heading of commands.md, by the code in their first cell. */
 function tableRows(heading) {
-  const section = page('commands.md').split(/^## /m).find((text) => text.startsWith(heading));
+  const section = page('commands.md')
+    .split(/^## /m)
+    .find((text) => text.startsWith(heading));
   const rows = [...section.matchAll(/^\| `([^`]+)` \|(.*)\|$/gm)];
   return new Map(rows.map(([, term, rest]) => [term, rest.replaceAll('`', '').split('|')]));
 }
@@ -68,7 +70,9 @@ test('commands.md has every command and flag of ctl', async () => {
 test('ctl has a command for every request but those that only a live view needs', async () => {
   const commands = [...(await helpEntries('ctl')).keys()].map((term) => term.split(' ')[0]);
   const tables = /### Anyone[^]*?\n## /.exec(page('protocol.md'))[0];
-  const requests = [...tables.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, cell]) => cell.match(/\w+/g));
+  const requests = [...tables.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, cell]) =>
+    cell.match(/\w+/g),
+  );
   assert.deepEqual(
     requests.filter((request) => !commands.includes(request.replace('_', '-'))),
     ['auth', 'hello', 'pan', 'drawn', 'presence', 'sync', 'parse'],

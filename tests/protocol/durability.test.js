@@ -76,7 +76,10 @@ test(`every acked edit is there after each of ${KILLS} kills under load`, async 
     const editors = [admin, guest, guest, guest].map((client) => load.edit(client));
     await guest.until(() => load.acked.size >= target);
     // A revert of nobody's edits changes no cell, but takes every step of one that does.
-    const [revert, save] = [{ type: 'revert', players: [1e9] }, { type: 'save', name: 'now' }];
+    const [revert, save] = [
+      { type: 'revert', players: [1e9] },
+      { type: 'save', name: 'now' },
+    ];
     admin.send([revert, save, { type: 'start' }][random(3)]);
     await sleep(random(8));
     await server.kill();
@@ -170,7 +173,11 @@ test('a board starts on a disk with no room for its admin token', async (t) => {
   const copy = temporaryFolder();
   outputOf(await lifeboard(['backup', '--data', data, join(copy, STORE)]));
 
-  const server = await startServer(t, { data: copy, token: null, wrapper: ['prlimit', '--fsize=0'] });
+  const server = await startServer(t, {
+    data: copy,
+    token: null,
+    wrapper: ['prlimit', '--fsize=0'],
+  });
   const [, token] = /#token=(\w+)/.exec(server.stdout);
   assert.equal((await server.connect({ token })).you.role, 'admin');
   assert.match(server.log, /this admin token lasts only until the server stops/);

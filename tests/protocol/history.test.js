@@ -45,7 +45,10 @@ test('a vandal is found, reverted and rewound past, all across restarts', async 
   assert.deepEqual(back.you, artist.you);
 
   const { players } = await admin.request('edits', { x: -20, y: -20, w: 5, h: 5 });
-  assert.deepEqual(players.map(({ name }) => name), ['Vic']);
+  assert.deepEqual(
+    players.map(({ name }) => name),
+    ['Vic'],
+  );
   const { saved } = await admin.request('revert', { players: [players[0].id] });
   assert.deepEqual(admin.cells, at200);
 

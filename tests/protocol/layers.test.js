@@ -8,7 +8,9 @@ import { ROOT } from '../support/process.js';
 import { filesUnder } from '../support/tree.js';
 
 // Each may include those after it.
-const LAYERS = 'main.c cli net hub board store system protocol pattern life rule cells base'.split(' ');
+const LAYERS = 'main.c cli net hub board store system protocol pattern life rule cells base'.split(
+  ' ',
+);
 
 const LIBRARIES = [
   [/^libwebsockets/, ['net']],

@@ -27,7 +27,10 @@ test('with guests at none, nothing of the board leaves without a token', async (
   await admin.request('speed', { interval_ms: 20 });
   await admin.next('diff');
   await stranger.refused('forbidden', 'auth', { token: 'guess' });
-  assert.deepEqual(new Set(stranger.messages.map(({ type }) => type)), new Set(['welcome', 'error']));
+  assert.deepEqual(
+    new Set(stranger.messages.map(({ type }) => type)),
+    new Set(['welcome', 'error']),
+  );
   assert.doesNotMatch(JSON.stringify(stranger.messages), /"(generation|population|seq)"/);
 
   for (const path of ['pattern.rle', 'metrics']) {
@@ -81,7 +84,10 @@ test('a vandal is found, banned and reverted, and stays out after a crash', asyn
   await admin.request('step', { generations: 10 });
 
   const { edits } = await admin.request('edits', view);
-  assert.deepEqual(edits.map(({ kind }) => kind), ['erase', 'paste']);
+  assert.deepEqual(
+    edits.map(({ kind }) => kind),
+    ['erase', 'paste'],
+  );
   const { player } = edits[0];
   await admin.request('ban', { player, revert: true });
   assert.equal((await vandal.closed).code, 4003);
@@ -94,7 +100,10 @@ test('a vandal is found, banned and reverted, and stays out after a crash', asyn
   const again = await server.admin();
   assert.deepEqual(await boardCells(again), art);
   const { bans } = await again.request('bans');
-  assert.deepEqual(bans.map(({ name, address }) => [name, address]), [['vandal', null]]);
+  assert.deepEqual(
+    bans.map(({ name, address }) => [name, address]),
+    [['vandal', null]],
+  );
 
   await again.request('unban', { player });
   assert.equal((await server.connect({ hello: { key: 'spray' } })).you.id, player);

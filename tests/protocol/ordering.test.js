@@ -24,7 +24,10 @@ test('a newcomer is welcomed, told the status, and sent nothing until they pan',
   const server = await startServer(t, { args: ['--demo'] });
   const [quiet, viewer] = [await server.connect(), await server.connect({ view })];
   await viewer.next('diff');
-  assert.deepEqual(quiet.messages.map(({ type }) => type), ['welcome', 'status']);
+  assert.deepEqual(
+    quiet.messages.map(({ type }) => type),
+    ['welcome', 'status'],
+  );
   assert.equal(quiet.welcome.protocol, 1);
 
   await viewer.request('pan', { x: -1, y: 65, w: 2, h: 1 });
@@ -58,7 +61,10 @@ test('requests take effect in the order sent, each with one reply', async (t) =>
     admin.request('set', { dead: [[7, 7]], alive: [[7, 7]] }),
     admin.request('export'),
   ]);
-  assert.deepEqual(acks.map(({ generation }) => generation), [0, 400, 400, 400, 400]);
+  assert.deepEqual(
+    acks.map(({ generation }) => generation),
+    [0, 400, 400, 400, 400],
+  );
   assert.ok(acks[0].seq < acks[2].seq && acks[2].seq < acks[3].seq);
   const rest = cellsOfRle('$2bo$3o!').map(([x, y]) => [x + 100, y + 100]);
   assert.deepEqual(cellsOfRle(acks[4].pattern), [[7, 7], ...rest]);
@@ -68,7 +74,11 @@ test('requests take effect in the order sent, each with one reply', async (t) =>
 
 test('changes wait behind a long step, others pass it, and anyone may stop it', async (t) => {
   const server = await startServer(t);
-  const [admin, other, guest] = [await server.admin(), await server.admin(), await server.connect()];
+  const [admin, other, guest] = [
+    await server.admin(),
+    await server.admin(),
+    await server.connect(),
+  ];
   await admin.request('paste', { pattern: GLIDER, x: 0, y: 0 });
   const stepping = admin.request('step', FOREVER);
   await admin.next('progress');

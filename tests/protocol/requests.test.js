@@ -52,7 +52,18 @@ test('a wrong field is refused by name', (t) =>
       ['conflict', 'toggle', { x: 0, y: 0, if_generation: 3 }, /generation/],
       ['bad_request', 'set', { alive: [[7, 7], [1]] }, /alive/],
       ['bad_request', 'set', { dead: 'all' }, /dead/],
-      ['out_of_range', 'set', { dead: [[1, 0]], alive: [[7, 7], [99, 0]] }, /grid/],
+      [
+        'out_of_range',
+        'set',
+        {
+          dead: [[1, 0]],
+          alive: [
+            [7, 7],
+            [99, 0],
+          ],
+        },
+        /grid/,
+      ],
       ['bad_pattern', 'paste', { pattern: 'x = 2, y = 1\n2o?!', x: 9, y: 9 }, /line 2/],
       ['bad_request', 'paste', { pattern_base64: '@@@', x: 9, y: 9 }, /base64/],
       ['out_of_range', 'paste', { pattern: '60o!', x: 0, y: 9 }, /grid/],
@@ -98,7 +109,10 @@ test('ids come back as they were sent, and without one only errors come', async 
   client.send({ type: 'toggle', x: 0, y: 0 });
   client.send({ type: 'toggle' });
   await client.request('sync');
-  assert.deepEqual(client.all('ack').map(({ id }) => id), [...ids, 1]);
+  assert.deepEqual(
+    client.all('ack').map(({ id }) => id),
+    [...ids, 1],
+  );
   assert.equal(client.all('error').length, 1);
 });
 
@@ -108,7 +122,10 @@ test('patterns come as text or as the bytes of a file, and far out too', async (
   await client.request('paste', { pattern_base64: gzipSync(GLIDER).toString('base64'), x, y });
   const { cells } = await client.request('parse', { pattern: GLIDER });
   assert.deepEqual(cells, cellsOfRle(GLIDER));
-  assert.deepEqual(await boardCells(client), cells.map(([dx, dy]) => [x + dx, y + dy]));
+  assert.deepEqual(
+    await boardCells(client),
+    cells.map(([dx, dy]) => [x + dx, y + dy]),
+  );
 });
 
 test('a flood is refused, then closed, while others carry on', async (t) => {

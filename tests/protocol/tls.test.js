@@ -46,7 +46,17 @@ test('plain HTTP and a handshake that never ends are both hung up on', async (t)
 
 test('a certificate or key that will not do is named', async () => {
   const serve = (cert, key) =>
-    lifeboard(['serve', '--port', 0, '--data', temporaryFolder(), '--tls-cert', cert, '--tls-key', key]);
+    lifeboard([
+      'serve',
+      '--port',
+      0,
+      '--data',
+      temporaryFolder(),
+      '--tls-cert',
+      cert,
+      '--tls-key',
+      key,
+    ]);
   assertFails(await serve('absent.pem', own.key), 1, /absent.pem: No such file.*--tls-cert/);
   assertFails(await serve(own.key, own.key), 1, /key.pem.*--tls-cert takes/);
   assertFails(await serve(own.cert, named.key), 1, /mismatch.*--tls-key/);
@@ -109,7 +119,8 @@ test('ctl checks who signed the certificate, and whom it is for', async (t) => {
 test('beside the server, ctl accepts its very certificate and no other', async (t) => {
   const server = await startServer(t, { args: named.args });
   const env = { LIFEBOARD_PORT: server.port, LIFEBOARD_ADMIN_TOKEN: ADMIN_TOKEN };
-  const ctl = (command, cert) => lifeboard(['ctl', command], { env: { ...env, LIFEBOARD_TLS_CERT: cert } });
+  const ctl = (command, cert) =>
+    lifeboard(['ctl', command], { env: { ...env, LIFEBOARD_TLS_CERT: cert } });
   outputOf(await ctl('stop', named.cert));
   outputOf(await ctl('health', named.cert));
   assertFails(await ctl('stop', own.cert), 1, /cannot trust/);

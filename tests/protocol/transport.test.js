@@ -89,7 +89,10 @@ test('a stalled viewer piles up little, holds no one up, and ends up right', asy
   assert.ok(stalled.all('diff').length < rounds / 2);
 });
 
-for (const [scheme, { args, ca }] of Object.entries({ TCP: { args: [] }, TLS: makeCertificate() })) {
+for (const [scheme, { args, ca }] of Object.entries({
+  TCP: { args: [] },
+  TLS: makeCertificate(),
+})) {
   async function openWebSocket(t, server) {
     const raw = await openRaw(t, server, { ca });
     raw.write(head('GET /ws', ...UPGRADE));
@@ -146,7 +149,9 @@ for (const [scheme, { args, ca }] of Object.entries({ TCP: { args: [] }, TLS: ma
   test(`over ${scheme}, requests in one write are all answered, though reading pauses`, async (t) => {
     const server = await startServer(t, { args: [...args, ...UNLIMITED] });
     const raw = await openWebSocket(t, server);
-    const toggles = Array.from({ length: 5000 }, (_, x) => frame({ type: 'toggle', id: x, x, y: 0 }));
+    const toggles = Array.from({ length: 5000 }, (_, x) =>
+      frame({ type: 'toggle', id: x, x, y: 0 }),
+    );
     raw.write(Buffer.concat(toggles));
     await raw.waitFor(/"id":4999\b/);
     assert.equal(raw.received.match(/"type":"ack"/g).length, toggles.length);

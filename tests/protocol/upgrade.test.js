@@ -36,7 +36,7 @@ test('only /ws upgrades, and without compression', async (t) => {
   await client.close();
 });
 
-test("a page of another site gets 403 unless allowed, and the log says how", async (t) => {
+test('a page of another site gets 403 unless allowed, and the log says how', async (t) => {
   const server = await startServer(t, { args: ['--allow-origin', 'https://friend.test'] });
   const from = (origin, host) => server.connect({ origin, headers: host && { Host: host } });
   await from(`http://127.0.0.1:${server.port}`);

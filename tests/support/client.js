@@ -54,7 +54,9 @@ export class Client {
   async request(type, fields) {
     const reply = await this.ask(type, fields);
     if (reply.type === 'ack') return reply;
-    throw Object.assign(new Error(`${type}: ${reply.code}: ${reply.message}`), { code: reply.code });
+    throw Object.assign(new Error(`${type}: ${reply.code}: ${reply.message}`), {
+      code: reply.code,
+    });
   }
 
   /** Sends a request that must be refused with `code`, and gives the error's message. */

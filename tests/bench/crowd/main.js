@@ -113,7 +113,13 @@ async function capacity() {
 
 async function latencyOn(field) {
   const server = await startLifeboard(field, '--start');
-  const crowd = await startCrowd(server, { ...EDITING, field, viewers: 1000, editors: 50, seconds: 900 });
+  const crowd = await startCrowd(server, {
+    ...EDITING,
+    field,
+    viewers: 1000,
+    editors: 50,
+    seconds: 900,
+  });
   const troubles = {
     nobody: null,
     '100 that never read': { stalled: 100 },
@@ -123,7 +129,8 @@ async function latencyOn(field) {
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, settings] of Object.entries(troubles)) {
       const trouble =
-        settings && (await startCrowd(server, { ...TROUBLE, field, ...settings }, { yielding: true }));
+        settings &&
+        (await startCrowd(server, { ...TROUBLE, field, ...settings }, { yielding: true }));
       await sleep(1000);
       const report = await crowd.measure(LATENCY_SECONDS);
       (rounds[name] ??= []).push({ ...report, resident: server.residentBytes() });
@@ -170,7 +177,12 @@ async function join() {
   );
   for (const [count, ...flags] of [[1250], [2500], [5000], [5000, '--start']]) {
     const server = await startLifeboard(VIEWS.field, ...flags);
-    const crowd = await startCrowd(server, { ...VIEWS, viewers: count, joining: count, as_page: 1 });
+    const crowd = await startCrowd(server, {
+      ...VIEWS,
+      viewers: count,
+      joining: count,
+      as_page: 1,
+    });
     const { joinMs, serverSeconds, messages, bytes } = crowd.joining;
     await crowd.stop();
     await server.stop();
@@ -204,8 +216,11 @@ async function soak() {
     printRow(minute, number(joinMs.count), megabytes(server.residentBytes()), server.descriptors());
   }
   await Promise.all([crowd.stop(), trouble.stop()]);
-  for (let tries = 0; tries < 300 && server.descriptors() > idleDescriptors; tries++) await sleep(100);
-  console.log(`\nDescriptors before anyone came: ${idleDescriptors}; after: ${server.descriptors()}.`);
+  for (let tries = 0; tries < 300 && server.descriptors() > idleDescriptors; tries++)
+    await sleep(100);
+  console.log(
+    `\nDescriptors before anyone came: ${idleDescriptors}; after: ${server.descriptors()}.`,
+  );
   await server.stop();
 }
 

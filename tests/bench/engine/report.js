@@ -137,7 +137,10 @@ function variants() {
     'B3/S2-i34q (isotropic), 300 generations': { ...brief, rule: 'B3/S2-i34q' },
     'B2-a/S12 (isotropic), 300 generations': { ...brief, rule: 'B2-a/S12' },
   })) {
-    const [engine, golly] = race([ours(workload), quickLife(writeRle(workload), workload.generations)]);
+    const [engine, golly] = race([
+      ours(workload),
+      quickLife(writeRle(workload), workload.generations),
+    ]);
     printRow(name, asSeconds(engine), asSeconds(golly), asRatio(golly / engine));
   }
 }
@@ -157,7 +160,12 @@ function scaling() {
     ['acorn, one thread', 'two', ...onOneAndTwoThreads(WORKLOADS.acorn)],
     ['A glider beside 10 million settled cells', 'alone', { ...glider, size: 212 }, glider],
     ['3238x3238 soup', 'a tenth of the area', { ...soup, size: 3238 }, { ...soup, size: 1024 }],
-    ['soup2048 on a torus that it fills', 'unbounded', { ...soup2048, rule: 'B3/S23:T2048,2048' }, soup2048],
+    [
+      'soup2048 on a torus that it fills',
+      'unbounded',
+      { ...soup2048, rule: 'B3/S23:T2048,2048' },
+      soup2048,
+    ],
   ];
   for (const [nameA, nameB, ...workloads] of pairs) {
     const samePopulation = 'threads' in workloads[1];

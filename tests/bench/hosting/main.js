@@ -34,7 +34,10 @@ async function measure(data, flags = []) {
 
 /** @param {string} label @param {number[]} values @param {string} unit */
 function printFigure(label, values, unit) {
-  printRow(label, ...[median(values), Math.max(...values)].map((value) => `${value.toFixed(1)} ${unit}`));
+  printRow(
+    label,
+    ...[median(values), Math.max(...values)].map((value) => `${value.toFixed(1)} ${unit}`),
+  );
 }
 
 const [fresh, stored, demo] = [[], [], []];

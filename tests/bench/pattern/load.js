@@ -10,7 +10,10 @@ import { printHead, printRow } from '../table.js';
 
 const SIDE = 2048;
 const ROUNDS = 3;
-const FORMATS = process.argv.length > 2 ? process.argv.slice(2) : ['rle', 'rle.gz', 'cells', 'life105', 'life106', 'mc'];
+const FORMATS =
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ['rle', 'rle.gz', 'cells', 'life105', 'life106', 'mc'];
 
 /** @param {string} program @param {string[]} args */
 function timed(program, args) {

@@ -11,7 +11,11 @@ export function broadcast(port, send) {
   const tick = (generation) => {
     if (generation >= seconds * 10) process.exit();
     send(JSON.stringify({ type: 'diff', generation }).padEnd(bytes));
-    setTimeout(tick, Math.max(0, started + (generation + 1) * 100 - performance.now()), generation + 1);
+    setTimeout(
+      tick,
+      Math.max(0, started + (generation + 1) * 100 - performance.now()),
+      generation + 1,
+    );
   };
   console.log(`listening on http://127.0.0.1:${port}/`);
   tick(0);
