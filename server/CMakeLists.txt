@@ -1,7 +1,11 @@
 add_subdirectory(system)
 add_subdirectory(store)
+add_subdirectory(channel)
 add_subdirectory(board)
-add_subdirectory(hub)
+add_subdirectory(view)
+add_subdirectory(room)
+add_subdirectory(site)
+add_subdirectory(gateway)
 add_subdirectory(net)
 add_subdirectory(cli)
 

@@ -5,4 +5,7 @@
 
 #define MILLISECOND_NS INT64_C(1000000)
 #define SECOND_NS INT64_C(1000000000)
+
+// As deadlines.
+#define AT_ONCE_NS INT64_C(0)
 #define NEVER_NS INT64_MAX

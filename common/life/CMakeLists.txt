@@ -4,6 +4,7 @@ lifeboard_module(life
         tiles/arena.c
         tiles/census.c
         tiles/circuit.c
+        tiles/growth.c
         tiles/hotspot.c
         tiles/kernel.c
         tiles/kernel_portable.c

@@ -2,6 +2,7 @@
 #include "life/world.h"
 
 #include "base/memory.h"
+#include "life/tiles/growth.h"
 #include "life/tiles/hotspot.h"
 #include "life/tiles/stepper.h"
 #include "life/tiles/sweep.h"
@@ -155,6 +156,10 @@ static bool erase_leaf(void *context, Node *leaf) {
     const Erasure *erasure = context;
     tilemap_erase(erasure->map, summary_leaf_tile(leaf), erasure->area);
     return true;
+}
+
+size_t world_estimate_growth(World *world, Map *counted, Point position, const Chunk *chunk) {
+    return growth_estimate(&world->map, counted, position, chunk);
 }
 
 void world_erase(World *world, Rect area) {

@@ -6,6 +6,7 @@
 // updates what it has cached.
 #pragma once
 
+#include "base/map.h"
 #include "cells/chunk.h"
 #include "rule/rule.h"
 
@@ -47,6 +48,10 @@ void world_set(World *world, Point cell, int color);
 void world_write_chunk(World *world, Point position, const Bitmap *mask, const Chunk *chunk);
 // Costs what the area holds, however large it is.
 void world_erase(World *world, Rect area);
+// About the memory that the chunk's live cells would add once they are written and have stepped.
+// `counted` starts as an empty map of Points, and keeps neighbouring chunks from being counted
+// twice.
+size_t world_estimate_growth(World *world, Map *counted, Point position, const Chunk *chunk);
 
 // Reading. Each of these costs what changed since the last reading plus what it returns, and never
 // scans the world.

@@ -13,6 +13,7 @@
 #include "pattern/several.h"
 #include "pattern/source.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -181,6 +182,12 @@ bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits,
 void pattern_free(Pattern *pattern) {
     shape_destroy(pattern->shape);
     *pattern = (Pattern){0};
+}
+
+void pattern_destroy(Pattern *pattern) {
+    if (pattern)
+        pattern_free(pattern);
+    free(pattern);
 }
 
 bool pattern_format_from_name(const char *name, PatternFormat *format, Error *error) {

@@ -33,6 +33,8 @@ bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimit
                             const Rule *rule, Pattern *pattern, Error *error);
 // Takes a {0} pattern too.
 void pattern_free(Pattern *pattern);
+// For one on the heap. Takes NULL too.
+void pattern_destroy(Pattern *pattern);
 
 typedef enum PatternFormat {
     FORMAT_RLE,

@@ -3,8 +3,6 @@ pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 
 lifeboard_module(protocol
     SOURCES
-        ack.c
-        client.c
         field.c
         frame_text.c
         json.c
@@ -13,5 +11,6 @@ lifeboard_module(protocol
         records.c
         request.c
         request_table.c
+        result.c
     USES base cells rule life pattern
     LINKS PkgConfig::CJSON PkgConfig::CRYPTO m)

@@ -27,6 +27,7 @@ typedef struct Field {
     FieldKind kind;
     size_t offset; // in Request
     bool required;
+    bool zero_width_suffices; // a rectangle: with a `w` of 0, no other field is read
     int64_t min, max;
     bool has_default;
     int64_t default_value;

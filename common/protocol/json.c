@@ -15,11 +15,16 @@ cJSON *json_start_message(const char *type, const char *id) {
     return message;
 }
 
-Buffer json_finish(cJSON *value) {
+Buffer json_print(const cJSON *value) {
     char *text = memory_check(cJSON_PrintUnformatted(value));
-    cJSON_Delete(value);
     size_t length = strlen(text);
     return (Buffer){text, length, length + 1};
+}
+
+Buffer json_finish(cJSON *value) {
+    Buffer text = json_print(value);
+    cJSON_Delete(value);
+    return text;
 }
 
 cJSON *json_append_object(cJSON *list) {

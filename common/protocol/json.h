@@ -1,4 +1,4 @@
-// Building messages with cJSON. Private to protocol/.
+// Building messages with cJSON, for protocol/ and for `ctl`.
 #pragma once
 
 #include "base/buffer.h"
@@ -8,6 +8,7 @@
 
 // An object with this `type`, and with `id` (JSON text) unless that is NULL.
 cJSON *json_start_message(const char *type, const char *id);
+Buffer json_print(const cJSON *value);
 // Prints the value and deletes it.
 Buffer json_finish(cJSON *value);
 

@@ -5,6 +5,16 @@
 #include "base/buffer.h"
 #include "protocol/records.h"
 
+// With which the server closes a WebSocket.
+typedef enum CloseCode {
+    CLOSE_SHUTDOWN = 1001,
+    CLOSE_ABUSE = 1008,
+    CLOSE_TOO_LARGE = 1009,
+    CLOSE_TOO_SLOW = 1013,
+    CLOSE_KICKED = 4001,
+    CLOSE_BANNED = 4003,
+} CloseCode;
+
 // What `welcome` tells a client, so that it can keep within them.
 typedef struct ClientLimits {
     size_t message_bytes;

@@ -186,12 +186,3 @@ void packed_write_chunk(Buffer *out, Point position, const Chunk *before, const 
     append_digits(out, bytes, (size_t)(writer.next - bytes) * 8 + (size_t)writer.pending_count);
     buffer_append_char(out, '"');
 }
-
-void packed_write_map(Buffer *out, const Overview *overview) {
-    Rect positions = overview->map.positions;
-    const Chunk *chunk = overview->chunks;
-    for (int64_t y = positions.y; y < positions.y + positions.h; y++)
-        for (int64_t x = positions.x; x < positions.x + positions.w; x++, chunk++)
-            if (!bitmap_is_empty(&chunk->alive))
-                packed_write_chunk(out, (Point){x, y}, NULL, chunk);
-}

@@ -32,6 +32,12 @@ Address address_group(Address address) {
     return address;
 }
 
+bool address_same_group(Address a, Address b) {
+    a = address_group(a);
+    b = address_group(b);
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
 void address_format(Address address, char text[ADDRESS_TEXT_SIZE]) {
     if (is_ipv4(&address))
         inet_ntop(AF_INET, address.bytes + sizeof IPV4_PREFIX, text, ADDRESS_TEXT_SIZE);

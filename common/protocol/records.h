@@ -1,7 +1,8 @@
 // What the protocol speaks of besides cells: roles, players, moderation, the board's status and
-// its history. Plain values, shared by the hub, the board and the store.
+// its history. Plain values, shared by the room, the board and the store.
 #pragma once
 
+#include "base/buffer.h"
 #include "cells/chunk.h"
 #include "rule/rule.h"
 
@@ -39,6 +40,7 @@ typedef struct Address {
 
 // What limits and bans count as one address: an IPv4 address, or an IPv6 /64.
 Address address_group(Address address);
+bool address_same_group(Address a, Address b);
 void address_format(Address address, char text[ADDRESS_TEXT_SIZE]);
 
 // The SHA-256 of a secret. Keys and invite tokens are kept only in this form.
@@ -54,6 +56,11 @@ typedef struct Player {
     Digest key;
     Address address; // where they last came from
 } Player;
+
+typedef struct OnlinePlayer {
+    Player player;
+    Role role;
+} OnlinePlayer;
 
 typedef struct Ban {
     Player player;
@@ -75,6 +82,9 @@ typedef struct Lock {
     int64_t id;
     Rect area;
 } Lock;
+
+// As a stored status has it, after an edit that was stored before it was applied.
+#define POPULATION_UNKNOWN (-1)
 
 typedef struct Status {
     bool running;
@@ -134,18 +144,12 @@ typedef struct View {
     Rect positions;
 } View;
 
-enum {
-    OVERVIEW_MAP_PIXELS = 128,
-    OVERVIEW_MAP_CHUNKS = 9, // the most that so many pixels each way can touch
-};
-
 // The whole world at a glance.
 typedef struct Overview {
-    int64_t serial; // the same as last time if the rest is
     int64_t population;
     int64_t colors[COLOR_COUNT];
     Rect bounds;
     Point busiest; // unless the population is 0
-    View map;
-    Chunk chunks[OVERVIEW_MAP_CHUNKS]; // of the map, in reading order
+    int map_level;
+    Buffer map_chunks; // owned; as packed_write_chunk() writes them
 } Overview;

@@ -11,27 +11,36 @@
 #include <string.h>
 
 const char *request_name(RequestType type) {
-    return REQUEST_TABLE[type].name;
+    return request_table_row(type)->name;
 }
 
 Role request_role(RequestType type) {
-    return REQUEST_TABLE[type].role;
+    return request_table_row(type)->role;
 }
 
 double request_cost(RequestType type) {
-    return REQUEST_TABLE[type].cost;
+    return request_table_row(type)->cost;
+}
+
+bool request_has(const Request *request, unsigned traits) {
+    return request_table_row(request->type)->traits & traits;
+}
+
+size_t request_size_bytes(const Request *request) {
+    return request->pattern.length + (request->alive.count + request->dead.count) * sizeof(Point) +
+           request->players.count * sizeof(int64_t);
 }
 
 Request request_make(RequestType type) {
     Request request = {.type = type, .if_generation = ABSENT};
-    for (const Field *field = REQUEST_TABLE[type].fields; field->name; field++)
+    for (const Field *field = request_table_row(type)->fields; field->name; field++)
         field_reset(field, &request);
     return request;
 }
 
 void request_describe(const Request *request, Buffer *text) {
     buffer_append_text(text, request_name(request->type));
-    for (const Field *field = REQUEST_TABLE[request->type].fields; field->name; field++)
+    for (const Field *field = request_table_row(request->type)->fields; field->name; field++)
         field_describe(field, request, text);
 }
 
@@ -95,34 +104,16 @@ static bool read_type(const cJSON *object, RequestType *type, Error *error) {
     return error_set(error, ERROR_UNKNOWN_TYPE, "there is no request of type \"%.64s\"", name);
 }
 
-// A pan that only ends the frames needs no rectangle.
-static bool ends_the_frames(RequestType type, const cJSON *object) {
-    return type == REQUEST_PAN &&
-           cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, "w")) == 0;
-}
-
-// What no field can say by itself.
-static bool check_together(const Request *request, Error *error) {
-    switch (request->type) {
-    case REQUEST_PAN:
-        return request->encoding == ENCODING_PACKED ||
-               !(request->level || request->paced || request->presence) ||
-               error_set(error, ERROR_BAD_REQUEST,
-                         "level, paced and presence need the packed encoding");
-    case REQUEST_REWIND:
-        return (request->generation == ABSENT) != (request->seq == ABSENT) ||
-               error_set(error, ERROR_BAD_REQUEST, "rewind needs either generation or seq");
-    case REQUEST_INVITE:
-        return request->role != ROLE_NONE ||
-               error_set(error, ERROR_BAD_REQUEST, "an invite's role must be viewer or above");
-    case REQUEST_SUMMON:
-    case REQUEST_CROP:
-    case REQUEST_LOCK:
-        return !rect_is_empty(request->area) ||
-               error_set(error, ERROR_BAD_REQUEST, "w and h must be at least 1");
-    default:
-        return true;
+static bool read_fields(const cJSON *object, const RequestRow *row, Request *request,
+                        Error *error) {
+    for (const Field *field = row->fields; field->name; field++) {
+        if (field->zero_width_suffices &&
+            cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, "w")) == 0)
+            return true;
+        if (!field_read(field, object, request, error))
+            return false;
     }
+    return !row->check || row->check(request, error);
 }
 
 static bool read_request(const cJSON *object, Role role, Request *request, Error *error) {
@@ -136,12 +127,7 @@ static bool read_request(const cJSON *object, Role role, Request *request, Error
     if (role < request_role(type))
         return error_set(error, ERROR_FORBIDDEN, "%s needs the role %s, and yours is %s",
                          request_name(type), role_name(request_role(type)), role_name(role));
-    if (ends_the_frames(type, object))
-        return true;
-    for (const Field *field = REQUEST_TABLE[type].fields; field->name; field++)
-        if (!field_read(field, object, request, error))
-            return false;
-    return check_together(request, error);
+    return read_fields(object, request_table_row(type), request, error);
 }
 
 // The length of the string that begins at this quote, to its end or to the end of the text.

@@ -7,58 +7,32 @@
 #include "protocol/records.h"
 
 typedef enum RequestType {
-    REQUEST_AUTH,
-    // Viewers
-    REQUEST_HELLO,
-    REQUEST_PAN,
-    REQUEST_DRAWN,
-    REQUEST_PRESENCE,
-    REQUEST_SYNC,
-    REQUEST_PARSE,
-    REQUEST_EXPORT,
-    REQUEST_OVERVIEW,
-    REQUEST_HISTORY,
-    // Editors
-    REQUEST_TOGGLE,
-    REQUEST_SET,
-    REQUEST_PASTE,
-    REQUEST_ERASE,
-    REQUEST_FILL,
-    REQUEST_MOVE,
-    REQUEST_UNDO,
-    REQUEST_REDO,
-    REQUEST_CHAT,
-    // Operators
-    REQUEST_START,
-    REQUEST_STOP,
-    REQUEST_STEP,
-    REQUEST_SPEED,
-    REQUEST_REWIND,
-    REQUEST_SUMMON,
-    // Admins
-    REQUEST_CLEAR,
-    REQUEST_LOAD,
-    REQUEST_RULE,
-    REQUEST_CROP,
-    REQUEST_REVERT,
-    REQUEST_EDITS,
-    REQUEST_SAVE,
-    REQUEST_RESTORE,
-    REQUEST_DELETE_SAVE,
-    REQUEST_SAVES,
-    REQUEST_ACCESS,
-    REQUEST_PLAYERS,
-    REQUEST_KICK,
-    REQUEST_BAN,
-    REQUEST_UNBAN,
-    REQUEST_BANS,
-    REQUEST_INVITE,
-    REQUEST_INVITES,
-    REQUEST_REVOKE,
-    REQUEST_LOCK,
-    REQUEST_UNLOCK,
+#define REQUEST(type, ...) REQUEST_##type,
+#include "protocol/requests.def"
+#undef REQUEST
     REQUEST_TYPE_COUNT,
 } RequestType;
+
+// What the room and the board's queue need to know of a request, whatever it does.
+typedef enum RequestTrait {
+    IN_ROOM = 1 << 0, // the room answers it, rather than the board
+    CHANGES = 1 << 1, // it changes the board, or waits for those that do
+    IS_EDIT = 1 << 2, // it changes cells, as its player
+    REVEALS = 1 << 3, // its ack shows the board, so its sender's role is checked again then
+    LOGGED = 1 << 4,  // the log says who did it
+
+    // Order. Otherwise one connection's requests take effect in the order sent.
+    PASSES = 1 << 5,             // those that only read, and those that wait behind long work
+    OVERTAKES_NONE = 1 << 6,     // it waits for every earlier change, from any connection
+    MODERATES = 1 << 7,          // it changes who may do what
+    FOLLOWS_MODERATION = 1 << 8, // it waits for its connection's requests that do
+    STOPPABLE = 1 << 9,          // it may be long, and is cut short by a later one that...
+    INTERRUPTS = 1 << 10,
+
+    // While edits wait for their commit, a request with neither of these waits too.
+    JOINS_BATCH = 1 << 11, // it is handled, and answered after the commit
+    ENDS_BATCH = 1 << 12,  // the edits are committed first
+} RequestTrait;
 
 // In one message. It is more than any message of 1 MiB can have.
 #define REQUEST_MAX_VALUES 600000
@@ -125,6 +99,11 @@ void request_free(Request *request);
 
 // Appends the request for a log, as in `kick player=7`, without its secrets or cells.
 void request_describe(const Request *request, Buffer *text);
+
+// Whether it has any of these RequestTraits.
+bool request_has(const Request *request, unsigned traits);
+// The memory that its patterns and lists take.
+size_t request_size_bytes(const Request *request);
 
 const char *request_name(RequestType type);
 // The lowest role that may ask for it.

@@ -1,4 +1,4 @@
-// The table of requests: each one's name, role, cost and fields. Private to protocol/.
+// The table of requests. Private to protocol/.
 #pragma once
 
 #include "protocol/field.h"
@@ -11,7 +11,9 @@ typedef struct RequestRow {
     const char *name;
     Role role;
     double cost;
-    Field fields[MAX_REQUEST_FIELDS + 1]; // ends with one that has no name
+    unsigned traits;
+    Field fields[MAX_REQUEST_FIELDS + 1];                // ends with one that has no name
+    bool (*check)(const Request *request, Error *error); // of the fields together; may be NULL
 } RequestRow;
 
-extern const RequestRow REQUEST_TABLE[REQUEST_TYPE_COUNT];
+const RequestRow *request_table_row(RequestType type);

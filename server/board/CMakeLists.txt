@@ -1,38 +1,41 @@
 lifeboard_module(board
     SOURCES
-        batch.c
         billing.c
         board.c
-        capture.c
-        chunks.c
-        command.c
+        committer.c
         demo.c
-        dispatch.c
-        edit.c
-        editing.c
-        export.c
-        inquiry.c
-        mailbox.c
+        edit/admission.c
+        edit/batch.c
+        edit/chunk_list.c
+        edit/edit.c
+        edit/editing.c
+        edit/undo.c
+        edit/writes.c
+        events.c
+        game.c
+        handlers.c
+        history/capture.c
+        history/maintenance.c
+        history/plan.c
+        history/replace.c
+        history/replay.c
+        history/saves.c
+        history/switchover.c
+        history/timeline.c
         moderation.c
-        overview.c
         pace.c
-        parsing.c
-        plan.c
-        publisher.c
-        publishing.c
-        replace.c
-        replay.c
-        saves.c
+        publish/publisher.c
+        publish/watchlist.c
+        query/edit_search.c
+        query/export.c
+        query/overview.c
+        query/parser.c
+        queue.c
+        replies.c
+        scheduler.c
         settings.c
         startup.c
-        state.c
         step.c
-        switchover.c
-        task.c
         tick.c
-        undo.c
-        upkeep.c
-        worker.c
-        writes.c
-    USES base cells rule life pattern protocol store system
+    USES base cells rule life pattern protocol channel store system
     LINKS Threads::Threads)

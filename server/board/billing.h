@@ -4,7 +4,7 @@
 // buckets are kept here, since their ids are the board's; addresses' are the limiter's.
 #pragma once
 
-#include "board/command.h"
+#include "channel/command.h"
 #include "system/limiter.h"
 
 typedef struct Billing Billing;

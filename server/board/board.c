@@ -1,91 +1,114 @@
-// A board's life and its turns. state.h describes the inside.
+// A board's life, and the turns in which its parts work.
 #include "board/board.h"
 
 #include "base/memory.h"
-#include "board/parts.h"
+#include "board/billing.h"
+#include "board/committer.h"
+#include "board/edit/batch.h"
+#include "board/events.h"
+#include "board/game.h"
+#include "board/history/maintenance.h"
+#include "board/history/timeline.h"
+#include "board/moderation.h"
+#include "board/publish/publisher.h"
+#include "board/query/overview.h"
+#include "board/query/parser.h"
+#include "board/queue.h"
+#include "board/replies.h"
+#include "board/scheduler.h"
+#include "board/startup.h"
+#include "board/tick.h"
+#include "system/worker.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
-static Board *create(const BoardConfig *config, Store *store) {
-    Board *board = memory_alloc(sizeof *board);
-    board->clock = config->clock;
-    board->log = config->log;
-    // Low enough to be doubled.
-    size_t max_memory_bytes = config->max_memory_bytes;
-    if (max_memory_bytes == 0 || max_memory_bytes > SIZE_MAX / 2)
-        max_memory_bytes = SIZE_MAX / 2;
-    board->world_config =
-        (WorldConfig){.threads = config->threads, .max_memory_bytes = max_memory_bytes};
-    world_kernel_names(&board->kernel, 1);
-    board->store = store;
+struct Board {
+    Parts parts;
+    Queue *queue;
+    Maintenance *maintenance;
+    Channel *channel;
+    bool was_stored;
 
-    board->mailbox = mailbox_create(config->clock);
-    board->keeper = worker_create(board->mailbox, config->clock);
-    board->reader = worker_create(board->mailbox, config->clock);
-    dispatch_init(&board->queue);
-    board->publishing.publisher = publisher_create();
-    board->undo = undo_create();
-    board->billing = billing_create(config->limiter, config->clock);
-    board->random = (Random){config->seed};
-    board->upkeep = upkeep_create();
+    Wakeup *wakeup;
+    pthread_t thread;
+    atomic_bool has_threads;
+};
+
+static Board *create(const BoardConfig *config, Channel *channel, Store *store) {
+    Board *board = memory_alloc(sizeof *board);
+    board->channel = channel;
+    board->wakeup = wakeup_create();
+    Parts *parts = &board->parts;
+    *parts = (Parts){.clock = config->clock, .log = config->log, .store = store};
+    parts->access = access_list_create();
+    parts->billing = billing_create(config->limiter, config->clock);
+    parts->game = game_create(config->threads, config->max_memory_bytes, config->clock);
+    parts->events = events_create(parts->game, channel);
+    parts->scheduler = scheduler_create(parts, wakeup_notify(board->wakeup));
+    parts->committer = committer_create(parts);
+    parts->timeline = timeline_create(parts);
+    parts->tick = tick_create(parts);
+    parts->publisher = publisher_create(parts);
+    parts->replies = replies_create(parts);
+    parts->batch = batch_create(parts, config->seed);
+    parts->parser = parser_create(parts);
+    parts->overview = overview_cache_create();
+    board->queue = queue_create(parts);
+    board->maintenance = maintenance_create(parts);
     return board;
 }
 
-static void destroy(Board *board, bool sound) {
-    command_list_free(&board->owed);
-    free(board->overview);
-    upkeep_destroy(board->upkeep);
-    billing_destroy(board->billing);
-    undo_destroy(board->undo);
-    publisher_destroy(board->publishing.publisher);
-    dispatch_free(&board->queue);
-    worker_destroy(board->reader);
-    worker_destroy(board->keeper);
-    mailbox_destroy(board->mailbox);
-    world_destroy(board->world);
-    store_close(board->store, sound);
+// It has no tasks by now.
+static void destroy(Board *board, bool is_sound) {
+    Parts *parts = &board->parts;
+    maintenance_destroy(board->maintenance);
+    queue_destroy(board->queue);
+    overview_cache_destroy(parts->overview);
+    parser_destroy(parts->parser);
+    batch_destroy(parts->batch);
+    replies_destroy(parts->replies);
+    publisher_destroy(parts->publisher);
+    tick_destroy(parts->tick);
+    timeline_destroy(parts->timeline);
+    committer_destroy(parts->committer);
+    scheduler_destroy(parts->scheduler);
+    events_destroy(parts->events);
+    game_destroy(parts->game);
+    billing_destroy(parts->billing);
+    access_list_destroy(parts->access);
+    store_close(parts->store, is_sound);
+    wakeup_destroy(board->wakeup);
     free(board);
 }
 
-static void publish_sizes(Board *board) {
-    if (board->world && !board->store_is_lent)
-        mailbox_set_sizes(board->mailbox, world_memory_bytes(board->world),
-                          store_size_bytes(board->store));
-}
-
-// Cancels what is under way, and waits for it to unwind.
-static void wind_down(Board *board) {
-    board->closing = true;
-    while (board->jobs_out || board->task || board->exporting || board->inquiry ||
-           upkeep_is_capturing(board))
-        board_work(board);
-}
-
-Board *board_open(const BoardConfig *config, Error *error) {
+Board *board_open(const BoardConfig *config, Channel *channel, Error *error) {
     size_t max_history_bytes = config->max_history_bytes ? config->max_history_bytes : SIZE_MAX;
     Store *store = store_open(config->folder, max_history_bytes, error);
     if (!store)
         return NULL;
-    Board *board = create(config, store);
-    if (!startup_run(board, config, error)) {
-        wind_down(board);
-        destroy(board, false);
-        return NULL;
-    }
-    publish_sizes(board);
-    return board;
+    Board *board = create(config, channel, store);
+    if (startup_run(&board->parts, config, &board->was_stored, error))
+        return board;
+    destroy(board, false);
+    return NULL;
+}
+
+// Returns the newest frame that the room has finished.
+static int64_t take_inbox(Board *board) {
+    Inbox inbox;
+    channel_take_inbox(board->channel, &inbox);
+    queue_add(board->queue, &inbox.commands);
+    if (inbox.reserved_player_id != ABSENT)
+        moderation_reserve_player_ids(&board->parts, inbox.reserved_player_id);
+    return inbox.finished_frame;
 }
 
 void board_close(Board *board) {
     board_stop_threads(board);
-    wind_down(board);
-    if (board->unstored) {
-        Error error;
-        store_begin(board->store);
-        if (!board_commit(board, &board->status, &error))
-            log_write(&board->log, LOG_LEVEL_ERROR, "cannot store the last generations in %s: %s",
-                      store_path(board->store), error.message);
-    }
+    take_inbox(board);
+    scheduler_cancel_all(board->parts.scheduler);
+    committer_sync_at_close(board->parts.committer);
     destroy(board, true);
 }
 
@@ -93,83 +116,54 @@ bool board_was_stored(const Board *board) {
     return board->was_stored;
 }
 
-const char *board_kernel(const Board *board) {
-    return board->kernel;
-}
-
-bool board_read_roster(Board *board, const Roster *roster, Error *error) {
-    return store_read_players(board->store, roster->player, roster->context, error) &&
-           store_read_bans(board->store, roster->ban, roster->context, error) &&
-           store_read_invites(board->store, roster->invite, roster->context, error);
+World *board_world(const Board *board) {
+    return game_world(board->parts.game);
 }
 
 int64_t board_work(Board *board) {
-    if (!board->has_threads) {
-        worker_run_one(board->keeper);
-        worker_run_one(board->reader);
-    }
-    Mail mail = mailbox_collect(board->mailbox);
-    board_finish_jobs(board, mail.jobs);
-    dispatch_accept(&board->queue, mail.commands.first);
-    board->stirred = false;
+    const Parts *parts = &board->parts;
+    scheduler_collect(parts->scheduler);
+    int64_t finished_frame = take_inbox(board);
 
-    // The tick comes first, to be on time. Upkeep comes last, so that the others have had the store
-    // before it is lent again.
-    int64_t due_ns = tick_work(board);
-    due_ns = number_min(due_ns, dispatch_work(board));
-    due_ns = number_min(due_ns, export_work(board));
-    due_ns = number_min(due_ns, inquiry_work(board));
-    due_ns = number_min(due_ns, task_work(board));
-    due_ns = number_min(due_ns, publishing_work(board));
-    publish_sizes(board);
-    due_ns = number_min(due_ns, upkeep_work(board));
+    // The tick comes first, to be on time, and commands have the store before tasks do.
+    int64_t due_ns = tick_work(parts->tick);
+    due_ns = number_min(due_ns, queue_work(board->queue));
+    due_ns = number_min(due_ns, maintenance_work(board->maintenance));
+    due_ns = number_min(due_ns, scheduler_work(parts->scheduler));
+    due_ns = number_min(due_ns, publisher_work(parts->publisher, finished_frame));
 
-    if (board->stirred || (!board->has_threads && board->jobs_out))
-        due_ns = AT_ONCE_NS;
-    return due_ns == NEVER_NS ? NEVER_NS : number_max(due_ns, board_now_ns(board));
+    replies_send_synced(parts->replies);
+    if (scheduler_is_free(parts->scheduler, RESOURCE_STORE))
+        events_set_store_bytes(parts->events, store_size_bytes(parts->store));
+    if (!publisher_has_news(parts->publisher))
+        events_send_changed_stats(parts->events);
+    return due_ns == NEVER_NS ? NEVER_NS : number_max(due_ns, parts_now_ns(parts));
 }
 
 static void *run_thread(void *context) {
     Board *board = context;
-    board->notify(board->notify_context); // of the events from before it started
-    for (int64_t due_ns = AT_ONCE_NS; mailbox_wait(board->mailbox, due_ns);)
-        due_ns = board_work(board);
+    while (board->has_threads) {
+        channel_set_busy_since(board->channel, parts_now_ns(&board->parts));
+        int64_t due_ns = board_work(board);
+        channel_set_busy_since(board->channel, 0);
+        wakeup_wait(board->wakeup, due_ns - parts_now_ns(&board->parts));
+    }
     return NULL;
 }
 
-void board_start_threads(Board *board, void (*notify)(void *context), void *context) {
-    board->notify = notify;
-    board->notify_context = context;
+void board_start_threads(Board *board) {
     board->has_threads = true;
-    mailbox_set_closed(board->mailbox, false);
-    worker_start_thread(board->keeper, "store");
-    worker_start_thread(board->reader, "patterns");
+    channel_notify_board(board->channel, wakeup_notify(board->wakeup));
+    scheduler_start_threads(board->parts.scheduler);
     board->thread = thread_start("board", run_thread, board);
 }
 
 void board_stop_threads(Board *board) {
     if (!board->has_threads)
         return;
-    mailbox_set_closed(board->mailbox, true);
-    pthread_join(board->thread, NULL);
-    worker_stop_thread(board->keeper);
-    worker_stop_thread(board->reader);
     board->has_threads = false;
-    board->notify = NULL;
-}
-
-void board_submit(Board *board, Command *command) {
-    mailbox_submit(board->mailbox, command);
-}
-
-Event *board_take_events(Board *board) {
-    return mailbox_take_events(board->mailbox);
-}
-
-void board_finish_frame(Board *board) {
-    mailbox_finish_frame(board->mailbox);
-}
-
-BoardStats board_stats(Board *board) {
-    return mailbox_read_stats(board->mailbox);
+    notify_call(wakeup_notify(board->wakeup));
+    pthread_join(board->thread, NULL);
+    scheduler_stop_threads(board->parts.scheduler);
+    channel_notify_board(board->channel, (Notify){0});
 }

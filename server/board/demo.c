@@ -2,7 +2,7 @@
 #include "board/demo.h"
 
 #include "base/memory.h"
-#include "board/chunks.h"
+#include "board/edit/chunk_list.h"
 #include "life/shape_world.h"
 #include "pattern/pattern.h"
 

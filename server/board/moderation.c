@@ -1,103 +1,194 @@
-// The requests about who may do what. The board stores these, and enforces the locks; the hub
-// enforces the rest.
-#include "board/parts.h"
-#include "board/requests.h"
+// Players, bans, invites and locks.
+#include "board/moderation.h"
+
+#include "base/memory.h"
+#include "board/committer.h"
+#include "board/edit/batch.h"
+#include "board/events.h"
+#include "board/scheduler.h"
+#include "store/roster.h"
+#include "store/status.h"
+#include "system/limits.h"
+#include "system/secret.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-Outcome handle_hello(Board *board, Errand *errand) {
-    const Player *player = &errand->command->player;
-    if (store_player_is_stale(board->store, player))
-        batch_add_player(board, player);
+// Players
+
+Outcome handle_hello(const Parts *parts, Command *command) {
+    if (store_player_is_stale(parts->store, &command->player))
+        batch_add_player(parts->batch, &command->player);
     return OUTCOME_DONE;
 }
 
-Outcome handle_access(Board *board, Errand *errand) {
-    const Request *request = &errand->command->request;
-    Status status = board->status;
+static Next store_reservation(Task *task, void *committer) {
+    (void)task;
+    committer_sync(committer);
+    return TASK_DONE;
+}
+
+void moderation_reserve_player_ids(const Parts *parts, int64_t last_id) {
+    Status status = *game_status(parts->game);
+    if (status.reserved_player_id == last_id)
+        return;
+    status.reserved_player_id = last_id;
+    game_set_status(parts->game, &status);
+    committer_mark_unsynced(parts->committer, false);
+    scheduler_start(parts->scheduler, NULL, 0,
+                    NEXT(store_reservation, parts->committer, .needs = RESOURCE_STORE), NULL);
+}
+
+Outcome handle_access(const Parts *parts, Command *command) {
+    const Request *request = &command->request;
+    const Status *old = game_status(parts->game);
+    Status status = *old;
     if (request->guests != ABSENT)
         status.guests = (Role)request->guests;
     if (request->chat != ABSENT)
         status.chat = request->chat;
-    if (status.guests != board->status.guests || status.chat != board->status.chat)
-        settings_change(board, &status, errand_error(errand));
+    if (status.guests != old->guests || status.chat != old->chat)
+        committer_change_status(parts->committer, &status, &command->result.error);
     return OUTCOME_DONE;
 }
 
-static bool commit(Board *board, Errand *errand) {
-    return board_commit_change(board, &board->status, errand_error(errand));
+// Bans and invites
+
+// Ends the transaction that stores the change, and if that succeeds, makes it and tells the room.
+static bool commit_change(const Parts *parts, Command *command, AccessChange change) {
+    if (!committer_commit(parts->committer, game_status(parts->game), &command->result.error))
+        return false;
+    access_list_apply(parts->access, &change);
+    events_send(parts->events,
+                (Event){.kind = EVENT_ACCESS, .access = memory_copy(&change, sizeof change)});
+    return true;
 }
 
-Outcome handle_ban(Board *board, Errand *errand) {
-    store_begin(board->store);
-    store_put_ban(board->store, errand->command->ban);
-    commit(board, errand);
+// The command keeps its place in the queue, so whatever was sent after the ban follows the revert.
+static Outcome become_revert(const Parts *parts, Command *command) {
+    command_log(command, &parts->log);
+    Request *ban = &command->request;
+    Request revert = request_make(REQUEST_REVERT);
+    revert.players = (IdList){memory_copy(&ban->player, sizeof ban->player), 1};
+    revert.revert = true;
+    revert.id = ban->id;
+    ban->id = NULL;
+    request_free(ban);
+    command->request = revert;
+    return OUTCOME_AGAIN;
+}
+
+Outcome handle_ban(const Parts *parts, Command *command) {
+    const Request *request = &command->request;
+    const Ban *earlier = access_list_find_ban(parts->access, request->player);
+    size_t count;
+    access_list_bans(parts->access, &count);
+    if (!earlier && count >= MAX_BANS)
+        return command_refuse(command, ERROR_TOO_LARGE,
+                              "a board keeps at most %d bans; lift one first", MAX_BANS);
+
+    Ban ban = {*command->subject, request->address, clock_wall_ms(&parts->clock)};
+    if (earlier && earlier->by_address && !ban.by_address)
+        ban = *earlier; // only `unban` lifts anything
+    store_begin(parts->store);
+    store_put_ban(parts->store, &ban);
+    bool is_stored = commit_change(parts, command, (AccessChange){ACCESS_PUT_BAN, .ban = ban});
+    return is_stored && request->revert ? become_revert(parts, command) : OUTCOME_DONE;
+}
+
+Outcome handle_unban(const Parts *parts, Command *command) {
+    int64_t player = command->request.player;
+    if (!access_list_find_ban(parts->access, player))
+        return command_refuse(command, ERROR_NOT_FOUND, "player %" PRId64 " is not banned", player);
+    store_begin(parts->store);
+    store_delete_ban(parts->store, player);
+    commit_change(parts, command, (AccessChange){ACCESS_REMOVE_BAN, .ban.player.id = player});
     return OUTCOME_DONE;
 }
 
-Outcome handle_unban(Board *board, Errand *errand) {
-    int64_t player = errand->command->request.player;
-    store_begin(board->store);
-    bool found = store_delete_ban(board->store, player);
-    if (commit(board, errand) && !found)
-        error_format(errand_error(errand), ERROR_NOT_FOUND, "player %" PRId64 " is not banned",
-                     player);
-    return OUTCOME_DONE;
-}
+Outcome handle_invite(const Parts *parts, Command *command) {
+    const Request *request = &command->request;
+    size_t count;
+    access_list_invites(parts->access, &count);
+    if (count >= MAX_INVITES)
+        return command_refuse(command, ERROR_TOO_LARGE,
+                              "a board keeps at most %d invites; revoke one first", MAX_INVITES);
 
-Outcome handle_invite(Board *board, Errand *errand) {
-    Command *command = errand->command;
-    store_begin(board->store);
-    int64_t id = store_add_invite(board->store, command->invite);
-    if (commit(board, errand))
-        command->reply.created_id = command->invite->id = id;
-    return OUTCOME_DONE;
-}
-
-Outcome handle_revoke(Board *board, Errand *errand) {
-    int64_t id = errand->command->request.invite;
-    store_begin(board->store);
-    bool found = store_delete_invite(board->store, id);
-    if (commit(board, errand) && !found)
-        error_format(errand_error(errand), ERROR_NOT_FOUND, "there is no invite %" PRId64, id);
-    return OUTCOME_DONE;
-}
-
-Outcome handle_lock(Board *board, Errand *errand) {
-    Command *command = errand->command;
-    Status status = board->status;
-    if (status.lock_count == MAX_LOCKS) {
-        error_format(errand_error(errand), ERROR_TOO_LARGE, "a board may have at most %d locks",
-                     MAX_LOCKS);
-        return OUTCOME_DONE;
+    char token[TOKEN_SIZE];
+    secret_make_token(token);
+    Invite invite = {
+        .role = (Role)request->role,
+        .token = secret_digest(token),
+        .time_ms = clock_wall_ms(&parts->clock),
+    };
+    snprintf(invite.label, sizeof invite.label, "%s", request->label ? request->label : "");
+    store_begin(parts->store);
+    invite.id = store_add_invite(parts->store, &invite);
+    if (commit_change(parts, command, (AccessChange){ACCESS_PUT_INVITE, .invite = invite})) {
+        command->result.invite = invite.id;
+        buffer_append_text(&command->result.token, token);
     }
-    store_begin(board->store);
-    Lock lock = {store_add_lock(board->store, command->request.area), command->request.area};
+    return OUTCOME_DONE;
+}
+
+static Outcome refuse_unknown_invite(Command *command) {
+    return command_refuse(command, ERROR_NOT_FOUND, "there is no invite %" PRId64,
+                          command->request.invite);
+}
+
+Outcome handle_confirm_invite(const Parts *parts, Command *command) {
+    const Invite *invite = access_list_find_invite(parts->access, command->request.invite);
+    if (!invite)
+        return refuse_unknown_invite(command);
+    AccessChange change = {ACCESS_PUT_INVITE, .invite = *invite};
+    change.invite.suspended = false;
+    store_begin(parts->store);
+    store_confirm_invite(parts->store, invite->id);
+    commit_change(parts, command, change);
+    return OUTCOME_DONE;
+}
+
+Outcome handle_revoke(const Parts *parts, Command *command) {
+    int64_t id = command->request.invite;
+    if (!access_list_find_invite(parts->access, id))
+        return refuse_unknown_invite(command);
+    store_begin(parts->store);
+    store_delete_invite(parts->store, id);
+    commit_change(parts, command, (AccessChange){ACCESS_REMOVE_INVITE, .invite.id = id});
+    return OUTCOME_DONE;
+}
+
+// Locks
+
+Outcome handle_lock(const Parts *parts, Command *command) {
+    Status status = *game_status(parts->game);
+    if (status.lock_count == MAX_LOCKS)
+        return command_refuse(command, ERROR_TOO_LARGE, "a board may have at most %d locks",
+                              MAX_LOCKS);
+    store_begin(parts->store);
+    Lock lock = {store_add_lock(parts->store, command->request.area), command->request.area};
     status.locks[status.lock_count++] = lock;
-    if (board_commit_change(board, &status, errand_error(errand))) {
-        command->reply.created_id = lock.id;
-        board_announce(board);
+    if (committer_commit(parts->committer, &status, &command->result.error)) {
+        command->result.lock = lock.id;
+        events_send_status(parts->events);
     }
     return OUTCOME_DONE;
 }
 
-Outcome handle_unlock(Board *board, Errand *errand) {
-    int64_t id = errand->command->request.lock;
-    Status status = board->status;
+Outcome handle_unlock(const Parts *parts, Command *command) {
+    int64_t id = command->request.lock;
+    Status status = *game_status(parts->game);
     size_t index = 0;
     while (index < status.lock_count && status.locks[index].id != id)
         index++;
-    if (index == status.lock_count) {
-        error_format(errand_error(errand), ERROR_NOT_FOUND, "there is no lock %" PRId64, id);
-        return OUTCOME_DONE;
-    }
+    if (index == status.lock_count)
+        return command_refuse(command, ERROR_NOT_FOUND, "there is no lock %" PRId64, id);
     status.lock_count--;
     memmove(&status.locks[index], &status.locks[index + 1],
             (status.lock_count - index) * sizeof(Lock));
-    store_begin(board->store);
-    store_delete_lock(board->store, id);
-    if (board_commit_change(board, &status, errand_error(errand)))
-        board_announce(board);
+    store_begin(parts->store);
+    store_delete_lock(parts->store, id);
+    if (committer_commit(parts->committer, &status, &command->result.error))
+        events_send_status(parts->events);
     return OUTCOME_DONE;
 }

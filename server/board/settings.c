@@ -1,94 +1,91 @@
-// The requests that set how the board runs: start, stop, speed and rule; and sync.
-//
-// Each stores the status as it is to be, and only then makes it so. The exception is `stop`: a
-// failing disk must not keep a board running, so it holds back only the ack.
-#include "board/parts.h"
-#include "board/requests.h"
+// Each of these stores the status as it is to be, and only then makes it so. The exception is
+// `stop`: a failing disk must not keep a board running, so it holds back only the ack.
+#include "board/settings.h"
 
-Outcome handle_sync(Board *board, Errand *errand) {
-    (void)board;
-    (void)errand;
-    return OUTCOME_DONE;
-}
+#include "board/committer.h"
+#include "board/edit/writes.h"
+#include "board/events.h"
+#include "board/history/timeline.h"
+#include "board/tick.h"
 
-bool settings_change(Board *board, const Status *status, Error *error) {
-    store_begin(board->store);
-    if (!board_commit_change(board, status, error))
-        return false;
-    board_announce(board);
-    return true;
-}
-
-Outcome handle_start(Board *board, Errand *errand) {
-    Status status = board->status;
-    if (status.running || !board_can_advance(board, errand_error(errand)))
+Outcome handle_start(const Parts *parts, Command *command) {
+    Error *error = &command->result.error;
+    Status status = *game_status(parts->game);
+    if (status.running || !game_can_advance(parts->game, error))
         return OUTCOME_DONE;
     status.running = true;
     status.reason[0] = '\0';
-    if (settings_change(board, &status, errand_error(errand)))
-        tick_restart(board);
+    if (committer_change_status(parts->committer, &status, error))
+        tick_restart(parts->tick);
     return OUTCOME_DONE;
 }
 
-Outcome handle_stop(Board *board, Errand *errand) {
-    bool was_running = board->status.running;
-    board->status.running = false;
-    bool is_stored = (!was_running && !board->unstored) || board_store_status(board);
-    if (was_running)
-        board_announce(board);
-    if (is_stored)
+Outcome handle_stop(const Parts *parts, Command *command) {
+    (void)command;
+    Status status = *game_status(parts->game);
+    bool was_running = status.running;
+    if (!was_running && committer_sync_due_ns(parts->committer) == NEVER_NS)
         return OUTCOME_DONE;
-    board_reply_once_stored(board, errand);
-    return OUTCOME_UNDER_WAY;
+    status.running = false;
+    game_set_status(parts->game, &status);
+    bool is_stored = committer_sync(parts->committer);
+    if (was_running)
+        events_send_status(parts->events);
+    return is_stored ? OUTCOME_DONE : OUTCOME_UNSYNCED;
 }
 
-Outcome handle_speed(Board *board, Errand *errand) {
-    const Request *request = &errand->command->request;
-    Status status = board->status;
+Outcome handle_speed(const Parts *parts, Command *command) {
+    const Request *request = &command->request;
+    Status status = *game_status(parts->game);
     int64_t old_interval_ms = status.interval_ms;
+    int64_t old_per_tick = status.generations_per_tick;
     if (request->interval_ms != ABSENT)
         status.interval_ms = request->interval_ms;
     if (request->generations_per_tick != ABSENT)
         status.generations_per_tick = request->generations_per_tick;
 
-    bool differs = status.interval_ms != old_interval_ms ||
-                   status.generations_per_tick != board->status.generations_per_tick;
-    if (differs && settings_change(board, &status, errand_error(errand)))
-        tick_change_interval(board, old_interval_ms);
+    if ((status.interval_ms != old_interval_ms || status.generations_per_tick != old_per_tick) &&
+        committer_change_status(parts->committer, &status, &command->result.error))
+        tick_change_interval(parts->tick, old_interval_ms);
     return OUTCOME_DONE;
 }
 
-static bool store_rule(Board *board, const Command *command, Error *error) {
-    Status status = board->status;
+static bool store_rule(const Parts *parts, Command *command) {
+    Status status = *game_status(parts->game);
     status.rule = *command->request.rule;
     Buffer writes = {0};
     writes_add_rule(&writes, &status.rule);
-    Entry entry = board_make_entry(board, command, ++board->seq);
+    Entry entry = timeline_make_entry(parts->timeline, command);
     entry.writes = writes.data;
     entry.writes_length = writes.length;
 
-    store_begin(board->store);
-    store_add_entry(board->store, &entry);
-    bool stored = board_commit_change(board, &status, error);
-    if (stored)
-        board_count_entry(board, &entry, 0);
+    store_begin(parts->store);
+    store_add_entry(parts->store, &entry);
+    game_set_seq(parts->game, entry.seq);
+    bool is_stored = committer_commit(parts->committer, &status, &command->result.error);
+    if (is_stored)
+        timeline_add_backlog(parts->timeline, backlog_of_entry(&entry, 0));
     else
-        board->seq--;
+        game_set_seq(parts->game, entry.seq - 1);
     buffer_free(&writes);
-    return stored;
+    return is_stored;
 }
 
-Outcome handle_rule(Board *board, Errand *errand) {
-    const Rule *rule = errand->command->request.rule;
-    if (!editing_check_generation(board, &errand->command->request, errand_error(errand)))
+Outcome handle_rule(const Parts *parts, Command *command) {
+    Result *result = &command->result;
+    const Rule *rule = command->request.rule;
+    const Rule old_rule = game_status(parts->game)->rule;
+    World *world = game_world(parts->game);
+    if (!game_check_generation(parts->game, command->request.if_generation, &result->error))
         return OUTCOME_DONE;
-    if (!rect_has_rect(grid_bounds(rule->grid), world_bounds(board->world))) {
-        error_format(errand_error(errand), ERROR_OUT_OF_RANGE,
+    if (!rect_has_rect(grid_bounds(rule->grid), world_bounds(world))) {
+        error_format(&result->error, ERROR_OUT_OF_RANGE,
                      "live cells lie outside that grid; erase or crop them first");
-    } else if (store_rule(board, errand->command, errand_error(errand))) {
-        world_set_rule(board->world, rule);
-        board_world_changed(board);
-        board_announce(board);
+    } else if (store_rule(parts, command)) {
+        world_set_rule(world, rule);
+        game_note_edit(parts->game);
+        events_send_status(parts->events);
+        result_warn_of_lost_grid(result, &old_rule, rule);
     }
     return OUTCOME_DONE;
 }

@@ -1,64 +1,116 @@
-// How a board gets its first world: by replaying the stored one, or from the config.
-#include "board/demo.h"
-#include "board/parts.h"
-#include "board/replay.h"
-#include "board/requests.h"
+// Starting a board.
+#include "board/startup.h"
 
-#include <inttypes.h>
+#include "base/memory.h"
+#include "board/committer.h"
+#include "board/demo.h"
+#include "board/events.h"
+#include "board/history/replace.h"
+#include "board/history/replay.h"
+#include "board/query/parser.h"
+#include "board/tick.h"
+#include "life/shape_world.h"
+#include "store/roster.h"
+#include "store/status.h"
+
+#include <stdlib.h>
+
+// The stored board
+
+typedef struct RosterReading {
+    Roster roster;
+    size_t player_capacity;
+    AccessList *access;
+} RosterReading;
+
+static void read_player(void *context, const Player *player) {
+    RosterReading *reading = context;
+    Roster *roster = &reading->roster;
+    roster->players = memory_reserve(roster->players, &reading->player_capacity,
+                                     roster->player_count + 1, sizeof *player);
+    roster->players[roster->player_count++] = *player;
+}
+
+static void read_ban(void *context, const Ban *ban) {
+    access_list_apply(((RosterReading *)context)->access,
+                      &(AccessChange){ACCESS_PUT_BAN, .ban = *ban});
+}
+
+static void read_invite(void *context, const Invite *invite) {
+    access_list_apply(((RosterReading *)context)->access,
+                      &(AccessChange){ACCESS_PUT_INVITE, .invite = *invite});
+}
+
+static bool send_roster(const Parts *parts, Error *error) {
+    RosterReading reading = {.access = parts->access};
+    if (!store_read_players(parts->store, read_player, &reading, error) ||
+        !store_read_bans(parts->store, read_ban, &reading, error) ||
+        !store_read_invites(parts->store, read_invite, &reading, error)) {
+        free(reading.roster.players);
+        return false;
+    }
+    reading.roster.access = access_list_copy(parts->access);
+    reading.roster.last_player_id = game_status(parts->game)->reserved_player_id;
+    events_send(parts->events, (Event){.kind = EVENT_ROSTER, .roster = reading.roster});
+    return true;
+}
+
+static bool leads_to(const Replay *replay, const Status *status, int64_t seq) {
+    World *world = replay_world(replay);
+    return replay_seq(replay) == seq && rule_equal(world_rule(world), &status->rule) &&
+           (status->population == POPULATION_UNKNOWN ||
+            status->population == world_population(world));
+}
 
 // The present is never refused for its size. At worst it cannot be started.
-static bool replay_present(Board *board, Error *error) {
-    const Status *status = &board->status;
-    Route route = {.last_seq = board->seq, .generation = status->generation};
-    if (!store_find_checkpoint(board->store, board->seq, status->generation, &route.from, error))
+static bool replay_present(const Parts *parts, Error *error) {
+    const Status *status = game_status(parts->game);
+    Route route = {.last_seq = game_seq(parts->game), .generation = status->generation};
+    if (!store_find_checkpoint(parts->store, route.last_seq, route.generation, &route.from, error))
         return false;
-    Replay replay = replay_make(&route);
-    Progress progress;
-    do
-        progress = replay_work(board, &replay, SIZE_MAX, error);
-    while (progress == PROGRESS_GOING);
-
-    bool done = progress == PROGRESS_DONE;
-    if (done && (replay.seq != board->seq || !rule_equal(world_rule(replay.world), &status->rule) ||
-                 (status->population != POPULATION_UNKNOWN &&
-                  status->population != world_population(replay.world))))
-        done = error_set(error, ERROR_STORAGE,
-                         "the file is damaged: its history does not lead to its present");
-    if (done) {
-        board->checkpoint = route.from;
-        board->backlog = replay.backlog;
-        board_set_world(board, replay.world);
-        replay.world = NULL;
+    Replay *replay = replay_create(parts, &route);
+    bool ok = true;
+    while (ok && !replay_is_done(replay))
+        ok = replay_work(replay, SIZE_MAX, error);
+    if (ok && !leads_to(replay, status, route.last_seq))
+        ok = error_set(error, ERROR_STORAGE,
+                       "the file is damaged: its history does not lead to its present");
+    if (ok) {
+        timeline_set_checkpoint(parts->timeline, &route.from, replay_take_backlog(replay));
+        game_set_world(parts->game, replay_take_world(replay));
     }
-    replay_free(&replay);
-    return done;
+    replay_destroy(replay);
+    return ok;
 }
 
-static bool recover(Board *board, Error *error) {
-    History history; // board_reload_history() has nobody to tell of damage
-    if (store_read_status(board->store, &board->status, &board->seq, error) &&
-        store_read_history(board->store, &history, error) &&
-        (board->seq == 0 || replay_present(board, error)))
-        return true;
-    return error_set(error, ERROR_STORAGE, "cannot open %s: %s", store_path(board->store),
-                     error->message);
+static bool recover(const Parts *parts, Error *error) {
+    Status status = {.guests = ROLE_EDITOR, .chat = true};
+    int64_t seq;
+    if (!store_read_status(parts->store, &status, &seq, error))
+        return false;
+    game_set_status(parts->game, &status);
+    game_set_seq(parts->game, seq);
+    return timeline_read_history(parts->timeline, error) &&
+           (seq == 0 || replay_present(parts, error)) && send_roster(parts, error);
 }
+
+// A new game
 
 static bool is_demo(const BoardConfig *config) {
     return config->demo && !config->pattern && !config->rule;
 }
 
 // NULL on failure.
-static World *make_first_world(const Board *board, const BoardConfig *config, Error *error) {
+static World *make_first_world(const Parts *parts, const BoardConfig *config, Error *error) {
+    const WorldConfig *world_config = game_world_config(parts->game);
     const Pattern *pattern = config->pattern;
     Rule rule = config->rule ? *config->rule : pattern ? pattern->rule : rule_life();
-    if (pattern && !parsing_check_game(pattern, &rule, error))
+    if (pattern && !parser_check_game(pattern, &rule, error))
         return NULL;
-    World *world = world_create(&board->world_config, &rule, pattern ? pattern->generation : 0);
+    World *world = world_create(world_config, &rule, pattern ? pattern->generation : 0);
     if (is_demo(config))
         demo_paint(world);
-    if (pattern &&
-        !shape_paint_within(pattern->shape, world, 0, board->world_config.max_memory_bytes)) {
+    if (pattern && !shape_paint_within(pattern->shape, world, 0, world_config->max_memory_bytes)) {
         error_format(error, ERROR_TOO_LARGE,
                      "the pattern does not fit within the memory limit (--max-memory)");
         world_destroy(world);
@@ -67,54 +119,52 @@ static World *make_first_world(const Board *board, const BoardConfig *config, Er
     return world;
 }
 
-// It goes the way of any `load`, and its reply is the only event that matters.
-static bool begin_game(Board *board, const BoardConfig *config, Error *error) {
-    World *world = make_first_world(board, config, error);
+// It goes the way of any `load`, whose task also announces the status.
+static bool begin_game(const Parts *parts, const BoardConfig *config, Error *error) {
+    World *world = make_first_world(parts, config, error);
     if (!world)
         return false;
-    board->status.interval_ms = config->interval_ms;
-    board->status.generations_per_tick = 1;
+    Status status = *game_status(parts->game);
+    status.interval_ms = config->interval_ms;
+    status.generations_per_tick = 1;
+    game_set_status(parts->game, &status);
 
     Request request = request_make(REQUEST_LOAD);
-    Errand errand = {.command = command_create(&request), .under_way = true};
-    const Reply *reply = &errand.command->reply;
-    bool had_world = board->world;
-    replace_begin(board, &errand, world, config->start || is_demo(config));
-    while (board->task) {
-        worker_run_one(board->keeper);
-        board_finish_jobs(board, mailbox_collect(board->mailbox).jobs);
-        task_work(board);
+    Command *command = command_create(&request);
+    command->outcome = replace_with_world(parts, command, world, config->start || is_demo(config));
+    while (command->outcome == OUTCOME_RUNNING) {
+        scheduler_collect(parts->scheduler);
+        scheduler_work(parts->scheduler);
     }
 
-    bool done = reply->error.code == ERROR_NONE ||
-                error_set(error, reply->error.code, "cannot begin a game in %s: %s",
-                          store_path(board->store), reply->error.message);
-    if (done && had_world)
-        log_write(&board->log, LOG_LEVEL_INFO, "the stored board is kept as the save \"%s\"",
-                  reply->saved);
-    for (Event *event = board_take_events(board), *next; event; event = next) {
-        next = event->next;
-        event_destroy(event);
-    }
-    return done;
+    const Result *result = &command->result;
+    bool ok = result->error.code == ERROR_NONE ||
+              error_set(error, result->error.code, "cannot begin a game in %s: %s",
+                        store_path(parts->store), result->error.message);
+    if (result->saved.length)
+        log_write(&parts->log, LOG_LEVEL_INFO, "the stored board is kept as the save \"%s\"",
+                  result->saved.data);
+    command_destroy(command);
+    return ok;
 }
 
-bool startup_run(Board *board, const BoardConfig *config, Error *error) {
-    Status *status = &board->status;
-    *status = (Status){.guests = ROLE_EDITOR, .chat = true};
-    if (!recover(board, error))
-        return false;
-    store_log_opening(board->store, &board->log);
-    board->was_stored = board->world && !config->fresh;
-    if (config->guests != ABSENT && config->guests != status->guests) {
-        status->guests = (Role)config->guests;
-        board->unstored = true;
-    }
-    if (!board->was_stored && !begin_game(board, config, error))
-        return false;
+bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored, Error *error) {
+    if (!recover(parts, error))
+        return error_set(error, ERROR_STORAGE, "cannot open %s: %s", store_path(parts->store),
+                         error->message);
+    store_log_opening(parts->store, &parts->log);
+    events_set_store_bytes(parts->events, store_size_bytes(parts->store));
 
-    board_reload_history(board);
-    tick_restart(board);
-    board_announce(board);
+    Status status = *game_status(parts->game);
+    if (config->guests != ABSENT && config->guests != status.guests) {
+        status.guests = (Role)config->guests;
+        game_set_status(parts->game, &status);
+        committer_mark_unsynced(parts->committer, true);
+    }
+    *was_stored = game_world(parts->game) && !config->fresh;
+    if (!*was_stored)
+        return begin_game(parts, config, error);
+    tick_restart(parts->tick);
+    events_send_status(parts->events);
     return true;
 }

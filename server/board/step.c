@@ -1,69 +1,68 @@
-// The `step` request: a task that advances the world, a slice in each turn.
+// The `step` request.
+#include "board/step.h"
+
 #include "base/memory.h"
-#include "board/parts.h"
-#include "board/requests.h"
+#include "board/committer.h"
+#include "board/game.h"
+#include "board/scheduler.h"
+#include "board/tick.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 typedef struct Step {
-    Task task;
+    const Parts *parts;
     int64_t done, total;
-    bool is_over;
 } Step;
 
-// Generations cannot be taken back, so if the disk fails now the step is not refused. Its ack is
-// kept back until the disk works again.
-static void finish(Board *board, Task *task) {
-    if (!board_store_status(board))
-        board_reply_once_stored(board, task->errand);
-    task_end(board, task);
+// Generations cannot be taken back, so if the disk fails now the step is not refused. Its ack waits
+// until the disk works again.
+static Next store_generation(Task *task, void *state) {
+    const Step *step = state;
+    if (!committer_sync(step->parts->committer))
+        task_command(task)->outcome = OUTCOME_UNSYNCED;
+    return TASK_DONE;
 }
 
 // Even an interrupted step gets one slice, so that a short one is never cut shorter.
-static int64_t work(Board *board, Task *task) {
-    Step *step = (Step *)task;
-    step->is_over |= board->closing || (step->done > 0 && task_is_interrupted(board, task));
-    if (!step->is_over) {
-        if (board->world_holds)
-            return NEVER_NS;
-        Advance advance = board_advance(board, step->total - step->done);
-        step->done += advance.generations;
-        step->is_over = advance.full || step->done == step->total;
+static Next advance(Task *task, void *state) {
+    Step *step = state;
+    if (step->done == 0 || !task_is_interrupted(task)) {
+        Advance advanced = tick_advance(step->parts->tick, step->total - step->done);
+        step->done += advanced.generations;
+        if (!advanced.full && step->done < step->total) {
+            task_report(task, step->done, step->total);
+            return NEXT(advance, step, .needs = RESOURCE_WORLD);
+        }
     }
-    if (!step->is_over) {
-        task_report(board, task, step->done, step->total);
-        return AT_ONCE_NS;
-    }
-    if (!board->store_is_lent)
-        finish(board, task);
-    return NEVER_NS;
+    return NEXT(store_generation, step, .needs = RESOURCE_STORE);
 }
 
 // It writes even if nothing has changed yet, so that a failing disk refuses the step now.
-static bool stop_tick(Board *board, Error *error) {
-    Status status = board->status;
+static bool stop_tick(const Parts *parts, Error *error) {
+    Status status = *game_status(parts->game);
     bool differs = status.running || status.reason[0];
     status.running = false;
     status.reason[0] = '\0';
     if (differs)
-        return settings_change(board, &status, error);
-    store_begin(board->store);
-    return board_commit_change(board, &status, error);
+        return committer_change_status(parts->committer, &status, error);
+    store_begin(parts->store);
+    return committer_commit(parts->committer, &status, error);
 }
 
-Outcome handle_step(Board *board, Errand *errand) {
-    Error *error = errand_error(errand);
-    int64_t generations = errand->command->request.generations;
-    if (generations > LARGEST_WHOLE_NUMBER - world_generation(board->world)) {
+Outcome handle_step(const Parts *parts, Command *command) {
+    Error *error = &command->result.error;
+    int64_t generations = command->request.generations;
+    if (generations > LARGEST_WHOLE_NUMBER - game_status(parts->game)->generation) {
         error_format(error, ERROR_OUT_OF_RANGE, "the last generation is %" PRId64,
                      LARGEST_WHOLE_NUMBER);
         return OUTCOME_DONE;
     }
-    if (!board_can_advance(board, error) || !stop_tick(board, error))
+    if (!game_can_advance(parts->game, error) || !stop_tick(parts, error))
         return OUTCOME_DONE;
 
     Step *step = memory_alloc(sizeof *step);
-    *step = (Step){.task = {.errand = errand, .work = work}, .total = generations};
-    task_begin(board, &step->task);
-    return OUTCOME_UNDER_WAY;
+    *step = (Step){.parts = parts, .total = generations};
+    return scheduler_start(parts->scheduler, command, RESOURCE_CHANGES | RESOURCE_TICK,
+                           NEXT(advance, step, .needs = RESOURCE_WORLD), free);
 }

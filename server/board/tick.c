@@ -1,6 +1,15 @@
-// The tick. Each is due a whole interval after the last was due, so lateness never adds up; those
-// that are missed altogether are dropped, so there is never a backlog either.
-#include "board/parts.h"
+// The tick.
+#include "board/tick.h"
+
+#include "base/memory.h"
+#include "board/committer.h"
+#include "board/events.h"
+#include "board/history/timeline.h"
+#include "board/scheduler.h"
+#include "system/limits.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 
 // A settled world has no limit to its speed. This one keeps it from spinning the processor and
 // running out of generations, and lies above what any moving world reaches.
@@ -8,73 +17,126 @@
 // With this long to go, it is not worth waiting for the next tick to pass.
 #define AMPLE_ROOM_NS (100 * MILLISECOND_NS)
 
-static int64_t interval_ns(const Board *board) {
-    return board->status.interval_ms * MILLISECOND_NS;
+struct Tick {
+    const Parts *parts;
+    int64_t due_ns;
+    int64_t generations_left; // of the tick in hand
+    bool has_just_stepped;    // in this turn
+    bool overruns;
+};
+
+Tick *tick_create(const Parts *parts) {
+    Tick *tick = memory_alloc(sizeof *tick);
+    tick->parts = parts;
+    return tick;
 }
 
-void tick_restart(Board *board) {
-    board->tick = (Tick){.due_ns = board_now_ns(board) + interval_ns(board)};
-    board_stir(board);
+void tick_destroy(Tick *tick) {
+    free(tick);
 }
 
-void tick_change_interval(Board *board, int64_t old_interval_ms) {
-    int64_t last_ns = board->tick.due_ns - old_interval_ms * MILLISECOND_NS;
-    board->tick = (Tick){.due_ns = number_max(last_ns + interval_ns(board), board_now_ns(board))};
-    board_stir(board);
+static const Status *status_of(const Tick *tick) {
+    return game_status(tick->parts->game);
 }
 
-static void run_flat_out(Board *board, int64_t now_ns) {
-    Tick *tick = &board->tick;
-    int64_t per_tick = board->status.generations_per_tick;
+static int64_t interval_ns(const Tick *tick) {
+    return status_of(tick)->interval_ms * MILLISECOND_NS;
+}
+
+void tick_restart(Tick *tick) {
+    *tick = (Tick){.parts = tick->parts, .due_ns = parts_now_ns(tick->parts) + interval_ns(tick)};
+}
+
+void tick_change_interval(Tick *tick, int64_t old_interval_ms) {
+    int64_t due_ns = tick->due_ns - old_interval_ms * MILLISECOND_NS + interval_ns(tick);
+    *tick = (Tick){.parts = tick->parts, .due_ns = number_max(due_ns, parts_now_ns(tick->parts))};
+}
+
+static void stop_at_limit(const Parts *parts, const Error *limit) {
+    Status status = *game_status(parts->game);
+    status.running = false;
+    snprintf(status.reason, sizeof status.reason, "%.*s", (int)sizeof status.reason - 1,
+             limit->message);
+    log_write(&parts->log, LOG_LEVEL_WARNING, "stopped: %s", status.reason);
+    game_set_status(parts->game, &status);
+    committer_mark_unsynced(parts->committer, true);
+    events_send_status(parts->events);
+}
+
+Advance tick_advance(Tick *tick, int64_t generations) {
+    const Parts *parts = tick->parts;
+    Error limit;
+    Advance advance = game_advance(parts->game, generations, &limit);
+    if (advance.generations > 0) {
+        timeline_add_backlog(parts->timeline, (Backlog){.replay_ns = advance.spent_ns});
+        committer_mark_unsynced(parts->committer, false);
+    }
+    if (advance.full)
+        stop_at_limit(parts, &limit);
+    return advance;
+}
+
+static void run_flat_out(Tick *tick, int64_t now_ns) {
+    int64_t per_tick = status_of(tick)->generations_per_tick;
     int64_t most = number_max(MAX_FLAT_OUT_PER_SLICE / per_tick, 1) * per_tick;
-    Advance advance = board_advance(board, most);
+    Advance advance = tick_advance(tick, most);
     tick->generations_left = (most - advance.generations) % per_tick;
     tick->overruns = true;
     tick->due_ns = advance.generations == most ? now_ns + SLICE_NS : now_ns;
-    mailbox_count_ticks(board->mailbox, (advance.generations + per_tick - 1) / per_tick,
-                        advance.spent_ns, 0);
+    events_count_ticks(tick->parts->events, (advance.generations + per_tick - 1) / per_tick,
+                       advance.spent_ns, 0);
 }
 
-static void begin_tick(Board *board, int64_t now_ns) {
-    Tick *tick = &board->tick;
+static void begin_tick(Tick *tick, int64_t now_ns) {
     int64_t late_ns = now_ns - tick->due_ns;
-    tick->due_ns += (late_ns / interval_ns(board) + 1) * interval_ns(board);
-    tick->generations_left = board->status.generations_per_tick;
-    mailbox_count_ticks(board->mailbox, 1, 0, late_ns);
+    tick->due_ns += (late_ns / interval_ns(tick) + 1) * interval_ns(tick);
+    tick->generations_left = status_of(tick)->generations_per_tick;
+    events_count_ticks(tick->parts->events, 1, 0, late_ns);
 }
 
-static void continue_tick(Board *board) {
-    Tick *tick = &board->tick;
-    Advance advance = board_advance(board, tick->generations_left);
+static void continue_tick(Tick *tick) {
+    Advance advance = tick_advance(tick, tick->generations_left);
     tick->generations_left -= advance.generations;
-    tick->overruns = tick->generations_left > 0 || board_now_ns(board) >= tick->due_ns;
-    mailbox_count_ticks(board->mailbox, 0, advance.spent_ns, 0);
+    tick->overruns = tick->generations_left > 0 || parts_now_ns(tick->parts) >= tick->due_ns;
+    events_count_ticks(tick->parts->events, 0, advance.spent_ns, 0);
 }
 
-bool tick_is_on(const Board *board) {
-    return board->status.running && !board->closing && (!board->task || board->task->lets_tick);
+static bool is_on(const Tick *tick) {
+    return status_of(tick)->running && scheduler_is_free(tick->parts->scheduler, RESOURCE_TICK);
 }
 
-bool tick_leaves_room(const Board *board) {
-    return !tick_is_on(board) || board->tick.has_just_stepped ||
-           board->tick.due_ns - board_now_ns(board) >= AMPLE_ROOM_NS;
-}
-
-int64_t tick_work(Board *board) {
-    Tick *tick = &board->tick;
+int64_t tick_work(Tick *tick) {
     tick->has_just_stepped = false;
-    if (!tick_is_on(board) || board->world_holds)
+    if (!is_on(tick) || !scheduler_is_free(tick->parts->scheduler, RESOURCE_WORLD))
         return NEVER_NS;
-    int64_t now_ns = board_now_ns(board);
+    int64_t now_ns = parts_now_ns(tick->parts);
     tick->has_just_stepped = tick->generations_left > 0 || now_ns >= tick->due_ns;
     if (tick->generations_left == 0 && now_ns >= tick->due_ns) {
-        if (interval_ns(board) == 0) {
-            run_flat_out(board, now_ns);
+        if (interval_ns(tick) == 0) {
+            run_flat_out(tick, now_ns);
             return tick->due_ns;
         }
-        begin_tick(board, now_ns);
+        begin_tick(tick, now_ns);
     }
     if (tick->generations_left > 0)
-        continue_tick(board);
+        continue_tick(tick);
     return tick->generations_left > 0 ? AT_ONCE_NS : tick->due_ns;
+}
+
+bool tick_is_stepping(const Tick *tick) {
+    return status_of(tick)->running || !scheduler_is_free(tick->parts->scheduler, RESOURCE_TICK);
+}
+
+bool tick_overruns(const Tick *tick) {
+    return status_of(tick)->running && tick->overruns;
+}
+
+bool tick_would_be_delayed(const Tick *tick, int64_t now_ns, int64_t work_ns) {
+    return is_on(tick) &&
+           (tick->generations_left > 0 || (!tick->overruns && now_ns + work_ns > tick->due_ns));
+}
+
+bool tick_leaves_room(const Tick *tick) {
+    return !is_on(tick) || tick->has_just_stepped ||
+           tick->due_ns - parts_now_ns(tick->parts) >= AMPLE_ROOM_NS;
 }

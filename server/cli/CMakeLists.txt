@@ -1,16 +1,19 @@
 find_package(PNG REQUIRED)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 
 lifeboard_module(cli
     SOURCES
         access.c
         backup.c
         cli.c
-        ctl.c
-        ctl_commands.c
-        ctl_options.c
-        ctl_output.c
-        ctl_request.c
-        ctl_session.c
+        ctl/commands.c
+        ctl/ctl.c
+        ctl/options.c
+        ctl/output.c
+        ctl/reply.c
+        ctl/request.c
+        ctl/session.c
         data_folder.c
         exit.c
         greeting.c
@@ -29,4 +32,6 @@ lifeboard_module(cli
         store
         system
     LINKS
+        PkgConfig::CJSON
+        PkgConfig::CRYPTO
         PNG::PNG)

@@ -5,7 +5,6 @@
 #include "net/listener.h"
 #include "system/file.h"
 #include "system/limits.h"
-#include "system/log.h"
 #include "system/secret.h"
 
 #include <ctype.h>
@@ -92,18 +91,25 @@ void access_take_link_token(const char *link, AdminToken *token) {
     }
 }
 
-bool access_make_token(const Access *access, AdminToken *token, Error *error) {
+bool access_store_token(const Access *access, const char *token, Error *error) {
+    Buffer path = {0};
+    Buffer line = {0};
+    buffer_printf(&line, "%s\n", token);
+    bool ok =
+        find_stored_path(access, &path, error) && file_write_private(path.data, line.data, error);
+    buffer_free(&path);
+    buffer_free(&line);
+    return ok;
+}
+
+void access_make_token(const Access *access, const Log *log, AdminToken *token) {
     char made[TOKEN_SIZE];
     secret_make_token(made);
-    buffer_printf(&token->text, "%s\n", made);
-    Buffer path = {0};
-    bool ok = find_stored_path(access, &path, error);
-    // A full disk must not keep the server from starting, nor its admin from freeing space.
-    if (ok && !file_write_private(path.data, token->text.data, error))
-        log_write(&(Log){stderr, LOG_LEVEL_WARNING}, LOG_LEVEL_WARNING,
-                  "%s; this admin token lasts only until the server stops", error->message);
-    buffer_free(&path);
-    buffer_truncate(&token->text, TOKEN_CHARACTERS);
+    buffer_append_text(&token->text, made);
     token->source = TOKEN_NEW;
-    return ok;
+    // A full disk must not keep the server from starting, nor its admin from freeing space.
+    Error error;
+    if (!access_store_token(access, made, &error))
+        log_write(log, LOG_LEVEL_WARNING, "%s; this admin token lasts only until the server stops",
+                  error.message);
 }

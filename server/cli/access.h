@@ -3,6 +3,7 @@
 
 #include "cli/data_folder.h"
 #include "net/url.h"
+#include "system/log.h"
 
 // Both commands' settings begin with this, so the rows below fit either.
 typedef struct Access {
@@ -55,5 +56,7 @@ typedef struct AdminToken {
 bool access_find_token(const Access *access, AdminToken *token, Error *error);
 // Replaces the token with the one in a link's "#token=", if it has one.
 void access_take_link_token(const char *link, AdminToken *token);
-// Makes one and keeps it in the data folder, which exists. If it cannot be kept, it warns.
-bool access_make_token(const Access *access, AdminToken *token, Error *error);
+// Keeps the token in the data folder, which exists.
+bool access_store_token(const Access *access, const char *token, Error *error);
+// Makes one and stores it. If that fails, it warns.
+void access_make_token(const Access *access, const Log *log, AdminToken *token);

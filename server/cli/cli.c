@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/backup.h"
-#include "cli/ctl.h"
+#include "cli/ctl/ctl.h"
 #include "cli/run.h"
 #include "cli/serve.h"
 

@@ -1,4 +1,4 @@
-// `lifeboard serve`: puts a board, a hub and the network together.
+// `lifeboard serve`: puts the site, the gateway and the network together.
 //
 // Whatever may be wrong with the flags, the files or the port is found before the board is opened,
 // so that a start which fails has changed nothing.
@@ -28,8 +28,11 @@ typedef struct Server {
     NetConfig net_config;
     Listener listener;
     Net *net;
-    Board *board;
-    Hub *hub;
+    Credentials *credentials;
+    Site *site;
+    Room *room;
+    bool was_stored;
+    Gateway *gateway;
 } Server;
 
 static bool read_origins(Server *server, Error *error) {
@@ -54,7 +57,6 @@ static bool check_settings(Server *server, Error *error) {
         .listener = &server->listener,
         .tls_cert = settings->access.tls_cert,
         .tls_key = settings->tls_key,
-        .max_per_address = (size_t)settings->max_per_address,
         .http_timeout_ns = settings->http_timeout_ms * MILLISECOND_NS,
         .ping_interval_ns = settings->ping_interval_ms * MILLISECOND_NS,
         .origins = server->origins,
@@ -92,6 +94,7 @@ static bool read_pattern(Server *server, Error *error) {
 
 static bool open_network(Server *server, Error *error) {
     Access *access = &server->settings.access;
+    server->net_config.limiter = server->limiter;
     server->net_config.capacity = net_reserve_descriptors((size_t)server->settings.max_clients);
     if (!listener_open(&server->listener, access->hosts.items, access->hosts.count,
                        (int)access->port, error))
@@ -111,14 +114,19 @@ static bool make_folder(Server *server, Error *error) {
 
 static bool open_board(Server *server, Error *error) {
     const ServeSettings *settings = &server->settings;
-    BoardConfig config = {
-        .folder = server->folder,
+    server->credentials = credentials_create(server->limiter, server->log);
+    server->site = site_create(&(SiteConfig){
         .clock = clock_system(),
         .log = server->log,
+        .limiter = server->limiter,
+        .credentials = server->credentials,
+        .max_bandwidth = settings->max_bandwidth,
+    });
+    BoardConfig config = {
+        .folder = server->folder,
         .threads = (int)settings->threads,
         .max_memory_bytes = settings->max_memory,
         .max_history_bytes = settings->max_history,
-        .limiter = server->limiter,
         .seed = secret_make_seed(),
         .guests = settings->guests,
         .fresh = settings->fresh,
@@ -129,35 +137,42 @@ static bool open_board(Server *server, Error *error) {
             settings->interval_ms == ABSENT ? DEFAULT_INTERVAL_MS : settings->interval_ms,
         .start = settings->start,
     };
-    server->board = board_open(&config, error);
-    return server->board;
+    server->room = site_open_board(server->site, config, &server->was_stored, error);
+    return server->room;
 }
 
-static bool create_hub(Server *server, Error *error) {
-    const ServeSettings *settings = &server->settings;
-    if (server->token.source == TOKEN_NONE &&
-        !access_make_token(&settings->access, &server->token, error))
-        return false;
-    HubConfig config = {
-        .board = server->board,
+static bool store_token(void *access, const char *token, Error *error) {
+    return access_store_token(access, token, error);
+}
+
+static void set_admin_token(Server *server) {
+    Access *access = &server->settings.access;
+    if (server->token.source == TOKEN_NONE)
+        access_make_token(access, &server->log, &server->token);
+    TokenFile file = {server->token.source == TOKEN_GIVEN ? NULL : store_token, access};
+    credentials_set_admin_token(server->credentials, server->token.text.data, file);
+}
+
+static Gateway *create_gateway(const Server *server) {
+    return gateway_create(&(GatewayConfig){
+        .site = server->site,
+        .limiter = server->limiter,
+        .transport = net_transport(),
         .clock = clock_system(),
         .log = server->log,
-        .admin_token = server->token.text.data,
-        .limiter = server->limiter,
         .max_clients = server->net_config.capacity.clients,
-        .max_bandwidth = settings->max_bandwidth,
-    };
-    server->hub = hub_create(&config, net_transport(), error);
-    return server->hub;
+        .max_bandwidth = server->settings.max_bandwidth,
+    });
 }
 
 static void log_start(const Server *server) {
     const ServeSettings *settings = &server->settings;
     const Log *log = &server->log;
-    bool was_stored = board_was_stored(server->board);
+    bool was_stored = server->was_stored;
+    const char *kernel;
+    world_kernel_names(&kernel, 1);
     log_write(log, LOG_LEVEL_INFO, "lifeboard " LIFEBOARD_VERSION ", %s kernel: %s board in %s",
-              board_kernel(server->board), was_stored ? "carrying on with the" : "a new",
-              server->folder);
+              kernel, was_stored ? "carrying on with the" : "a new", server->folder);
     if (was_stored &&
         (settings->pattern || settings->rule || settings->start || settings->interval_ms != ABSENT))
         log_write(log, LOG_LEVEL_WARNING,
@@ -187,25 +202,25 @@ static bool serve(Server *server, Error *error) {
     server->limiter = create_limiter(&server->settings);
     if (!read_pattern(server, error) || !make_folder(server, error) ||
         !access_find_token(&server->settings.access, &server->token, error) ||
-        !open_network(server, error) || !open_board(server, error) || !create_hub(server, error))
+        !open_network(server, error) || !open_board(server, error))
         return false;
+    set_admin_token(server);
+    server->gateway = create_gateway(server);
     log_start(server);
     pattern_free(&server->pattern);
 
-    board_start_threads(server->board, net_notify, server->net);
-    net_notify(server->net); // the board's first status is waiting
+    site_start_threads(server->site, net_notify(server->net));
     greeting_print(&server->settings.access, &server->listener, &server->token);
-    net_run(server->net, server->hub);
-    board_stop_threads(server->board);
+    net_run(server->net, server->gateway, server->room);
+    site_stop_threads(server->site);
     return true;
 }
 
 static void destroy(Server *server) {
     listener_close(&server->listener);
-    if (server->hub)
-        hub_destroy(server->hub);
-    if (server->board)
-        board_close(server->board);
+    gateway_destroy(server->gateway);
+    site_destroy(server->site);
+    credentials_destroy(server->credentials);
     net_destroy(server->net);
     limiter_destroy(server->limiter);
     pattern_free(&server->pattern);

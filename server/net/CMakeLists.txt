@@ -42,5 +42,5 @@ lifeboard_module(net
         warnings.c
         websocket.c
         ${page_source}
-    USES base hub protocol system
+    USES base gateway protocol system
     LINKS PkgConfig::WEBSOCKETS PkgConfig::OPENSSL)

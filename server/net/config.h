@@ -5,6 +5,7 @@
 #include "net/listener.h"
 #include "net/url.h"
 #include "system/clock.h"
+#include "system/limiter.h"
 #include "system/log.h"
 
 // How the descriptors that the process may open are shared out.
@@ -18,7 +19,7 @@ typedef struct NetConfig {
     const Listener *listener;
     const char *tls_cert, *tls_key; // paths, or both NULL
     Capacity capacity;
-    size_t max_per_address; // the hub's limit, from which that on HTTP sockets follows
+    Limiter *limiter;
     int64_t http_timeout_ns;
     int64_t ping_interval_ns;
 

@@ -1,7 +1,6 @@
 // HTTP/1.1 connections: their limits and timeouts, and one request at a time on each.
 #include "net/http.h"
 
-#include "base/map.h"
 #include "base/memory.h"
 #include "system/limits.h"
 
@@ -35,7 +34,6 @@ struct HttpServer {
     UpgradeHandler upgrades;
 
     TAILQ_HEAD(, HttpConnection) connections; // longest idle first
-    Map per_address;                          // address group to size_t
     HttpStats stats;
     bool warned_of_proxy;
 };
@@ -49,14 +47,12 @@ HttpServer *http_create(const NetConfig *config, SocketSet *sockets, Warnings *w
         .warnings = warnings,
         .requests = requests,
         .upgrades = upgrades,
-        .per_address = map_make(sizeof(Address)),
     };
     TAILQ_INIT(&server->connections);
     return server;
 }
 
 void http_destroy(HttpServer *server) {
-    map_free(&server->per_address);
     free(server);
 }
 
@@ -68,27 +64,9 @@ const HttpServer *http_server_of(const HttpConnection *connection) {
     return connection->server;
 }
 
-// Returns how many connections the address then has.
-static size_t count_address(HttpServer *server, Address peer, int change) {
-    Address group = address_group(peer);
-    size_t *count = map_get(&server->per_address, &group);
-    if (!count) {
-        count = memory_alloc(sizeof *count);
-        map_put(&server->per_address, &group, count);
-    }
-    size_t result = *count += (size_t)change;
-    if (result == 0)
-        free(map_remove(&server->per_address, &group));
-    return result;
-}
-
-static bool address_has_room(HttpServer *server, Address peer) {
-    const NetConfig *config = server->config;
-    if (config->max_per_address == 0 || ip_in_ranges(peer, config->proxies, config->proxy_count))
-        return true;
-    size_t count = count_address(server, peer, 0);
-    return count < MIN_HTTP_SOCKETS_PER_ADDRESS ||
-           count < config->max_per_address * HTTP_SOCKETS_PER_CLIENT;
+static bool address_has_room(const NetConfig *config, Address peer) {
+    return ip_in_ranges(peer, config->proxies, config->proxy_count) ||
+           limiter_has_room(config->limiter, GAUGE_HTTP_SOCKETS, peer, 1);
 }
 
 // Notes that the connection did something, and gives it so long for the next thing.
@@ -210,7 +188,7 @@ static void free_connection(void *owner) {
         free_response(connection);
     TAILQ_REMOVE(&server->connections, connection, link);
     server->stats.connections--;
-    count_address(server, connection->peer, -1);
+    limiter_hold(server->config->limiter, GAUGE_HTTP_SOCKETS, connection->peer, -1);
     free(connection);
 }
 
@@ -236,7 +214,7 @@ static const SocketHandler socket_handler = {
 };
 
 void http_adopt(HttpServer *server, int descriptor, Address peer) {
-    if (!address_has_room(server, peer)) {
+    if (!address_has_room(server->config, peer)) {
         char text[ADDRESS_TEXT_SIZE];
         address_format(peer, text);
         warnings_write(server->warnings,
@@ -255,7 +233,7 @@ void http_adopt(HttpServer *server, int descriptor, Address peer) {
     socket_set_handler(socket, &socket_handler, connection);
     TAILQ_INSERT_TAIL(&server->connections, connection, link);
     server->stats.connections++;
-    count_address(server, peer, +1);
+    limiter_hold(server->config->limiter, GAUGE_HTTP_SOCKETS, peer, +1);
     extend(connection, server->config->http_timeout_ns);
 }
 

@@ -35,7 +35,7 @@ struct Net {
     SocketSet *sockets;
 
     // During net_run().
-    Hub *hub;
+    Gateway *gateway;
     WebSocketServer *websockets;
     HttpServer *http;
     Acceptor *acceptor;
@@ -110,8 +110,12 @@ const Transport *net_transport(void) {
     return &transport;
 }
 
-void net_notify(void *net) {
+static void wake(void *net) {
     eventfd_write(((Net *)net)->notices, 1);
+}
+
+Notify net_notify(Net *net) {
+    return (Notify){wake, net};
 }
 
 static int64_t now_ns(const Net *net) {
@@ -126,7 +130,8 @@ static size_t wait_for_events(const Net *net, int64_t limit_ns, struct pollfd *p
     size_t count = POLLED_LISTENERS;
 
     int64_t start_ns = now_ns(net);
-    int64_t due_ns = number_min(hub_deadline_ns(net->hub), sockets_deadline_ns(net->sockets));
+    int64_t due_ns =
+        number_min(gateway_deadline_ns(net->gateway), sockets_deadline_ns(net->sockets));
     int64_t resume_ns = net->stopping ? NEVER_NS : acceptor_resume_ns(net->acceptor);
     if (resume_ns > start_ns)
         due_ns = number_min(due_ns, resume_ns);
@@ -157,8 +162,8 @@ static void run_once(Net *net, int64_t limit_ns) {
 
     bool notified =
         polled[POLLED_NOTICES].revents && eventfd_read(net->notices, &(eventfd_t){0}) == 0;
-    if (notified || now_ns(net) >= hub_deadline_ns(net->hub))
-        hub_work(net->hub);
+    if (notified || now_ns(net) >= gateway_deadline_ns(net->gateway))
+        gateway_work(net->gateway);
     sockets_serve(net->sockets);
 
     int signal = polled[POLLED_SIGNALS].revents ? signals_take(net->signals) : 0;
@@ -173,16 +178,17 @@ static void close_connections(Net *net) {
     int64_t end_ns = now_ns(net) + GOODBYE_NS;
     while (websockets_count(net->websockets) > 0 && now_ns(net) < end_ns)
         run_once(net, end_ns);
-    // This drops the rest, while the hub is still there to be told.
+    // This drops the rest, while the gateway is still there to be told.
     sockets_destroy(net->sockets);
     net->sockets = NULL;
 }
 
-void net_run(Net *net, Hub *hub) {
+void net_run(Net *net, Gateway *gateway, Room *room) {
     const NetConfig *config = &net->config;
-    net->hub = hub;
-    net->websockets = websockets_create(config, hub, net->warnings);
-    net->http = http_create(config, net->sockets, net->warnings, routes_handler(hub),
+    Backend backend = {gateway, room};
+    net->gateway = gateway;
+    net->websockets = websockets_create(config, gateway, room, net->warnings);
+    net->http = http_create(config, net->sockets, net->warnings, routes_handler(&backend),
                             websockets_handler(net->websockets));
     net->acceptor = acceptor_create(config, net->http, net->warnings, sweep_interval_ns(config));
 

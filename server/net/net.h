@@ -1,7 +1,7 @@
-// The server's transport: HTTP and WebSockets in front of a hub, on the calling thread.
+// The server's transport: HTTP and WebSockets in front of a gateway, on the calling thread.
 #pragma once
 
-#include "hub/hub.h"
+#include "gateway/gateway.h"
 #include "net/config.h"
 
 typedef struct Net Net;
@@ -14,10 +14,10 @@ Capacity net_reserve_descriptors(size_t max_clients);
 Net *net_create(const NetConfig *config, Error *error);
 void net_destroy(Net *net);
 
-// What the hub must be created with.
+// What the gateway must be created with.
 const Transport *net_transport(void);
-// Has hub_work() called soon. `net` is a Net, and any thread may call it.
-void net_notify(void *net);
+// It has gateway_work() called soon.
+Notify net_notify(Net *net);
 
 // Serves until a signal comes, then closes every connection.
-void net_run(Net *net, Hub *hub);
+void net_run(Net *net, Gateway *gateway, Room *room);

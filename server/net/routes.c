@@ -24,7 +24,7 @@ static void answer_error(HttpConnection *connection, const Error *error) {
 }
 
 // Answers with the refusal if the client may not view the board.
-static bool authorize(Hub *hub, HttpConnection *connection, Role *role) {
+static bool authorize(const Backend *backend, HttpConnection *connection, Role *role) {
     static const char scheme[] = "Bearer ";
     char header[MAX_HEADER_BYTES];
     const char *token = NULL;
@@ -33,23 +33,24 @@ static bool authorize(Hub *hub, HttpConnection *connection, Role *role) {
         token = header + strlen(scheme) + strspn(header + strlen(scheme), " ");
 
     Error error;
-    if (hub_authorize(hub, http_client_address(connection), token, role, &error))
+    if (gateway_authorize(backend->gateway, backend->room, http_client_address(connection), token,
+                          role, &error))
         return true;
     answer_error(connection, &error);
     return false;
 }
 
-static void answer_health(Hub *hub, HttpConnection *connection) {
+static void answer_health(const Backend *backend, HttpConnection *connection) {
     Error error;
-    if (hub_is_healthy(hub, &error))
+    if (room_is_healthy(backend->room, &error))
         http_answer_text(connection, 200, "ok");
     else
         http_answer_text(connection, 503, error.message);
 }
 
-static void answer_metrics(Hub *hub, HttpConnection *connection) {
+static void answer_metrics(const Backend *backend, HttpConnection *connection) {
     Role role;
-    if (!authorize(hub, connection, &role))
+    if (!authorize(backend, connection, &role))
         return;
     HttpStats stats = http_stats(http_server_of(connection));
     ProcessUsage usage = machine_process_usage();
@@ -69,7 +70,7 @@ static void answer_metrics(Hub *hub, HttpConnection *connection) {
     };
 
     Buffer text = {0};
-    hub_write_metrics(hub, &text);
+    gateway_write_metrics(backend->gateway, backend->room, &text);
     for (size_t i = 0; i < ARRAY_LENGTH(metrics); i++) {
         const char *name = metrics[i].name;
         buffer_printf(&text, "# HELP %s %s\n# TYPE %s %s\n%s %.15g\n", name, metrics[i].help, name,
@@ -80,14 +81,15 @@ static void answer_metrics(Hub *hub, HttpConnection *connection) {
                                       .owned = &text});
 }
 
-static void answer_pattern(Hub *hub, HttpConnection *connection, bool is_head) {
+static void answer_pattern(const Backend *backend, HttpConnection *connection, bool is_head) {
     Role role;
-    if (!authorize(hub, connection, &role))
+    if (!authorize(backend, connection, &role))
         return;
     if (is_head)
         http_answer(connection, &(Answer){.status = 200, .unknown_length = true});
     else
-        hub_export(hub, http_client_address(connection), role, connection);
+        gateway_export(backend->gateway, backend->room, http_client_address(connection), role,
+                       connection);
 }
 
 void routes_exported(void *connection, Buffer *rle, const Error *error) {
@@ -147,13 +149,13 @@ static void answer_page(HttpConnection *connection, const char *path) {
         http_answer_text(connection, 404, "there is no such page");
 }
 
-static void handle(void *hub, HttpConnection *connection, const char *path, bool is_head) {
+static void handle(void *backend, HttpConnection *connection, const char *path, bool is_head) {
     if (strcmp(path, "/healthz") == 0)
-        answer_health(hub, connection);
+        answer_health(backend, connection);
     else if (strcmp(path, "/metrics") == 0)
-        answer_metrics(hub, connection);
+        answer_metrics(backend, connection);
     else if (strcmp(path, "/pattern.rle") == 0)
-        answer_pattern(hub, connection, is_head);
+        answer_pattern(backend, connection, is_head);
     else if (strcmp(path, "/ws") == 0)
         http_answer_text(connection, 426, "this is a WebSocket; a proxy must pass the upgrade on");
     else
@@ -161,10 +163,10 @@ static void handle(void *hub, HttpConnection *connection, const char *path, bool
 }
 
 // Only an export is answered late.
-static void cancel(void *hub, HttpConnection *connection) {
-    hub_cancel_export(hub, connection);
+static void cancel(void *backend, HttpConnection *connection) {
+    room_cancel_download(((Backend *)backend)->room, connection);
 }
 
-RequestHandler routes_handler(Hub *hub) {
-    return (RequestHandler){.context = hub, .handle = handle, .cancel = cancel};
+RequestHandler routes_handler(Backend *backend) {
+    return (RequestHandler){.context = backend, .handle = handle, .cancel = cancel};
 }

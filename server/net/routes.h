@@ -1,10 +1,17 @@
 // What each URL answers.
 #pragma once
 
-#include "hub/hub.h"
+#include "gateway/gateway.h"
 #include "net/http.h"
 
-RequestHandler routes_handler(Hub *hub);
+// What the routes and the WebSocket lead to.
+typedef struct Backend {
+    Gateway *gateway;
+    Room *room;
+} Backend;
 
-// For the hub's Transport. `connection` is an HttpConnection.
+// The backend outlives it.
+RequestHandler routes_handler(Backend *backend);
+
+// For the gateway's Transport. `connection` is an HttpConnection.
 void routes_exported(void *connection, Buffer *rle, const Error *error);

@@ -1,4 +1,4 @@
-// WebSockets: who may upgrade, and the bytes between a socket and its connection in the hub.
+// WebSockets: who may upgrade, and the bytes between a socket and its connection in the gateway.
 #include "net/websocket.h"
 
 #include "base/memory.h"
@@ -10,7 +10,8 @@
 
 struct WebSocketServer {
     const NetConfig *config;
-    Hub *hub;
+    Gateway *gateway;
+    Room *room;
     Warnings *warnings;
     size_t count;
     bool stopping;
@@ -24,9 +25,11 @@ typedef struct WebSocket {
     bool wants_ping, paused;
 } WebSocket;
 
-WebSocketServer *websockets_create(const NetConfig *config, Hub *hub, Warnings *warnings) {
+WebSocketServer *websockets_create(const NetConfig *config, Gateway *gateway, Room *room,
+                                   Warnings *warnings) {
     WebSocketServer *server = memory_alloc(sizeof *server);
-    *server = (WebSocketServer){.config = config, .hub = hub, .warnings = warnings};
+    *server =
+        (WebSocketServer){.config = config, .gateway = gateway, .room = room, .warnings = warnings};
     return server;
 }
 
@@ -40,7 +43,7 @@ size_t websockets_count(const WebSocketServer *server) {
 
 void websockets_shut_down(WebSocketServer *server) {
     server->stopping = true;
-    hub_shut_down(server->hub);
+    gateway_shut_down(server->gateway);
 }
 
 // An open WebSocket.
@@ -48,7 +51,7 @@ void websockets_shut_down(WebSocketServer *server) {
 static void on_receive(void *owner, const char *bytes, size_t length, bool last) {
     WebSocket *self = owner;
     self->unanswered_pings = 0;
-    hub_receive(self->server->hub, self->connection, bytes, length, last);
+    gateway_receive(self->connection, bytes, length, last);
 }
 
 static void on_pong(void *owner) {
@@ -60,10 +63,10 @@ static bool on_writable(void *owner) {
     Socket *socket = self->socket;
     if (self->wants_ping) {
         self->wants_ping = false;
-        socket_want_write(socket); // this write may have been the hub's
+        socket_want_write(socket); // this write may have been the gateway's
         return socket_write_ping(socket);
     }
-    Output output = hub_next_output(self->server->hub, self->connection, socket_output(socket));
+    Output output = gateway_next_output(self->connection, socket_output(socket));
     switch (output.kind) {
     case OUTPUT_FRAGMENT:
         return socket_write_text(socket, output.length, output.first, output.last);
@@ -90,7 +93,7 @@ static void on_timeout(void *owner) {
 
 static void on_close(void *owner) {
     WebSocket *self = owner;
-    hub_disconnect(self->server->hub, self->connection);
+    gateway_disconnect(self->server->gateway, self->connection);
     self->server->count--;
     free(self);
 }
@@ -168,7 +171,7 @@ static bool confirm_upgrade(void *context, HttpConnection *http) {
     if (server->stopping)
         return http_refuse(http, 503, "the server is shutting down");
 
-    switch (hub_admit(server->hub, http_client_address(http))) {
+    switch (gateway_admit(server->gateway, http_client_address(http))) {
     case ADMISSION_ADDRESS_FULL:
         return http_refuse(http, 429, "this address has too many connections");
     case ADMISSION_SERVER_FULL:
@@ -185,7 +188,7 @@ static void open_websocket(void *context, Socket *socket, Address client) {
     server->count++;
     socket_set_handler(socket, &socket_handler, self);
     socket_set_timeout(socket, server->config->ping_interval_ns);
-    self->connection = hub_connect(server->hub, client, self);
+    self->connection = gateway_connect(server->gateway, server->room, client, self);
 }
 
 UpgradeHandler websockets_handler(WebSocketServer *server) {

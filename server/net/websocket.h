@@ -1,13 +1,14 @@
-// WebSockets: who may upgrade, and the bytes between a socket and its connection in the hub.
+// WebSockets: who may upgrade, and the bytes between a socket and its connection in the gateway.
 #pragma once
 
-#include "hub/hub.h"
+#include "gateway/gateway.h"
 #include "net/http.h"
 
 typedef struct WebSocketServer WebSocketServer;
 
 // What it is given outlives it.
-WebSocketServer *websockets_create(const NetConfig *config, Hub *hub, Warnings *warnings);
+WebSocketServer *websockets_create(const NetConfig *config, Gateway *gateway, Room *room,
+                                   Warnings *warnings);
 // Every socket has been closed by now.
 void websockets_destroy(WebSocketServer *server);
 
@@ -16,7 +17,7 @@ size_t websockets_count(const WebSocketServer *server);
 // Begins to close every WebSocket, and refuses new ones.
 void websockets_shut_down(WebSocketServer *server);
 
-// For the hub's Transport.
+// For the gateway's Transport.
 void websocket_want_write(void *websocket);
 void websocket_pause_reading(void *websocket, bool paused);
 void websocket_hang_up(void *websocket);

@@ -40,7 +40,8 @@ struct Limiter {
     int64_t capacities[GAUGE_COUNT]; // 0 for no limit
 
     pthread_mutex_t mutex;
-    Map accounts;         // by address group
+    Map accounts; // by address group
+    int64_t totals[GAUGE_COUNT];
     size_t adds_to_sweep; // until idle accounts are next dropped
     Account overflow;     // whose buckets all share for whom there is no room
 };
@@ -221,6 +222,7 @@ void limiter_hold(Limiter *limiter, Gauge gauge, Address address, int64_t change
         return;
     pthread_mutex_lock(&limiter->mutex);
     find_account(limiter, address, false)->held[gauge] += change;
+    limiter->totals[gauge] += change;
     pthread_mutex_unlock(&limiter->mutex);
 }
 
@@ -229,4 +231,11 @@ bool limiter_has_room(Limiter *limiter, Gauge gauge, Address address, int64_t mo
     int64_t held = find_account(limiter, address, true)->held[gauge];
     pthread_mutex_unlock(&limiter->mutex);
     return limiter->capacities[gauge] == 0 || held + more <= limiter->capacities[gauge];
+}
+
+int64_t limiter_total(Limiter *limiter, Gauge gauge) {
+    pthread_mutex_lock(&limiter->mutex);
+    int64_t total = limiter->totals[gauge];
+    pthread_mutex_unlock(&limiter->mutex);
+    return total;
 }

@@ -72,3 +72,5 @@ void limiter_drain(Limiter *limiter, Meter meter, Address address, double cost);
 void limiter_hold(Limiter *limiter, Gauge gauge, Address address, int64_t change);
 // Whether the address would be within its limit with that much more.
 bool limiter_has_room(Limiter *limiter, Gauge gauge, Address address, int64_t more);
+// What all addresses hold together.
+int64_t limiter_total(Limiter *limiter, Gauge gauge);

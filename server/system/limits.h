@@ -1,5 +1,5 @@
 // The server's fixed limits. Those that a flag sets are in the option table of `serve`, and those
-// on a request's own fields are in protocol/. docs/security.md says what happens past each.
+// on a request's own fields are in protocol/. docs/limits.md says what happens past each.
 #pragma once
 
 #include "base/bucket.h"
@@ -71,7 +71,7 @@
 #define EXPORT_TIMEOUT_NS (300 * SECOND_NS)
 #define GOODBYE_NS (500 * MILLISECOND_NS) // for clients to take their close, at shutdown
 
-// The hub: what comes in.
+// What comes in.
 #define MAX_MESSAGE_BYTES MIB
 #define MAX_ADMIN_MESSAGE_BYTES (32 * MIB)
 #define MAX_REASSEMBLY_BYTES (64 * MIB)
@@ -86,30 +86,25 @@
 #define CHAT_RATE ((Rate){1, 5})         // per player
 #define BOARD_CHAT_RATE ((Rate){10, 10}) // chat and summons, which go to everyone
 #define WRONG_TOKEN_RATE ((Rate){10.0 / 60, 10})
-#define MAX_BACKLOG 1024             // a connection's unanswered requests, before reading pauses
-#define MAX_WAITING_BYTES (64 * MIB) // of requests that wait for the board
+#define MAX_BACKLOG 1024            // a connection's unanswered requests, before reading pauses
+#define MAX_QUEUED_BYTES (64 * MIB) // of requests that wait for the board
 #define MAX_QUEUED_BYTES_PER_ADDRESS (8 * MIB)
-#define MODEST_WAITING_BYTES (64 * KIB) // a connection with less is read however busy the board is
+#define MODEST_QUEUED_BYTES (64 * KIB)  // a connection with less is read however busy the board is
 #define BANNED_GRACE_NS (2 * SECOND_NS) // for an admin behind a banned address to sign in
+#define SWEEP_INTERVAL_NS SECOND_NS     // how closely the time limits are kept
 #define LOGGED_CLOSE_RATE ((Rate){1, 100})
 
-// The hub: what goes out.
+// What goes out.
 #define MAX_CELLS_VIEW_AREA (INT64_C(1088) * 1088)
 #define MAX_PACKED_VIEW_PIXELS (INT64_C(1) << 24)
-#define MAX_MIRRORED_CHUNKS 200000 // past it, only small views are granted
+#define MAX_WATCHED_CHUNKS 200000 // past it, only small views are granted
 #define SMALL_VIEW_CHUNKS 64
 #define MAX_WATCHED_ZONES 131072 // live or not; past it, too, only small views are granted
-#define SPRAWLING_VIEW_ZONES 128 // more than any screen touches: only a long, thin view does
-#define MAX_SPRAWLING_VIEWS 8
+#define THIN_VIEW_ZONES 128      // more than any screen touches: only a long, thin view does
+#define MAX_THIN_VIEWS 8
 #define MAX_THIN_VIEWS_PER_ADDRESS 2
 #define WATCHED_ZONES_PER_ADDRESS 1024 // in large views, once half of the chunks above are taken
 #define MAX_GONE_CHUNKS 50000          // kept so that clients who are behind can have a diff
-// While frames are dear, a busy view rests if its client cannot take them. Work is in chunks read.
-#define DEAR_FRAME_WORK 512
-#define BUSY_VIEW_WORK 128
-#define WASTED_FRAMES_NS (250 * MILLISECOND_NS)
-#define REST_NS_PER_WORK_AND_CLIENT 1000
-#define LONGEST_REST_NS (10 * SECOND_NS)
 #define MAX_CACHED_TEXT_BYTES (64 * MIB)
 #define MAX_DIFF_AGE_NS (10 * SECOND_NS) // a client further behind gets a snapshot
 #define MAX_UNSENT_BYTES (256 * MIB)
@@ -125,8 +120,8 @@
 #define OWED_BYTES_PER_REQUEST 4000  // charged to its address, for what a client owes as it leaves
 #define PRESENCE_BANDWIDTH_PART 0.1
 
-// The hub: whom it remembers.
-#define MAX_PASSING_PLAYERS 10000 // who have left without editing
+// Whom a room remembers.
+#define MAX_REMEMBERED_VISITORS 10000 // who have left without editing
 #define MAX_LISTED_PLAYERS 1000
 #define MAX_BANS 10000
 #define MAX_INVITES 1000

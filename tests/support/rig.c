@@ -1,4 +1,4 @@
-// A rig: a real board and hub, with a fake clock and clients in place of sockets.
+// A rig: a real site and gateway, with a fake clock and clients in place of sockets.
 #include "support/rig.h"
 
 #include "base/memory.h"
@@ -53,14 +53,15 @@ RigConfig rig_defaults(void) {
                   .max_history_bytes = GIB,
                   .guests = ABSENT,
                   .interval_ms = 250},
-        .hub = {.admin_token = RIG_TOKEN, .max_clients = 10000, .max_bandwidth = 50000000},
+        .max_clients = 10000,
+        .max_bandwidth = 50000000,
     };
 }
 
 RigConfig rig_unlimited(void) {
     RigConfig config = rig_defaults();
     config.limits = (LimiterConfig){0};
-    config.hub.max_bandwidth = 0;
+    config.max_bandwidth = 0;
     return config;
 }
 
@@ -69,27 +70,36 @@ Rig *rig_create(RigConfig config) {
     rig->now_ns = SECOND_NS;
     rig->log = open_memstream(&rig->log_text, &rig->log_length);
     fflush(rig->log);
-    config.board.clock = config.hub.clock = (Clock){read_now_ns, read_wall_ms, rig};
-    config.board.log = config.hub.log = (Log){rig->log, LOG_LEVEL_INFO};
-    config.limits.clock = config.board.clock;
+    Clock clock = {read_now_ns, read_wall_ms, rig};
+    Log log = {rig->log, LOG_LEVEL_INFO};
+    config.limits.clock = clock;
     config.limits.max_memory_bytes = config.board.max_memory_bytes;
     config.limits.max_history_bytes = config.board.max_history_bytes;
-    config.board.limiter = config.hub.limiter = rig->limiter = limiter_create(&config.limits);
+    rig->limiter = limiter_create(&config.limits);
+    rig->credentials = credentials_create(rig->limiter, log);
+    credentials_set_admin_token(rig->credentials, RIG_TOKEN, config.token_file);
+    rig->site = site_create(
+        &(SiteConfig){clock, log, rig->limiter, rig->credentials, config.max_bandwidth});
+    rig->room = rig_open_board(rig, config.board);
 
-    Error error;
-    config.hub.board = rig->board = board_open(&config.board, &error);
-    assert(rig->board);
-    rig->hub =
-        hub_create(&config.hub, &(Transport){want_write, pause_reading, hang_up, exported}, &error);
-    assert(rig->hub);
+    static const Transport transport = {want_write, pause_reading, hang_up, exported};
+    rig->gateway = gateway_create(&(GatewayConfig){rig->site, rig->limiter, &transport, clock, log,
+                                                   config.max_clients, config.max_bandwidth});
     return rig;
+}
+
+Room *rig_open_board(Rig *rig, BoardConfig config) {
+    Room *room = site_open_board(rig->site, config, &(bool){false}, &(Error){0});
+    assert(room);
+    return room;
 }
 
 void rig_destroy(Rig *rig) {
     for (size_t i = 0; i < rig->client_count; i++)
         client_disconnect(rig->clients[i]);
-    hub_destroy(rig->hub);
-    board_close(rig->board);
+    gateway_destroy(rig->gateway);
+    site_destroy(rig->site);
+    credentials_destroy(rig->credentials);
     limiter_destroy(rig->limiter);
     for (size_t i = 0; i < rig->client_count; i++) {
         Client *client = rig->clients[i];
@@ -125,7 +135,7 @@ static void take_output(Client *client) {
     static char bytes[FRAGMENT_BYTES];
     Rig *rig = client->rig;
     client->wants_write = false;
-    Output output = hub_next_output(rig->hub, client->connection, bytes);
+    Output output = gateway_next_output(client->connection, bytes);
     if (output.kind == OUTPUT_CLOSE) {
         client->close_code = output.close_code;
         memcpy(client->close_reason, bytes, output.length);
@@ -172,20 +182,20 @@ static int64_t serve_client(Client *client) {
 // Does all that is due now, and returns when more will be.
 static int64_t settle(Rig *rig) {
     for (;;) {
-        int64_t board_ns = number_max(board_work(rig->board), rig->now_ns + BUSY_STEP_NS);
-        hub_work(rig->hub);
+        int64_t board_ns = number_max(site_run_boards(rig->site), rig->now_ns + BUSY_STEP_NS);
+        gateway_work(rig->gateway);
         int64_t clients_ns = NEVER_NS;
         for (size_t i = 0; i < rig->client_count; i++)
             clients_ns = number_min(clients_ns, serve_client(rig->clients[i]));
-        if (clients_ns > rig->now_ns && hub_deadline_ns(rig->hub) > rig->now_ns)
-            return number_min(number_min(board_ns, clients_ns), hub_deadline_ns(rig->hub));
+        if (clients_ns > rig->now_ns && gateway_deadline_ns(rig->gateway) > rig->now_ns)
+            return number_min(number_min(board_ns, clients_ns), gateway_deadline_ns(rig->gateway));
     }
 }
 
 void rig_run(Rig *rig, int64_t duration_ns) {
     int64_t end_ns = rig->now_ns + duration_ns;
     for (;;) {
-        settle(rig); // the hub's last work may have given the board more
+        settle(rig); // the room's last work may have given the board more
         int64_t next_ns = settle(rig);
         if (rig->now_ns == end_ns)
             return;
@@ -206,7 +216,7 @@ Client *rig_connect(Rig *rig, Address address) {
     rig->clients = memory_reserve(rig->clients, &rig->client_capacity, rig->client_count + 1,
                                   sizeof(Client *));
     rig->clients[rig->client_count++] = client;
-    client->connection = hub_connect(rig->hub, address, client);
+    client->connection = gateway_connect(rig->gateway, rig->room, address, client);
     while (client->wants_write)
         take_output(client);
     return client;
@@ -225,13 +235,13 @@ Client *rig_admin(Rig *rig) {
 
 void client_disconnect(Client *client) {
     if (client->connection)
-        hub_disconnect(client->rig->hub, client->connection);
+        gateway_disconnect(client->rig->gateway, client->connection);
     client->connection = NULL;
 }
 
 void client_send_bytes(Client *client, const char *bytes, size_t length, bool last) {
     if (client->connection)
-        hub_receive(client->rig->hub, client->connection, bytes, length, last);
+        gateway_receive(client->connection, bytes, length, last);
 }
 
 __attribute__((format(printf, 3, 0))) static void

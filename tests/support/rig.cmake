@@ -1,7 +1,7 @@
-# The library `rig`, for the hub's tests and its fuzzer.
+# The library `rig`, for the room's tests and its fuzzer.
 include_guard(GLOBAL)
 
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 add_library(rig STATIC ${CMAKE_CURRENT_LIST_DIR}/rig.c ${CMAKE_CURRENT_LIST_DIR}/screen.c
                        ${CMAKE_CURRENT_LIST_DIR}/unpack.c)
-target_link_libraries(rig PUBLIC hub PkgConfig::CJSON)
+target_link_libraries(rig PUBLIC gateway PkgConfig::CJSON)

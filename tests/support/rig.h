@@ -1,9 +1,9 @@
-// A rig: a real board and hub, with a fake clock and clients in place of sockets.
+// A rig: a real site and gateway, with a fake clock and clients in place of sockets.
 //
 // Requests are written with ' for ", as printf formats.
 #pragma once
 
-#include "hub/hub.h"
+#include "gateway/gateway.h"
 #include "support/screen.h"
 
 #define RIG_TOKEN "short-admin-token"
@@ -40,8 +40,10 @@ typedef struct Client {
 struct Rig {
     int64_t now_ns;
     Limiter *limiter;
-    Board *board;
-    Hub *hub;
+    Credentials *credentials;
+    Site *site;
+    Room *room; // that clients join
+    Gateway *gateway;
     Client **clients;
     size_t client_count, client_capacity;
     char *log_text;
@@ -53,7 +55,8 @@ struct Rig {
 typedef struct RigConfig {
     LimiterConfig limits; // but for what `board` says
     BoardConfig board;
-    HubConfig hub;
+    size_t max_clients, max_bandwidth;
+    TokenFile token_file;
 } RigConfig;
 
 RigConfig rig_defaults(void);
@@ -61,6 +64,8 @@ RigConfig rig_defaults(void);
 RigConfig rig_unlimited(void);
 Rig *rig_create(RigConfig config);
 void rig_destroy(Rig *rig);
+// Opens one more board in the same site.
+Room *rig_open_board(Rig *rig, BoardConfig config);
 
 // Lets that much time pass. With 0 it does what is due now.
 void rig_run(Rig *rig, int64_t duration_ns);

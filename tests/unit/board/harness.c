@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "base/memory.h"
-#include "board/state.h"
+#include "system/limits.h"
 #include "unit/life/scene.h"
 
 #include <stdio.h>
@@ -46,11 +46,33 @@ void harness_destroy(Harness *harness) {
     free(harness);
 }
 
+People harness_people(const Harness *harness) {
+    const Roster *roster = &harness->roster;
+    People people = {.player_count = roster->player_count};
+    const Ban *bans = access_list_bans(roster->access, &people.ban_count);
+    const Invite *invites = access_list_invites(roster->access, &people.invite_count);
+    if (people.player_count) {
+        people.first_player = roster->players[0];
+        people.last_player = roster->players[people.player_count - 1];
+    }
+    if (people.ban_count)
+        people.ban = bans[people.ban_count - 1];
+    if (people.invite_count)
+        people.invite = invites[people.invite_count - 1];
+    return people;
+}
+
 static void take_event(Harness *harness, Event *event) {
-    if (event->kind == EVENT_STATUS) {
+    event->stats.max_late_ns = number_max(event->stats.max_late_ns, harness->stats.max_late_ns);
+    harness->stats = event->stats;
+    if (event->kind == EVENT_ROSTER) {
+        harness->roster = event->roster;
+        event->roster = (Roster){0};
+    } else if (event->kind == EVENT_STATUS) {
         harness->status = *event->status;
         harness->status_count++;
     } else if (event->kind == EVENT_FRAME) {
+        channel_finish_frame(harness->channel, event->frame->number);
         frame_destroy(harness->frame);
         harness->frame = event->frame;
         event->frame = NULL;
@@ -58,7 +80,7 @@ static void take_event(Harness *harness, Event *event) {
         assert_in_range(event->progress.done, 0, event->progress.total);
         harness->progress_count++;
         harness->progress_done = event->progress.done;
-    } else {
+    } else if (event->kind == EVENT_REPLY) {
         harness->replies = memory_reserve(harness->replies, &harness->reply_capacity,
                                           harness->reply_count + 1, sizeof(Command *));
         harness->replies[harness->reply_count++] = event->command;
@@ -67,16 +89,11 @@ static void take_event(Harness *harness, Event *event) {
 }
 
 static void take_events(Harness *harness) {
-    for (Event *event = board_take_events(harness->board), *next; event; event = next) {
-        next = event->next;
-        if (event->kind == EVENT_FRAME)
-            board_finish_frame(harness->board);
+    for (Event *event; (event = channel_take_event(harness->channel)); event_destroy(event))
         take_event(harness, event);
-        event_destroy(event);
-    }
 }
 
-static Board *open_board(Harness *harness, Error *error) {
+bool harness_try_open(Harness *harness, Error *error) {
     BoardConfig *config = &harness->config;
     limiter_destroy(config->limiter);
     config->limiter = limiter_create(&(LimiterConfig){
@@ -85,31 +102,39 @@ static Board *open_board(Harness *harness, Error *error) {
         .max_memory_bytes = config->max_memory_bytes,
         .max_history_bytes = config->max_history_bytes,
     });
-    return board_open(config, error);
+    harness->channel = channel_create();
+    harness->board = board_open(config, harness->channel, error);
+    if (!harness->board) {
+        channel_destroy(harness->channel);
+        return false;
+    }
+    harness->status_count = 0;
+    take_events(harness);
+    assert_int_equal(harness->status_count, 1);
+    return true;
 }
 
 Harness *harness_open(Harness *harness) {
     Error error;
-    harness->board = open_board(harness, &error);
-    if (!harness->board)
+    if (!harness_try_open(harness, &error))
         fail_msg("%s", error.message);
-    harness->status_count = 0;
-    take_events(harness);
-    assert_int_equal(harness->status_count, 1);
     return harness;
 }
 
 Error harness_fail_to_open(Harness *harness) {
     Error error;
-    assert_null(open_board(harness, &error));
+    assert_false(harness_try_open(harness, &error));
     return error;
 }
 
 void harness_close(Harness *harness) {
     board_close(harness->board);
+    channel_destroy(harness->channel);
     for (size_t i = 0; i < harness->reply_count; i++)
         command_destroy(harness->replies[i]);
     free(harness->replies);
+    free(harness->roster.players);
+    access_list_destroy(harness->roster.access);
     frame_destroy(harness->frame);
     harness->board = NULL;
     harness->frame = NULL;
@@ -159,6 +184,9 @@ Command *harness_make_command(Who who, const char *text) {
             {{[10] = 0xFF, 0xFF, 10, (uint8_t)(host >> 16), (uint8_t)(host >> 8), (uint8_t)host}},
     };
     snprintf(command->player.name, NAME_SIZE, "player-%d", (int)who.id);
+    if (command->request.type == REQUEST_BAN)
+        command->subject =
+            memory_copy(&(Player){.id = command->request.player, .name = "vandal"}, sizeof(Player));
     return command;
 }
 
@@ -168,7 +196,7 @@ __attribute__((format(printf, 3, 0))) static Command *send_list(Harness *harness
     assert_true(vasprintf(&text, format, list) > 0);
     Command *command = harness_make_command(who, text);
     free(text);
-    board_submit(harness->board, command);
+    channel_send_command(harness->channel, command);
     return command;
 }
 
@@ -184,16 +212,16 @@ Command *harness_send(Harness *harness, Who who, const char *format, ...) {
     return command;
 }
 
-const Reply *harness_ask(Harness *harness, Who who, const char *format, ...) {
+const Result *harness_ask(Harness *harness, Who who, const char *format, ...) {
     Command *command;
     SEND_ARGUMENTS(command);
     return harness_wait(harness, command);
 }
 
-const Reply *harness_do(Harness *harness, Who who, const char *format, ...) {
+const Result *harness_do(Harness *harness, Who who, const char *format, ...) {
     Command *command;
     SEND_ARGUMENTS(command);
-    const Reply *reply = harness_wait(harness, command);
+    const Result *reply = harness_wait(harness, command);
     if (reply->error.code != ERROR_NONE)
         fail_msg("%s: %s", format, reply->error.message);
     return reply;
@@ -217,7 +245,7 @@ bool harness_has_reply(const Harness *harness, const Command *command) {
     return false;
 }
 
-const Reply *harness_wait(Harness *harness, const Command *command) {
+const Result *harness_wait(Harness *harness, const Command *command) {
     int64_t due_ns = 0;
     for (int turns = 0; !harness_has_reply(harness, command); turns++) {
         if (due_ns == NEVER_NS || turns == MAX_TURNS)
@@ -225,7 +253,7 @@ const Reply *harness_wait(Harness *harness, const Command *command) {
         harness->now_ns = number_max(harness->now_ns, due_ns);
         due_ns = harness_turn(harness);
     }
-    return &command->reply;
+    return &command->result;
 }
 
 void harness_settle(Harness *harness) {
@@ -244,35 +272,8 @@ void harness_pass(Harness *harness, int64_t duration_ns) {
     harness->now_ns = number_max(harness->now_ns, until_ns);
 }
 
-static void count_player(void *context, const Player *player) {
-    People *people = context;
-    if (people->player_count++ == 0)
-        people->first_player = *player;
-    people->last_player = *player;
-}
-
-static void count_ban(void *context, const Ban *ban) {
-    People *people = context;
-    people->ban_count++;
-    people->ban = *ban;
-}
-
-static void count_invite(void *context, const Invite *invite) {
-    People *people = context;
-    people->invite_count++;
-    people->invite = *invite;
-}
-
-People harness_people(Harness *harness) {
-    People people = {0};
-    Error error;
-    assert_true(board_read_roster(
-        harness->board, &(Roster){count_player, count_ban, count_invite, &people}, &error));
-    return people;
-}
-
 World *harness_world(const Harness *harness) {
-    return harness->board->world;
+    return board_world(harness->board);
 }
 
 int64_t harness_generation(const Harness *harness) {

@@ -21,17 +21,28 @@ typedef struct Who {
 // A step that no test has time for, on a board that does not settle.
 #define ENDLESS_STEP "step,'generations':1000000000000"
 
+// The roster in brief, as it was when the board was opened.
+typedef struct People {
+    size_t player_count, ban_count, invite_count;
+    Player first_player, last_player;
+    Ban ban; // the last
+    Invite invite;
+} People;
+
 typedef struct Harness {
     BoardConfig config; // may be changed before opening
     double cell_rate;   // the same
     Path folder;
     Disk *disk;
+    Channel *channel;
     Board *board;
     int64_t now_ns;
     int64_t readings_per_second; // if not 0, the clock jumps a second at each so many readings
     int64_t readings;
 
     // What the events have told.
+    Roster roster;
+    BoardStats stats; // with the greatest lateness so far
     Status status;
     int status_count;
     Frame *frame; // the newest
@@ -45,6 +56,7 @@ Harness *harness_create(void);
 // Closes it if need be, and removes the folder.
 void harness_destroy(Harness *harness);
 Harness *harness_open(Harness *harness);
+bool harness_try_open(Harness *harness, Error *error);
 void harness_close(Harness *harness);
 void harness_restart(Harness *harness);
 // Carries on from what a kill would have left.
@@ -69,8 +81,8 @@ Command *harness_make_command(Who who, const char *text);
 #define HARNESS_FORMAT __attribute__((format(printf, 3, 4)))
 Command *harness_send(Harness *harness, Who who, const char *format, ...) HARNESS_FORMAT;
 // These two also wait for the reply. The first demands an ack.
-const Reply *harness_do(Harness *harness, Who who, const char *format, ...) HARNESS_FORMAT;
-const Reply *harness_ask(Harness *harness, Who who, const char *format, ...) HARNESS_FORMAT;
+const Result *harness_do(Harness *harness, Who who, const char *format, ...) HARNESS_FORMAT;
+const Result *harness_ask(Harness *harness, Who who, const char *format, ...) HARNESS_FORMAT;
 
 #define assert_refused(reply, expected_code, part)                                                 \
     do {                                                                                           \
@@ -84,21 +96,13 @@ int64_t harness_turn(Harness *harness);
 void harness_turns(Harness *harness, int count);
 bool harness_has_reply(const Harness *harness, const Command *command);
 // Works until the reply comes, moving the clock on whenever the board waits for it.
-const Reply *harness_wait(Harness *harness, const Command *command);
+const Result *harness_wait(Harness *harness, const Command *command);
 // Works until nothing is due now.
 void harness_settle(Harness *harness);
 // Works through that much time, doing everything punctually.
 void harness_pass(Harness *harness, int64_t duration_ns);
 
-// The roster in brief.
-typedef struct People {
-    size_t player_count, ban_count, invite_count;
-    Player first_player, last_player;
-    Ban ban; // the last
-    Invite invite;
-} People;
-
-People harness_people(Harness *harness);
+People harness_people(const Harness *harness);
 
 // The board's own, to look at.
 World *harness_world(const Harness *harness);

@@ -309,14 +309,14 @@ static ErrorCode follow_new_game(Model *model, const Command *command) {
         add_glider(&start.written, (Point){0}, 0);
     } else if (request->type == REQUEST_RESTORE) {
         const Save *found = find_save(model, request->name);
-        if (!found || (may_be_gone(model, found) && command->reply.error.code == ERROR_NOT_FOUND))
+        if (!found || (may_be_gone(model, found) && command->result.error.code == ERROR_NOT_FOUND))
             return ERROR_NOT_FOUND;
         start = (Happening){.generation = found->start.generation, .rule = found->start.rule};
         add_cells(&start.written, &found->start.written, (Point){0});
     }
-    if (command->reply.error.code != ERROR_NONE)
-        fail_msg("%s", command->reply.error.message);
-    save(model, command->reply.saved, true);
+    if (command->result.error.code != ERROR_NONE)
+        fail_msg("%s", command->result.error.message);
+    save(model, command->result.saved.data, true);
     begin_game(model, start);
     return ERROR_NONE;
 }
@@ -325,7 +325,7 @@ static ErrorCode follow_new_game(Model *model, const Command *command) {
 // what is gone. But the board must then reach all that it says it can.
 
 static HistoryInfo kept_history(Harness *harness) {
-    return harness_do(harness, ADMIN, "history")->history;
+    return *harness_do(harness, ADMIN, "history")->history;
 }
 
 static ErrorCode follow_rewind(Model *model, Harness *harness, const Command *command) {
@@ -338,13 +338,13 @@ static ErrorCode follow_rewind(Model *model, Harness *harness, const Command *co
     if (count == 0 || request->generation > model->generation ||
         (request->seq != ABSENT && model->game[count - 1].seq != request->seq))
         return ERROR_OUT_OF_RANGE;
-    if (command->reply.error.code == ERROR_OUT_OF_RANGE) {
+    if (command->result.error.code == ERROR_OUT_OF_RANGE) {
         HistoryInfo kept = kept_history(harness);
         assert_true(request->seq == ABSENT ? request->generation < kept.oldest_generation
                                            : request->seq < kept.oldest_seq);
         return ERROR_OUT_OF_RANGE;
     }
-    save(model, command->reply.saved, true);
+    save(model, command->result.saved.data, true);
     drop_from(model, count);
     model->generation =
         request->seq == ABSENT ? request->generation : model->game[count - 1].generation;
@@ -361,14 +361,14 @@ static bool is_reverted(const Request *request, const Happening *happening) {
 }
 
 static ErrorCode follow_revert(Model *model, Harness *harness, const Command *command) {
-    if (command->reply.error.code == ERROR_OUT_OF_RANGE) {
+    if (command->result.error.code == ERROR_OUT_OF_RANGE) {
         int64_t oldest_seq = kept_history(harness).oldest_seq;
         for (size_t i = 0; i < model->count && model->game[i].seq <= oldest_seq; i++)
             if (is_reverted(&command->request, &model->game[i]))
                 return ERROR_OUT_OF_RANGE;
         return ERROR_NONE;
     }
-    save(model, command->reply.saved, true);
+    save(model, command->result.saved.data, true);
     size_t kept = 0;
     for (size_t i = 0; i < model->count; i++) {
         if (is_reverted(&command->request, &model->game[i]))
@@ -409,7 +409,7 @@ static ErrorCode follow(Model *model, Harness *harness, const Command *command) 
 }
 
 bool model_follow(Model *model, Harness *harness, const Command *command) {
-    const Reply *reply = &command->reply;
+    const Result *reply = &command->result;
     if (reply->error.code == ERROR_STORAGE)
         return false;
     ErrorCode due = follow(model, harness, command);

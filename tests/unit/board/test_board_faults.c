@@ -37,11 +37,11 @@ static const Command *say(Harness *harness, const Line *line) {
 
 // A hash of all that a change may change.
 static uint64_t fingerprint(Harness *harness) {
-    const Reply *saves = harness_do(harness, ADMIN, "saves");
-    const Reply *edits = harness_do(harness, ADMIN, "edits");
+    const Result *saves = harness_do(harness, ADMIN, "saves");
+    const Result *edits = harness_do(harness, ADMIN, "edits");
     const int64_t facts[] = {harness_generation(harness), saves->seq,
                              harness->status.epoch,       harness->status.rule.birth,
-                             (int64_t)saves->save_count,  (int64_t)edits->edit_count};
+                             (int64_t)saves->count,       (int64_t)edits->count};
     uint64_t hash = harness_hash(harness);
     for (size_t i = 0; i < ARRAY_LENGTH(facts); i++)
         hash = random_mix(hash + (uint64_t)facts[i]);
@@ -228,7 +228,7 @@ HARNESS_TEST(a_stop_on_a_full_disk_takes_effect_at_once_and_is_acked_once_it_is_
 
     disk_make_room(harness->disk);
     for (size_t i = 0; i < ARRAY_LENGTH(stops); i++) {
-        const Reply *reply = harness_wait(harness, stops[i]);
+        const Result *reply = harness_wait(harness, stops[i]);
         assert_true(reply->error.code == ERROR_NONE && reply->generation == 8);
     }
     harness_crash(harness);
@@ -247,7 +247,7 @@ HARNESS_TEST(a_stop_that_cuts_a_step_short_on_a_full_disk_is_not_called_refused)
 
     disk_make_room(harness->disk);
     assert_int_equal(harness_wait(harness, stop)->error.code, ERROR_NONE);
-    assert_true(harness_has_reply(harness, step) && step->reply.generation == reached);
+    assert_true(harness_has_reply(harness, step) && step->result.generation == reached);
     harness_crash(harness);
     assert_int_equal(harness_generation(harness), reached);
 }

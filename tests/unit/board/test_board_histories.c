@@ -29,7 +29,7 @@ static int name_seed(void **state) {
 }
 
 static void follow(Model *model, Harness *harness, const Command *command, Tally *tally) {
-    const Reply *reply = harness_wait(harness, command);
+    const Result *reply = harness_wait(harness, command);
     assert_int_not_equal(reply->error.code, ERROR_STORAGE);
     tally->done[command->request.type] += model_follow(model, harness, command);
     tally->refused_as_gone += strstr(reply->error.message, "no longer kept") &&

@@ -76,7 +76,7 @@ HARNESS_TEST(a_class_of_40_behind_one_address_meets_no_limit) {
     }
     assert_int_equal(harness->reply_count, 1 + 15 * 40 * 16);
     for (size_t i = 0; i < harness->reply_count; i++)
-        assert_string_equal(harness->replies[i]->reply.error.message, "");
+        assert_string_equal(harness->replies[i]->result.error.message, "");
 }
 
 HARNESS_TEST(reading_is_charged_by_its_work_even_when_it_is_refused) {
@@ -111,7 +111,7 @@ HARNESS_TEST(large_exports_share_one_allowance_and_only_admins_make_the_largest)
     assert_refused(harness_ask(harness, BOB, "export,'x':0,'y':0,'w':9999,'h':9999"),
                    ERROR_RATE_LIMITED, "from this board");
     harness_do(harness, BOB, "export,'x':0,'y':0,'w':999,'h':999");
-    assert_contains(harness_do(harness, ADMIN, "export")->text.data, "x = 16322, y = 16386");
+    assert_contains(harness_do(harness, ADMIN, "export")->pattern.data, "x = 16322, y = 16386");
 }
 
 HARNESS_TEST(an_export_in_a_format_too_long_for_it_can_be_asked_again_in_another) {
@@ -136,8 +136,6 @@ HARNESS_TEST(patterns_and_edits_have_their_bounds) {
                    ERROR_TOO_LARGE, "to advance");
     assert_refused(harness_ask(harness, ANN, "paste,'pattern':'3o$?!','x':0,'y':0"),
                    ERROR_BAD_PATTERN, "line 1");
-    assert_refused(harness_ask(harness, ADMIN, "load,'pattern':'#CXRLE Pos=999999999999,0\\n3o!'"),
-                   ERROR_OUT_OF_RANGE, "10^12");
     harness_do(harness, ADMIN, "load,'pattern':'#CXRLE Pos=999999999998,-1000000000000\\n3o!'");
 
     const Shape *preview =
@@ -207,7 +205,7 @@ HARNESS_TEST(a_lock_keeps_every_kind_of_edit_out_but_an_admins) {
     harness_do(harness, ANN, "set,'alive':[[1,1],[12,12]]");
     harness_do(harness, ANN, "toggle,'x':13,'y':13");
     harness_do(harness, ANN, "undo");
-    int64_t lock = harness_do(harness, ADMIN, "lock,'x':10,'y':10,'w':10,'h':10")->created_id;
+    int64_t lock = harness_do(harness, ADMIN, "lock,'x':10,'y':10,'w':10,'h':10")->lock;
     assert_true(harness->status.lock_count == 1 && harness->status.locks[0].id == lock);
     for (size_t i = 0; i < ARRAY_LENGTH(trespasses); i++)
         assert_refused(harness_ask(harness, (Who){ANN.id, ROLE_OPERATOR, 0}, "%s", trespasses[i]),
@@ -224,10 +222,28 @@ HARNESS_TEST(a_lock_keeps_every_kind_of_edit_out_but_an_admins) {
 
     harness_restart(harness);
     for (int i = 1; i <= MAX_LOCKS; i++)
-        assert_int_equal(harness_do(harness, ADMIN, "lock,'x':0,'y':0,'w':1,'h':1")->created_id,
+        assert_int_equal(harness_do(harness, ADMIN, "lock,'x':0,'y':0,'w':1,'h':1")->lock,
                          lock + i);
     assert_refused(harness_ask(harness, ADMIN, "lock,'x':0,'y':0,'w':1,'h':1"), ERROR_TOO_LARGE,
                    "64");
+}
+
+HARNESS_TEST(an_export_loads_again_wherever_its_cells_have_flown) {
+    static const char *const formats[] = {"rle", "life106", "mc"};
+    harness_open(harness);
+    harness_do(harness, ANN, "paste,'pattern':'" GLIDER "','x':999999999990,'y':999999999990");
+    harness_do(harness, ADMIN, "step,'generations':400");
+    Rect bounds = world_bounds(harness_world(harness));
+    assert_true(bounds.x > REQUEST_COORDINATE_LIMIT);
+    for (size_t i = 0; i < ARRAY_LENGTH(formats); i++) {
+        const Buffer *text =
+            &harness_do(harness, ADMIN, "export,'format':'%s'", formats[i])->pattern;
+        Command *load = harness_make_command(ADMIN, "load,'pattern':''");
+        buffer_append(&load->request.pattern, text->data, text->length);
+        channel_send_command(harness->channel, load);
+        assert_string_equal(harness_wait(harness, load)->error.message, "");
+        assert_true(rect_equal(world_bounds(harness_world(harness)), bounds));
+    }
 }
 
 int main(void) {
@@ -243,6 +259,7 @@ int main(void) {
         cmocka_unit_test(an_edit_too_large_to_undo_is_stored_first_and_empties_the_stacks),
         cmocka_unit_test(a_lock_keeps_every_kind_of_edit_out_but_an_admins),
         cmocka_unit_test(an_export_in_a_format_too_long_for_it_can_be_asked_again_in_another),
+        cmocka_unit_test(an_export_loads_again_wherever_its_cells_have_flown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 // The limit on a world's memory and the ways out of it, and the bounds of the undo log.
-#include "board/undo.h"
+#include "board/edit/undo.h"
 #include "harness.h"
 #include "system/limits.h"
 #include "unit/life/scene.h"
@@ -17,7 +17,7 @@ static int64_t run_into_limit(Harness *harness) {
     harness_settle(harness);
     assert_false(harness->status.running);
     assert_contains(harness->status.reason, "--max-memory, 4.0 MiB");
-    assert_in_range(board_stats(harness->board).world_bytes, LIMIT, LIMIT + LIMIT / 2);
+    assert_in_range(harness->stats.world_bytes, LIMIT, LIMIT + LIMIT / 2);
     return harness->status.generation;
 }
 
@@ -77,14 +77,14 @@ HARNESS_TEST(a_rewind_at_the_limit_never_holds_two_full_worlds) {
     assert_true(work_until_dropped(harness, rewind));
     const Command *exporting = harness_send(harness, BOB, "export,'x':0,'y':0,'w':1,'h':1");
     harness_do(harness, ANN, "stop");
-    assert_refused(&rewind->reply, ERROR_CANCELLED, "rewind");
+    assert_refused(&rewind->result, ERROR_CANCELLED, "rewind");
     assert_int_equal(harness_hash(harness), full);
-    assert_contains(harness_wait(harness, exporting)->text.data, "\no!");
+    assert_contains(harness_wait(harness, exporting)->pattern.data, "\no!");
 
-    const Reply *reply = harness_do(harness, ADMIN, "rewind,'generation':%d", (int)generation - 1);
+    const Result *reply = harness_do(harness, ADMIN, "rewind,'generation':%d", (int)generation - 1);
     assert_string_equal(harness->status.reason, "");
     assert_int_equal(harness_hash(harness), hash_unlimited(harness, generation - 1));
-    harness_do(harness, ADMIN, "restore,'name':'%s'", reply->saved);
+    harness_do(harness, ADMIN, "restore,'name':'%s'", reply->saved.data);
     assert_int_equal(harness_hash(harness), full);
 
     assert_true(work_until_dropped(
@@ -114,7 +114,7 @@ HARNESS_TEST(above_half_of_the_limit_only_admins_add_cells) {
         harness_ask(harness, ANN, "paste,'pattern':'640o!','x':0,'y':%d", 64 * cells)->error.code ==
         ERROR_NONE)
         cells++;
-    assert_in_range(board_stats(harness->board).world_bytes, LIMIT / 2, LIMIT / 2 + LIMIT / 8);
+    assert_in_range(harness->stats.world_bytes, LIMIT / 2, LIMIT / 2 + LIMIT / 8);
     assert_refused(harness_ask(harness, ANN, "toggle,'x':1,'y':1"), ERROR_TOO_LARGE, "only admins");
     harness_do(harness, ADMIN, "toggle,'x':1,'y':1");
     harness_do(harness, ANN, "toggle,'x':1,'y':1");
@@ -154,6 +154,62 @@ TEST(the_undo_log_forgets_its_oldest_edits_and_keeps_the_rest_right) {
     world_destroy(world);
 }
 
+// One for each of that many chunks, so far into it, and too far apart to share a tile.
+static const Result *scatter_blocks(Harness *harness, Who who, int count, int inset) {
+    Buffer cells = {0};
+    for (int i = 0; i < 4 * count; i++)
+        buffer_printf(&cells, ",[%d,%d]", i / 4 % 64 * 192 + inset + i % 2,
+                      i / 256 * 192 + inset + i / 2 % 2);
+    const Result *result = harness_ask(harness, who, "set,'alive':[%s]", cells.data + 1);
+    buffer_free(&cells);
+    return result;
+}
+
+HARNESS_TEST(an_edit_that_would_not_fit_is_refused_and_the_board_runs_on) {
+    harness->config.max_memory_bytes = LIMIT;
+    harness_open(harness);
+    assert_refused(scatter_blocks(harness, ANN, 2900, 9), ERROR_TOO_LARGE, "--max-memory");
+    static const int insets[] = {9, 0, 63};
+    for (size_t i = 0; i < ARRAY_LENGTH(insets); i++) {
+        int count = 4000;
+        harness_do(harness, ADMIN, "clear");
+        harness_do(harness, ADMIN, "start");
+        while (scatter_blocks(harness, ADMIN, count, insets[i])->error.code == ERROR_TOO_LARGE)
+            count -= count / 50;
+        harness_pass(harness, SECOND_NS);
+        assert_true(harness->status.running && harness_population(harness) == 4 * (int64_t)count);
+        assert_in_range(harness->stats.world_bytes, LIMIT / 2, LIMIT);
+    }
+}
+
+// Half of a block at each of ten corners of chunks. Two colours there are the most memory that four
+// cells can take.
+static const Result *draw_on_corners(Harness *harness, Who who, int row, int dy) {
+    Buffer cells = {0};
+    for (int i = 0; i < 20; i++)
+        buffer_printf(&cells, ",[%d,%d]", i / 2 * 192 - i % 2, row * 192 + dy);
+    const Result *result = harness_ask(harness, who, "set,'alive':[%s]", cells.data + 1);
+    buffer_free(&cells);
+    return result;
+}
+
+HARNESS_TEST(one_address_cannot_take_the_memory_that_guests_share) {
+    harness->config.max_memory_bytes = 64 * MIB;
+    harness->cell_rate = 20000;
+    harness_open(harness);
+    harness_do(harness, ADMIN, "start");
+    const Result *result;
+    int turn = 0;
+    do {
+        result =
+            draw_on_corners(harness, (Who){10 + turn % 2, ROLE_EDITOR, 7}, turn / 2, turn % 2 - 1);
+        harness_pass(harness, turn++ % 2 * 250 * MILLISECOND_NS);
+    } while (result->error.code == ERROR_NONE);
+    assert_refused(result, ERROR_RATE_LIMITED, "cells come from your address");
+    assert_in_range(harness->stats.world_bytes, 14 * MIB, 18 * MIB);
+    harness_do(harness, ANN, "fill,'x':-999,'y':0,'w':300,'h':300");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_space_filler_stops_whole_survives_a_kill_and_can_be_cropped),
@@ -162,6 +218,8 @@ int main(void) {
         cmocka_unit_test(above_half_of_the_limit_only_admins_add_cells),
         cmocka_unit_test(the_undo_log_forgets_its_oldest_edits_and_keeps_the_rest_right),
         cmocka_unit_test(a_small_edit_does_not_have_a_full_world_tidied),
+        cmocka_unit_test(an_edit_that_would_not_fit_is_refused_and_the_board_runs_on),
+        cmocka_unit_test(one_address_cannot_take_the_memory_that_guests_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

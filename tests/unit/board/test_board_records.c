@@ -1,13 +1,15 @@
 // What a board keeps besides cells: settings, people, saves and who edited what; and its budget.
 #include "base/memory.h"
 #include "harness.h"
+#include "protocol/packed.h"
 #include "store/roster.h"
 #include "system/limits.h"
+#include "system/secret.h"
 
 #include <stdio.h>
 
-static const Reply *submit(Harness *harness, Command *command) {
-    board_submit(harness->board, command);
+static const Result *submit(Harness *harness, Command *command) {
+    channel_send_command(harness->channel, command);
     return harness_wait(harness, command);
 }
 
@@ -73,29 +75,21 @@ HARNESS_TEST(only_the_latest_players_are_kept) {
                      MAX_STORED_PLAYERS);
 }
 
-static int64_t invite(Harness *harness) {
-    Command *command = harness_make_command(ADMIN, "invite,'role':'operator'");
-    Invite made = {.role = ROLE_OPERATOR, .label = "class", .token = {{1, 2}}, .time_ms = 5};
-    command->invite = memory_copy(&made, sizeof made);
-    return submit(harness, command)->created_id;
-}
-
-static void ban(Harness *harness, int64_t player, bool by_address) {
-    Command *command = harness_make_command(ADMIN, "ban,'player':1");
-    Ban made = {{.id = player, .name = "vandal"}, by_address, 6};
-    command->ban = memory_copy(&made, sizeof made);
-    assert_int_equal(submit(harness, command)->error.code, ERROR_NONE);
+static const Result *invite(Harness *harness) {
+    return harness_do(harness, ADMIN, "invite,'role':'operator','label':'class'");
 }
 
 HARNESS_TEST(bans_and_invites_are_stored_and_no_id_is_used_again) {
     harness_open(harness);
-    ban(harness, 7, false);
-    ban(harness, 7, true);
-    ban(harness, 8, false);
+    harness_do(harness, ADMIN, "ban,'player':7");
+    harness_do(harness, ADMIN, "ban,'player':7,'address':true");
+    harness_do(harness, ADMIN, "ban,'player':8");
     harness_do(harness, ADMIN, "unban,'player':8");
     assert_refused(harness_ask(harness, ADMIN, "unban,'player':8"), ERROR_NOT_FOUND, "not banned");
-    assert_int_equal(invite(harness), 1);
-    assert_int_equal(invite(harness), 2);
+    const Result *first = invite(harness);
+    Digest token = secret_digest(first->token.data);
+    assert_int_equal(first->invite, 1);
+    assert_int_equal(invite(harness)->invite, 2);
     harness_do(harness, ADMIN, "revoke,'invite':2");
     assert_refused(harness_ask(harness, ADMIN, "revoke,'invite':2"), ERROR_NOT_FOUND, "no invite");
 
@@ -103,22 +97,22 @@ HARNESS_TEST(bans_and_invites_are_stored_and_no_id_is_used_again) {
     People people = harness_people(harness);
     assert_true(people.ban_count == 1 && people.ban.player.id == 7 && people.ban.by_address);
     assert_true(people.invite_count == 1 && people.invite.role == ROLE_OPERATOR);
-    assert_true(people.invite.token.bytes[1] == 2 && people.invite.time_ms == 5);
-    assert_int_equal(invite(harness), 3);
+    assert_true(secret_equal(&people.invite.token, &token) && people.invite.time_ms > 0);
+    assert_int_equal(invite(harness)->invite, 3);
 }
 
 HARNESS_TEST(named_saves_stay_and_only_the_newest_automatic_ones_do) {
     harness_open(harness);
     harness_do(harness, ANN, "paste,'pattern':'3o!','x':0,'y':0");
     harness_do(harness, ADMIN, "save,'name':'before-clear-3'");
-    assert_string_equal(harness_do(harness, ADMIN, "clear")->saved, "before-clear-3-2");
+    assert_string_equal(harness_do(harness, ADMIN, "clear")->saved.data, "before-clear-3-2");
     const char *newest = NULL;
     for (int i = 0; i < MAX_AUTOMATIC_SAVES; i++)
-        newest = harness_do(harness, ADMIN, "clear")->saved;
+        newest = harness_do(harness, ADMIN, "clear")->saved.data;
 
-    const Reply *list = harness_do(harness, ADMIN, "saves");
+    const Result *list = harness_do(harness, ADMIN, "saves");
     const SaveInfo *named = &list->saves[MAX_AUTOMATIC_SAVES];
-    assert_int_equal(list->save_count, MAX_AUTOMATIC_SAVES + 1);
+    assert_int_equal(list->count, MAX_AUTOMATIC_SAVES + 1);
     assert_string_equal(list->saves[0].name, newest);
     assert_true(list->saves[0].automatic && !named->automatic && named->population == 3);
     assert_string_equal(named->rule, "B3/S23");
@@ -137,22 +131,23 @@ HARNESS_TEST(named_saves_stay_and_only_the_newest_automatic_ones_do) {
 // It takes back an edit, and then many generations one by one, as the page's Step back does.
 static void assert_stepping_back_spares_other_saves(Harness *harness, size_t most_saves) {
     harness_do(harness, ANN, "paste,'pattern':'3o!','x':0,'y':0");
-    const char *cleared = harness_do(harness, ADMIN, "clear,'rule':'B1357/S1357:T127,127'")->saved;
+    const char *cleared =
+        harness_do(harness, ADMIN, "clear,'rule':'B1357/S1357:T127,127'")->saved.data;
     harness_do(harness, ANN, "fill,'x':-63,'y':-63,'w':127,'h':127");
     harness_do(harness, ADMIN, "step,'generations':30");
     harness_do(harness, BOB, "toggle,'x':0,'y':0");
-    const char *edited = harness_do(harness, ADMIN, "rewind,'generation':29")->saved;
+    const char *edited = harness_do(harness, ADMIN, "rewind,'generation':29")->saved.data;
     const char *newest = NULL;
     for (int generation = 28; generation >= 0; generation--) {
-        newest = harness_do(harness, ADMIN, "rewind,'generation':%d", generation)->saved;
+        newest = harness_do(harness, ADMIN, "rewind,'generation':%d", generation)->saved.data;
         harness_settle(harness);
     }
-    const Reply *list = harness_do(harness, ADMIN, "saves");
-    assert_in_range(list->save_count, 3, most_saves);
+    const Result *list = harness_do(harness, ADMIN, "saves");
+    assert_in_range(list->count, 3, most_saves);
     assert_string_equal(list->saves[0].name, newest);
     assert_true(list->saves[0].automatic);
-    assert_string_equal(list->saves[list->save_count - 2].name, edited);
-    assert_string_equal(list->saves[list->save_count - 1].name, cleared);
+    assert_string_equal(list->saves[list->count - 2].name, edited);
+    assert_string_equal(list->saves[list->count - 1].name, cleared);
 }
 
 HARNESS_TEST(stepping_back_does_not_push_other_saves_out_of_their_number) {
@@ -182,8 +177,8 @@ HARNESS_TEST(edits_tells_who_wrote_in_an_area_and_not_who_wrote_around_it) {
     int64_t last = harness_do(harness, BOB, "erase,'x':4,'y':4,'w':3,'h':9")->seq;
     harness_do(harness, ADMIN, "rule,'rule':'B36/S23'");
 
-    const Reply *found = harness_do(harness, ADMIN, "edits,'x':5,'y':5,'w':2,'h':2");
-    assert_true(found->edit_count == 2 && found->editor_count == 1);
+    const Result *found = harness_do(harness, ADMIN, "edits,'x':5,'y':5,'w':2,'h':2");
+    assert_true(found->count == 2 && found->editor_count == 1);
     assert_true(found->editors[0].edits == 2 && found->editors[0].first_seq == first);
     const EditInfo *edit = &found->edits[0];
     assert_true(edit->seq == last && edit->generation == 1 && edit->cells == 3 &&
@@ -193,16 +188,16 @@ HARNESS_TEST(edits_tells_who_wrote_in_an_area_and_not_who_wrote_around_it) {
     assert_string_equal(edit->name, "player-3");
 
     found = harness_do(harness, ADMIN, "edits,'player':2,'before':%d,'limit':3", (int)last - 1);
-    assert_true(found->edit_count == 3 && found->edits[0].seq == last - 2);
+    assert_true(found->count == 3 && found->edits[0].seq == last - 2);
     assert_true(found->editor_count == 1 && found->editors[0].edits == 4999);
 
-    HistoryInfo history = harness_do(harness, ANN, "history")->history;
+    HistoryInfo history = *harness_do(harness, ANN, "history")->history;
     assert_true(history.oldest_seq == 1 && history.last_edit_seq == last);
     harness_do(harness, ADMIN, "revert,'players':[3],'since':%d", (int)first + 1);
-    assert_int_equal(harness_do(harness, ANN, "history")->history.last_edit_seq, last - 1);
-    assert_int_equal(harness_do(harness, ADMIN, "edits,'player':3")->edit_count, 1);
+    assert_int_equal(harness_do(harness, ANN, "history")->history->last_edit_seq, last - 1);
+    assert_int_equal(harness_do(harness, ADMIN, "edits,'player':3")->count, 1);
     harness_do(harness, ADMIN, "clear");
-    assert_int_equal(harness_do(harness, ANN, "history")->history.last_edit_seq, 0);
+    assert_int_equal(harness_do(harness, ANN, "history")->history->last_edit_seq, 0);
 }
 
 HARNESS_TEST(an_overview_is_fresh_when_stopped_and_at_most_half_a_second_old_when_running) {
@@ -211,12 +206,17 @@ HARNESS_TEST(an_overview_is_fresh_when_stopped_and_at_most_half_a_second_old_whe
     harness_do(harness, ANN, "set,'alive':[[-1000,-1],[1000,1]]");
     const Overview *first = harness_do(harness, ANN, "overview")->overview;
     assert_true(first->colors[2] == 2 && rect_equal(first->bounds, (Rect){-1000, -1, 2001, 3}));
-    assert_true(first->map.level == 4 && rect_equal(first->map.positions, (Rect){-1, -1, 2, 2}));
-    assert_int_equal(chunk_get(&first->chunks[3], 62, 0), 2);
+    Chunk east = {0};
+    Buffer text = {0};
+    chunk_set(&east, 62, 0, 2);
+    packed_write_chunk(&text, (Point){0, 0}, NULL, &east);
+    assert_int_equal(first->map_level, 4);
+    assert_contains(first->map_chunks.data, text.data);
+    buffer_free(&text);
 
     harness_do(harness, ADMIN, "start");
     harness_pass(harness, 499 * MILLISECOND_NS);
-    assert_int_equal(harness_do(harness, BOB, "overview")->overview->serial, first->serial);
+    assert_int_equal(harness_do(harness, BOB, "overview")->overview->population, 2);
     harness_pass(harness, MILLISECOND_NS);
     assert_int_equal(harness_do(harness, BOB, "overview")->overview->population, 0);
 }
@@ -242,7 +242,7 @@ HARNESS_TEST(history_stays_within_its_budget_and_says_what_is_gone) {
     }
     assert_in_range(most_bytes, budget * 3 / 4, budget * 9 / 8);
 
-    int oldest = (int)harness_do(harness, ANN, "history")->history.oldest_generation;
+    int oldest = (int)harness_do(harness, ANN, "history")->history->oldest_generation;
     char named[64];
     snprintf(named, sizeof named, "the oldest generation is %d,", oldest);
     assert_in_range(oldest, 75, 90);
@@ -265,7 +265,7 @@ HARNESS_TEST(checkpoints_are_thinned_before_any_history_goes) {
     harness_settle(harness);
     assert_in_range(folder_query(&harness->folder, "SELECT max(id) FROM checkpoints"), 50, 6000);
     assert_in_range(folder_query(&harness->folder, "SELECT count(*) FROM checkpoints"), 12, 30);
-    assert_int_equal(harness_do(harness, ANN, "history")->history.oldest_generation, 0);
+    assert_int_equal(harness_do(harness, ANN, "history")->history->oldest_generation, 0);
     assert_true(
         folder_query(&harness->folder, "SELECT count(*) FROM checkpoints WHERE generation > 3000") >
         2 * folder_query(&harness->folder,
@@ -296,11 +296,11 @@ HARNESS_TEST(old_automatic_saves_go_to_fit_the_budget_but_never_the_newest) {
         harness_do(harness, ADMIN, "clear");
         harness_settle(harness);
     }
-    assert_int_equal(harness_do(harness, ADMIN, "saves")->save_count, 3);
-    const char *newest = harness_do(harness, ADMIN, "clear")->saved;
+    assert_int_equal(harness_do(harness, ADMIN, "saves")->count, 3);
+    const char *newest = harness_do(harness, ADMIN, "clear")->saved.data;
     harness_settle(harness);
-    const Reply *list = harness_do(harness, ADMIN, "saves");
-    assert_int_equal(list->save_count, 1);
+    const Result *list = harness_do(harness, ADMIN, "saves");
+    assert_int_equal(list->count, 1);
     assert_string_equal(list->saves[0].name, newest);
 }
 

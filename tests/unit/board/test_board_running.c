@@ -1,6 +1,7 @@
 // How a board begins and runs: its first world, the tick, frames and steps.
 #include "board/demo.h"
 #include "harness.h"
+#include "life/shape_world.h"
 #include "system/limits.h"
 
 #define MS MILLISECOND_NS
@@ -30,7 +31,8 @@ HARNESS_TEST(lateness_does_not_add_up) {
         harness_settle(harness);
         assert_int_equal(harness_generation(harness), tick);
     }
-    BoardStats stats = board_stats(harness->board);
+    harness_do(harness, ANN, "sync");
+    BoardStats stats = harness->stats;
     assert_int_equal(stats.ticks, 1000);
     assert_int_equal(stats.late_ns, 3500 * MS);
     assert_int_equal(stats.max_late_ns, 7 * MS);
@@ -86,15 +88,21 @@ HARNESS_TEST(frames_come_at_most_30_times_a_second_and_not_while_one_lies_untake
     assert_int_equal(harness->frame->number, first + 1);
 }
 
+static int64_t frame_named_by(Harness *harness, const char *request) {
+    const Command *command = harness_send(harness, ANN, "%s", request);
+    harness_wait(harness, command);
+    return command->frame;
+}
+
 HARNESS_TEST(a_reply_names_a_frame_that_comes_unasked_and_shows_the_change) {
     harness_open(harness);
     harness_do(harness, ANN, "pan,'x':0,'y':0,'w':64,'h':64");
-    int64_t frame = harness_do(harness, ANN, "toggle,'x':3,'y':2")->frame;
+    int64_t frame = frame_named_by(harness, "toggle,'x':3,'y':2");
     assert_int_equal(frame, harness->frame->number + 1);
     harness_pass(harness, FRAME_INTERVAL_NS);
     assert_int_equal(harness->frame->number, frame);
     assert_int_equal(chunk_get(harness->frame->chunks[0].image, 3, 2), 2);
-    assert_int_equal(harness_do(harness, ANN, "sync")->frame, frame);
+    assert_int_equal(frame_named_by(harness, "sync"), frame);
 }
 
 HARNESS_TEST(a_stopped_untouched_board_writes_nothing_and_wants_no_turn) {
@@ -142,7 +150,7 @@ HARNESS_TEST(a_step_stops_the_tick_and_reports_progress_while_frames_flow) {
         harness->now_ns += 4 * MS;
     }
     assert_false(harness->status.running);
-    assert_int_equal(step->reply.generation, 20000);
+    assert_int_equal(step->result.generation, 20000);
     assert_in_range(harness->progress_count, 3, 6);
     assert_true(harness->frame->number > 30);
     assert_int_equal(harness_cell(harness, 5001, 5000), 2);
@@ -245,12 +253,47 @@ HARNESS_TEST(a_zoomed_out_view_that_a_frame_left_out_gets_the_next_unasked) {
     harness_do(harness, ANN, "pan,'x':0,'y':0,'w':64,'h':64");
     Command *far = harness_make_command(BOB, "pan,'x':0,'y':0,'w':8192,'h':8192");
     far->view.level = 1;
-    board_submit(harness->board, far);
+    channel_send_command(harness->channel, far);
     harness_pass(harness, 2 * FRAME_INTERVAL_NS);
 
     const Command *toggle = harness_send(harness, ANN, "toggle,'x':1,'y':0");
     harness_pass(harness, 10 * SECOND_NS);
-    assert_true(harness->frame->number >= toggle->reply.frame && harness->frame->covers_far);
+    assert_true(harness->frame->number >= toggle->frame && harness->frame->covers_far);
+}
+
+static const char *warning_of(Harness *harness, const char *request) {
+    const char *warning = harness_do(harness, ADMIN, "%s", request)->warning.data;
+    return warning ? warning : "";
+}
+
+HARNESS_TEST(a_paste_warns_of_another_rule_and_of_what_it_left_out) {
+    harness_open(harness);
+    harness_do(harness, ADMIN, "rule,'rule':'B36/S23:T64,64'");
+    assert_string_equal(
+        warning_of(harness, "paste,'x':0,'y':0,'pattern':'x=3,y=1,rule=B3/S23\\n3o!'"),
+        "the pattern was made for B3/S23, and the board runs B36/S23:T64,64");
+    assert_string_equal(
+        warning_of(harness, "paste,'x':0,'y':0,'pattern':'x=3,y=1,rule=B36/S23\\n3o!'"), "");
+    assert_string_equal(warning_of(harness, "paste,'x':0,'y':0,'pattern':'3o!'"), "");
+
+    static const char *const readers[] = {"paste,'x':0,'y':0", "parse", "load"};
+    for (size_t i = 0; i < ARRAY_LENGTH(readers); i++) {
+        const Result *result =
+            harness_do(harness, ADMIN, "%s,'pattern':'x=3,y=1\\n3o!\\nx=2,y=1\\n2o!'", readers[i]);
+        assert_contains(result->warning.data, "more than one pattern");
+    }
+}
+
+HARNESS_TEST(whatever_removes_the_grid_says_so) {
+    static const char *const removers[] = {"rule,'rule':'B3/S23'", "load,'pattern':'3o!'",
+                                           "clear,'rule':'B3/S23'", "restore,'name':'open'"};
+    harness_open(harness);
+    harness_do(harness, ADMIN, "save,'name':'open'");
+    for (size_t i = 0; i < ARRAY_LENGTH(removers); i++) {
+        assert_string_equal(warning_of(harness, "clear,'rule':'B3/S23:T64,48'"), "");
+        assert_contains(warning_of(harness, removers[i]), ":T64,48");
+        assert_string_equal(warning_of(harness, removers[i]), "");
+    }
 }
 
 int main(void) {
@@ -269,6 +312,8 @@ int main(void) {
         cmocka_unit_test(a_first_pattern_must_fit_its_grid),
         cmocka_unit_test(the_demo_runs_in_many_colours_and_repeats_within_its_bounds),
         cmocka_unit_test(a_zoomed_out_view_that_a_frame_left_out_gets_the_next_unasked),
+        cmocka_unit_test(a_paste_warns_of_another_rule_and_of_what_it_left_out),
+        cmocka_unit_test(whatever_removes_the_grid_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,16 +35,15 @@ static void wake(void *context) {
 }
 
 // Returns how many replies there were.
-static int take_replies(Board *board, int64_t *seq) {
+static int take_replies(Channel *channel, int64_t *seq) {
     int count = 0;
-    for (Event *event = board_take_events(board), *next; event; event = next) {
-        next = event->next;
-        assert_true(event->seq >= *seq);
+    for (Event *event; (event = channel_take_event(channel));) {
+        assert_true(event->seq >= *seq && event->stats.store_bytes > 0);
         *seq = event->seq;
         if (event->kind == EVENT_FRAME)
-            board_finish_frame(board);
+            channel_finish_frame(channel, event->frame->number);
         if (event->kind == EVENT_REPLY) {
-            assert_int_not_equal(event->command->reply.error.code, ERROR_STORAGE);
+            assert_int_not_equal(event->command->result.error.code, ERROR_STORAGE);
             count++;
         }
         event_destroy(event);
@@ -60,19 +59,21 @@ HARNESS_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
     Board *board = harness_open(harness)->board;
     sem_t news;
     sem_init(&news, 0, 0);
-    board_start_threads(board, wake, &news);
+    channel_notify_room(harness->channel, (Notify){wake, &news});
+    board_start_threads(board);
 
     Random random = {1};
     int64_t seq = 0;
-    for (int sent = 0, answered = 0; answered < COMMANDS; answered += take_replies(board, &seq)) {
+    for (int sent = 0, answered = 0; answered < COMMANDS;
+         answered += take_replies(harness->channel, &seq)) {
         for (; sent < COMMANDS && sent - answered < IN_FLIGHT; sent++) {
             const char *request = REQUESTS[random_next(&random) % ARRAY_LENGTH(REQUESTS)];
             harness_send(harness, (Who){sent % 3 + 1, ROLE_ADMIN, 0}, "%s", request);
         }
-        assert_true(board_stats(board).store_bytes > 0);
         sem_wait(&news);
     }
     board_stop_threads(board);
+    channel_notify_room(harness->channel, (Notify){0});
     sem_destroy(&news);
 
     uint64_t cells = harness_hash(harness);

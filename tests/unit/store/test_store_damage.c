@@ -55,22 +55,35 @@ static Files store_a_board(Harness *harness) {
     return files_read(&harness->folder);
 }
 
-static void describe_player(void *context, const Player *player) {
-    buffer_printf(context, "%" PRId64 " %s %d %d", player->id, player->name, player->color,
+static void describe_player(Buffer *text, const Player *player) {
+    buffer_printf(text, "%" PRId64 " %s %d %d", player->id, player->name, player->color,
                   player->has_key);
-    buffer_append(context, &player->key, sizeof player->key);
-    buffer_append(context, &player->address, sizeof player->address);
+    buffer_append(text, &player->key, sizeof player->key);
+    buffer_append(text, &player->address, sizeof player->address);
 }
 
-static void describe_ban(void *context, const Ban *ban) {
-    describe_player(context, &ban->player);
-    buffer_printf(context, "%d %" PRId64, ban->by_address, ban->time_ms);
+static void describe_ban(Buffer *text, const Ban *ban) {
+    describe_player(text, &ban->player);
+    buffer_printf(text, "%d %" PRId64, ban->by_address, ban->time_ms);
 }
 
-static void describe_invite(void *context, const Invite *invite) {
-    buffer_printf(context, "%" PRId64 " %d %s %" PRId64 " %d", invite->id, invite->role,
-                  invite->label, invite->time_ms, invite->suspended);
-    buffer_append(context, &invite->token, sizeof invite->token);
+static void describe_invite(Buffer *text, const Invite *invite) {
+    buffer_printf(text, "%" PRId64 " %d %s %" PRId64 " %d", invite->id, invite->role, invite->label,
+                  invite->time_ms, invite->suspended);
+    buffer_append(text, &invite->token, sizeof invite->token);
+}
+
+static void describe_roster(Buffer *text, const Roster *roster) {
+    size_t ban_count;
+    size_t invite_count;
+    const Ban *bans = access_list_bans(roster->access, &ban_count);
+    const Invite *invites = access_list_invites(roster->access, &invite_count);
+    for (size_t i = 0; i < roster->player_count; i++)
+        describe_player(text, &roster->players[i]);
+    for (size_t i = 0; i < ban_count; i++)
+        describe_ban(text, &bans[i]);
+    for (size_t i = 0; i < invite_count; i++)
+        describe_invite(text, &invites[i]);
 }
 
 #define ADD_NUMBERS(text, ...)                                                                     \
@@ -87,16 +100,17 @@ static void describe_board(Buffer *text, const Harness *harness) {
     buffer_append(text, status->locks, status->lock_count * sizeof(Lock));
 }
 
-static void describe_reply(Buffer *text, const Reply *reply) {
-    buffer_printf(text, "%s %s", reply->error.message, reply->saved);
-    ADD_NUMBERS(text, reply->seq, reply->generation, reply->created_id);
-    buffer_append(text, &reply->history, sizeof reply->history);
-    for (size_t i = 0; i < reply->save_count; i++) {
+static void describe_reply(Buffer *text, const Result *reply) {
+    buffer_printf(text, "%s %s", reply->error.message, reply->saved.data ? reply->saved.data : "");
+    ADD_NUMBERS(text, reply->seq, reply->generation, reply->lock);
+    if (reply->history)
+        buffer_append(text, reply->history, sizeof *reply->history);
+    for (size_t i = 0; reply->saves && i < reply->count; i++) {
         const SaveInfo *save = &reply->saves[i];
         buffer_printf(text, "%s %s", save->name, save->rule);
         ADD_NUMBERS(text, save->automatic, save->generation, save->population, save->time_ms);
     }
-    for (size_t i = 0; i < reply->edit_count; i++) {
+    for (size_t i = 0; reply->edits && i < reply->count; i++) {
         const EditInfo *edit = &reply->edits[i];
         buffer_printf(text, "%s %s", edit->kind, edit->name);
         ADD_NUMBERS(text, edit->seq, edit->generation, edit->time_ms, edit->player, edit->cells);
@@ -108,18 +122,16 @@ static void describe_reply(Buffer *text, const Reply *reply) {
 static bool ask_everything(Harness *harness, const Files *files, Buffer *answers) {
     files_install(files, harness);
     Error error;
-    Board *board = board_open(&harness->config, &error);
-    if (!board) {
+    if (!harness_try_open(harness, &error)) {
         assert_contains(error.message, folder_store(&harness->folder).text);
         return false;
     }
-    Roster roster = {describe_player, describe_ban, describe_invite, answers};
-    bool is_sound = board_read_roster(board, &roster, &error);
-    harness->board = board;
+    describe_roster(answers, &harness->roster);
+    bool is_sound = true;
     harness_turn(harness);
     for (size_t i = 0; is_sound && i < ARRAY_LENGTH(QUESTIONS); i++) {
         describe_board(answers, harness);
-        const Reply *reply = harness_ask(harness, ADMIN, "%s", QUESTIONS[i]);
+        const Result *reply = harness_ask(harness, ADMIN, "%s", QUESTIONS[i]);
         is_sound = reply->error.code != ERROR_STORAGE;
         if (is_sound)
             describe_reply(answers, reply);
@@ -232,7 +244,7 @@ HARNESS_TEST(a_damaged_entry_leaves_the_history_in_its_turn_as_an_edit_by_anyone
         harness_do(harness, ANN, "fill,'x':0,'y':0,'w':64,'h':64");
         harness_settle(harness);
     }
-    assert_int_equal(harness_do(harness, ADMIN, "edits,'player':3")->edit_count, 0);
+    assert_int_equal(harness_do(harness, ADMIN, "edits,'player':3")->count, 0);
     assert_refused(harness_ask(harness, ADMIN, "revert,'players':[3]"), ERROR_OUT_OF_RANGE,
                    "no longer kept");
 }

@@ -1,5 +1,5 @@
 // The files that a store opens, and those that it refuses and leaves alone.
-#include "board/writes.h"
+#include "board/edit/writes.h"
 #include "files.h"
 #include "store/backup.h"
 #include "store/roster.h"
@@ -59,8 +59,8 @@ HARNESS_TEST(a_version_1_store_opens_with_its_settings_and_people) {
 HARNESS_TEST(a_version_1_store_opens_with_its_history_and_saves) {
     install_fixture(harness);
     uint64_t present = harness_hash(harness_open(harness));
-    assert_int_equal(harness_do(harness, ADMIN, "edits")->edit_count, 5);
-    assert_int_equal(harness_do(harness, ADMIN, "saves")->save_count, 3);
+    assert_int_equal(harness_do(harness, ADMIN, "edits")->count, 5);
+    assert_int_equal(harness_do(harness, ADMIN, "saves")->count, 3);
 
     // The present came from its newest checkpoint. Replaying the journal must lead to the same.
     harness_do(harness, ADMIN, "rewind,'seq':8");
@@ -153,7 +153,7 @@ HARNESS_TEST(a_folder_that_version_1_left_when_it_was_killed_opens_whole) {
     harness_open(harness);
     for (int start = 0; start < 2; start++) {
         assert_true(harness_population(harness) == 3 && harness->status.guests == ROLE_NONE);
-        assert_int_equal(harness_do(harness, ADMIN, "edits")->edit_count, 3);
+        assert_int_equal(harness_do(harness, ADMIN, "edits")->count, 3);
         Invite invite = harness_people(harness).invite;
         assert_true(invite.role == ROLE_ADMIN && !invite.suspended);
         harness_settle(harness);
@@ -227,7 +227,7 @@ HARNESS_TEST(a_migration_that_fails_at_any_write_loses_nothing) {
         int64_t writes = disk->writes;
         disk_make_room(disk);
         assert_true(harness_people(harness_open(harness)).invite.suspended);
-        assert_int_equal(harness_do(harness, ADMIN, "saves")->save_count, 3);
+        assert_int_equal(harness_do(harness, ADMIN, "saves")->count, 3);
         harness_do(harness, ADMIN, "rewind,'generation':40");
         assert_opening(harness, true);
         harness_close(harness);
@@ -290,7 +290,7 @@ HARNESS_TEST(a_first_start_that_fails_at_any_write_does_not_spoil_the_next) {
         folder_remove(&harness->folder);
         harness->folder = folder_create();
         *harness->disk = (Disk){.first_failure = number, .last_failure = INT64_MAX};
-        harness->board = board_open(&harness->config, &error);
+        harness_try_open(harness, &error);
         disk_make_room(harness->disk);
         if (!harness->board)
             harness_close(harness_open(harness));

@@ -17,7 +17,7 @@ static void leave_room(Harness *harness, size_t bytes) {
 static int edit_until_full(Harness *harness) {
     int acked = 0;
     for (int refusals = 0; refusals < 3; harness_pass(harness, 2 * SECOND_NS)) {
-        const Reply *reply = harness_ask(harness, ANN, FILL);
+        const Result *reply = harness_ask(harness, ANN, FILL);
         if (reply->error.code == ERROR_NONE) {
             acked++;
             refusals = 0;
@@ -81,12 +81,14 @@ HARNESS_TEST(clear_frees_a_full_disk_again_and_again_and_says_whether_it_kept_a_
         assert_true(edit_until_full(harness) > 100);
         if (round == 2)
             restart_with_no_room(harness);
-        assert_string_equal(harness_do(harness, ADMIN, "clear")->saved, "");
-        assert_int_equal(harness_do(harness, ADMIN, "saves")->save_count, 0);
+        const Result *cleared = harness_do(harness, ADMIN, "clear");
+        assert_null(cleared->saved.data);
+        assert_contains(cleared->warning.data, "no automatic save");
+        assert_int_equal(harness_do(harness, ADMIN, "saves")->count, 0);
         harness_settle(harness);
     }
     harness_do(harness, ANN, FILL);
-    const char *saved = harness_do(harness, ADMIN, "clear")->saved;
+    const char *saved = harness_do(harness, ADMIN, "clear")->saved.data;
     assert_string_equal(harness_do(harness, ADMIN, "saves")->saves[0].name, saved);
     assert_takes_edits_again(harness, 50);
 }
@@ -128,7 +130,7 @@ static void assert_is_served_with_no_room(Harness *harness, int64_t population, 
     assert_string_equal(harness->status.storage_error, "the disk is full");
     assert_int_equal(harness_population(harness), population);
     assert_refused(harness_ask(harness, ANN, "toggle,'x':9,'y':9"), ERROR_STORAGE, "is full");
-    assert_int_equal(harness_do(harness, ADMIN, "edits")->edit_count, edits);
+    assert_int_equal(harness_do(harness, ADMIN, "edits")->count, edits);
 
     leave_room(harness, 4 * MIB);
     harness_pass(harness, 2 * SECOND_NS);

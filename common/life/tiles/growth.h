@@ -1,0 +1,7 @@
+// Estimates the memory that new cells will take, before they are written.
+#pragma once
+
+#include "life/tiles/tilemap.h"
+
+// As world_estimate_growth().
+size_t growth_estimate(TileMap *map, Map *counted, Point position, const Chunk *chunk);

@@ -1,0 +1,43 @@
+// The result of a request, from whoever works it out to the wire.
+#pragma once
+
+#include "base/buffer.h"
+#include "pattern/pattern.h"
+#include "protocol/records.h"
+
+// Starts as {0}, and owns what it points to. Past `seq`, the ack has each part that is not zero
+// or NULL, under the same name. So a list with no items must not be NULL.
+typedef struct Result {
+    Error error;        // ERROR_NONE if it was done
+    int64_t generation; // at which it was done
+    int64_t seq;        // of its own journal entry, or else of the newest
+
+    Buffer saved, warning, pattern, token;
+    int64_t invite, lock;
+    OnlinePlayer *you;
+    Pattern *parsed; // its cells and rule
+    Overview *overview;
+    HistoryInfo *history;
+
+    size_t count; // of whichever of these lists there is
+    EditInfo *edits;
+    SaveInfo *saves;
+    OnlinePlayer *players;
+    Ban *bans;
+    Invite *invites;
+
+    EditorInfo *editors; // goes with `edits`, as its `players`
+    size_t editor_count;
+} Result;
+
+void result_free(Result *result);
+
+// Adds a sentence to the warning, unless it is empty.
+void result_warn(Result *result, const char *sentence);
+
+// These two add a warning if there is cause.
+void result_warn_of_other_rule(Result *result, const Rule *patterns, const Rule *boards);
+void result_warn_of_lost_grid(Result *result, const Rule *before, const Rule *after);
+
+// The ack of a result that has no error, for the caller to own. `id` is JSON text.
+Buffer result_write_ack(const Result *result, const char *id);

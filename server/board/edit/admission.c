@@ -1,0 +1,86 @@
+// The checks that an edit must pass.
+#include "board/edit/admission.h"
+
+#include "board/game.h"
+#include "store/history.h"
+#include "system/limits.h"
+
+#include <inttypes.h>
+
+size_t admission_chunk_limit(const Parts *parts, const Command *command) {
+    return (size_t)number_min(billing_edit_limit(parts->billing, command) / EDIT_COST_PER_CHUNK,
+                              MAX_EDIT_CHUNKS);
+}
+
+bool admission_check_cost(const Parts *parts, const Command *command, int64_t cost, Error *error) {
+    int64_t limit = billing_edit_limit(parts->billing, command);
+    return cost <= limit ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "this edit costs more than %" PRId64 ", the most that one may (--cell-rate): "
+                     "1 for each cell, and %d for each 64x64 chunk touched",
+                     limit, EDIT_COST_PER_CHUNK);
+}
+
+bool admission_refuse_chunks(const Parts *parts, const Command *command, Error *error) {
+    return admission_check_cost(parts, command, (int64_t)MAX_EDIT_CHUNKS * EDIT_COST_PER_CHUNK,
+                                error) &&
+           error_set(error, ERROR_TOO_LARGE, "an edit may touch at most %d chunks of 64x64 cells",
+                     MAX_EDIT_CHUNKS);
+}
+
+static bool check_grid(const Status *status, const Edit *edit, Error *error) {
+    if (rect_has_rect(grid_bounds(status->rule.grid), edit->painted))
+        return true;
+    char rule[RULE_TEXT_SIZE];
+    rule_format(&status->rule, rule);
+    return error_set(error, ERROR_OUT_OF_RANGE, "a live cell would lie outside the grid of %s",
+                     rule);
+}
+
+static bool check_locks(const Status *status, const Edit *edit, Error *error) {
+    for (size_t i = 0; i < status->lock_count; i++) {
+        Rect area = status->locks[i].area;
+        if (!rect_is_empty(rect_intersect(area, edit->bounds)) &&
+            writes_touch(writes_read(&edit->writes), area))
+            return error_set(error, ERROR_FORBIDDEN,
+                             "the %" PRId64 "x%" PRId64 " area at %" PRId64 ",%" PRId64
+                             " is locked: only admins may edit it",
+                             area.w, area.h, area.x, area.y);
+    }
+    return true;
+}
+
+// An edit must leave the board room to run on.
+static bool check_memory(const Parts *parts, const Command *command, const Edit *edit,
+                         EditPrice *price, Error *error) {
+    if (rect_is_empty(edit->painted))
+        return true;
+    World *world = game_world(parts->game);
+    price->memory_bytes = edit_growth_bytes(edit, world);
+    double limit = (double)game_world_config(parts->game)->max_memory_bytes;
+    double used = (double)world_memory_bytes(world);
+    double afterwards = used + (double)price->memory_bytes;
+    price->memory_is_short = afterwards > limit * UNCONTESTED_MEMORY_PART;
+    if (command->role != ROLE_ADMIN &&
+        (used > limit * GUEST_MEMORY_PART || afterwards > limit * GUEST_PEAK_MEMORY_PART))
+        return error_set(error, ERROR_TOO_LARGE,
+                         "the world would take too much of its memory limit (--max-memory), so "
+                         "only admins may add these cells");
+    return afterwards < limit ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "these cells would take the world past its memory limit (--max-memory)");
+}
+
+bool admission_check(const Parts *parts, const Command *command, const Edit *edit, EditPrice *price,
+                     Error *error) {
+    const Status *status = game_status(parts->game);
+    *price = (EditPrice){
+        .cost = edit->cells + (int64_t)edit->chunks.count * EDIT_COST_PER_CHUNK,
+        .journal_bytes = entry_size_bytes(&(Entry){.writes_length = edit->writes.length}),
+    };
+    return admission_check_cost(parts, command, price->cost, error) &&
+           check_grid(status, edit, error) &&
+           (command->role == ROLE_ADMIN || check_locks(status, edit, error)) &&
+           check_memory(parts, command, edit, price, error) &&
+           billing_check_edit(parts->billing, command, *price, error);
+}

@@ -1,0 +1,55 @@
+// Lists of chunks' positions, and finding those of a world.
+#include "board/edit/chunk_list.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+void chunk_list_add(ChunkList *list, Point position) {
+    list->positions =
+        memory_reserve(list->positions, &list->capacity, list->count + 1, sizeof(Point));
+    list->positions[list->count++] = position;
+}
+
+typedef struct Search {
+    ChunkList *list;
+    size_t limit;
+} Search;
+
+static bool add_found(void *context, Point position, uint64_t stamp) {
+    (void)stamp;
+    Search *search = context;
+    chunk_list_add(search->list, position);
+    return search->list->count <= search->limit;
+}
+
+bool chunk_list_find(ChunkList *list, World *world, Rect area, size_t limit) {
+    world_visit_chunks(world, 0, rect_coarsen(area, CHUNK_SHIFT), add_found,
+                       &(Search){list, limit});
+    return list->count <= limit;
+}
+
+void chunk_list_find_all(ChunkList *list, World *world) {
+    world_visit_chunks_quickly(world, rect_coarsen(RECT_EVERYWHERE, CHUNK_SHIFT), add_found,
+                               &(Search){list, SIZE_MAX});
+}
+
+static int compare_positions(const void *left, const void *right) {
+    return point_compare(*(const Point *)left, *(const Point *)right);
+}
+
+void chunk_list_merge(ChunkList *list) {
+    if (list->count < 2)
+        return;
+    qsort(list->positions, list->count, sizeof(Point), compare_positions);
+    size_t kept = 1;
+    for (size_t i = 1; i < list->count; i++)
+        if (!point_equal(list->positions[i], list->positions[kept - 1]))
+            list->positions[kept++] = list->positions[i];
+    list->count = kept;
+}
+
+void chunk_list_free(ChunkList *list) {
+    free(list->positions);
+    *list = (ChunkList){0};
+}

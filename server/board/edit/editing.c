@@ -1,0 +1,218 @@
+// The requests that edit.
+#include "board/edit/editing.h"
+
+#include "board/edit/admission.h"
+#include "board/edit/batch.h"
+#include "board/game.h"
+#include "board/query/parser.h"
+#include "system/limits.h"
+
+// The cells that a request can name.
+#define REQUEST_REACH                                                                              \
+    ((Rect){-REQUEST_COORDINATE_LIMIT, -REQUEST_COORDINATE_LIMIT,                                  \
+            2 * REQUEST_COORDINATE_LIMIT + 1, 2 * REQUEST_COORDINATE_LIMIT + 1})
+
+// An edit in the making.
+typedef struct PendingEdit {
+    const Parts *parts;
+    Command *command;
+    const Request *request;
+    World *world;
+    size_t max_chunks;
+    UndoMove move;
+    Edit edit;
+} PendingEdit;
+
+// Works out the edit.
+typedef bool Resolver(PendingEdit *pending, Error *error);
+
+// A short request can take much work to resolve, and a refused edit costs nothing. So that work is
+// charged for as reading, unless it follows the request's length.
+typedef enum Metering {
+    UNMETERED,
+    METERED,
+    METERED_AND_ADMITTED, // already, when its pattern was read
+} Metering;
+
+static bool refuse_chunks(const PendingEdit *pending, Error *error) {
+    return admission_refuse_chunks(pending->parts, pending->command, error);
+}
+
+static bool check(PendingEdit *pending, EditPrice *price, Error *error) {
+    chunk_list_merge(&pending->edit.chunks);
+    if (pending->edit.chunks.count > pending->max_chunks)
+        return refuse_chunks(pending, error);
+    // Cells put further out could not be named again. Those that an undo puts back may have
+    // travelled there.
+    if (pending->move == MOVE_EDIT && !rect_has_rect(REQUEST_REACH, pending->edit.painted))
+        return error_set(error, ERROR_OUT_OF_RANGE,
+                         "a live cell would lie more than 10^12 from the origin");
+    return admission_check(pending->parts, pending->command, &pending->edit, price, error);
+}
+
+// An edit may have been on its way when its sender was banned, and a revert would miss it.
+static bool check_sender(const Parts *parts, const Command *command, Error *error) {
+    return command->role == ROLE_ADMIN ||
+           !access_list_find_ban(parts->access, command->player.id) ||
+           error_set(error, ERROR_FORBIDDEN, "you are banned from this board");
+}
+
+static Outcome make_edit(const Parts *parts, Command *command, Resolver *resolve,
+                         Metering metering) {
+    Error *error = &command->result.error;
+    if (!check_sender(parts, command, error) ||
+        !game_check_generation(parts->game, command->request.if_generation, error) ||
+        (metering == METERED && !billing_may_read(parts->billing, command, error)))
+        return OUTCOME_DONE;
+
+    PendingEdit pending = {
+        .parts = parts,
+        .command = command,
+        .request = &command->request,
+        .world = game_world(parts->game),
+        .max_chunks = admission_chunk_limit(parts, command),
+    };
+    EditPrice price;
+    int64_t began_ns = parts_now_ns(parts);
+    bool is_allowed = resolve(&pending, error) && check(&pending, &price, error);
+    if (metering != UNMETERED)
+        billing_charge_reading(parts->billing, command,
+                               (int64_t)pending.edit.chunks.count * READING_PER_CHUNK,
+                               parts_now_ns(parts) - began_ns);
+    if (is_allowed) {
+        price.journal_bytes = batch_add_edit(parts->batch, command, pending.move, &pending.edit);
+        billing_charge_edit(parts->billing, command, price);
+    }
+    edit_free(&pending.edit);
+    return OUTCOME_DONE;
+}
+
+static bool resolve_toggle(PendingEdit *pending, Error *error) {
+    (void)error;
+    bool is_dead = world_get(pending->world, pending->request->at) == CELL_DEAD;
+    edit_set_cells(&pending->edit, &pending->request->at, 1,
+                   is_dead ? pending->command->player.color : CELL_DEAD);
+    return true;
+}
+
+Outcome handle_toggle(const Parts *parts, Command *command) {
+    return make_edit(parts, command, resolve_toggle, UNMETERED);
+}
+
+static bool resolve_set(PendingEdit *pending, Error *error) {
+    (void)error;
+    const Request *request = pending->request;
+    edit_set_cells(&pending->edit, request->dead.items, request->dead.count, CELL_DEAD);
+    edit_set_cells(&pending->edit, request->alive.items, request->alive.count,
+                   pending->command->player.color);
+    return true;
+}
+
+Outcome handle_set(const Parts *parts, Command *command) {
+    return make_edit(parts, command, resolve_set, UNMETERED);
+}
+
+static bool resolve_paste(PendingEdit *pending, Error *error) {
+    (void)error;
+    const Pattern *pattern = pending->command->pattern;
+    edit_paint_shape(&pending->edit, pattern->shape, pending->command->player.color);
+    if (pattern->has_rule)
+        result_warn_of_other_rule(&pending->command->result, &pattern->rule,
+                                  world_rule(pending->world));
+    return true;
+}
+
+Outcome handle_paste(const Parts *parts, Command *command) {
+    if (!command->pattern)
+        return parser_read_paste(parts->parser, command);
+    return make_edit(parts, command, resolve_paste, METERED_AND_ADMITTED);
+}
+
+// For an admin, who may erase any number of chunks.
+static void erase_unlimited(PendingEdit *pending, Rect area) {
+    pending->max_chunks = SIZE_MAX;
+    edit_erase_unlimited(&pending->edit, pending->world, area);
+}
+
+static bool resolve_erase(PendingEdit *pending, Error *error) {
+    if (pending->command->role != ROLE_ADMIN)
+        return edit_erase(&pending->edit, pending->world, pending->request->area,
+                          pending->max_chunks) ||
+               refuse_chunks(pending, error);
+    erase_unlimited(pending, pending->request->area);
+    return true;
+}
+
+Outcome handle_erase(const Parts *parts, Command *command) {
+    return make_edit(parts, command, resolve_erase, METERED);
+}
+
+// Erases the four sides. In a replay without someone's edits they may hold other cells than now.
+static bool resolve_crop(PendingEdit *pending, Error *error) {
+    (void)error;
+    const Rect all = RECT_EVERYWHERE;
+    Rect keep = pending->request->area;
+    int64_t right = keep.x + keep.w;
+    int64_t bottom = keep.y + keep.h;
+    erase_unlimited(pending, (Rect){all.x, all.y, all.w, keep.y - all.y});
+    erase_unlimited(pending, (Rect){all.x, bottom, all.w, all.y + all.h - bottom});
+    erase_unlimited(pending, (Rect){all.x, keep.y, keep.x - all.x, keep.h});
+    erase_unlimited(pending, (Rect){right, keep.y, all.x + all.w - right, keep.h});
+    return true;
+}
+
+Outcome handle_crop(const Parts *parts, Command *command) {
+    return make_edit(parts, command, resolve_crop, METERED);
+}
+
+static bool resolve_fill(PendingEdit *pending, Error *error) {
+    Rect area = pending->request->area;
+    Rect positions = rect_coarsen(area, CHUNK_SHIFT);
+    if ((double)positions.w * (double)positions.h > (double)pending->max_chunks)
+        return refuse_chunks(pending, error);
+    if (!admission_check_cost(pending->parts, pending->command, area.w * area.h, error))
+        return false;
+    edit_erase(&pending->edit, pending->world, area, pending->max_chunks);
+    edit_sprinkle(&pending->edit, area, (int)pending->request->density,
+                  pending->command->player.color, batch_next_seed(pending->parts->batch));
+    pending->edit.painted = area; // so that luck has no say in whether it is allowed
+    return true;
+}
+
+Outcome handle_fill(const Parts *parts, Command *command) {
+    return make_edit(parts, command, resolve_fill, METERED);
+}
+
+static bool resolve_move(PendingEdit *pending, Error *error) {
+    return edit_move(&pending->edit, pending->world, pending->request->area,
+                     pending->request->offset, pending->max_chunks) ||
+           refuse_chunks(pending, error);
+}
+
+Outcome handle_move(const Parts *parts, Command *command) {
+    return make_edit(parts, command, resolve_move, METERED);
+}
+
+static bool resolve_from_log(PendingEdit *pending, UndoMove move, Error *error) {
+    pending->move = move;
+    return undo_resolve(batch_undo(pending->parts->batch), pending->command->player.id, move,
+                        &pending->edit) ||
+           error_set(error, ERROR_CONFLICT, "there is nothing to %s at this generation",
+                     request_name(pending->request->type));
+}
+
+static bool resolve_undo(PendingEdit *pending, Error *error) {
+    return resolve_from_log(pending, MOVE_UNDO, error);
+}
+
+Outcome handle_undo(const Parts *parts, Command *command) {
+    return make_edit(parts, command, resolve_undo, METERED);
+}
+
+static bool resolve_redo(PendingEdit *pending, Error *error) {
+    return resolve_from_log(pending, MOVE_REDO, error);
+}
+
+Outcome handle_redo(const Parts *parts, Command *command) {
+    return make_edit(parts, command, resolve_redo, METERED);
+}

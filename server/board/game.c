@@ -1,0 +1,131 @@
+// The game as it now is.
+#include "board/game.h"
+
+#include "base/memory.h"
+#include "protocol/request.h"
+#include "system/limits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct Game {
+    Clock clock;
+    WorldConfig world_config;
+    World *world;
+    Pace pace;
+    int64_t revision, world_number;
+    Status status;
+    int64_t seq;
+};
+
+Game *game_create(int threads, size_t max_memory_bytes, Clock clock) {
+    if (max_memory_bytes == 0 || max_memory_bytes > SIZE_MAX / 2)
+        max_memory_bytes = SIZE_MAX / 2; // a replay doubles it
+    Game *game = memory_alloc(sizeof *game);
+    game->clock = clock;
+    game->world_config = (WorldConfig){.threads = threads, .max_memory_bytes = max_memory_bytes};
+    return game;
+}
+
+void game_destroy(Game *game) {
+    world_destroy(game->world);
+    free(game);
+}
+
+const WorldConfig *game_world_config(const Game *game) {
+    return &game->world_config;
+}
+
+World *game_world(const Game *game) {
+    return game->world;
+}
+
+void game_set_world(Game *game, World *world) {
+    game_count(game);
+    world_destroy(game->world);
+    game->world = world;
+    if (world)
+        world_set_memory_limit(world, game->world_config.max_memory_bytes);
+    game->world_number++;
+    game_note_edit(game);
+    game_count(game);
+}
+
+void game_note_edit(Game *game) {
+    game->pace = (Pace){0};
+    game->revision++;
+}
+
+int64_t game_revision(const Game *game) {
+    return game->revision;
+}
+
+int64_t game_world_number(const Game *game) {
+    return game->world_number;
+}
+
+const Status *game_status(const Game *game) {
+    return &game->status;
+}
+
+void game_set_status(Game *game, const Status *status) {
+    game->status = *status;
+    game_count(game);
+}
+
+void game_count(Game *game) {
+    if (!game->world)
+        return;
+    game->status.generation = world_generation(game->world);
+    game->status.population = world_population(game->world);
+}
+
+int64_t game_seq(const Game *game) {
+    return game->seq;
+}
+
+void game_set_seq(Game *game, int64_t seq) {
+    game->seq = seq;
+}
+
+void game_stamp(const Game *game, Result *result) {
+    if (result->seq != 0)
+        return;
+    result->generation = game->status.generation;
+    result->seq = game->seq;
+}
+
+bool game_check_generation(const Game *game, int64_t wanted, Error *error) {
+    return wanted == ABSENT || wanted == game->status.generation ||
+           error_set(error, ERROR_CONFLICT, "the board is at generation %" PRId64 ", not %" PRId64,
+                     game->status.generation, wanted);
+}
+
+static bool refuse_memory(const Game *game, Error *error) {
+    return error_set(error, ERROR_TOO_LARGE,
+                     "the world has reached the memory limit (--max-memory, %.1f MiB); an admin "
+                     "can rewind, crop or clear it",
+                     (double)game->world_config.max_memory_bytes / MIB);
+}
+
+bool game_can_advance(Game *game, Error *error) {
+    if (game->status.generation >= LARGEST_WHOLE_NUMBER)
+        return error_set(error, ERROR_OUT_OF_RANGE,
+                         "the board has reached the last generation that it can count");
+    world_step(game->world, 0); // which frees what erasing has emptied, if memory is short
+    return world_memory_bytes(game->world) < game->world_config.max_memory_bytes ||
+           refuse_memory(game, error);
+}
+
+Advance game_advance(Game *game, int64_t generations, Error *limit) {
+    int64_t room = LARGEST_WHOLE_NUMBER - game->status.generation;
+    Advance advance =
+        pace_advance(&game->pace, game->world, &game->clock, number_min(generations, room));
+    game->status.generation += advance.generations;
+    game->revision += advance.generations > 0;
+    if (advance.full)
+        refuse_memory(game, limit);
+    else if (generations > room && advance.generations == room)
+        advance.full = !game_can_advance(game, limit);
+    return advance;
+}

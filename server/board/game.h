@@ -1,0 +1,44 @@
+// The game as it now is: the world, the status and the newest `seq`. It knows nothing of the store.
+#pragma once
+
+#include "board/pace.h"
+#include "protocol/result.h"
+
+typedef struct Game Game;
+
+// It has no world yet. A `max_memory_bytes` of 0 is no limit.
+Game *game_create(int threads, size_t max_memory_bytes, Clock clock);
+void game_destroy(Game *game);
+
+// For making other worlds like its own.
+const WorldConfig *game_world_config(const Game *game);
+
+// NULL while its memory is needed for the next.
+World *game_world(const Game *game);
+// Destroys the old one. `world` may be NULL.
+void game_set_world(Game *game, World *world);
+// Call it after changing the world's cells or rule.
+void game_note_edit(Game *game);
+// It rises with every change to the world, generations included.
+int64_t game_revision(const Game *game);
+// It rises whenever the world is swapped for another.
+int64_t game_world_number(const Game *game);
+
+// Its population is as of the last game_count().
+const Status *game_status(const Game *game);
+// Takes all of it but the generation and the population, if there is a world to say those.
+void game_set_status(Game *game, const Status *status);
+// Counts the population, which costs what has changed since the last count.
+void game_count(Game *game);
+
+int64_t game_seq(const Game *game);
+void game_set_seq(Game *game, int64_t seq);
+// Gives the result the present generation and seq, unless it names a moment already.
+void game_stamp(const Game *game, Result *result);
+
+// Fails with ERROR_CONFLICT unless `wanted` is the generation or ABSENT.
+bool game_check_generation(const Game *game, int64_t wanted, Error *error);
+// Fails, and says why, if the world is at its limit of memory or generations.
+bool game_can_advance(Game *game, Error *error);
+// Advances by a slice. If that ends at a limit, the result is `full` and `limit` says why.
+Advance game_advance(Game *game, int64_t generations, Error *limit);

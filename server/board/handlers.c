@@ -1,0 +1,70 @@
+// The board's table of handlers.
+#include "board/handlers.h"
+
+#include "board/edit/editing.h"
+#include "board/history/replace.h"
+#include "board/history/saves.h"
+#include "board/moderation.h"
+#include "board/publish/publisher.h"
+#include "board/query/edit_search.h"
+#include "board/query/export.h"
+#include "board/query/overview.h"
+#include "board/query/parser.h"
+#include "board/settings.h"
+#include "board/step.h"
+
+typedef struct HandlerRow {
+    Handler *handler;
+    Resources needs; // besides those of every request that CHANGES the board
+} HandlerRow;
+
+// A request with no row, such as `sync` or one of the room's, only waits for its turn.
+static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
+    [REQUEST_HELLO] = {handle_hello, RESOURCE_STORE},
+    [REQUEST_PAN] = {handle_pan, 0},
+    [REQUEST_PARSE] = {handle_parse, 0},
+    [REQUEST_EXPORT] = {handle_export, RESOURCE_EXPORT | RESOURCE_PRESENT},
+    [REQUEST_OVERVIEW] = {handle_overview, 0},
+    [REQUEST_HISTORY] = {handle_history, 0},
+    [REQUEST_TOGGLE] = {handle_toggle, RESOURCE_STORE},
+    [REQUEST_SET] = {handle_set, RESOURCE_STORE},
+    [REQUEST_PASTE] = {handle_paste, RESOURCE_STORE},
+    [REQUEST_ERASE] = {handle_erase, RESOURCE_STORE},
+    [REQUEST_FILL] = {handle_fill, RESOURCE_STORE},
+    [REQUEST_MOVE] = {handle_move, RESOURCE_STORE},
+    [REQUEST_UNDO] = {handle_undo, RESOURCE_STORE},
+    [REQUEST_REDO] = {handle_redo, RESOURCE_STORE},
+    [REQUEST_CROP] = {handle_crop, RESOURCE_STORE},
+    [REQUEST_START] = {handle_start, RESOURCE_STORE},
+    [REQUEST_STOP] = {handle_stop, RESOURCE_STORE},
+    [REQUEST_STEP] = {handle_step, RESOURCE_STORE},
+    [REQUEST_SPEED] = {handle_speed, RESOURCE_STORE},
+    [REQUEST_RULE] = {handle_rule, RESOURCE_STORE},
+    [REQUEST_REWIND] = {handle_rewind, RESOURCE_STORE},
+    [REQUEST_REVERT] = {handle_revert, RESOURCE_STORE},
+    [REQUEST_CLEAR] = {handle_clear, RESOURCE_STORE},
+    [REQUEST_LOAD] = {handle_load, RESOURCE_STORE},
+    [REQUEST_RESTORE] = {handle_restore, RESOURCE_STORE},
+    [REQUEST_SAVE] = {handle_save, RESOURCE_STORE},
+    [REQUEST_DELETE_SAVE] = {handle_delete_save, RESOURCE_STORE},
+    [REQUEST_SAVES] = {handle_saves, RESOURCE_STORE},
+    [REQUEST_EDITS] = {handle_edits, RESOURCE_SEARCH},
+    [REQUEST_ACCESS] = {handle_access, RESOURCE_STORE},
+    [REQUEST_BAN] = {handle_ban, RESOURCE_STORE},
+    [REQUEST_UNBAN] = {handle_unban, RESOURCE_STORE},
+    [REQUEST_INVITE] = {handle_invite, RESOURCE_STORE},
+    [REQUEST_CONFIRM_INVITE] = {handle_confirm_invite, RESOURCE_STORE},
+    [REQUEST_REVOKE] = {handle_revoke, RESOURCE_STORE},
+    [REQUEST_LOCK] = {handle_lock, RESOURCE_STORE},
+    [REQUEST_UNLOCK] = {handle_unlock, RESOURCE_STORE},
+};
+
+Resources handlers_needs(const Request *request) {
+    Resources for_change = request_has(request, CHANGES) ? RESOURCE_CHANGES | RESOURCE_WORLD : 0;
+    return ROWS[request->type].needs | for_change;
+}
+
+Outcome handlers_run(const Parts *parts, Command *command) {
+    Handler *handler = ROWS[command->request.type].handler;
+    return handler ? handler(parts, command) : OUTCOME_DONE;
+}

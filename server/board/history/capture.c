@@ -1,0 +1,177 @@
+// Copying a world, and writing its pieces.
+#include "board/history/capture.h"
+
+#include "base/memory.h"
+#include "board/committer.h"
+#include "board/edit/chunk_list.h"
+#include "board/edit/writes.h"
+#include "board/game.h"
+#include "board/history/timeline.h"
+#include "store/images.h"
+#include "system/limits.h"
+
+#include <stdlib.h>
+
+// A piece is cut once it is this long, and packed pieces are written once they come to as much.
+#define PIECE_BYTES (256 * KIB)
+// A long slice, since the tick is waiting for the copy, and would also wait for any frame in
+// between.
+#define PIECES_PER_SLICE 16
+#define PIECES_PER_ROUND 256
+
+struct Capture {
+    const Parts *parts;
+    Next then;
+    bool frees_space;
+    Image image;
+    Captured result;
+    int64_t began_ns;
+
+    World *world; // NULL once it is copied
+    bool is_present;
+    ChunkList chunks;
+    size_t chunks_copied;
+
+    // This round's. Each is copied, then packed, then written and freed.
+    Buffer pieces[PIECES_PER_ROUND];
+    size_t copied, packed, written;
+    size_t unwritten_bytes; // of those that are packed
+};
+
+static Stage copy_pieces;
+
+Capture *capture_create(const Parts *parts) {
+    Capture *capture = memory_alloc(sizeof *capture);
+    capture->parts = parts;
+    return capture;
+}
+
+static void reset(Capture *capture) {
+    for (size_t i = 0; i < capture->copied; i++)
+        buffer_free(&capture->pieces[i]);
+    chunk_list_free(&capture->chunks);
+    *capture = (Capture){.parts = capture->parts};
+}
+
+void capture_destroy(Capture *capture) {
+    reset(capture);
+    free(capture);
+}
+
+Captured capture_result(const Capture *capture) {
+    return capture->result;
+}
+
+static void add_cost(Capture *capture, int64_t began_ns) {
+    capture->result.cost_ns += parts_now_ns(capture->parts) - began_ns;
+}
+
+static Stage pack_piece;
+
+static Next finish_write(Task *task, void *state) {
+    Capture *capture = state;
+    Error *error = task_error(task);
+    committer_note_write(capture->parts->committer, error->code ? error : NULL);
+    if (error->code) {
+        error_format(error, ERROR_STORAGE, "the board could not be stored: %s", error->message);
+        return task_failed(task);
+    }
+    if (capture->written < capture->copied)
+        return NEXT(pack_piece, capture, .on = ON_STORE_WORKER);
+    capture->copied = capture->packed = capture->written = 0;
+    capture->result.image = capture->image.id;
+    return capture->world ? NEXT(copy_pieces, capture) : capture->then;
+}
+
+static Next write_pieces(Task *task, void *state) {
+    Capture *capture = state;
+    Store *store = capture->parts->store;
+    int64_t began_ns = parts_now_ns(capture->parts);
+    if (capture->frees_space)
+        store_begin_freeing(store);
+    else
+        store_begin(store);
+    for (; capture->written < capture->packed; capture->written++) {
+        store_add_piece(store, &capture->image, &capture->pieces[capture->written]);
+        buffer_free(&capture->pieces[capture->written]);
+    }
+    store_commit(store, task_error(task));
+    capture->result.bytes += (int64_t)capture->unwritten_bytes;
+    capture->unwritten_bytes = 0;
+    add_cost(capture, began_ns);
+    return NEXT(finish_write, capture);
+}
+
+static Next pack_piece(Task *task, void *state) {
+    (void)task;
+    Capture *capture = state;
+    int64_t began_ns = parts_now_ns(capture->parts);
+    Buffer *piece = &capture->pieces[capture->packed++];
+    store_pack_piece(piece);
+    capture->unwritten_bytes += piece->length;
+    add_cost(capture, began_ns);
+    if (capture->unwritten_bytes < PIECE_BYTES && capture->packed < capture->copied)
+        return NEXT(pack_piece, capture, .on = ON_STORE_WORKER);
+    return NEXT(write_pieces, capture, .on = ON_STORE_WORKER, .needs = RESOURCE_STORE);
+}
+
+// Even an empty world makes one.
+static void copy_piece(Capture *capture) {
+    Buffer *piece = &capture->pieces[capture->copied++];
+    // Growing it by steps would touch several times the memory.
+    buffer_extend(piece, PIECE_BYTES + 2 * sizeof(Chunk));
+    buffer_truncate(piece, 0);
+    while (capture->chunks_copied < capture->chunks.count && piece->length < PIECE_BYTES) {
+        Point position = capture->chunks.positions[capture->chunks_copied++];
+        Chunk chunk;
+        world_read_chunk(capture->world, 0, position, &chunk);
+        writes_add_paint(piece, position, &chunk);
+    }
+    if (capture->chunks_copied == capture->chunks.count)
+        capture->world = NULL;
+}
+
+static bool can_copy(const Capture *capture) {
+    return capture->world && capture->copied < PIECES_PER_ROUND;
+}
+
+static Next copy_pieces(Task *task, void *state) {
+    Capture *capture = state;
+    int64_t began_ns = parts_now_ns(capture->parts);
+    for (int i = 0; i < PIECES_PER_SLICE && can_copy(capture); i++)
+        copy_piece(capture);
+    add_cost(capture, began_ns);
+    if (can_copy(capture))
+        return NEXT(copy_pieces, capture);
+    if (!capture->world && capture->is_present) {
+        task_release(task, RESOURCE_WORLD);
+        capture->result.held_ns = parts_now_ns(capture->parts) - capture->began_ns;
+    }
+    return NEXT(pack_piece, capture, .on = ON_STORE_WORKER);
+}
+
+Next capture_world(Capture *capture, World *world, bool frees_space, Next then) {
+    reset(capture);
+    capture->began_ns = parts_now_ns(capture->parts);
+    capture->then = then;
+    capture->frees_space = frees_space;
+    capture->world = world;
+    capture->image = (Image){.generation = world_generation(world),
+                             .population = world_population(world),
+                             .rule = *world_rule(world)};
+    chunk_list_find_all(&capture->chunks, world);
+    add_cost(capture, capture->began_ns);
+    return NEXT(copy_pieces, capture);
+}
+
+Next capture_present(Capture *capture, Task *task, Next then) {
+    const Parts *parts = capture->parts;
+    if (timeline_is_at_checkpoint(parts->timeline)) {
+        capture->result = (Captured){.image = timeline_checkpoint(parts->timeline)->image};
+        return then;
+    }
+    Next first = capture_world(capture, game_world(parts->game), false, then);
+    capture->is_present = true;
+    task_hold(task, RESOURCE_WORLD);
+    return first;
+}

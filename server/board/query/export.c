@@ -1,0 +1,109 @@
+// The `export` request.
+#include "board/query/export.h"
+
+#include "base/memory.h"
+#include "board/billing.h"
+#include "board/edit/chunk_list.h"
+#include "board/game.h"
+#include "board/scheduler.h"
+#include "system/limits.h"
+
+#include <stdlib.h>
+
+#define CHUNKS_PER_SLICE 2048
+// One this small holds up the tick too little to count against what all share.
+#define SMALL_EXPORT_CHUNKS 256
+// So many bytes of the text make a unit of reading.
+#define WRITTEN_BYTES_PER_UNIT 16
+
+typedef struct Export {
+    const Parts *parts;
+    Command *command;
+    ChunkList chunks;
+    size_t copied;
+    Pattern pattern;
+    int64_t spent_ns;
+} Export;
+
+static Next write_text(Task *task, void *state) {
+    Export *self = state;
+    Command *command = self->command;
+    int64_t began_ns = parts_now_ns(self->parts);
+    size_t max_bytes = command->role == ROLE_ADMIN ? PATTERN_MAX_TEXT_BYTES : MAX_EXPORT_BYTES;
+    buffer_extend(&command->result.pattern, 0); // the ack has it even if it is empty
+    pattern_write(&self->pattern, (PatternFormat)command->request.format, max_bytes,
+                  &command->result.pattern, task_error(task));
+    pattern_free(&self->pattern);
+    self->pattern = (Pattern){0};
+    self->spent_ns += parts_now_ns(self->parts) - began_ns;
+    return TASK_DONE;
+}
+
+static Next copy_cells(Task *task, void *state) {
+    Export *self = state;
+    int64_t began_ns = parts_now_ns(self->parts);
+    for (int i = 0; i < CHUNKS_PER_SLICE && self->copied < self->chunks.count; i++) {
+        Point position = self->chunks.positions[self->copied++];
+        Chunk chunk;
+        world_read_chunk(game_world(self->parts->game), 0, position, &chunk);
+        chunk_clip(&chunk, position, self->command->request.area);
+        shape_add_bitmap(self->pattern.shape, position, &chunk.alive);
+    }
+    self->spent_ns += parts_now_ns(self->parts) - began_ns;
+    if (self->copied < self->chunks.count)
+        return NEXT(copy_cells, self);
+    task_release(task, RESOURCE_WORLD);
+    return NEXT(write_text, self,
+                .on = self->command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER);
+}
+
+static void release(void *state) {
+    Export *self = state;
+    int64_t price = READING_PER_REQUEST + (int64_t)self->chunks.count * READING_PER_CHUNK +
+                    (int64_t)(self->command->result.pattern.length / WRITTEN_BYTES_PER_UNIT);
+    billing_charge_reading(self->parts->billing, self->command, price, self->spent_ns);
+    pattern_free(&self->pattern);
+    chunk_list_free(&self->chunks);
+    free(self);
+}
+
+static bool find_chunks(Export *self, Error *error) {
+    Billing *billing = self->parts->billing;
+    World *world = game_world(self->parts->game);
+    const Command *command = self->command;
+    size_t limit = command->role == ROLE_ADMIN ? SIZE_MAX : MAX_EXPORT_CHUNKS;
+    if (!billing_may_read(billing, command, error))
+        return false;
+    if (!chunk_list_find(&self->chunks, world, command->request.area, SMALL_EXPORT_CHUNKS)) {
+        // Even finding that there are too many takes time, so the shared allowance is asked first.
+        if (!billing_may_pause(billing, command, error))
+            return false;
+        self->chunks.count = 0;
+        chunk_list_find(&self->chunks, world, command->request.area, limit);
+        billing_charge_pause(billing, command, (int64_t)self->chunks.count);
+    }
+    return self->chunks.count <= limit ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "only an admin may export more than %d chunks of 64x64 cells at once",
+                     MAX_EXPORT_CHUNKS);
+}
+
+Outcome handle_export(const Parts *parts, Command *command) {
+    Export *self = memory_alloc(sizeof *self);
+    *self = (Export){.parts = parts, .command = command};
+    int64_t began_ns = parts_now_ns(parts);
+    bool found = find_chunks(self, &command->result.error);
+    self->spent_ns = parts_now_ns(parts) - began_ns;
+    if (!found) {
+        release(self);
+        return OUTCOME_DONE;
+    }
+    const Status *status = game_status(parts->game);
+    self->pattern = (Pattern){.shape = shape_create(),
+                              .rule = status->rule,
+                              .has_rule = true,
+                              .generation = status->generation};
+    game_stamp(parts->game, &command->result);
+    return scheduler_start(parts->scheduler, command, RESOURCE_EXPORT | RESOURCE_WORLD,
+                           NEXT(copy_cells, self), release);
+}

@@ -1,0 +1,12 @@
+// The two questions that every page asks again and again. Both are answered from memory, so a crowd
+// that asks costs little more than one who does.
+#pragma once
+
+#include "board/parts.h"
+
+typedef struct OverviewCache OverviewCache;
+
+OverviewCache *overview_cache_create(void);
+void overview_cache_destroy(OverviewCache *cache);
+
+Handler handle_overview, handle_history;

@@ -1,0 +1,15 @@
+// Freeing events.
+#include "channel/event.h"
+
+#include <stdlib.h>
+
+void event_destroy(Event *event) {
+    free(event->roster.players);
+    access_list_destroy(event->roster.access);
+    free(event->status);
+    free(event->access);
+    frame_destroy(event->frame);
+    command_destroy(event->command);
+    free(event->progress.id);
+    free(event);
+}

@@ -1,0 +1,98 @@
+// The commands of `lifeboard ctl`.
+#include "cli/ctl/commands.h"
+
+#include "base/memory.h"
+#include "cli/help.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const CtlCommand COMMANDS[] = {
+    {"status", "print the status message, as JSON", "sync", .output = CTL_OUTPUT_STATUS,
+     .heading = "Commands that look"},
+    {"health", "succeed if the server is healthy; it needs no token", .output = CTL_OUTPUT_HEALTH},
+    {"link", "print the admin link", .output = CTL_OUTPUT_LINK},
+    {"export [X Y W H] [--format]", "print the board, or a rectangle of it",
+     .output = CTL_OUTPUT_PATTERN},
+    {"overview", "show the population, and where it is", .output = CTL_OUTPUT_FIELDS,
+     .shown = "generation population bounds busiest colors"},
+
+    {"start", "start the tick", .heading = "Commands for time"},
+    {"stop", "stop the tick, and any long step, rewind or revert", .output = CTL_OUTPUT_DONE},
+    {"step [GENERATIONS]", "stop, and advance by so many, or by one", .is_stoppable = true},
+    {"speed INTERVAL_MS [PER_TICK]", "set the time between ticks, and the generations in each",
+     .output = CTL_OUTPUT_DONE},
+    {"history", "show how far back a rewind can go", .output = CTL_OUTPUT_FIELDS,
+     .shown = "generation seq oldest_generation oldest_seq"},
+    {"rewind [GENERATION] [--seq]", "stop, and go back to a generation or to just after an edit",
+     .is_stoppable = true},
+
+    {"toggle X Y", "flip a cell", .is_edit = true, .heading = "Commands that edit"},
+    {"set X,Y... [--dead]", "bring cells to life, or kill them", .is_edit = true},
+    {"paste FILE X Y", "add a pattern's cells; - is standard input", .is_edit = true},
+    {"erase X Y W H", "empty a rectangle", .is_edit = true},
+    {"fill X Y W H [DENSITY]", "fill a rectangle at random, to that percentage", .is_edit = true},
+    {"move X Y W H DX DY", "move a rectangle's cells", .is_edit = true},
+    {"crop X Y W H", "keep only a rectangle", .is_edit = true},
+    {"rule RULE", "change the rule", .is_edit = true},
+    {"undo", "take back the last edit that ctl made with this token", .is_edit = true},
+    {"redo", "make it again", .is_edit = true},
+
+    {"clear [RULE]", "begin an empty game", .heading = "Commands for games"},
+    {"load FILE", "begin a game from a pattern; - is standard input", .output = CTL_OUTPUT_DONE},
+    {"save NAME", "keep the board under a name", .output = CTL_OUTPUT_DONE},
+    {"saves", "list the saves", .output = CTL_OUTPUT_TABLES,
+     .shown = "saves: name time_ms generation population rule automatic"},
+    {"restore NAME", "begin a game from a save", .output = CTL_OUTPUT_DONE},
+    {"delete-save NAME", "delete a save", .request = "delete_save"},
+
+    {"players", "list who is online", .output = CTL_OUTPUT_TABLES,
+     .shown = "players: id name role color address", .heading = "Commands for people"},
+    {"chat TEXT", "say something to everyone", .is_speech = true},
+    {"summon X Y W H", "bring everyone to a rectangle", .is_speech = true},
+    {"access [GUESTS] [--chat]", "set the role of those without a token, or turn chat on or off",
+     .output = CTL_OUTPUT_DONE},
+    {"invite ROLE [LABEL]", "print a link that carries a role", .output = CTL_OUTPUT_TOKEN},
+    {"invites", "list the invites", .output = CTL_OUTPUT_TABLES,
+     .shown = "invites: id role time_ms suspended label"},
+    {"confirm-invite INVITE", "let an invite that came from a backup work again",
+     .request = "confirm_invite"},
+    {"revoke INVITE", "end an invite", .output = CTL_OUTPUT_DONE},
+    {"replace-token", "make a new admin token, end the old one, and print the new link",
+     .request = "replace_token", .output = CTL_OUTPUT_TOKEN},
+
+    {"edits [X Y W H] [--player] [--before] [--limit]", "show who edited what, newest first",
+     .output = CTL_OUTPUT_TABLES,
+     .shown = "edits: seq time_ms generation player name kind cells bounds;"
+              "players: id name edits first_seq",
+     .heading = "Commands for vandals"},
+    {"kick PLAYER", "disconnect a player", .output = CTL_OUTPUT_DONE},
+    {"ban PLAYER [--address] [--revert]", "keep a player out", .is_stoppable = true},
+    {"bans", "list the bans", .output = CTL_OUTPUT_TABLES,
+     .shown = "bans: player name address time_ms"},
+    {"unban PLAYER", "let a player back", .output = CTL_OUTPUT_DONE},
+    {"revert PLAYER... [--since]", "stop, and replay the game without these players' edits",
+     .is_stoppable = true},
+    {"lock X Y W H", "let only admins edit a rectangle", .output = CTL_OUTPUT_FIELDS,
+     .shown = "lock"},
+    {"locks", "list the locks", "sync", .output = CTL_OUTPUT_TABLES, .shown = "locks: id x y w h"},
+    {"unlock LOCK", "open a rectangle again", .output = CTL_OUTPUT_DONE},
+};
+
+const CtlCommand *ctl_find_command(const char *name) {
+    size_t length = strlen(name);
+    for (size_t i = 0; i < ARRAY_LENGTH(COMMANDS); i++) {
+        const char *synopsis = COMMANDS[i].synopsis;
+        if (strcspn(synopsis, " ") == length && strncmp(synopsis, name, length) == 0)
+            return &COMMANDS[i];
+    }
+    return NULL;
+}
+
+void ctl_print_commands(void) {
+    for (size_t i = 0; i < ARRAY_LENGTH(COMMANDS); i++) {
+        if (COMMANDS[i].heading)
+            printf("\n%s:\n", COMMANDS[i].heading);
+        help_print_entry(COMMANDS[i].synopsis, COMMANDS[i].help);
+    }
+}

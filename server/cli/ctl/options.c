@@ -1,0 +1,63 @@
+// The flags of `lifeboard ctl`.
+#include "cli/ctl/options.h"
+
+#include "base/memory.h"
+#include "cli/ctl/commands.h"
+#include "protocol/request.h"
+
+#define FIELD(name) offsetof(CtlSettings, name)
+#define NUMBER .max = LARGEST_WHOLE_NUMBER, .flag_only = true
+
+static const char *const OFF_ON[] = {"off", "on", NULL};
+
+static const Option OPTIONS[] = {
+    {"url", "URL", OPTION_TEXT, FIELD(url),
+     "the address of the board's page, or a link with a token",
+     .otherwise = "this machine, by the server's flags below"},
+    {"ca-file", "FILE", OPTION_TEXT, FIELD(ca_file), "PEM certificates of the authorities to trust",
+     .otherwise = "the system's"},
+    {"name", "NAME", OPTION_TEXT, FIELD(name), "its name, for the players and in the log",
+     .preset = "ctl", .flag_only = true},
+    {"json", NULL, OPTION_SWITCH, FIELD(json), "print the server's reply as it came",
+     .flag_only = true},
+
+    {"format", "FORMAT", OPTION_TEXT, FIELD(format), "export: rle, cells, life105, life106 or mc",
+     .otherwise = "rle", .flag_only = true, .heading = "Flags of some commands"},
+    {"if-generation", "N", OPTION_INTEGER, FIELD(if_generation),
+     "any edit: fail unless the board is at this generation", NUMBER},
+    {"dead", NULL, OPTION_SWITCH, FIELD(dead), "set: kill the cells", .flag_only = true},
+    {"seq", "SEQ", OPTION_INTEGER, FIELD(seq), "rewind: to just after this edit", NUMBER},
+    {"since", "SEQ", OPTION_INTEGER, FIELD(since), "revert: only from this edit on", NUMBER},
+    {"player", "ID", OPTION_INTEGER, FIELD(player), "edits: only this player's", NUMBER},
+    {"before", "SEQ", OPTION_INTEGER, FIELD(before), "edits: only older ones", NUMBER},
+    {"limit", "N", OPTION_INTEGER, FIELD(limit), "edits: how many to list", .otherwise = "100",
+     NUMBER},
+    {"chat", "STATE", OPTION_CHOICE, FIELD(chat), "access: whether people may chat",
+     .choices = OFF_ON, .flag_only = true},
+    {"address", NULL, OPTION_SWITCH, FIELD(address), "ban: their address too", .flag_only = true},
+    {"revert", NULL, OPTION_SWITCH, FIELD(revert),
+     "ban: also stop the board and revert their edits", .flag_only = true},
+
+    ACCESS_OPTIONS,
+};
+
+static const Usage USAGE = {
+    .command = "ctl",
+    .operands = "COMMAND",
+    .min_operands = 1,
+    .max_operands = MAX_ARGUMENTS,
+    .description = "Drives a running server. It finds the server and the admin token by the same "
+                   "flags, variables and data folder as `lifeboard serve`. LIFEBOARD_URL and "
+                   "LIFEBOARD_CA_FILE work too.",
+    .print_more = ctl_print_commands,
+    .options = OPTIONS,
+    .option_count = ARRAY_LENGTH(OPTIONS),
+    .has_variables = true,
+};
+
+bool ctl_options_parse(int argc, char **argv, CtlSettings *settings, Operands *operands,
+                       ExitStatus *status) {
+    settings->if_generation = settings->seq = settings->since = settings->player = ABSENT;
+    settings->before = settings->limit = settings->chat = ABSENT;
+    return options_parse(&USAGE, argc, argv, settings, operands, status);
+}

@@ -1,0 +1,156 @@
+// Prints the server's replies for a person.
+#include "cli/ctl/output.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    MAX_COLUMNS = 12,
+};
+
+static void append_value(const cJSON *value, Buffer *text) {
+    if (cJSON_IsString(value) && value->valuestring[0]) {
+        buffer_append_text(text, value->valuestring);
+    } else if (cJSON_IsNumber(value)) {
+        buffer_printf(text, "%.17g", value->valuedouble);
+    } else if (cJSON_IsBool(value)) {
+        buffer_append_text(text, cJSON_IsTrue(value) ? "yes" : "no");
+    } else if (!value || !value->child) {
+        buffer_append_char(text, '-');
+    } else {
+        for (const cJSON *item = value->child; item; item = item->next) {
+            append_value(item, text);
+            buffer_append_text(text, item->next ? " " : "");
+        }
+    }
+}
+
+// Leaves `text` as one cell of a table. Players choose their names, so it is made plain.
+static void describe(const cJSON *object, const char *field, Buffer *text) {
+    buffer_truncate(text, 0);
+    if (!object) {
+        buffer_append_text(text, strcmp(field, "time_ms") == 0 ? "time" : field);
+    } else if (strcmp(field, "time_ms") == 0) {
+        char stamp[32];
+        time_t seconds = reply_integer(object, field) / 1000;
+        struct tm utc = {0};
+        gmtime_r(&seconds, &utc);
+        buffer_append(text, stamp, strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", &utc));
+    } else {
+        append_value(reply_field(object, field), text);
+        text_make_plain(text->data);
+    }
+}
+
+typedef struct Table {
+    const char *columns[MAX_COLUMNS];
+    int64_t widths[MAX_COLUMNS];
+    size_t count;
+    Buffer cell;
+} Table;
+
+// A NULL row is the heading.
+static void measure_row(Table *table, const cJSON *row) {
+    for (size_t i = 0; i < table->count; i++) {
+        describe(row, table->columns[i], &table->cell);
+        table->widths[i] = number_max(table->widths[i], text_count_characters(table->cell.data));
+    }
+}
+
+static void print_row(Table *table, const cJSON *row) {
+    for (size_t i = 0; i < table->count; i++) {
+        describe(row, table->columns[i], &table->cell);
+        fputs(table->cell.data, stdout);
+        if (i + 1 < table->count)
+            printf("%*s", (int)(table->widths[i] + 2 - text_count_characters(table->cell.data)),
+                   "");
+    }
+    putchar('\n');
+}
+
+// `layout` is "list: column column", and is cut up.
+static void print_table(char *layout, const cJSON *ack, const cJSON *status) {
+    const char *name = strsep(&layout, ":");
+    const cJSON *list = reply_field(reply_field(ack, name) ? ack : status, name);
+    Table table = {0};
+    for (layout++; layout && table.count < MAX_COLUMNS;)
+        table.columns[table.count++] = strsep(&layout, " ");
+
+    measure_row(&table, NULL);
+    for (const cJSON *row = cJSON_GetArrayItem(list, 0); row; row = row->next)
+        measure_row(&table, row);
+    print_row(&table, NULL);
+    for (const cJSON *row = cJSON_GetArrayItem(list, 0); row; row = row->next)
+        print_row(&table, row);
+    buffer_free(&table.cell);
+}
+
+static void print_shown(const CtlCommand *command, const cJSON *ack, const cJSON *status) {
+    char *shown = memory_copy(command->shown, strlen(command->shown));
+    Buffer value = {0};
+    for (char *rest = shown; rest;) {
+        if (command->output == CTL_OUTPUT_TABLES) {
+            print_table(strsep(&rest, ";"), ack, status);
+            fputs(rest ? "\n" : "", stdout);
+        } else {
+            const char *field = strsep(&rest, " ");
+            describe(ack, field, &value);
+            printf("%s: %s\n", field, value.data);
+        }
+    }
+    buffer_free(&value);
+    free(shown);
+}
+
+static void print_done(const cJSON *ack) {
+    Buffer line = {0};
+    buffer_printf(&line, "done, at generation %" PRId64, reply_integer(ack, "generation"));
+    if (*reply_text(ack, "saved"))
+        buffer_printf(&line, "; the board as it was is saved as \"%s\"", reply_text(ack, "saved"));
+    if (*reply_text(ack, "warning"))
+        buffer_printf(&line, "; %s", reply_text(ack, "warning"));
+    text_make_plain(line.data);
+    puts(line.data);
+    buffer_free(&line);
+}
+
+void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *status,
+                      const Url *page) {
+    switch (command->output) {
+    case CTL_OUTPUT_STATUS:
+        ctl_output_print_json(status);
+        break;
+    case CTL_OUTPUT_PATTERN:
+        fputs(reply_text(ack, "pattern"), stdout);
+        break;
+    case CTL_OUTPUT_TOKEN:
+        ctl_output_print_link(page, reply_text(ack, "token"));
+        break;
+    case CTL_OUTPUT_FIELDS:
+    case CTL_OUTPUT_TABLES:
+        print_shown(command, ack, status);
+        break;
+    default:
+        print_done(ack);
+    }
+}
+
+void ctl_output_print_json(const cJSON *message) {
+    Buffer text = json_print(message);
+    puts(text.data);
+    buffer_free(&text);
+}
+
+void ctl_output_print_link(const Url *page, const char *token) {
+    Buffer link = {0};
+    url_append_link(&link, page, token);
+    puts(link.data);
+    buffer_free(&link);
+}

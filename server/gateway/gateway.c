@@ -1,0 +1,132 @@
+// Joins each connection's receiver, sender and member.
+#include "gateway/gateway.h"
+
+#include "base/memory.h"
+#include "gateway/receiver.h"
+
+#include <stdlib.h>
+
+struct Gateway {
+    GatewayConfig config;
+    Counters counters;
+    Senders *senders;
+    Receivers *receivers;
+};
+
+struct Connection {
+    Sender *sender;
+    Receiver *receiver;
+    Member *member;
+};
+
+Gateway *gateway_create(const GatewayConfig *config) {
+    Gateway *gateway = memory_alloc(sizeof *gateway);
+    gateway->config = *config;
+    gateway->senders = senders_create(&(SendersConfig){
+        .transport = *config->transport,
+        .limiter = config->limiter,
+        .counters = &gateway->counters,
+        .clock = config->clock,
+        .log = config->log,
+        .max_bandwidth = config->max_bandwidth,
+    });
+    gateway->receivers = receivers_create(config->limiter, &gateway->counters, config->clock);
+    return gateway;
+}
+
+void gateway_destroy(Gateway *gateway) {
+    if (!gateway)
+        return;
+    receivers_destroy(gateway->receivers);
+    senders_destroy(gateway->senders);
+    free(gateway);
+}
+
+void gateway_work(Gateway *gateway) {
+    senders_work(gateway->senders, site_work(gateway->config.site));
+    receivers_work(gateway->receivers);
+}
+
+int64_t gateway_deadline_ns(const Gateway *gateway) {
+    return number_min(site_deadline_ns(gateway->config.site),
+                      number_min(senders_deadline_ns(gateway->senders),
+                                 receivers_deadline_ns(gateway->receivers)));
+}
+
+void gateway_shut_down(Gateway *gateway) {
+    senders_close_all(gateway->senders, CLOSE_SHUTDOWN, "the server is shutting down");
+}
+
+// Connections
+
+Admission gateway_admit(Gateway *gateway, Address address) {
+    Limiter *limiter = gateway->config.limiter;
+    Admission admission = ADMISSION_OK;
+    if ((size_t)limiter_total(limiter, GAUGE_CONNECTIONS) >= gateway->config.max_clients)
+        admission = ADMISSION_SERVER_FULL;
+    else if (!limiter_has_room(limiter, GAUGE_CONNECTIONS, address, 1))
+        admission = ADMISSION_ADDRESS_FULL;
+    gateway->counters.refused_connections += admission != ADMISSION_OK;
+    return admission;
+}
+
+Connection *gateway_connect(Gateway *gateway, Room *room, Address address, void *socket) {
+    limiter_hold(gateway->config.limiter, GAUGE_CONNECTIONS, address, 1);
+    Connection *connection = memory_alloc(sizeof *connection);
+    connection->sender = sender_create(gateway->senders, socket);
+    connection->member = room_join(room, address, sender_peer(), connection->sender);
+    sender_set_member(connection->sender, connection->member);
+    connection->receiver =
+        receiver_create(gateway->receivers, connection->member, connection->sender);
+    member_greet(connection->member);
+    return connection;
+}
+
+void gateway_disconnect(Gateway *gateway, Connection *connection) {
+    limiter_hold(gateway->config.limiter, GAUGE_CONNECTIONS, member_address(connection->member),
+                 -1);
+    receiver_destroy(connection->receiver);
+    sender_destroy(connection->sender);
+    room_leave(connection->member);
+    free(connection);
+}
+
+void gateway_receive(Connection *connection, const char *bytes, size_t length, bool last) {
+    receiver_take(connection->receiver, bytes, length, last);
+}
+
+Output gateway_next_output(Connection *connection, char *bytes) {
+    return sender_next_output(connection->sender, bytes);
+}
+
+// Plain HTTP
+
+bool gateway_authorize(Gateway *gateway, Room *room, Address address, const char *token, Role *role,
+                       Error *error) {
+    if (room_authorize(room, address, token, role, error))
+        return true;
+    gateway->counters.refusals[error->code]++;
+    return false;
+}
+
+static void finish_download(void *context, void *socket, Buffer *rle, const Error *error) {
+    Gateway *gateway = context;
+    if (rle)
+        gateway->counters.sent_bytes += (int64_t)rle->length;
+    else
+        gateway->counters.refusals[error->code]++;
+    gateway->config.transport->exported(socket, rle, error);
+}
+
+void gateway_export(Gateway *gateway, Room *room, Address address, Role role, void *socket) {
+    room_start_download(room, address, role, (Download){finish_download, gateway, socket});
+}
+
+void gateway_write_metrics(Gateway *gateway, Room *room, Buffer *text) {
+    Levels levels = {
+        .clients = limiter_total(gateway->config.limiter, GAUGE_CONNECTIONS),
+        .watched_chunks = site_view_usage(gateway->config.site)->versions,
+        .unsent_bytes = senders_unsent_bytes(gateway->senders),
+    };
+    metrics_write(&gateway->counters, levels, room_stats(room), text);
+}

@@ -1,0 +1,469 @@
+// Queueing, choosing and paying for each connection's output.
+#include "gateway/sender.h"
+
+#include "base/memory.h"
+#include "gateway/bandwidth.h"
+#include "gateway/outbox.h"
+#include "system/limits.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// During a round, one long write is let through for this many of the round's steps.
+#define ROUND_STEPS_PER_LONG_WRITE 4
+
+struct Senders {
+    SendersConfig config;
+    Bandwidth *bandwidth;
+    TAILQ_HEAD(, Sender) list;
+    // Those with a long message take turns, so that they get the time that the others leave.
+    TAILQ_HEAD(, Sender) long_writers;
+    int round_steps;
+    Message *spare; // most leave in one fragment, so one message's memory serves them all
+    size_t unsent_bytes;
+    Bucket logged_closes;
+    int64_t sweep_ns;
+};
+
+struct Sender {
+    Senders *all;
+    void *socket;
+    Member *member;
+    Feed *feed;
+    Outbox outbox;
+    Message *sending; // or NULL
+    bool is_sending_frame, has_paused_reading, is_long_writer;
+    CloseCode close_code;   // 0 while it is open
+    int64_t write_asked_ns; // 0 unless the transport owes it a sender_next_output()
+    size_t unsent_bytes;    // its part of the total
+    size_t frame_cost;      // of the last, so far
+    size_t watch_cost;      // yet to be charged
+    Share share;
+
+    TAILQ_ENTRY(Sender) link, long_link;
+    int64_t hang_up_ns;
+    char *close_reason;
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is the name being declared
+#define FOR_EACH_SENDER(all, each)                                                                 \
+    for (Sender *each = TAILQ_FIRST(&(all)->list); each; each = TAILQ_NEXT(each, link))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static int64_t read_clock(const Senders *all) {
+    return clock_now_ns(&all->config.clock);
+}
+
+static void schedule_sweep(Senders *all, int64_t now_ns) {
+    all->sweep_ns = number_min(all->sweep_ns, now_ns + SWEEP_INTERVAL_NS);
+}
+
+// Choosing
+
+typedef enum Due {
+    DUE_NOTHING,
+    DUE_CLOSE,
+    DUE_TEXT,
+    // These need bandwidth.
+    DUE_WATCH,
+    DUE_FRAME,
+    // And these a turn among the long writers.
+    DUE_LONG_FRAME,
+    DUE_REST_OF_MESSAGE,
+} Due;
+
+static Due find_due(Sender *sender, int64_t now_ns) {
+    if (sender->sending)
+        return DUE_REST_OF_MESSAGE;
+    // This comes first, as it may free acks.
+    FeedDue of_feed = feed_due(sender->feed, !sender->has_paused_reading, now_ns);
+    if (outbox_has_text(&sender->outbox, sender->feed))
+        return DUE_TEXT;
+    if (sender->close_code)
+        return DUE_CLOSE;
+    switch (of_feed) {
+    case FEED_WATCH:
+        return DUE_WATCH;
+    case FEED_FIRST_FRAME: // at once, since until then the board keeps the view for nobody
+        return DUE_FRAME;
+    case FEED_FRAME: // it will be about as long as the last
+        return sender->frame_cost >= LONG_MESSAGE_COST ? DUE_LONG_FRAME : DUE_FRAME;
+    default:
+        return DUE_NOTHING;
+    }
+}
+
+static bool may_go(Sender *sender, Due due, int64_t now_ns) {
+    if (due < DUE_WATCH)
+        return due != DUE_NOTHING;
+    return bandwidth_ask(sender->all->bandwidth, &sender->share, now_ns);
+}
+
+static void ask_to_write(Sender *sender, int64_t now_ns) {
+    if (sender->write_asked_ns)
+        return;
+    sender->write_asked_ns = now_ns;
+    sender->all->config.transport.want_write(sender->socket);
+    schedule_sweep(sender->all, now_ns);
+}
+
+static void set_long_writer(Sender *sender, bool is_long_writer) {
+    if (is_long_writer && !sender->is_long_writer)
+        TAILQ_INSERT_TAIL(&sender->all->long_writers, sender, long_link);
+    if (!is_long_writer && sender->is_long_writer)
+        TAILQ_REMOVE(&sender->all->long_writers, sender, long_link);
+    sender->is_long_writer = is_long_writer;
+}
+
+// As the boards' queues fill, those with much in them wait for their answers rather than be
+// refused.
+static bool has_queued_too_much(const Sender *sender, size_t bytes) {
+    if (bytes < MODEST_QUEUED_BYTES)
+        return false;
+    if (member_role(sender->member) == ROLE_ADMIN)
+        return bytes >= MAX_QUEUED_BYTES;
+    return limiter_total(sender->all->config.limiter, GAUGE_QUEUED_BYTES) >=
+           (int64_t)MAX_QUEUED_BYTES / 2;
+}
+
+static void apply_backpressure(Sender *sender) {
+    MemberBacklog backlog = member_backlog(sender->member);
+    size_t limit = sender->has_paused_reading ? MAX_BACKLOG / 2 : MAX_BACKLOG;
+    bool pause = !sender->close_code && (backlog.commands + sender->outbox.count >= limit ||
+                                         has_queued_too_much(sender, backlog.bytes));
+    if (pause != sender->has_paused_reading)
+        sender->all->config.transport.pause_reading(sender->socket, pause);
+    sender->has_paused_reading = pause;
+}
+
+static void wake_at(Sender *sender, int64_t now_ns) {
+    apply_backpressure(sender);
+    if (sender->write_asked_ns)
+        return;
+    Due due = find_due(sender, now_ns);
+    if (!may_go(sender, due, now_ns))
+        return;
+    if (due >= DUE_LONG_FRAME)
+        set_long_writer(sender, true);
+    else
+        ask_to_write(sender, now_ns);
+}
+
+void sender_wake(Sender *sender) {
+    wake_at(sender, read_clock(sender->all));
+}
+
+bool sender_has_paused_reading(const Sender *sender) {
+    return sender->has_paused_reading;
+}
+
+// Closing
+
+static void recount_unsent(Sender *sender) {
+    size_t bytes =
+        sender->outbox.bytes + (sender->sending ? message_held_bytes(sender->sending) : 0);
+    sender->all->unsent_bytes += bytes - sender->unsent_bytes;
+    sender->unsent_bytes = bytes;
+}
+
+static void discard_output(Sender *sender) {
+    outbox_clear(&sender->outbox);
+    message_destroy(sender->sending);
+    sender->sending = NULL;
+    recount_unsent(sender);
+}
+
+// Anyone can have themselves closed again and again, which must not fill the disk.
+static void log_close(const Sender *sender, int64_t now_ns) {
+    if (!bucket_take(&sender->all->logged_closes, LOGGED_CLOSE_RATE, 1, now_ns))
+        return;
+    char address[ADDRESS_TEXT_SIZE];
+    address_format(member_address(sender->member), address);
+    log_write(&sender->all->config.log, LOG_LEVEL_INFO,
+              "closing player %" PRId64 " at %s with %d: %s",
+              member_player(sender->member)->record.id, address, sender->close_code,
+              sender->close_reason);
+}
+
+void sender_close(Sender *sender, CloseCode code, const char *reason) {
+    if (code == CLOSE_TOO_SLOW) // also if it was closing already
+        discard_output(sender);
+    if (sender->close_code)
+        return;
+    int64_t now_ns = read_clock(sender->all);
+    sender->close_code = code;
+    sender->close_reason = memory_copy(reason, strnlen(reason, CLOSE_REASON_SIZE - 1));
+    sender->hang_up_ns = now_ns + CLOSE_GRACE_NS;
+    if (code != CLOSE_SHUTDOWN) {
+        sender->all->config.counters->dropped_connections++;
+        log_close(sender, now_ns);
+    }
+    feed_end(sender->feed);
+    wake_at(sender, now_ns);
+    schedule_sweep(sender->all, now_ns);
+}
+
+bool sender_is_closing(const Sender *sender) {
+    return sender->close_code;
+}
+
+static void close_as_too_slow(Sender *sender) {
+    sender_close(sender, CLOSE_TOO_SLOW, "you are not reading fast enough");
+}
+
+// An admin's export may be larger than the limit by itself, so admins are spared and not counted.
+static void keep_unsent_within_limit(Senders *all) {
+    while (all->unsent_bytes > MAX_UNSENT_BYTES) {
+        Sender *slowest = NULL;
+        size_t counted_bytes = 0;
+        FOR_EACH_SENDER(all, each) {
+            if (member_role(each->member) == ROLE_ADMIN)
+                continue;
+            counted_bytes += each->unsent_bytes;
+            if (!slowest || each->unsent_bytes > slowest->unsent_bytes)
+                slowest = each;
+        }
+        if (!slowest || counted_bytes <= MAX_UNSENT_BYTES)
+            return;
+        close_as_too_slow(slowest);
+    }
+}
+
+// Queueing
+
+static void note_queued(Sender *sender) {
+    recount_unsent(sender);
+    if (sender->outbox.count > MAX_UNSENT_MESSAGES)
+        close_as_too_slow(sender);
+    sender_wake(sender);
+}
+
+static void send_text(void *connection, SharedText *text, FeedMark mark) {
+    Sender *sender = connection;
+    if (sender->close_code)
+        return;
+    outbox_add(&sender->outbox, text, mark);
+    note_queued(sender);
+    keep_unsent_within_limit(sender->all);
+}
+
+static void send_status(void *connection, SharedText *text) {
+    Sender *sender = connection;
+    if (sender->close_code)
+        return;
+    outbox_add_status(&sender->outbox, text);
+    note_queued(sender);
+}
+
+static void send_progress(void *connection, SharedText *text) {
+    if (((Sender *)connection)->outbox.count < MAX_BACKLOG)
+        send_text(connection, text, (FeedMark){0});
+}
+
+void sender_refuse(Sender *sender, const char *id, const Error *error) {
+    sender->all->config.counters->refusals[error->code]++;
+    SharedText *text = shared_text_create(notice_error(id, error));
+    send_text(sender, text, (FeedMark){0});
+    shared_text_release(text);
+}
+
+static void refuse(void *connection, const char *id, const Error *error) {
+    sender_refuse(connection, id, error);
+}
+
+static void close_connection(void *connection, CloseCode code, const char *reason) {
+    sender_close(connection, code, reason);
+}
+
+static void wake(void *connection) {
+    sender_wake(connection);
+}
+
+const Peer *sender_peer(void) {
+    static const Peer peer = {send_text, send_status,      send_progress,
+                              refuse,    close_connection, wake};
+    return &peer;
+}
+
+// Sending
+
+static void begin_message(Sender *sender, Due due, int64_t now_ns) {
+    Senders *all = sender->all;
+    sender->sending = all->spare ? all->spare : message_create();
+    all->spare = NULL;
+    sender->is_sending_frame = due != DUE_TEXT;
+    if (sender->is_sending_frame)
+        all->config.counters->skipped_frames += feed_build(sender->feed, sender->sending, now_ns);
+    else
+        message_add_shared(sender->sending, outbox_take(&sender->outbox));
+}
+
+static void end_message(Sender *sender) {
+    message_clear(sender->sending);
+    message_destroy(sender->all->spare);
+    sender->all->spare = sender->sending;
+    sender->sending = NULL;
+}
+
+// In a crowd it is chance who is first to need a chunk, so a small view's encoding is everyone's
+// cost. A large view is too likely to be alone in needing it.
+static void pay_for_frame(Sender *sender, Fragment fragment, int64_t now_ns) {
+    Bandwidth *bandwidth = sender->all->bandwidth;
+    size_t encoding = (size_t)fragment.encoded * COST_PER_ENCODED_CHUNK;
+    size_t own = fragment.length + sender->watch_cost;
+    if (message_segment_count(sender->sending) > SMALL_VIEW_CHUNKS)
+        own += encoding;
+    else
+        bandwidth_charge_all(bandwidth, (double)encoding);
+    bandwidth_charge(bandwidth, &sender->share, (double)own, now_ns);
+    sender->watch_cost = 0;
+    sender->frame_cost = fragment.first ? own : sender->frame_cost + own;
+    bandwidth_set_giving_way(bandwidth, &sender->share, sender->frame_cost >= LONG_MESSAGE_COST);
+    feed_note_fragment(sender->feed, fragment,
+                       !fragment.last && bandwidth_holds_back(bandwidth, &sender->share));
+}
+
+// A text's beginning does not wait, so many of them could run up a debt that shut out frames.
+static void pay_for_text(Sender *sender, Fragment fragment, int64_t now_ns) {
+    Bandwidth *bandwidth = sender->all->bandwidth;
+    if (bandwidth_holds_back(bandwidth, &sender->share))
+        bandwidth_charge_all(bandwidth, (double)fragment.length);
+    else
+        bandwidth_charge(bandwidth, &sender->share, (double)fragment.length, now_ns);
+}
+
+static Output write_fragment(Sender *sender, Due due, char *bytes, int64_t now_ns) {
+    if (!sender->sending)
+        begin_message(sender, due, now_ns);
+    Fragment fragment = message_take_fragment(sender->sending, bytes);
+    if (sender->is_sending_frame)
+        pay_for_frame(sender, fragment, now_ns);
+    else
+        pay_for_text(sender, fragment, now_ns);
+    if (fragment.last)
+        end_message(sender);
+    recount_unsent(sender);
+
+    Counters *counters = sender->all->config.counters;
+    counters->sent_bytes += (int64_t)fragment.length;
+    counters->sent_messages += fragment.last;
+    return (Output){OUTPUT_FRAGMENT, fragment.length, fragment.first, fragment.last, 0};
+}
+
+Output sender_next_output(Sender *sender, char *bytes) {
+    int64_t now_ns = read_clock(sender->all);
+    Output output = {.kind = OUTPUT_NOTHING};
+    sender->write_asked_ns = 0;
+    Due due = find_due(sender, now_ns);
+    if (!may_go(sender, due, now_ns))
+        return output;
+    if (due == DUE_CLOSE) {
+        size_t length = strlen(sender->close_reason);
+        memcpy(bytes, sender->close_reason, length);
+        return (Output){.kind = OUTPUT_CLOSE, .length = length, .close_code = sender->close_code};
+    }
+    if (due == DUE_WATCH) // it is paid for with the frame that shows it, which need not wait
+        sender->watch_cost +=
+            (size_t)feed_begin_watch(sender->feed, now_ns) * COST_PER_WATCHED_ZONE;
+    else
+        output = write_fragment(sender, due, bytes, now_ns);
+    keep_unsent_within_limit(sender->all);
+    wake_at(sender, now_ns);
+    return output;
+}
+
+// A sender's life
+
+Sender *sender_create(Senders *all, void *socket) {
+    Sender *sender = memory_alloc(sizeof *sender);
+    *sender = (Sender){.all = all, .socket = socket};
+    outbox_init(&sender->outbox);
+    bandwidth_join(all->bandwidth, &sender->share, sender);
+    TAILQ_INSERT_TAIL(&all->list, sender, link);
+    return sender;
+}
+
+void sender_set_member(Sender *sender, Member *member) {
+    sender->member = member;
+    sender->feed = member_feed(member);
+}
+
+void sender_destroy(Sender *sender) {
+    Senders *all = sender->all;
+    // Coming and going would be a way round the limit, so a debt left behind slows the address.
+    double owed = fmin(bandwidth_leave(all->bandwidth, &sender->share), FRAGMENT_BYTES);
+    limiter_charge(all->config.limiter, METER_REQUESTS,
+                   (Payer){member_address(sender->member), NULL}, owed / OWED_BYTES_PER_REQUEST);
+    discard_output(sender);
+    set_long_writer(sender, false);
+    TAILQ_REMOVE(&all->list, sender, link);
+    free(sender->close_reason);
+    free(sender);
+}
+
+// All of them
+
+Senders *senders_create(const SendersConfig *config) {
+    Senders *all = memory_alloc(sizeof *all);
+    all->config = *config;
+    all->bandwidth = bandwidth_create(config->max_bandwidth);
+    TAILQ_INIT(&all->list);
+    TAILQ_INIT(&all->long_writers);
+    all->sweep_ns = NEVER_NS;
+    return all;
+}
+
+void senders_destroy(Senders *all) {
+    message_destroy(all->spare);
+    bandwidth_destroy(all->bandwidth);
+    free(all);
+}
+
+// Returns whether it is still under a time limit.
+static bool check_time(Sender *sender, int64_t now_ns) {
+    if (!sender->close_code && sender->write_asked_ns &&
+        now_ns - sender->write_asked_ns > MAX_STALL_NS)
+        sender_close(sender, CLOSE_TOO_SLOW, "you have read nothing for a minute");
+    if (!sender->close_code)
+        return sender->write_asked_ns;
+    if (now_ns >= sender->hang_up_ns) {
+        sender->hang_up_ns = NEVER_NS;
+        sender->all->config.transport.hang_up(sender->socket);
+    }
+    return sender->hang_up_ns != NEVER_NS;
+}
+
+void senders_work(Senders *all, bool is_in_round) {
+    int64_t now_ns = read_clock(all);
+    bandwidth_wake_waiting(all->bandwidth, now_ns, wake);
+
+    Sender *first = TAILQ_FIRST(&all->long_writers);
+    if (first && (!is_in_round || ++all->round_steps % ROUND_STEPS_PER_LONG_WRITE == 0)) {
+        set_long_writer(first, false);
+        ask_to_write(first, now_ns);
+    }
+
+    if (now_ns < all->sweep_ns)
+        return;
+    all->sweep_ns = NEVER_NS;
+    FOR_EACH_SENDER(all, each)
+    if (check_time(each, now_ns))
+        schedule_sweep(all, now_ns);
+}
+
+int64_t senders_deadline_ns(const Senders *all) {
+    if (!TAILQ_EMPTY(&all->long_writers))
+        return AT_ONCE_NS;
+    return number_min(all->sweep_ns, bandwidth_deadline_ns(all->bandwidth));
+}
+
+void senders_close_all(Senders *all, CloseCode code, const char *reason) {
+    FOR_EACH_SENDER(all, each)
+    sender_close(each, code, reason);
+}
+
+size_t senders_unsent_bytes(const Senders *all) {
+    return all->unsent_bytes;
+}

@@ -1,0 +1,50 @@
+// What goes out on a connection, and its end.
+//
+// A message that has begun is finished first. Then come the outbox's texts, and last a new frame.
+// Frames and long messages wait for the bandwidth. Only sender_destroy() frees a sender; everything
+// else that ends a connection marks it as closing.
+#pragma once
+
+#include "gateway/metrics.h"
+#include "gateway/transport.h"
+
+#define CLOSE_REASON_SIZE 124
+
+typedef struct Senders Senders; // what all of the process's have in common
+typedef struct Sender Sender;
+
+typedef struct SendersConfig {
+    Transport transport;
+    Limiter *limiter;
+    Counters *counters;
+    Clock clock;
+    Log log;
+    size_t max_bandwidth;
+} SendersConfig;
+
+Senders *senders_create(const SendersConfig *config);
+void senders_destroy(Senders *all);
+// `is_in_round` while news is going round a room, to which long messages give way.
+void senders_work(Senders *all, bool is_in_round);
+int64_t senders_deadline_ns(const Senders *all);
+void senders_close_all(Senders *all, CloseCode code, const char *reason);
+size_t senders_unsent_bytes(const Senders *all);
+
+// It must be given its member before anything else.
+Sender *sender_create(Senders *all, void *socket);
+void sender_set_member(Sender *sender, Member *member);
+void sender_destroy(Sender *sender);
+// Whose `connection` is a Sender.
+const Peer *sender_peer(void);
+
+void sender_refuse(Sender *sender, const char *id, const Error *error);
+// Sends what is ready, and then the close.
+void sender_close(Sender *sender, CloseCode code, const char *reason);
+bool sender_is_closing(const Sender *sender);
+// Reading pauses while the connection has much that is unanswered or unsent.
+bool sender_has_paused_reading(const Sender *sender);
+
+// Asks the transport for a write, if there is something to send.
+void sender_wake(Sender *sender);
+// As gateway_next_output().
+Output sender_next_output(Sender *sender, char *bytes);

@@ -1,0 +1,41 @@
+// Tokens: the process's admin token, and what a token that someone shows is good for.
+#pragma once
+
+#include "base/buffer.h"
+#include "channel/access_list.h"
+#include "system/limiter.h"
+#include "system/log.h"
+
+// Checks tokens for all rooms. It keeps only the admin token's digest.
+typedef struct Credentials Credentials;
+
+// Where a generated admin token is kept between runs. {0} if the host chose the token.
+typedef struct TokenFile {
+    bool (*write)(void *context, const char *token, Error *error);
+    void *context;
+} TokenFile;
+
+Credentials *credentials_create(Limiter *limiter, Log log);
+void credentials_destroy(Credentials *credentials);
+void credentials_set_admin_token(Credentials *credentials, const char *token, TokenFile file);
+// Makes another, and appends it to `token`. The old one is then good for nothing.
+bool credentials_replace_admin_token(Credentials *credentials, Buffer *token, Error *error);
+
+// What a token gives. {0} is no token.
+typedef struct Credential {
+    Role role;
+    int64_t invite;      // or else...
+    int64_t admin_token; // ...which of the admin tokens so far, from 1
+} Credential;
+
+// That of the admin token as it now is.
+Credential credentials_admin(const Credentials *credentials);
+
+// A wrong token is ERROR_FORBIDDEN, and is logged and charged to the address. Once that has run
+// out, it is ERROR_RATE_LIMITED for any token that is short enough to be guessed. That of a
+// suspended invite is ERROR_CONFLICT.
+bool credentials_check(const Credentials *credentials, const AccessList *access, Address from,
+                       const char *token, Credential *credential, Error *error);
+// Whether its token has been neither revoked nor replaced.
+bool credentials_still_hold(const Credentials *credentials, const AccessList *access,
+                            Credential credential);

@@ -1,0 +1,81 @@
+// A member: one connection, as its room sees it.
+#pragma once
+
+#include "protocol/notice.h"
+#include "room/parts.h"
+#include "view/feed.h"
+
+typedef struct Member Member;
+
+// How a room reaches a connection. None of these ends the member, so any may be called while
+// walking the members. Once it is closing, a connection drops what it is sent.
+typedef struct Peer {
+    // The text follows the first frame that reaches the mark. The peer adds a hold of its own.
+    void (*send)(void *connection, SharedText *text, FeedMark mark);
+    // These two may be left out for a client that is behind.
+    void (*send_status)(void *connection, SharedText *text);
+    void (*send_progress)(void *connection, SharedText *text);
+    void (*refuse)(void *connection, const char *id, const Error *error);
+    void (*close)(void *connection, CloseCode code, const char *reason);
+    // Its feed may have news, or its backlog may have shrunk.
+    void (*wake)(void *connection);
+} Peer;
+
+// A new guest, who is sent nothing until member_greet().
+Member *member_create(const RoomParts *parts, int64_t id, Address address, const Peer *peer,
+                      void *connection);
+void member_destroy(Member *member);
+void member_greet(Member *member);
+
+const RoomParts *member_room(const Member *member);
+int64_t member_id(const Member *member);
+Address member_address(const Member *member);
+KnownPlayer *member_player(const Member *member);
+Feed *member_feed(const Member *member);
+
+// Who it is
+
+Role member_role(const Member *member);
+// Takes the credential's role, and is sent the status if it could not view before.
+void member_sign_in(Member *member, Credential credential);
+// Works its role out anew, and tells it of any change.
+void member_review_role(Member *member);
+// Becomes the key's player, or gives the key to the player that it is. A banned key closes it.
+bool member_take_key(Member *member, const char *key, Error *error);
+// Takes a seat in presence if one can be had.
+void member_take_seat(Member *member, bool is_active);
+
+// Whether it came from a banned address, and has not signed in as an admin.
+bool member_is_shut_out(const Member *member);
+void member_close_as_banned(Member *member);
+// After the ban has been added to the room's list, and after any has been removed.
+void member_apply_ban(Member *member, const Ban *ban);
+void member_review_ban(Member *member);
+
+// What it is sent
+
+// Takes the text over.
+void member_send(Member *member, Buffer text, FeedMark mark);
+// These two are only for those who may view.
+void member_send_shared(Member *member, SharedText *text);
+void member_send_status(Member *member);
+void member_send_progress(Member *member, const char *id, int64_t done, int64_t total);
+// The command's error, or its ack if it has an id.
+void member_answer(Member *member, const Command *command, FeedMark mark);
+void member_close(Member *member, CloseCode code, const char *reason);
+void member_wake(Member *member);
+// Starts to bring what member_wake() reads into the cache.
+void member_prefetch(const Member *member);
+
+// What it has sent
+
+// Its commands that the board has yet to answer.
+typedef struct MemberBacklog {
+    size_t commands, bytes, barriers;
+} MemberBacklog;
+
+MemberBacklog member_backlog(const Member *member);
+// Takes the request over.
+Command *member_make_command(const Member *member, Request *request);
+void member_submit(Member *member, Command *command);
+void member_note_reply(Member *member, const Command *command);

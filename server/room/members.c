@@ -1,0 +1,113 @@
+// The members are an array in the order of their ids. One who leaves is a gap until there are many.
+#include "room/members.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    MEMBERS_AT_A_TIME = 64,
+};
+
+typedef struct Slot {
+    int64_t id;
+    Member *member; // NULL in a gap
+} Slot;
+
+struct Members {
+    Slot *slots;
+    size_t count, capacity;
+    size_t gaps;
+    int64_t last_id;
+    size_t round_at, round_end;
+};
+
+Members *members_create(void) {
+    return memory_alloc(sizeof(Members));
+}
+
+void members_destroy(Members *members) {
+    free(members->slots);
+    free(members);
+}
+
+int64_t members_take_id(Members *members) {
+    return ++members->last_id;
+}
+
+void members_add(Members *members, Member *member) {
+    members->slots =
+        memory_reserve(members->slots, &members->capacity, members->count + 1, sizeof(Slot));
+    members->slots[members->count++] = (Slot){member_id(member), member};
+}
+
+static int compare_ids(const void *id, const void *slot) {
+    return number_compare(*(const int64_t *)id, ((const Slot *)slot)->id);
+}
+
+static Slot *find_slot(const Members *members, int64_t id) {
+    return members->count ? bsearch(&id, members->slots, members->count, sizeof(Slot), compare_ids)
+                          : NULL;
+}
+
+Member *members_find(const Members *members, int64_t id) {
+    const Slot *slot = find_slot(members, id);
+    return slot ? slot->member : NULL;
+}
+
+static void close_gaps(Members *members) {
+    size_t kept = 0;
+    size_t round_at = 0;
+    size_t round_end = 0;
+    for (size_t i = 0; i < members->count; i++) {
+        if (!members->slots[i].member)
+            continue;
+        members->slots[kept++] = members->slots[i];
+        round_at += i < members->round_at;
+        round_end += i < members->round_end;
+    }
+    members->count = kept;
+    members->gaps = 0;
+    members->round_at = round_at;
+    members->round_end = round_end;
+}
+
+void members_remove(Members *members, Member *member) {
+    find_slot(members, member_id(member))->member = NULL;
+    if (++members->gaps > members->count / 4)
+        close_gaps(members);
+}
+
+Member *members_next(const Members *members, size_t *at) {
+    Member *member = NULL;
+    while (!member && *at < members->count)
+        member = members->slots[(*at)++].member;
+    return member;
+}
+
+void members_begin_round(Members *members) {
+    members->round_at = 0;
+    members->round_end = members->count;
+}
+
+bool members_in_round(const Members *members) {
+    return members->round_at < members->round_end;
+}
+
+static Member *member_at(const Members *members, size_t index) {
+    return index < members->round_end ? members->slots[index].member : NULL;
+}
+
+void members_continue_round(Members *members) {
+    for (int i = 0; i < MEMBERS_AT_A_TIME && members_in_round(members); i++) {
+        size_t at = members->round_at++;
+        __builtin_prefetch(member_at(members, at + 4));
+        if (member_at(members, at + 2))
+            member_prefetch(member_at(members, at + 2));
+        Member *member = member_at(members, at);
+        if (member) {
+            feed_review(member_feed(member));
+            member_wake(member);
+        }
+    }
+}

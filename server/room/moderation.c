@@ -1,0 +1,125 @@
+// Lists, kicks, bans and roles.
+#include "room/moderation.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "room/members.h"
+#include "system/limits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool refuse_unknown(Command *command, int64_t player) {
+    return error_set(&command->result.error, ERROR_NOT_FOUND, "there is no player %" PRId64,
+                     player);
+}
+
+bool admit_ban(const RoomParts *room, Member *member, Command *command) {
+    int64_t id = command->request.player;
+    const KnownPlayer *player = players_find(room->players, id);
+    const Ban *earlier = access_list_find_ban(room->access, id);
+    if (!player && !earlier)
+        return refuse_unknown(command, id);
+    if (player == member_player(member))
+        return error_set(&command->result.error, ERROR_BAD_REQUEST, "you cannot ban yourself");
+    command->subject = memory_copy(player ? &player->record : &earlier->player, sizeof(Player));
+    return true;
+}
+
+bool admit_revert(const RoomParts *room, Member *member, Command *command) {
+    (void)member;
+    const IdList *ids = &command->request.players;
+    for (const int64_t *id = ids->items; id < ids->items + ids->count; id++)
+        if (!players_may_have_edited(room->players, *id) &&
+            !access_list_find_ban(room->access, *id))
+            return refuse_unknown(command, *id);
+    return true;
+}
+
+// Lists
+
+bool list_players(const RoomParts *room, Member *member, Command *command) {
+    Result *result = &command->result;
+    result->players = memory_alloc(MAX_LISTED_PLAYERS * sizeof *result->players);
+    Map listed = map_make(sizeof(int64_t));
+    for (size_t at = 0; (member = members_next(room->members, &at));) {
+        const Player *player = &member_player(member)->record;
+        OnlinePlayer *entry = map_get(&listed, &player->id);
+        if (!entry && result->count < MAX_LISTED_PLAYERS) {
+            entry = &result->players[result->count++];
+            entry->player = *player;
+            map_put(&listed, &player->id, entry);
+        }
+        if (entry && member_role(member) > entry->role)
+            entry->role = member_role(member);
+    }
+    map_free(&listed);
+    return true;
+}
+
+bool list_bans(const RoomParts *room, Member *member, Command *command) {
+    (void)member;
+    Result *result = &command->result;
+    const Ban *bans = access_list_bans(room->access, &result->count);
+    result->bans = memory_copy(bans, result->count * sizeof *bans);
+    return true;
+}
+
+bool list_invites(const RoomParts *room, Member *member, Command *command) {
+    (void)member;
+    Result *result = &command->result;
+    const Invite *invites = access_list_invites(room->access, &result->count);
+    result->invites = memory_copy(invites, result->count * sizeof *invites);
+    return true;
+}
+
+// Acts
+
+bool kick_player(const RoomParts *room, Member *member, Command *command) {
+    const KnownPlayer *player = players_find(room->players, command->request.player);
+    if (!player || player->connection_count == 0)
+        return error_set(&command->result.error, ERROR_NOT_FOUND, "player %" PRId64 " is not here",
+                         command->request.player);
+    if (member && member_player(member) == player) // they could not be answered afterwards
+        member_answer(member, command, (FeedMark){0});
+    for (size_t at = 0; (member = members_next(room->members, &at));)
+        if (member_player(member) == player)
+            member_close(member, CLOSE_KICKED, "an admin has removed you");
+    return true;
+}
+
+bool replace_admin_token(const RoomParts *room, Member *member, Command *command) {
+    Result *result = &command->result;
+    // Otherwise the only copy of the new token that anyone could see would be in its file.
+    if (!member || !command->request.id)
+        return error_set(&result->error, ERROR_BAD_REQUEST,
+                         "replace_token needs an id, since its ack has the new token");
+    if (!credentials_replace_admin_token(room->credentials, &result->token, &result->error))
+        return false;
+    member_sign_in(member, credentials_admin(room->credentials));
+    moderation_review_roles(room);
+    return true;
+}
+
+// Changes
+
+void moderation_review_roles(const RoomParts *room) {
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->members, &at));)
+        member_review_role(member);
+}
+
+void moderation_apply(const RoomParts *room, const AccessChange *change) {
+    access_list_apply(room->access, change);
+    if (change->kind == ACCESS_PUT_INVITE)
+        return;
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->members, &at));) {
+        if (change->kind == ACCESS_PUT_BAN)
+            member_apply_ban(member, &change->ban);
+        else if (change->kind == ACCESS_REMOVE_BAN)
+            member_review_ban(member);
+        else
+            member_review_role(member);
+    }
+}

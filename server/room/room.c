@@ -1,0 +1,229 @@
+// A room's life, and the events that come to it from its board.
+#include "room/room.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "room/members.h"
+#include "room/moderation.h"
+#include "room/requests.h"
+#include "room/speech.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+struct Room {
+    RoomParts parts;
+    Channel *channel;
+    Map downloads; // connection -> Download
+
+    // The board makes no frame until the round of the last has ended, so when time is short all
+    // lose frames alike.
+    int64_t unfinished_frame; // or 0
+    // What the members' roles were last worked out from.
+    Role guests;
+    int64_t admin_token;
+};
+
+Room *room_create(const RoomConfig *config) {
+    Room *room = memory_alloc(sizeof *room);
+    room->channel = config->channel;
+    room->downloads = map_make(sizeof(int64_t));
+    Uplink *uplink = uplink_create(config->channel, config->limiter, config->clock);
+    Event *first = uplink_take_event(uplink);
+    assert(first && first->kind == EVENT_ROSTER);
+    room->parts = (RoomParts){
+        .clock = config->clock,
+        .log = config->log,
+        .limiter = config->limiter,
+        .credentials = config->credentials,
+        .uplink = uplink,
+        .access = first->roster.access,
+        .players = players_create(&first->roster),
+        .views = views_create(&(ViewsConfig){
+            config->clock, {config->limiter, config->view_usage}, config->max_bandwidth}),
+        .members = members_create(),
+        .speech = speech_create(),
+    };
+    first->roster.access = NULL;
+    event_destroy(first);
+    uplink_note_player_id(uplink, players_last_id(room->parts.players), false);
+    room_work(room);
+    return room;
+}
+
+void room_destroy(Room *room) {
+    RoomParts *parts = &room->parts;
+    uplink_note_player_id(parts->uplink, players_last_id(parts->players), true);
+    map_free_with_values(&room->downloads);
+    speech_destroy(parts->speech);
+    members_destroy(parts->members);
+    views_destroy(parts->views);
+    players_destroy(parts->players);
+    access_list_destroy(parts->access);
+    uplink_destroy(parts->uplink);
+    free(room);
+}
+
+Member *room_join(Room *room, Address address, const Peer *peer, void *connection) {
+    Members *members = room->parts.members;
+    Member *member =
+        member_create(&room->parts, members_take_id(members), address, peer, connection);
+    members_add(members, member);
+    return member;
+}
+
+void room_leave(Member *member) {
+    members_remove(member_room(member)->members, member);
+    member_destroy(member);
+}
+
+// Events
+
+static void take_status(Room *room, const Status *status) {
+    views_set_epoch(room->parts.views, status->epoch);
+    // Those who have just lost the right to view must not get this status.
+    if (status->guests != room->guests)
+        moderation_review_roles(&room->parts);
+    room->guests = status->guests;
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->parts.members, &at));)
+        member_send_status(member);
+}
+
+static void take_progress(Room *room, const Event *event) {
+    Member *member = members_find(room->parts.members, event->progress.connection);
+    if (member)
+        member_send_progress(member, event->progress.id, event->progress.done,
+                             event->progress.total);
+}
+
+static void take_reply(Room *room, Command *command) {
+    Download *download = map_remove(&room->downloads, &command->connection);
+    Result *result = &command->result;
+    if (!download) {
+        requests_finish(&room->parts, members_find(room->parts.members, command->connection),
+                        command);
+    } else if (result->error.code != ERROR_NONE) {
+        download->finish(download->context, download->socket, NULL, &result->error);
+    } else {
+        download->finish(download->context, download->socket, &result->pattern, NULL);
+        result->pattern = (Buffer){0};
+    }
+    free(download);
+}
+
+static void take_event(Room *room, Event *event) {
+    switch (event->kind) {
+    case EVENT_STATUS:
+        take_status(room, event->status);
+        break;
+    case EVENT_ACCESS:
+        moderation_apply(&room->parts, event->access);
+        break;
+    case EVENT_FRAME:
+        views_take_frame(room->parts.views, event->frame, event->seq);
+        room->unfinished_frame = event->frame->number;
+        members_begin_round(room->parts.members);
+        break;
+    case EVENT_PROGRESS:
+        take_progress(room, event);
+        break;
+    case EVENT_REPLY:
+        take_reply(room, event->command);
+        break;
+    default:
+        break; // the uplink has taken all that it says
+    }
+}
+
+// Another room may have replaced it.
+static bool has_new_admin_token(const Room *room) {
+    return room->admin_token != credentials_admin(room->parts.credentials).admin_token;
+}
+
+void room_work(Room *room) {
+    const RoomParts *parts = &room->parts;
+    if (has_new_admin_token(room)) {
+        room->admin_token = credentials_admin(parts->credentials).admin_token;
+        moderation_review_roles(parts);
+    }
+    for (Event *event; (event = uplink_take_event(parts->uplink)); event_destroy(event))
+        take_event(room, event);
+
+    if (!members_in_round(parts->members) && views_work(parts->views))
+        members_begin_round(parts->members);
+    members_continue_round(parts->members);
+    if (room->unfinished_frame && !members_in_round(parts->members)) {
+        channel_finish_frame(room->channel, room->unfinished_frame);
+        room->unfinished_frame = 0;
+    }
+}
+
+bool room_is_in_round(const Room *room) {
+    return members_in_round(room->parts.members);
+}
+
+int64_t room_deadline_ns(const Room *room) {
+    if (room_is_in_round(room) || room->unfinished_frame || has_new_admin_token(room))
+        return AT_ONCE_NS;
+    return views_deadline_ns(room->parts.views);
+}
+
+// Plain HTTP
+
+bool room_authorize(Room *room, Address address, const char *token, Role *role, Error *error) {
+    const RoomParts *parts = &room->parts;
+    Credential credential = {0};
+    if (token &&
+        !credentials_check(parts->credentials, parts->access, address, token, &credential, error))
+        return false;
+    *role = credential.role > room->guests ? credential.role : room->guests;
+    if (credential.role == ROLE_ADMIN)
+        return true;
+    if (*role < ROLE_VIEWER)
+        return error_set(error, ERROR_FORBIDDEN,
+                         "this board needs a token: send Authorization: Bearer TOKEN");
+    if (access_list_bans_address(parts->access, address))
+        return error_set(error, ERROR_FORBIDDEN, "your address is banned from this board");
+    return limiter_take(parts->limiter, METER_REQUESTS, (Payer){address, NULL}, 1, error);
+}
+
+void room_start_download(Room *room, Address address, Role role, Download download) {
+    Error error;
+    if (!uplink_has_room(room->parts.uplink, address, role, &error)) {
+        download.finish(download.context, download.socket, NULL, &error);
+        return;
+    }
+    Request request = request_make(REQUEST_EXPORT);
+    Command *command = command_create(&request);
+    command->connection = members_take_id(room->parts.members);
+    command->role = role;
+    command->player.address = address;
+    map_put(&room->downloads, &command->connection, memory_copy(&download, sizeof download));
+    uplink_submit(room->parts.uplink, command);
+}
+
+static bool free_if_for(void *download, void *socket) {
+    if (((Download *)download)->socket != socket)
+        return false;
+    free(download);
+    return true;
+}
+
+void room_cancel_download(Room *room, const void *socket) {
+    map_remove_if(&room->downloads, free_if_for, (void *)socket);
+}
+
+bool room_is_healthy(const Room *room, Error *error) {
+    return uplink_is_healthy(room->parts.uplink, error);
+}
+
+RoomStats room_stats(Room *room) {
+    const RoomParts *parts = &room->parts;
+    return (RoomStats){
+        .status = uplink_status(parts->uplink),
+        .board = uplink_stats(parts->uplink),
+        .players = players_online_count(parts->players),
+        .frames = mirror_moment(views_mirror(parts->views), 0)->frame,
+    };
+}

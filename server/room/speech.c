@@ -1,0 +1,68 @@
+// Chat and summons.
+#include "room/speech.h"
+
+#include "base/memory.h"
+#include "room/members.h"
+#include "system/limits.h"
+
+#include <stdlib.h>
+
+struct Speech {
+    Bucket all; // of the whole room
+};
+
+Speech *speech_create(void) {
+    return memory_alloc(sizeof(Speech));
+}
+
+void speech_destroy(Speech *speech) {
+    free(speech);
+}
+
+static bool take_rates(const RoomParts *room, Member *member, Error *error) {
+    if (member_role(member) == ROLE_ADMIN)
+        return true;
+    int64_t now_ns = clock_now_ns(&room->clock);
+    int64_t wait_ns = bucket_wait_ns(&room->speech->all, BOARD_CHAT_RATE, 1, now_ns);
+    if (wait_ns > 0)
+        return error_rate_limited(error, wait_ns, "too many people are speaking");
+    Payer payer = {member_address(member), &member_player(member)->chat};
+    if (!limiter_take(room->limiter, METER_CHAT, payer, 1, error))
+        return false;
+    bucket_charge(&room->speech->all, BOARD_CHAT_RATE, 1, now_ns);
+    return true;
+}
+
+bool admit_chat(const RoomParts *room, Member *member, Command *command) {
+    Error *error = &command->result.error;
+    if (!uplink_status(room->uplink)->chat && member_role(member) != ROLE_ADMIN)
+        return error_set(error, ERROR_FORBIDDEN, "an admin has turned chat off");
+    if (!take_rates(room, member, error))
+        return false;
+    member_player(member)->has_spoken = true;
+    member_take_seat(member, true);
+    return true;
+}
+
+bool admit_summon(const RoomParts *room, Member *member, Command *command) {
+    return take_rates(room, member, &command->result.error);
+}
+
+static bool broadcast(const RoomParts *room, Buffer text, const Member *except) {
+    SharedText *shared = shared_text_create(text);
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->members, &at));)
+        if (member != except)
+            member_send_shared(member, shared);
+    shared_text_release(shared);
+    return true;
+}
+
+bool send_chat(const RoomParts *room, Member *member, Command *command) {
+    (void)member;
+    return broadcast(room, notice_chat(&command->player, command->request.text), NULL);
+}
+
+bool send_summon(const RoomParts *room, Member *member, Command *command) {
+    return broadcast(room, notice_summon(&command->player, command->request.area), member);
+}

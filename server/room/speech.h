@@ -1,0 +1,12 @@
+// Messages from one member to all: chat and summons.
+#pragma once
+
+#include "room/handler.h"
+
+typedef struct Speech Speech;
+
+Speech *speech_create(void);
+void speech_destroy(Speech *speech);
+
+// The first two charge for the message, and the others send it.
+RoomHandler admit_chat, admit_summon, send_chat, send_summon;

@@ -1,0 +1,3 @@
+lifeboard_module(site
+    SOURCES site.c
+    USES room board)

@@ -1,0 +1,13 @@
+lifeboard_module(view
+    SOURCES
+        chunk_version.c
+        feed.c
+        message.c
+        mirror.c
+        pacer.c
+        presence.c
+        shared_text.c
+        update.c
+        views.c
+        watch_limits.c
+    USES channel protocol system)

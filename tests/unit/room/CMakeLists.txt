@@ -1,0 +1,12 @@
+include(../../support/rig.cmake)
+
+lifeboard_test(test_room_bandwidth USES rig)
+lifeboard_test(test_room_crowd USES rig)
+lifeboard_test(test_room_fairness USES rig)
+lifeboard_test(test_room_frames USES rig)
+lifeboard_test(test_room_limits USES rig)
+lifeboard_test(test_room_players USES rig)
+lifeboard_test(test_room_roles USES rig)
+lifeboard_test(test_room_simulation USES rig)
+lifeboard_test(test_room_site USES rig)
+lifeboard_test(test_room_views USES rig)
