@@ -1,14 +1,14 @@
 // The crowd benchmark's scenarios. Each prints a Markdown table.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median, printHead, printRow } from '../table.js';
-import { measurements, PEERS, startCrowd, startLifeboard, startPeer } from './rig.js';
+import { measurements, PEERS, startCrowd, startLifeboard, startPeer } from './processes.js';
 
 const ROUNDS = Number(process.env.CROWD_ROUNDS ?? 5);
 const UNLIMITED = ['--max-bandwidth', '0', '--max-clients', '19000'];
 // Views of this size have frames of about 2 KB.
 const VIEWS = { field: 2048, view_width: 128, view_height: 128 };
 const EDITING = { as_page: 1, view_width: 256, view_height: 128 };
-// Longer than the server's longest rest, so that each measurement has the return of the wide views.
+// Longer than the server's longest suspension of a view, so that each measurement has the return of the wide views.
 const LATENCY_SECONDS = 12;
 // A new connection's first 16 or so messages cost the sender more, as TCP acknowledges each at once.
 const SETTLING_MS = 2500;
