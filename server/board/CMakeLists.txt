@@ -4,12 +4,12 @@ lifeboard_module(board
         board.c
         committer.c
         demo.c
-        edit/admission.c
         edit/batch.c
         edit/chunk_list.c
         edit/edit.c
         edit/editing.c
         edit/undo.c
+        edit/validation.c
         edit/writes.c
         events.c
         game.c

@@ -27,16 +27,16 @@ typedef enum Unit {
     UNIT_COUNT,
 } Unit;
 
-typedef struct Account {
+typedef struct Balance {
     double debts[UNIT_COUNT];
     Share *share;
     int pace;
     bool waiting;
-} Account;
+} Balance;
 
 struct Bandwidth {
     double bytes_per_second;
-    Account *accounts; // side by side, since each payment visits them all
+    Balance *balances; // side by side, since each payment visits them all
     size_t count, capacity;
     size_t waiting_count;
     int64_t debtors_paces[UNIT_COUNT]; // summed
@@ -52,56 +52,56 @@ Bandwidth *bandwidth_create(size_t bytes_per_second) {
 }
 
 void bandwidth_destroy(Bandwidth *bandwidth) {
-    free(bandwidth->accounts);
+    free(bandwidth->balances);
     free(bandwidth);
 }
 
-// Accounts
+// Balances
 
-static void set_debt(Bandwidth *bandwidth, Account *account, Unit unit, double debt) {
-    bandwidth->debtors_paces[unit] -= account->debts[unit] > 0 ? account->pace : 0;
-    bandwidth->debtors_paces[unit] += debt > 0 ? account->pace : 0;
-    account->debts[unit] = debt;
+static void set_debt(Bandwidth *bandwidth, Balance *balance, Unit unit, double debt) {
+    bandwidth->debtors_paces[unit] -= balance->debts[unit] > 0 ? balance->pace : 0;
+    bandwidth->debtors_paces[unit] += debt > 0 ? balance->pace : 0;
+    balance->debts[unit] = debt;
 }
 
-static void set_waiting(Bandwidth *bandwidth, Account *account, bool waiting) {
-    bandwidth->waiting_count -= account->waiting;
+static void set_waiting(Bandwidth *bandwidth, Balance *balance, bool waiting) {
+    bandwidth->waiting_count -= balance->waiting;
     bandwidth->waiting_count += waiting;
-    account->waiting = waiting;
+    balance->waiting = waiting;
 }
 
-static bool owes_much(const Bandwidth *bandwidth, const Account *account) {
+static bool owes_much(const Bandwidth *bandwidth, const Balance *balance) {
     double credit = bandwidth->bytes_per_second * CREDIT_SECONDS / (double)bandwidth->count;
-    return account->debts[UNIT_BYTES] > credit || account->debts[UNIT_MESSAGES] > credit;
+    return balance->debts[UNIT_BYTES] > credit || balance->debts[UNIT_MESSAGES] > credit;
 }
 
 void bandwidth_join(Bandwidth *bandwidth, Share *share, void *owner) {
-    bandwidth->accounts = memory_reserve(bandwidth->accounts, &bandwidth->capacity,
-                                         bandwidth->count + 1, sizeof(Account));
-    *share = (Share){.owner = owner, .account = bandwidth->count++};
-    bandwidth->accounts[share->account] = (Account){.share = share, .pace = FULL_PACE};
+    bandwidth->balances = memory_reserve(bandwidth->balances, &bandwidth->capacity,
+                                         bandwidth->count + 1, sizeof(Balance));
+    *share = (Share){.owner = owner, .balance = bandwidth->count++};
+    bandwidth->balances[share->balance] = (Balance){.share = share, .pace = FULL_PACE};
 }
 
 double bandwidth_leave(Bandwidth *bandwidth, Share *share) {
-    Account *account = &bandwidth->accounts[share->account];
-    double owed = bandwidth_holds_back(bandwidth, share) ? account->debts[UNIT_BYTES] : 0;
+    Balance *balance = &bandwidth->balances[share->balance];
+    double owed = bandwidth_holds_back(bandwidth, share) ? balance->debts[UNIT_BYTES] : 0;
     for (Unit unit = 0; unit < UNIT_COUNT; unit++)
-        set_debt(bandwidth, account, unit, 0);
-    set_waiting(bandwidth, account, false);
-    *account = bandwidth->accounts[--bandwidth->count];
-    account->share->account = share->account;
+        set_debt(bandwidth, balance, unit, 0);
+    set_waiting(bandwidth, balance, false);
+    *balance = bandwidth->balances[--bandwidth->count];
+    balance->share->balance = share->balance;
     return owed;
 }
 
 void bandwidth_set_giving_way(Bandwidth *bandwidth, const Share *share, bool gives_way) {
     if (bandwidth->bytes_per_second == 0)
         return;
-    Account *account = &bandwidth->accounts[share->account];
+    Balance *balance = &bandwidth->balances[share->balance];
     int pace = gives_way ? SLOW_PACE : FULL_PACE;
     for (Unit unit = 0; unit < UNIT_COUNT; unit++)
-        if (account->debts[unit] > 0)
-            bandwidth->debtors_paces[unit] += pace - account->pace;
-    account->pace = pace;
+        if (balance->debts[unit] > 0)
+            bandwidth->debtors_paces[unit] += pace - balance->pace;
+    balance->pace = pace;
 }
 
 // Paying off
@@ -111,14 +111,14 @@ static double share_out(Bandwidth *bandwidth, Unit unit, double amount) {
     double per_pace = amount / (double)bandwidth->debtors_paces[unit];
     double left = 0;
     for (size_t i = 0; i < bandwidth->count; i++) {
-        Account *account = &bandwidth->accounts[i];
-        double debt = account->debts[unit];
-        double part = per_pace * account->pace;
+        Balance *balance = &bandwidth->balances[i];
+        double debt = balance->debts[unit];
+        double part = per_pace * balance->pace;
         if (debt > part) {
-            account->debts[unit] = debt - part;
+            balance->debts[unit] = debt - part;
         } else if (debt > 0) {
             left += part - debt;
-            set_debt(bandwidth, account, unit, 0);
+            set_debt(bandwidth, balance, unit, 0);
         }
     }
     return left;
@@ -152,25 +152,25 @@ static void pay_if_due(Bandwidth *bandwidth, int64_t now_ns) {
 
 bool bandwidth_holds_back(const Bandwidth *bandwidth, const Share *share) {
     return bandwidth->bytes_per_second > 0 &&
-           owes_much(bandwidth, &bandwidth->accounts[share->account]);
+           owes_much(bandwidth, &bandwidth->balances[share->balance]);
 }
 
 bool bandwidth_ask(Bandwidth *bandwidth, const Share *share, int64_t now_ns) {
     if (bandwidth->bytes_per_second == 0)
         return true;
     pay_if_due(bandwidth, now_ns);
-    Account *account = &bandwidth->accounts[share->account];
-    set_waiting(bandwidth, account, owes_much(bandwidth, account));
-    return !account->waiting;
+    Balance *balance = &bandwidth->balances[share->balance];
+    set_waiting(bandwidth, balance, owes_much(bandwidth, balance));
+    return !balance->waiting;
 }
 
 void bandwidth_charge(Bandwidth *bandwidth, const Share *share, double bytes, int64_t now_ns) {
     if (bandwidth->bytes_per_second == 0)
         return;
     pay_if_due(bandwidth, now_ns);
-    Account *account = &bandwidth->accounts[share->account];
-    set_debt(bandwidth, account, UNIT_BYTES, account->debts[UNIT_BYTES] + bytes);
-    set_debt(bandwidth, account, UNIT_MESSAGES, account->debts[UNIT_MESSAGES] + BYTES_PER_MESSAGE);
+    Balance *balance = &bandwidth->balances[share->balance];
+    set_debt(bandwidth, balance, UNIT_BYTES, balance->debts[UNIT_BYTES] + bytes);
+    set_debt(bandwidth, balance, UNIT_MESSAGES, balance->debts[UNIT_MESSAGES] + BYTES_PER_MESSAGE);
 }
 
 void bandwidth_charge_all(Bandwidth *bandwidth, double bytes) {
@@ -190,10 +190,10 @@ void bandwidth_wake_waiting(Bandwidth *bandwidth, int64_t now_ns, void (*wake)(v
     bandwidth->woke_ns = now_ns;
     pay_if_due(bandwidth, now_ns);
     for (size_t i = 0; i < bandwidth->count; i++) {
-        Account *account = &bandwidth->accounts[i];
-        if (account->waiting && !owes_much(bandwidth, account)) {
-            set_waiting(bandwidth, account, false);
-            wake(account->share->owner);
+        Balance *balance = &bandwidth->balances[i];
+        if (balance->waiting && !owes_much(bandwidth, balance)) {
+            set_waiting(bandwidth, balance, false);
+            wake(balance->share->owner);
         }
     }
 }

@@ -16,7 +16,7 @@ typedef struct Bandwidth Bandwidth;
 // A client's handle, which stays in one place from joining to leaving.
 typedef struct Share {
     void *owner;
-    size_t account;
+    size_t balance;
 } Share;
 
 // 0 is no limit.

@@ -9,13 +9,13 @@ enum {
     MEMBERS_AT_A_TIME = 64,
 };
 
-typedef struct Slot {
+typedef struct MemberSlot {
     int64_t id;
     Member *member; // NULL in a gap
-} Slot;
+} MemberSlot;
 
 struct Members {
-    Slot *slots;
+    MemberSlot *slots;
     size_t count, capacity;
     size_t gaps;
     int64_t last_id;
@@ -37,21 +37,22 @@ int64_t members_take_id(Members *members) {
 
 void members_add(Members *members, Member *member) {
     members->slots =
-        memory_reserve(members->slots, &members->capacity, members->count + 1, sizeof(Slot));
-    members->slots[members->count++] = (Slot){member_id(member), member};
+        memory_reserve(members->slots, &members->capacity, members->count + 1, sizeof(MemberSlot));
+    members->slots[members->count++] = (MemberSlot){member_id(member), member};
 }
 
 static int compare_ids(const void *id, const void *slot) {
-    return number_compare(*(const int64_t *)id, ((const Slot *)slot)->id);
+    return number_compare(*(const int64_t *)id, ((const MemberSlot *)slot)->id);
 }
 
-static Slot *find_slot(const Members *members, int64_t id) {
-    return members->count ? bsearch(&id, members->slots, members->count, sizeof(Slot), compare_ids)
-                          : NULL;
+static MemberSlot *find_slot(const Members *members, int64_t id) {
+    return members->count
+               ? bsearch(&id, members->slots, members->count, sizeof(MemberSlot), compare_ids)
+               : NULL;
 }
 
 Member *members_find(const Members *members, int64_t id) {
-    const Slot *slot = find_slot(members, id);
+    const MemberSlot *slot = find_slot(members, id);
     return slot ? slot->member : NULL;
 }
 

@@ -3,8 +3,7 @@
 // A full disk can always be freed from inside, because of two rules:
 //
 // - A commit first allocates what the file will grow by. So a WAL checkpoint needs no new space,
-// and
-//   the WAL can always be used again from its start.
+//   and the WAL can always be used again from its start.
 // - The file grows only while the reserve is whole, but for a transaction that frees space.
 #include "store/store.h"
 

@@ -18,18 +18,18 @@ enum {
     SPIN_LIMIT = 2000
 };
 
-// Where threads sleep until an atomic changes. Ringing it costs nothing while none does.
-typedef struct Bell {
+// Where threads sleep until an atomic changes. Waking them costs nothing while none does.
+typedef struct Condition {
     atomic_int sleepers;
     pthread_mutex_t mutex;
-    pthread_cond_t rung;
-} Bell;
+    pthread_cond_t changed;
+} Condition;
 
-typedef struct Worker {
+typedef struct PoolThread {
     Pool *pool;
     int number;
     pthread_t thread;
-} Worker;
+} PoolThread;
 
 struct Pool {
     PoolJob *job;
@@ -37,10 +37,10 @@ struct Pool {
     _Atomic uint64_t round;
     _Atomic uint64_t inside;
     atomic_bool ending;
-    Bell opened;  // `round` has changed
-    Bell vacated; // `inside` has fallen
+    Condition opened;  // `round` has changed
+    Condition vacated; // `inside` has fallen
     int thread_count;
-    Worker workers[];
+    PoolThread workers[];
 };
 
 static void relax(void) {
@@ -53,40 +53,40 @@ static void relax(void) {
 
 // Returns the value once it has changed. It ends by sleeping rather than yielding, since the
 // system then gives this core to the thread that is being waited for.
-static uint64_t await_change(Bell *bell, _Atomic uint64_t *value, uint64_t last) {
+static uint64_t await_change(Condition *condition, _Atomic uint64_t *value, uint64_t last) {
     for (int spins = 0; spins < SPIN_LIMIT && *value == last; spins++)
         relax();
     if (*value == last) {
-        pthread_mutex_lock(&bell->mutex);
-        bell->sleepers++;
+        pthread_mutex_lock(&condition->mutex);
+        condition->sleepers++;
         while (*value == last)
-            pthread_cond_wait(&bell->rung, &bell->mutex);
-        bell->sleepers--;
-        pthread_mutex_unlock(&bell->mutex);
+            pthread_cond_wait(&condition->changed, &condition->mutex);
+        condition->sleepers--;
+        pthread_mutex_unlock(&condition->mutex);
     }
     return *value;
 }
 
-static void ring(Bell *bell) {
-    if (!bell->sleepers)
+static void broadcast(Condition *condition) {
+    if (!condition->sleepers)
         return;
-    pthread_mutex_lock(&bell->mutex);
-    pthread_cond_broadcast(&bell->rung);
-    pthread_mutex_unlock(&bell->mutex);
+    pthread_mutex_lock(&condition->mutex);
+    pthread_cond_broadcast(&condition->changed);
+    pthread_mutex_unlock(&condition->mutex);
 }
 
-static void bell_init(Bell *bell) {
-    pthread_mutex_init(&bell->mutex, NULL);
-    pthread_cond_init(&bell->rung, NULL);
+static void condition_init(Condition *condition) {
+    pthread_mutex_init(&condition->mutex, NULL);
+    pthread_cond_init(&condition->changed, NULL);
 }
 
-static void bell_free(Bell *bell) {
-    pthread_cond_destroy(&bell->rung);
-    pthread_mutex_destroy(&bell->mutex);
+static void condition_free(Condition *condition) {
+    pthread_cond_destroy(&condition->changed);
+    pthread_mutex_destroy(&condition->mutex);
 }
 
 static void *work(void *argument) {
-    const Worker *worker = argument;
+    const PoolThread *worker = argument;
     Pool *pool = worker->pool;
     for (uint64_t round = 0; !pool->ending;) {
         round = await_change(&pool->opened, &pool->round, round);
@@ -96,15 +96,15 @@ static void *work(void *argument) {
         if (pool->round == round)
             pool->job(pool->context, worker->number);
         pool->inside--;
-        ring(&pool->vacated);
+        broadcast(&pool->vacated);
     }
     return NULL;
 }
 
 Pool *pool_create(int workers) {
-    Pool *pool = memory_alloc(sizeof *pool + (size_t)workers * sizeof(Worker));
-    bell_init(&pool->opened);
-    bell_init(&pool->vacated);
+    Pool *pool = memory_alloc(sizeof *pool + (size_t)workers * sizeof(PoolThread));
+    condition_init(&pool->opened);
+    condition_init(&pool->vacated);
 
     // Signals are for the program's own threads.
     sigset_t all;
@@ -112,8 +112,8 @@ Pool *pool_create(int workers) {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     for (; pool->thread_count < workers - 1; pool->thread_count++) {
-        Worker *worker = &pool->workers[pool->thread_count];
-        *worker = (Worker){.pool = pool, .number = pool->thread_count + 1};
+        PoolThread *worker = &pool->workers[pool->thread_count];
+        *worker = (PoolThread){.pool = pool, .number = pool->thread_count + 1};
         if (pthread_create(&worker->thread, NULL, work, worker) != 0)
             break;
     }
@@ -126,11 +126,11 @@ void pool_destroy(Pool *pool) {
         return;
     pool->ending = true;
     pool->round += 2;
-    ring(&pool->opened);
+    broadcast(&pool->opened);
     for (int i = 0; i < pool->thread_count; i++)
         pthread_join(pool->workers[i].thread, NULL);
-    bell_free(&pool->opened);
-    bell_free(&pool->vacated);
+    condition_free(&pool->opened);
+    condition_free(&pool->vacated);
     free(pool);
 }
 
@@ -138,7 +138,7 @@ void pool_run(Pool *pool, PoolJob *job, void *context) {
     pool->job = job;
     pool->context = context;
     pool->round++;
-    ring(&pool->opened);
+    broadcast(&pool->opened);
     job(context, 0);
     pool->round++;
     for (uint64_t inside = pool->inside; inside;)

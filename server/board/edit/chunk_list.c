@@ -11,27 +11,27 @@ void chunk_list_add(ChunkList *list, Point position) {
     list->positions[list->count++] = position;
 }
 
-typedef struct Search {
+typedef struct ChunkSearch {
     ChunkList *list;
     size_t limit;
-} Search;
+} ChunkSearch;
 
 static bool add_found(void *context, Point position, uint64_t stamp) {
     (void)stamp;
-    Search *search = context;
+    ChunkSearch *search = context;
     chunk_list_add(search->list, position);
     return search->list->count <= search->limit;
 }
 
 bool chunk_list_find(ChunkList *list, World *world, Rect area, size_t limit) {
     world_visit_chunks(world, 0, rect_coarsen(area, CHUNK_SHIFT), add_found,
-                       &(Search){list, limit});
+                       &(ChunkSearch){list, limit});
     return list->count <= limit;
 }
 
 void chunk_list_find_all(ChunkList *list, World *world) {
     world_visit_chunks_quickly(world, rect_coarsen(RECT_EVERYWHERE, CHUNK_SHIFT), add_found,
-                               &(Search){list, SIZE_MAX});
+                               &(ChunkSearch){list, SIZE_MAX});
 }
 
 static int compare_positions(const void *left, const void *right) {

@@ -1,8 +1,8 @@
 // The requests that edit.
 #include "board/edit/editing.h"
 
-#include "board/edit/admission.h"
 #include "board/edit/batch.h"
+#include "board/edit/validation.h"
 #include "board/game.h"
 #include "board/query/parser.h"
 #include "system/limits.h"
@@ -35,7 +35,7 @@ typedef enum Metering {
 } Metering;
 
 static bool refuse_chunks(const PendingEdit *pending, Error *error) {
-    return admission_refuse_chunks(pending->parts, pending->command, error);
+    return validation_refuse_chunks(pending->parts, pending->command, error);
 }
 
 static bool check(PendingEdit *pending, EditPrice *price, Error *error) {
@@ -47,7 +47,7 @@ static bool check(PendingEdit *pending, EditPrice *price, Error *error) {
     if (pending->move == MOVE_EDIT && !rect_has_rect(REQUEST_REACH, pending->edit.painted))
         return error_set(error, ERROR_OUT_OF_RANGE,
                          "a live cell would lie more than 10^12 from the origin");
-    return admission_check(pending->parts, pending->command, &pending->edit, price, error);
+    return validation_check(pending->parts, pending->command, &pending->edit, price, error);
 }
 
 // An edit may have been on its way when its sender was banned, and a revert would miss it.
@@ -70,7 +70,7 @@ static Outcome make_edit(const Parts *parts, Command *command, Resolver *resolve
         .command = command,
         .request = &command->request,
         .world = game_world(parts->game),
-        .max_chunks = admission_chunk_limit(parts, command),
+        .max_chunks = validation_chunk_limit(parts, command),
     };
     EditPrice price;
     int64_t began_ns = parts_now_ns(parts);
@@ -170,7 +170,7 @@ static bool resolve_fill(PendingEdit *pending, Error *error) {
     Rect positions = rect_coarsen(area, CHUNK_SHIFT);
     if ((double)positions.w * (double)positions.h > (double)pending->max_chunks)
         return refuse_chunks(pending, error);
-    if (!admission_check_cost(pending->parts, pending->command, area.w * area.h, error))
+    if (!validation_check_cost(pending->parts, pending->command, area.w * area.h, error))
         return false;
     edit_erase(&pending->edit, pending->world, area, pending->max_chunks);
     edit_sprinkle(&pending->edit, area, (int)pending->request->density,

@@ -79,14 +79,14 @@ static bool begin_revert(const Parts *parts, const Request *request, const Histo
     return true;
 }
 
-typedef struct Search {
+typedef struct JournalSearch {
     Plan *plan;
     JournalSlice slice;
     int64_t first_seq; // of the edits to leave out
-} Search;
+} JournalSearch;
 
 static bool look_at(void *context, const Entry *entry) {
-    Search *search = context;
+    JournalSearch *search = context;
     if (route_leaves_out(&search->plan->route, entry)) {
         search->first_seq = entry->seq;
         return false;
@@ -105,7 +105,7 @@ bool plan_revert(const Parts *parts, const Request *request, Plan *plan, Error *
         return false;
 
     plan->is_unfinished = false;
-    Search search = {.plan = plan, .first_seq = game_seq(parts->game) + 1};
+    JournalSearch search = {.plan = plan, .first_seq = game_seq(parts->game) + 1};
     if (!store_read_entries(parts->store, plan->searched_seq + 1, INT64_MAX, look_at, &search,
                             error))
         return false;

@@ -74,7 +74,7 @@ static inline void start_blinker_grid(Client *admin, int across, int spacing, in
     buffer_free(&rle);
 }
 
-// A blinker in each chunk of a square, which makes every frame dear.
+// A blinker in each chunk of a square, which makes every frame costly.
 static inline void start_blinkers(Client *admin, int chunks_across) {
     start_blinker_grid(admin, chunks_across, CHUNK_SIDE, 100);
 }

@@ -13,7 +13,7 @@ static bool is_acked(const cJSON *reply) {
     return strcmp(outcome_of(reply), "ack") == 0;
 }
 
-// Forty columns of two colours, each as tall as a chunk, which are dear to store for their cells.
+// Forty columns of two colours, each as tall as a chunk, which are costly to store for their cells.
 static void draw_columns(Rig *rig) {
     for (int color = 1; color <= 2; color++) {
         Client *admin = rig_admin(rig);

@@ -1,5 +1,5 @@
 // The checks that an edit must pass.
-#include "board/edit/admission.h"
+#include "board/edit/validation.h"
 
 #include "board/game.h"
 #include "store/history.h"
@@ -7,12 +7,12 @@
 
 #include <inttypes.h>
 
-size_t admission_chunk_limit(const Parts *parts, const Command *command) {
+size_t validation_chunk_limit(const Parts *parts, const Command *command) {
     return (size_t)number_min(billing_edit_limit(parts->billing, command) / EDIT_COST_PER_CHUNK,
                               MAX_EDIT_CHUNKS);
 }
 
-bool admission_check_cost(const Parts *parts, const Command *command, int64_t cost, Error *error) {
+bool validation_check_cost(const Parts *parts, const Command *command, int64_t cost, Error *error) {
     int64_t limit = billing_edit_limit(parts->billing, command);
     return cost <= limit ||
            error_set(error, ERROR_TOO_LARGE,
@@ -21,9 +21,9 @@ bool admission_check_cost(const Parts *parts, const Command *command, int64_t co
                      limit, EDIT_COST_PER_CHUNK);
 }
 
-bool admission_refuse_chunks(const Parts *parts, const Command *command, Error *error) {
-    return admission_check_cost(parts, command, (int64_t)MAX_EDIT_CHUNKS * EDIT_COST_PER_CHUNK,
-                                error) &&
+bool validation_refuse_chunks(const Parts *parts, const Command *command, Error *error) {
+    return validation_check_cost(parts, command, (int64_t)MAX_EDIT_CHUNKS * EDIT_COST_PER_CHUNK,
+                                 error) &&
            error_set(error, ERROR_TOO_LARGE, "an edit may touch at most %d chunks of 64x64 cells",
                      MAX_EDIT_CHUNKS);
 }
@@ -71,14 +71,14 @@ static bool check_memory(const Parts *parts, const Command *command, const Edit 
                      "these cells would take the world past its memory limit (--max-memory)");
 }
 
-bool admission_check(const Parts *parts, const Command *command, const Edit *edit, EditPrice *price,
-                     Error *error) {
+bool validation_check(const Parts *parts, const Command *command, const Edit *edit,
+                      EditPrice *price, Error *error) {
     const Status *status = game_status(parts->game);
     *price = (EditPrice){
         .cost = edit->cells + (int64_t)edit->chunks.count * EDIT_COST_PER_CHUNK,
         .journal_bytes = entry_size_bytes(&(Entry){.writes_length = edit->writes.length}),
     };
-    return admission_check_cost(parts, command, price->cost, error) &&
+    return validation_check_cost(parts, command, price->cost, error) &&
            check_grid(status, edit, error) &&
            (command->role == ROLE_ADMIN || check_locks(status, edit, error)) &&
            check_memory(parts, command, edit, price, error) &&

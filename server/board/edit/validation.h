@@ -6,12 +6,12 @@
 #include "board/parts.h"
 
 // How many chunks an edit of theirs may touch.
-size_t admission_chunk_limit(const Parts *parts, const Command *command);
+size_t validation_chunk_limit(const Parts *parts, const Command *command);
 // These two fail with ERROR_TOO_LARGE: for too many chunks, and if the cost is more than they can
 // ever pay.
-bool admission_refuse_chunks(const Parts *parts, const Command *command, Error *error);
-bool admission_check_cost(const Parts *parts, const Command *command, int64_t cost, Error *error);
+bool validation_refuse_chunks(const Parts *parts, const Command *command, Error *error);
+bool validation_check_cost(const Parts *parts, const Command *command, int64_t cost, Error *error);
 
 // Checks all but the number of its chunks, which are merged, and gives the price to charge.
-bool admission_check(const Parts *parts, const Command *command, const Edit *edit, EditPrice *price,
-                     Error *error);
+bool validation_check(const Parts *parts, const Command *command, const Edit *edit,
+                      EditPrice *price, Error *error);
