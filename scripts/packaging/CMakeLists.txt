@@ -8,6 +8,7 @@ install(FILES lifeboard.bash RENAME lifeboard
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 
 # The manual quotes the binary's help, and is made on installing so that no other target is needed.
 if(NOT CMAKE_CROSSCOMPILING)
