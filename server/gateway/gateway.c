@@ -43,7 +43,8 @@ void gateway_destroy(Gateway *gateway) {
 }
 
 void gateway_work(Gateway *gateway) {
-    senders_work(gateway->senders, site_work(gateway->config.site));
+    site_work(gateway->config.site);
+    senders_work(gateway->senders);
     receivers_work(gateway->receivers);
 }
 

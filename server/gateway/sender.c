@@ -11,16 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-// During a round, one long write is let through for this many of the round's steps.
-#define ROUND_STEPS_PER_LONG_WRITE 4
-
 struct Senders {
     SendersConfig config;
     Bandwidth *bandwidth;
     TAILQ_HEAD(, Sender) list;
-    // Those with a long message take turns, so that they get the time that the others leave.
-    TAILQ_HEAD(, Sender) long_writers;
-    int round_steps;
     Message *spare; // most leave in one fragment, so one message's memory serves them all
     size_t unsent_bytes;
     Bucket logged_closes;
@@ -34,7 +28,7 @@ struct Sender {
     Feed *feed;
     Outbox outbox;
     Message *sending; // or NULL
-    bool is_sending_frame, has_paused_reading, is_long_writer;
+    bool is_sending_frame, has_paused_reading;
     CloseCode close_code;   // 0 while it is open
     int64_t write_asked_ns; // 0 unless the transport owes it a sender_next_output()
     size_t unsent_bytes;    // its part of the total
@@ -42,7 +36,7 @@ struct Sender {
     size_t watch_cost;      // yet to be charged
     Share share;
 
-    TAILQ_ENTRY(Sender) link, long_link;
+    TAILQ_ENTRY(Sender) link;
     int64_t hang_up_ns;
     char *close_reason;
 };
@@ -69,8 +63,6 @@ typedef enum Due {
     // These need bandwidth.
     DUE_WATCH,
     DUE_FRAME,
-    // And these a turn among the long writers.
-    DUE_LONG_FRAME,
     DUE_REST_OF_MESSAGE,
 } Due;
 
@@ -83,38 +75,15 @@ static Due find_due(Sender *sender, int64_t now_ns) {
         return DUE_TEXT;
     if (sender->close_code)
         return DUE_CLOSE;
-    switch (of_feed) {
-    case FEED_WATCH:
-        return DUE_WATCH;
-    case FEED_FIRST_FRAME: // at once, since until then the board keeps the view for nobody
-        return DUE_FRAME;
-    case FEED_FRAME: // it will be about as long as the last
-        return sender->frame_cost >= LONG_MESSAGE_COST ? DUE_LONG_FRAME : DUE_FRAME;
-    default:
+    if (of_feed == FEED_NOTHING)
         return DUE_NOTHING;
-    }
+    return of_feed == FEED_WATCH ? DUE_WATCH : DUE_FRAME;
 }
 
 static bool may_go(Sender *sender, Due due, int64_t now_ns) {
     if (due < DUE_WATCH)
         return due != DUE_NOTHING;
     return bandwidth_ask(sender->all->bandwidth, &sender->share, now_ns);
-}
-
-static void ask_to_write(Sender *sender, int64_t now_ns) {
-    if (sender->write_asked_ns)
-        return;
-    sender->write_asked_ns = now_ns;
-    sender->all->config.transport.want_write(sender->socket);
-    schedule_sweep(sender->all, now_ns);
-}
-
-static void set_long_writer(Sender *sender, bool is_long_writer) {
-    if (is_long_writer && !sender->is_long_writer)
-        TAILQ_INSERT_TAIL(&sender->all->long_writers, sender, long_link);
-    if (!is_long_writer && sender->is_long_writer)
-        TAILQ_REMOVE(&sender->all->long_writers, sender, long_link);
-    sender->is_long_writer = is_long_writer;
 }
 
 // As the boards' queues fill, those with much in them wait for their answers rather than be
@@ -140,15 +109,11 @@ static void apply_backpressure(Sender *sender) {
 
 static void wake_at(Sender *sender, int64_t now_ns) {
     apply_backpressure(sender);
-    if (sender->write_asked_ns)
+    if (sender->write_asked_ns || !may_go(sender, find_due(sender, now_ns), now_ns))
         return;
-    Due due = find_due(sender, now_ns);
-    if (!may_go(sender, due, now_ns))
-        return;
-    if (due >= DUE_LONG_FRAME)
-        set_long_writer(sender, true);
-    else
-        ask_to_write(sender, now_ns);
+    sender->write_asked_ns = now_ns;
+    sender->all->config.transport.want_write(sender->socket);
+    schedule_sweep(sender->all, now_ns);
 }
 
 void sender_wake(Sender *sender) {
@@ -397,7 +362,6 @@ void sender_destroy(Sender *sender) {
     limiter_charge(all->config.limiter, METER_REQUESTS,
                    (Payer){member_address(sender->member), NULL}, owed / OWED_BYTES_PER_REQUEST);
     discard_output(sender);
-    set_long_writer(sender, false);
     TAILQ_REMOVE(&all->list, sender, link);
     free(sender->close_reason);
     free(sender);
@@ -410,7 +374,6 @@ Senders *senders_create(const SendersConfig *config) {
     all->config = *config;
     all->bandwidth = bandwidth_create(config->max_bandwidth);
     TAILQ_INIT(&all->list);
-    TAILQ_INIT(&all->long_writers);
     all->sweep_ns = NEVER_NS;
     return all;
 }
@@ -435,16 +398,9 @@ static bool check_time(Sender *sender, int64_t now_ns) {
     return sender->hang_up_ns != NEVER_NS;
 }
 
-void senders_work(Senders *all, bool is_in_round) {
+void senders_work(Senders *all) {
     int64_t now_ns = read_clock(all);
     bandwidth_wake_waiting(all->bandwidth, now_ns, wake);
-
-    Sender *first = TAILQ_FIRST(&all->long_writers);
-    if (first && (!is_in_round || ++all->round_steps % ROUND_STEPS_PER_LONG_WRITE == 0)) {
-        set_long_writer(first, false);
-        ask_to_write(first, now_ns);
-    }
-
     if (now_ns < all->sweep_ns)
         return;
     all->sweep_ns = NEVER_NS;
@@ -454,8 +410,6 @@ void senders_work(Senders *all, bool is_in_round) {
 }
 
 int64_t senders_deadline_ns(const Senders *all) {
-    if (!TAILQ_EMPTY(&all->long_writers))
-        return AT_ONCE_NS;
     return number_min(all->sweep_ns, bandwidth_deadline_ns(all->bandwidth));
 }
 

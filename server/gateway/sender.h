@@ -24,8 +24,7 @@ typedef struct SendersConfig {
 
 Senders *senders_create(const SendersConfig *config);
 void senders_destroy(Senders *all);
-// `is_in_round` while news is going round a room, to which long messages give way.
-void senders_work(Senders *all, bool is_in_round);
+void senders_work(Senders *all);
 int64_t senders_deadline_ns(const Senders *all);
 void senders_close_all(Senders *all, CloseCode code, const char *reason);
 size_t senders_unsent_bytes(const Senders *all);

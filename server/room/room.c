@@ -159,12 +159,9 @@ void room_work(Room *room) {
     }
 }
 
-bool room_is_in_round(const Room *room) {
-    return members_in_round(room->parts.members);
-}
-
 int64_t room_deadline_ns(const Room *room) {
-    if (room_is_in_round(room) || room->unfinished_frame || has_new_admin_token(room))
+    if (members_in_round(room->parts.members) || room->unfinished_frame ||
+        has_new_admin_token(room))
         return AT_ONCE_NS;
     return views_deadline_ns(room->parts.views);
 }

@@ -32,8 +32,6 @@ void room_leave(Member *member);
 // deadline has come. Any call to a room or a member may bring that forward.
 void room_work(Room *room);
 int64_t room_deadline_ns(const Room *room);
-// Whether news is still going round the members.
-bool room_is_in_round(const Room *room);
 
 // Plain HTTP.
 

@@ -87,13 +87,9 @@ int64_t site_run_boards(Site *site) {
     return due_ns;
 }
 
-bool site_work(Site *site) {
-    bool is_in_round = false;
-    for (size_t i = 0; i < site->count; i++) {
+void site_work(Site *site) {
+    for (size_t i = 0; i < site->count; i++)
         room_work(site->boards[i].room);
-        is_in_round |= room_is_in_round(site->boards[i].room);
-    }
-    return is_in_round;
 }
 
 int64_t site_deadline_ns(const Site *site) {

@@ -29,8 +29,8 @@ void site_stop_threads(Site *site);
 // Or else gives each board one turn on the caller's thread, and returns when the next is due.
 int64_t site_run_boards(Site *site);
 
-// Does the rooms' work, and returns whether news is still going round any of them.
-bool site_work(Site *site);
+// Does the rooms' work.
+void site_work(Site *site);
 int64_t site_deadline_ns(const Site *site);
 
 const ViewUsage *site_view_usage(const Site *site);

@@ -18,7 +18,6 @@ struct Feed {
     int64_t progress_ns; // when it last began a frame or a watch
     bool is_sending, is_throttled;
     bool is_suspended;
-    bool has_just_resumed; // the watched view is the first since it was suspended
     Pacer pacer;
 
     Address address;
@@ -101,7 +100,6 @@ static bool needs_watch(const Feed *feed) {
 }
 
 int64_t feed_begin_watch(Feed *feed, int64_t now_ns) {
-    feed->has_just_resumed = feed->is_suspended;
     feed->is_suspended = false;
     feed->progress_ns = now_ns;
     feed->watched = feed->asked;
@@ -168,7 +166,7 @@ FeedDue feed_due(Feed *feed, bool hears_reports, int64_t now_ns) {
     // After the status of a new epoch, a frame of the old one would only confuse.
     if (!has_frame || moment_of(feed, pan)->epoch != views_epoch(feed->views))
         return FEED_NOTHING;
-    return pan == &feed->watched ? FEED_FIRST_FRAME : FEED_FRAME;
+    return FEED_FRAME;
 }
 
 int64_t feed_build(Feed *feed, Message *message, int64_t now_ns) {
@@ -219,8 +217,4 @@ void feed_note_fragment(Feed *feed, Fragment fragment, bool is_throttled) {
     pacer_add_bytes(&feed->pacer, fragment.length);
     feed->is_sending = !fragment.last;
     feed->is_throttled = is_throttled;
-    // Otherwise the board would make one more costly frame, of a view that its client has left.
-    if (feed->is_sending && is_throttled && feed->has_just_resumed && needs_watch(feed) &&
-        view_is_wide(feed->watched.view))
-        suspend(feed);
 }

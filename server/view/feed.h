@@ -43,9 +43,8 @@ bool feed_has_reached(const Feed *feed, FeedMark mark);
 
 typedef enum FeedDue {
     FEED_NOTHING,
-    FEED_WATCH,       // feed_begin_watch(), once the client can be written to and can pay
-    FEED_FIRST_FRAME, // feed_build(), for a new view
-    FEED_FRAME,       // feed_build()
+    FEED_WATCH, // feed_begin_watch(), once the client can be written to and can pay
+    FEED_FRAME, // feed_build()
 } FeedDue;
 
 // It may move the feed past frames that change nothing for it. `hears_reports` is false while the
