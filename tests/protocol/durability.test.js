@@ -62,7 +62,7 @@ class Load {
 test(`every acked edit is there after each of ${KILLS} kills under load`, async (t) => {
   const random = seeded(SEED);
 
-  // So small a budget keeps checkpoints, tidying and the folding of the log going throughout.
+  // So small a budget keeps checkpoints, tidying and WAL checkpoints going throughout.
   const args = [...UNLIMITED, '--interval-ms', 2, '--start', '--max-history', '64K'];
   const server = await startServer(t, { args });
   const load = new Load();
@@ -72,12 +72,13 @@ test(`every acked edit is there after each of ${KILLS} kills under load`, async 
     load.assertKeptIn(await blocksOn(admin), where);
     assert.ok(admin.status.generation >= load.generation, where);
 
+    const bystander = (await (await server.connect()).request('hello')).you.id;
     const target = load.acked.size + 1 + random(40);
     const editors = [admin, guest, guest, guest].map((client) => load.edit(client));
     await guest.until(() => load.acked.size >= target);
-    // A revert of nobody's edits changes no cell, but takes every step of one that does.
+    // A revert of a bystander's edits changes no cell, but takes every step of one that does.
     const [revert, save] = [
-      { type: 'revert', players: [1e9] },
+      { type: 'revert', players: [bystander] },
       { type: 'save', name: 'now' },
     ];
     admin.send([revert, save, { type: 'start' }][random(3)]);

@@ -72,7 +72,7 @@ static Outcome make_edit(const Parts *parts, Command *command, Resolver *resolve
         .world = game_world(parts->game),
         .max_chunks = validation_chunk_limit(parts, command),
     };
-    EditPrice price;
+    EditPrice price = {0};
     int64_t began_ns = parts_now_ns(parts);
     bool is_allowed = resolve(&pending, error) && check(&pending, &price, error);
     if (metering != UNMETERED)

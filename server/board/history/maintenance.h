@@ -9,7 +9,7 @@ typedef struct Maintenance Maintenance;
 
 Maintenance *maintenance_create(const Parts *parts);
 // Its tasks have ended by now.
-void maintenance_destroy(Maintenance *maintenance);
+void maintenance_destroy(Maintenance *self);
 
 // Starts the tasks that are due, and returns when the next is.
-int64_t maintenance_work(Maintenance *maintenance);
+int64_t maintenance_work(Maintenance *self);
