@@ -29,7 +29,7 @@ static void measure_world(Events *events) {
 
 void events_send(Events *events, Event event) {
     measure_world(events);
-    event.generation = game_status(events->game)->generation;
+    event.generation = game_counted_generation(events->game);
     event.population = game_status(events->game)->population;
     event.seq = game_seq(events->game);
     event.stats = events->sent = events->stats;

@@ -15,6 +15,7 @@ struct Game {
     Pace pace;
     int64_t revision, world_number;
     Status status;
+    int64_t counted_generation;
     int64_t seq;
 };
 
@@ -74,10 +75,15 @@ void game_set_status(Game *game, const Status *status) {
 }
 
 void game_count(Game *game) {
-    if (!game->world)
-        return;
-    game->status.generation = world_generation(game->world);
-    game->status.population = world_population(game->world);
+    if (game->world) {
+        game->status.generation = world_generation(game->world);
+        game->status.population = world_population(game->world);
+    }
+    game->counted_generation = game->status.generation;
+}
+
+int64_t game_counted_generation(const Game *game) {
+    return game->counted_generation;
 }
 
 int64_t game_seq(const Game *game) {

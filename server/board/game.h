@@ -30,6 +30,8 @@ const Status *game_status(const Game *game);
 void game_set_status(Game *game, const Status *status);
 // Counts the population, which costs what has changed since the last count.
 void game_count(Game *game);
+// The generation that the status's population is of.
+int64_t game_counted_generation(const Game *game);
 
 int64_t game_seq(const Game *game);
 void game_set_seq(Game *game, int64_t seq);

@@ -35,6 +35,7 @@ typedef struct Command {
     // The board's notes.
     Outcome outcome;
     bool is_interrupted; // a `stop` has come since
+    bool is_bulky;       // its pattern has been found too large to read on the board's thread
     Pattern *pattern;    // the request's, once it has been read
 
     Result result;

@@ -36,7 +36,7 @@ typedef struct BoardStats {
 typedef struct Event {
     STAILQ_ENTRY(Event) link;
     EventKind kind;
-    int64_t generation; // these four are the board's, as the event was sent
+    int64_t generation; // with the population, as last counted
     int64_t population;
     int64_t seq;
     BoardStats stats;

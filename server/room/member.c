@@ -144,11 +144,14 @@ void member_sign_in(Member *member, Credential credential) {
 }
 
 void member_review_role(Member *member) {
+    bool was_shut_out = member_is_shut_out(member);
     if (!credentials_still_hold(member->room->credentials, member->room->access,
                                 member->credential))
         member->credential = (Credential){0};
     if (update_role(member))
         member_send(member, notice_you(&member->player->record, member->role), (FeedMark){0});
+    if (!was_shut_out && member_is_shut_out(member))
+        member_close_as_banned(member);
 }
 
 bool member_take_key(Member *member, const char *key, Error *error) {

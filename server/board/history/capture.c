@@ -17,7 +17,7 @@
 // A long slice, since the tick is waiting for the copy, and would also wait for any frame in
 // between.
 #define PIECES_PER_SLICE 16
-#define PIECES_PER_ROUND 256
+#define RING_PIECES 256
 
 struct Capture {
     const Parts *parts;
@@ -32,10 +32,14 @@ struct Capture {
     ChunkList chunks;
     size_t chunks_copied;
 
-    // This round's. Each is copied, then packed, then written and freed.
-    Buffer pieces[PIECES_PER_ROUND];
+    // A ring. Each piece is copied, then packed, then written and freed.
+    Buffer pieces[RING_PIECES];
     size_t copied, packed, written;
     size_t unwritten_bytes; // of those that are packed
+
+    // Each write waits for two of the board's turns. If those are long, the worker packs for as
+    // long before the next, so that the time of a capture does not grow with that of a generation.
+    int64_t idle_since_ns, waited_ns;
 };
 
 static Stage copy_pieces;
@@ -47,7 +51,7 @@ Capture *capture_create(const Parts *parts) {
 }
 
 static void reset(Capture *capture) {
-    for (size_t i = 0; i < capture->copied; i++)
+    for (size_t i = 0; i < RING_PIECES; i++)
         buffer_free(&capture->pieces[i]);
     chunk_list_free(&capture->chunks);
     *capture = (Capture){.parts = capture->parts};
@@ -62,8 +66,13 @@ Captured capture_result(const Capture *capture) {
     return capture->result;
 }
 
+static Buffer *piece_at(Capture *capture, size_t number) {
+    return &capture->pieces[number % RING_PIECES];
+}
+
 static void add_cost(Capture *capture, int64_t began_ns) {
-    capture->result.cost_ns += parts_now_ns(capture->parts) - began_ns;
+    capture->idle_since_ns = parts_now_ns(capture->parts);
+    capture->result.cost_ns += capture->idle_since_ns - began_ns;
 }
 
 static Stage pack_piece;
@@ -76,24 +85,27 @@ static Next finish_write(Task *task, void *state) {
         error_format(error, ERROR_STORAGE, "the board could not be stored: %s", error->message);
         return task_failed(task);
     }
+    capture->waited_ns += parts_now_ns(capture->parts) - capture->idle_since_ns;
+    if (capture->world)
+        return NEXT(copy_pieces, capture);
     if (capture->written < capture->copied)
         return NEXT(pack_piece, capture, .on = ON_STORE_WORKER);
-    capture->copied = capture->packed = capture->written = 0;
     capture->result.image = capture->image.id;
-    return capture->world ? NEXT(copy_pieces, capture) : capture->then;
+    return capture->then;
 }
 
 static Next write_pieces(Task *task, void *state) {
     Capture *capture = state;
     Store *store = capture->parts->store;
     int64_t began_ns = parts_now_ns(capture->parts);
+    capture->waited_ns = began_ns - capture->idle_since_ns;
     if (capture->frees_space)
         store_begin_freeing(store);
     else
         store_begin(store);
     for (; capture->written < capture->packed; capture->written++) {
-        store_add_piece(store, &capture->image, &capture->pieces[capture->written]);
-        buffer_free(&capture->pieces[capture->written]);
+        store_add_piece(store, &capture->image, piece_at(capture, capture->written));
+        buffer_free(piece_at(capture, capture->written));
     }
     store_commit(store, task_error(task));
     capture->result.bytes += (int64_t)capture->unwritten_bytes;
@@ -106,18 +118,20 @@ static Next pack_piece(Task *task, void *state) {
     (void)task;
     Capture *capture = state;
     int64_t began_ns = parts_now_ns(capture->parts);
-    Buffer *piece = &capture->pieces[capture->packed++];
+    Buffer *piece = piece_at(capture, capture->packed++);
     store_pack_piece(piece);
     capture->unwritten_bytes += piece->length;
     add_cost(capture, began_ns);
-    if (capture->unwritten_bytes < PIECE_BYTES && capture->packed < capture->copied)
+    capture->waited_ns -= capture->idle_since_ns - began_ns;
+    if ((capture->unwritten_bytes < PIECE_BYTES || capture->waited_ns > 0) &&
+        capture->packed < capture->copied)
         return NEXT(pack_piece, capture, .on = ON_STORE_WORKER);
     return NEXT(write_pieces, capture, .on = ON_STORE_WORKER, .needs = RESOURCE_STORE);
 }
 
 // Even an empty world makes one.
 static void copy_piece(Capture *capture) {
-    Buffer *piece = &capture->pieces[capture->copied++];
+    Buffer *piece = piece_at(capture, capture->copied++);
     // Growing it by steps would touch several times the memory.
     buffer_extend(piece, PIECE_BYTES + 2 * sizeof(Chunk));
     buffer_truncate(piece, 0);
@@ -132,7 +146,7 @@ static void copy_piece(Capture *capture) {
 }
 
 static bool can_copy(const Capture *capture) {
-    return capture->world && capture->copied < PIECES_PER_ROUND;
+    return capture->world && capture->copied - capture->written < RING_PIECES;
 }
 
 static Next copy_pieces(Task *task, void *state) {

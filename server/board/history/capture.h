@@ -1,9 +1,9 @@
 // A capture: the stages that put a world into the store as an image.
 //
 // The board's thread copies the world in slices, and the store's worker compresses the pieces and
-// writes them, in transactions of their own. A very large world goes in several such rounds, so
-// that the copy never takes much memory. The task must hold RESOURCE_IMAGES until something refers
-// to the image.
+// writes them, in transactions of their own. Copying a very large world waits for the writes, so
+// that it never takes much memory. The task must hold RESOURCE_IMAGES until something refers to the
+// image.
 #pragma once
 
 #include "board/scheduler.h"

@@ -269,10 +269,13 @@ static bool read_if_tiny(Parser *parser, Command *command) {
 }
 
 Outcome parser_read_paste(Parser *parser, Command *command) {
-    if (!billing_may_read(parser->parts->billing, command, &command->result.error))
-        return OUTCOME_DONE;
-    if (read_if_tiny(parser, command))
-        return command->pattern ? OUTCOME_AGAIN : OUTCOME_DONE;
+    if (!command->is_bulky) {
+        if (!billing_may_read(parser->parts->billing, command, &command->result.error))
+            return OUTCOME_DONE;
+        if (read_if_tiny(parser, command))
+            return command->pattern ? OUTCOME_AGAIN : OUTCOME_DONE;
+        command->is_bulky = true;
+    }
     return start(parser, command, finish_paste, MAX_EDIT_CHUNKS * SHAPE_CHUNK_BYTES);
 }
 

@@ -206,6 +206,22 @@ HARNESS_TEST(long_previews_hold_up_no_paste_from_elsewhere) {
     assert_int_equal(harness->reply_count, 2);
 }
 
+// Each reading of a pattern is timed, so the readings of the clock count them.
+static int64_t count_work_of_pastes(Harness *harness, int count) {
+    harness->readings_per_second = INT64_MAX;
+    harness->readings = 0;
+    for (int i = 0; i < count; i++)
+        harness_send(harness, (Who){10 + i, ROLE_EDITOR, 7},
+                     "paste,'pattern':'5000o!','x':0,'y':0");
+    harness_settle(harness);
+    return harness->readings;
+}
+
+HARNESS_TEST(pastes_that_wait_for_their_turn_cost_nothing_meanwhile) {
+    harness_open(harness);
+    assert_true(count_work_of_pastes(harness, 200) < 12 * count_work_of_pastes(harness, 20));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_connections_requests_take_effect_in_order_even_on_other_threads),
@@ -222,6 +238,7 @@ int main(void) {
         cmocka_unit_test(a_plain_ban_sent_straight_after_an_address_ban_lifts_nothing),
         cmocka_unit_test(invites_and_bans_keep_to_their_limits_however_fast_they_are_sent),
         cmocka_unit_test(long_previews_hold_up_no_paste_from_elsewhere),
+        cmocka_unit_test(pastes_that_wait_for_their_turn_cost_nothing_meanwhile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

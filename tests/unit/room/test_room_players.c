@@ -223,6 +223,36 @@ TEST(a_revert_of_an_unknown_player_is_not_found_and_changes_nothing) {
     rig_destroy(rig);
 }
 
+TEST(an_admin_at_a_banned_address_is_closed_on_losing_the_role) {
+    Rig *rig = rig_create(rig_defaults());
+    Client *admin = rig_admin(rig);
+    const cJSON *invite = client_ask(admin, "'type':'invite','role':'admin'");
+    Client *deputy = rig_connect(rig, rig_address(1));
+    assert_acked(client_ask(deputy, "'type':'auth','token':'%s'", json_text(invite, "token")));
+    int64_t vandal = join_as(rig, rig_address(1), "k")->player;
+    assert_acked(client_ask(admin, "'type':'ban','address':true,'player':%" PRId64, vandal));
+    assert_int_equal(deputy->close_code, 0);
+    assert_acked(client_ask(admin, "'type':'revoke','invite':1"));
+    assert_int_equal(deputy->close_code, 4003);
+    rig_destroy(rig);
+}
+
+TEST(a_newcomers_status_has_the_population_of_its_generation) {
+    Rig *rig = rig_create(rig_unlimited());
+    Client *admin = rig_admin(rig);
+    assert_acked(client_ask(admin, "'type':'load','pattern':'2o$2o$2b2o$2b2o!'"));
+    assert_acked(client_ask(admin, "'type':'speed','interval_ms':3"));
+    assert_acked(client_ask(admin, "'type':'start'"));
+    for (int i = 0; i < 30; i++) {
+        rig_run(rig, 3 * MILLISECOND_NS);
+        assert_acked(client_ask(admin, "'type':'history'"));
+        const cJSON *status = client_find_last(rig_guest(rig), "status");
+        assert_int_equal(json_integer(status, "population"),
+                         json_integer(status, "generation") % 2 ? 6 : 8);
+    }
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_key_is_the_same_player_after_a_reconnect),
@@ -237,6 +267,8 @@ int main(void) {
         cmocka_unit_test(a_chat_or_a_list_does_not_pass_the_moderation_sent_before_it),
         cmocka_unit_test(a_hello_that_passes_a_waiting_edit_is_stored_all_the_same),
         cmocka_unit_test(a_revert_of_an_unknown_player_is_not_found_and_changes_nothing),
+        cmocka_unit_test(an_admin_at_a_banned_address_is_closed_on_losing_the_role),
+        cmocka_unit_test(a_newcomers_status_has_the_population_of_its_generation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
