@@ -5,6 +5,7 @@ import { measurements, PEERS, startCrowd, startLifeboard, startPeer } from './pr
 
 const ROUNDS = Number(process.env.CROWD_ROUNDS ?? 5);
 const UNLIMITED = ['--max-bandwidth', '0', '--max-clients', '19000'];
+const MOST_VIEWERS = 17000; // that 20,000 descriptors leave room for
 // Views of this size have frames of about 2 KB.
 const VIEWS = { field: 2048, view_width: 128, view_height: 128 };
 const EDITING = { as_page: 1, view_width: 256, view_height: 128 };
@@ -106,7 +107,7 @@ async function capacity() {
     if (!(await tryCount(count, UNLIMITED))) break;
     most = count;
   }
-  await tryCount(Math.max(10000, most * 1.5), UNLIMITED);
+  await tryCount(Math.min(Math.max(10000, most * 1.5), MOST_VIEWERS), UNLIMITED);
   await tryCount(5000, [], ', default `--max-bandwidth`');
   console.log(`\nThe most that got 99% of their frames: ${number(most)}.`);
 }
