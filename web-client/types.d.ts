@@ -31,26 +31,61 @@ interface Chunk {
 }
 
 /** Who the player says they are. One secret `key` is one player. */
-type Identity = { key: string; token?: string; name?: string; color?: number };
+interface Identity {
+  key: string;
+  name?: string;
+  color?: number;
+  token?: string;
+  /** What the token gave when it was last used. */
+  role?: Role;
+  /** An invite that will work once an admin confirms it. */
+  suspendedToken?: string;
+}
 
 /** Where a session keeps the identity between connections. */
 interface Profile {
   readonly values: Identity;
+  readonly changed: Signal;
   set(changes: Partial<Identity>): void;
+}
+
+/** Decodes a session's frames in order. It gives what `Board.mirror` takes. */
+interface Decoder {
+  decode(frame: Frame): Promise<Int32Array>;
 }
 
 // Editing
 
 type Tool = 'move' | 'draw' | 'select';
 
-/** How an edit looks until the server answers it. */
-type Preview = { alive?: Cell[]; dead?: Cell[]; erased?: Rect };
+type Transform = keyof typeof import('./model/shapes.js').TRANSFORMS;
+
+/** What an edit does: `erased` and `dead` go first, then `alive`. */
+type Change = { alive?: Cell[]; dead?: Cell[]; erased?: Rect };
+
+/** What the tools act on: the board or the draft. An edit may give a promise, and may be refused. */
+interface Target {
+  /** The cells that the player sees in an area, or null if the server must be asked. */
+  peek(area: Rect): Clip | null;
+  read(area: Rect): Promise<Clip>;
+  toggle(cell: Point): unknown;
+  set(change: Change): unknown;
+  paste(ghost: Ghost): unknown;
+  erase(area: Rect): unknown;
+  fill(area: Rect): unknown;
+  crop(area: Rect): unknown;
+  move(selection: SelectedArea): unknown;
+  /** Takes an area's cells away, and gives them. What `convert` makes of them is put down. */
+  replace(area: Rect, convert?: (cells: Cell[]) => Cell[]): Promise<Clip>;
+  undo(): unknown;
+  redo(): unknown;
+}
 
 /** Its cells start at (0,0). `rule` is the one that it was made for, if that is known. */
 type Pattern = { name: string; cells: Cell[]; rule?: string };
 
-/** A pattern in the player's hand, and where it hovers. */
-type Ghost = Pattern & Rect;
+/** A pattern in the player's hand, and where it hovers. Unless pinned, it goes with the mouse. */
+type Ghost = Pattern & Rect & { pinned: boolean };
 
 /** Selected cells, and how far they have been dragged. */
 type SelectedArea = Rect & { dx: number; dy: number };
@@ -90,7 +125,25 @@ interface StoredSettings extends Identity {
   warnedOfDeath?: boolean;
 }
 
+/** All that the cells are painted from, besides the frames. */
+interface CellScene {
+  camera: Pose & Pick<Camera, 'width' | 'height' | 'ratio'>;
+  theme: Theme;
+  grid: Rect | null;
+  wraps: boolean;
+  blank: boolean;
+}
+
+/** What the page tells the worker that paints its cells. */
+type CellMessage =
+  { canvas: OffscreenCanvas } | { scene: CellScene } | { frame: ChunkUpdate; repaint: boolean };
+
+type AnyCanvas = HTMLCanvasElement | OffscreenCanvas;
+
 type Notice = { text: string; error?: boolean; action?: Command };
+
+/** Asked before something drastic. `label` is on the button that goes ahead. */
+type Question = { title: string; text: string; label: string };
 
 /** Something that a button or a key does. */
 interface Command {
@@ -101,14 +154,19 @@ interface Command {
   role?: Role;
   /** Whether it applies now. A key goes to the first command that does. */
   when?(): boolean;
+  /** Whether it has its button while it applies, if not always. */
+  shown?(): boolean;
   pressed?(): boolean;
+  /** Whether a double click or a held key runs it again. */
+  repeats?: boolean;
 }
 
 type Commands = Record<string, Command>;
 
 interface Panel {
   title: string;
-  /** Says where it goes, if not at the right. */
+  /** The column that it goes in, if not the right one. */
+  column?: 'left' | 'centre';
   className?: string;
   role?: Role;
   /** Makes its content, each time that it opens. */
@@ -124,6 +182,7 @@ type DomEvents = WindowEventMap & DocumentEventMap;
 
 type Board = import('./model/board.js').Board;
 type Camera = import('./model/camera.js').Camera;
+type Clip = import('./model/clip.js').Clip;
 type Editor = import('./model/editor.js').Editor;
 type Game = import('./model/game.js').Game;
 type Painter = import('./view/painter.js').Painter;
@@ -136,9 +195,13 @@ type Viewer = import('./model/viewer.js').Viewer;
 /** The type that goes with each name in `Deps`. No object holds all of these. */
 interface Dependencies {
   account: import('./session/account.js').Account;
+  address: import('./input/address.js').Address;
   board: Board;
   camera: Camera;
+  cellLayer: import('./view/cell-layer.js').CellLayer;
+  clipboard: import('./input/clipboard.js').PatternClipboard;
   commands: Commands;
+  decoder: Decoder;
   dispatcher: import('./input/dispatcher.js').Dispatcher;
   editor: Editor;
   edits: import('./session/edits.js').Edits;

@@ -13,6 +13,7 @@ import './scenes/together.js';
 import './scenes/connection.js';
 import './scenes/operating.js';
 import './scenes/moderating.js';
+import './scenes/layout.js';
 
 /** SCENE in the environment picks those whose names match it. */
 const chosen = new RegExp(process.env.SCENE ?? '');

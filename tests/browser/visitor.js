@@ -18,6 +18,19 @@ export async function settles(read, expected) {
   });
 }
 
+async function middleOf(locator) {
+  await locator.waitFor();
+  const measure = (element) => {
+    element.scrollIntoView({ block: 'nearest' });
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  };
+  return locator.evaluate(measure);
+}
+
+/** The page takes a press this soon after another, and this near it, for a double one. */
+export const DOUBLE_PRESS = { ms: 520, pixels: 40 };
+
 export class Visitor {
   /** What went wrong in the page. */
   errors = [];
@@ -32,6 +45,7 @@ export class Visitor {
   onFrame = () => {};
 
   #hasFrame = false;
+  #lastPress = null;
 
   constructor(page) {
     this.page = page;
@@ -57,6 +71,16 @@ export class Visitor {
     await until(() => this.#hasFrame, 'a first frame');
   }
 
+  /** Makes a press at a point, after a pause if it would be the second half of a double one. */
+  async #deliberately(point, press) {
+    const last = this.#lastPress;
+    if (last && Math.hypot(point.x - last.x, point.y - last.y) < DOUBLE_PRESS.pixels) {
+      await sleep(Math.max(0, last.ms + DOUBLE_PRESS.ms - Date.now()));
+    }
+    await press();
+    this.#lastPress = { ...point, ms: Date.now() };
+  }
+
   /** Opens the panel of a button, reads a field, and closes it. This works on a phone too. */
   #readField(command, label) {
     const read = ([buttonSelector, fieldSelector]) => {
@@ -69,11 +93,12 @@ export class Visitor {
     return this.page.evaluate(read, [`[data-command=${command}]`, `[aria-label="${label}"]`]);
   }
 
-  /** Where it is looking, as Share gives it: to a hundredth of a cell. Any open panel closes. */
+  /** Where it is looking, as Share gives it, rounded. Any open panel closes. */
   async camera() {
     const { hash } = new URL(await this.#readField('share', 'Link'));
     const { x, y, zoom } = Object.fromEntries(new URLSearchParams(hash.slice(1)));
-    return { x: Number(x), y: Number(y), scale: Number(zoom) };
+    const round = (text) => Number(Number(text).toFixed(2)) + 0;
+    return { x: round(x), y: round(y), scale: Number(Number(zoom).toPrecision(4)) };
   }
 
   /** Its player's name, as People gives it. Any open panel closes. */
@@ -94,11 +119,11 @@ export class Visitor {
     return this.pose;
   }
 
-  /** Opens a link to a view. The page clears the address once it has gone there. */
+  /** Opens a link to a view. The page goes there before this returns. */
   async look(x, y, scale) {
     this.pose = { x, y, scale };
     await this.page.evaluate((hash) => (location.hash = hash), `x=${x}&y=${y}&zoom=${scale}`);
-    await settles(() => this.page.evaluate(() => location.hash), '');
+    await until(() => this.page.evaluate(() => history.state));
   }
 
   /** How many requests of a type the page has sent since it was loaded. */
@@ -167,13 +192,13 @@ export class Visitor {
 
   click(cell) {
     const { x, y } = this.point(cell);
-    return this.page.mouse.click(x, y);
+    return this.#deliberately({ x, y }, () => this.page.mouse.click(x, y));
   }
 
   /** Presses on the first cell and jumps to each of the others, without letting go. */
   async hold(first, ...others) {
     await this.hover(first);
-    await this.page.mouse.down();
+    await this.#deliberately(this.point(first), () => this.page.mouse.down());
     for (const cell of others) await this.hover(cell);
   }
 
@@ -183,7 +208,11 @@ export class Visitor {
   }
 
   /** Each argument lists the cells under the fingers at one moment. All lift at the end. */
-  async touch(...moments) {
+  touch(...moments) {
+    return this.#deliberately(this.point(moments[0][0]), () => this.#touch(moments));
+  }
+
+  async #touch(moments) {
     const devtools = await this.page.context().newCDPSession(this.page);
     let fingers = 0;
     for (const cells of moments) {
@@ -198,13 +227,64 @@ export class Visitor {
     await devtools.detach();
   }
 
+  /** Two quick presses on a cell or an element, by finger if the page has touch. */
+  async twice(target) {
+    const point = Array.isArray(target) ? this.point(target) : await middleOf(target);
+    const hasTouch = await this.page.evaluate(() => navigator.maxTouchPoints > 0);
+    const devtools = await this.page.context().newCDPSession(this.page);
+    const send = (isDown, clickCount, timestamp) => {
+      if (hasTouch) {
+        const [type, touchPoints] = isDown ? ['touchStart', [point]] : ['touchEnd', []];
+        return devtools.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp });
+      }
+      const type = isDown ? 'mousePressed' : 'mouseReleased';
+      const event = { type, ...point, button: 'left', clickCount, timestamp };
+      return devtools.send('Input.dispatchMouseEvent', event);
+    };
+    if (!hasTouch) await this.page.mouse.move(point.x, point.y);
+    await this.#deliberately(point, async () => {
+      // The events carry their own times, so they are a double press however busy the machine is.
+      const start = Date.now() / 1000;
+      for (const count of [1, 2]) {
+        await send(true, count, start + 0.1 * count - 0.1);
+        await send(false, count, start + 0.1 * count - 0.08);
+        await this.page.evaluate(() => new Promise(requestAnimationFrame));
+      }
+    });
+    this.#lastPress.ms += 120;
+    await devtools.detach();
+  }
+
   async keys(...keys) {
+    this.#lastPress = null;
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
+  button(name, within = 'body') {
+    return this.page.locator(within).getByRole('button', { name, exact: true });
+  }
+
   /** Clicks the button of this name. */
-  press(name, within = 'body') {
-    return this.page.locator(within).getByRole('button', { name, exact: true }).click();
+  press(name, within) {
+    return this.use(this.button(name, within));
+  }
+
+  /** Clicks an element, or taps it. */
+  async use(locator, how = 'click') {
+    await this.#deliberately(await middleOf(locator), () => locator[how]());
+  }
+
+  /** Goes ahead with what the page has asked about. */
+  agree() {
+    return this.use(this.page.locator('#agree'));
+  }
+
+  /** The types of the requests that it has sent to change cells. */
+  edits() {
+    const types = ['toggle', 'set', 'paste', 'erase', 'fill', 'move', 'crop', 'undo', 'redo'];
+    const sent = (wanted) =>
+      window.requests.map(({ type }) => type).filter((each) => wanted.includes(each));
+    return this.page.evaluate(sent, types);
   }
 
   async choose(entry) {
@@ -216,10 +296,11 @@ export class Visitor {
     const field = this.page.locator('#content').getByLabel(label, { exact: true });
     await field.fill(text);
     await field.press('Enter');
+    this.#lastPress = null;
   }
 
-  /** Puts text on the real clipboard, and presses Ctrl+V. */
-  async paste(text) {
+  /** Puts text on the real clipboard. */
+  async setClipboard(text) {
     const fill = (copied) => {
       const oncopy = (event) => {
         event.clipboardData.setData('text/plain', copied);
@@ -229,6 +310,10 @@ export class Visitor {
       document.execCommand('copy');
     };
     await this.page.evaluate(fill, text);
+  }
+
+  async paste(text) {
+    await this.setClipboard(text);
     await this.keys('Control+v');
   }
 

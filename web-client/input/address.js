@@ -1,17 +1,19 @@
-// The page's address, whose part after the # may hold a view or a token.
+// The page's address, whose part after the # holds the view, and may bring a token.
+
+/** Safari allows 100 changes of the address in 30 seconds. */
+const WRITE_MS = 350;
 
 /** @param {Record<string, string>} fields */
 function linkWith(fields) {
   return new URL(`#${new URLSearchParams(fields)}`, location.href).href;
 }
 
-/** @param {Pose} pose */
+/**
+ * The numbers are not rounded, as a scale just under a power of two would halve the resolution.
+ * @param {Pose} pose
+ */
 export function linkToView({ x, y, scale }) {
-  return linkWith({
-    x: `${Number(x.toFixed(2))}`,
-    y: `${Number(y.toFixed(2))}`,
-    zoom: `${Number(scale.toPrecision(4))}`,
-  });
+  return linkWith({ x: `${x}`, y: `${y}`, zoom: `${scale}` });
 }
 
 /** @param {string} token */
@@ -25,26 +27,75 @@ export function tokenIn(text) {
 }
 
 /**
- * Acts on the address now, and whenever another link to this page is opened in this tab.
- * @param {Scope} scope
- * @param {Deps<'account' | 'viewer' | 'notifier'>} deps
+ * Keeps the address and the view in step, and makes Back close a panel.
+ *
+ * Opening a panel adds an entry to the history, unless the present one was added for that. Closing
+ * it leaves the entry, since going back is not instant and could undo whatever the player did next.
  */
-export function listenToAddress(scope, { account, viewer, notifier }) {
-  function read() {
+export class Address {
+  /** @type {() => boolean} closes whatever is open, and says if anything was */
+  onBack = () => false;
+
+  #deps;
+
+  /** Whether the present entry was added for a panel. */
+  #isExtra = Boolean(history.state?.isExtra);
+
+  /**
+   * @param {Scope} scope
+   * @param {Deps<'account' | 'viewer' | 'notifier'>} deps
+   */
+  constructor(scope, deps) {
+    this.#deps = deps;
+    const { viewer } = deps;
+    this.#read();
+    // This comes for Back and Forward, and for another link to this page, which has no state.
+    scope.listen(window, 'popstate', ({ state }) => {
+      const leftExtra = this.#isExtra && state?.isExtra === false;
+      this.#isExtra = Boolean(state?.isExtra);
+      const closed = state && this.onBack();
+      if (!leftExtra) this.#read();
+      else if (closed) this.#write();
+      else this.#leave();
+    });
+
+    const writeSoon = scope.throttle(WRITE_MS, () => this.#write());
+    scope.on([viewer.camera.goalChanged, viewer.changed], writeSoon);
+  }
+
+  /** Gives Back something to close. */
+  addEntry() {
+    if (this.#isExtra) return;
+    this.#isExtra = true;
+    history.pushState({ isExtra: true }, '');
+  }
+
+  /** The panel was closed already, so Back has to do what it usually does. */
+  #leave() {
+    this.#write();
+    history.back();
+  }
+
+  #read() {
+    const { account, viewer, notifier } = this.#deps;
     const fields = new URLSearchParams(location.hash.slice(1));
-    // The token must not stay where it could be seen, copied or bookmarked.
-    history.replaceState(null, '', location.pathname + location.search);
-
-    const token = fields.get('token');
-    if (token) notifier.attempt(() => account.signIn(token));
-
     const [x, y, scale] = ['x', 'y', 'zoom'].map((name) => parseFloat(fields.get(name) ?? ''));
     if (Number.isFinite(x) && Number.isFinite(y)) {
       viewer.camera.moveTo(scale > 0 ? { x, y, scale } : { x, y });
       viewer.set({ positioned: true });
     }
+    // The token must not stay where it could be seen, copied or bookmarked.
+    this.#write();
+    const token = fields.get('token');
+    if (token) notifier.attempt(() => account.signIn(token));
   }
 
-  read();
-  scope.listen(window, 'hashchange', read);
+  /** @returns {boolean} whether that changed anything */
+  #write() {
+    const { camera, positioned } = this.#deps.viewer;
+    const link = positioned ? linkToView(camera.goal) : location.href.split('#')[0];
+    if (link === location.href && history.state) return false;
+    history.replaceState({ isExtra: this.#isExtra }, '', link);
+    return true;
+  }
 }

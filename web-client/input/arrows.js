@@ -1,12 +1,12 @@
 // What the arrow keys do: pan, nudge what is in hand, and move the caret.
-import { between, contains, grow } from '../model/geometry.js';
+import { between, middleOf, shifted } from '../model/geometry.js';
 
 export const ARROW_KEYS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];
 
 const PAN_PIXELS = 96;
 
-/** The view scrolls to keep the caret this many cells from its edge. */
-const CARET_MARGIN = 2;
+/** The view scrolls to keep this many cells in sight ahead of what the arrows move. */
+const MARGIN_CELLS = 2;
 
 /** @type {(key: string) => Point} */
 function directionOf(key) {
@@ -14,6 +14,12 @@ function directionOf(key) {
     x: Number(key.endsWith('Right')) - Number(key.endsWith('Left')),
     y: Number(key.endsWith('Down')) - Number(key.endsWith('Up')),
   };
+}
+
+/** @type {(camera: Camera, moved: Rect, direction: Point) => void} */
+function scrollAlong(camera, moved, { x, y }) {
+  const ahead = shifted(moved, x * MARGIN_CELLS, y * MARGIN_CELLS);
+  if (!camera.shows(ahead)) camera.panBy(x * camera.scale, y * camera.scale);
 }
 
 /**
@@ -24,13 +30,13 @@ function directionOf(key) {
 export function nudge(key, { camera, editor, game }) {
   const { x, y } = directionOf(key);
   const { ghost, selection } = editor;
-  if (ghost) {
-    editor.set({ ghost: { ...ghost, x: ghost.x + x, y: ghost.y + y } });
-  } else if (selection && game.may('editor')) {
-    editor.set({ selection: { ...selection, dx: selection.dx + x, dy: selection.dy + y } });
-  } else {
-    camera.panBy(x * PAN_PIXELS, y * PAN_PIXELS, true);
-  }
+  if (ghost) editor.moveGhost(middleOf(shifted(ghost, x, y)), true);
+  else if (selection && game.may('editor')) {
+    editor.shiftSelection(selection.dx + x, selection.dy + y);
+  } else return camera.panBy(x * PAN_PIXELS, y * PAN_PIXELS, true);
+
+  const moved = editor.ghost ?? editor.area;
+  if (moved) scrollAlong(camera, moved, { x, y });
 }
 
 /**
@@ -39,8 +45,7 @@ export function nudge(key, { camera, editor, game }) {
  */
 export function visibleCaret({ camera, editor }) {
   const { caret } = editor;
-  const inSight = caret && contains(camera.visible, caret.x, caret.y);
-  return inSight ? caret : camera.cellAt(camera.middle);
+  return caret && camera.shows(between(caret, caret)) ? caret : camera.openCell;
 }
 
 /**
@@ -53,26 +58,30 @@ function stretch({ x, y, w, h }, from, to) {
 }
 
 /**
+ * Where the caret starts from. With something in hand, that is on it.
+ * @type {(deps: Deps<'camera' | 'editor'>) => Point}
+ */
+function caretStart({ camera, editor }) {
+  const { ghost, area, caret } = editor;
+  if (ghost) return middleOf(ghost);
+  if (!area) return visibleCaret({ camera, editor });
+  const right = area.x + area.w - 1;
+  const bottom = area.y + area.h - 1;
+  return { x: caret?.x === area.x ? area.x : right, y: caret?.y === area.y ? area.y : bottom };
+}
+
+/**
  * With the select tool, this also stretches the selection.
  * @param {string} key
  * @param {Deps<'camera' | 'editor'>} deps
  */
 export function moveCaret(key, { camera, editor }) {
-  const { x, y } = directionOf(key);
-  const { selection } = editor;
-  const from =
-    selection && !editor.caret
-      ? { x: selection.x, y: selection.y }
-      : visibleCaret({ camera, editor });
-  const caret = { x: from.x + x, y: from.y + y };
-
-  if (!contains(grow(camera.visible, -CARET_MARGIN), caret.x, caret.y)) {
-    camera.panBy(x * camera.scale, y * camera.scale);
+  const direction = directionOf(key);
+  const from = caretStart({ camera, editor });
+  const caret = { x: from.x + direction.x, y: from.y + direction.y };
+  editor.setCaret(caret);
+  if (editor.tool === 'select' && !editor.ghost) {
+    editor.select(stretch(editor.area ?? between(from, from), from, caret));
   }
-  if (editor.tool === 'select') {
-    const stretched = stretch(selection ?? between(from, from), from, caret);
-    editor.set({ caret, selection: { ...stretched, dx: 0, dy: 0 } });
-  } else {
-    editor.set({ caret });
-  }
+  scrollAlong(camera, between(caret, caret), direction);
 }

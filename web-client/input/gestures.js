@@ -1,5 +1,5 @@
 // The drags that a press on the board can begin, and the pinch. None of them sends anything itself.
-import { between, contains, line } from '../model/geometry.js';
+import { between, contains, line, middleOf } from '../model/geometry.js';
 
 // A press that moves no further than this is a click.
 const MOUSE_SLOP_PIXELS = 4;
@@ -12,6 +12,12 @@ export function pointOf(event) {
   return { x: event.clientX, y: event.clientY };
 }
 
+/** @type {(press: PointerEvent, point: Point) => boolean} */
+function hasLeft(press, { x, y }) {
+  const slop = press.pointerType === 'mouse' ? MOUSE_SLOP_PIXELS : FINGER_SLOP_PIXELS;
+  return Math.hypot(x - press.clientX, y - press.clientY) > slop;
+}
+
 /**
  * @param {PointerEvent} press
  * @param {Camera} camera
@@ -19,12 +25,11 @@ export function pointOf(event) {
  * @returns {Gesture}
  */
 export function startPan(press, camera, onClick) {
-  const slop = press.pointerType === 'mouse' ? MOUSE_SLOP_PIXELS : FINGER_SLOP_PIXELS;
   let last = pointOf(press);
   let dragged = false;
   return {
     move(point) {
-      dragged ||= Math.hypot(point.x - last.x, point.y - last.y) > slop;
+      dragged ||= hasLeft(press, point);
       if (!dragged) return;
       camera.panBy(last.x - point.x, last.y - point.y);
       last = point;
@@ -37,18 +42,18 @@ export function startPan(press, camera, onClick) {
 }
 
 /**
- * A stroke paints, or erases if it starts on a live cell.
  * @param {Point} start
- * @param {Deps<'camera' | 'editor' | 'board'> & {bounds: () => Rect}} deps it stays within `bounds`
- * @param {(stroke: Preview) => unknown} onFinish is given the whole stroke on release
+ * @param {boolean} erases
+ * @param {Deps<'camera' | 'editor'> & {bounds: () => Rect}} deps it stays within `bounds`
+ * @param {(stroke: Change, length: number) => unknown} onFinish is called on release
  * @returns {Gesture}
  */
-export function startStroke(start, { camera, editor, board, bounds }, onFinish) {
+export function startStroke(start, erases, { camera, editor, bounds }, onFinish) {
   let last = camera.cellAt(start);
   const visited = new Set();
   /** @type {Cell[]} */
   const cells = [];
-  const stroke = editor.showsAlive(last, board) ? { dead: cells } : { alive: cells };
+  const stroke = erases ? { dead: cells } : { alive: cells };
 
   /** @param {Cell} cell */
   function visit(cell) {
@@ -63,17 +68,17 @@ export function startStroke(start, { camera, editor, board, bounds }, onFinish) 
     // The player may zoom out in mid-stroke, to where one move crosses billions of cells.
     if (camera.level === 0) line(last, next).forEach(visit);
     last = next;
-    editor.set({ stroke });
+    editor.trace(stroke);
   }
 
   move(start);
   return {
     move,
     end() {
-      editor.set({ stroke: null });
-      if (cells.length > 0) onFinish(stroke);
+      editor.release();
+      if (cells.length > 0) onFinish(stroke, cells.length);
     },
-    cancel: () => editor.set({ stroke: null }),
+    cancel: () => editor.release(),
   };
 }
 
@@ -89,12 +94,12 @@ export function startSelect(first, { camera, editor }) {
     move(point) {
       const cell = camera.cellAt(point);
       if (cell.x === first.x && cell.y === first.y && editor.selection === before) return;
-      editor.set({ selection: { ...between(first, cell), dx: 0, dy: 0 } });
+      editor.select(between(first, cell));
     },
     end() {
-      if (editor.selection === before) editor.set({ selection: null });
+      if (editor.selection === before) editor.release();
     },
-    cancel: () => editor.set({ selection: before }),
+    cancel: () => editor.select(before),
   };
 }
 
@@ -109,31 +114,35 @@ export function startSelectionDrag(first, selection, { camera, editor }, onDrop)
   return {
     move(point) {
       const cell = camera.cellAt(point);
-      const dx = cell.x - first.x;
-      const dy = cell.y - first.y;
-      if (dx === 0 && dy === 0 && editor.selection === selection) return;
-      editor.set({ selection: { ...selection, dx, dy } });
+      editor.shiftSelection(selection.dx + cell.x - first.x, selection.dy + cell.y - first.y);
     },
     end: onDrop,
-    cancel: () => editor.set({ selection }),
+    cancel: () => editor.shiftSelection(selection.dx, selection.dy),
   };
 }
 
 /**
- * @param {Point} first the cell that was pressed
+ * @param {PointerEvent} press
  * @param {Ghost} ghost
  * @param {Deps<'camera' | 'editor'>} deps
+ * @param {() => unknown} onClick is called instead if the pointer hardly moves
  * @returns {Gesture}
  */
-export function startGhostDrag(first, ghost, { camera, editor }) {
-  const { x, y } = ghost;
+export function startGhostDrag(press, ghost, { camera, editor }, onClick) {
+  const first = camera.cellAt(pointOf(press));
+  const middle = middleOf(ghost);
+  let dragged = false;
   return {
     move(point) {
-      const cell = camera.cellAt(point);
-      editor.set({ ghost: { ...ghost, x: x + cell.x - first.x, y: y + cell.y - first.y } });
+      dragged ||= hasLeft(press, point);
+      if (!dragged) return;
+      const { x, y } = camera.cellAt(point);
+      editor.moveGhost({ x: middle.x + x - first.x, y: middle.y + y - first.y }, true);
     },
-    end() {},
-    cancel: () => editor.set({ ghost }),
+    end() {
+      if (!dragged) onClick();
+    },
+    cancel: () => editor.moveGhost(middle, ghost.pinned),
   };
 }
 

@@ -1,12 +1,11 @@
 // Patterns on their way in: chosen, pasted, dropped or opened. The server reads all the formats.
 import { hasCode, UserError } from '../model/errors.js';
 import { withoutGrid } from '../model/game.js';
+import { between } from '../model/geometry.js';
 import { Signal } from '../model/signal.js';
+import { explainRefusal } from '../session/wording.js';
 import { isField } from './keys.js';
 import { fit } from './navigation.js';
-
-/** Room in a message for the request around a pattern. */
-const ENVELOPE_BYTES = 256;
 
 /** The camera zooms out if a new ghost would take more of the window than this. */
 const MAX_GHOST_SHARE = 0.7;
@@ -33,12 +32,12 @@ export function chooseFile(onChoose) {
 }
 
 export class Importer {
-  /** A pattern has been put into the player's hand. */
+  /** A pattern is being put into the player's hand. */
   held = new Signal();
 
   #deps;
 
-  /** @param {Deps<'session' | 'camera' | 'editor' | 'notifier' | 'dispatcher'>} deps */
+  /** @param {Deps<'session' | 'camera' | 'editor' | 'notifier' | 'dispatcher' | 'pointer'>} deps */
   constructor(deps) {
     this.#deps = deps;
   }
@@ -46,12 +45,16 @@ export class Importer {
   /**
    * Makes a ghost of a pattern.
    * @param {Pattern} pattern
-   * @param {Point} [at] where its middle goes, if not under the mouse
+   * @param {Point} [at] where it is pinned, if not at the caret or with the mouse
    */
   hold(pattern, at) {
-    const { camera, editor } = this.#deps;
-    editor.hold(pattern, at ?? editor.hover ?? camera.cellAt(camera.middle));
+    const { camera, editor, pointer } = this.#deps;
+    // This closes the panel, which may cover where the ghost goes.
     this.held.emit();
+    const { focus, caret } = editor;
+    const inSight = focus && camera.shows(between(focus, focus)) ? focus : null;
+    const pinned = Boolean(at) || !pointer.usesMouse || (inSight !== null && inSight === caret);
+    editor.hold(pattern, at ?? inSight ?? camera.openCell, pinned);
     const pose = editor.ghost && camera.framing(editor.ghost, MAX_GHOST_SHARE);
     if (pose && pose.scale < camera.scale) {
       camera.moveTo({ ...pose, scale: camera.snapScale(pose.scale) }, true);
@@ -66,8 +69,8 @@ export class Importer {
   async open(file, at) {
     const { session, notifier, dispatcher } = this.#deps;
     if (!dispatcher.requireRole('editor')) return;
-    const source = await this.#encode(file);
     try {
+      const source = await this.#encode('parse', file);
       const { cells, rule, has_rule: hasRule } = await session.request('parse', source);
       if (cells.length === 0) throw new UserError('bad_pattern', 'That pattern has no live cells.');
       const name = file instanceof File ? file.name : 'Pasted pattern';
@@ -75,7 +78,7 @@ export class Importer {
     } catch (error) {
       if (!hasCode(error, 'too_large') || !session.game.may('admin')) throw error;
       const load = { label: 'Load as a new game', run: () => this.load(file) };
-      notifier.info('That pattern is too large to place by hand.', load);
+      notifier.info(/** @type {UserError} */ (error).message, load);
     }
   }
 
@@ -85,45 +88,74 @@ export class Importer {
    */
   async load(file) {
     const { session, camera } = this.#deps;
-    await session.replaceGame('load', await this.#encode(file));
-    await fit({ session, camera });
+    const loaded = await session.replaceGame('load', await this.#encode('load', file));
+    if (loaded) await fit({ session, camera });
   }
 
   /**
-   * The size is checked here, because the server closes the connection on a message too large.
-   * @param {Blob} file
+   * The size is checked here, so that a huge file is never read.
+   * @type {(type: RequestType, file: Blob) => Promise<PatternSource>}
    */
-  async #encode(file) {
+  async #encode(type, file) {
     const { game } = this.#deps.session;
-    const limit = game.limits?.[game.may('admin') ? 'admin_message_bytes' : 'message_bytes'];
-    // Base64 spends four characters on three bytes.
-    const maxBytes = ((limit ?? Infinity) - ENVELOPE_BYTES) * 0.75;
-    if (file.size > maxBytes) {
-      throw new UserError(
-        'too_large',
-        `That is over the limit of ${Math.floor(maxBytes / 1024)} KiB.`,
-      );
+    if (file.size > game.maxMessageBytes) {
+      const code = 'too_large';
+      throw new UserError(code, explainRefusal(type, { code, message: '' }, game));
     }
     return { pattern_base64: await toBase64(file) };
   }
 }
 
 /**
+ * On Linux the middle button pastes whatever is highlighted, in any application. Here it pans.
  * @param {Scope} scope
- * @param {Deps<'importer' | 'camera' | 'notifier'>} deps
+ * @returns {() => boolean} whether a paste that comes now is that button's
  */
-export function listenToPasteAndDrop(scope, { importer, camera, notifier }) {
-  /** @type {(event: Event, data: DataTransfer | null, at?: Point) => void} */
-  function receive(event, data, at) {
+function watchMiddleButton(scope) {
+  let isMiddle = false;
+  const first = { capture: true };
+  for (const type of /** @type {const} */ (['mousedown', 'mouseup', 'auxclick'])) {
+    /** @param {MouseEvent} event */
+    const note = (event) => {
+      isMiddle = event.button === 1;
+      if (isMiddle && !isField(event.target)) event.preventDefault();
+    };
+    scope.listen(window, type, note, first);
+  }
+  scope.listen(window, 'keydown', () => (isMiddle = false), first);
+  scope.listen(window, 'blur', () => (isMiddle = false));
+  return () => isMiddle;
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Deps<'importer' | 'clipboard' | 'camera' | 'notifier'>} deps
+ */
+export function listenToPasteAndDrop(scope, { importer, clipboard, camera, notifier }) {
+  const isMiddleClick = watchMiddleButton(scope);
+
+  /**
+   * @param {Event} event
+   * @param {DataTransfer | null} data
+   * @param {{at?: Point, newer?: Promise<string> | null}} options `newer` takes the place of `data`
+   */
+  function receive(event, data, { at, newer }) {
     const file = data?.files[0];
     const text = data?.getData('text/plain');
     // Text that is meant for a field is left to the field.
-    if (!file && (!text || isField(event.target))) return;
+    if (!file && (!(text || newer) || isField(event.target))) return;
     event.preventDefault();
-    notifier.attempt(() => importer.open(file ?? new Blob([text ?? '']), at));
+    notifier.attempt(async () => {
+      const source = (await newer) || file || text;
+      if (source) await importer.open(source instanceof Blob ? source : new Blob([source]), at);
+    });
   }
 
-  scope.listen(document, 'paste', (event) => receive(event, event.clipboardData));
+  scope.listen(document, 'paste', (event) => {
+    if (!isMiddleClick()) receive(event, event.clipboardData, { newer: clipboard.unwritten });
+  });
   scope.listen(window, 'dragover', (event) => event.preventDefault());
-  scope.listen(window, 'drop', (event) => receive(event, event.dataTransfer, camera.cellAt(event)));
+  scope.listen(window, 'drop', (event) => {
+    receive(event, event.dataTransfer, { at: camera.cellAt(event) });
+  });
 }

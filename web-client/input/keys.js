@@ -64,6 +64,7 @@ export function isField(target) {
  * @type {(key: string, target: Element) => boolean}
  */
 function isForBrowser(key, target) {
+  if (target.closest('dialog')) return true;
   if (isField(target)) return key !== 'Escape';
   if (key === 'Enter' || key === 'Space') return Boolean(target.closest('button'));
   if (key.includes('Arrow')) return Boolean(target.closest('#panel'));
@@ -72,21 +73,33 @@ function isForBrowser(key, target) {
 
 /**
  * @param {Scope} scope
- * @param {Deps<'commands' | 'dispatcher'>} deps
+ * @param {Deps<'commands' | 'dispatcher' | 'editor' | 'panels'>} deps
  */
-export function listenToKeys(scope, { commands, dispatcher }) {
+export function listenToKeys(scope, { commands, dispatcher, editor, panels }) {
+  /** Whether the focus has just been moved, and nothing has been done since. */
+  let isAiming = false;
+  scope.listen(window, 'focusin', () => (isAiming = true));
+  scope.listen(window, 'click', () => (isAiming = false));
+  scope.on(panels.changed, () => (isAiming = false));
+
   scope.listen(window, 'keydown', (event) => {
     if (!event.key || event.isComposing) return;
     const key = keyName(event);
-    if (isForBrowser(key, /** @type {Element} */ (event.target))) return;
+    const target = /** @type {Element} */ (event.target);
+    // A button in a bar keeps the focus once it is used, but not Enter if there is more to place.
+    const places = key === 'Enter' && !isAiming && editor.placeable && target.closest('.bar');
+    if (!places && isForBrowser(key, target)) {
+      const pressesAgain = key === 'Enter' && event.repeat && !target.matches('[data-repeats]');
+      if (pressesAgain && !isField(target)) event.preventDefault();
+      return;
+    }
 
     const command = Object.values(commands).find(
       ({ keys, when }) => keys?.includes(key) && (!when || when()),
     );
     if (!command) return;
     event.preventDefault();
-    // Holding Enter would otherwise place a shape and go on to start and stop the board.
-    if (event.repeat && key === 'Enter') return;
-    dispatcher.run(command, key);
+    isAiming = false;
+    if (!event.repeat || command.repeats) dispatcher.run(command, key);
   });
 }

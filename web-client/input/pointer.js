@@ -1,4 +1,5 @@
 // Follows the mouse and the fingers on the board, and feeds them to one gesture at a time.
+import { middleOf } from '../model/geometry.js';
 import { pinch, pointOf } from './gestures.js';
 
 export class PointerTracker {
@@ -8,6 +9,9 @@ export class PointerTracker {
 
   /** @type {Map<number, Point>} the pointers that are down, by id */
   #pressed = new Map();
+
+  /** Whether the latest press, anywhere on the page, was a mouse's. */
+  usesMouse = matchMedia('(pointer: fine)').matches;
 
   /** @type {Gesture | null} */
   #gesture = null;
@@ -25,6 +29,11 @@ export class PointerTracker {
     this.#editor = editor;
     this.#startGesture = startGesture;
 
+    scope.listen(
+      window,
+      'pointerdown',
+      (event) => (this.usesMouse = event.pointerType === 'mouse'),
+    );
     scope.listen(canvas, 'pointerdown', (event) => {
       canvas.setPointerCapture(event.pointerId);
       this.#press(event);
@@ -39,18 +48,20 @@ export class PointerTracker {
       this.#pressed.delete(pointerId);
       this.cancelGesture();
     });
-    scope.listen(canvas, 'pointerleave', () => this.#hover(null));
+    scope.listen(canvas, 'pointerleave', () => this.#hover(null, true));
     // The board's focus ring is only for those who tab to it.
     scope.listen(canvas, 'click', () => canvas.blur());
     scope.listen(canvas, 'contextmenu', (event) => event.preventDefault());
     // The board can move under a mouse that holds still.
-    scope.on(camera.changed, () => this.#hover(this.#position));
+    scope.on(camera.changed, () => this.#hover(this.#position, false));
   }
 
-  /** Takes back what the present drag has done. */
+  /** Takes back what the present drag has done, and says if there was one. */
   cancelGesture() {
-    this.#gesture?.cancel();
+    const gesture = this.#gesture;
     this.#gesture = null;
+    gesture?.cancel();
+    return gesture !== null;
   }
 
   /** @param {PointerEvent} event */
@@ -60,7 +71,9 @@ export class PointerTracker {
     this.#pressed.set(event.pointerId, pointOf(event));
     // A second finger means a pinch, so what the first began is taken back.
     this.cancelGesture();
-    this.#editor.set({ caret: null });
+    this.#editor.setCaret(null);
+    const { ghost } = this.#editor;
+    if (ghost && event.pointerType !== 'mouse') this.#editor.moveGhost(middleOf(ghost), true);
     if (this.#pressed.size === 1) this.#gesture = this.#startGesture(event);
   }
 
@@ -79,21 +92,17 @@ export class PointerTracker {
     const merged = event.getCoalescedEvents?.() ?? [];
     for (const each of [...merged, event]) this.#gesture?.move(pointOf(each));
 
-    const enteredCell = this.#hover(point);
-    const { hover } = this.#editor;
-    if (enteredCell && hover && pressed.size === 0) this.#editor.moveGhost(hover);
+    this.#hover(point, true);
   }
 
   /**
    * @param {Point | null} point
-   * @returns {boolean} whether that is over another cell than before
+   * @param {boolean} byHand whether the pointer moved, rather than the board under it
    */
-  #hover(point) {
+  #hover(point, byHand) {
     this.#position = point;
     const cell = point && this.#camera.cellAt(point);
     const { hover } = this.#editor;
-    if (cell?.x === hover?.x && cell?.y === hover?.y) return false;
-    this.#editor.set({ hover: cell });
-    return true;
+    if (cell?.x !== hover?.x || cell?.y !== hover?.y) this.#editor.setHover(cell, byHand);
   }
 }

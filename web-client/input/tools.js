@@ -8,49 +8,53 @@ import {
   startSelectionDrag,
   startStroke,
 } from './gestures.js';
+import { LEGIBLE_SCALE, zoomToCells } from './navigation.js';
 
 /** A finger this close to the ghost takes hold of it. */
 const FINGER_REACH_PIXELS = 24;
 
+/** A finger cannot pick out a cell that is smaller than this. */
+const FINGER_SCALE = 6;
+
 /**
- * @param {Deps<'board' | 'game' | 'camera' | 'editor' | 'edits' | 'notifier' | 'dispatcher'>} deps
+ * What a press on the board would now do, in a form that can only be compared.
+ * @type {(deps: Deps<'camera' | 'editor'>) => string}
+ */
+export function pressMeaning({ camera, editor }) {
+  const { scale } = camera.goal;
+  return [editor.ghost !== null, scale < LEGIBLE_SCALE, scale < FINGER_SCALE].join();
+}
+
+/**
+ * @param {Deps<'game' | 'camera' | 'editor' | 'edits' | 'notifier' | 'dispatcher'>} deps
  * @returns {(press: PointerEvent) => Gesture}
  */
-export function gestureChooser({ board, game, camera, editor, edits, notifier, dispatcher }) {
+export function gestureChooser({ game, camera, editor, edits, notifier, dispatcher }) {
   /**
-   * A click places the ghost. A finger cannot hover, so it drags the ghost or taps it into place.
+   * A click on the ghost places it, and one elsewhere fetches it. A finger cannot hover, so it only
+   * ever moves the ghost.
    * @type {(press: PointerEvent, cell: Point, ghost: Ghost) => Gesture}
    */
   function withGhost(press, cell, ghost) {
-    if (press.pointerType === 'mouse') {
-      const place = () => notifier.attempt(() => edits.placeGhost(press.shiftKey));
-      return startPan(press, camera, place);
+    const isMouse = press.pointerType === 'mouse';
+    const reach = isMouse ? 0 : FINGER_REACH_PIXELS / camera.scale;
+    if (!contains(grow(ghost, reach), cell.x, cell.y)) {
+      return startPan(press, camera, () => editor.moveGhost(cell, !isMouse));
     }
-    if (contains(grow(ghost, FINGER_REACH_PIXELS / camera.scale), cell.x, cell.y)) {
-      return startGhostDrag(cell, ghost, { camera, editor });
-    }
-    return startPan(press, camera, () => editor.moveGhost(cell));
+    const place = () => notifier.attempt(() => edits.placeGhost(press.shiftKey));
+    if (isMouse && !ghost.pinned) return startPan(press, camera, place);
+    const onClick = isMouse ? place : () => editor.moveGhost(cell, true);
+    return startGhostDrag(press, ghost, { camera, editor }, onClick);
   }
 
   /** @type {(cell: Point) => Gesture} */
   function withSelect(cell) {
-    const { selection } = editor;
-    if (selection && game.may('editor') && contains(selection, cell.x, cell.y)) {
-      const drop = () => notifier.attempt(() => edits.moveSelection());
+    const { selection, area } = editor;
+    if (selection && area && game.may('editor') && contains(area, cell.x, cell.y)) {
+      const drop = () => notifier.attempt(() => edits.putDown());
       return startSelectionDrag(cell, selection, { camera, editor }, drop);
     }
     return startSelect(cell, { camera, editor });
-  }
-
-  /** @type {(point: Point) => Gesture} */
-  function withDraw(point) {
-    if (camera.level > 0) {
-      return { move() {}, end: () => notifier.info('Zoom in to draw.'), cancel() {} };
-    }
-    const bounds = () => game.grid ?? WORLD;
-    return startStroke(point, { camera, editor, board, bounds }, (stroke) =>
-      notifier.attempt(() => edits.draw(stroke)),
-    );
   }
 
   return (press) => {
@@ -59,8 +63,20 @@ export function gestureChooser({ board, game, camera, editor, edits, notifier, d
     if (press.button !== 0) return startPan(press, camera);
     if (editor.ghost) return withGhost(press, cell, editor.ghost);
     if (editor.tool === 'select') return withSelect(cell);
-    if (!game.may('editor')) return startPan(press, camera, () => dispatcher.requireRole('editor'));
-    if (editor.tool === 'draw') return withDraw(point);
-    return startPan(press, camera, () => notifier.attempt(() => edits.toggle(cell)));
+
+    const zoomIn = () => zoomToCells(camera, point);
+    const isTooSmall =
+      camera.scale < (press.pointerType === 'touch' ? FINGER_SCALE : LEGIBLE_SCALE);
+    if (editor.tool === 'draw' && camera.level === 0) {
+      const bounds = () => game.grid ?? WORLD;
+      const erases = edits.showsAlive(cell);
+      return startStroke(point, erases, { camera, editor, bounds }, (stroke, length) =>
+        isTooSmall && length === 1 ? zoomIn() : notifier.attempt(() => edits.target.set(stroke)),
+      );
+    }
+    if (editor.tool === 'draw') return { move() {}, end: zoomIn, cancel() {} };
+    if (isTooSmall) return startPan(press, camera, zoomIn);
+    const toggle = () => notifier.attempt(() => edits.target.toggle(cell));
+    return startPan(press, camera, () => dispatcher.requireRole('editor') && toggle());
   };
 }

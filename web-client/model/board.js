@@ -2,6 +2,28 @@
 import { CHUNK_SIDE, CHUNK_WORDS, decodeChunk } from './decoder.js';
 import { contains, intersect } from './geometry.js';
 
+/**
+ * @param {Chunk} chunk
+ * @param {Rect} area in pixels
+ * @returns {Cell[]} the chunk's lit pixels there, with their colours
+ */
+export function pixelsOf({ column, row, lit, color, colors }, area) {
+  const left = column * CHUNK_SIDE;
+  const top = row * CHUNK_SIDE;
+  if (!intersect(area, { x: left, y: top, w: CHUNK_SIDE, h: CHUNK_SIDE })) return [];
+  const found = [];
+  for (let i = 0; i < CHUNK_WORDS; i++) {
+    // Visit the word's bits, lowest first.
+    for (let word = lit[i]; word; word &= word - 1) {
+      const pixel = i * 32 + 31 - Math.clz32(word & -word);
+      const x = left + (pixel % CHUNK_SIDE);
+      const y = top + Math.floor(pixel / CHUNK_SIDE);
+      if (contains(area, x, y)) found.push([x, y, colors?.[pixel] ?? color]);
+    }
+  }
+  return found;
+}
+
 export class Board {
   /** A pixel stands for a square of 2^level cells a side. */
   level = 0;
@@ -12,20 +34,39 @@ export class Board {
   /** @type {Map<string, Chunk>} by "column,row" */
   chunks = new Map();
 
+  /** That of the latest frame. */
+  generation = 0;
+
+  /** Rises with each frame that changes a pixel. */
+  version = 0;
+
   /** @param {ChunkUpdate} frame */
   apply(frame) {
-    if (frame.type === 'snapshot') {
-      this.chunks.clear();
-      this.level = frame.level;
-    }
-    if (frame.view) this.#setView(frame.view);
+    this.#update(frame, (chunk, text) => decodeChunk(text, chunk));
+  }
 
-    const list = frame.chunks ?? [];
-    for (let i = 0; i < list.length; i += 3) {
-      const chunk = this.#chunkAt(Number(list[i]), Number(list[i + 1]));
-      decodeChunk(String(list[i + 2]), chunk);
-      chunk.dirty = true;
-    }
+  /**
+   * Applies a frame, and gives what another board needs to `mirror` it.
+   * @param {ChunkUpdate} frame
+   */
+  applyAndShare(frame) {
+    const lit = new Int32Array(((frame.chunks?.length ?? 0) / 3) * CHUNK_WORDS);
+    this.#update(frame, (chunk, text, index) => {
+      decodeChunk(text, chunk);
+      lit.set(chunk.lit, index * CHUNK_WORDS);
+    });
+    return lit;
+  }
+
+  /**
+   * Applies a frame that has been decoded elsewhere. A mirror has no colours.
+   * @param {ChunkUpdate} frame
+   * @param {Int32Array} lit the pixels of each of the frame's chunks in turn
+   */
+  mirror(frame, lit) {
+    this.#update(frame, (chunk, _text, index) => {
+      chunk.lit.set(lit.subarray(index * CHUNK_WORDS, (index + 1) * CHUNK_WORDS));
+    });
   }
 
   /**
@@ -41,21 +82,28 @@ export class Board {
    * @returns {Cell[]} the lit pixels, with their colours
    */
   pixelsIn(area) {
-    const found = [];
-    for (const { column, row, lit, color, colors } of this.chunks.values()) {
-      const left = column * CHUNK_SIDE;
-      const top = row * CHUNK_SIDE;
-      const part = intersect(area, { x: left, y: top, w: CHUNK_SIDE, h: CHUNK_SIDE });
-      if (!part) continue;
-      for (let y = part.y - top; y < part.y - top + part.h; y++) {
-        for (let x = part.x - left; x < part.x - left + part.w; x++) {
-          const pixel = y * CHUNK_SIDE + x;
-          const isLit = lit[pixel >> 5] & (1 << (pixel & 31));
-          if (isLit) found.push([left + x, top + y, colors?.[pixel] ?? color]);
-        }
-      }
+    return [...this.chunks.values()].flatMap((chunk) => pixelsOf(chunk, area));
+  }
+
+  /**
+   * @param {ChunkUpdate} frame
+   * @param {(chunk: Chunk, text: string, index: number) => void} change
+   */
+  #update(frame, change) {
+    if (frame.type === 'snapshot') {
+      this.chunks.clear();
+      this.level = frame.level;
     }
-    return found;
+    if (frame.view) this.#setView(frame.view);
+    this.generation = frame.generation ?? 0;
+
+    const list = frame.chunks ?? [];
+    if (frame.view || list.length > 0) this.version++;
+    for (let i = 0; i < list.length; i += 3) {
+      const chunk = this.#chunkAt(Number(list[i]), Number(list[i + 1]));
+      change(chunk, String(list[i + 2]), i / 3);
+      chunk.dirty = true;
+    }
   }
 
   /** @param {Rect} view */

@@ -1,11 +1,22 @@
 // Which part of the world the window shows, and how it glides to another.
-import { clamp, inSquares, intersect, MAX_COORDINATE, WORLD } from './geometry.js';
+import {
+  around,
+  clamp,
+  contains,
+  inSquares,
+  intersect,
+  MAX_COORDINATE,
+  WORLD,
+} from './geometry.js';
 import { Signal } from './signal.js';
 
 export const MAX_SCALE = 64;
 export const MIN_SCALE = 2 ** -33;
 const GLIDE_MS = 180;
 const ZOOM_STEP = 1.4;
+
+/** A gap between controls that is narrower than this shows nothing worth seeing. */
+const MIN_CLEARING_PIXELS = 60;
 
 /** Keeps a rounding error from carrying an exact value over to the next whole number. */
 const EPSILON = 1e-9;
@@ -27,6 +38,9 @@ export class Camera {
 
   /** If false, a move that asks to glide jumps instead. */
   glides = true;
+
+  /** @type {() => Rect[]} finds the parts of the window that controls cover, in CSS pixels */
+  findCovered = () => [];
 
   /** What the window shows changed. This comes at each step of a glide. */
   changed = new Signal();
@@ -57,6 +71,35 @@ export class Camera {
   /** @returns {Point} the middle of the window, in CSS pixels */
   get middle() {
     return { x: this.width / 2, y: this.height / 2 };
+  }
+
+  /** @returns {Rect[]} the parts of the window that no control covers, largest first */
+  get clearings() {
+    const whole = { x: 0, y: 0, w: this.width, h: this.height };
+    let parts = [whole];
+    for (const covered of this.findCovered()) {
+      parts = parts
+        .flatMap((part) => around(part, covered))
+        .filter(({ w, h }) => Math.min(w, h) >= MIN_CLEARING_PIXELS);
+    }
+    return parts.length > 0 ? parts.sort((a, b) => b.w * b.h - a.w * a.h) : [whole];
+  }
+
+  /** @returns {Point} the cell at the middle of the window, unless a control covers it */
+  get openCell() {
+    const { middle, clearings } = this;
+    const [{ x, y, w, h }] = clearings;
+    const isOpen = clearings.some((part) => contains(part, middle.x, middle.y));
+    return this.cellAt(isOpen ? middle : { x: x + w / 2, y: y + h / 2 });
+  }
+
+  /**
+   * Whether some of these cells are in the window and under no control.
+   * @param {Rect} rect
+   */
+  shows(rect) {
+    const [x, y, w, h] = this.box(rect).map((pixels) => pixels / this.ratio);
+    return this.clearings.some((part) => intersect(part, { x, y, w, h }));
   }
 
   /** @type {(width: number, height: number, ratio: number) => void} */
@@ -177,6 +220,29 @@ export class Camera {
    */
   framing({ x, y, w, h }, share = 1) {
     return { x: x + w / 2, y: y + h / 2, scale: share * Math.min(this.width / w, this.height / h) };
+  }
+
+  /**
+   * The pose that shows a rectangle clear of the controls, as large and as central as it can be.
+   * @param {Rect} rect
+   * @param {number} share of the clearing that it may take
+   * @param {(scale: number) => number} limit rounds a scale down to one that is wanted
+   * @returns {Pose}
+   */
+  fitting({ x, y, w, h }, share, limit) {
+    const fits = this.clearings.map((part) => {
+      const scale = limit(share * Math.min(part.w / w, part.h / h));
+      /** @type {(start: number, room: number, cells: number, middle: number) => number} */
+      const offset = (start, room, cells, middle) => {
+        const reach = (cells * scale) / share / 2;
+        return clamp(middle, start + reach, start + room - reach) - middle;
+      };
+      const dx = offset(part.x, part.w, w, this.width / 2);
+      const dy = offset(part.y, part.h, h, this.height / 2);
+      return { scale, dx, dy, distance: Math.hypot(dx, dy) };
+    });
+    const [{ scale, dx, dy }] = fits.sort((a, b) => b.scale - a.scale || a.distance - b.distance);
+    return { x: x + w / 2 - dx / scale, y: y + h / 2 - dy / scale, scale };
   }
 
   /**

@@ -1,146 +1,196 @@
-// What the player has in hand and the board does not have yet.
-import { contains, rectOf } from './geometry.js';
+// The editor's modes. There is one target, the board or the draft, and one thing in hand:
+//
+//   in hand     comes by                    goes by
+//   stroke      trace                       release
+//   ghost       hold                        release, chooseTool
+//   selection   select, shiftSelection to 0 release, chooseTool, hold, a change of target
+//   lifted      shiftSelection              the same, and select once it is put down
+//
+// Only the methods here change the mode, so no two of these can hold at once.
+import { Draft } from './draft.js';
+import { cornerFor, middleOf, rectOf, shifted } from './geometry.js';
 import { sizeOf, TRANSFORMS } from './shapes.js';
 import { Signal } from './signal.js';
 
-const MAX_DRAFT_STEPS = 100;
-const MAX_PREVIEW_AREA = 250_000;
-
 /**
- * The corner that puts the middle cell of something this size at a point.
- * @type {(size: Size, middle: Point) => Point}
+ * @typedef {{kind: 'empty'}
+ *   | {kind: 'stroke', stroke: Change}
+ *   | {kind: 'ghost', ghost: Ghost}
+ *   | {kind: 'selection' | 'lifted', selection: SelectedArea}} Hand
  */
-function cornerFor({ w, h }, middle) {
-  return { x: middle.x - Math.floor(w / 2), y: middle.y - Math.floor(h / 2) };
-}
 
-/**
- * How the board will look once a dragged selection is put down.
- * @type {(board: Board, selection: SelectedArea) => Preview}
- */
-export function previewMove(board, selection) {
-  const { w, h, dx, dy } = selection;
-  const showsCells = board.level === 0 && w * h <= MAX_PREVIEW_AREA;
-  const cells = showsCells ? board.pixelsIn(selection) : [];
-  return {
-    erased: rectOf(selection),
-    alive: cells.map(([x, y, color]) => [x + dx, y + dy, color]),
-  };
-}
+/** @type {Hand} */
+const EMPTY = { kind: 'empty' };
 
 export class Editor {
-  /** @type {Tool} */
-  tool = 'move';
-
-  /** @type {Point | null} the cell under the mouse */
-  hover = null;
-
-  /** @type {Point | null} the cell that the keyboard is on */
-  caret = null;
-
-  /** @type {SelectedArea | null} */
-  selection = null;
-
-  /** @type {Ghost | null} */
-  ghost = null;
-
-  /** @type {Preview | null} the stroke being drawn */
-  stroke = null;
-
-  /** @type {Set<Preview>} edits sent and not yet answered, oldest first */
-  pending = new Set();
-
-  /** Whether edits go to the draft rather than to the board. */
-  drafting = false;
-
   changed = new Signal();
+  draft = new Draft(this.changed);
 
-  /** @type {Map<string, Cell>[]} the draft after each change, by "x,y", for undo and redo */
-  #draftHistory = [new Map()];
-  #draftIndex = 0;
+  /** @type {Tool} */
+  #tool = 'move';
+  #hand = EMPTY;
+  #drafting = false;
 
-  get draft() {
-    return [...this.#draftCells.values()];
+  /** @type {Point | null} */
+  #hover = null;
+
+  /** @type {Point | null} */
+  #caret = null;
+  #caretLeads = false;
+
+  get tool() {
+    return this.#tool;
   }
 
-  get #draftCells() {
-    return this.#draftHistory[this.#draftIndex];
+  /** Whether the target is the draft rather than the board. */
+  get drafting() {
+    return this.#drafting;
   }
 
-  /** Whether the selection has been dragged or nudged, and not yet put down. */
-  get selectionMoved() {
-    return Boolean(this.selection?.dx || this.selection?.dy);
+  get holding() {
+    return this.#hand.kind;
   }
 
-  /** @param {Partial<Editor>} changes */
-  set(changes) {
-    Object.assign(this, changes);
-    this.changed.emit();
+  get stroke() {
+    return 'stroke' in this.#hand ? this.#hand.stroke : null;
+  }
+
+  get ghost() {
+    return 'ghost' in this.#hand ? this.#hand.ghost : null;
+  }
+
+  get selection() {
+    return 'selection' in this.#hand ? this.#hand.selection : null;
+  }
+
+  /** @returns {Rect | null} where the selection is shown, which is where commands act */
+  get area() {
+    const { selection } = this;
+    return selection && shifted(selection, selection.dx, selection.dy);
+  }
+
+  /** What Place would put down, if anything. */
+  get placeable() {
+    const { holding } = this;
+    if (holding === 'ghost' || holding === 'lifted') return holding;
+    return this.#drafting && this.draft.size > 0 && holding !== 'stroke' ? 'draft' : null;
+  }
+
+  /** The cell under the mouse. */
+  get hover() {
+    return this.#hover;
+  }
+
+  /** The cell that the keyboard is on. */
+  get caret() {
+    return this.#caret;
+  }
+
+  /** The caret or the cell under the mouse, whichever the player moved last. */
+  get focus() {
+    return this.#caretLeads ? this.#caret : this.#hover;
+  }
+
+  /** @param {Tool} tool */
+  chooseTool(tool) {
+    this.#tool = tool;
+    this.#take(EMPTY);
+  }
+
+  /**
+   * A draft that is left keeps its cells. A ghost belongs to neither target, so it stays in hand.
+   * @param {boolean} drafting
+   */
+  setDrafting(drafting) {
+    this.#drafting = drafting;
+    this.#take(this.ghost ? this.#hand : EMPTY);
   }
 
   /** Puts away whatever needs the right to edit. */
   stopEditing() {
-    this.set({ tool: this.tool === 'draw' ? 'move' : this.tool, ghost: null, drafting: false });
+    const mayKeep = this.holding === 'selection' && !this.#drafting;
+    if (this.#tool === 'draw') this.#tool = 'move';
+    this.#drafting = false;
+    this.#take(mayKeep ? this.#hand : EMPTY);
+  }
+
+  release() {
+    this.#take(EMPTY);
+  }
+
+  /** @param {Change} stroke as far as it has been drawn */
+  trace(stroke) {
+    this.#take({ kind: 'stroke', stroke });
+  }
+
+  /** @param {Rect | null} area */
+  select(area) {
+    const selection = area && { ...rectOf(area), dx: 0, dy: 0 };
+    this.#take(selection ? { kind: 'selection', selection } : EMPTY);
   }
 
   /**
-   * Whether the player sees a live cell there: in the draft, or on the board with their edits.
-   * @type {(cell: Point, board: Board) => boolean}
+   * Shows the selected cells this far from where they are, until they are put down.
+   * @type {(dx: number, dy: number) => void}
    */
-  showsAlive({ x, y }, board) {
-    if (this.drafting) return this.#draftCells.has(`${x},${y}`);
-    /** @param {Cell} cell */
-    const isHere = (cell) => cell[0] === x && cell[1] === y;
-    for (const { alive, dead, erased } of [...this.pending].reverse()) {
-      if (alive?.some(isHere)) return true;
-      if (dead?.some(isHere) || (erased && contains(erased, x, y))) return false;
-    }
-    return board.isAlive({ x, y });
-  }
-
-  /** @param {Preview} change */
-  changeDraft({ alive = [], dead = [] }) {
-    const draft = new Map(this.#draftCells);
-    for (const cell of dead) draft.delete(`${cell}`);
-    for (const cell of alive) draft.set(`${cell}`, cell);
-    const earlier = this.#draftHistory.slice(0, this.#draftIndex + 1);
-    this.#draftHistory = [...earlier, draft].slice(-MAX_DRAFT_STEPS);
-    this.#draftIndex = this.#draftHistory.length - 1;
-    this.changed.emit();
-  }
-
-  /** @param {-1 | 1} by -1 undoes, 1 redoes */
-  stepDraft(by) {
-    if (this.#draftHistory[this.#draftIndex + by]) this.#draftIndex += by;
-    this.changed.emit();
+  shiftSelection(dx, dy) {
+    if (!this.selection) return;
+    const kind = dx || dy ? 'lifted' : 'selection';
+    this.#take({ kind, selection: { ...this.selection, dx, dy } });
   }
 
   /**
-   * Makes a ghost of a pattern.
-   * @type {(pattern: Pattern, middle: Point) => void}
+   * Makes a ghost of a pattern. One that is not pinned goes with the mouse.
+   * @type {(pattern: Pattern, middle: Point, pinned: boolean) => void}
    */
-  hold(pattern, middle) {
+  hold(pattern, middle, pinned) {
     const size = sizeOf(pattern.cells);
-    this.set({ ghost: { ...pattern, ...size, ...cornerFor(size, middle) }, selection: null });
+    const ghost = { ...pattern, ...size, ...cornerFor(size, middle), pinned };
+    this.#take({ kind: 'ghost', ghost });
+  }
+
+  /** @type {(middle: Point, pinned?: boolean) => void} */
+  moveGhost(middle, pinned) {
+    if (!this.ghost) return;
+    const corner = cornerFor(this.ghost, middle);
+    const ghost = { ...this.ghost, ...corner, pinned: pinned ?? this.ghost.pinned };
+    this.#take({ kind: 'ghost', ghost });
   }
 
   /** @param {Cell[]} cells the ghost's new shape, about the same middle */
   reshapeGhost(cells) {
-    if (!this.ghost) return;
-    const { x, y, w, h } = this.ghost;
-    this.hold({ ...this.ghost, cells }, { x: x + Math.floor(w / 2), y: y + Math.floor(h / 2) });
+    const { ghost } = this;
+    if (ghost) this.hold({ ...ghost, cells }, middleOf(ghost), ghost.pinned);
   }
 
-  /** @param {keyof typeof TRANSFORMS} name */
+  /** @param {Transform} name */
   transformGhost(name) {
     const { ghost } = this;
     if (ghost) this.reshapeGhost(ghost.cells.map((cell) => TRANSFORMS[name](cell, ghost)));
   }
 
-  /** @param {Point} middle */
-  moveGhost(middle) {
-    if (!this.ghost) return;
-    Object.assign(this.ghost, cornerFor(this.ghost, middle));
+  /**
+   * @param {Point | null} cell
+   * @param {boolean} byHand whether the mouse moved, rather than the board under it
+   */
+  setHover(cell, byHand) {
+    this.#hover = cell;
+    if (cell && byHand) this.#caretLeads = false;
+    if (cell && this.ghost?.pinned === false) this.moveGhost(cell);
+    else this.changed.emit();
+  }
+
+  /** @param {Point | null} cell to which a ghost comes too */
+  setCaret(cell) {
+    this.#caret = cell;
+    this.#caretLeads = cell !== null;
+    if (cell && this.ghost) this.moveGhost(cell, true);
+    else this.changed.emit();
+  }
+
+  /** @param {Hand} hand */
+  #take(hand) {
+    this.#hand = hand;
     this.changed.emit();
   }
 }

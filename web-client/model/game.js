@@ -12,9 +12,16 @@ export const LIFE_RULE = 'B3/S23';
 
 const MAX_SAMPLES = 240;
 
+/** @typedef {'connection' | 'you' | 'limits' | 'status' | 'suspension' | 'jumping'} Updatable */
+
 /** @param {string} rule */
 export function withoutGrid(rule) {
   return rule.split(':')[0];
+}
+
+/** @param {Status['grid']} grid as it is written after a rule */
+export function gridSuffix(grid) {
+  return grid ? `:${grid.kind === 'torus' ? 'T' : 'P'}${grid.w},${grid.h}` : '';
 }
 
 export class Game {
@@ -32,6 +39,12 @@ export class Game {
 
   /** @type {Overview | null} */
   overview = null;
+
+  /** Why the player's invite does not work yet, or ''. */
+  suspension = '';
+
+  /** Whether the generation keeps rising though the tick is stopped, as in a long jump. */
+  jumping = false;
 
   generation = 0;
   population = 0;
@@ -61,6 +74,10 @@ export class Game {
     return this.online && this.may('viewer');
   }
 
+  get maxMessageBytes() {
+    return this.limits?.[this.may('admin') ? 'admin_message_bytes' : 'message_bytes'] ?? Infinity;
+  }
+
   /** The rule without its grid. */
   get rule() {
     return this.status ? withoutGrid(this.status.rule) : LIFE_RULE;
@@ -79,7 +96,7 @@ export class Game {
     };
   }
 
-  /** @param {Partial<Pick<Game, 'connection' | 'you' | 'limits' | 'status'>>} changes */
+  /** @param {Partial<Pick<Game, Updatable>>} changes */
   update(changes) {
     const { status } = changes;
     if (status && status.epoch !== this.status?.epoch) this.samples = [];

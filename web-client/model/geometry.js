@@ -43,6 +43,29 @@ export function scaled({ x, y, w, h }, by) {
   return { x: x * by, y: y * by, w: w * by, h: h * by };
 }
 
+/** @type {(rect: Rect, dx: number, dy: number) => Rect} */
+export function shifted({ x, y, w, h }, dx, dy) {
+  return { x: x + dx, y: y + dy, w, h };
+}
+
+/** @type {(rect: Rect) => Point} the middle cell */
+export function middleOf({ x, y, w, h }) {
+  return { x: x + Math.floor(w / 2), y: y + Math.floor(h / 2) };
+}
+
+/**
+ * The corner that puts the middle cell of something this size at a point.
+ * @type {(size: Size, middle: Point) => Point}
+ */
+export function cornerFor({ w, h }, middle) {
+  return { x: middle.x - Math.floor(w / 2), y: middle.y - Math.floor(h / 2) };
+}
+
+/** @type {(rect: Rect) => Cell[]} */
+export function cellsOf({ x, y, w, h }) {
+  return Array.from({ length: w * h }, (_, i) => [x + (i % w), y + Math.floor(i / w)]);
+}
+
 /** @type {(a: Rect, b: Rect) => Rect | null} */
 export function intersect(a, b) {
   const x = Math.max(a.x, b.x);
@@ -59,6 +82,23 @@ export function union(a, b) {
   const w = Math.max(a.x + a.w, b.x + b.w) - x;
   const h = Math.max(a.y + a.h, b.y + b.h) - y;
   return { x, y, w, h };
+}
+
+/**
+ * The parts of a rectangle on each side of another. They may overlap each other.
+ * @type {(rect: Rect, hole: Rect) => Rect[]}
+ */
+export function around(rect, hole) {
+  if (!intersect(rect, hole)) return [rect];
+  const right = hole.x + hole.w;
+  const bottom = hole.y + hole.h;
+  const parts = [
+    { ...rect, w: hole.x - rect.x },
+    { ...rect, h: hole.y - rect.y },
+    { ...rect, x: right, w: rect.x + rect.w - right },
+    { ...rect, y: bottom, h: rect.y + rect.h - bottom },
+  ];
+  return parts.filter(({ w, h }) => w > 0 && h > 0);
 }
 
 /**

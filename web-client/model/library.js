@@ -189,13 +189,38 @@ export const LIBRARY = Object.entries(BY_KIND).flatMap(([kind, patterns]) =>
 );
 
 /**
- * The patterns whose name, kind or description holds every word of the query.
+ * Lower case, with no apostrophes, and spaces for other punctuation.
+ * @param {string} text
+ */
+function plain(text) {
+  const joined = text.toLowerCase().replace(/['’‘`´ʼ]/g, '');
+  return joined.replace(/[^\p{L}\p{N}/]+/gu, ' ').trim();
+}
+
+/**
+ * The patterns whose name, kind or description holds every word of the query, names first.
  * @param {string} query
  */
 export function searchLibrary(query) {
-  const words = query.toLowerCase().split(/\s+/);
-  return LIBRARY.filter(({ name, kind, about }) => {
-    const text = `${name} ${kind} ${about}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  const phrase = plain(query);
+  /** @param {string} text */
+  const holdsAll = (text) => phrase.split(' ').every((word) => plain(text).includes(word));
+  /** @param {LibraryPattern} pattern */
+  const rankOf = ({ name, kind, about }) =>
+    [
+      plain(name) === phrase,
+      plain(name).startsWith(phrase),
+      holdsAll(name),
+      holdsAll(`${name} ${kind}`),
+      holdsAll(`${name} ${kind} ${about}`),
+    ].indexOf(true);
+  return LIBRARY.filter((each) => rankOf(each) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
+}
+
+/**
+ * Whether text is a pattern rather than words to search for: several lines, RLE or an apgcode.
+ * @param {string} text
+ */
+export function looksLikePattern(text) {
+  return /\n|^x\s*=|^[\dbo$\s]*o[\dbo$\s]*!$|^[\dbo]*\$[\dbo$]+$|\bx[spq]\d+_\w/.test(text.trim());
 }

@@ -1,10 +1,22 @@
-// Carries notices for the player to whatever displays them.
+// Carries notices and questions for the player to whatever displays them.
 import { UserError } from './errors.js';
+import { capitalize } from './format.js';
 import { Signal } from './signal.js';
 
 export class Notifier {
   /** @type {Signal<Notice>} */
   posted = new Signal();
+
+  /** @type {Signal<Question & {answer(agreed: boolean): void}>} */
+  asked = new Signal();
+
+  /**
+   * @param {Question} question
+   * @returns {Promise<boolean>} whether the player wants to go ahead
+   */
+  confirm(question) {
+    return new Promise((answer) => this.asked.emit({ ...question, answer }));
+  }
 
   /**
    * @param {string} text
@@ -28,7 +40,7 @@ export class Notifier {
       await action();
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      const text = error.message.replace(/^./, (first) => first.toUpperCase());
+      const text = capitalize(error.message);
       if (error.code === 'cancelled') this.info(text);
       else this.error(text);
     }

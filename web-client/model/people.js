@@ -13,8 +13,8 @@ export class People {
   /** @type {ChatLine[]} */
   chat = [];
 
-  /** The id of the player whose view ours follows, or 0. */
-  followed = 0;
+  /** @type {Pick<Player, 'id' | 'name'> | null} whose view ours follows, even while away */
+  followed = null;
 
   /** Someone came, went or was renamed, or `followed` changed. */
   changed = new Signal();
@@ -29,6 +29,12 @@ export class People {
   get players() {
     const byId = new Map([...this.seats.values()].map((seat) => [seat.id, seat]));
     return [...byId.values()];
+  }
+
+  /** The followed player's seat. A restart may give them another id, so the name counts most. */
+  get leader() {
+    const namesakes = [...this.seats.values()].filter(({ name }) => name === this.followed?.name);
+    return namesakes.findLast(({ id }) => id === this.followed?.id) ?? namesakes.at(-1);
   }
 
   /** @param {number} id */
@@ -63,9 +69,9 @@ export class People {
     this.apply({ type: 'snapshot', online: 0 });
   }
 
-  /** @param {number} id of a player, or 0 to stop following */
-  follow(id) {
-    this.followed = id;
+  /** @param {Player | null} player */
+  follow(player) {
+    this.followed = player && { id: player.id, name: player.name };
     this.changed.emit();
     this.moved.emit();
   }
@@ -86,6 +92,9 @@ export class People {
     // The cursor and the view stay only if the player does.
     const { seat, ...player } = update;
     const before = this.seats.get(seat);
+    if (this.followed && before?.id === player.id && before === this.leader) {
+      this.followed = { id: player.id, name: player.name };
+    }
     this.seats.set(seat, before?.id === player.id ? { ...before, ...player } : player);
   }
 }

@@ -57,6 +57,13 @@ export class Scope {
     this.defer(() => target.removeEventListener(type, untyped, options));
   }
 
+  /** @type {(element: Element, listener: () => unknown) => void} */
+  observeSize(element, listener) {
+    const observer = new ResizeObserver(listener);
+    observer.observe(element);
+    this.defer(() => observer.disconnect());
+  }
+
   /**
    * @param {number} ms
    * @param {() => unknown} action

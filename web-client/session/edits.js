@@ -1,89 +1,60 @@
-// Sends the player's edits, and previews each one until the server answers.
-import { previewMove } from '../model/editor.js';
-import { rectOf } from '../model/geometry.js';
-import { placedAt, toRle } from '../model/shapes.js';
-import { Signal } from '../model/signal.js';
+// Applies what is in hand to the editor's target, and gives it back if that is refused.
+import { applyChange, moveChange, transformArea } from '../model/changes.js';
+import { Clip } from '../model/clip.js';
+import { hasCode } from '../model/errors.js';
+import { middleOf, rectOf } from '../model/geometry.js';
+import { toRle } from '../model/shapes.js';
+import { BoardTarget } from './board-target.js';
 
 export class Edits {
-  /** The server has accepted or refused an edit. */
-  settled = new Signal();
-
-  /** @type {Signal<{cell: Point, generation: number}>} a toggle brought a cell to life */
-  toggledOn = new Signal();
-
   #session;
   #editor;
   #notifier;
+
+  /** @type {number | null} how many edits Undo must take back to reach a discarded draft */
+  #editsSinceDiscard = null;
 
   /** @param {Deps<'session' | 'editor' | 'notifier'>} deps */
   constructor({ session, editor, notifier }) {
     this.#session = session;
     this.#editor = editor;
     this.#notifier = notifier;
+    this.board = new BoardTarget({ session });
+    this.board.accepted.on((type) => {
+      if (this.#editsSinceDiscard !== null) this.#editsSinceDiscard += type === 'undo' ? -1 : 1;
+    });
+  }
+
+  /** @returns {Target} what every tool acts on */
+  get target() {
+    return this.#editor.drafting ? this.#editor.draft : this.board;
   }
 
   /** @param {Point} cell */
-  async toggle(cell) {
-    const editor = this.#editor;
-    const cells = [[cell.x, cell.y]];
-    const wasAlive = editor.showsAlive(cell, this.#session.board);
-    const preview = wasAlive ? { dead: cells } : { alive: cells };
-    if (editor.drafting) {
-      editor.changeDraft(preview);
-      return;
-    }
-    const { generation } = await this.#send('toggle', cell, preview);
-    if (!wasAlive) this.toggledOn.emit({ cell, generation });
+  showsAlive(cell) {
+    return Boolean(this.target.peek({ ...cell, w: 1, h: 1 })?.population);
   }
 
-  /** @param {Preview} stroke */
-  async draw(stroke) {
-    if (this.#editor.drafting) this.#editor.changeDraft(stroke);
-    else await this.#send('set', stroke, stroke);
+  /** Puts down the ghost, else the lifted selection, else the draft. */
+  async place() {
+    const { placeable } = this.#editor;
+    if (placeable === 'ghost') await this.placeGhost();
+    else if (placeable === 'lifted') await this.putDown();
+    else if (placeable === 'draft') await this.#placeDraft();
   }
 
-  async undo() {
-    if (this.#editor.drafting) this.#editor.stepDraft(-1);
-    else await this.#send('undo', {});
-  }
-
-  async redo() {
-    if (this.#editor.drafting) this.#editor.stepDraft(1);
-    else await this.#send('redo', {});
-  }
-
-  /** A draft that is refused, or may have been lost, goes back into the player's hands. */
-  async placeDraft() {
-    const editor = this.#editor;
-    const alive = editor.draft;
-    editor.changeDraft({ dead: alive });
-    try {
-      await this.#send('set', { alive }, { alive });
-    } catch (error) {
-      editor.changeDraft({ alive });
-      throw error;
-    }
-  }
-
-  /**
-   * A ghost that is refused goes back into the player's hands, unless they have taken another.
-   * @param {boolean} [keep] whether the ghost stays for another copy
-   */
+  /** @param {boolean} [keep] whether the ghost stays for another copy */
   async placeGhost(keep) {
     const editor = this.#editor;
     const { ghost } = editor;
     if (!ghost) return;
-    const alive = placedAt(ghost.cells, ghost);
-    if (!keep) editor.set({ ghost: null });
-    if (editor.drafting) {
-      editor.changeDraft({ alive });
-      return;
-    }
-    const pattern = toRle(ghost.cells, this.#session.game.rule);
+    if (!keep) editor.release();
     try {
-      await this.#send('paste', { pattern, x: ghost.x, y: ghost.y }, { alive });
+      await this.target.paste(ghost);
     } catch (error) {
-      if (!editor.ghost) editor.set({ ghost });
+      if (editor.holding === 'empty') {
+        editor.hold(ghost, (!ghost.pinned && editor.hover) || middleOf(ghost), ghost.pinned);
+      }
       throw error;
     }
   }
@@ -100,53 +71,120 @@ export class Edits {
     else this.#notifier.info('Nothing of this pattern is left in its next generation.');
   }
 
-  /** @param {Rect} area */
-  async erase(area) {
-    await this.#send('erase', area, { erased: area });
+  /** Moves a lifted selection's cells to where they are shown. */
+  async putDown() {
+    const { selection, area, holding } = this.#editor;
+    if (!selection || !area || holding !== 'lifted') return;
+    await this.#reselect(area, () => this.target.move(selection));
   }
 
-  /** @param {Rect} area */
-  async fill(area) {
-    await this.#send('fill', area, { erased: area });
+  /**
+   * Edits the selection where it is shown, which means putting it down first if it is lifted.
+   * @template T
+   * @param {(target: Target, area: Rect) => T} edit
+   */
+  async onSelection(edit) {
+    const { target } = this;
+    const { area, holding } = this.#editor;
+    if (!area) return undefined;
+    if (holding === 'lifted') await this.putDown();
+    return edit(target, area);
   }
 
-  /** @param {Rect} area */
-  async crop(area) {
-    await this.#send('crop', area);
+  /**
+   * Turns or flips the ghost, or the selected cells in place.
+   * @param {Transform} name
+   */
+  async transform(name) {
+    this.#editor.transformGhost(name);
+    await this.onSelection((target, area) => {
+      const { to, convert } = transformArea(area, name);
+      return this.#reselect(to, () => target.replace(area, convert));
+    });
   }
 
-  /** Puts a dragged selection down. If that is refused, the selection goes back. */
-  async moveSelection() {
+  /** @returns {Clip | null} the cells that the selection shows, if the page has them */
+  peekSelection() {
+    const clips = this.#selectedAreas().map((area) => this.target.peek(area));
+    return clips.every((clip) => clip !== null) ? shownIn(this.#editor.selection, clips) : null;
+  }
+
+  /** The same, from the server if need be. */
+  async readSelection() {
+    const { selection } = this.#editor;
+    const clips = this.#selectedAreas().map((area) => this.target.read(area));
+    return shownIn(selection, await Promise.all(clips));
+  }
+
+  discardDraft() {
+    const { draft } = this.#editor;
+    this.#editor.setDrafting(false);
+    if (draft.size === 0) return;
+    draft.set({ dead: draft.cells });
+    this.#editsSinceDiscard = 0;
+    this.#notifier.info('The draft was discarded. Undo brings it back.');
+  }
+
+  async undo() {
     const editor = this.#editor;
-    const from = editor.selection;
-    if (!from || !editor.selectionMoved) return;
-    const to = { ...from, x: from.x + from.dx, y: from.y + from.dy, dx: 0, dy: 0 };
-    editor.set({ selection: to });
+    if (editor.holding === 'lifted') return editor.shiftSelection(0, 0);
+    if (editor.drafting) return editor.draft.undo();
+
+    const isDiscarded = this.#editsSinceDiscard !== null && editor.draft.size === 0;
     try {
-      await this.#send('move', from, previewMove(this.#session.board, from));
+      if (!isDiscarded || this.#editsSinceDiscard) return void (await this.board.undo());
     } catch (error) {
-      if (editor.selection === to) editor.set({ selection: { ...rectOf(from), dx: 0, dy: 0 } });
+      // A tick has put the later edits out of reach, so the draft is next.
+      if (!isDiscarded || !hasCode(error, 'conflict')) throw error;
+    }
+    this.#editsSinceDiscard = null;
+    editor.setDrafting(true);
+    editor.draft.undo();
+  }
+
+  /** A draft that is refused, or may have been lost, comes back. */
+  async #placeDraft() {
+    const editor = this.#editor;
+    const alive = editor.draft.cells;
+    editor.draft.reset();
+    editor.setDrafting(false);
+    this.#editsSinceDiscard = null;
+    try {
+      await this.board.set({ alive });
+    } catch (error) {
+      editor.setDrafting(true);
+      editor.draft.set({ alive });
       throw error;
     }
   }
 
   /**
-   * The ack follows the frame that shows the edit, so the preview can end without a flicker.
-   * @template {keyof EditRequests} Type
-   * @param {Type} type
-   * @param {Fields<Type>} fields
-   * @param {Preview} preview
+   * Selects where an edit takes the selected cells, and goes back if it is refused.
+   * @type {(to: Rect, edit: () => unknown) => Promise<void>}
    */
-  async #send(type, fields, preview = {}) {
+  async #reselect(to, edit) {
     const editor = this.#editor;
-    editor.pending.add(preview);
-    editor.changed.emit();
+    const before = editor.selection;
+    editor.select(to);
+    const after = editor.selection;
     try {
-      return await this.#session.request(type, fields);
-    } finally {
-      editor.pending.delete(preview);
-      this.settled.emit();
-      editor.changed.emit();
+      await edit();
+    } catch (error) {
+      if (editor.selection === after) editor.select(before);
+      throw error;
     }
   }
+
+  /** @returns {Rect[]} where the selection is shown and, if it is lifted, where it came from */
+  #selectedAreas() {
+    const { selection, area, holding } = this.#editor;
+    if (!selection || !area) return [];
+    return holding === 'lifted' ? [area, rectOf(selection)] : [area];
+  }
+}
+
+/** @type {(selection: SelectedArea | null, clips: Clip[]) => Clip} */
+function shownIn(selection, [beneath = Clip.of([]), lifted]) {
+  if (!selection || !lifted) return beneath;
+  return Clip.of(applyChange(beneath.cells, moveChange(selection, lifted)), lifted.generation);
 }

@@ -33,9 +33,10 @@ interface Status extends Counts {
 /** A column, a row and a text for each chunk. */
 type PackedChunks = (number | string)[];
 
-type ChunkUpdate =
-  | { type: 'snapshot'; level: number; view?: Rect; chunks: PackedChunks }
-  | { type: 'diff'; view?: Rect; chunks?: PackedChunks };
+type ChunkUpdate = { view?: Rect; generation?: number } & (
+  | { type: 'snapshot'; level: number; chunks: PackedChunks }
+  | { type: 'diff'; chunks?: PackedChunks }
+);
 
 /** A seat by itself is now free. */
 type SeatUpdate = { seat: number } | ({ seat: number } & Player);
@@ -73,15 +74,14 @@ interface AckMessage {
   warning?: string;
 }
 
-interface ErrorMessage {
-  type: 'error';
-  id?: number;
+interface Refusal {
   code: ErrorCode;
   message: string;
   /** With `rate_limited`: how long to wait before trying again. */
   retry_ms?: number;
 }
 
+type ErrorMessage = Refusal & { type: 'error'; id?: number };
 type ProgressMessage = { type: 'progress'; id: number; done: number; total: number };
 type SummonMessage = { type: 'summon'; player: number; name: string; view: Rect };
 
@@ -134,14 +134,15 @@ type ReplaceAck = { saved?: string };
 
 type NoFields = Record<string, never>;
 type PatternSource = { pattern: string } | { pattern_base64: string };
+type Guard = { if_generation?: number };
 type PanOptions = { level?: number; encoding?: 'packed'; paced?: boolean; presence?: boolean };
 
 /** The requests that change cells. */
 interface EditRequests {
   toggle: [Point, EditAck];
-  set: [{ alive?: Cell[]; dead?: Cell[] }, EditAck];
+  set: [{ alive?: Cell[]; dead?: Cell[] } & Guard, EditAck];
   paste: [PatternSource & Point, EditAck];
-  erase: [Rect, EditAck];
+  erase: [Rect & Guard, EditAck];
   fill: [Rect, EditAck];
   crop: [Rect, EditAck];
   move: [Rect & { dx: number; dy: number }, EditAck];
@@ -156,7 +157,6 @@ interface ReplaceRequests {
   restore: [{ name: string }, ReplaceAck];
   rewind: [{ generation: number } | { seq: number }, ReplaceAck];
   revert: [{ players: number[]; since?: number }, ReplaceAck];
-  ban: [{ player: number; address?: boolean; revert?: boolean }, ReplaceAck];
 }
 
 /** Each request's fields, then its ack's if the page reads any. */
@@ -167,7 +167,7 @@ interface Requests extends EditRequests, ReplaceRequests {
   drawn: [{ frame: number }, {}];
   presence: [{ cursor?: [number, number] | null; view?: Rect }, {}];
   parse: [PatternSource & { generations?: number }, ParsedPattern];
-  export: [Rect | NoFields, { pattern: string }];
+  export: [Rect | NoFields, { pattern: string; generation: number }];
   overview: [NoFields, Overview];
   history: [NoFields, HistoryRange];
   chat: [{ text: string }, {}];
@@ -186,12 +186,14 @@ interface Requests extends EditRequests, ReplaceRequests {
   access: [{ guests?: Role; chat?: boolean }, {}];
   players: [NoFields, { players: Player[] }];
   kick: [{ player: number }, {}];
+  ban: [{ player: number; address?: boolean; revert?: boolean }, ReplaceAck];
   unban: [{ player: number }, {}];
   bans: [NoFields, { bans: Ban[] }];
   invite: [{ role: Role; label?: string }, { token: string }];
   invites: [NoFields, { invites: Invite[] }];
   revoke: [{ invite: number }, {}];
   confirm_invite: [{ invite: number }, {}];
+  replace_token: [NoFields, { token: string }];
   lock: [Rect, {}];
   unlock: [{ lock: number }, {}];
 }

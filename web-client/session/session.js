@@ -2,6 +2,7 @@
 //
 // A session knows nothing of the DOM and shares no state with another, so a page may hold several.
 import { Board } from '../model/board.js';
+import { formatCount } from '../model/format.js';
 import { Game } from '../model/game.js';
 import { People } from '../model/people.js';
 import { Scope } from '../model/scope.js';
@@ -9,6 +10,10 @@ import { Signal } from '../model/signal.js';
 import { Account } from './account.js';
 import { pollOverview, reportDrawn, reportPresence, reportView } from './reports.js';
 import { Socket } from './socket.js';
+import { describeBan, describeReplacement, describeRuleChange, explainRefusal } from './wording.js';
+
+/** A stopped board is jumping ahead while its generation rises again within this time. */
+const JUMP_GAP_MS = 1500;
 
 export class Session {
   board = new Board();
@@ -27,27 +32,35 @@ export class Session {
   #scope = new Scope();
   #socket;
   #notifier;
+  #decoder;
+
+  /** Settles once `board` has caught up with the frames that have come. */
+  #decoded = Promise.resolve();
+
+  /** @type {(() => void) | null} set for a while after a stopped board's generation rises */
+  #cancelJumpTimer = null;
 
   /**
    * Nothing is sent until `connect`.
    * @param {string} url of the board's WebSocket
-   * @param {Deps<'viewer' | 'profile' | 'notifier'>} deps which may outlive the session
+   * @param {Deps<'viewer' | 'profile' | 'notifier' | 'decoder'>} deps which may outlive the session
    */
-  constructor(url, { viewer, profile, notifier }) {
+  constructor(url, { viewer, profile, notifier, decoder }) {
     const { game, people, frameApplied } = this;
     const scope = this.#scope;
-    const socket = new Socket(scope, url);
+    const socket = new Socket(scope, url, game);
+    this.#decoder = decoder;
     this.#socket = socket;
     this.#notifier = notifier;
-    this.account = new Account({ socket, game, profile, notifier });
+    this.account = new Account(scope, { socket, game, profile, notifier });
 
     /** Gives the id of each request that ends, well or not. */
     this.requestSettled = socket.settled;
 
     scope.on(socket.received, (message) => this.#receive(message));
     scope.on(socket.closed, (connection) => {
-      people.clear();
       game.update({ connection });
+      people.clear();
     });
     reportView(scope, { socket, game, viewer });
     reportPresence(scope, { socket, game, people, viewer });
@@ -57,6 +70,7 @@ export class Session {
 
   /** Connects, or connects afresh. The session then reconnects by itself. */
   connect() {
+    if (this.game.online) this.game.update({ connection: 'connecting' });
     this.#socket.connect();
   }
 
@@ -74,7 +88,8 @@ export class Session {
   }
 
   /**
-   * Sends a request, and shows the player the warning that its ack may have.
+   * Sends a request, and shows the player the warning that its ack may have. Until the server knows
+   * who the player is, it fails as `offline`.
    * @template {RequestType} Type
    * @param {Type} type
    * @param {Fields<Type>} fields
@@ -82,23 +97,36 @@ export class Session {
    */
   async request(type, fields) {
     const ack = await this.#socket.request(type, fields);
+    // An ack promises that the frame before it has been applied.
+    await this.#decoded;
     if (ack.warning) this.#notifier.info(ack.warning);
     return ack;
   }
 
   /**
-   * Sends a request that first saves the board, and offers an admin the way back.
+   * Sends a request that replaces the game, once the player has agreed if others are here.
    * @template {keyof ReplaceRequests} Type
    * @param {Type} type
    * @param {Fields<Type>} fields
-   * @returns {Promise<void>}
+   * @returns {Promise<boolean>} whether it was done
    */
   async replaceGame(type, fields) {
-    const { saved } = await this.request(type, fields);
-    if (!saved) return;
-    const restore = { label: 'Restore', run: () => this.replaceGame('restore', { name: saved }) };
-    const text = `The board as it was is saved as “${saved}”.`;
-    this.#notifier.info(text, this.game.may('admin') ? restore : undefined);
+    // Until the first frame, nobody is counted, not even the player.
+    const others = this.people.online - 1;
+    if (others !== 0) {
+      const question = describeReplacement(type, fields);
+      const who = others > 0 ? formatCount(others, 'other player') : 'anyone else';
+      const text = `${question.text} That goes for ${who} here too. The present is saved first.`;
+      if (!(await this.#notifier.confirm({ ...question, text }))) return false;
+    }
+    this.#offerRestore(await this.request(type, fields));
+    return true;
+  }
+
+  /** @type {(name: string, fields: Fields<'ban'>) => Promise<void>} */
+  async ban(name, fields) {
+    if (!(await this.#notifier.confirm(describeBan(name, fields)))) return;
+    this.#offerRestore(await this.request('ban', fields));
   }
 
   /** @returns {Promise<Overview>} */
@@ -108,25 +136,32 @@ export class Session {
     return overview;
   }
 
+  /** @param {ReplaceAck} ack */
+  #offerRestore({ saved }) {
+    if (!saved) return;
+    const restore = { label: 'Restore', run: () => this.replaceGame('restore', { name: saved }) };
+    this.#notifier.info(
+      'The board as it was is saved.',
+      this.game.may('admin') ? restore : undefined,
+    );
+  }
+
   /** @param {ServerMessage} message */
   #receive(message) {
     switch (message.type) {
       case 'welcome':
-        this.game.update({ you: message.you, limits: message.limits, status: null });
-        this.account.join();
+        this.game.update({ limits: message.limits });
+        this.account.join(message.you);
         break;
       case 'you':
         this.#changeRole(message.you);
         break;
       case 'status':
-        this.game.update({ status: message });
+        this.#changeStatus(message);
         break;
       case 'snapshot':
       case 'diff':
-        this.board.apply(message);
-        this.people.apply(message);
-        this.game.setCounts(message);
-        this.frameApplied.emit(message);
+        this.#applyFrame(message);
         break;
       case 'chat':
         this.people.addChatLine(message);
@@ -140,10 +175,42 @@ export class Session {
       case 'error':
         // Only routine reports are sent without an id, and the next makes up for a refused one.
         if (message.code !== 'rate_limited' && message.code !== 'forbidden') {
-          this.#notifier.error(message.message);
+          this.#notifier.error(explainRefusal(undefined, message, this.game));
         }
         break;
     }
+  }
+
+  /** @param {Frame} frame */
+  #applyFrame(frame) {
+    const { game } = this;
+    if (frame.type === 'diff' && frame.generation > game.generation && !game.status?.running) {
+      this.#noteJump();
+    }
+    this.people.apply(frame);
+    game.setCounts(frame);
+    this.#decoded = this.#decoder.decode(frame).then((lit) => {
+      this.board.mirror(frame, lit);
+      this.frameApplied.emit(frame);
+    });
+  }
+
+  /** The status says only that the tick is stopped. One rise is a step, and more are a jump. */
+  #noteJump() {
+    const { game } = this;
+    if (this.#cancelJumpTimer && !game.jumping) game.update({ jumping: true });
+    this.#cancelJumpTimer?.();
+    this.#cancelJumpTimer = this.#scope.after(JUMP_GAP_MS, () => {
+      this.#cancelJumpTimer = null;
+      if (game.jumping) game.update({ jumping: false });
+    });
+  }
+
+  /** @param {Status} status */
+  #changeStatus(status) {
+    const news = this.game.status && describeRuleChange(this.game.status, status);
+    this.game.update({ status });
+    if (news) this.#notifier.info(news);
   }
 
   /** @param {Player} you */
@@ -152,13 +219,13 @@ export class Session {
     if (you.role === 'none') {
       this.people.clear();
       game.update({ you, status: null });
-    } else if (game.may('viewer')) {
+    } else if (game.may('viewer') && game.online) {
       game.update({ you });
       this.#notifier.info(`Your role is now ${you.role}.`);
     } else {
       // The player had no role until now, so their `hello` was refused.
-      game.update({ you, connection: 'connecting' });
-      this.account.join();
+      game.update({ connection: 'connecting' });
+      this.account.join(you);
     }
   }
 }

@@ -1,9 +1,10 @@
 // One WebSocket that reconnects by itself, and pairs requests with their replies.
 import { UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
+import { explainRefusal } from './wording.js';
 
 const FIRST_RETRY_MS = 400;
-const MAX_RETRY_MS = 15_000;
+const MAX_RETRY_MS = 5000;
 
 /** After this long without a message, the connection is checked. */
 const IDLE_MS = 20_000;
@@ -13,6 +14,9 @@ const TIMEOUT_MS = 8000;
 
 /** @type {Record<number, ConnectionState | undefined>} the closes that forbid reconnecting */
 const FINAL_CLOSES = { 4001: 'kicked', 4003: 'banned' };
+
+/** @type {RequestType[]} all that may be sent before the server knows who the player is */
+const INTRODUCTIONS = ['auth', 'hello'];
 
 const OFFLINE_TEXT = 'You are offline, so nothing was changed.';
 const LOST_TEXT =
@@ -27,6 +31,11 @@ export function retryDelayMs(failures, random) {
   return Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** failures) * (0.5 + random / 2);
 }
 
+/**
+ * @typedef {{type: RequestType, resolve(ack: AckMessage): void, reject(error: UserError): void}}
+ *   PendingRequest
+ */
+
 export class Socket {
   /** @type {Signal<ServerMessage>} every message but the replies to `request` */
   received = new Signal();
@@ -39,11 +48,12 @@ export class Socket {
 
   #scope;
   #url;
+  #game;
 
   /** @type {WebSocket | null} */
   #socket = null;
 
-  /** @type {Map<number, {resolve(ack: AckMessage): void, reject(error: UserError): void}>} */
+  /** @type {Map<number, PendingRequest>} */
   #pending = new Map();
   #lastId = 0;
   #failures = 0;
@@ -51,12 +61,15 @@ export class Socket {
 
   /** There is one timer at a time: for the next retry, the next check, or a timeout. */
   #cancelTimer = () => {};
+  #cancelProbe = () => {};
 
   /**
    * @param {Scope} scope whose disposal closes the socket for good
    * @param {string} url
+   * @param {Game} game which is online once the player has been introduced
    */
-  constructor(scope, url) {
+  constructor(scope, url, game) {
+    this.#game = game;
     this.#scope = scope;
     this.#url = url;
     scope.defer(() => this.#close());
@@ -73,9 +86,14 @@ export class Socket {
     this.#setTimer(TIMEOUT_MS, () => this.#disconnect());
   }
 
+  /** Gives up the connection, and tries another after a while. */
+  retry() {
+    this.#disconnect();
+  }
+
   /** Finds out now whether the connection still works, as after a sleep. */
   check() {
-    if (!this.#socket && this.#mayReconnect) this.connect();
+    if (!this.#socket && this.#mayReconnect) this.#reconnect();
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
     // An empty `presence` changes nothing. Any message, even a refusal, replaces the timer.
     this.request('presence', {}).catch(() => {});
@@ -94,7 +112,7 @@ export class Socket {
    * @returns {boolean} false if there is no connection
    */
   send(type, fields) {
-    return this.#write({ type, ...fields });
+    return this.#write(type, JSON.stringify({ type, ...fields }));
   }
 
   /**
@@ -106,17 +124,49 @@ export class Socket {
   request(type, fields) {
     const id = ++this.#lastId;
     const reply = new Promise((resolve, reject) => {
-      if (this.#write({ type, ...fields, id })) this.#pending.set(id, { resolve, reject });
-      else reject(new UserError('offline', OFFLINE_TEXT));
+      const text = JSON.stringify({ type, ...fields, id });
+      // The server would close the connection on a message that is too large.
+      if (text.length > this.#game.maxMessageBytes) {
+        reject(this.#refusal(type, { code: 'too_large', message: '' }));
+      } else if (this.#write(type, text)) {
+        this.#pending.set(id, { type, resolve, reject });
+      } else {
+        reject(new UserError('offline', OFFLINE_TEXT));
+      }
     });
     return reply.finally(() => this.settled.emit(id));
   }
 
-  /** @param {object} message */
-  #write(message) {
+  /** @type {(type: RequestType, text: string) => boolean} */
+  #write(type, text) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#socket.send(JSON.stringify(message));
+    if (!this.#game.online && !INTRODUCTIONS.includes(type)) return false;
+    this.#socket.send(text);
     return true;
+  }
+
+  /** @type {(type: RequestType, error: Refusal) => UserError} */
+  #refusal(type, error) {
+    return new UserError(error.code, explainRefusal(type, error, this.#game));
+  }
+
+  /**
+   * Firefox holds back each WebSocket for longer after every one that fails, for up to a minute.
+   * So once one has failed, the next waits until the server answers over HTTP.
+   */
+  async #reconnect() {
+    if (this.#failures <= 1 || this.#scope.disposed) return this.connect();
+    this.#close();
+    const controller = new AbortController();
+    this.#setTimer(TIMEOUT_MS, () => this.#disconnect());
+    this.#cancelProbe = () => controller.abort();
+    const page = new URL('.', this.#url.replace(/^ws/, 'http'));
+    const { signal } = controller;
+    const response = await fetch(page, { method: 'HEAD', signal }).catch(() => null);
+    if (signal.aborted) return;
+    // A proxy answers 502 or the like for a server that is away.
+    if (response && response.status < 500) this.connect();
+    else this.#disconnect();
   }
 
   /** @param {ServerMessage} message */
@@ -135,9 +185,9 @@ export class Socket {
     const request = this.#pending.get(id);
     if (!request) return false;
     this.#pending.delete(id);
-    this.#failures = 0;
+    if (this.#game.online) this.#failures = 0;
     if (reply.type === 'ack') request.resolve(reply);
-    else request.reject(new UserError(reply.code, reply.message));
+    else request.reject(this.#refusal(request.type, reply));
     return true;
   }
 
@@ -146,13 +196,14 @@ export class Socket {
     this.#close();
     this.#mayReconnect = !finalState;
     if (this.#mayReconnect) {
-      this.#setTimer(retryDelayMs(this.#failures++, Math.random()), () => this.connect());
+      this.#setTimer(retryDelayMs(this.#failures++, Math.random()), () => this.#reconnect());
     }
     this.closed.emit(finalState ?? 'offline');
   }
 
   #close() {
     this.#cancelTimer();
+    this.#cancelProbe();
     if (!this.#socket) return;
     this.#socket.onmessage = null;
     this.#socket.onclose = null;

@@ -1,4 +1,6 @@
 // The banner at the top, which shows the most pressing lasting state, such as being offline.
+import { capitalize } from '../model/format.js';
+import { explainStop, STORAGE_TEXT } from '../session/wording.js';
 import { button, find, h, setChildren } from './dom.js';
 
 /** @type {Partial<Record<ConnectionState, {text: string, label: string}>>} */
@@ -23,28 +25,30 @@ function currentBanner({ session, commands }) {
     const { text, label } = disconnected;
     return { text, error: true, action: { label, run: () => session.connect() } };
   }
+  if (game.suspension) return { text: capitalize(game.suspension) };
   if (!game.may('viewer')) {
     return { text: 'This board is private. You need an invite link.', action: signIn };
   }
   if (status?.storage_error) {
-    return { text: `Edits cannot be saved: ${status.storage_error}`, error: true };
+    return { text: STORAGE_TEXT, error: true };
   }
 
-  const leader = people.find(people.followed);
-  if (leader) {
-    const stop = { label: 'Stop', run: () => people.follow(0) };
-    return { text: `Following ${leader.name}`, action: stop };
+  if (people.followed) {
+    const { name } = people.followed;
+    const stop = { label: 'Stop', run: () => people.follow(null) };
+    return { text: people.leader ? `Following ${name}` : `Waiting for ${name}`, action: stop };
   }
 
   const isOperator = game.may('operator');
   if (status?.reason) {
     return {
-      text: `Stopped: ${status.reason}`,
+      text: explainStop(status.reason),
       error: true,
       action: isOperator ? history : signIn,
     };
   }
   if (status && !status.running && !isOperator) {
+    if (game.jumping) return { text: 'An operator is jumping ahead…' };
     return { text: 'Stopped until an operator starts it.', action: signIn };
   }
   return null;

@@ -1,10 +1,14 @@
 // Keeps the readouts in the bars around the board up to date.
+import { formatCompact, formatNumber, formatSpeed, formatZoom } from '../model/format.js';
+import { LIFE_RULE } from '../model/game.js';
 import { avatar, find, setChildren, setText, tint } from './dom.js';
-import { formatCount, formatNumber, formatSize, formatSpeed, formatZoom } from './format.js';
 import { graph } from './pictures.js';
 
 const GRAPH_MS = 500;
 const MAX_AVATARS = 3;
+
+/** In a window narrower than this, millions are abbreviated. */
+const ROOMY_PIXELS = 1100;
 
 /** @param {Game} game */
 function showStatus(game) {
@@ -14,6 +18,7 @@ function showStatus(game) {
   tint(document.body, you.color);
   setText(find('#connection'), connection);
   setText(find('#speed'), status ? formatSpeed(status) : '');
+  setText(find('#rule'), game.rule === LIFE_RULE ? '' : `Rule ${game.rule}`);
   find('#transport').hidden = !game.may('operator');
 }
 
@@ -21,30 +26,14 @@ function showStatus(game) {
 function showPeople({ game, people }) {
   const others = people.players.filter(({ id }) => id !== game.you.id);
   const avatars = [game.you, ...others].slice(0, MAX_AVATARS).map(avatar);
-  setChildren(find('#avatars'), ...avatars, people.online > 1 && formatNumber(people.online));
+  setChildren(find('#avatars'), ...avatars, people.online > 1 && formatCompact(people.online));
 }
 
-/** @param {Editor} editor */
-function describeHeld(editor) {
-  if (editor.ghost) return editor.ghost.name;
-  if (editor.selection) return formatSize(editor.selection);
-  if (!editor.drafting) return '';
-  const { length } = editor.draft;
-  return length > 0 ? formatCount(length, 'cell') : 'Build a shape, then place it';
-}
-
-/** @param {Deps<'editor' | 'game' | 'camera'>} deps */
-function showEditor({ editor, game, camera }) {
-  const { ghost, selection, drafting, tool } = editor;
-  const cell = editor.caret ?? editor.hover ?? camera.cellAt(camera.middle);
+/** @param {Deps<'editor' | 'camera'>} deps */
+function showPointer({ editor, camera }) {
+  const cell = editor.focus ?? camera.cellAt(camera.middle);
   setText(find('#coordinates'), `${cell.x}, ${cell.y}`);
-  find('#board').dataset.tool = ghost ? 'ghost' : tool;
-
-  find('#context').hidden = !(ghost || selection || drafting);
-  setText(find('#held'), describeHeld(editor));
-  const forOtherRule = ghost?.rule && ghost.rule !== game.rule;
-  const warning = forOtherRule ? `Made for ${ghost.rule}; this board runs ${game.rule}` : '';
-  setText(find('#rule-warning'), warning);
+  find('#board').dataset.tool = editor.ghost ? 'ghost' : editor.tool;
 }
 
 /**
@@ -54,9 +43,7 @@ function showEditor({ editor, game, camera }) {
 export function startBars(scope, { game, people, editor, camera, settings }) {
   scope.watch([game.changed], () => showStatus(game));
   scope.watch([game.changed, people.changed], () => showPeople({ game, people }));
-  scope.watch([game.changed, editor.changed, camera.changed], () =>
-    showEditor({ editor, game, camera }),
-  );
+  scope.watch([editor.changed, camera.changed], () => showPointer({ editor, camera }));
   scope.watch([camera.goalChanged], () => setText(find('#zoom'), formatZoom(camera.goal.scale)));
   scope.watch([settings.changed], () => {
     find('#minimap').hidden = !settings.values.minimap;
@@ -66,9 +53,12 @@ export function startBars(scope, { game, people, editor, camera, settings }) {
     setChildren(find('#trend'), graph(game.samples));
     return true;
   });
-  scope.watch([game.countsChanged], () => {
-    setText(find('#generation'), formatNumber(game.generation));
-    setText(find('#population'), formatNumber(game.population));
-    redrawGraph();
+  /** @param {number} count */
+  const format = (count) =>
+    count >= 1e6 && camera.width < ROOMY_PIXELS ? formatCompact(count) : formatNumber(count);
+  scope.watch([game.countsChanged, camera.changed], () => {
+    setText(find('#generation'), format(game.generation));
+    setText(find('#population'), format(game.population));
   });
+  scope.watch([game.countsChanged], redrawGraph);
 }

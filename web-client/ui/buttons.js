@@ -7,8 +7,8 @@ import { icon } from './pictures.js';
  * Hides a command's button unless the command applies, and shows whether it is pressed.
  * @type {(element: HTMLElement, command: Command, game: Game) => void}
  */
-export function showCommandState(element, { role = 'none', when, pressed }, game) {
-  element.hidden = !game.may(role) || (when ? !when() : false);
+export function showCommandState(element, { role = 'none', when, shown, pressed }, game) {
+  element.hidden = !game.may(role) || when?.() === false || shown?.() === false;
   if (pressed) element.ariaPressed = String(pressed());
 }
 
@@ -16,6 +16,7 @@ export function showCommandState(element, { role = 'none', when, pressed }, game
 function labelButton(scope, element, name, command) {
   element.title = command.keys ? `${command.label} (${keyLabel(command)})` : command.label;
   element.ariaLabel = command.label;
+  element.toggleAttribute('data-repeats', Boolean(command.repeats));
   const content = icon(name) ?? (element.firstChild ? null : new Text(command.label));
   if (!content) return;
   element.prepend(content);
@@ -32,9 +33,9 @@ function passFocusToShown() {
 
 /**
  * @param {Scope} scope
- * @param {Deps<'commands' | 'dispatcher' | 'game' | 'editor' | 'panels'>} deps
+ * @param {Deps<'commands' | 'dispatcher' | 'game' | 'editor' | 'panels' | 'settings'>} deps
  */
-export function bindButtons(scope, { commands, dispatcher, game, editor, panels }) {
+export function bindButtons(scope, { commands, dispatcher, game, editor, panels, settings }) {
   for (const element of document.querySelectorAll('button')) {
     const name = element.dataset.command;
     if (!name) continue;
@@ -46,7 +47,7 @@ export function bindButtons(scope, { commands, dispatcher, game, editor, panels 
       if (byPointer) element.blur();
       dispatcher.run(command);
     });
-    scope.watch([game.changed, editor.changed, panels.changed], () =>
+    scope.watch([game.changed, editor.changed, panels.changed, settings.changed], () =>
       showCommandState(element, command, game),
     );
   }

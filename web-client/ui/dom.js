@@ -31,6 +31,11 @@ export function find(selector) {
   return /** @type {HTMLElement} */ (document.querySelector(selector));
 }
 
+/** @param {string} selector */
+export function findCanvas(selector) {
+  return /** @type {HTMLCanvasElement} */ (find(selector));
+}
+
 /** @type {(label: string, className: string, onclick: () => unknown) => HTMLButtonElement} */
 export function button(label, className, onclick) {
   return h('button', { type: 'button', className, onclick }, label);

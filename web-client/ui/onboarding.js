@@ -11,7 +11,7 @@ const FIRST_DEATH_TEXT =
  * @param {Deps<'game' | 'settings' | 'panels'>} deps
  */
 export function welcomeNewcomer(scope, welcome, { game, settings, panels }) {
-  scope.on(game.changed, () => {
+  scope.watch([game.changed], () => {
     if (settings.values.welcomed || !game.viewable) return;
     settings.set({ welcomed: true });
     panels.open(welcome, { focus: false });
@@ -34,11 +34,11 @@ export function explainFirstDeath(scope, { session, editor, edits, settings, not
     const inView = board.level === 0 && contains(board.view, cell.x, cell.y);
     if (!inView || board.isAlive(cell) || settings.values.warnedOfDeath) return;
     settings.set({ warnedOfDeath: true });
-    const tryDraft = { label: 'Try a draft', run: () => editor.set({ drafting: true }) };
+    const tryDraft = { label: 'Try a draft', run: () => editor.setDrafting(true) };
     notifier.info(FIRST_DEATH_TEXT, tryDraft);
   }
 
-  scope.on(edits.toggledOn, (latest) => {
+  scope.on(edits.board.toggledOn, (latest) => {
     click = latest;
     // On a fast board, a later generation may have arrived before the ack.
     check();

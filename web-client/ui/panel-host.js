@@ -29,6 +29,11 @@ export class PanelContext {
     this.scope.watch(signals, () => this.attempt(update));
   }
 
+  /** @param {Question} question */
+  confirm(question) {
+    return this.#notifier.confirm(question);
+  }
+
   /** @type {(label: string, action: () => unknown, className?: string) => HTMLButtonElement} */
   button(label, action, className = 'soft') {
     return button(label, className, () => this.attempt(action));
@@ -69,7 +74,7 @@ export class PanelHost {
     setChildren(find('#close'), icon('cancel'));
     scope.listen(find('#close'), 'click', () => this.close());
     scope.on(game.changed, () => {
-      if (!game.may(this.current?.role ?? 'none')) this.close();
+      if (game.online && !game.may(this.current?.role ?? 'none')) this.close();
     });
     scope.defer(() => this.close());
   }
@@ -99,10 +104,12 @@ export class PanelHost {
     this.#current = { panel, context, opener: document.activeElement };
     this.#settings.hideControls(false);
 
+    find(`#${panel.column ?? 'right'}`).prepend(this.#element);
     this.#element.hidden = false;
     this.#element.className = panel.className ?? '';
     find('#title').textContent = panel.title;
     setChildren(find('#content'), ...panel.build(context));
+    find('#content').scrollTop = 0;
     if (focus) this.#focus();
     this.changed.emit();
   }

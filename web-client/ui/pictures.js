@@ -26,6 +26,15 @@ const ICONS = {
   turnRight: 'M17 3v4h-4M16.3 7A7 7 0 1017 11',
   flipX: 'M10 2v16M7 6v8H2zM13 6v8h5z',
   flipY: 'M2 10h16M6 7h8V2zM6 13h8v5z',
+  copy: 'M7 7h10v10H7zM13 4V3H3v10h1',
+  cut: 'M5 2l8 11M15 2L7 13M7 15a2 2 0 11-4 0 2 2 0 014 0M17 15a2 2 0 11-4 0 2 2 0 014 0',
+  erase: 'M8 17l-5-5 9-9 6 6-8 8zM7 8l6 6M10 17h7',
+  fill: 'M3 3h14v14H3zM7 7h.1M13 7h.1M10 10h.1M7 13h.1M13 13h.1',
+  downloadArea: 'M10 3v10M6 9l4 4 4-4M4 17h12',
+  inspect: 'M13 6a3 3 0 11-6 0 3 3 0 016 0M4 17a6 5 0 0112 0',
+  lock: 'M4 9h12v8H4zM7 9V6a3 3 0 016 0v3',
+  crop: 'M6 2v12h12M2 6h12v12',
+  showControls: 'M7 3v4H3M13 3v4h4M17 13h-4v4M3 13h4v4',
   advance: 'M5 5l7 5-7 5zM15 5v10',
 };
 

@@ -33,6 +33,8 @@ export class Settings {
     scope.listen(this.#prefersCalm, 'change', () => this.changed.emit());
     // Another tab has changed something.
     scope.listen(window, 'storage', () => this.#merge(this.#load()));
+    // A page that is kept for Back to return to hears of nothing meanwhile.
+    scope.listen(window, 'pageshow', () => this.#merge(this.#load()));
   }
 
   get dark() {

@@ -40,12 +40,12 @@ function paintChunk({ lit, color, colors }, palette, out, left, stride) {
 
 export class Bitmap {
   #board;
-  #canvas = document.createElement('canvas');
+  #canvas = new OffscreenCanvas(1, 1);
 
   /** One row of chunks, which is small enough to stay in the processor's cache. */
   #band = new ImageData(1, 1);
 
-  /** @type {{view?: Rect, theme?: Theme}} what the image was laid out for */
+  /** @type {{view?: Rect, paper?: string}} what the image was laid out for */
   #layout = {};
 
   /** @param {Board} board */
@@ -79,8 +79,8 @@ export class Bitmap {
    */
   #layOut({ w, h }, theme) {
     const { view, chunks } = this.#board;
-    if (this.#layout.view === view && this.#layout.theme === theme) return;
-    this.#layout = { view, theme };
+    if (this.#layout.view === view && this.#layout.paper === theme.paper) return;
+    this.#layout = { view, paper: theme.paper };
     this.#canvas.width = w;
     this.#canvas.height = h;
     for (const chunk of chunks.values()) chunk.dirty = true;

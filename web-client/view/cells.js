@@ -1,8 +1,38 @@
 // The lower canvas: the grid and the live cells.
+import { pixelsOf } from '../model/board.js';
+import { inSquares, scaled } from '../model/geometry.js';
 import { GAP_SCALE, GREY } from './painter.js';
 
 /** A canvas cannot place an edge that is much further off than this, in device pixels. */
 const FAR_PIXELS = 1e5;
+
+/** Zoomed out, a chunk with no more lit pixels than this has them enlarged. */
+const MAX_LONE_PIXELS = 12;
+const LONE_DOT_PIXELS = 4;
+
+/** @param {Chunk} chunk */
+function isSparse({ lit }) {
+  let count = 0;
+  for (let i = 0; i < lit.length && count <= MAX_LONE_PIXELS; i++) {
+    for (let word = lit[i]; word; word &= word - 1) count++;
+  }
+  return count <= MAX_LONE_PIXELS;
+}
+
+/**
+ * A pattern that is far from all others would be one faint pixel.
+ * @type {(painter: Painter, board: Board) => void}
+ */
+function drawLonePixels(painter, { chunks, level }) {
+  const side = 2 ** level;
+  const visible = inSquares(painter.camera.visible, side);
+  for (const chunk of chunks.values()) {
+    if (!isSparse(chunk)) continue;
+    for (const [x, y, color] of pixelsOf(chunk, visible)) {
+      painter.dot(scaled({ x, y, w: 1, h: 1 }, side), color, LONE_DOT_PIXELS);
+    }
+  }
+}
 
 /**
  * @param {Painter} painter
@@ -27,12 +57,12 @@ function drawGridLines(painter, grid) {
 /**
  * @param {Painter} painter
  * @param {import('./bitmap.js').Bitmap} bitmap of the same board
- * @param {Deps<'board' | 'game'>} deps
+ * @param {Board} board
+ * @param {CellScene} scene
  */
-export function drawCells(painter, bitmap, { board, game }) {
+export function drawCells(painter, bitmap, board, { grid, wraps, blank }) {
   const { camera, theme } = painter;
-  const { grid } = game;
-  if (game.online && !game.may('viewer')) return;
+  if (blank) return;
 
   if (grid) {
     // Shade all that is outside the grid.
@@ -45,10 +75,8 @@ export function drawCells(painter, bitmap, { board, game }) {
     painter.cells(board.pixelsIn(camera.visible), theme.ink);
   } else {
     bitmap.draw(painter);
+    if (camera.level > 0) drawLonePixels(painter, board);
   }
 
-  if (grid) {
-    const dashed = game.status?.grid?.kind === 'torus';
-    painter.rect(grid, theme.colors[GREY], { width: 2, dashed });
-  }
+  if (grid) painter.rect(grid, theme.colors[GREY], { width: 2, dashed: wraps });
 }

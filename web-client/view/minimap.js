@@ -1,12 +1,17 @@
-// The whole world in a corner, with the window marked on it. Pressing it goes there.
+// The whole world in a corner, with the window marked on it. A press goes to the nearest life, and
+// a drag goes anywhere.
 import { Board } from '../model/board.js';
 import { Camera } from '../model/camera.js';
-import { inSquares, scaled, union, WORLD } from '../model/geometry.js';
+import { inSquares, middleOf, scaled, union, WORLD } from '../model/geometry.js';
 import { repaintScheduler } from './animation.js';
 import { Painter } from './painter.js';
 
 /** The share of the minimap that the live cells and the window take together. */
 const CONTENT_SHARE = 0.86;
+const DOT_PIXELS = 2;
+
+/** A press that moves no further than this is not a drag. */
+const SLOP_PIXELS = 6;
 
 /**
  * @param {Overview} overview
@@ -23,17 +28,18 @@ function litAreas({ map }) {
 /**
  * @param {Scope} scope
  * @param {HTMLCanvasElement} canvas
- * @param {Deps<'camera' | 'game' | 'settings'>} deps
+ * @param {Deps<'camera' | 'game' | 'settings'> & {goToLife: (area: Rect) => unknown}} deps
  */
-export function startMinimap(scope, canvas, { camera, game, settings }) {
+export function startMinimap(scope, canvas, { camera, game, settings, goToLife }) {
   const mapCamera = new Camera();
   /** @type {ReturnType<typeof litAreas>} */
   let lit = [];
-  let dragging = false;
+  /** @type {{start: Point, dragged: boolean} | null} */
+  let press = null;
 
   const schedule = repaintScheduler(scope, () => {
     const { clientWidth, clientHeight } = canvas;
-    if (!clientWidth) return;
+    if (!clientWidth || !clientHeight) return;
     canvas.width = clientWidth * camera.ratio;
     canvas.height = clientHeight * camera.ratio;
     mapCamera.resize(clientWidth, clientHeight, camera.ratio);
@@ -41,38 +47,49 @@ export function startMinimap(scope, canvas, { camera, game, settings }) {
     // The map must hold still under a finger. It may zoom further out than `moveTo` allows.
     const { visible } = camera;
     const content = union(game.overview?.bounds ?? visible, visible);
-    if (!dragging) Object.assign(mapCamera, mapCamera.framing(content, CONTENT_SHARE));
+    if (!press) Object.assign(mapCamera, mapCamera.framing(content, CONTENT_SHARE));
 
     const painter = new Painter(canvas, mapCamera, settings.theme);
-    for (const { area, color } of lit) {
-      painter.context.fillStyle = painter.theme.colors[color];
-      painter.context.fillRect(...mapCamera.box(area));
-    }
+    for (const { area, color } of lit) painter.dot(area, color, DOT_PIXELS);
     painter.rect(visible, painter.theme.accent, { fill: 0.07, width: 1 });
   });
 
-  scope.on(game.overviewChanged, () => {
+  scope.watch([game.overviewChanged], () => {
     if (game.overview) lit = litAreas(game.overview);
     schedule();
   });
   scope.on([camera.changed, settings.changed], schedule);
+  // It cannot be painted while it is out of the layout, and a stopped board gives no other cue.
+  scope.observeSize(canvas, schedule);
 
-  /** @param {PointerEvent} event */
-  function drag({ offsetX, offsetY }) {
-    if (dragging) camera.moveTo(mapCamera.toWorld({ x: offsetX, y: offsetY }));
+  /** @param {Point} point of the minimap */
+  function goToNearestLife(point) {
+    const wanted = mapCamera.toWorld(point);
+    /** @param {Point} cell */
+    const distance = ({ x, y }) => Math.hypot(x - wanted.x, y - wanted.y);
+    const areas = lit.map(({ area }) => area);
+    const [nearest] = areas.sort((a, b) => distance(middleOf(a)) - distance(middleOf(b)));
+    if (nearest) goToLife(nearest);
+    else camera.moveTo(wanted);
   }
 
   function release() {
-    dragging = false;
+    press = null;
     schedule();
   }
 
-  scope.listen(canvas, 'pointerdown', (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    dragging = true;
-    drag(event);
+  scope.listen(canvas, 'pointerdown', ({ pointerId, offsetX, offsetY }) => {
+    canvas.setPointerCapture(pointerId);
+    press = { start: { x: offsetX, y: offsetY }, dragged: false };
   });
-  scope.listen(canvas, 'pointermove', drag);
-  scope.listen(canvas, 'pointerup', release);
+  scope.listen(canvas, 'pointermove', ({ offsetX: x, offsetY: y }) => {
+    if (!press) return;
+    press.dragged ||= Math.hypot(x - press.start.x, y - press.start.y) > SLOP_PIXELS;
+    if (press.dragged) camera.moveTo(mapCamera.toWorld({ x, y }));
+  });
+  scope.listen(canvas, 'pointerup', () => {
+    if (press && !press.dragged) goToNearestLife(press.start);
+    release();
+  });
   scope.listen(canvas, 'pointercancel', release);
 }

@@ -1,6 +1,6 @@
 // The upper canvas: unconfirmed edits, locks, what is in hand, and other players' cursors.
-import { previewMove } from '../model/editor.js';
-import { contains } from '../model/geometry.js';
+import { moveChange } from '../model/changes.js';
+import { contains, shifted } from '../model/geometry.js';
 import { placedAt } from '../model/shapes.js';
 import { GAP_SCALE, GREY } from './painter.js';
 
@@ -10,7 +10,7 @@ const MAX_NAME_CHARACTERS = 24;
 /** A narrower lock has no room for its label. */
 const LABELLED_LOCK_PIXELS = 60;
 
-/** @type {(painter: Painter, preview: Preview, color: string) => void} */
+/** @type {(painter: Painter, preview: Change, color: string) => void} */
 function drawPreview(painter, { alive = [], dead = [], erased }, color) {
   const { paper } = painter.theme;
   if (erased) painter.rect(erased, paper, { fill: 0.85 });
@@ -20,13 +20,13 @@ function drawPreview(painter, { alive = [], dead = [], erased }, color) {
 
 /**
  * Draws the cells that the player has added or removed, and the board does not show yet.
- * @type {(painter: Painter, editor: Editor, color: string) => void}
+ * @type {(painter: Painter, deps: Deps<'editor' | 'edits'>, color: string) => void}
  */
-function drawUnconfirmed(painter, editor, color) {
-  for (const preview of editor.pending) drawPreview(painter, preview, color);
+function drawUnconfirmed(painter, { editor, edits }, color) {
+  for (const preview of edits.board.pending) drawPreview(painter, preview, color);
   if (editor.drafting) {
     painter.rect(painter.camera.visible, painter.theme.paper, { fill: 0.55 });
-    painter.cells(editor.draft, color);
+    painter.cells(editor.draft.cells, color);
   }
   if (editor.stroke) drawPreview(painter, editor.stroke, color);
 }
@@ -41,11 +41,11 @@ function drawLock(painter, lock) {
   }
 }
 
-/** @type {(painter: Painter, selection: SelectedArea, board: Board, color: string) => void} */
-function drawSelection(painter, selection, board, color) {
-  const { x, y, w, h, dx, dy } = selection;
-  if (dx || dy) drawPreview(painter, previewMove(board, selection), color);
-  painter.rect({ x: x + dx, y: y + dy, w, h }, painter.theme.accent, { fill: 0.08, width: 2 });
+/** @type {(painter: Painter, selection: SelectedArea, target: Target, color: string) => void} */
+function drawSelection(painter, selection, target, color) {
+  const { dx, dy } = selection;
+  if (dx || dy) drawPreview(painter, moveChange(selection, target.peek(selection)), color);
+  painter.rect(shifted(selection, dx, dy), painter.theme.accent, { fill: 0.08, width: 2 });
 }
 
 /** @type {(painter: Painter, ghost: Ghost, color: string) => void} */
@@ -77,22 +77,21 @@ function drawCursor(painter, { cursor, name, color }) {
 
 /**
  * @param {Painter} painter
- * @param {Deps<'board' | 'game' | 'people' | 'editor' | 'settings'>} deps
+ * @param {Deps<'game' | 'people' | 'editor' | 'edits' | 'settings'>} deps
  */
-export function drawOverlay(painter, { board, game, people, editor, settings }) {
+export function drawOverlay(painter, { game, people, editor, edits, settings }) {
   const { camera, theme } = painter;
   const { ghost, selection, hover, caret } = editor;
   const color = theme.colors[game.you.color];
 
-  drawUnconfirmed(painter, editor, color);
+  drawUnconfirmed(painter, { editor, edits }, color);
+  if (selection) drawSelection(painter, selection, edits.target, color);
+  if (ghost) drawGhost(painter, ghost, color);
   if (settings.controlsHidden) return;
 
   for (const lock of game.status?.locks ?? []) drawLock(painter, lock);
-  if (selection) drawSelection(painter, selection, board, color);
-
-  if (ghost) {
-    drawGhost(painter, ghost, color);
-  } else if (hover && camera.scale >= GAP_SCALE && game.may('editor') && editor.tool !== 'select') {
+  const clickEdits = !ghost && game.may('editor') && editor.tool !== 'select';
+  if (hover && clickEdits && camera.scale >= GAP_SCALE) {
     painter.cells([[hover.x, hover.y]], color, 0.25);
   }
   if (caret) painter.rect({ ...caret, w: 1, h: 1 }, theme.accent, { width: 2 });

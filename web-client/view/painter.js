@@ -10,15 +10,15 @@ const ROUNDED_SCALE = 10;
 /** The grey among the players' colours, which is also used for edges and locks. */
 export const GREY = 15;
 
-/** @param {HTMLCanvasElement} canvas */
+/** @param {AnyCanvas} canvas */
 export function contextOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  return /** @type {CanvasRenderingContext2D} */ (/** @type {unknown} */ (canvas.getContext('2d')));
 }
 
 /** Lasts for one repaint of a canvas, which it begins by clearing. */
 export class Painter {
   /**
-   * @param {HTMLCanvasElement} canvas
+   * @param {AnyCanvas} canvas
    * @param {Camera} camera
    * @param {Theme} theme
    */
@@ -63,6 +63,18 @@ export class Painter {
       }
     }
     context.globalAlpha = 1;
+  }
+
+  /**
+   * Paints cells so that they can be seen, however small they are.
+   * @type {(rect: Rect, color: number, minPixels: number) => void}
+   */
+  dot(rect, color, minPixels) {
+    const { context, camera, theme } = this;
+    const [left, top, w, h] = camera.box(rect);
+    const extra = Math.max(0, Math.round(minPixels * camera.ratio) - Math.min(w, h));
+    context.fillStyle = theme.colors[color];
+    context.fillRect(left - (extra >> 1), top - (extra >> 1), w + extra, h + extra);
   }
 
   /**

@@ -1,20 +1,14 @@
 // Keeps a board's two canvases at the right size, and repaints each when it is out of date.
 import { repaintScheduler } from './animation.js';
-import { Bitmap } from './bitmap.js';
-import { drawCells } from './cells.js';
 import { drawOverlay } from './overlay.js';
 import { Painter } from './painter.js';
-
-const CALM_REPAINT_MS = 1000;
 
 /**
  * Calls `resize` now, and whenever the element's size in device pixels changes.
  * @type {(scope: Scope, element: Element, resize: () => void) => void}
  */
 function watchSize(scope, element, resize) {
-  const observer = new ResizeObserver(resize);
-  observer.observe(element);
-  scope.defer(() => observer.disconnect());
+  scope.observeSize(element, resize);
 
   // Moving the window to another screen changes the pixel ratio and nothing else.
   function watchRatio() {
@@ -27,66 +21,51 @@ function watchSize(scope, element, resize) {
 
 /**
  * @param {Scope} scope
- * @param {{cells: HTMLCanvasElement, overlay: HTMLCanvasElement}} canvases one on top of the other
- * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings'>} deps
+ * @param {HTMLCanvasElement} canvas the overlay, which lies on top of the cells
+ * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings' | 'cellLayer'>} deps
  */
-export function startRenderer(scope, canvases, { session, camera, editor, edits, settings }) {
-  const { board, game, people } = session;
-  const bitmap = new Bitmap(board);
-  let cellsStale = true;
-  let overlayStale = true;
+export function startRenderer(scope, canvas, deps) {
+  const { session, camera, editor, edits, settings, cellLayer } = deps;
+  const { game, people } = session;
 
-  function paint() {
-    if (cellsStale) {
-      drawCells(new Painter(canvases.cells, camera, settings.theme), bitmap, { board, game });
-    }
-    if (overlayStale) {
-      const painter = new Painter(canvases.overlay, camera, settings.theme);
-      drawOverlay(painter, { board, game, people, editor, settings });
-    }
-    cellsStale = false;
-    overlayStale = false;
+  function paintCells() {
+    const { x, y, scale, width, height, ratio } = camera;
+    cellLayer.calm = settings.calm && Boolean(game.status?.running);
+    cellLayer.show({
+      camera: { x, y, scale, width, height, ratio },
+      theme: settings.theme,
+      grid: game.grid,
+      wraps: game.status?.grid?.kind === 'torus',
+      blank: game.online && !game.may('viewer'),
+    });
+  }
+
+  function paintOverlay() {
+    const painter = new Painter(canvas, camera, settings.theme);
+    drawOverlay(painter, { game, people, editor, edits, settings });
   }
 
   // Each step of a glide changes the camera, and so asks for the next frame.
   const schedule = repaintScheduler(scope, (elapsedMs) => {
     camera.advance(elapsedMs);
-    paint();
+    paintOverlay();
   });
 
-  function invalidateCells() {
-    cellsStale = true;
-    schedule();
-  }
+  const affectBoth = [camera.changed, settings.changed, game.changed, edits.board.settled];
+  scope.on(affectBoth, paintCells);
+  scope.on([...affectBoth, editor.changed, edits.board.sent, people.moved], schedule);
+  // A lifted selection shows the cells as they now are.
+  scope.on(
+    session.frameApplied,
+    () => editor.holding === 'lifted' && !cellLayer.calm && schedule(),
+  );
 
-  function invalidateOverlay() {
-    overlayStale = true;
-    schedule();
-  }
-
-  const invalidateCellsCalmly = scope.throttle(CALM_REPAINT_MS, () => {
-    invalidateCells();
-    return true;
-  });
-
-  scope.on(session.frameApplied, ({ view, chunks }) => {
-    if (!view && !chunks?.length) return;
-    // Calm mode delays what the tick changes, but not what a pan uncovers.
-    if (settings.calm && game.status?.running && !view) invalidateCellsCalmly();
-    else invalidateCells();
-  });
-  const affectBoth = [camera.changed, settings.changed, game.changed];
-  scope.on([...affectBoth, edits.settled], invalidateCells);
-  scope.on([...affectBoth, editor.changed, people.moved], invalidateOverlay);
-
-  watchSize(scope, canvases.overlay, () => {
-    const { width, height } = canvases.overlay.getBoundingClientRect();
-    for (const canvas of Object.values(canvases)) {
-      canvas.width = Math.round(width * devicePixelRatio);
-      canvas.height = Math.round(height * devicePixelRatio);
-    }
+  watchSize(scope, canvas, () => {
+    const { width, height } = canvas.getBoundingClientRect();
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
     camera.resize(width || 1, height || 1, devicePixelRatio);
-    // Resizing has cleared the canvases, so waiting for the next frame would flicker.
-    paint();
+    // Resizing has cleared the canvas, so waiting for the next frame would flicker.
+    paintOverlay();
   });
 }

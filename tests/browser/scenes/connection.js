@@ -6,7 +6,7 @@ import { until } from '../../support/process.js';
 import { scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
 
-const CONNECTION_FAILED = /^WebSocket connection to .* failed/;
+export const CONNECTION_FAILED = /^WebSocket connection to .* failed|^Failed to load resource/;
 
 scene(
   'after a restart in mid-use the page is back by itself, as the same player with the same role',
@@ -88,8 +88,10 @@ scene('while the disk refuses writes the page says so, and then recovers', async
   limitFiles(0);
   await you.click([0, 0]);
   await you.reads('#banner.error', 'Edits cannot be saved');
-  await you.page.locator('#notices .error').waitFor();
+  await you.reads('#notices .error', 'could not save that');
   await stage.holds([]);
+  await you.page.reload();
+  await you.ready();
 
   limitFiles('unlimited');
   await you.reads('#banner', 'Stopped until');
@@ -114,7 +116,7 @@ scene('a board that is disposed of leaves the page free for another', async (sta
     const { openBoard } = await import('./page.js');
     const scope = new Scope();
     history.replaceState(null, '', '#x=0&y=0&zoom=20');
-    openBoard(scope, new URL('.', location.href));
+    await openBoard(scope, new URL('.', location.href));
     return scope;
   };
   const first = await page.evaluateHandle(open);

@@ -92,7 +92,7 @@ scene(
     await you.paste('x = 3, y = 1\n3o$?!');
     await you.reads('#notices .error', /line 2/i);
     assert.deepEqual(await offer.boundingBox(), aim, 'a later notice moved the button');
-    await offer.click();
+    await you.use(offer);
 
     const block = shape('oo oo', 2, -4);
     for (const cell of [...block, [9, 0]]) await you.click(cell);
@@ -105,7 +105,6 @@ scene(
     await you.keys('Enter');
     await stage.holds(block);
 
-    await you.keys('Escape');
     await you.click([-5, 0]);
     await until(async () => (await you.sent('toggle')) === 2);
     const frames = await you.frames();

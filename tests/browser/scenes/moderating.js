@@ -30,6 +30,8 @@ scene(
     await you.drag([-1, -1], [2, 2]);
     await you.press('Who edited?');
     await you.press('Ban and revert', '#panel li:has-text("vandal")');
+    await you.reads('#question', /Ban vandal\?[^]*edits in this game are taken back/);
+    await you.agree();
     await stage.holds(block);
     await vandal.reads('#banner', 'You are banned');
     await vandal.page.reload();
@@ -54,6 +56,7 @@ scene(
     await you.drag([-1, -1], [2, 2]);
     await you.press('Who edited?');
     await you.press('Revert', '#panel li:has-text("careless")');
+    await you.agree();
     await stage.holds([
       [-20, 0],
       [1, 1],
@@ -70,6 +73,8 @@ scene(
     await you.press('People');
     await you.page.getByLabel('A ban covers their address too').check();
     await you.press('Ban', 'li:has-text("vandal")');
+    await you.reads('#question', 'everyone else at their address');
+    await you.agree();
     await you.choose('Access and moderation');
     await you.reads('#panel li', /vandal\s*127\.0\.0\.1/);
 
@@ -88,7 +93,7 @@ scene('a row of People holds still while others come, go and change their names'
     await join('renamer'),
     await join('target'),
   ];
-  // A phone's panel stands on the bottom edge, and a finger gives no warning of where it will land.
+  // A finger gives no warning of where it will land.
   const you = await stage.visitAsAdmin(PHONE);
   await you.press('People');
   const kick = you.page.locator('li:has-text("target")').getByRole('button', { name: 'Kick' });
@@ -200,8 +205,8 @@ scene(
     await you.press('Unlock');
     await until(async () => !(await isTinted(guest, [2, 2])));
 
-    you.page.once('dialog', (dialog) => dialog.accept());
     await you.press('Crop');
+    await you.agree();
     await stage.holds(shape('oo oo'));
   },
 );

@@ -49,6 +49,7 @@ scene('an operator runs, steps, steps back, resets and changes speed', async (st
   await you.keys('Enter');
   await stage.is({ running: false });
   await you.press('Reset to the last edit');
+  await you.agree();
   await stage.holds(shape(GLIDER));
   await you.sees([1, 0], 15);
 });
@@ -67,8 +68,11 @@ scene(
     await you.reads('#panel', 'rewind to generation 20');
     assert.equal(await you.sent('rewind'), 0);
     await you.page.mouse.up();
+    await you.reads('#question', 'goes back to generation 20');
+    await you.agree();
     await stage.holds(shape(GLIDER, 5, 5));
     await you.press('Restore');
+    await you.agree();
     await stage.holds(shape(GLIDER, 10, 10));
   },
 );
@@ -89,7 +93,6 @@ scene(
   'an admin starts new games, changes the rule, loads, saves, restores and downloads',
   async (stage) => {
     const you = await stage.visitAsAdmin();
-    you.page.on('dialog', (dialog) => dialog.accept());
     for (const [name, rule] of [
       ['Classic, 50 × 50', 'B3/S23:P50,50'],
       ['Torus, 256 × 256', 'B3/S23:T256,256'],
@@ -97,7 +100,9 @@ scene(
     ]) {
       await you.press('New game and rule');
       await you.press(name);
+      await you.agree();
       await stage.is({ rule });
+      await you.page.locator('#panel').waitFor({ state: 'hidden' });
     }
     await you.press('New game and rule');
     await you.type('Rule', 'B9');
@@ -113,6 +118,7 @@ scene(
     ]);
     const buffer = Buffer.from('#CXRLE Pos=40,40\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!');
     await chooser.setFiles({ name: 'glider.rle', mimeType: 'text/plain', buffer });
+    await you.agree();
     await stage.holds(shape(GLIDER, 40, 40));
     await until(async () => (await you.rest()).x === 41.5);
     await you.sees([41, 40], 0);
@@ -122,8 +128,10 @@ scene(
     await you.reads('#panel li', 'mine');
     await stage.admin.request('clear');
     await you.press('Restore', '#panel li:has-text("mine")');
+    await you.agree();
     await stage.holds(shape(GLIDER, 40, 40));
     await you.press('Delete', '#panel li:has-text("mine")');
+    await you.agree();
     await until(
       async () => !(await stage.admin.request('saves')).saves.some(({ name }) => name === 'mine'),
     );
@@ -148,6 +156,7 @@ scene('a file that was cut short is loaded, with the server’s warning', async 
     you.press('Load a file…'),
   ]);
   await chooser.setFiles({ name: 'cut.rle', mimeType: 'text/plain', buffer: Buffer.from(pattern) });
+  await you.agree();
   await you.reads('#population', /^2$/);
   await you.reads('#notices', 'The board as it was is saved');
   await you.reads('#notices', warning);
@@ -170,6 +179,7 @@ scene(
     await fillUp();
     await you.press('History', '#banner');
     await you.page.getByRole('slider').press('Home');
+    await you.agree();
     await banner.waitFor({ state: 'hidden' });
     await you.reads('#population', /^1$/);
 
@@ -177,8 +187,8 @@ scene(
     await fillUp();
     await you.keys('s');
     await you.drag([0, 0], [2, 2]);
-    you.page.once('dialog', (dialog) => dialog.accept());
     await you.press('Crop');
+    await you.agree();
     await banner.waitFor({ state: 'hidden' });
     await you.reads('#population', /^9$/);
     await admin.request('step');

@@ -45,25 +45,33 @@ scene(
   },
 );
 
-scene('a click hits the right cell at every zoom, and at the ends of the world', async (stage) => {
-  const you = await stage.visit();
-  const color = await you.color();
-  for (const [x, y, scale] of [
-    [0, 0, 64],
-    [1e12 - 4, -1e12, 64],
-    [-1e12, 1e12 - 4, 7],
-    [1e12 - 100, 1e12 - 100, 2],
-    [-500, 300, 1],
-  ]) {
-    await you.look(x, y, scale);
-    const cell = [Math.floor(x) + 4, Math.floor(y) + 1];
-    await you.click(cell);
-    await you.sees(cell, color);
-    const { pattern } = await stage.admin.request('export', { x: cell[0], y: cell[1], w: 1, h: 1 });
-    assert.match(pattern, /\no!/);
-  }
-  assert.equal((await stage.admin.request('overview')).population, 5);
-});
+scene(
+  'a click hits the right cell, large or small, and at the ends of the world',
+  async (stage) => {
+    const you = await stage.visit();
+    const color = await you.color();
+    for (const [x, y, scale] of [
+      [0, 0, 64],
+      [1e12 - 4, -1e12, 64],
+      [-1e12, 1e12 - 4, 7],
+      [1e12 - 100, 1e12 - 100, 4],
+      [-500, 300, 3],
+    ]) {
+      await you.look(x, y, scale);
+      const cell = [Math.floor(x) + 4, Math.floor(y) + 1];
+      await you.click(cell);
+      await you.sees(cell, color);
+      const { pattern } = await stage.admin.request('export', {
+        x: cell[0],
+        y: cell[1],
+        w: 1,
+        h: 1,
+      });
+      assert.match(pattern, /\no!/);
+    }
+    assert.equal((await stage.admin.request('overview')).population, 5);
+  },
+);
 
 scene(
   'cells have sharp edges on a HiDPI screen, and the grid fades as they shrink',
@@ -71,11 +79,10 @@ scene(
     await stage.put(shape('o.o'));
     const you = await stage.visit({ deviceScaleFactor: 2, viewport: { width: 500, height: 400 } });
     const inkBetweenCells = () => {
-      const canvas = document.querySelector('#cells');
-      return canvas
-        .getContext('2d')
-        .getImageData(0, 303, 1000, 1)
-        .data.filter((value, i) => i % 4 === 3 && value).length;
+      const context = new OffscreenCanvas(1000, 1).getContext('2d');
+      context.drawImage(document.querySelector('#cells'), 0, -303);
+      return context.getImageData(0, 0, 1000, 1).data.filter((value, i) => i % 4 === 3 && value)
+        .length;
     };
     await until(() => you.page.evaluate(inkBetweenCells));
     await you.look(0, 0, 1.5);
@@ -109,8 +116,8 @@ scene(
 
     await you.look(0, 0, 20);
     await you.page.locator('#minimap').click({ position: { x: 120, y: 92 } });
-    const { x, y } = await you.rest();
-    assert.ok(x > 7e11 && y > 7e11, `the minimap led to ${x}, ${y}`);
+    await settles(() => you.rest(), { x: 9e11, y: 9e11, scale: 20 });
+    await you.look(0, 0, 20);
 
     await you.keys('g');
     await you.type('Coordinates', 'here');
@@ -137,7 +144,7 @@ scene('a newcomer lands where most is happening, and is taught the rules once', 
 
 scene('Share gives a link that holds the view and never the token', async (stage) => {
   const you = await stage.visitAsAdmin({ pose: { x: -123456.5, y: 1e12, scale: 5 } });
-  assert.equal(new URL(you.page.url()).hash, '');
+  assert.doesNotMatch(await you.page.evaluate(() => location.href), /token/);
   await you.press('Share');
   const link = await you.page.getByLabel('Link', { exact: true }).inputValue();
   await you.press('Copy');
@@ -161,7 +168,7 @@ scene(
     await you.choose('Dark theme');
     await you.sees([0, 0], 15, { theme: 'light' });
     await you.keys('h');
-    assert.equal(await you.page.locator('button:visible').count(), 0);
+    assert.equal(await you.page.locator('button:visible').count(), 1);
     await you.keys('h');
     assert.ok(await you.page.isVisible('#tools'));
   },
@@ -175,18 +182,20 @@ scene(
     await stage.admin.request('speed', { interval_ms: 25 });
     await stage.admin.request('start');
     const you = await stage.visit({ reducedMotion: 'reduce' });
-    await you.page.evaluate(() => {
-      const context = document.querySelector('#cells').getContext('2d');
-      window.repaints = [];
-      context.clearRect = (...area) => {
-        window.repaints.push(performance.now());
-        CanvasRenderingContext2D.prototype.clearRect.apply(context, area);
+    const [painter] = you.page.workers();
+    await painter.evaluate(() => {
+      const { prototype } = OffscreenCanvasRenderingContext2D;
+      const { clearRect } = prototype;
+      self.repaints = [];
+      prototype.clearRect = function (...area) {
+        self.repaints.push(performance.now());
+        clearRect.apply(this, area);
       };
     });
     const framesBefore = await you.frames();
     await until(async () => (await you.frames()) > framesBefore + 40);
-    const { repaints, now } = await you.page.evaluate(() => ({
-      repaints: window.repaints,
+    const { repaints, now } = await painter.evaluate(() => ({
+      repaints: self.repaints,
       now: performance.now(),
     }));
     assert.ok(

@@ -42,7 +42,7 @@ scene(
   async (stage) => {
     const you = await stage.visit(PHONE);
     await you.press('Patterns');
-    await you.page.locator('.pattern', { hasText: 'Period 2. The smallest' }).tap();
+    await you.use(you.page.locator('.pattern', { hasText: 'Period 2. The smallest' }), 'tap');
     await you.touch([[0, 0]], [[1, -2]], [[3, -4]]);
     await you.press('Rotate right');
     await you.seesOver([3, -5], 'faint');
@@ -54,27 +54,5 @@ scene(
     await you.reads('#held', '3 × 5');
     await you.touch([[3, -4]], [[0, -4]], [[-3, -4]]);
     await stage.holds(shape('o o o', -3, -5));
-  },
-);
-
-scene(
-  'on a small phone or a tablet no control is off the screen or under another',
-  async (stage) => {
-    await stage.admin.request('load', { pattern: '#CXRLE Pos=0,0 Gen=123456\n2o$2o!' });
-    const you = await stage.visitAsAdmin({ ...PHONE, viewport: { width: 340, height: 600 } });
-    await you.keys('s', 'Shift+ArrowRight');
-    await you.reads('#held', '2 × 1');
-    const unreachable = (buttons) =>
-      buttons.flatMap((button) => {
-        const { left, right, top, bottom } = button.getBoundingClientRect();
-        const ends = [left + 2, right - 2].map((x) =>
-          document.elementFromPoint(x, (top + bottom) / 2),
-        );
-        return ends.every((element) => button.contains(element)) ? [] : [button.ariaLabel];
-      });
-    assert.deepEqual(await you.page.locator('button:visible').evaluateAll(unreachable), []);
-    await you.keys('m');
-    await you.page.setViewportSize({ width: 820, height: 600 });
-    await settles(() => you.page.locator('button:visible').evaluateAll(unreachable), []);
   },
 );

@@ -80,7 +80,7 @@ test('four turns, or two flips, leave a ghost as and where it was', () => {
     'flipX flipY right right',
   ]) {
     const editor = new Editor();
-    editor.hold({ name: 'hook', cells: fromRows('oooo o') }, { x: -7, y: 3 });
+    editor.hold({ name: 'hook', cells: fromRows('oooo o') }, { x: -7, y: 3 }, true);
     const before = editor.ghost;
     for (const turn of turns.split(' ')) editor.transformGhost(turn);
     assert.deepEqual(editor.ghost, before, turns);

@@ -6,6 +6,8 @@ import { runInNewContext } from 'node:vm';
 
 import WebSocket from 'ws';
 
+import { Board } from '../../../web-client/model/board.js';
+import { Signal } from '../../../web-client/model/signal.js';
 import { Notifier } from '../../../web-client/model/notifier.js';
 import { Viewer } from '../../../web-client/model/viewer.js';
 import { Session } from '../../../web-client/session/session.js';
@@ -21,11 +23,17 @@ function createDeps(identity = {}) {
   viewer.camera.resize(800, 600, 1);
   viewer.set({ positioned: true, needsOverview: true });
   const values = { key: 'a key for the tests', ...identity };
-  const profile = { values, set: (changes) => Object.assign(values, changes) };
+  const profile = {
+    values,
+    changed: new Signal(),
+    set: (changes) => Object.assign(values, changes),
+  };
   const notifier = new Notifier();
   const notices = [];
   notifier.posted.on(({ text }) => notices.push(text));
-  return { viewer, profile, notifier, notices };
+  const board = new Board();
+  const decoder = { decode: async (frame) => board.applyAndShare(frame) };
+  return { viewer, profile, notifier, decoder, notices };
 }
 
 /** The reference is weak, so that the test itself does not keep the session in memory. */

@@ -1,25 +1,26 @@
 // Escape and the Cancel button, which back out of one thing at a time.
 
 /**
- * @param {Deps<'editor' | 'people' | 'panels' | 'settings' | 'pointer'>} deps
+ * @param {Deps<'editor' | 'edits' | 'people' | 'panels' | 'settings' | 'pointer'>} deps
  * @returns {Command}
  */
-export function cancelCommand({ editor, people, panels, settings, pointer }) {
+export function cancelCommand({ editor, edits, people, panels, settings, pointer }) {
   return {
     label: 'Cancel',
     keys: ['Escape'],
     run(key) {
-      pointer.cancelGesture();
+      if (pointer.cancelGesture()) return;
       // The button is beside what is in hand, so only the key closes a panel.
       if (key && panels.current) {
         panels.close();
-      } else if (editor.ghost || editor.selection || editor.caret) {
-        editor.set({ ghost: null, selection: null, caret: null });
+      } else if (editor.holding !== 'empty') {
+        editor.release();
+        editor.setCaret(null);
       } else if (editor.drafting) {
-        editor.changeDraft({ dead: editor.draft });
-        editor.set({ drafting: false });
+        edits.discardDraft();
       } else {
-        people.follow(0);
+        editor.setCaret(null);
+        people.follow(null);
         settings.hideControls(false);
       }
     },

@@ -1,36 +1,43 @@
 // The commands that choose a tool, and that act on what is in hand or selected.
 import { ARROW_KEYS, moveCaret, visibleCaret } from '../../input/arrows.js';
-import { copyArea, download } from '../../input/export.js';
-import { rectOf } from '../../model/geometry.js';
+import { download } from '../../input/download.js';
+import { LEGIBLE_SCALE, zoomToCells } from '../../input/navigation.js';
+import { covers } from '../../model/geometry.js';
 import { find } from '../dom.js';
 import { libraryPanel } from '../panels/library.js';
 
 /** @type {(deps: Deps<'editor' | 'edits'>) => Commands} */
 export function placingCommands({ editor, edits }) {
-  const hasGhost = () => editor.ghost !== null;
-  const hasDraft = () => editor.drafting && editor.draft.length > 0;
-
-  /** @type {(label: string, keys: string[], run: () => unknown) => Command} */
-  const onGhost = (label, keys, run) => ({ label, keys, run, when: hasGhost });
-
-  function place() {
-    if (editor.ghost) return edits.placeGhost();
-    if (editor.selectionMoved) return edits.moveSelection();
-    return edits.placeDraft();
-  }
+  /** @type {(label: string, keys: string[], name: Transform) => Command} */
+  const transform = (label, keys, name) => ({
+    label,
+    keys,
+    role: 'editor',
+    repeats: true,
+    when: () => Boolean(editor.ghost ?? editor.selection),
+    run: () => edits.transform(name),
+  });
 
   return {
     place: {
       label: 'Place',
       keys: ['Enter'],
-      when: () => hasGhost() || editor.selectionMoved || hasDraft(),
-      run: place,
+      when: () => editor.placeable !== null,
+      // A mouse would drag its ghost all the way to the button.
+      shown: () => editor.ghost?.pinned !== false,
+      run: () => edits.place(),
     },
-    turnRight: onGhost('Rotate right', ['>', '.'], () => editor.transformGhost('right')),
-    turnLeft: onGhost('Rotate left', ['<', ','], () => editor.transformGhost('left')),
-    flipX: onGhost('Flip left to right', ['X'], () => editor.transformGhost('flipX')),
-    flipY: onGhost('Flip top to bottom', ['Y'], () => editor.transformGhost('flipY')),
-    advance: onGhost('Advance the pattern', ['Space'], () => edits.advanceGhost()),
+    turnRight: transform('Rotate right', ['>', '.'], 'right'),
+    turnLeft: transform('Rotate left', ['<', ','], 'left'),
+    flipX: transform('Flip left to right', ['X'], 'flipX'),
+    flipY: transform('Flip top to bottom', ['Y'], 'flipY'),
+    advance: {
+      label: 'Advance the pattern',
+      keys: ['Space'],
+      repeats: true,
+      when: () => editor.ghost !== null,
+      run: () => edits.advanceGhost(),
+    },
   };
 }
 
@@ -41,7 +48,7 @@ export function toolCommands({ editor, panels, importer }) {
     label,
     role,
     keys: [key],
-    run: () => editor.set({ tool: name, ghost: null, selection: null }),
+    run: () => editor.chooseTool(name),
     pressed: () => editor.tool === name,
   });
 
@@ -53,75 +60,92 @@ export function toolCommands({ editor, panels, importer }) {
       label: 'Draft',
       role: 'editor',
       keys: ['B'],
-      run: () => editor.set({ drafting: !editor.drafting }),
+      run: () => editor.setDrafting(!editor.drafting),
       pressed: () => editor.drafting,
     },
     library: panels.commandFor(libraryPanel({ importer }), 'L'),
   };
 }
 
-/** @type {(deps: Deps<'board' | 'camera' | 'editor' | 'edits'>) => Commands} */
-export function cellCommands({ board, camera, editor, edits }) {
+/** @type {(deps: Deps<'camera' | 'editor' | 'edits'>) => Commands} */
+export function cellCommands({ camera, editor, edits }) {
   async function toggleAtCaret() {
     const caret = visibleCaret({ camera, editor });
-    editor.set({ caret });
-    const newState = editor.showsAlive(caret, board) ? 'dead' : 'alive';
+    editor.setCaret(caret);
+    if (camera.scale < LEGIBLE_SCALE) {
+      const [x, y] = [camera.left(caret.x + 0.5), camera.top(caret.y + 0.5)];
+      return zoomToCells(camera, { x: x / camera.ratio, y: y / camera.ratio });
+    }
+    const newState = edits.showsAlive(caret) ? 'dead' : 'alive';
     find('#announcer').textContent = `${caret.x}, ${caret.y} ${newState}`;
-    await edits.toggle(caret);
+    await edits.target.toggle(caret);
   }
+
+  /** @type {(label: string, keys: string[], run: () => unknown) => Command} */
+  const inHistory = (label, keys, run) => ({ label, keys, run, role: 'editor', repeats: true });
 
   return {
     caret: {
       label: 'Move the caret',
       keys: ARROW_KEYS.map((key) => `Shift+${key}`),
+      repeats: true,
       run: (key = '') => moveCaret(key, { camera, editor }),
     },
     toggle: { label: 'Toggle at the caret', role: 'editor', keys: ['T'], run: toggleAtCaret },
-    undo: { label: 'Undo', role: 'editor', keys: ['Ctrl+Z'], run: () => edits.undo() },
-    redo: {
-      label: 'Redo',
-      role: 'editor',
-      keys: ['Ctrl+Y', 'Ctrl+Shift+Z'],
-      run: () => edits.redo(),
-    },
+    undo: inHistory('Undo', ['Ctrl+Z'], () => edits.undo()),
+    redo: inHistory('Redo', ['Ctrl+Y', 'Ctrl+Shift+Z'], () => edits.target.redo()),
   };
 }
 
 /**
- * @param {Deps<'session' | 'editor' | 'edits' | 'notifier'> & {showEdits: () => void}} deps
+ * @param {Deps<'session' | 'editor' | 'edits' | 'clipboard' | 'notifier'>
+ *   & {showEdits: () => void}} deps
  * @returns {Commands}
  */
-export function selectionCommands({ session, editor, edits, notifier, showEdits }) {
-  /**
-   * @type {(label: string, role: Role, run: (area: Rect) => unknown, keys?: string[]) => Command}
-   */
-  const onArea = (label, role, run, keys) => ({
-    label,
-    role,
-    keys,
-    when: () => editor.selection !== null,
-    run: () => editor.selection && run(rectOf(editor.selection)),
-  });
+export function selectionCommands({ session, editor, edits, clipboard, notifier, showEdits }) {
+  const { game } = session;
+  const when = () => editor.selection !== null;
+  const whenOnBoard = () => when() && !editor.drafting;
+  const selected = () => edits.peekSelection() ?? edits.readSelection();
 
-  /** @param {Rect} area */
-  const copy = (area) => copyArea(area, { session, notifier });
-
-  /** @param {Rect} area */
-  const cut = (area) => copyArea(area, { session, notifier }, () => edits.erase(area));
-
-  /** @param {Rect} area */
-  async function crop(area) {
-    if (confirm('Erase everything outside the selection?')) await edits.crop(area);
+  async function cut() {
+    const shown = selected();
+    const copying = clipboard.copy(shown);
+    const cutting = edits.onSelection((target, area) => target.replace(area));
+    const [copied, taken] = await Promise.all([shown, cutting, copying]);
+    // The board may have run on meanwhile. The clipboard must have what was really taken.
+    if (taken && taken.toRle(game.rule) !== copied.toRle(game.rule)) await clipboard.copy(taken);
   }
 
+  async function lock() {
+    const { area } = editor;
+    if (!area) return;
+    if (game.status?.locks.some((each) => covers(each, area))) {
+      notifier.info('That area is locked already.');
+    } else {
+      await edits.onSelection(() => session.request('lock', area));
+    }
+  }
+
+  async function crop() {
+    const text = 'This erases every cell outside the selection, for everyone.';
+    const question = { title: 'Crop the board?', text, label: 'Crop' };
+    if (!editor.drafting && !(await notifier.confirm(question))) return;
+    await edits.onSelection((target, area) => target.crop(area));
+  }
+
+  const copy = () => clipboard.copy(selected());
+  const erase = () => edits.onSelection((target, area) => target.erase(area));
+  const fill = () => edits.onSelection((target, area) => target.fill(area));
+  const save = async () => download('selection.rle', (await selected()).toRle(game.rule));
   return {
-    copy: onArea('Copy', 'viewer', copy, ['Ctrl+C']),
-    cut: onArea('Cut', 'editor', cut, ['Ctrl+X']),
-    erase: onArea('Erase', 'editor', (area) => edits.erase(area), ['Delete', 'Backspace']),
-    fill: onArea('Random fill', 'editor', (area) => edits.fill(area), ['R']),
-    downloadArea: onArea('Download', 'viewer', (area) => download(area, { session })),
-    inspect: onArea('Who edited?', 'admin', showEdits),
-    lock: onArea('Lock', 'admin', (area) => session.request('lock', area)),
-    crop: onArea('Crop', 'admin', crop),
+    copy: { label: 'Copy', role: 'viewer', keys: ['Ctrl+C'], when, run: copy },
+    cut: { label: 'Cut', role: 'editor', keys: ['Ctrl+X'], when, run: cut },
+    erase: { label: 'Erase', role: 'editor', keys: ['Delete', 'Backspace'], when, run: erase },
+    fill: { label: 'Random fill', role: 'editor', keys: ['R'], when, run: fill, repeats: true },
+    downloadArea: { label: 'Download', role: 'viewer', when, run: save },
+    inspect: { label: 'Who edited?', role: 'admin', when: whenOnBoard, run: showEdits },
+    lock: { label: 'Lock', role: 'admin', when: whenOnBoard, run: lock },
+    crop: { label: 'Crop', role: 'admin', when, run: crop },
   };
 }

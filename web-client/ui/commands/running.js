@@ -35,14 +35,15 @@ export function operatorCommands({ session, camera, panels }) {
   const stop = forOperators('Stop', () => session.request('stop', {}), ['Enter']);
   const faster = () => setIntervalMs(INTERVALS_MS.find((ms) => ms < intervalMs()));
   const slower = () => setIntervalMs(INTERVALS_MS.findLast((ms) => ms > intervalMs()));
+  const repeats = true;
   return {
     start: { ...start, when: () => !isRunning() },
     stop: { ...stop, when: isRunning },
-    step: forOperators('Step', () => session.request('step', {}), ['Space']),
-    back: forOperators('Step back', stepBack, ['Shift+Space']),
+    step: { ...forOperators('Step', () => session.request('step', {}), ['Space']), repeats },
+    back: { ...forOperators('Step back', stepBack, ['Shift+Space']), repeats },
     reset: forOperators('Reset to the last edit', resetToLastEdit),
-    faster: forOperators('Faster', faster, ['+', '=']),
-    slower: forOperators('Slower', slower, ['-']),
+    faster: { ...forOperators('Faster', faster, ['+', '=']), repeats },
+    slower: { ...forOperators('Slower', slower, ['-']), repeats },
     speed: panels.commandFor(speedPanel({ session })),
     history: panels.commandFor(historyPanel({ session })),
     summon: forOperators('Bring everyone here', () => session.request('summon', camera.visible)),

@@ -1,5 +1,5 @@
 // The table of everything that a button or a key can do.
-import { download } from '../../input/export.js';
+import { download } from '../../input/download.js';
 import { chatPanel } from '../panels/chat.js';
 import { editLogPanel } from '../panels/edit-log.js';
 import { keysPanel, menuPanel } from '../panels/help.js';
@@ -15,12 +15,13 @@ import { appearanceCommands, cameraCommands } from './viewing.js';
  * The order matters. A key goes to the first command that applies, so Enter places a ghost rather
  * than starting the board. The list of keys has the same order.
  * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings' | 'notifier' | 'panels'
- *   | 'dispatcher' | 'importer' | 'pointer'> & {signIn: Command, welcome: Panel}} deps
+ *   | 'dispatcher' | 'importer' | 'pointer' | 'clipboard'>
+ *   & {signIn: Command, welcome: Panel}} deps
  */
 export function createCommands(deps) {
   const { session, camera, editor, edits, settings, notifier } = deps;
-  const { panels, dispatcher, importer, pointer, signIn, welcome } = deps;
-  const { board, game, people, account } = session;
+  const { panels, dispatcher, importer, pointer, clipboard, signIn, welcome } = deps;
+  const { game, people, account } = session;
   const editLog = editLogPanel({ session, camera, editor });
   const showEdits = () => panels.open(editLog);
 
@@ -31,12 +32,12 @@ export function createCommands(deps) {
   const entries = {
     ...placingCommands({ editor, edits }),
     ...toolCommands({ editor, panels, importer }),
-    ...cellCommands({ board, camera, editor, edits }),
-    ...selectionCommands({ session, editor, edits, notifier, showEdits }),
+    ...cellCommands({ camera, editor, edits }),
+    ...selectionCommands({ session, editor, edits, clipboard, notifier, showEdits }),
     ...operatorCommands({ session, camera, panels }),
     ...adminCommands({ session, camera, panels, importer, notifier, showEdits }),
     ...cameraCommands({ session, camera, editor, panels }),
-    ...appearanceCommands({ settings, panels, notifier }),
+    ...appearanceCommands({ settings, panels }),
     stats: panels.commandFor(populationPanel({ game })),
     people: panels.commandFor(peoplePanel({ session }), 'P'),
     chat: panels.commandFor(chatPanel({ session }), 'C'),
@@ -47,15 +48,15 @@ export function createCommands(deps) {
     download: {
       label: 'Download the board',
       role: 'viewer',
-      run: () => download(null, { session }),
+      run: async () => download('board.rle', (await session.request('export', {})).pattern),
     },
     signIn: { ...signIn, when: () => !game.may('admin') },
     signOut: {
       label: 'Sign out',
-      when: () => Boolean(account.token),
+      when: () => Boolean(account.token || game.suspension),
       run: () => account.signOut(),
     },
-    cancel: cancelCommand({ editor, people, panels, settings, pointer }),
+    cancel: cancelCommand({ editor, edits, people, panels, settings, pointer }),
   };
   return Object.assign(commands, entries);
 }

@@ -6,21 +6,30 @@ import { goToPanel } from '../panels/go-to.js';
 /** @type {(deps: Deps<'session' | 'camera' | 'editor' | 'panels'>) => Commands} */
 export function cameraCommands({ session, camera, editor, panels }) {
   const { game } = session;
+  /** @type {(label: string, key: string, direction: number) => Command} */
+  const zoom = (label, key, direction) => ({
+    label,
+    keys: [key],
+    repeats: true,
+    run: () => camera.zoomStep(camera.middle, direction),
+  });
+
   return {
     pan: {
       label: 'Pan, or nudge',
       keys: ARROW_KEYS,
+      repeats: true,
       run: (key = '') => nudge(key, { camera, editor, game }),
     },
-    zoomIn: { label: 'Zoom in', keys: [']'], run: () => camera.zoomStep(camera.middle, 1) },
-    zoomOut: { label: 'Zoom out', keys: ['['], run: () => camera.zoomStep(camera.middle, -1) },
+    zoomIn: zoom('Zoom in', ']', 1),
+    zoomOut: zoom('Zoom out', '[', -1),
     fit: { label: 'Fit', role: 'viewer', keys: ['F'], run: () => fit({ session, camera }) },
-    goTo: panels.commandFor(goToPanel({ camera }), 'G'),
+    goTo: panels.commandFor(goToPanel({ camera, editor }), 'G'),
   };
 }
 
-/** @type {(deps: Deps<'settings' | 'panels' | 'notifier'>) => Commands} */
-export function appearanceCommands({ settings, panels, notifier }) {
+/** @type {(deps: Deps<'settings' | 'panels'>) => Commands} */
+export function appearanceCommands({ settings, panels }) {
   /** @type {(label: string, name: keyof StoredSettings, isOn: () => boolean) => Command} */
   const toggle = (label, name, isOn) => ({
     label,
@@ -31,7 +40,6 @@ export function appearanceCommands({ settings, panels, notifier }) {
   function toggleControls() {
     panels.close();
     settings.hideControls(!settings.controlsHidden);
-    if (settings.controlsHidden) notifier.info('Press H to bring the controls back.');
   }
 
   return {
@@ -39,5 +47,10 @@ export function appearanceCommands({ settings, panels, notifier }) {
     dark: toggle('Dark theme', 'dark', () => settings.dark),
     calm: toggle('Calm mode', 'calm', () => settings.calm),
     hideControls: { label: 'Hide the controls', keys: ['H'], run: toggleControls },
+    showControls: {
+      label: 'Show the controls',
+      when: () => settings.controlsHidden,
+      run: toggleControls,
+    },
   };
 }

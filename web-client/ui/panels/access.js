@@ -2,7 +2,7 @@
 import { linkWithToken } from '../../input/address.js';
 import { ROLES } from '../../model/game.js';
 import { checkbox, dropdown, field, h, labelledRow, setChildren } from '../dom.js';
-import { formatRect, formatTime } from '../format.js';
+import { formatRect, formatTime } from '../../model/format.js';
 import { listRow, StableList } from '../list.js';
 import { copyableLink } from './links.js';
 
@@ -12,6 +12,21 @@ const INVITE_ROLES = ROLES.filter((role) => role !== 'none');
 const SUSPENDED_NOTE =
   'This board was restored from a backup, which may hold invites that were revoked later. ' +
   'Those above editor are suspended until you confirm them.';
+
+const REPLACE_QUESTION = {
+  title: 'Replace the admin link?',
+  text:
+    'The old link stops working, and whoever came by it becomes a guest. ' +
+    'You stay an admin, and are shown the new link once.',
+  label: 'Replace',
+};
+
+/** @type {(ui: PanelContext, holder: Element, token: string, deps: Deps<'notifier'>) => void} */
+function showOnce(ui, holder, token, { notifier }) {
+  const link = copyableLink(ui, linkWithToken(token), { notifier });
+  setChildren(holder, link, h('small', '', 'This link is shown only once.'));
+  holder.scrollIntoView({ block: 'nearest' });
+}
 
 /** @param {HTMLSelectElement} select */
 function chosenRole(select) {
@@ -78,8 +93,7 @@ function invitesSection(ui, { session, notifier }) {
   async function invite() {
     const fields = { role: chosenRole(role), label: label.value || undefined };
     const { token } = await session.request('invite', fields);
-    const link = copyableLink(ui, linkWithToken(token), { notifier });
-    setChildren(newLink, link, h('small', '', 'This link is shown only once.'));
+    showOnce(ui, newLink, token, { notifier });
     await refresh();
   }
 
@@ -91,6 +105,16 @@ function invitesSection(ui, { session, notifier }) {
     suspendedNote,
     list.element,
   ];
+}
+
+/** @type {(ui: PanelContext, deps: Deps<'account' | 'notifier'>) => Child[]} */
+function adminLinkSection(ui, { account, notifier }) {
+  const newLink = h('div');
+  async function replace() {
+    if (!(await ui.confirm(REPLACE_QUESTION))) return;
+    showOnce(ui, newLink, await account.replaceToken(), { notifier });
+  }
+  return [h('h3', '', 'Admin link'), ui.button('Replace the admin link', replace), newLink];
 }
 
 /** @type {(ui: PanelContext, deps: Deps<'session'>) => Child[]} */
@@ -145,5 +169,6 @@ export const accessPanel = ({ session, camera, notifier, showEdits }) => ({
     ...invitesSection(ui, { session, notifier }),
     ...bansSection(ui, { session }),
     ...locksSection(ui, { session, camera }),
+    ...adminLinkSection(ui, { account: session.account, notifier }),
   ],
 });

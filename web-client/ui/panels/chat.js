@@ -17,16 +17,30 @@ function chatLog(ui, { people }) {
   const log = h('div', { className: 'scroll log', role: 'log' });
   /** @type {ChatLine | undefined} */
   let lastShown;
+
+  // Only scrolling says whether the player is reading back. A keyboard that opens shrinks the log,
+  // which takes it from its end too.
+  let follows = true;
+  let followedTop = 0;
+  function keepUp() {
+    if (!follows) return;
+    log.scrollTop = log.scrollHeight;
+    followedTop = log.scrollTop;
+  }
+  log.onscroll = () => {
+    const isNearEnd = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_END_PIXELS;
+    follows = isNearEnd || (follows && log.scrollTop >= followedTop);
+  };
+  ui.scope.observeSize(log, keepUp);
+
   ui.watch([people.chatted], () => {
     const { chat } = people;
-    const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_END_PIXELS;
     // Only new lines are added, so that a screen reader does not read them all again.
     const firstNew = lastShown ? chat.indexOf(lastShown) + 1 : 0;
     log.append(...chat.slice(firstNew).map(chatLine));
     while (log.children.length > chat.length) log.firstChild?.remove();
     lastShown = chat.at(-1);
-    // The first time, the log is not in the document yet.
-    if (atEnd) queueMicrotask(() => (log.scrollTop = log.scrollHeight));
+    keepUp();
   });
   return log;
 }
@@ -43,6 +57,7 @@ function whyMuted(game) {
 /** @type {(deps: Deps<'session'>) => Panel} */
 export const chatPanel = ({ session }) => ({
   title: 'Chat',
+  className: 'chat',
   role: 'viewer',
   build(ui) {
     const { game, people } = session;

@@ -1,7 +1,7 @@
 // The admin's panel of who edited the selection, or else the view, with the means to revert them.
 import { rectOf } from '../../model/geometry.js';
 import { checkbox, h, labelledRow, setChildren } from '../dom.js';
-import { formatCount, formatRect, formatTime } from '../format.js';
+import { formatCount, formatRect, formatTime } from '../../model/format.js';
 import { listRow, StableList } from '../list.js';
 
 const NOTE = 'Revert takes back all of a player’s edits since their first here.';
@@ -18,7 +18,7 @@ export const editLogPanel = ({ session, camera, editor }) => ({
   role: 'admin',
   build(ui) {
     const { game } = session;
-    const area = rectOf(editor.selection ?? camera.visible);
+    const area = rectOf(editor.area ?? camera.visible);
     const banAddress = checkbox();
     const authors = new StableList('Nobody has edited this area.');
     const edits = h('ul');
@@ -27,7 +27,7 @@ export const editLogPanel = ({ session, camera, editor }) => ({
     function authorRow({ id, name, edits: count, first_seq: since }) {
       const revert = () => session.replaceGame('revert', { players: [id], since });
       const ban = () =>
-        session.replaceGame('ban', { player: id, address: banAddress.checked, revert: true });
+        session.ban(name, { player: id, address: banAddress.checked, revert: true });
       const row = listRow(id, name, formatCount(count, 'edit'), ui.button('Revert', revert));
       if (id !== game.you.id) row.append(ui.button('Ban and revert', ban, 'danger'));
       return row;

@@ -32,7 +32,7 @@ function ruleExample(before, after, text) {
 /** @type {(deps: Deps<'game'>) => Panel} */
 export const welcomePanel = ({ game }) => ({
   title: 'How Life works',
-  className: 'left',
+  column: 'left',
   build: (ui) => [
     h('p', '', 'Each tick, every cell counts its eight neighbours.'),
     h(
@@ -51,6 +51,7 @@ export const welcomePanel = ({ game }) => ({
 /** @type {(deps: Deps<'commands'>) => Panel} */
 export const keysPanel = ({ commands }) => ({
   title: 'Keys',
+  column: 'centre',
   className: 'wide',
   build() {
     // Pasting is the browser's own event, and has no command.

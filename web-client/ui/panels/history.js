@@ -1,6 +1,6 @@
 // The panel with the slider that rewinds the game.
 import { field, h } from '../dom.js';
-import { formatNumber } from '../format.js';
+import { formatNumber } from '../../model/format.js';
 
 const NOTE =
   'Rewinding stops the board for everyone, and drops what came later. The present is saved first.';
@@ -8,7 +8,7 @@ const NOTE =
 /** @type {(deps: Deps<'session'>) => Panel} */
 export const historyPanel = ({ session }) => ({
   title: 'History',
-  className: 'middle',
+  column: 'centre',
   role: 'operator',
   build(ui) {
     const { game } = session;
@@ -19,6 +19,7 @@ export const historyPanel = ({ session }) => ({
 
     // While the player holds the slider, it does not follow the game.
     let held = false;
+    let rewinding = false;
 
     function show() {
       if (!held) {
@@ -37,8 +38,11 @@ export const historyPanel = ({ session }) => ({
 
     async function release() {
       const generation = slider.valueAsNumber;
+      if (rewinding) return;
       if (held && generation < Number(slider.max)) {
+        rewinding = true;
         await ui.attempt(() => session.replaceGame('rewind', { generation }));
+        rewinding = false;
       }
       held = false;
       show();

@@ -1,6 +1,6 @@
 // The panels that give out a link to the view, and take in a link with a token.
 import { linkToView, tokenIn } from '../../input/address.js';
-import { copyText } from '../../input/export.js';
+import { copyText } from '../../input/clipboard.js';
 import { field, h, setChildren } from '../dom.js';
 
 const SHARE_TEXT = 'This link opens the board where you are looking. It does not carry your role.';
@@ -33,16 +33,14 @@ export const sharePanel = ({ camera, notifier }) => ({
   },
 });
 
-/** @type {(deps: Deps<'account' | 'game'>) => Panel} */
-export const signInPanel = ({ account, game }) => ({
+/** @type {(deps: Deps<'account'>) => Panel} */
+export const signInPanel = ({ account }) => ({
   title: 'Sign in',
   build(ui) {
     const input = field('Token or link', { type: 'password', className: 'autofocus' });
     async function signIn() {
-      const token = tokenIn(input.value.trim());
-      await account.signIn(token);
       // The panel stays for another try only if the server has just refused the token.
-      if (!game.online || account.token === token) ui.close();
+      if (await account.signIn(tokenIn(input.value.trim()))) ui.close();
     }
     return [
       h('p', '', SIGN_IN_TEXT, h('code', '', 'lifeboard ctl link'), '.'),

@@ -1,7 +1,7 @@
 // The panel of who is here, with the player's own name and colour.
 import { COLOR_NAMES } from '../../model/themes.js';
 import { avatar, checkbox, field, h, labelledRow, tint } from '../dom.js';
-import { formatCount } from '../format.js';
+import { formatCount } from '../../model/format.js';
 import { listRow, StableList } from '../list.js';
 
 /** In a crowd the seats change many times a second. */
@@ -46,18 +46,20 @@ function playersSection(ui, { session }) {
     const row = listRow(id, name, role);
     row.prepend(avatar(player));
     // Only a player with a seat has a view that can be followed.
-    if (people.find(id)) row.append(ui.button('Follow', () => people.follow(id)));
+    if (people.find(id)) row.append(ui.button('Follow', () => people.follow(player)));
     if (game.may('admin')) {
       const kick = () => session.request('kick', { player: id });
-      const ban = () => session.request('ban', { player: id, address: banAddress.checked });
+      const ban = () => session.ban(name, { player: id, address: banAddress.checked });
       row.append(ui.button('Kick', kick, 'danger'), ui.button('Ban', ban, 'danger'));
     }
     return row;
   }
 
   async function refresh() {
+    // The list stays as it was while the page reconnects.
+    if (!game.online) return;
     adminOptions.hidden = !game.may('admin');
-    const askServer = listEveryone.checked && game.may('admin') && game.online;
+    const askServer = listEveryone.checked && game.may('admin');
     const { players } = askServer ? await session.request('players', {}) : people;
     heading.textContent = `${formatCount(people.online, 'player')} here`;
     list.update(players.filter(({ id }) => id !== game.you.id).map(playerRow));

@@ -1,7 +1,7 @@
 // The panel with the population's graph, and its share by colour.
 import { COLOR_NAMES } from '../../model/themes.js';
 import { h, setChildren, tint } from '../dom.js';
-import { formatCount, formatNumber } from '../format.js';
+import { formatCount, formatNumber } from '../../model/format.js';
 import { graph } from '../pictures.js';
 
 /**
@@ -22,7 +22,7 @@ function colorBars(counts, yourColor) {
 /** @type {(deps: Deps<'game'>) => Panel} */
 export const populationPanel = ({ game }) => ({
   title: 'Population',
-  className: 'left',
+  column: 'left',
   role: 'viewer',
   build(ui) {
     const summary = h('p');

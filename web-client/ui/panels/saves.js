@@ -1,6 +1,6 @@
 // The panel of saved boards.
 import { field } from '../dom.js';
-import { formatCount, formatNumber, formatTime } from '../format.js';
+import { formatCount, formatNumber, formatTime } from '../../model/format.js';
 import { listRow, StableList } from '../list.js';
 
 /** @param {Save} save */
@@ -23,7 +23,8 @@ export const savesPanel = ({ session }) => ({
 
     /** @param {string} name */
     async function deleteSave(name) {
-      if (!confirm(`Delete “${name}” for good?`)) return;
+      const text = `“${name}” will be gone for good.`;
+      if (!(await ui.confirm({ title: 'Delete this save?', text, label: 'Delete' }))) return;
       await session.request('delete_save', { name });
       await refresh();
     }

@@ -5,14 +5,14 @@ import { field, h } from '../dom.js';
 /** @type {(deps: Deps<'session'>) => Panel} */
 export const speedPanel = ({ session }) => ({
   title: 'Speed',
-  className: 'middle',
+  column: 'centre',
   role: 'operator',
   build(ui) {
     const { game } = session;
     const max = `${INTERVALS_MS.length - 1}`;
     const slider = field('Speed', { type: 'range', max, className: 'autofocus' });
-    const interval = field('Milliseconds a tick', { type: 'number', min: '0' });
-    const perTick = field('Generations a tick', { type: 'number', min: '1' });
+    const interval = field('Milliseconds a tick', { type: 'number', min: '0', max: '60000' });
+    const perTick = field('Generations a tick', { type: 'number', min: '1', max: '1000000' });
     const steps = field('Generations to step', { type: 'number', min: '1', value: '100' });
 
     ui.watch([game.changed], () => {

@@ -2,7 +2,10 @@
 
 export const formatNumber = new Intl.NumberFormat('en').format;
 
-const formatCompact = new Intl.NumberFormat('en', { notation: 'compact' }).format;
+export const formatCompact = new Intl.NumberFormat('en', {
+  notation: 'compact',
+  maximumSignificantDigits: 3,
+}).format;
 
 /** @type {(count: number, noun: string) => string} */
 export function formatCount(count, noun) {
@@ -24,6 +27,13 @@ export function formatRect(rect) {
   return `${formatSize(rect)} at ${rect.x}, ${rect.y}`;
 }
 
+/** @param {Status['grid']} grid */
+export function formatGrid(grid) {
+  if (!grid) return 'unbounded';
+  const [w, h] = [grid.w, grid.h].map((side) => (side ? formatNumber(side) : '∞'));
+  return `${grid.kind === 'torus' ? 'a torus' : 'a bounded grid'} of ${w} × ${h}`;
+}
+
 /** @param {number} scale */
 export function formatZoom(scale) {
   return scale >= 1 ? `${Number(scale.toFixed(1))}×` : `1:${formatCompact(1 / scale)}`;
@@ -33,5 +43,10 @@ export function formatZoom(scale) {
 export function formatSpeed(status) {
   if (status.interval_ms === 0) return 'Max';
   const perSecond = (1000 * status.generations_per_tick) / status.interval_ms;
-  return `${formatNumber(Number(perSecond.toPrecision(2)))}/s`;
+  return `${formatCompact(Number(perSecond.toPrecision(2)))}/s`;
+}
+
+/** @param {string} text */
+export function capitalize(text) {
+  return text.replace(/^./, (first) => first.toUpperCase());
 }

@@ -1,0 +1,214 @@
+// Every control can be reached, in every state, on phones and tablets.
+import assert from 'node:assert/strict';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+import { PHONE, scene, shape } from '../scene.js';
+import { settles } from '../visitor.js';
+import { CONNECTION_FAILED } from './connection.js';
+
+const SIZES = [
+  { width: 320, height: 568 },
+  { width: 390, height: 844 },
+  { width: 844, height: 390 },
+  { width: 768, height: 1024 },
+];
+
+/** Runs in the page. Lists what overlaps, is off the screen, cannot be hit or is too small. */
+function findFaults() {
+  const faults = [];
+  const nameOf = (element) => element.id || element.ariaLabel || element.textContent;
+  const shown = (selector) =>
+    [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const dialog = document.querySelector('dialog[open]');
+
+  const regions = shown(
+    '.bar, #banner, #progress, #panel, #minimap, #chat-preview, #notices:not(:empty), dialog',
+  )
+    .map((element) => [nameOf(element), element.getBoundingClientRect()])
+    .filter(([, { height }]) => height > 0);
+  for (const [i, [name, a]] of regions.entries()) {
+    // The list of notices has room around it for their shadows.
+    const slack = (...names) => (names.includes('notices') ? 8.5 : 0.5);
+    const outside = Math.max(-a.left, -a.top, a.right - innerWidth, a.bottom - innerHeight);
+    if (outside > slack(name)) faults.push(`${name} is off the screen`);
+    for (const [other, b] of regions.slice(0, i)) {
+      const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+      const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+      const overlaps = Math.min(across, down) > slack(name, other);
+      if (overlaps && name !== 'question') faults.push(`${name} overlaps ${other}`);
+    }
+  }
+
+  const controls = shown('button, select, textarea, input:not([type=checkbox]), label.row');
+  for (const control of controls.filter((each) => !each.closest('[inert]'))) {
+    if (dialog && !dialog.contains(control)) continue;
+    // Only these can be scrolled by hand.
+    if (control.closest('#content, #notices')) control.scrollIntoView({ block: 'nearest' });
+    const { left, right, top, bottom, width, height } = control.getBoundingClientRect();
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    const edges = [
+      [left + 2, y],
+      [right - 2, y],
+      [x, top + 2],
+      [x, bottom - 2],
+    ];
+    const isHit = edges.every((point) => control.contains(document.elementFromPoint(...point)));
+    if (!isHit) faults.push(`${nameOf(control)} cannot be pressed`);
+    if (Math.min(width, height) < 43.9) faults.push(`${nameOf(control)} is ${width} x ${height}`);
+    if (control.matches('button') && control.scrollWidth > control.clientWidth + 2) {
+      faults.push(`${nameOf(control)} is cut off`);
+    }
+    const isNamed = control.innerText.trim() || control.id === 'close';
+    if (control.querySelector('.icon') && !isNamed)
+      faults.push(`${nameOf(control)} has no caption`);
+  }
+  for (const each of shown('#content, .scroll, #notices')) each.scrollTop = 0;
+  return faults;
+}
+
+/** Runs commands as their buttons would, even those whose buttons this state hides. */
+function run(you, ...commands) {
+  const click = (names) => {
+    for (const name of names) document.querySelector(`[data-command=${name}]`).click();
+  };
+  return you.page.evaluate(click, commands);
+}
+
+/** Checks the present state at every size. SHOTS in the environment is a folder for pictures. */
+async function sweep(you, state) {
+  for (const size of SIZES) {
+    await you.page.setViewportSize(size);
+    const where = `${state} at ${size.width}x${size.height}`;
+    await settles(async () => ({ [where]: await you.page.evaluate(findFaults) }), { [where]: [] });
+    if (!process.env.SHOTS) continue;
+    mkdirSync(process.env.SHOTS, { recursive: true });
+    await you.page.screenshot({ path: join(process.env.SHOTS, `${where}.png`) });
+  }
+}
+
+/** Checks each panel, whose name is that of its command or of its entry in the menu. */
+async function sweepPanels(you, state, commands, entries) {
+  for (const command of commands) {
+    await run(you, command);
+    await sweep(you, `${state}, ${command}`);
+  }
+  for (const entry of entries) {
+    await run(you, 'menu');
+    await you.button(entry, '#panel').dispatchEvent('click');
+    await sweep(you, `${state}, ${entry}`);
+  }
+  await you.keys('Escape');
+}
+
+const CALM_PHONE = { ...PHONE, reducedMotion: 'reduce' };
+
+/** Makes notices stay for as long as the test needs them. */
+async function freezeNotices(you) {
+  await you.page.evaluate(() => {
+    const { setTimeout } = window;
+    window.setTimeout = (action, ms) => setTimeout(action, ms > 4000 ? 600_000 : ms);
+  });
+}
+
+async function crowdedBoard(stage) {
+  const pattern = '#CXRLE Pos=0,0 Gen=987654\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!';
+  await stage.admin.request('load', { pattern });
+  await stage.admin.request('speed', { interval_ms: 1, generations_per_tick: 1000 });
+  await stage.admin.request('save', { name: 'a save with a long name '.repeat(2) });
+  await stage.admin.request('invite', { role: 'operator', label: 'a friend' });
+  await stage.admin.request('lock', { x: 50, y: 50, w: 9, h: 9 });
+  const view = { x: 0, y: 0, w: 1, h: 1, encoding: 'packed', presence: true };
+  const other = await stage.server.connect({ hello: { name: 'a long name '.repeat(5) }, view });
+  await other.request('toggle', { x: -2, y: -2 });
+  return other;
+}
+
+scene('at four sizes, an admin can reach every control in every state', async (stage) => {
+  const other = await crowdedBoard(stage);
+  const you = await stage.visitAsAdmin(CALM_PHONE);
+  await freezeNotices(you);
+  await you.keys('m');
+  await sweep(you, 'admin');
+  const panels = [
+    'library',
+    'speed',
+    'history',
+    'board',
+    'stats',
+    'people',
+    'chat',
+    'share',
+    'menu',
+  ];
+  await sweepPanels(you, 'admin', [...panels, 'goTo'], ['Saves', 'Access and moderation', 'Keys']);
+
+  await you.keys('b', 't');
+  await sweep(you, 'a draft');
+  await you.keys('b');
+  await you.paste('x = 3, y = 1, rule = B3/S23\n3o!');
+  await you.reads('#rule-warning', 'Made for');
+  await sweep(you, 'a ghost');
+  await you.keys('s', 'Shift+ArrowRight', 'ArrowDown');
+  await sweep(you, 'a lifted selection');
+
+  await run(you, 'reset');
+  await you.reads('#question', 'Rewind?');
+  await sweep(you, 'a question');
+  await you.agree();
+  await you.reads('#notices', 'Restore');
+  await you.paste('not a pattern at all');
+  await you.reads('#notices .error', 'Line 1');
+  await other.request('chat', { text: 'a long message '.repeat(20) });
+  await you.reads('#unread', '1');
+  await sweep(you, 'a selection and notices');
+  await sweepPanels(you, 'notices', ['people', 'board', 'stats', 'inspect'], []);
+
+  await you.keys('Escape');
+  await you.look(-1e12, -1e12, 20);
+  await sweep(you, 'notices, far away');
+  await you.keys('h');
+  await sweep(you, 'hidden controls');
+});
+
+scene('at four sizes, a guest can reach every control in every state', async (stage) => {
+  stage.tolerated = CONNECTION_FAILED;
+  await stage.put(shape('.o ..o ooo'));
+  const you = await stage.visit({ ...CALM_PHONE, newcomer: true });
+  await freezeNotices(you);
+  await sweep(you, 'a newcomer');
+  await you.keys('Escape');
+  await sweep(you, 'a guest');
+  await you.keys('m', 's', 'Shift+ArrowRight');
+  await sweep(you, 'a guest’s selection');
+
+  // On its side, a phone still has most of its height for the board.
+  await you.page.setViewportSize(SIZES[2]);
+  const [top, bottom] = [
+    await you.page.locator('#banner').boundingBox(),
+    await you.page.locator('#context').boundingBox(),
+  ];
+  assert.ok(bottom.y - top.y > 200 && bottom.y - top.y - top.height > 150);
+
+  await sweepPanels(you, 'a guest', ['library', 'chat'], ['Sign in']);
+  await stage.admin.request('access', { guests: 'viewer' });
+  await you.reads('#notices', 'viewer');
+  await sweep(you, 'a viewer');
+  await stage.admin.request('access', { guests: 'none' });
+  await you.reads('#banner', 'private');
+  await sweep(you, 'a private board');
+  await stage.server.kill();
+  await you.reads('#banner', 'Offline');
+  await sweep(you, 'offline');
+});
+
+scene('at four sizes, a long request can be cancelled', async (stage) => {
+  await stage.admin.request('clear', { rule: 'B3/S23:T256,256' });
+  await stage.put(shape('.o ..o ooo'));
+  const you = await stage.visitAsAdmin(CALM_PHONE);
+  await you.press('Speed');
+  await you.type('Generations to step', '1000000000000');
+  await you.page.locator('#progress').waitFor();
+  await sweep(you, 'progress');
+  await you.press('Cancel', '#progress');
+});

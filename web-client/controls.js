@@ -1,0 +1,127 @@
+// Starts all that the player acts through: pointer, keys, bars and panels.
+import { PatternClipboard } from './input/clipboard.js';
+import { Dispatcher } from './input/dispatcher.js';
+import { guardDoublePresses } from './input/double-press.js';
+import { Importer, listenToPasteAndDrop } from './input/import.js';
+import { listenToKeys } from './input/keys.js';
+import * as navigation from './input/navigation.js';
+import { PointerTracker } from './input/pointer.js';
+import { gestureChooser, pressMeaning } from './input/tools.js';
+import { listenToWheel } from './input/wheel.js';
+import { showBanner } from './ui/banner.js';
+import { startBars } from './ui/bars.js';
+import { bindButtons } from './ui/buttons.js';
+import { createCommands } from './ui/commands/table.js';
+import { find, findCanvas } from './ui/dom.js';
+import { showInHand } from './ui/in-hand.js';
+import { explainFirstDeath, welcomeNewcomer } from './ui/onboarding.js';
+import { PanelHost } from './ui/panel-host.js';
+import { showUnreadChat } from './ui/panels/chat.js';
+import { welcomePanel } from './ui/panels/help.js';
+import { signInPanel } from './ui/panels/links.js';
+import { showQuestions } from './ui/question.js';
+import { startMinimap } from './view/minimap.js';
+
+/**
+ * Shows the controls within the part of the window that is not under a keyboard, and tells the
+ * camera what they cover. Panels and notices come and go, so they do not count.
+ * @type {(scope: Scope, camera: Camera) => void}
+ */
+function layOut(scope, camera) {
+  const controls = find('#controls');
+  controls.hidden = false;
+  camera.findCovered = () =>
+    [...controls.querySelectorAll('.bar, #banner, #minimap')].map((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return { x, y, w: width, h: height };
+    });
+
+  // Safari lays its keyboard over the page, where others make the page smaller.
+  const viewport = visualViewport;
+  if (!viewport) return;
+  const fitViewport = () => {
+    const isCovered = viewport.scale === 1 && viewport.height < innerHeight - 1;
+    controls.style.height = isCovered ? `${viewport.height}px` : '';
+    controls.style.top = isCovered ? `${viewport.offsetTop}px` : '';
+  };
+  scope.listen(viewport, 'resize', fitViewport);
+  scope.listen(viewport, 'scroll', fitViewport);
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Deps<'notifier' | 'address' | 'panels'>} deps
+ */
+function closeOnBack(scope, { notifier, address, panels }) {
+  const decline = showQuestions(scope, { notifier, address });
+  scope.on(panels.changed, () => panels.current && address.addEntry());
+  address.onBack = () => {
+    const wasOpen = decline() || panels.current !== null;
+    panels.close();
+    return wasOpen;
+  };
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Deps<'session' | 'viewer' | 'editor' | 'settings' | 'notifier'>} deps
+ */
+function startNavigation(scope, { session, viewer, editor, settings, notifier }) {
+  const { game, people } = session;
+  const { camera } = viewer;
+  /** @param {Rect} area */
+  const goToLife = (area) => notifier.attempt(() => navigation.goToLife(area, { session, camera }));
+  startMinimap(scope, findCanvas('#minimap'), { camera, game, settings, goToLife });
+  navigation.keepGhostInSight(scope, { camera, editor });
+  navigation.trackFollowed(scope, { camera, game, people });
+  navigation.answerSummons(scope, { session, camera, notifier });
+  navigation.followGrid(scope, { session, viewer, notifier });
+  navigation.chooseFirstView(scope, { session, viewer, notifier });
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Deps<'session' | 'viewer' | 'editor' | 'edits' | 'settings' | 'notifier' | 'address'>}
+ *   deps
+ */
+export function startControls(scope, deps) {
+  const { session, viewer, editor, edits, settings, notifier, address } = deps;
+  const { game, people, account } = session;
+  const { camera } = viewer;
+  const panels = new PanelHost(scope, { game, settings, notifier });
+  const signIn = panels.commandFor(signInPanel({ account }));
+  const welcome = welcomePanel({ game });
+  const dispatcher = new Dispatcher({ game, notifier, signIn });
+  closeOnBack(scope, { notifier, address, panels });
+
+  const canvas = findCanvas('#board');
+  guardDoublePresses(scope, (control) =>
+    control === canvas ? pressMeaning({ camera, editor }) : '',
+  );
+  const startGesture = gestureChooser({ game, camera, editor, edits, notifier, dispatcher });
+  const pointer = new PointerTracker(scope, canvas, { camera, editor, startGesture });
+  listenToWheel(scope, canvas, camera);
+
+  const clipboard = new PatternClipboard(scope, { game, notifier });
+  const importer = new Importer({ session, camera, editor, notifier, dispatcher, pointer });
+  scope.on(importer.held, () => panels.close());
+  listenToPasteAndDrop(scope, { importer, clipboard, camera, notifier });
+
+  const inputs = { dispatcher, importer, pointer, clipboard };
+  const commands = createCommands({ ...deps, ...inputs, camera, panels, signIn, welcome });
+  listenToKeys(scope, { commands, dispatcher, editor, panels });
+  bindButtons(scope, { commands, dispatcher, game, editor, panels, settings });
+  startBars(scope, { game, people, editor, camera, settings });
+  showInHand(scope, { session, editor, edits, pointer });
+  showBanner(scope, { session, commands, notifier });
+  showUnreadChat(scope, { people, panels, commands });
+  layOut(scope, camera);
+
+  welcomeNewcomer(scope, welcome, { game, settings, panels });
+  explainFirstDeath(scope, { session, editor, edits, settings, notifier });
+  startNavigation(scope, { session, viewer, editor, settings, notifier });
+  scope.watch([settings.changed, panels.changed], () => {
+    const minimapShown = settings.values.minimap && !settings.controlsHidden;
+    viewer.set({ needsOverview: minimapShown || Boolean(commands.stats.pressed?.()) });
+  });
+}

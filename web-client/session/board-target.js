@@ -1,0 +1,182 @@
+// The shared board as the editor's target: sends each edit, and previews it until it is answered.
+import { applyChange, moveChange } from '../model/changes.js';
+import { Clip } from '../model/clip.js';
+import { MAX_LISTED_CELLS } from '../model/draft.js';
+import { hasCode, UserError } from '../model/errors.js';
+import { cellsOf, contains, covers, rectOf } from '../model/geometry.js';
+import { placedAt, toRle } from '../model/shapes.js';
+import { Signal } from '../model/signal.js';
+
+/** Listing more cells than this would hold up the page, so the server is asked instead. */
+const MAX_PEEKED_CELLS = 250_000;
+
+/** The most cells that an edit names just to be sure that they are dead. */
+const MAX_SWEPT_CELLS = 10_000;
+const MAX_TRIES = 5;
+
+const TOO_FAST_TEXT = 'The board is running too fast for that, so its cells were left as they are.';
+const TOO_MANY_TEXT = 'That is too many cells to turn in place. Cut them, and turn what you paste.';
+
+/** @implements {Target} */
+export class BoardTarget {
+  /** @type {Set<Change>} edits sent and not yet answered, oldest first */
+  pending = new Set();
+
+  /** An edit was sent. */
+  sent = new Signal();
+
+  /** The server has accepted or refused an edit. */
+  settled = new Signal();
+
+  /** @type {Signal<keyof EditRequests>} */
+  accepted = new Signal();
+
+  /** @type {Signal<{cell: Point, generation: number}>} a toggle brought a cell to life */
+  toggledOn = new Signal();
+
+  #session;
+
+  /** @type {{state: string, clip: Clip} | null} the latest export, and what it was an export of */
+  #lastRead = null;
+
+  /** @param {Deps<'session'>} deps */
+  constructor({ session }) {
+    this.#session = session;
+  }
+
+  /** @param {Rect} area */
+  peek(area) {
+    const { board, game } = this.#session;
+    const isFew = Math.min(area.w * area.h, game.population) <= MAX_PEEKED_CELLS;
+    if (board.level > 0 || !covers(board.view, area) || !isFew) {
+      const isFresh = this.pending.size === 0 && this.#lastRead?.state === this.#stateOf(area);
+      return (isFresh && this.#lastRead?.clip) || null;
+    }
+    const confirmed = board.pixelsIn(area).map(([x, y]) => [x, y]);
+    const shown = [...this.pending].reduce(applyChange, confirmed);
+    const cells = shown.filter(([x, y]) => contains(area, x, y));
+    return Clip.of(cells, board.generation);
+  }
+
+  /** @param {Rect} area */
+  async read(area) {
+    const state = this.#stateOf(area);
+    const clip = Clip.exported(await this.#session.request('export', rectOf(area)));
+    this.#lastRead = { state, clip };
+    return clip;
+  }
+
+  /** @param {Point} cell */
+  async toggle(cell) {
+    const cells = [[cell.x, cell.y]];
+    const wasAlive = this.peek({ ...cell, w: 1, h: 1 })?.population;
+    const preview = wasAlive ? { dead: cells } : { alive: cells };
+    const { generation } = await this.#send('toggle', cell, preview);
+    if (!wasAlive) this.toggledOn.emit({ cell, generation });
+  }
+
+  /** @param {Change} change */
+  set({ alive, dead }) {
+    return this.#send('set', { alive, dead }, { alive, dead });
+  }
+
+  /** @param {Ghost} ghost */
+  paste({ cells, x, y }) {
+    const pattern = toRle(cells, this.#session.game.rule);
+    return this.#send('paste', { pattern, x, y }, { alive: placedAt(cells, { x, y }) });
+  }
+
+  /** @param {Rect} area */
+  erase(area) {
+    return this.#send('erase', area, { erased: area });
+  }
+
+  /** @param {Rect} area */
+  fill(area) {
+    return this.#send('fill', area, { erased: area });
+  }
+
+  /** @param {Rect} area */
+  crop(area) {
+    return this.#send('crop', area);
+  }
+
+  /** @param {SelectedArea} selection */
+  move(selection) {
+    return this.#send('move', selection, moveChange(selection, this.peek(selection)));
+  }
+
+  /**
+   * The edit holds only for the generation that was read. If a tick comes between, both are redone.
+   * @type {Target['replace']}
+   */
+  async replace(area, convert) {
+    let clip = this.peek(area) ?? (await this.read(area));
+    for (let tries = 1; clip.population > 0; tries++) {
+      try {
+        await (convert ? this.#convert(area, clip, convert) : this.#remove(area, clip));
+        break;
+      } catch (error) {
+        if (!hasCode(error, 'conflict')) throw error;
+        if (tries === MAX_TRIES) throw new UserError('conflict', TOO_FAST_TEXT);
+      }
+      clip = await this.read(area);
+    }
+    return clip;
+  }
+
+  undo() {
+    return this.#send('undo', {});
+  }
+
+  redo() {
+    return this.#send('redo', {});
+  }
+
+  /** @type {(area: Rect, clip: Clip) => Promise<unknown>} */
+  #remove(area, clip) {
+    const guard = { if_generation: clip.generation };
+    if (clip.population > MAX_LISTED_CELLS) {
+      return this.#send('erase', { ...area, ...guard }, { erased: area });
+    }
+    // Naming the cells spares any that someone has drawn there since.
+    return this.#send('set', { dead: clip.cells, ...guard }, { dead: clip.cells });
+  }
+
+  /** @type {(area: Rect, clip: Clip, convert: (cells: Cell[]) => Cell[]) => Promise<unknown>} */
+  #convert(area, clip, convert) {
+    if (2 * clip.population > MAX_LISTED_CELLS) throw new UserError('too_large', TOO_MANY_TEXT);
+    const change = { dead: clip.cells, alive: convert(clip.cells) };
+    // Sweeping the whole area is right at any generation, however fast they come.
+    const sweeps = this.#session.game.status?.running && area.w * area.h <= MAX_SWEPT_CELLS;
+    const extra = sweeps ? { dead: cellsOf(area) } : { if_generation: clip.generation };
+    return this.#send('set', { ...change, ...extra }, { ...change, erased: area });
+  }
+
+  /** @param {Rect} area */
+  #stateOf({ x, y, w, h }) {
+    const { board, game } = this.#session;
+    return [x, y, w, h, board.version, game.generation, game.population].join();
+  }
+
+  /**
+   * The ack follows the frame that shows the edit, so the preview can end without a flicker.
+   * @template {keyof EditRequests} Type
+   * @param {Type} type
+   * @param {Fields<Type>} fields
+   * @param {Change} preview
+   */
+  async #send(type, fields, preview = {}) {
+    this.pending.add(preview);
+    this.sent.emit();
+    try {
+      const ack = await this.#session.request(type, fields);
+      this.accepted.emit(type);
+      return ack;
+    } finally {
+      this.#lastRead = null;
+      this.pending.delete(preview);
+      this.settled.emit();
+    }
+  }
+}

@@ -1,0 +1,165 @@
+// Refusals and warnings in a player's words. The server's are for programs and hosts.
+import { formatCount, formatGrid, formatNumber } from '../model/format.js';
+import { withoutGrid } from '../model/game.js';
+
+/** Marks a message of the server's that names a field, a flag or a unit of storage. */
+const TECHNICAL = /\w_\w|--\w|\b(seq|bytes?|chunks?|[KMG]iB)\b/;
+
+const FALLBACK = 'The board could not do that, and nothing was changed.';
+export const STORAGE_TEXT = 'Edits cannot be saved, because the server cannot write to its disk.';
+
+/** @type {Partial<Record<ErrorCode, Partial<Record<RequestType, string>>>>} */
+const BY_REQUEST = {
+  bad_request: {
+    hello: 'That name will not do. Try a short one of letters and digits.',
+    save: 'That name will not do for a save. Try a short one of letters and digits.',
+    chat: 'That message cannot be sent. Try plain text.',
+    invite: 'That label will not do. Try a short one.',
+    ban: 'You cannot ban yourself.',
+    speed: 'Give the speed in whole numbers.',
+    step: 'Give a whole number of generations.',
+  },
+  out_of_range: {
+    speed: 'A tick takes up to a minute, and has from 1 to 1,000,000 generations.',
+    step: 'The board cannot count that many generations.',
+    start: 'The board has reached the last generation that it can count.',
+    rewind: 'The history does not reach that moment.',
+    revert: 'The history no longer goes back far enough to take those edits back.',
+    ban: 'They are banned, but the history no longer goes back far enough to revert their edits.',
+    rule: 'Live cells lie outside that grid. Erase them, or crop the board, first.',
+    load: 'That pattern reaches beyond the edge of its board.',
+    parse: 'That pattern is wider than the whole world.',
+  },
+  forbidden: {
+    auth: 'That link is wrong, or has been withdrawn.',
+    chat: 'Chat is off.',
+  },
+  too_large: {
+    chat: 'That message is too long.',
+    export: 'That is too much to copy or download at once. Select a smaller part.',
+    load: 'That pattern is too large for this server.',
+    restore: 'That save is too large for this server’s memory.',
+    lock: 'There are too many locks. Unlock one first.',
+    save: 'There are too many saves. Delete one first.',
+    invite: 'There are too many invites. Revoke one first.',
+    ban: 'There are too many bans. Lift one first.',
+    start: 'The board is at its memory limit. An admin can rewind, crop or clear it.',
+    step: 'The board is at its memory limit. An admin can rewind, crop or clear it.',
+  },
+  conflict: {
+    undo: 'There is nothing to undo. An edit can be undone only until the next generation.',
+    redo: 'There is nothing to redo.',
+    replace_token: 'The host chose this admin link, so only the host can change it.',
+  },
+  not_found: {
+    kick: 'That player has left.',
+    ban: 'That player is no longer known here.',
+    restore: 'That save is gone.',
+  },
+};
+
+/** @type {(type: RequestType | undefined, error: Refusal, game: Game) => string} */
+function explainTooLarge(type, { message }, game) {
+  const isAdmin = game.may('admin');
+  if (message.includes('memory')) {
+    return isAdmin
+      ? 'The board has no room for those cells. Erase or crop some first.'
+      : 'The board is nearly full, so only an admin can add those cells.';
+  }
+  if (type === 'paste' || type === 'parse') {
+    return isAdmin
+      ? 'That pattern is too large to place by hand.'
+      : 'That pattern is too large for you to place. An admin can place it, or load it as a game.';
+  }
+  return `That is too much for one edit. Try a smaller part${isAdmin ? '' : ', or ask an admin'}.`;
+}
+
+/** @type {(type: RequestType | undefined, error: Refusal, game: Game) => string} */
+export function explainRefusal(type, error, game) {
+  const { code, message, retry_ms: retryMs = 0 } = error;
+  const specific = type && BY_REQUEST[code]?.[type];
+  if (specific) return specific;
+
+  switch (code) {
+    case 'rate_limited': {
+      const wait = formatCount(Math.max(1, Math.ceil(retryMs / 1000)), 'second');
+      return `That was too much at once. Try again in ${wait}.`;
+    }
+    case 'too_large':
+      return explainTooLarge(type, error, game);
+    case 'out_of_range':
+      return `That lies outside the ${game.grid ? 'grid' : 'world'}.`;
+    case 'forbidden':
+      return message.includes('lock')
+        ? 'That area is locked, so only admins can edit it.'
+        : 'Your role does not allow that.';
+    case 'not_found':
+      return 'That is gone already.';
+    case 'storage':
+      return 'The server could not save that, so nothing was changed.';
+    case 'cancelled':
+      return 'That was stopped before it finished.';
+    case 'bad_pattern':
+      // The server's own words say where a pattern is broken, or which rule it does not run.
+      return TECHNICAL.test(message) ? 'That file is damaged, or is not a pattern.' : message;
+    default:
+      return TECHNICAL.test(message) ? FALLBACK : message;
+  }
+}
+
+/** @param {string} reason why the server stopped the board, from its status */
+export function explainStop(reason) {
+  if (reason.includes('memory')) {
+    return 'Stopped at the memory limit. An admin can rewind, crop or start a new game.';
+  }
+  return TECHNICAL.test(reason) ? 'The server has stopped the board.' : `Stopped: ${reason}`;
+}
+
+/**
+ * What a request that replaces the game is about to do.
+ * @type {<Type extends keyof ReplaceRequests>(type: Type, fields: Fields<Type>) => Question}
+ */
+export function describeReplacement(type, fields) {
+  if (type === 'clear') {
+    const { rule = '' } = /** @type {Fields<'clear'>} */ (fields);
+    const text = `This empties the board, and starts a new game of ${withoutGrid(rule)}.`;
+    return { title: 'Start a new game?', text, label: 'New game' };
+  }
+  if (type === 'load') {
+    const text = 'This replaces the board with the file’s cells, rule and grid.';
+    return { title: 'Load the file?', text, label: 'Load' };
+  }
+  if (type === 'restore') {
+    const { name } = /** @type {Fields<'restore'>} */ (fields);
+    return { title: 'Restore?', text: `This replaces the board with “${name}”.`, label: 'Restore' };
+  }
+  if (type === 'rewind') {
+    const moment =
+      'generation' in fields ? `generation ${formatNumber(fields.generation)}` : 'the last edit';
+    const text = `This stops the board, goes back to ${moment} and drops what came later.`;
+    return { title: 'Rewind?', text, label: 'Rewind' };
+  }
+  const text = 'This stops the board, and replays the game without that player’s edits.';
+  return { title: 'Revert their edits?', text, label: 'Revert' };
+}
+
+/** @type {(name: string, ban: Fields<'ban'>) => Question} */
+export function describeBan(name, { address, revert }) {
+  const sentences = [
+    'They are disconnected, and kept out until an admin unbans them.',
+    address && 'So is everyone else at their address.',
+    revert && 'The board stops, and all their edits in this game are taken back.',
+  ];
+  const text = sentences.filter(Boolean).join(' ');
+  return { title: `Ban ${name}?`, text, label: revert ? 'Ban and revert' : 'Ban' };
+}
+
+/** @type {(before: Status, after: Status) => string} what changed in the rule or grid, if any */
+export function describeRuleChange(before, after) {
+  const [rule, grid] = [withoutGrid(after.rule), formatGrid(after.grid)];
+  const sentences = [
+    rule !== withoutGrid(before.rule) && `The rule is now ${rule}.`,
+    grid !== formatGrid(before.grid) && `The board is now ${grid}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
