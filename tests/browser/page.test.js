@@ -7,10 +7,15 @@ import { Tabs } from './tabs.js';
 
 import './scenes/seeing.js';
 import './scenes/editing.js';
+import './scenes/in-hand.js';
+import './scenes/accidents.js';
 import './scenes/patterns.js';
 import './scenes/touch.js';
 import './scenes/together.js';
 import './scenes/connection.js';
+import './scenes/identity.js';
+import './scenes/wording.js';
+import './scenes/finding.js';
 import './scenes/operating.js';
 import './scenes/moderating.js';
 import './scenes/layout.js';

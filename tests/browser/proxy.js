@@ -7,6 +7,9 @@ const TICK_MS = 5;
 export class Proxy {
   /** Towards the browser. The proxy buffers without limit, as the worst real ones do. */
   bytesPerSecond = Infinity;
+
+  /** How much later than it was sent anything reaches the browser. */
+  delayMs = 0;
   port = 0;
   #links = new Set();
   #server = null;
@@ -48,7 +51,9 @@ export class Proxy {
     const link = { browser, queue: [], deaf: false };
     this.#links.add(link);
     browser.pipe(server);
-    server.on('data', (bytes) => link.queue.push(bytes));
+    server.on('data', (bytes) =>
+      link.queue.push({ bytes, dueMs: performance.now() + this.delayMs }),
+    );
     for (const end of [browser, server]) {
       end.on('error', () => {});
       end.on('close', () => {
@@ -61,9 +66,9 @@ export class Proxy {
 
   #deliver(allowance) {
     for (const { browser, queue, deaf } of this.#links) {
-      while (!deaf && queue.length > 0 && allowance > 0) {
-        const bytes = queue.shift();
-        if (bytes.length > allowance) queue.unshift(bytes.subarray(allowance));
+      while (!deaf && queue[0]?.dueMs <= performance.now() && allowance > 0) {
+        const { bytes, dueMs } = queue.shift();
+        if (bytes.length > allowance) queue.unshift({ bytes: bytes.subarray(allowance), dueMs });
         browser.write(bytes.subarray(0, Math.min(allowance, bytes.length)));
         allowance -= bytes.length;
       }

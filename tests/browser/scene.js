@@ -9,6 +9,8 @@ import { settles, Visitor } from './visitor.js';
 
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
+export const GLIDER = '.o ..o ooo';
+
 /** Cells in reading order, drawn as rows of `.` and `o` with the top-left at x,y. */
 export const shape = (rows, x = 0, y = 0) => fromRows(rows).map(([dx, dy]) => [x + dx, y + dy]);
 
@@ -24,6 +26,7 @@ export class Stage {
   #tabs;
   #visitors = [];
   #proxies = [];
+  #extraTabs = [];
 
   /** Console errors that match are expected. */
   tolerated = /^$/;
@@ -35,6 +38,12 @@ export class Stage {
   async open(args) {
     this.server = await new Server({ args }).start();
     await this.attend();
+  }
+
+  /** Takes another server in place of the first. The options are those of `Server`. */
+  async replaceServer(options) {
+    await this.server.stop();
+    this.server = await new Server(options).start();
   }
 
   /** Connects `admin`, who watches the middle of the board in the `cells` encoding. */
@@ -95,6 +104,16 @@ export class Stage {
     return visitor;
   }
 
+  /** Opens another tab of a visitor's browser, which shares their storage. */
+  async visitAgain({ page }) {
+    const visitor = new Visitor(await page.context().newPage());
+    this.#visitors.push(visitor);
+    this.#extraTabs.push(visitor.page);
+    await visitor.page.goto(page.url());
+    await visitor.ready();
+    return visitor;
+  }
+
   visitAsAdmin(options) {
     return this.visit({ token: this.server.token, ...options });
   }
@@ -103,6 +122,7 @@ export class Stage {
     const errors = this.#visitors
       .flatMap((visitor) => visitor.errors)
       .filter((error) => !this.tolerated.test(error));
+    for (const page of this.#extraTabs) await page.close();
     await this.#tabs.releaseAll();
     for (const proxy of this.#proxies) proxy.close();
     await this.server?.stop();

@@ -59,7 +59,7 @@ export class Tabs {
   async releaseAll() {
     for (const tab of this.#all.filter(({ taken }) => taken)) {
       const { page } = tab;
-      for (const event of ['console', 'pageerror', 'dialog', 'websocket'])
+      for (const event of ['console', 'pageerror', 'requestfailed', 'websocket'])
         page.removeAllListeners(event);
       await page.mouse.up();
       for (const key of ['Control', 'Shift']) await page.keyboard.up(key);

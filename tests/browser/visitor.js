@@ -312,6 +312,28 @@ export class Visitor {
     await this.page.evaluate(fill, text);
   }
 
+  /** What the real clipboard holds. The page never sees this paste. */
+  async clipboard() {
+    await this.page.evaluate(() => {
+      window.pasted = new Promise((resolve) => {
+        const onpaste = (event) => {
+          event.stopImmediatePropagation();
+          resolve(event.clipboardData.getData('text/plain'));
+        };
+        window.addEventListener('paste', onpaste, { capture: true, once: true });
+      });
+    });
+    await this.keys('Control+v');
+    return this.page.evaluate(() => window.pasted);
+  }
+
+  /** Takes a pattern from the library, by the keyboard. */
+  async take(name) {
+    await this.keys('l');
+    await this.type('Search', name);
+    await this.reads('#held', name);
+  }
+
   async paste(text) {
     await this.setClipboard(text);
     await this.keys('Control+v');

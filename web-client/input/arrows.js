@@ -35,6 +35,7 @@ export function nudge(key, { camera, editor, game }) {
     editor.shiftSelection(selection.dx + x, selection.dy + y);
   } else return camera.panBy(x * PAN_PIXELS, y * PAN_PIXELS, true);
 
+  editor.setCaret(null);
   const moved = editor.ghost ?? editor.area;
   if (moved) scrollAlong(camera, moved, { x, y });
 }

@@ -3,9 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 
 import { until } from '../../support/process.js';
-import { scene, shape } from '../scene.js';
-
-const GLIDER = '.o ..o ooo';
+import { GLIDER, scene, shape } from '../scene.js';
 
 scene(
   'a guest is told how to sign in, and the token is remembered until Sign out',

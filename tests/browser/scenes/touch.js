@@ -1,6 +1,7 @@
 // The page on a phone.
 import assert from 'node:assert/strict';
 
+import { until } from '../../support/process.js';
 import { PHONE, scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
 
@@ -54,5 +55,67 @@ scene(
     await you.reads('#held', '3 × 5');
     await you.touch([[3, -4]], [[0, -4]], [[-3, -4]]);
     await stage.holds(shape('o o o', -3, -5));
+  },
+);
+
+scene(
+  'hidden controls come back by touch, and Back closes a panel or a question',
+  async (stage) => {
+    const you = await stage.visitAsAdmin(PHONE);
+    const { page } = you;
+    await you.choose('Hide the controls');
+    await page.locator('#tools').waitFor({ state: 'hidden' });
+    await you.use(you.button('Show the controls'), 'tap');
+    await page.locator('#tools').waitFor();
+
+    const back = () => page.evaluate(() => history.back());
+    await you.press('People');
+    await you.press('Chat');
+    await you.keys(']');
+    const pose = await page.evaluate(() => document.querySelector('#zoom').textContent);
+    await back();
+    await page.locator('#panel').waitFor({ state: 'hidden' });
+    assert.deepEqual([pose, (await you.rest()).scale], ['28×', 28], 'the view stays');
+
+    await you.press('Reset to the last edit');
+    await you.reads('#question', 'Rewind?');
+    await back();
+    await page.locator('#question').waitFor({ state: 'hidden' });
+    assert.equal(await you.sent('rewind'), 0);
+
+    // A panel that was closed by its button does not cost a press of Back.
+    await you.press('People');
+    await you.press('Close');
+    await back();
+    await page.waitForURL('about:blank');
+  },
+);
+
+scene(
+  'the chat keeps scrolling once a keyboard has opened, unless one reads back',
+  async (stage) => {
+    const you = await stage.visit(PHONE);
+    const log = you.page.locator('.log');
+    const fromEnd = () =>
+      log.evaluate((it) => Math.round(it.scrollHeight - it.scrollTop - it.clientHeight));
+    async function say(text) {
+      await stage.admin.request('chat', { text: `${text} ${'and so on '.repeat(30)}` });
+      await you.reads('.log', text);
+    }
+    await you.press('Chat');
+    for (const text of ['first', 'second', 'third']) await say(text);
+    await you.page.setViewportSize({ width: 390, height: 330 });
+    await until(() => log.evaluate((it) => it.clientHeight < 250 && it.clientHeight > 150));
+    await say('fourth');
+    await settles(fromEnd, 0);
+
+    const scrollUp = (it) =>
+      new Promise((resolve) => {
+        it.addEventListener('scroll', resolve, { once: true });
+        it.scrollTop = 0;
+      });
+    await log.evaluate(scrollUp);
+    await say('fifth');
+    assert.equal(await log.evaluate((it) => it.scrollTop), 0);
   },
 );

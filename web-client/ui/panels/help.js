@@ -13,7 +13,7 @@ const MENU = [
 ];
 
 const WELCOME_TEXT =
-  'Everyone here shares this board. Click to add a cell, drag to look around, or try a pattern.';
+  'Everyone here shares this board. Press to add a cell, drag to look around, or try a pattern.';
 
 /** @param {string} marks `o` or `.` for a cell and its neighbours, in reading order */
 function neighborhood(marks) {

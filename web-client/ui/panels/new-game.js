@@ -28,7 +28,7 @@ function ruleSection(ui, { session }) {
   }
 
   return [
-    h('h3', '', 'This game’s rule: a name, or such as B36/S23'),
+    h('h3', '', 'This game’s rule, by name or as B36/S23'),
     ui.form('Set rule', setRule, rule),
     h('datalist', { id: 'rules' }, ...RULE_NAMES.map((name) => new Option(name))),
   ];
