@@ -123,7 +123,7 @@ export class Stage {
       .flatMap((visitor) => visitor.errors)
       .filter((error) => !this.tolerated.test(error));
     for (const page of this.#extraTabs) await page.close();
-    await this.#tabs.releaseAll();
+    await this.#tabs?.releaseAll();
     for (const proxy of this.#proxies) proxy.close();
     await this.server?.stop();
     assert.deepEqual(errors, [], 'errors in the console');

@@ -61,7 +61,7 @@ const BY_REQUEST = {
 /** @type {(type: RequestType | undefined, error: Refusal, game: Game) => string} */
 function explainTooLarge(type, { message }, game) {
   const isAdmin = game.may('admin');
-  if (message.includes('memory')) {
+  if (/world.*memory/.test(message)) {
     return isAdmin
       ? 'The board has no room for those cells. Erase or crop some first.'
       : 'The board is nearly full, so only an admin can add those cells.';

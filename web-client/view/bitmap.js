@@ -41,6 +41,7 @@ function paintChunk({ lit, color, colors }, palette, out, left, stride) {
 export class Bitmap {
   #board;
   #canvas = new OffscreenCanvas(1, 1);
+  #context = contextOf(this.#canvas);
 
   /** One row of chunks, which is small enough to stay in the processor's cache. */
   #band = new ImageData(1, 1);
@@ -103,7 +104,6 @@ export class Bitmap {
     if (this.#band.width !== w) this.#band = new ImageData(w, CHUNK_SIDE);
     const out = new Int32Array(this.#band.data.buffer);
     const palette = paletteOf(theme);
-    const context = contextOf(this.#canvas);
     for (const [i, row] of rows.entries()) {
       if (!row.some((chunk) => chunk.dirty)) continue;
       out.fill(0);
@@ -111,7 +111,7 @@ export class Bitmap {
         paintChunk(chunk, palette, out, chunk.column * CHUNK_SIDE - x, w);
         chunk.dirty = false;
       }
-      context.putImageData(this.#band, x - origin.x, y - origin.y + i * CHUNK_SIDE);
+      this.#context.putImageData(this.#band, x - origin.x, y - origin.y + i * CHUNK_SIDE);
     }
   }
 }

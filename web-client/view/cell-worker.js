@@ -6,33 +6,34 @@ import { Scope } from '../model/scope.js';
 import { repaintScheduler } from './animation.js';
 import { Bitmap } from './bitmap.js';
 import { drawCells } from './cells.js';
-import { Painter } from './painter.js';
+import { contextOf, Painter } from './painter.js';
 
 const board = new Board();
 const bitmap = new Bitmap(board);
 const camera = new Camera();
 
-/** @type {OffscreenCanvas | undefined} */
-let canvas;
+/** @type {CanvasRenderingContext2D | undefined} */
+let context;
 
 /** @type {CellScene | undefined} */
 let scene;
 let paintedVersion = 0;
 
 const schedule = repaintScheduler(new Scope(), () => {
-  if (!canvas || !scene) return;
+  if (!context || !scene) return;
+  const { canvas } = context;
   Object.assign(camera, scene.camera);
   const width = Math.round(camera.width * camera.ratio);
   const height = Math.round(camera.height * camera.ratio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  drawCells(new Painter(canvas, camera, scene.theme), bitmap, board, scene);
+  drawCells(new Painter(context, camera, scene.theme), bitmap, board, scene);
   paintedVersion = board.version;
 });
 
 /** @param {MessageEvent<CellMessage>} event */
 self.onmessage = ({ data }) => {
   if ('canvas' in data) {
-    ({ canvas } = data);
+    context = contextOf(data.canvas);
   } else if ('scene' in data) {
     ({ scene } = data);
     schedule();

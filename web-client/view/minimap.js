@@ -4,7 +4,7 @@ import { Board } from '../model/board.js';
 import { Camera } from '../model/camera.js';
 import { inSquares, middleOf, scaled, union, WORLD } from '../model/geometry.js';
 import { repaintScheduler } from './animation.js';
-import { Painter } from './painter.js';
+import { contextOf, Painter } from './painter.js';
 
 /** The share of the minimap that the live cells and the window take together. */
 const CONTENT_SHARE = 0.86;
@@ -31,6 +31,7 @@ function litAreas({ map }) {
  * @param {Deps<'camera' | 'game' | 'settings'> & {goToLife: (area: Rect) => unknown}} deps
  */
 export function startMinimap(scope, canvas, { camera, game, settings, goToLife }) {
+  const context = contextOf(canvas);
   const mapCamera = new Camera();
   /** @type {ReturnType<typeof litAreas>} */
   let lit = [];
@@ -49,7 +50,7 @@ export function startMinimap(scope, canvas, { camera, game, settings, goToLife }
     const content = union(game.overview?.bounds ?? visible, visible);
     if (!press) Object.assign(mapCamera, mapCamera.framing(content, CONTENT_SHARE));
 
-    const painter = new Painter(canvas, mapCamera, settings.theme);
+    const painter = new Painter(context, mapCamera, settings.theme);
     for (const { area, color } of lit) painter.dot(area, color, DOT_PIXELS);
     painter.rect(visible, painter.theme.accent, { fill: 0.07, width: 1 });
   });

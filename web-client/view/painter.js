@@ -10,7 +10,10 @@ const ROUNDED_SCALE = 10;
 /** The grey among the players' colours, which is also used for edges and locks. */
 export const GREY = 15;
 
-/** @param {AnyCanvas} canvas */
+/**
+ * Call this once for a canvas. Firefox refuses a second call in a worker.
+ * @param {AnyCanvas} canvas
+ */
 export function contextOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (/** @type {unknown} */ (canvas.getContext('2d')));
 }
@@ -18,17 +21,17 @@ export function contextOf(canvas) {
 /** Lasts for one repaint of a canvas, which it begins by clearing. */
 export class Painter {
   /**
-   * @param {AnyCanvas} canvas
+   * @param {CanvasRenderingContext2D} context
    * @param {Camera} camera
    * @param {Theme} theme
    */
-  constructor(canvas, camera, theme) {
-    this.context = contextOf(canvas);
+  constructor(context, camera, theme) {
+    this.context = context;
     this.camera = camera;
     this.theme = theme;
     /** The width of a thin line, in whole device pixels. */
     this.hairline = Math.max(1, Math.floor(camera.ratio));
-    this.context.clearRect(0, 0, canvas.width, canvas.height);
+    context.clearRect(0, 0, context.canvas.width, context.canvas.height);
   }
 
   /**

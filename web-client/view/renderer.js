@@ -1,7 +1,7 @@
 // Keeps a board's two canvases at the right size, and repaints each when it is out of date.
 import { repaintScheduler } from './animation.js';
 import { drawOverlay } from './overlay.js';
-import { Painter } from './painter.js';
+import { contextOf, Painter } from './painter.js';
 
 /**
  * Calls `resize` now, and whenever the element's size in device pixels changes.
@@ -27,6 +27,7 @@ function watchSize(scope, element, resize) {
 export function startRenderer(scope, canvas, deps) {
   const { session, camera, editor, edits, settings, cellLayer } = deps;
   const { game, people } = session;
+  const context = contextOf(canvas);
 
   function paintCells() {
     const { x, y, scale, width, height, ratio } = camera;
@@ -41,7 +42,7 @@ export function startRenderer(scope, canvas, deps) {
   }
 
   function paintOverlay() {
-    const painter = new Painter(canvas, camera, settings.theme);
+    const painter = new Painter(context, camera, settings.theme);
     drawOverlay(painter, { game, people, editor, edits, settings });
   }
 

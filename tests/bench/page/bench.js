@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import { Camera } from '../../../web-client/model/camera.js';
 import { wantedView } from '../../../web-client/session/reports.js';
-import { launchChromium } from '../../browser/chromium.js';
+import { launchChromium, pageUrl } from '../../browser/chromium.js';
 import { Stage } from '../../browser/scene.js';
 import { Tabs } from '../../browser/tabs.js';
 import { UNLIMITED } from '../../support/server.js';
@@ -11,6 +11,7 @@ import { printHead, printRow } from '../table.js';
 
 const FULL_HD = { width: 1920, height: 1080 };
 const ONE_PIXEL_A_CELL = { x: 0, y: 0, scale: 1 };
+const LATENCY_MS = 50;
 const FILL_SIDE = 1024;
 const SLOW_BYTES_PER_SECOND = 1e6 / 8;
 
@@ -80,8 +81,16 @@ async function measureLag(stage, what, firstBytesPerSecond) {
   printRow(
     `Behind the present, 512x512 of a fresh soup ${what}`,
     `${figures} (${(arrivals.length / 15).toFixed(1)} frames a second)`,
-    firstBytesPerSecond === SLOW_BYTES_PER_SECOND ? 'under 1 s' : '',
   );
+}
+
+/** Runs in the page. It reports a frame as drawn only once all its parts have loaded. */
+function noteWhenUsable() {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (text) {
+    if (JSON.parse(text).type === 'drawn') window.usableMs ??= performance.now();
+    send.call(this, text);
+  };
 }
 
 const MEASURES = {
@@ -108,14 +117,31 @@ const MEASURES = {
       const after = await sample();
       const frames = after.frames - before.frames;
       const each = (name) => `${((after[name] - before[name]) / frames).toFixed(1)} ms`;
-      const what = `Script per frame, 1920x1080 of a 2048x2048 soup, generations ${before.generation} to ${after.generation}`;
+      const what = `Main thread per frame, 1920x1080 of a 2048x2048 soup, generations ${before.generation} to ${after.generation}`;
       printRow(
         what,
-        `${each('script')} (all of the main thread: ${each('all')}; ${Math.round(frames / seconds)} frames a second)`,
-        'under 8 ms',
+        `${each('all')} (${each('script')} of script; ${Math.round(frames / seconds)} frames a second)`,
       );
       before = after;
     }
+  },
+
+  async load(stage) {
+    await stage.admin.request('fill', square(20));
+    const proxy = await stage.proxy();
+    proxy.delayMs = LATENCY_MS;
+    const times = [];
+    for (let round = 0; round < 7; round++) {
+      const context = await browser.newContext();
+      await context.addInitScript(noteWhenUsable);
+      const page = await context.newPage();
+      await page.goto(pageUrl(proxy.port));
+      times.push(await (await page.waitForFunction(() => window.usableMs)).jsonValue());
+      await context.close();
+    }
+    const seconds = (q) => (quantile(times, q) / 1000).toFixed(2);
+    const what = `Cold load to the first frame, over HTTP/1.1 with ${LATENCY_MS} ms of latency`;
+    printRow(what, `${seconds(0.5)} s (${seconds(0)} to ${seconds(1)})`);
   },
 
   async diff(stage) {
@@ -130,7 +156,6 @@ const MEASURES = {
     printRow(
       'Bytes per changed cell, 1024x1024 soup at generation 1,000',
       `${each(packed)} (\`cells\`: ${each(cells)})`,
-      'at most 1.4',
     );
   },
 
@@ -146,8 +171,8 @@ const MEASURES = {
     const { rect, level } = wantedView(camera, stage.admin.welcome.limits.packed_view_pixels);
     const [{ snapshot, diff }] = await framesOf(stage, [{ ...rect, level, encoding: 'packed' }]);
     const what = `${(population / 1e6).toFixed(1)} million cells of such soup filling 1920x1080 (level ${level})`;
-    printRow(`Snapshot of ${what}`, `${(bytesOf(snapshot) / 1000).toFixed(1)} KB`, 'under 120 KB');
-    printRow('Its one-generation diff', `${(bytesOf(diff) / 1000).toFixed(1)} KB`, 'under 25 KB');
+    printRow(`Snapshot of ${what}`, `${(bytesOf(snapshot) / 1000).toFixed(1)} KB`);
+    printRow('Its one-generation diff', `${(bytesOf(diff) / 1000).toFixed(1)} KB`);
   },
 
   link: (stage) => measureLag(stage, 'over 1 Mbit/s', SLOW_BYTES_PER_SECOND),
@@ -155,7 +180,7 @@ const MEASURES = {
 };
 
 const browser = await launchChromium();
-printHead('Measure', 'Result', 'Aim');
+printHead('Measure', 'Result');
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES)) {
   const stage = new Stage(new Tabs(browser));
   await stage.open(UNLIMITED);
