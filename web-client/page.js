@@ -53,7 +53,7 @@ export async function openBoard(scope, boardUrl) {
   const viewer = new Viewer();
   const editor = new Editor();
   const { camera } = viewer;
-  const cellLayer = new CellLayer(scope, findCanvas('#cells'));
+  const cellLayer = new CellLayer(scope, findCanvas('#cells'), { notifier });
 
   const socketUrl = new URL('ws', boardUrl).href.replace(/^http/, 'ws');
   const session = new Session(socketUrl, {

@@ -122,7 +122,8 @@ export class Visitor {
   /** Opens a link to a view. The page goes there before this returns. */
   async look(x, y, scale) {
     this.pose = { x, y, scale };
-    await this.page.evaluate((hash) => (location.hash = hash), `x=${x}&y=${y}&zoom=${scale}`);
+    // The page writes the fields in another order, so this is never the address that it has.
+    await this.page.evaluate((hash) => (location.hash = hash), `zoom=${scale}&x=${x}&y=${y}`);
     await until(() => this.page.evaluate(() => history.state));
   }
 

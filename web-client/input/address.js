@@ -59,7 +59,8 @@ export class Address {
       else this.#leave();
     });
 
-    const writeSoon = scope.throttle(WRITE_MS, () => this.#write());
+    // An entry with no state is a link that has not been read yet.
+    const writeSoon = scope.throttle(WRITE_MS, () => history.state !== null && this.#write());
     scope.on([viewer.camera.goalChanged, viewer.changed], writeSoon);
   }
 

@@ -26,7 +26,8 @@ export class Dispatcher {
    */
   requireRole(role) {
     if (this.#game.may(role)) return true;
-    this.#notifier.info(`Only ${role}s can do that.`, this.#signIn);
+    if (this.#game.online) this.#notifier.info(`Only ${role}s can do that.`, this.#signIn);
+    else this.#notifier.info('You are not connected.');
     return false;
   }
 }

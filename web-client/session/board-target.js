@@ -22,14 +22,14 @@ export class BoardTarget {
   /** @type {Set<Change>} edits sent and not yet answered, oldest first */
   pending = new Set();
 
+  /** How many edits have been sent, and neither refused nor undone. */
+  depth = 0;
+
   /** An edit was sent. */
   sent = new Signal();
 
   /** The server has accepted or refused an edit. */
   settled = new Signal();
-
-  /** @type {Signal<keyof EditRequests>} */
-  accepted = new Signal();
 
   /** @type {Signal<{cell: Point, generation: number}>} a toggle brought a cell to life */
   toggledOn = new Signal();
@@ -38,6 +38,9 @@ export class BoardTarget {
 
   /** @type {{state: string, clip: Clip} | null} the latest export, and what it was an export of */
   #lastRead = null;
+
+  /** @type {Promise<unknown>} the latest `replace` */
+  #replaced = Promise.resolve();
 
   /** @param {Deps<'session'>} deps */
   constructor({ session }) {
@@ -106,11 +109,28 @@ export class BoardTarget {
     return this.#send('move', selection, moveChange(selection, this.peek(selection)));
   }
 
+  /** @type {Target['replace']} */
+  replace(area, convert) {
+    // Each must read what the one before it has written.
+    const run = () => this.#replace(area, convert);
+    const replaced = this.#replaced.then(run, run);
+    this.#replaced = replaced;
+    return replaced;
+  }
+
+  undo() {
+    return this.#send('undo', {});
+  }
+
+  redo() {
+    return this.#send('redo', {});
+  }
+
   /**
    * The edit holds only for the generation that was read. If a tick comes between, both are redone.
    * @type {Target['replace']}
    */
-  async replace(area, convert) {
+  async #replace(area, convert) {
     let clip = this.peek(area) ?? (await this.read(area));
     for (let tries = 1; clip.population > 0; tries++) {
       try {
@@ -123,14 +143,6 @@ export class BoardTarget {
       clip = await this.read(area);
     }
     return clip;
-  }
-
-  undo() {
-    return this.#send('undo', {});
-  }
-
-  redo() {
-    return this.#send('redo', {});
   }
 
   /** @type {(area: Rect, clip: Clip) => Promise<unknown>} */
@@ -167,12 +179,15 @@ export class BoardTarget {
    * @param {Change} preview
    */
   async #send(type, fields, preview = {}) {
+    const step = type === 'undo' ? -1 : 1;
+    this.depth += step;
     this.pending.add(preview);
     this.sent.emit();
     try {
-      const ack = await this.#session.request(type, fields);
-      this.accepted.emit(type);
-      return ack;
+      return await this.#session.request(type, fields);
+    } catch (error) {
+      this.depth -= step;
+      throw error;
     } finally {
       this.#lastRead = null;
       this.pending.delete(preview);

@@ -11,8 +11,8 @@ export class Edits {
   #editor;
   #notifier;
 
-  /** @type {number | null} how many edits Undo must take back to reach a discarded draft */
-  #editsSinceDiscard = null;
+  /** @type {number | null} the board's `depth` when the draft was discarded */
+  #discardDepth = null;
 
   /** @param {Deps<'session' | 'editor' | 'notifier'>} deps */
   constructor({ session, editor, notifier }) {
@@ -20,9 +20,6 @@ export class Edits {
     this.#editor = editor;
     this.#notifier = notifier;
     this.board = new BoardTarget({ session });
-    this.board.accepted.on((type) => {
-      if (this.#editsSinceDiscard !== null) this.#editsSinceDiscard += type === 'undo' ? -1 : 1;
-    });
   }
 
   /** @returns {Target} what every tool acts on */
@@ -121,7 +118,7 @@ export class Edits {
     this.#editor.setDrafting(false);
     if (draft.size === 0) return;
     draft.set({ dead: draft.cells });
-    this.#editsSinceDiscard = 0;
+    this.#discardDepth = this.board.depth;
     this.#notifier.info('The draft was discarded. Undo brings it back.');
   }
 
@@ -130,14 +127,17 @@ export class Edits {
     if (editor.holding === 'lifted') return editor.shiftSelection(0, 0);
     if (editor.drafting) return editor.draft.undo();
 
-    const isDiscarded = this.#editsSinceDiscard !== null && editor.draft.size === 0;
-    try {
-      if (!isDiscarded || this.#editsSinceDiscard) return void (await this.board.undo());
-    } catch (error) {
-      // A tick has put the later edits out of reach, so the draft is next.
-      if (!isDiscarded || !hasCode(error, 'conflict')) throw error;
+    const discardDepth = editor.draft.size === 0 ? this.#discardDepth : null;
+    if (discardDepth === null || this.board.depth > discardDepth) {
+      try {
+        await this.board.undo();
+        return;
+      } catch (error) {
+        // If a tick has put the later edits out of reach, the discarded draft is next.
+        if (discardDepth === null || !hasCode(error, 'conflict')) throw error;
+      }
     }
-    this.#editsSinceDiscard = null;
+    this.#discardDepth = null;
     editor.setDrafting(true);
     editor.draft.undo();
   }
@@ -148,7 +148,7 @@ export class Edits {
     const alive = editor.draft.cells;
     editor.draft.reset();
     editor.setDrafting(false);
-    this.#editsSinceDiscard = null;
+    this.#discardDepth = null;
     try {
       await this.board.set({ alive });
     } catch (error) {

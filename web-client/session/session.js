@@ -2,7 +2,7 @@
 //
 // A session knows nothing of the DOM and shares no state with another, so a page may hold several.
 import { Board } from '../model/board.js';
-import { formatCount } from '../model/format.js';
+import { capitalize, formatCount } from '../model/format.js';
 import { Game } from '../model/game.js';
 import { People } from '../model/people.js';
 import { Scope } from '../model/scope.js';
@@ -99,7 +99,7 @@ export class Session {
     const ack = await this.#socket.request(type, fields);
     // An ack promises that the frame before it has been applied.
     await this.#decoded;
-    if (ack.warning) this.#notifier.info(ack.warning);
+    if (ack.warning) this.#notifier.info(capitalize(ack.warning));
     return ack;
   }
 

@@ -50,13 +50,17 @@ function countSelection(scope, { session, editor, edits }, onCount) {
     return true;
   });
 
+  /** @type {SelectedArea | null} */
+  let lastSeen = null;
   const count = scope.throttle(COUNT_MS, () => {
     const { selection } = editor;
     if (!selection) return false;
     const clip = edits.peekSelection();
-    if (clip) onCount(selection, clip.population);
-    else exportSoon();
-    if (!clip && !isAffordable(selection)) onCount(selection, undefined);
+    if (clip || selection !== lastSeen || !isAffordable(selection)) {
+      onCount(selection, clip?.population);
+    }
+    lastSeen = selection;
+    if (!clip) exportSoon();
     return true;
   });
   scope.watch([editor.changed, edits.board.settled, session.frameApplied], count);

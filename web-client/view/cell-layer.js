@@ -17,11 +17,13 @@ export class CellLayer {
   /**
    * @param {Scope} scope
    * @param {HTMLCanvasElement} canvas
+   * @param {Deps<'notifier'>} deps
    */
-  constructor(scope, canvas) {
+  constructor(scope, canvas, { notifier }) {
     const offscreen = canvas.transferControlToOffscreen();
     this.#post({ canvas: offscreen }, [offscreen]);
     this.#worker.onmessage = ({ data }) => this.#waiting.shift()?.(data);
+    this.#worker.onerror = () => notifier.error('The board cannot be shown. Reload the page.');
     scope.defer(() => {
       this.#worker.terminate();
       // A canvas can be handed over only once.

@@ -57,15 +57,9 @@ scene(
     await you.press('Cancel');
     await you.reads('#notices', 'Undo brings it back');
     await you.click([5, 0]);
-    await you.sees([5, 0], await you.color());
-    await you.hover([9, -5]);
-    await you.seesOver([5, 0], null);
-    await you.keys('Control+z');
+    await stage.holds([[5, 0]]);
+    await you.keys('Control+z', 'Control+z');
     await stage.holds([]);
-    await until(async () => {
-      await you.keys('Control+z');
-      return you.page.isVisible('#context');
-    });
     await you.reads('#held', '1 cell');
     await you.keys('Enter');
     await stage.holds([[-5, 0]]);
@@ -201,6 +195,9 @@ scene('a selection turns and flips in place, and is counted at any zoom', async 
   await you.reads('#held', /^1,\d+ × 1,\d+, 5 cells/);
   await you.keys('Control+c');
   await until(async () => /bo\$obo\$2o!/.test(await you.clipboard()));
+  await you.keys('x', 'y', 'x', 'y', 'y');
+  await until(async () => (await you.sent('set')) === 10);
+  await until(async () => /\n2o\$obo\$bo!/.test((await stage.admin.request('export')).pattern));
 });
 
 scene(

@@ -27,6 +27,10 @@ function run(you, ...commands) {
 async function sweep(you, state) {
   for (const size of SIZES) {
     await you.page.setViewportSize(size);
+    await settles(
+      () => you.page.evaluate(() => ({ width: innerWidth, height: innerHeight })),
+      size,
+    );
     const where = `${state} at ${size.width}x${size.height}`;
     await settles(async () => ({ [where]: await you.page.evaluate(findFaults) }), { [where]: [] });
     if (!process.env.SHOTS) continue;

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 
 import { Camera, MAX_SCALE, MIN_SCALE } from '../../../web-client/model/camera.js';
-import { covers, inSquares, WORLD } from '../../../web-client/model/geometry.js';
+import { covers, inSquares, intersect, WORLD } from '../../../web-client/model/geometry.js';
 import { wantedView } from '../../../web-client/session/reports.js';
 import { SEED, seeded } from '../../support/random.js';
 
@@ -118,4 +118,24 @@ test('the view asked for covers the window and keeps to the limits, even on a hu
       `seed ${SEED}, round ${round}`,
     );
   }
+});
+
+test('a fitted rectangle is in the window and under no control, and central if it can be', () => {
+  const covered = [
+    { x: 0, y: 0, w: 1001, h: 90 },
+    { x: 300, y: 620, w: 400, h: 80 },
+    { x: 800, y: 500, w: 201, h: 200 },
+  ];
+  const below = seeded(SEED);
+  const camera = cameraAt({});
+  camera.findCovered = () => covered;
+  for (let round = 0; round < 500; round++) {
+    const rect = { x: below(1e6), y: -below(1e6), w: 1 + below(5000), h: 1 + below(5000) };
+    camera.moveTo(camera.fitting(rect, 0.9, (scale) => Math.min(scale, 20)));
+    const [x, y, w, h] = camera.box(rect);
+    const isClear = covered.every((each) => !intersect(each, { x, y, w, h }));
+    assert.ok(isClear && covers(camera.visible, rect), `seed ${SEED}, round ${round}`);
+  }
+  const small = camera.fitting({ x: 0, y: 0, w: 4, h: 4 }, 0.9, () => 20);
+  assert.deepEqual(small, { x: 2, y: 2, scale: 20 });
 });

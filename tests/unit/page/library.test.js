@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
-import { LIBRARY, searchLibrary } from '../../../web-client/model/library.js';
+import { LIBRARY, looksLikePattern, searchLibrary } from '../../../web-client/model/library.js';
 import { fromRows, sizeOf, toRle } from '../../../web-client/model/shapes.js';
 import { lifeboard } from '../../support/process.js';
 
@@ -128,5 +128,21 @@ test('the library has at least 30 patterns, of every kind, and finds them by any
   assert.deepEqual([...new Set(LIBRARY.map(({ kind }) => kind))], Object.keys(CHECKS));
   const names = (query) => searchLibrary(query).map(({ name }) => name);
   assert.deepEqual(names(' GUN gosper'), ['Gosper glider gun']);
+  assert.deepEqual(names('glider').slice(0, 4), [
+    'Glider',
+    'Gosper glider gun',
+    'Simkin glider gun',
+    'Eater',
+  ]);
+  for (const query of ['koks', "Kok's galaxy", 'kok’s'])
+    assert.deepEqual(names(query), ['Kok’s galaxy']);
+  assert.deepEqual(names('r pentomino'), ['R-pentomino']);
+  for (const { name } of LIBRARY) {
+    assert.equal(names(name)[0], name);
+    assert.ok(!looksLikePattern(name), name);
+  }
+  for (const text of ['bo$2bo$3o!', '3o!', 'xq4_153', '.O\n..O\nOOO', 'x = 3, y = 1 3o!']) {
+    assert.ok(looksLikePattern(text), text);
+  }
   assert.deepEqual(names('lwss'), ['Lightweight spaceship']);
 });

@@ -200,6 +200,29 @@ test('small frames share a report, which is never later than the server allows',
   assert.equal(reported().at(-1), count);
 });
 
+test('nothing is sent before hello is answered, and a refused name does not cost the key', async (t) => {
+  const { session, sockets, profile } = fakeSession(t);
+  const you = { id: 1, name: 'a', color: 1, role: 'editor' };
+  profile.set({ name: 'refused' });
+  session.connect();
+  const [socket] = sockets;
+  await socket.deliver({ type: 'welcome', you, limits: { packed_view_pixels: 2 ** 24 } });
+  await socket.answer('hello', { type: 'error', code: 'bad_request', message: 'no' });
+  session.checkConnection();
+  await assert.rejects(session.request('toggle', { x: 0, y: 0 }), { code: 'offline' });
+  assert.deepEqual(
+    socket.sent.map(({ type, name }) => [type, name]),
+    [
+      ['hello', 'refused'],
+      ['hello', undefined],
+    ],
+  );
+
+  // Going on as a stranger would put a stranger's name on their edits.
+  await socket.answer('hello', { type: 'error', code: 'rate_limited', message: 'no' });
+  assert.equal(session.game.connection, 'offline');
+});
+
 test('the warning in any ack is shown once', async (t) => {
   const fake = fakeSession(t);
   const socket = await bringOnline(fake);
@@ -211,6 +234,6 @@ test('the warning in any ack is shown once', async (t) => {
   }
   assert.deepEqual(
     fake.notices,
-    types.map((type) => `a warning from ${type}`),
+    types.map((type) => `A warning from ${type}`),
   );
 });
