@@ -1,6 +1,8 @@
 // When the server, the network or the disk lets the page down.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 
 import { until } from '../../support/process.js';
 import { scene, shape } from '../scene.js';
@@ -97,6 +99,18 @@ scene('while the disk refuses writes the page says so, and then recovers', async
   await you.reads('#banner', 'Stopped until');
   await you.click([0, 0]);
   await settles(() => stage.admin.live, [[0, 0]]);
+});
+
+scene('a new game on a full disk says that the old one was not saved', async (stage) => {
+  await stage.admin.request('fill', { x: 1000, y: 0, w: 2000, h: 2000 });
+  const you = await stage.visitAsAdmin();
+  const { size } = statSync(join(stage.server.data, 'board.sqlite-wal'));
+  execFileSync('prlimit', ['--pid', `${stage.server.pid}`, `--fsize=${size + 200_000}:`]);
+  await you.press('New game and rule');
+  await you.press('Unbounded');
+  await you.agree();
+  await you.reads('#notices', 'no automatic save');
+  assert.equal(await you.button('Restore').count(), 0);
 });
 
 scene('a board that is disposed of leaves the page free for another', async (stage) => {

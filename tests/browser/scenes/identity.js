@@ -1,7 +1,9 @@
 // Who the player is: across bans, reconnections, links and tabs.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
-import { until } from '../../support/process.js';
+import { lifeboard, temporaryFolder, until } from '../../support/process.js';
 import { scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
 import { CONNECTION_FAILED } from './connection.js';
@@ -121,3 +123,61 @@ scene(
     await you.reads('#connection', 'online');
   },
 );
+
+scene('a suspended invite is kept, and lets its holder in once it is confirmed', async (stage) => {
+  const { token } = await stage.admin.request('invite', { role: 'operator', label: 'a friend' });
+  const data = temporaryFolder();
+  const backup = await lifeboard([
+    'backup',
+    '--data',
+    stage.server.data,
+    join(data, 'board.sqlite'),
+  ]);
+  assert.equal(backup.status, 0, backup.stderr);
+  await stage.replaceServer({ data });
+
+  const friend = await stage.visit({ token, fakeClock: true });
+  await friend.reads('#banner', 'This invite is suspended');
+  await friend.page.reload();
+  await friend.reads('#banner', 'This invite is suspended');
+  assert.equal(await roleOf(friend), 'editor');
+
+  const you = await stage.visitAsAdmin();
+  await you.choose('Access and moderation');
+  await you.reads('#panel li', /a friend\s*operator, suspended/);
+  await you.press('Confirm');
+  await you.button('Confirm').waitFor({ state: 'hidden' });
+  await friend.page.clock.fastForward(10_000);
+  await settles(() => roleOf(friend), 'operator');
+  await friend.page.locator('#banner').waitFor({ state: 'hidden' });
+});
+
+scene('an admin replaces a generated admin link, which ends the old one', async (stage) => {
+  async function replaceLink(visitor) {
+    await visitor.choose('Access and moderation');
+    await visitor.press('Replace the admin link');
+    await visitor.reads('#question', 'The old link stops working');
+    assert.equal(await visitor.sent('replace_token'), 0);
+    await visitor.agree();
+  }
+  const hosted = await stage.visitAsAdmin();
+  await replaceLink(hosted);
+  await hosted.reads('#notices .error', 'only the host can change it');
+  await hosted.page.goto('about:blank');
+
+  await stage.replaceServer({ token: null });
+  const generated = () => readFileSync(join(stage.server.data, 'admin-token'), 'utf8').trim();
+  const token = generated();
+  const [you, other] = [await stage.visit({ token }), await stage.visit({ token })];
+  const yourOtherTab = await stage.visitAgain(you);
+  await replaceLink(you);
+  const link = await you.page.getByLabel('Link', { exact: true }).inputValue();
+  assert.ok(generated() !== token && link.endsWith(`#token=${generated()}`));
+  await settles(() => roleOf(other), 'editor');
+  await until(async () => (await yourOtherTab.sent('hello')) === 2);
+  await settles(() => roleOf(yourOtherTab), 'admin');
+
+  await Promise.all([you.page.reload(), other.page.reload()]);
+  await other.reads('#notices', 'That link is wrong, or has been withdrawn');
+  await settles(() => roleOf(you), 'admin');
+});
