@@ -111,6 +111,8 @@ export class Stage {
     this.#extraTabs.push(visitor.page);
     await visitor.page.goto(page.url());
     await visitor.ready();
+    // A tab in the background is hardly ever painted, and so is slow to click in.
+    await page.bringToFront();
     return visitor;
   }
 

@@ -8,10 +8,7 @@ function linkWith(fields) {
   return new URL(`#${new URLSearchParams(fields)}`, location.href).href;
 }
 
-/**
- * The numbers are not rounded, as a scale just under a power of two would halve the resolution.
- * @param {Pose} pose
- */
+/** @param {Pose} pose whose numbers are given exactly */
 export function linkToView({ x, y, scale }) {
   return linkWith({ x: `${x}`, y: `${y}`, zoom: `${scale}` });
 }

@@ -21,6 +21,9 @@ const MIN_CLEARING_PIXELS = 60;
 /** Keeps a rounding error from carrying an exact value over to the next whole number. */
 const EPSILON = 1e-9;
 
+/** A scale that is a power of two to four digits, as one might write it, counts as that power. */
+const LEVEL_SLACK = 1e-3;
+
 export class Camera {
   // The middle of the window, in cells. At 10^12 a double still resolves 1/8,000 of a cell.
   x = 0;
@@ -58,7 +61,7 @@ export class Camera {
 
   /** The finest level whose pixels are no smaller than the screen's. */
   get level() {
-    return Math.max(0, Math.ceil(-Math.log2(this.scale) - EPSILON));
+    return Math.max(0, Math.ceil(-Math.log2(this.scale) - LEVEL_SLACK));
   }
 
   /** @returns {Rect} the cells in the window */

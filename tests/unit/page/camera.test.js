@@ -80,8 +80,10 @@ test('notches lead from 64 pixels a cell to the whole world and back, each a who
 });
 
 test('the level gives a pixel for one to two of the screen', () => {
-  const levels = [64, 1, 0.99, 0.5, 0.49, 2 ** -30].map((scale) => cameraAt({ scale }).level);
-  assert.deepEqual(levels, [0, 0, 1, 1, 2, 30]);
+  const levels = [64, 1, 0.99, 0.5, 0.49, 0.003906, 2 ** -30].map(
+    (scale) => cameraAt({ scale }).level,
+  );
+  assert.deepEqual(levels, [0, 0, 1, 1, 2, 8, 30]);
 });
 
 test('the middle cannot leave the world', () => {
