@@ -15,14 +15,19 @@ function prepare() {
     window.requests.push(JSON.parse(text));
     send.call(this, text);
   };
-  const { requestAnimationFrame } = window;
-  window.awaitedFrames = 0;
+  const { requestAnimationFrame, cancelAnimationFrame } = window;
+  window.awaitedFrames = new Set();
   window.requestAnimationFrame = (callback) => {
-    window.awaitedFrames++;
-    return requestAnimationFrame((ms) => {
-      window.awaitedFrames--;
+    const id = requestAnimationFrame((ms) => {
+      window.awaitedFrames.delete(id);
       callback(ms);
     });
+    window.awaitedFrames.add(id);
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => {
+    window.awaitedFrames.delete(id);
+    cancelAnimationFrame(id);
   };
 }
 

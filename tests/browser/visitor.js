@@ -115,7 +115,7 @@ export class Visitor {
   /** Waits for a glide to end, and takes the page's word for where. */
   async rest() {
     this.pose = await this.camera();
-    await settles(() => this.page.evaluate(() => window.awaitedFrames), 0);
+    await settles(() => this.page.evaluate(() => window.awaitedFrames.size), 0);
     return this.pose;
   }
 

@@ -144,7 +144,13 @@ export class Account {
     let suspension = '';
     for (const token of tokens) {
       try {
-        grants.push({ token, you: (await this.#socket.request('auth', { token })).you });
+        const { you } = await this.#socket.request('auth', { token });
+        if (you.role === 'admin') {
+          // No other token can give more, now or once it is confirmed.
+          this.#store({ token, role: you.role, suspendedToken: '' });
+          return { best: { token, you }, refused, suspension: '' };
+        }
+        grants.push({ token, you });
         if (token === suspendedToken) this.#store({ suspendedToken: '' });
       } catch (error) {
         if (!isRefusal(error)) throw error;

@@ -142,7 +142,11 @@ scene('a suspended invite is kept, and lets its holder in once it is confirmed',
   await friend.reads('#banner', 'This invite is suspended');
   assert.equal(await roleOf(friend), 'editor');
 
-  const you = await stage.visitAsAdmin();
+  // An admin has no use for it.
+  const you = await stage.visit({ token });
+  await you.reads('#banner', 'This invite is suspended');
+  await you.page.evaluate((hash) => (location.hash = hash), `token=${stage.server.token}`);
+  await you.page.locator('#banner').waitFor({ state: 'hidden' });
   await you.choose('Access and moderation');
   await you.reads('#panel li', /a friend\s*operator, suspended/);
   await you.press('Confirm');

@@ -184,6 +184,7 @@ scene('a selection turns and flips in place, and is counted at any zoom', async 
   await stage.admin.request('speed', { interval_ms: 0 });
   await stage.admin.request('start');
   await you.reads('#generation', /\d\d/);
+  await you.sees([2, 1], 0);
   await you.keys('Escape');
   await you.drag([-1, -1], [3, 3]);
   await you.keys('y');
