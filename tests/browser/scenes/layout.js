@@ -76,9 +76,9 @@ async function crowdedBoard(stage) {
   return other;
 }
 
-scene('at four sizes, an admin can reach every control in every state', async (stage) => {
+async function sweepAsAdmin(stage, device) {
   const other = await crowdedBoard(stage);
-  const you = await stage.visitAsAdmin(CALM_PHONE);
+  const you = await stage.visitAsAdmin(device);
   await freezeNotices(you);
   await you.keys('m');
   await sweep(you, 'admin');
@@ -121,7 +121,15 @@ scene('at four sizes, an admin can reach every control in every state', async (s
   await sweep(you, 'notices, far away');
   await you.keys('h');
   await sweep(you, 'hidden controls');
-});
+}
+
+scene('at four sizes, an admin can reach every control in every state, by mouse', (stage) =>
+  sweepAsAdmin(stage, { reducedMotion: 'reduce' }),
+);
+
+scene('at four sizes, an admin can reach every control in every state, by touch', (stage) =>
+  sweepAsAdmin(stage, CALM_PHONE),
+);
 
 scene('at four sizes, a guest can reach every control in every state', async (stage) => {
   stage.tolerated = CONNECTION_FAILED;
