@@ -40,6 +40,7 @@ function linkModels(scope, { game, viewer, editor, settings }) {
   scope.watch([settings.changed], () => (viewer.camera.glides = !settings.calm));
   scope.on(game.changed, () => {
     if (game.online && !game.may('editor')) editor.stopEditing();
+    if (game.online && !game.may('viewer')) editor.release();
   });
 }
 
