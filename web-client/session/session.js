@@ -2,7 +2,7 @@
 //
 // A session knows nothing of the DOM and shares no state with another, so a page may hold several.
 import { Board } from '../model/board.js';
-import { capitalize, formatCount } from '../model/format.js';
+import { formatCount } from '../model/format.js';
 import { Game } from '../model/game.js';
 import { People } from '../model/people.js';
 import { Scope } from '../model/scope.js';
@@ -10,7 +10,13 @@ import { Signal } from '../model/signal.js';
 import { Account } from './account.js';
 import { pollOverview, reportDrawn, reportPresence, reportView } from './reports.js';
 import { Socket } from './socket.js';
-import { describeBan, describeReplacement, describeRuleChange, explainRefusal } from './wording.js';
+import {
+  describeBan,
+  describeReplacement,
+  describeRuleChange,
+  explainRefusal,
+  explainWarning,
+} from './wording.js';
 
 /** A stopped board is jumping ahead while its generation rises again within this time. */
 const JUMP_GAP_MS = 1500;
@@ -99,7 +105,8 @@ export class Session {
     const ack = await this.#socket.request(type, fields);
     // An ack promises that the frame before it has been applied.
     await this.#decoded;
-    if (ack.warning) this.#notifier.info(capitalize(ack.warning));
+    const warning = explainWarning(ack.warning ?? '');
+    if (warning) this.#notifier.info(warning);
     return ack;
   }
 

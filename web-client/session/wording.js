@@ -1,5 +1,5 @@
 // Refusals and warnings in a player's words. The server's are for programs and hosts.
-import { formatCount, formatGrid, formatNumber } from '../model/format.js';
+import { capitalize, formatCount, formatGrid, formatNumber } from '../model/format.js';
 import { withoutGrid } from '../model/game.js';
 
 /** Marks a message of the server's that names a field, a flag or a unit of storage. */
@@ -105,6 +105,16 @@ export function explainRefusal(type, error, game) {
     default:
       return TECHNICAL.test(message) ? FALLBACK : message;
   }
+}
+
+/**
+ * The server's advice on spelling a lost grid is left out, as the page tells everyone of the change
+ * and has a field for the grid.
+ * @param {string} warning from an ack
+ */
+export function explainWarning(warning) {
+  const clauses = warning.split('; ').filter((each) => !/had a grid|^end the rule/.test(each));
+  return capitalize(clauses.join('; '));
 }
 
 /** @param {string} reason why the server stopped the board, from its status */

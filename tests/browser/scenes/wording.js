@@ -67,10 +67,12 @@ scene(
     await chooser.setFiles({
       name: 'a.rle',
       mimeType: 'text/plain',
-      buffer: Buffer.from('x = 3, y = 1, rule = B3/S23\n3o!'),
+      buffer: Buffer.from('x = 3, y = 3, rule = B3/S23\n3o$'),
     });
     await you.agree();
     await you.reads('#notices', 'The board is now unbounded.');
+    await you.reads('#notices', 'cut short');
+    assert.doesNotMatch(await you.page.textContent('#notices'), /:T80|had a grid/);
   },
 );
 
