@@ -2,18 +2,9 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 
+import { freePort } from '../support/port.js';
 import { PATIENCE_MS, temporaryFolder, until } from '../support/process.js';
-
-/** The driver cannot choose a port and say which. */
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** Starts WebKit until the test `t` ends. Gives the driver that engines.test.js describes. */
 export async function launchWebKit(t) {

@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 
+import { freePort } from '../support/port.js';
 import { ROOT, temporaryFolder, until } from '../support/process.js';
 
 function documented(language) {
@@ -60,14 +61,6 @@ function caddy(folder, port, upstream, path) {
 }
 
 export const PROXIES = { nginx, Caddy: caddy };
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 function isListening(port) {
   const socket = connect(port, '127.0.0.1');
