@@ -256,6 +256,8 @@ HARNESS_TEST(a_zoomed_out_view_that_a_frame_left_out_gets_the_next_unasked) {
     channel_send_command(harness->channel, far);
     harness_pass(harness, 2 * FRAME_INTERVAL_NS);
 
+    // The second edit's frame has to wait, and so is made in a turn that has nothing else to do.
+    harness_do(harness, ANN, "toggle,'x':2,'y':0");
     const Command *toggle = harness_send(harness, ANN, "toggle,'x':1,'y':0");
     harness_pass(harness, 10 * SECOND_NS);
     assert_true(harness->frame->number >= toggle->frame && harness->frame->covers_far);
