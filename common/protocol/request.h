@@ -82,10 +82,10 @@ typedef struct Request {
     int64_t if_generation, generation, generations, seq, since, before, limit;
     int64_t interval_ms, generations_per_tick, density, color, level, frame;
     int64_t player, invite, lock;
-    int64_t paced, presence, chat, address, revert; // flags: 0 or 1
-    int64_t encoding;                               // an Encoding
-    int64_t format;                                 // a PatternFormat
-    int64_t role, guests;                           // each a Role
+    int64_t paced, presence, chat, address, revert, copy; // flags: 0 or 1
+    int64_t encoding;                                     // an Encoding
+    int64_t format;                                       // a PatternFormat
+    int64_t role, guests;                                 // each a Role
 } Request;
 
 // A request of this type with its optional fields left out.

@@ -32,6 +32,7 @@
 #define MAX_STORED_PLAYERS 100000
 #define MAX_AUTOMATIC_SAVES 20
 #define MAX_PARSED_CELLS 200000
+#define MAX_CUT_CELLS 1000000         // which are written as text on the board's thread
 #define SLICE_NS (4 * MILLISECOND_NS) // of long work, between looks at the commands
 #define MAX_NAMED_SAVES 1000
 #define MAX_CHECKPOINTS 256

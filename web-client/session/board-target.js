@@ -112,7 +112,7 @@ export class BoardTarget {
   /** @type {Target['replace']} */
   replace(area, convert) {
     // Each must read what the one before it has written.
-    const run = () => this.#replace(area, convert);
+    const run = () => (convert ? this.#replace(area, convert) : this.#cut(area));
     const replaced = this.#replaced.then(run, run);
     this.#replaced = replaced;
     return replaced;
@@ -128,13 +128,13 @@ export class BoardTarget {
 
   /**
    * The edit holds only for the generation that was read. If a tick comes between, both are redone.
-   * @type {Target['replace']}
+   * @type {(area: Rect, convert: (cells: Cell[]) => Cell[]) => Promise<Clip>}
    */
   async #replace(area, convert) {
     let clip = this.peek(area) ?? (await this.read(area));
     for (let tries = 1; clip.population > 0; tries++) {
       try {
-        await (convert ? this.#convert(area, clip, convert) : this.#remove(area, clip));
+        await this.#convert(area, clip, convert);
         break;
       } catch (error) {
         if (!hasCode(error, 'conflict')) throw error;
@@ -145,14 +145,13 @@ export class BoardTarget {
     return clip;
   }
 
-  /** @type {(area: Rect, clip: Clip) => Promise<unknown>} */
-  #remove(area, clip) {
-    const guard = { if_generation: clip.generation };
-    if (clip.population > MAX_LISTED_CELLS) {
-      return this.#send('erase', { ...area, ...guard }, { erased: area });
-    }
-    // Naming the cells spares any that someone has drawn there since.
-    return this.#send('set', { dead: clip.cells, ...guard }, { dead: clip.cells });
+  /** @param {Rect} area */
+  async #cut(area) {
+    const shown = this.peek(area);
+    if (shown?.population === 0) return shown;
+    const fields = { ...area, copy: true };
+    const { pattern = '', generation } = await this.#send('erase', fields, { erased: area });
+    return Clip.exported({ pattern, generation });
   }
 
   /** @type {(area: Rect, clip: Clip, convert: (cells: Cell[]) => Cell[]) => Promise<unknown>} */

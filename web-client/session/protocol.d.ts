@@ -142,7 +142,7 @@ interface EditRequests {
   toggle: [Point, EditAck];
   set: [{ alive?: Cell[]; dead?: Cell[] } & Guard, EditAck];
   paste: [PatternSource & Point, EditAck];
-  erase: [Rect & Guard, EditAck];
+  erase: [Rect & Guard & { copy?: boolean }, EditAck & { pattern?: string }];
   fill: [Rect, EditAck];
   crop: [Rect, EditAck];
   move: [Rect & { dx: number; dy: number }, EditAck];

@@ -134,13 +134,29 @@ static void erase_unlimited(PendingEdit *pending, Rect area) {
     edit_erase_unlimited(&pending->edit, pending->world, area);
 }
 
+// In the same moment as the edit, so that a cut takes just what it copies on a running board.
+static bool copy_erased(const PendingEdit *pending, Error *error) {
+    if (pending->edit.cells > MAX_CUT_CELLS || pending->edit.chunks.count > MAX_UNDOABLE_CHUNKS)
+        return error_set(error, ERROR_TOO_LARGE,
+                         "an erase copies at most %d cells in %d chunks; export them first instead",
+                         MAX_CUT_CELLS, MAX_UNDOABLE_CHUNKS);
+    Pattern pattern = {.shape = shape_from_world(pending->world, pending->request->area),
+                       .rule = *world_rule(pending->world),
+                       .has_rule = true,
+                       .generation = world_generation(pending->world)};
+    bool is_written = pattern_write(&pattern, FORMAT_RLE, MAX_EXPORT_BYTES,
+                                    &pending->command->result.pattern, error);
+    pattern_free(&pattern);
+    return is_written;
+}
+
 static bool resolve_erase(PendingEdit *pending, Error *error) {
-    if (pending->command->role != ROLE_ADMIN)
-        return edit_erase(&pending->edit, pending->world, pending->request->area,
-                          pending->max_chunks) ||
-               refuse_chunks(pending, error);
-    erase_unlimited(pending, pending->request->area);
-    return true;
+    Rect area = pending->request->area;
+    if (pending->command->role == ROLE_ADMIN)
+        erase_unlimited(pending, area);
+    else if (!edit_erase(&pending->edit, pending->world, area, pending->max_chunks))
+        return refuse_chunks(pending, error);
+    return !pending->request->copy || copy_erased(pending, error);
 }
 
 Outcome handle_erase(const Parts *parts, Command *command) {

@@ -160,9 +160,8 @@ scene('Cut takes just what it copied, though the board runs on meanwhile', async
   proxy.bytesPerSecond = 0;
   await stage.admin.request('step');
   await you.keys('Control+x');
-  await until(() => you.sent('set'));
-  proxy.bytesPerSecond = Infinity;
   await stage.holds([[1, 2]]);
+  proxy.bytesPerSecond = Infinity;
   await until(async () => /\no\$o!/.test(await you.clipboard()));
 });
 

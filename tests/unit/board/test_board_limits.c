@@ -246,6 +246,23 @@ HARNESS_TEST(an_export_loads_again_wherever_its_cells_have_flown) {
     }
 }
 
+HARNESS_TEST(an_erase_can_copy_what_it_takes_unless_that_is_too_much) {
+    harness_open(harness);
+    harness_do(harness, ANN, "paste,'pattern':'5o!','x':7,'y':8");
+    const char *exported =
+        harness_do(harness, ANN, "export,'x':8,'y':0,'w':3,'h':99")->pattern.data;
+    assert_string_equal(
+        harness_do(harness, ANN, "erase,'x':8,'y':0,'w':3,'h':99,'copy':true")->pattern.data,
+        exported);
+    assert_int_equal(harness_population(harness), 2);
+
+    harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':1001,'h':1000,'density':100");
+    assert_refused(harness_ask(harness, ADMIN, "erase,'x':0,'y':0,'w':1001,'h':1000,'copy':true"),
+                   ERROR_TOO_LARGE, "1000000 cells");
+    assert_int_equal(harness_population(harness), 1001000);
+    assert_null(harness_do(harness, ADMIN, "erase,'x':0,'y':0,'w':1001,'h':1000")->pattern.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edit_costs_its_cells_and_64_for_each_chunk),
@@ -260,6 +277,7 @@ int main(void) {
         cmocka_unit_test(a_lock_keeps_every_kind_of_edit_out_but_an_admins),
         cmocka_unit_test(an_export_in_a_format_too_long_for_it_can_be_asked_again_in_another),
         cmocka_unit_test(an_export_loads_again_wherever_its_cells_have_flown),
+        cmocka_unit_test(an_erase_can_copy_what_it_takes_unless_that_is_too_much),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
