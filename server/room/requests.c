@@ -212,6 +212,9 @@ void requests_finish(const RoomParts *room, Member *member, Command *command) {
         if (request_has(request, REVEALS | FOLLOWS_MODERATION) &&
             member_role(member) < request_role(request->type))
             error_format(error, ERROR_FORBIDDEN, "your role changed while the request waited");
+        // An erase that copies has been done, so it is acked, but without the cells.
+        if (member_role(member) < ROLE_VIEWER)
+            buffer_free(&command->result.pattern);
     }
     if (!command->pan_serial)
         conclude(room, member, command);

@@ -170,6 +170,19 @@ TEST(acts_are_logged_and_tokens_are_not) {
     rig_destroy(rig);
 }
 
+TEST(a_cut_that_waited_shows_no_cells_to_someone_who_has_since_been_shut_out) {
+    Rig *rig = rig_create(rig_unlimited());
+    Client *admin = rig_admin(rig);
+    Client *guest = rig_guest(rig);
+    begin_endless_step(admin);
+    int64_t cut = client_post(guest, "'type':'erase','copy':true" AREA);
+    assert_acked(client_ask(admin, "'type':'access','guests':'none'"));
+    assert_acked(client_ask(admin, "'type':'stop'"));
+    assert_acked(client_find_reply(guest, cut));
+    assert_null(field_of(client_find_reply(guest, cut), "pattern"));
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_request_is_forbidden_below_its_role_and_only_there),
@@ -177,6 +190,7 @@ int main(void) {
         cmocka_unit_test(closing_the_board_to_guests_ends_their_frames_at_once),
         cmocka_unit_test(revoking_an_invite_demotes_only_those_who_came_by_it),
         cmocka_unit_test(acts_are_logged_and_tokens_are_not),
+        cmocka_unit_test(a_cut_that_waited_shows_no_cells_to_someone_who_has_since_been_shut_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
