@@ -73,8 +73,8 @@ void store_put_ban(Store *store, const Ban *ban) {
             WITH(PLAYER_VALUES(&ban->player), NUMBER(ban->by_address), NUMBER(ban->time_ms)));
 }
 
-bool store_delete_ban(Store *store, int64_t player) {
-    return sql_run(store_sql(store), "DELETE FROM bans WHERE player = ?", WITH(NUMBER(player)));
+void store_delete_ban(Store *store, int64_t player) {
+    sql_run(store_sql(store), "DELETE FROM bans WHERE player = ?", WITH(NUMBER(player)));
 }
 
 bool store_read_bans(Store *store, void (*visit)(void *context, const Ban *ban), void *context,
@@ -96,8 +96,8 @@ int64_t store_add_invite(Store *store, const Invite *invite) {
                            NUMBER(invite->suspended)));
 }
 
-bool store_delete_invite(Store *store, int64_t id) {
-    return sql_run(store_sql(store), "DELETE FROM invites WHERE id = ?", WITH(NUMBER(id)));
+void store_delete_invite(Store *store, int64_t id) {
+    sql_run(store_sql(store), "DELETE FROM invites WHERE id = ?", WITH(NUMBER(id)));
 }
 
 bool store_confirm_invite(Store *store, int64_t id) {

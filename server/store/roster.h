@@ -11,10 +11,10 @@ void store_update_player(Store *store, const Player *player);
 void store_put_ban(Store *store, const Ban *ban);
 // Returns an id that no invite has had.
 int64_t store_add_invite(Store *store, const Invite *invite);
-// These three return whether there was one.
-bool store_delete_ban(Store *store, int64_t player);
-bool store_delete_invite(Store *store, int64_t id);
-bool store_confirm_invite(Store *store, int64_t id); // it is then no longer suspended
+void store_delete_ban(Store *store, int64_t player);
+void store_delete_invite(Store *store, int64_t id);
+// Ends its suspension, and returns whether there is such an invite.
+bool store_confirm_invite(Store *store, int64_t id);
 
 // Players come oldest first.
 bool store_read_players(Store *store, void (*visit)(void *context, const Player *player),
