@@ -69,3 +69,10 @@ size_t text_count_characters(const char *text) {
         count += !is_continuation((unsigned char)*text);
     return count;
 }
+
+size_t text_prefix_bytes(const char *text, size_t characters) {
+    size_t length = 0;
+    while (text[length] && (is_continuation((unsigned char)text[length]) || characters-- > 0))
+        length++;
+    return length;
+}

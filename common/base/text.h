@@ -15,3 +15,5 @@ void text_make_plain(char *text);
 
 // The number of code points in a valid string.
 size_t text_count_characters(const char *text);
+// The length of its first so many characters, or of all of it.
+size_t text_prefix_bytes(const char *text, size_t characters);

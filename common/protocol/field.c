@@ -102,14 +102,13 @@ static bool read_points(const cJSON *list, const char *name, PointList *points, 
 }
 
 static bool read_ids(const cJSON *list, const Field *field, IdList *ids, Error *error) {
-    int count = cJSON_IsArray(list) ? cJSON_GetArraySize(list) : 0;
-    if (count == 0)
-        return error_set(error, ERROR_BAD_REQUEST, "%s must be a list of one or more ids",
-                         field->name);
+    if (!cJSON_IsArray(list))
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be a list of ids", field->name);
+    int count = cJSON_GetArraySize(list);
     if (count > field->max)
         return error_set(error, ERROR_TOO_LARGE, "%s may list at most %" PRId64 " ids", field->name,
                          field->max);
-    ids->items = memory_alloc((size_t)count * sizeof *ids->items);
+    ids->items = memory_alloc(((size_t)count + 1) * sizeof *ids->items);
     for (const cJSON *item = list->child; item; item = item->next)
         if (!read_integer(item, "an id", 1, LARGEST_WHOLE_NUMBER, &ids->items[ids->count++], error))
             return error_set(error, error->code, "%s: %s", field->name, error->message);
@@ -275,11 +274,13 @@ void field_describe(const Field *field, const Request *request, Buffer *text) {
         char rule[RULE_TEXT_SIZE];
         rule_format(request->rule, rule);
         buffer_printf(text, " rule=%s", rule);
-    } else if (field->kind == FIELD_RECTANGLE) {
+    } else if (field->kind == FIELD_RECTANGLE && !rect_equal(request->area, RECT_EVERYWHERE)) {
         buffer_printf(text, " x=%" PRId64 " y=%" PRId64 " w=%" PRId64 " h=%" PRId64,
                       request->area.x, request->area.y, request->area.w, request->area.h);
     } else if (field->kind == FIELD_IDS) {
-        for (size_t i = 0; i < request->players.count && i < MAX_DESCRIBED_IDS; i++)
-            buffer_printf(text, " player=%" PRId64, request->players.items[i]);
+        const IdList *ids = value;
+        int singular = (int)strlen(field->name) - 1;
+        for (size_t i = 0; i < ids->count && i < MAX_DESCRIBED_IDS; i++)
+            buffer_printf(text, " %.*s=%" PRId64, singular, field->name, ids->items[i]);
     }
 }

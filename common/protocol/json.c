@@ -71,6 +71,22 @@ void json_spread_player(cJSON *object, const Player *player, Role role) {
     cJSON_AddStringToObject(object, "role", role_name(role));
 }
 
+void json_add_editors(cJSON *object, const char *name, const EditorInfo *editors, size_t count) {
+    cJSON *list = cJSON_AddArrayToObject(object, name);
+    for (const EditorInfo *editor = editors; editor < editors + count; editor++) {
+        cJSON *item = json_append_object(list);
+        json_add_integer(item, "id", editor->player);
+        cJSON_AddStringToObject(item, "name", editor->name);
+        json_add_integer(item, "edits", editor->edits);
+        json_add_integer(item, "first_seq", editor->first_seq);
+    }
+}
+
+void json_spread_dropped(cJSON *object, const Dropped *dropped) {
+    json_add_integer(object, "dropped", dropped->count);
+    json_add_editors(object, "authors", dropped->authors, dropped->author_count);
+}
+
 void json_add_list(cJSON *object, const char *name, const Buffer *items) {
     Buffer list = {0};
     buffer_printf(&list, "[%s]", items->length ? items->data + 1 : "");

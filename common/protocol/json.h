@@ -26,5 +26,8 @@ void json_add_rect(cJSON *object, const char *name, Rect rect);
 void json_add_rule(cJSON *object, const Rule *rule);
 // Adds id, name, color and role to the object itself.
 void json_spread_player(cJSON *object, const Player *player, Role role);
+void json_add_editors(cJSON *object, const char *name, const EditorInfo *editors, size_t count);
+// Adds dropped and authors to the object itself.
+void json_spread_dropped(cJSON *object, const Dropped *dropped);
 // `items` is our own JSON text, each item with a comma before it.
 void json_add_list(cJSON *object, const char *name, const Buffer *items);

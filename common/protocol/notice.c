@@ -93,6 +93,14 @@ Buffer notice_summon(const Player *from, Rect view) {
     return json_finish(message);
 }
 
+Buffer notice_replaced(const Replaced *replaced) {
+    cJSON *message = start_message_from("replaced", &replaced->by);
+    cJSON_AddStringToObject(message, "kind", replaced->kind);
+    json_add_integer(message, "generation", replaced->generation);
+    json_spread_dropped(message, &replaced->dropped);
+    return json_finish(message);
+}
+
 Buffer notice_progress(const char *id, int64_t done, int64_t total) {
     cJSON *message = json_start_message("progress", id);
     json_add_integer(message, "done", done);

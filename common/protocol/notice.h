@@ -30,6 +30,7 @@ Buffer notice_you(const Player *you, Role role);
 Buffer notice_status(const Status *status);
 Buffer notice_chat(const Player *from, const char *text);
 Buffer notice_summon(const Player *from, Rect view);
+Buffer notice_replaced(const Replaced *replaced);
 
 // `id` is the request's, as JSON text, or NULL.
 Buffer notice_progress(const char *id, int64_t done, int64_t total);

@@ -13,10 +13,19 @@
 enum {
     NAME_MAX_CHARACTERS = 64, // also of keys, ids, labels and the names of saves
     NAME_SIZE = 4 * NAME_MAX_CHARACTERS + 1,
+    KIND_SIZE = 16, // of the name of a request that the history keeps
     CHAT_MAX_CHARACTERS = 500,
     MAX_LOCKS = 64,
+    MAX_LISTED_EDITS = 1000,
+    MAX_RETRACTED_EDITS = 1024, // by one request
+    MAX_LISTED_AUTHORS = 10,
     ADDRESS_TEXT_SIZE = 46,
 };
+
+typedef struct IdList {
+    int64_t *items;
+    size_t count;
+} IdList;
 
 typedef enum Role {
     ROLE_NONE,
@@ -110,18 +119,34 @@ typedef struct SaveInfo {
     int64_t population;
     char rule[RULE_TEXT_SIZE];
     int64_t time_ms;
+    char kind[KIND_SIZE]; // the request that made it
+    int64_t player;       // who sent that
+    char player_name[NAME_SIZE];
+    int64_t dropped;    // the edits that were set aside with it
+    bool has_history;   // so that restoring it resumes a game
+    bool is_same_game;  // as the present
+    bool is_reversible; // by its player, as an operator
 } SaveInfo;
 
 typedef struct EditInfo {
     int64_t seq;
     int64_t generation;
     int64_t time_ms;
-    char kind[16]; // the request that made it
+    char kind[KIND_SIZE]; // the request that made it
     int64_t player;
     char name[NAME_SIZE];
+    int color;
     Rect bounds;
     int64_t cells;
+    bool is_repair; // as a conflict of a revert, which brings back cells where it was made
 } EditInfo;
+
+// A run of edits on the timeline, which is known by its last.
+typedef struct EditMark {
+    EditInfo last;
+    int64_t edits;
+    int64_t first_generation;
+} EditMark;
 
 // One player's share of some edits.
 typedef struct EditorInfo {
@@ -130,6 +155,21 @@ typedef struct EditorInfo {
     int64_t edits;
     int64_t first_seq;
 } EditorInfo;
+
+// The edits that the present loses when it is replaced.
+typedef struct Dropped {
+    int64_t count;
+    EditorInfo authors[MAX_LISTED_AUTHORS]; // those who made the most
+    size_t author_count;
+} Dropped;
+
+// Who replaced the present, and how.
+typedef struct Replaced {
+    char kind[KIND_SIZE];
+    Player by;
+    int64_t generation;
+    Dropped dropped;
+} Replaced;
 
 typedef struct HistoryInfo {
     int64_t oldest_generation;
@@ -144,12 +184,18 @@ typedef struct View {
     Rect positions;
 } View;
 
+// A part of a world at one moment, made small.
+typedef struct Picture {
+    int64_t generation;
+    int64_t population; // of the whole world
+    View view;
+    Buffer chunks; // owned; as packed_write_chunk() writes them
+} Picture;
+
 // The whole world at a glance.
 typedef struct Overview {
-    int64_t population;
     int64_t colors[COLOR_COUNT];
     Rect bounds;
     Point busiest; // unless the population is 0
-    int map_level;
-    Buffer map_chunks; // owned; as packed_write_chunk() writes them
+    Picture map;
 } Overview;

@@ -28,7 +28,7 @@ bool request_has(const Request *request, unsigned traits) {
 
 size_t request_size_bytes(const Request *request) {
     return request->pattern.length + (request->alive.count + request->dead.count) * sizeof(Point) +
-           request->players.count * sizeof(int64_t);
+           (request->players.count + request->seqs.count) * sizeof(int64_t);
 }
 
 Request request_make(RequestType type) {
@@ -51,6 +51,7 @@ void request_free(Request *request) {
     buffer_free(&request->pattern);
     free(request->rule);
     free(request->players.items);
+    free(request->seqs.items);
     free(request->token);
     free(request->key);
     free(request->name);

@@ -15,23 +15,24 @@ typedef enum RequestType {
 
 // What the room and the board's queue need to know of a request, whatever it does.
 typedef enum RequestTrait {
-    IN_ROOM = 1 << 0, // the room answers it, rather than the board
-    CHANGES = 1 << 1, // it changes the board, or waits for those that do
-    IS_EDIT = 1 << 2, // it changes cells, as its player
-    REVEALS = 1 << 3, // its ack shows the board, so its sender's role is checked again then
-    LOGGED = 1 << 4,  // the log says who did it
+    IN_ROOM = 1 << 0,  // the room answers it, rather than the board
+    CHANGES = 1 << 1,  // it changes the board, or waits for those that do
+    IS_EDIT = 1 << 2,  // it changes cells, as its player
+    REVEALS = 1 << 3,  // its ack shows the board, so its sender's role is checked again then
+    LOGGED = 1 << 4,   // the log says who did it
+    RETRACTS = 1 << 5, // it changes its player's own edits in the past, and sets no line aside
 
     // Order. Otherwise one connection's requests take effect in the order sent.
-    PASSES = 1 << 5,             // those that only read, and those that wait behind long work
-    OVERTAKES_NONE = 1 << 6,     // it waits for every earlier change, from any connection
-    MODERATES = 1 << 7,          // it changes who may do what
-    FOLLOWS_MODERATION = 1 << 8, // it waits for its connection's requests that do
-    STOPPABLE = 1 << 9,          // it may be long, and is cut short by a later one that...
-    INTERRUPTS = 1 << 10,
+    PASSES = 1 << 6,             // those that only read, and those that wait behind long work
+    OVERTAKES_NONE = 1 << 7,     // it waits for every earlier change, from any connection
+    MODERATES = 1 << 8,          // it changes who may do what
+    FOLLOWS_MODERATION = 1 << 9, // it waits for its connection's requests that do
+    STOPPABLE = 1 << 10,         // it may be long, and is cut short by a later one that...
+    INTERRUPTS = 1 << 11,
 
     // While edits wait for their commit, a request with neither of these waits too.
-    JOINS_BATCH = 1 << 11, // it is handled, and answered after the commit
-    ENDS_BATCH = 1 << 12,  // the edits are committed first
+    JOINS_BATCH = 1 << 12, // it is handled, and answered after the commit
+    ENDS_BATCH = 1 << 13,  // the edits are committed first
 } RequestTrait;
 
 // In one message. It is more than any message of 1 MiB can have.
@@ -44,11 +45,6 @@ typedef struct PointList {
     Point *items;
     size_t count;
 } PointList;
-
-typedef struct IdList {
-    int64_t *items;
-    size_t count;
-} IdList;
 
 typedef enum Encoding {
     ENCODING_CELLS,
@@ -74,18 +70,18 @@ typedef struct Request {
     PointList alive, dead;
     Buffer pattern; // decoded, if it came as base64
     Rule *rule;
-    IdList players;
+    IdList players, seqs;
     Cursor cursor;
     Rect view;
     char *token, *key, *name, *label, *text;
 
     int64_t if_generation, generation, generations, seq, since, before, limit;
-    int64_t interval_ms, generations_per_tick, density, color, level, frame;
+    int64_t interval_ms, generations_per_tick, density, color, level, frame, size;
     int64_t player, invite, lock;
-    int64_t paced, presence, chat, address, revert, copy; // flags: 0 or 1
-    int64_t encoding;                                     // an Encoding
-    int64_t format;                                       // a PatternFormat
-    int64_t role, guests;                                 // each a Role
+    int64_t paced, presence, chat, address, revert, copy, preview, live; // flags: 0 or 1
+    int64_t encoding;                                                    // an Encoding
+    int64_t format;                                                      // a PatternFormat
+    int64_t role, guests;                                                // each a Role
 } Request;
 
 // A request of this type with its optional fields left out.
@@ -96,6 +92,11 @@ Request request_make(RequestType type);
 // cJSON keeps a global error record.
 bool request_parse(const char *text, size_t length, Role role, Request *request, Error *error);
 void request_free(Request *request);
+
+// Whether a flag was given, and is true.
+static inline bool flag_is_set(int64_t flag) {
+    return flag == true;
+}
 
 // Appends the request for a log, as in `kick player=7`, without its secrets or cells.
 void request_describe(const Request *request, Buffer *text);

@@ -8,8 +8,9 @@ enum {
     MAX_PREVIEW_GENERATIONS = 1000,
     MAX_INTERVAL_MS = 60000,
     MAX_GENERATIONS_PER_TICK = 1000000,
-    MAX_REVERTED_PLAYERS = 10000,
-    MAX_LISTED_EDITS = 1000,
+    MAX_REVERTED = 10000, // players, and single edits
+    MIN_PICTURE_SIZE = 16,
+    MAX_PICTURE_SIZE = 2048,
 };
 
 // The usual sets of traits.
@@ -17,6 +18,7 @@ enum {
     LIGHT = PASSES | JOINS_BATCH,
     EDIT = CHANGES | JOINS_BATCH | IS_EDIT,
     ACT = CHANGES | ENDS_BATCH | LOGGED,
+    RETRACTION = CHANGES | ENDS_BATCH | RETRACTS,
     MODERATION = MODERATES | PASSES | ENDS_BATCH | LOGGED,
     AFTER_MODERATION = IN_ROOM | FOLLOWS_MODERATION | LIGHT,
 };
@@ -33,6 +35,21 @@ static bool check_pan(const Request *request, Error *error) {
 static bool check_rewind(const Request *request, Error *error) {
     return (request->generation == ABSENT) != (request->seq == ABSENT) ||
            error_set(error, ERROR_BAD_REQUEST, "rewind needs either generation or seq");
+}
+
+static bool check_peek(const Request *request, Error *error) {
+    return (request->generation != ABSENT) + (request->seq != ABSENT) + !!request->name == 1 ||
+           error_set(error, ERROR_BAD_REQUEST, "peek needs one of generation, seq and name");
+}
+
+static bool check_own_edits(const Request *request, Error *error) {
+    return !request->seqs.items || (request->seqs.count && request->seq == ABSENT) ||
+           error_set(error, ERROR_BAD_REQUEST, "give seq, or a list of one or more in seqs");
+}
+
+static bool check_revert(const Request *request, Error *error) {
+    return request->players.count || request->seqs.count ||
+           error_set(error, ERROR_BAD_REQUEST, "players or seqs must list one or more ids");
 }
 
 static bool check_invite(const Request *request, Error *error) {
@@ -61,6 +78,7 @@ static bool check_area(const Request *request, Error *error) {
 #define FLAG(member, need)           NAMED(member, FIELD_FLAG, need)
 #define NAME(member, need)           NAMED(member, FIELD_NAME, .max = NAME_MAX_CHARACTERS, need)
 #define CHOICE(member, names, need)  NAMED(member, FIELD_CHOICE, .choices = (names), need)
+#define IDS(member, most, need)      NAMED(member, FIELD_IDS, .max = (most), need)
 #define RECTANGLE(need)              NAMED(area, FIELD_RECTANGLE, need)
 #define VIEWPORT                     NAMED(area, FIELD_RECTANGLE, REQUIRED, .zero_width_suffices = true)
 #define PATTERN                      NAMED(pattern, FIELD_PATTERN, REQUIRED)
@@ -68,6 +86,8 @@ static bool check_area(const Request *request, Error *error) {
                                      WITHIN("y", at.y, REQUEST_COORDINATE_LIMIT)
 #define OFFSET                       WITHIN("dx", offset.x, 2 * REQUEST_COORDINATE_LIMIT), \
                                      WITHIN("dy", offset.y, 2 * REQUEST_COORDINATE_LIMIT)
+#define PICTURE                      RECTANGLE(OPTIONAL), \
+                                     INTEGER(size, MIN_PICTURE_SIZE, MAX_PICTURE_SIZE, OPTIONAL)
 #define IF_GENERATION                COUNT(if_generation, 0, OPTIONAL)
 #define NO_FIELDS                    {{0}}
 

@@ -6,6 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void destroy_picture(Picture *picture) {
+    if (picture)
+        buffer_free(&picture->chunks);
+    free(picture);
+}
+
 void result_free(Result *result) {
     buffer_free(&result->saved);
     buffer_free(&result->warning);
@@ -14,8 +20,15 @@ void result_free(Result *result) {
     free(result->you);
     pattern_destroy(result->parsed);
     if (result->overview)
-        buffer_free(&result->overview->map_chunks);
+        buffer_free(&result->overview->map.chunks);
     free(result->overview);
+    destroy_picture(result->picture);
+    destroy_picture(result->before);
+    free(result->dropped);
+    free(result->seqs.items);
+    free(result->conflicts.items);
+    free(result->untried);
+    free(result->marks);
     free(result->history);
     free(result->edits);
     free(result->saves);
@@ -83,22 +96,32 @@ static void add_parsed(cJSON *message, const Pattern *pattern) {
     cJSON_AddBoolToObject(message, "has_rule", pattern->has_rule);
 }
 
+static void add_picture(cJSON *message, const char *name, const Picture *picture) {
+    if (!picture)
+        return;
+    const View *view = &picture->view;
+    cJSON *object = cJSON_AddObjectToObject(message, name);
+    json_add_integer(object, "generation", picture->generation);
+    json_add_integer(object, "population", picture->population);
+    json_add_integer(object, "level", view->level);
+    json_add_rect(object, "view", rect_refine(view->positions, CHUNK_SHIFT + view->level));
+    json_add_list(object, "chunks", &picture->chunks);
+}
+
 static void add_overview(cJSON *message, const Overview *overview) {
-    json_add_integer(message, "population", overview->population);
+    json_add_integer(message, "population", overview->map.population);
     cJSON *colors = cJSON_AddArrayToObject(message, "colors");
     for (int color = 0; color < COLOR_COUNT; color++)
         cJSON_AddItemToArray(colors, cJSON_CreateNumber((double)overview->colors[color]));
     json_add_rect(message, "bounds", overview->bounds);
-    if (overview->population) {
+    if (overview->map.population) {
         cJSON *busiest = cJSON_AddObjectToObject(message, "busiest");
         json_add_integer(busiest, "x", overview->busiest.x);
         json_add_integer(busiest, "y", overview->busiest.y);
     } else {
         cJSON_AddNullToObject(message, "busiest");
     }
-    cJSON *map = cJSON_AddObjectToObject(message, "map");
-    json_add_integer(map, "level", overview->map_level);
-    json_add_list(map, "chunks", &overview->map_chunks);
+    add_picture(message, "map", &overview->map);
 }
 
 static void add_history(cJSON *message, const HistoryInfo *history) {
@@ -113,28 +136,34 @@ static void add_history(cJSON *message, const HistoryInfo *history) {
     }
 }
 
-static void add_edits(cJSON *message, const Result *result) {
-    cJSON *edits = cJSON_AddArrayToObject(message, "edits");
-    for (size_t i = 0; i < result->count; i++) {
-        const EditInfo *edit = &result->edits[i];
-        cJSON *item = json_append_object(edits);
-        json_add_integer(item, "seq", edit->seq);
-        json_add_integer(item, "generation", edit->generation);
-        json_add_integer(item, "time_ms", edit->time_ms);
-        cJSON_AddStringToObject(item, "kind", edit->kind);
-        json_add_integer(item, "player", edit->player);
-        cJSON_AddStringToObject(item, "name", edit->name);
-        json_add_rect(item, "bounds", edit->bounds);
-        json_add_integer(item, "cells", edit->cells);
-    }
-    cJSON *players = cJSON_AddArrayToObject(message, "players");
-    for (size_t i = 0; i < result->editor_count; i++) {
-        const EditorInfo *editor = &result->editors[i];
-        cJSON *item = json_append_object(players);
-        json_add_integer(item, "id", editor->player);
-        cJSON_AddStringToObject(item, "name", editor->name);
-        json_add_integer(item, "edits", editor->edits);
-        json_add_integer(item, "first_seq", editor->first_seq);
+static cJSON *append_edit(cJSON *list, const EditInfo *edit) {
+    cJSON *item = json_append_object(list);
+    json_add_integer(item, "seq", edit->seq);
+    json_add_integer(item, "generation", edit->generation);
+    json_add_integer(item, "time_ms", edit->time_ms);
+    cJSON_AddStringToObject(item, "kind", edit->kind);
+    json_add_integer(item, "player", edit->player);
+    cJSON_AddStringToObject(item, "name", edit->name);
+    json_add_integer(item, "color", edit->color);
+    json_add_rect(item, "bounds", edit->bounds);
+    json_add_integer(item, "cells", edit->cells);
+    if (edit->is_repair)
+        cJSON_AddTrueToObject(item, "repair");
+    return item;
+}
+
+static void add_edits(cJSON *message, const EditInfo *edits, size_t count) {
+    cJSON *list = cJSON_AddArrayToObject(message, "edits");
+    for (size_t i = 0; i < count; i++)
+        append_edit(list, &edits[i]);
+}
+
+static void add_marks(cJSON *message, const EditMark *marks, size_t count) {
+    cJSON *list = cJSON_AddArrayToObject(message, "marks");
+    for (size_t i = 0; i < count; i++) {
+        cJSON *item = append_edit(list, &marks[i].last);
+        json_add_integer(item, "edits", marks[i].edits);
+        json_add_integer(item, "first_generation", marks[i].first_generation);
     }
 }
 
@@ -148,6 +177,12 @@ static void add_saves(cJSON *message, const SaveInfo *saves, size_t count) {
         json_add_integer(item, "population", saves[i].population);
         cJSON_AddStringToObject(item, "rule", saves[i].rule);
         json_add_integer(item, "time_ms", saves[i].time_ms);
+        cJSON_AddStringToObject(item, "kind", saves[i].kind);
+        json_add_integer(item, "player", saves[i].player);
+        cJSON_AddStringToObject(item, "player_name", saves[i].player_name);
+        json_add_integer(item, "dropped", saves[i].dropped);
+        cJSON_AddBoolToObject(item, "history", saves[i].has_history);
+        cJSON_AddBoolToObject(item, "same_game", saves[i].is_same_game);
     }
 }
 
@@ -202,6 +237,39 @@ static void add_id(cJSON *message, const char *name, int64_t id) {
         json_add_integer(message, name, id);
 }
 
+static void add_ids(cJSON *message, const char *name, IdList ids) {
+    if (!ids.items)
+        return;
+    Buffer items = {0};
+    for (size_t i = 0; i < ids.count; i++) {
+        buffer_append_char(&items, ',');
+        buffer_append_integer(&items, ids.items[i]);
+    }
+    json_add_list(message, name, &items);
+    buffer_free(&items);
+}
+
+static void add_past(cJSON *message, const Result *result) {
+    if (result->history)
+        add_history(message, result->history);
+    if (result->dropped)
+        json_spread_dropped(message, result->dropped);
+    add_ids(message, "seqs", result->seqs);
+    add_ids(message, "conflicts", result->conflicts);
+    add_picture(message, "before", result->before);
+    add_picture(message, "picture", result->picture);
+    if (result->edits)
+        add_edits(message, result->edits, result->count);
+    if (result->editors)
+        json_add_editors(message, "players", result->editors, result->editor_count);
+    if (result->untried)
+        json_add_integer(message, "untried", *result->untried);
+    if (result->marks)
+        add_marks(message, result->marks, result->mark_count);
+    if (result->saves)
+        add_saves(message, result->saves, result->count);
+}
+
 Buffer result_write_ack(const Result *result, const char *id) {
     cJSON *message = json_start_message("ack", id);
     json_add_integer(message, "generation", result->generation);
@@ -219,12 +287,7 @@ Buffer result_write_ack(const Result *result, const char *id) {
         add_parsed(message, result->parsed);
     if (result->overview)
         add_overview(message, result->overview);
-    if (result->history)
-        add_history(message, result->history);
-    if (result->edits)
-        add_edits(message, result);
-    if (result->saves)
-        add_saves(message, result->saves, result->count);
+    add_past(message, result);
     if (result->players)
         add_players(message, result->players, result->count);
     if (result->bans)

@@ -18,6 +18,10 @@ typedef struct Result {
     Pattern *parsed; // its cells and rule
     Overview *overview;
     HistoryInfo *history;
+    Picture *picture, *before;
+    Dropped *dropped; // its count and authors
+    IdList seqs, conflicts;
+    int64_t *untried;
 
     size_t count; // of whichever of these lists there is
     EditInfo *edits;
@@ -28,6 +32,8 @@ typedef struct Result {
 
     EditorInfo *editors; // goes with `edits`, as its `players`
     size_t editor_count;
+    EditMark *marks; // goes with `saves`
+    size_t mark_count;
 } Result;
 
 void result_free(Result *result);

@@ -15,10 +15,16 @@ lifeboard_module(board
         game.c
         handlers.c
         history/capture.c
+        history/conflicts.c
+        history/difference.c
         history/maintenance.c
         history/plan.c
+        history/planners.c
+        history/preview.c
         history/replace.c
         history/replay.c
+        history/retraction.c
+        history/rewrite.c
         history/saves.c
         history/switchover.c
         history/timeline.c
@@ -26,10 +32,14 @@ lifeboard_module(board
         pace.c
         publish/publisher.c
         publish/watchlist.c
+        query/causes.c
         query/edit_search.c
         query/export.c
+        query/journal_walk.c
+        query/marks.c
         query/overview.c
         query/parser.c
+        query/picture.c
         queue.c
         replies.c
         scheduler.c

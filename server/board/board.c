@@ -43,7 +43,9 @@ static Board *create(const BoardConfig *config, Channel *channel, Store *store) 
     *parts = (Parts){.clock = config->clock, .log = config->log, .store = store};
     parts->access = access_list_create();
     parts->billing = billing_create(config->limiter, config->clock);
-    parts->game = game_create(config->threads, config->max_memory_bytes, config->clock);
+    parts->game = game_create(
+        &(WorldConfig){.threads = config->threads, .max_memory_bytes = config->max_memory_bytes},
+        config->clock);
     parts->events = events_create(parts->game, channel);
     parts->scheduler = scheduler_create(parts, wakeup_notify(board->wakeup));
     parts->committer = committer_create(parts);

@@ -85,11 +85,7 @@ void demo_paint(World *world) {
 
     ChunkList chunks = {0};
     chunk_list_find(&chunks, rehearsal, RECT_EVERYWHERE, SIZE_MAX);
-    for (size_t i = 0; i < chunks.count; i++) {
-        Chunk chunk;
-        world_read_chunk(rehearsal, 0, chunks.positions[i], &chunk);
-        world_write_chunk(world, chunks.positions[i], &chunk.alive, &chunk);
-    }
+    chunk_list_copy_cells(&chunks, rehearsal, world);
     chunk_list_free(&chunks);
     world_destroy(rehearsal);
 }

@@ -19,13 +19,20 @@ struct Game {
     int64_t seq;
 };
 
-Game *game_create(int threads, size_t max_memory_bytes, Clock clock) {
-    if (max_memory_bytes == 0 || max_memory_bytes > SIZE_MAX / 2)
-        max_memory_bytes = SIZE_MAX / 2; // a replay doubles it
+Game *game_create(const WorldConfig *config, Clock clock) {
     Game *game = memory_alloc(sizeof *game);
     game->clock = clock;
-    game->world_config = (WorldConfig){.threads = threads, .max_memory_bytes = max_memory_bytes};
+    game->world_config = *config;
+    game_set_memory_limit(game, config->max_memory_bytes);
     return game;
+}
+
+void game_set_memory_limit(Game *game, size_t max_memory_bytes) {
+    if (max_memory_bytes == 0 || max_memory_bytes > SIZE_MAX / 2)
+        max_memory_bytes = SIZE_MAX / 2; // a replay doubles it
+    game->world_config.max_memory_bytes = max_memory_bytes;
+    if (game->world)
+        world_set_memory_limit(game->world, max_memory_bytes);
 }
 
 void game_destroy(Game *game) {

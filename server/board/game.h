@@ -7,8 +7,9 @@
 typedef struct Game Game;
 
 // It has no world yet. A `max_memory_bytes` of 0 is no limit.
-Game *game_create(int threads, size_t max_memory_bytes, Clock clock);
+Game *game_create(const WorldConfig *config, Clock clock);
 void game_destroy(Game *game);
+void game_set_memory_limit(Game *game, size_t max_memory_bytes);
 
 // For making other worlds like its own.
 const WorldConfig *game_world_config(const Game *game);

@@ -2,12 +2,16 @@
 #include "board/handlers.h"
 
 #include "board/edit/editing.h"
+#include "board/history/preview.h"
 #include "board/history/replace.h"
+#include "board/history/rewrite.h"
 #include "board/history/saves.h"
 #include "board/moderation.h"
 #include "board/publish/publisher.h"
+#include "board/query/causes.h"
 #include "board/query/edit_search.h"
 #include "board/query/export.h"
+#include "board/query/marks.h"
 #include "board/query/overview.h"
 #include "board/query/parser.h"
 #include "board/settings.h"
@@ -40,11 +44,16 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_STEP] = {handle_step, RESOURCE_STORE},
     [REQUEST_SPEED] = {handle_speed, RESOURCE_STORE},
     [REQUEST_RULE] = {handle_rule, RESOURCE_STORE},
-    [REQUEST_REWIND] = {handle_rewind, RESOURCE_STORE},
-    [REQUEST_REVERT] = {handle_revert, RESOURCE_STORE},
-    [REQUEST_CLEAR] = {handle_clear, RESOURCE_STORE},
-    [REQUEST_LOAD] = {handle_load, RESOURCE_STORE},
-    [REQUEST_RESTORE] = {handle_restore, RESOURCE_STORE},
+    [REQUEST_REWIND] = {handle_rewind, RESOURCE_PAST},
+    [REQUEST_REVERT] = {handle_revert, RESOURCE_PAST},
+    [REQUEST_CLEAR] = {handle_clear, RESOURCE_PAST},
+    [REQUEST_LOAD] = {handle_load, RESOURCE_PAST},
+    [REQUEST_RESTORE] = {handle_restore, RESOURCE_PAST},
+    [REQUEST_RETRACT] = {handle_retract, RESOURCE_PAST},
+    [REQUEST_REINSTATE] = {handle_reinstate, RESOURCE_PAST},
+    [REQUEST_PEEK] = {handle_peek, RESOURCE_PAST},
+    [REQUEST_CAUSES] = {handle_causes, RESOURCE_PAST},
+    [REQUEST_TIMELINE] = {handle_timeline, RESOURCE_SEARCH},
     [REQUEST_SAVE] = {handle_save, RESOURCE_STORE},
     [REQUEST_DELETE_SAVE] = {handle_delete_save, RESOURCE_STORE},
     [REQUEST_SAVES] = {handle_saves, RESOURCE_STORE},

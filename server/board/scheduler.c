@@ -2,6 +2,7 @@
 #include "board/scheduler.h"
 
 #include "base/memory.h"
+#include "board/billing.h"
 #include "board/events.h"
 #include "system/limits.h"
 #include "system/worker.h"
@@ -12,10 +13,10 @@
 // Until a task has taken this long, nothing passes it, so that a short one is like any other
 // change. A new game or a save gets longer, since the protocol warns only that a step or a replay
 // may be passed.
-#define LONG_STOPPABLE_NS (100 * MILLISECOND_NS)
+#define SOON_LONG_NS (100 * MILLISECOND_NS)
 #define LONG_TASK_NS SECOND_NS
 // These two bound the work if the clock stands still.
-#define LONG_STOPPABLE_TURNS 32
+#define SOON_LONG_TURNS 32
 #define MAX_STAGES_PER_TURN 4
 
 #define PROGRESS_INTERVAL_NS (250 * MILLISECOND_NS)
@@ -31,17 +32,17 @@ struct Task {
 
     Next next; // the worker's, while it is on one
     Next on_failure;
-    bool is_on_worker, is_cancellable, is_long;
+    bool is_on_worker, is_cancellable, is_long, is_metered;
     Resources holds;
     Resources worker_holds; // for its stage there
 
-    int64_t began_ns, reported_ns;
+    int64_t began_ns, reported_ns, spent_ns;
     int64_t turns;
 };
 
 struct Scheduler {
     const Parts *parts;
-    TAILQ_HEAD(, Task) tasks; // oldest first
+    TAILQ_HEAD(TaskList, Task) tasks; // oldest first
     Worker *workers[THREAD_COUNT];
     bool has_threads;
     int64_t version;
@@ -138,11 +139,23 @@ Outcome scheduler_start(Scheduler *scheduler, Command *command, Resources holds,
     return OUTCOME_RUNNING;
 }
 
+Outcome scheduler_start_metered(Scheduler *scheduler, Command *command, Resources holds, Next first,
+                                void (*release)(void *state), void *state) {
+    scheduler_start(scheduler, command, holds, first, release);
+    Task *task = TAILQ_LAST(&scheduler->tasks, TaskList);
+    task->state = state;
+    task->is_metered = true;
+    return OUTCOME_RUNNING;
+}
+
 static void end(Task *task) {
     Scheduler *scheduler = task->scheduler;
     if (task->release)
         task->release(task->state);
     Command *command = task->command;
+    if (task->is_metered)
+        billing_charge_reading(scheduler->parts->billing, command, READING_PER_REQUEST,
+                               task->spent_ns);
     if (command && command->outcome == OUTCOME_RUNNING)
         command->outcome = OUTCOME_DONE;
     if (command && command->outcome != OUTCOME_AGAIN)
@@ -169,7 +182,9 @@ static bool can_go(const Task *task) {
 }
 
 static void run_on_board(Task *task) {
+    int64_t began_ns = parts_now_ns(task->scheduler->parts);
     task->next = task->next.stage(task, task->next.state);
+    task->spent_ns += parts_now_ns(task->scheduler->parts) - began_ns;
 }
 
 static void send_to_worker(Task *task) {
@@ -218,11 +233,12 @@ static void run_slice(Task *task, int64_t until_ns) {
 
 // Returns when it will be long, if it is not yet.
 static int64_t review_length(Task *task, int64_t now_ns) {
-    if (task->is_long || !(task->holds & RESOURCE_CHANGES))
+    if (task->is_long || !task->command || !(task->holds & (RESOURCE_CHANGES | RESOURCE_PAST)))
         return NEVER_NS;
-    bool is_stoppable = request_has(&task->command->request, STOPPABLE);
-    int64_t long_ns = task->began_ns + (is_stoppable ? LONG_STOPPABLE_NS : LONG_TASK_NS);
-    task->is_long = now_ns >= long_ns || (is_stoppable && task->turns++ >= LONG_STOPPABLE_TURNS);
+    bool is_soon_long =
+        request_has(&task->command->request, STOPPABLE) || !(task->holds & RESOURCE_CHANGES);
+    int64_t long_ns = task->began_ns + (is_soon_long ? SOON_LONG_NS : LONG_TASK_NS);
+    task->is_long = now_ns >= long_ns || (is_soon_long && task->turns++ >= SOON_LONG_TURNS);
     task->scheduler->version += task->is_long;
     return long_ns;
 }

@@ -20,6 +20,7 @@ typedef enum Resources {
     RESOURCE_IMAGES = 1 << 5,  // needed to make an image, or to remove those that nothing refers to
     RESOURCE_EXPORT = 1 << 6,  // one export at a time bounds their memory
     RESOURCE_SEARCH = 1 << 7,  // and one search of the journal, their time
+    RESOURCE_PAST = 1 << 8,    // held to replay the past, or to change its lines or tidy them
 } Resources;
 
 typedef enum Thread {
@@ -64,6 +65,11 @@ void scheduler_stop_threads(Scheduler *scheduler);
 Outcome scheduler_start(Scheduler *scheduler, Command *command, Resources holds, Next first,
                         void (*release)(void *state));
 
+// The same, but `release` is called with `state`, and the time of the stages on the board's thread
+// is charged to the command's sender as reading.
+Outcome scheduler_start_metered(Scheduler *scheduler, Command *command, Resources holds, Next first,
+                                void (*release)(void *state), void *state);
+
 // Takes the workers' finished stages back, and runs the stage that follows each.
 void scheduler_collect(Scheduler *scheduler);
 // Gives each task a slice, and returns when it next has work.
@@ -75,7 +81,8 @@ void scheduler_cancel_all(Scheduler *scheduler);
 bool scheduler_is_free(const Scheduler *scheduler, Resources resources);
 // Whether no task waits for any of them either.
 bool scheduler_is_unwanted(const Scheduler *scheduler, Resources resources);
-// Whether the task that holds RESOURCE_CHANGES has taken so long that requests may pass it.
+// Whether a request that holds RESOURCE_CHANGES or RESOURCE_PAST has taken so long that requests
+// may pass it.
 bool scheduler_has_long_task(const Scheduler *scheduler);
 // It rises whenever something that had to wait may no longer have to.
 int64_t scheduler_version(const Scheduler *scheduler);

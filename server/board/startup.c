@@ -63,10 +63,13 @@ static bool leads_to(const Replay *replay, const Status *status, int64_t seq) {
 }
 
 // The present is never refused for its size. At worst it cannot be started.
-static bool replay_present(const Parts *parts, Error *error) {
+static bool replay_present(const Parts *parts, const Line *line, Error *error) {
     const Status *status = game_status(parts->game);
-    Route route = {.last_seq = game_seq(parts->game), .generation = status->generation};
-    if (!store_find_checkpoint(parts->store, route.last_seq, route.generation, &route.from, error))
+    Route route = {.entries = &line->entries,
+                   .last_seq = game_seq(parts->game),
+                   .generation = status->generation};
+    if (!store_find_checkpoint(parts->store, line, route.last_seq, route.generation, &route.from,
+                               error))
         return false;
     Replay *replay = replay_create(parts, &route);
     bool ok = true;
@@ -90,8 +93,12 @@ static bool recover(const Parts *parts, Error *error) {
         return false;
     game_set_status(parts->game, &status);
     game_set_seq(parts->game, seq);
-    return timeline_read_history(parts->timeline, error) &&
-           (seq == 0 || replay_present(parts, error)) && send_roster(parts, error);
+    Line line;
+    bool ok = store_read_line(parts->store, PRESENT_LINE, &line, error) &&
+              timeline_read_history(parts->timeline, error) &&
+              (seq == 0 || replay_present(parts, &line, error)) && send_roster(parts, error);
+    line_free(&line);
+    return ok;
 }
 
 // A new game

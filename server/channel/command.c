@@ -38,7 +38,7 @@ void command_list_free(CommandList *list) {
 
 void command_log(const Command *command, const Log *log) {
     const Player *by = &command->player;
-    if (!request_has(&command->request, LOGGED))
+    if (!request_has(&command->request, LOGGED) || flag_is_set(command->request.preview))
         return;
     char address[ADDRESS_TEXT_SIZE];
     address_format(by->address, address);

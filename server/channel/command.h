@@ -53,6 +53,11 @@ Command *command_list_take(CommandList *list);
 // Destroys the commands.
 void command_list_free(CommandList *list);
 
+// Whether its sender is in charge of the board, so that no lock or ban of the board's binds them.
+static inline bool command_manages_board(const Command *command) {
+    return command->role == ROLE_ADMIN;
+}
+
 // Sets the result's error, and has the value OUTCOME_DONE.
 #define command_refuse(command, ...)                                                               \
     (error_format(&(command)->result.error, __VA_ARGS__), OUTCOME_DONE)

@@ -8,6 +8,7 @@ void event_destroy(Event *event) {
     access_list_destroy(event->roster.access);
     free(event->status);
     free(event->access);
+    free(event->replaced);
     frame_destroy(event->frame);
     command_destroy(event->command);
     free(event->progress.id);

@@ -209,7 +209,7 @@ void requests_finish(const RoomParts *room, Member *member, Command *command) {
         store_newer_player(room, &command->player);
     if (member) {
         member_note_reply(member, command);
-        if (request_has(request, REVEALS | FOLLOWS_MODERATION) &&
+        if ((request_has(request, REVEALS | FOLLOWS_MODERATION) || flag_is_set(request->preview)) &&
             member_role(member) < request_role(request->type))
             error_format(error, ERROR_FORBIDDEN, "your role changed while the request waited");
         // An erase that copies has been done, so it is acked, but without the cells.

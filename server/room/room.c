@@ -120,6 +120,9 @@ static void take_event(Room *room, Event *event) {
     case EVENT_ACCESS:
         moderation_apply(&room->parts, event->access);
         break;
+    case EVENT_REPLACED:
+        speech_announce(&room->parts, event->replaced);
+        break;
     case EVENT_FRAME:
         views_take_frame(room->parts.views, event->frame, event->seq);
         room->unfinished_frame = event->frame->number;

@@ -66,3 +66,7 @@ bool send_chat(const RoomParts *room, Member *member, Command *command) {
 bool send_summon(const RoomParts *room, Member *member, Command *command) {
     return broadcast(room, notice_summon(&command->player, command->request.area), member);
 }
+
+void speech_announce(const RoomParts *room, const Replaced *replaced) {
+    broadcast(room, notice_replaced(replaced), NULL);
+}

@@ -10,3 +10,6 @@ void speech_destroy(Speech *speech);
 
 // The first two charge for the message, and the others send it.
 RoomHandler admit_chat, admit_summon, send_chat, send_summon;
+
+// Tells everyone who may view.
+void speech_announce(const RoomParts *room, const Replaced *replaced);

@@ -35,6 +35,7 @@ static const Table TABLES[] = {
     {"forgotten", .has_tally = true},
     {"images", .has_tally = true},
     {"checkpoints", .has_tally = true},
+    {"lines", .has_tally = true},
     {"saves", .has_tally = true},
     {"journal", .has_tally = true, .blob = "writes", .old_checksum = VERSION_1_CHECKSUM},
     // An image counts its pieces, and zlib's own checksum covers the cells of an old one.
@@ -223,22 +224,14 @@ void checksums_finish_transaction(Sql *sql) {
             NULL);
 }
 
-void checksums_empty_table(Sql *sql, const char *name) {
-    sql_format(sql,
-               "DROP TRIGGER tally_%s_delete; DELETE FROM %s;"
-               "UPDATE tallies SET sum = 0, last_old_row = 0 WHERE name = '%s'",
-               name, name, name);
-    add_tally_trigger(sql, name, "delete", "- (old");
-}
-
-bool checksums_has_damage(Sql *sql, const char *name, int64_t end_id) {
+bool checksums_has_damage(Sql *sql, const char *name, int64_t first_id, int64_t last_id) {
     const Table *table = TABLES;
     while (strcmp(table->name, name) != 0)
         table++;
     Buffer test = make_row_test(sql, table);
-    bool has_damage =
-        sql_format(sql, "SELECT count(*) FROM %s WHERE rowid < %" PRId64 " AND NOT (%s)", name,
-                   end_id, test.data);
+    bool has_damage = sql_format(
+        sql, "SELECT count(*) FROM %s WHERE rowid BETWEEN %" PRId64 " AND %" PRId64 " AND NOT (%s)",
+        name, first_id, last_id, test.data);
     buffer_free(&test);
     return has_damage;
 }

@@ -29,10 +29,8 @@ bool checksums_upgrade(Sql *sql);
 
 // Call it last in every transaction that writes.
 void checksums_finish_transaction(Sql *sql);
-// Deletes all of a table's rows, without the cost of a trigger for each.
-void checksums_empty_table(Sql *sql, const char *name);
 
-// Whether a row with a lower id than that is damaged.
-bool checksums_has_damage(Sql *sql, const char *name, int64_t end_id);
+// Whether a row from the one id to the other is damaged.
+bool checksums_has_damage(Sql *sql, const char *name, int64_t first_id, int64_t last_id);
 // Checks the tallies, and every row but those of the journal and the pieces.
 void checksums_check(Sql *sql);

@@ -1,13 +1,10 @@
-// Images, their pieces, and saves.
+// Images and their pieces.
 #include "store/images.h"
 
 #include "base/memory.h"
 #include "store/checksums.h"
-#include "system/limits.h"
 
 #include <sqlite3.h>
-#include <stdio.h>
-#include <string.h>
 #include <zlib.h>
 
 // What its other rows take, which is most of what a small image does.
@@ -73,73 +70,5 @@ bool store_read_piece(Store *store, int64_t image, int64_t number, Buffer *piece
                   WITH(NUMBER(image), NUMBER(number)));
     if (!sql_next(sql, row) || !unpack(row, piece))
         sql_damaged(sql, "a piece of an image is missing or fails its checksum");
-    return sql_finish(sql, error);
-}
-
-static void put_save(Store *store, const char *name, SaveKind kind, int64_t image,
-                     int64_t time_ms) {
-    sql_run(store_sql(store), "REPLACE INTO saves VALUES (NULL, ?, ?, ?, ?, NULL)",
-            WITH(TEXT(name), NUMBER(kind), NUMBER(image), NUMBER(time_ms)));
-}
-
-static int64_t find_save(Store *store, const char *name) {
-    return sql_number(store_sql(store), "SELECT image FROM checked_saves WHERE name = ?",
-                      WITH(TEXT(name)));
-}
-
-void store_put_named_save(Store *store, const char *name, int64_t image, int64_t time_ms) {
-    put_save(store, name, SAVE_NAMED, image, time_ms);
-}
-
-void store_add_automatic_save(Store *store, char name[NAME_SIZE], SaveKind kind, int64_t image,
-                              int64_t time_ms) {
-    size_t length = strlen(name);
-    for (int copy = 2; find_save(store, name); copy++)
-        snprintf(name + length, NAME_SIZE - length, "-%d", copy);
-    sql_run(store_sql(store),
-            "DELETE FROM saves WHERE id IN"
-            " (SELECT id FROM checked_saves WHERE automatic ORDER BY automatic, id DESC LIMIT -1 "
-            "OFFSET ?)",
-            WITH(NUMBER(MAX_AUTOMATIC_SAVES - 1)));
-    put_save(store, name, kind, image, time_ms);
-}
-
-bool store_delete_save(Store *store, const char *name) {
-    return sql_run(store_sql(store), "DELETE FROM saves WHERE name = ?", WITH(TEXT(name)));
-}
-
-bool store_find_save(Store *store, const char *name, int64_t *image, Error *error) {
-    *image = find_save(store, name);
-    return sql_finish(store_sql(store), error);
-}
-
-bool store_count_named_saves(Store *store, const char *but, int64_t *count, Error *error) {
-    Sql *sql = store_sql(store);
-    *count = sql_number(sql, "SELECT count(*) FROM saves WHERE NOT automatic AND name != ?",
-                        WITH(TEXT(but)));
-    return sql_finish(sql, error);
-}
-
-bool store_read_saves(Store *store, SaveInfo **saves, size_t *count, Error *error) {
-    Sql *sql = store_sql(store);
-    Statement *row =
-        sql_query(sql,
-                  "SELECT name, automatic, generation, population, rule, time_ms"
-                  " FROM checked_saves AS saves JOIN checked_images AS images ON images.id = image"
-                  " ORDER BY saves.id DESC",
-                  NULL);
-    size_t capacity = 0;
-    *saves = NULL;
-    *count = 0;
-    while (sql_next(sql, row)) {
-        *saves = memory_reserve(*saves, &capacity, *count + 1, sizeof **saves);
-        SaveInfo *save = &(*saves)[(*count)++];
-        column_copy_text(row, 0, save->name, sizeof save->name);
-        save->automatic = column_number(row, 1);
-        save->generation = column_number(row, 2);
-        save->population = column_number(row, 3);
-        column_copy_text(row, 4, save->rule, sizeof save->rule);
-        save->time_ms = column_number(row, 5);
-    }
     return sql_finish(sql, error);
 }

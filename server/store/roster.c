@@ -58,14 +58,26 @@ bool store_read_players(Store *store, void (*visit)(void *context, const Player 
     return sql_finish(sql, error);
 }
 
-bool store_read_player_name(Store *store, int64_t id, char name[NAME_SIZE], Error *error) {
-    Sql *sql = store_sql(store);
+// Returns their colour.
+static int read_name(Sql *sql, int64_t id, char name[NAME_SIZE]) {
     Statement *row =
-        sql_query(sql, "SELECT name FROM checked_players WHERE id = ?", WITH(NUMBER(id)));
-    name[0] = '\0';
-    if (sql_next(sql, row))
-        column_copy_text(row, 0, name, NAME_SIZE);
-    return sql_finish(sql, error);
+        sql_query(sql, "SELECT name, color FROM checked_players WHERE id = ?", WITH(NUMBER(id)));
+    if (!sql_next(sql, row))
+        return 0;
+    column_copy_text(row, 0, name, NAME_SIZE);
+    return (int)(column_number(row, 1) & (COLOR_COUNT - 1));
+}
+
+bool store_name_edits(Store *store, EditInfo *edits, size_t count, Error *error) {
+    for (size_t i = 0; i < count; i++)
+        edits[i].color = read_name(store_sql(store), edits[i].player, edits[i].name);
+    return sql_finish(store_sql(store), error);
+}
+
+bool store_name_editors(Store *store, EditorInfo *editors, size_t count, Error *error) {
+    for (size_t i = 0; i < count; i++)
+        read_name(store_sql(store), editors[i].player, editors[i].name);
+    return sql_finish(store_sql(store), error);
 }
 
 void store_put_ban(Store *store, const Ban *ban) {

@@ -23,5 +23,6 @@ bool store_read_bans(Store *store, void (*visit)(void *context, const Ban *ban),
                      Error *error);
 bool store_read_invites(Store *store, void (*visit)(void *context, const Invite *invite),
                         void *context, Error *error);
-// Empty if the player is no longer stored.
-bool store_read_player_name(Store *store, int64_t id, char name[NAME_SIZE], Error *error);
+// These two fill in the names, and an edit's colour, of the players who are still stored.
+bool store_name_edits(Store *store, EditInfo *edits, size_t count, Error *error);
+bool store_name_editors(Store *store, EditorInfo *editors, size_t count, Error *error);

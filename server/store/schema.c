@@ -72,6 +72,26 @@ static const char *const MIGRATIONS[] = {
     "ALTER TABLE status ADD COLUMN reserved_player_id INTEGER NOT NULL DEFAULT 0;\n"
     "ALTER TABLE invites ADD COLUMN suspended INTEGER NOT NULL DEFAULT 0;\n"
 
+    "ALTER TABLE checkpoints ADD COLUMN parent INTEGER NOT NULL DEFAULT 0;\n"
+    "UPDATE checkpoints AS this\n"
+    "  SET parent = ifnull((SELECT max(id) FROM checkpoints WHERE id < this.id), 0);\n"
+
+    "CREATE TABLE lines (\n"
+    "  id INTEGER PRIMARY KEY, checkpoint INTEGER NOT NULL, entries BLOB NOT NULL,\n"
+    "  retracted BLOB NOT NULL, checksum INTEGER);\n"
+    // Version 1 has one line, which is the whole journal.
+    "INSERT INTO lines SELECT 0, id, x'0100000000000000FFFFFFFFFFFF1F00', x'', NULL\n"
+    "  FROM checkpoints ORDER BY id DESC LIMIT 1;\n"
+
+    "ALTER TABLE saves ADD COLUMN kind TEXT NOT NULL DEFAULT 'save';\n"
+    "ALTER TABLE saves ADD COLUMN player INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE saves ADD COLUMN player_name TEXT NOT NULL DEFAULT '';\n"
+    "ALTER TABLE saves ADD COLUMN dropped INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE saves ADD COLUMN game INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE saves ADD COLUMN reversible INTEGER NOT NULL DEFAULT 0;\n"
+    "UPDATE saves SET kind = rtrim(substr(name, length('before-') + 1), '-0123456789')\n"
+    "  WHERE automatic;\n"
+
     "ALTER TABLE status ADD COLUMN checksum INTEGER;\n"
     "ALTER TABLE locks ADD COLUMN checksum INTEGER;\n"
     "ALTER TABLE players ADD COLUMN checksum INTEGER;\n"

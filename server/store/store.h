@@ -32,6 +32,8 @@ void store_begin_freeing(Store *store);
 bool store_commit(Store *store, Error *error);
 // Whether a write failed for lack of space.
 bool store_error_is_full_disk(const Error *error);
+// From a failed write until the disk has room to spare.
+bool store_is_short_of_space(const Store *store);
 
 // Upkeep. Each of these is slow beside a commit, and makes its own transactions.
 
@@ -49,6 +51,4 @@ typedef struct Sql Sql;
 Sql *store_sql(Store *store);
 // Whether it is between store_begin() and its commit.
 bool store_is_writing(const Store *store);
-// From a failed write until the disk has room to spare.
-bool store_is_short_of_space(const Store *store);
 int64_t store_max_history_bytes(const Store *store);

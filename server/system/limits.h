@@ -30,20 +30,33 @@
 // The board.
 #define FRAME_INTERVAL_NS (SECOND_NS / 30)
 #define MAX_STORED_PLAYERS 100000
-#define MAX_AUTOMATIC_SAVES 20
 #define MAX_PARSED_CELLS 200000
 #define MAX_CUT_CELLS 1000000         // which are written as text on the board's thread
 #define SLICE_NS (4 * MILLISECOND_NS) // of long work, between looks at the commands
-#define MAX_NAMED_SAVES 1000
-#define MAX_CHECKPOINTS 256
-#define MAX_EDIT_CHUNKS 65536     // but an admin may erase any number
-#define MAX_UNDOABLE_CHUNKS 16384 // in one edit
-#define MAX_UNDO_EDITS 65536      // of all players together
+#define MAX_EDIT_CHUNKS 65536         // but an admin may erase any number
+#define MAX_UNDOABLE_CHUNKS 16384     // in one edit
+#define MAX_UNDO_EDITS 65536          // of all players together
 #define MAX_UNDO_BYTES (64 * MIB)
 #define MAX_LISTED_EDITORS 1000
 #define MAX_PARSES_AT_ONCE 4
 #define MAX_PARSE_STEPPING 250000 // chunks times generations
 #define MAX_METERED_ACCOUNTS 100000
+
+// Its history.
+#define MAX_NAMED_SAVES 1000
+#define MAX_AUTOMATIC_SAVES 256
+#define MAX_SMALL_REWIND_EDITS 100 // the line that such a rewind sets aside is the first to go
+#define MAX_CHECKPOINTS 256        // besides those that a line begins or ends with
+#define MAX_RETRACT_AGE_MS (10 * 60 * 1000)
+#define MAX_RETRACT_ENTRIES 100000
+#define MAX_RETRACT_REPLAY_NS (2 * SECOND_NS)
+#define MAX_PEEK_REPLAY_NS (5 * SECOND_NS)
+#define MAX_CONFLICTS 100000
+#define MAX_MARKS 512             // which is even
+#define MAX_MARKED_ENTRIES 100000 // the newest, among which `causes` looks too
+#define MAX_CAUSES_TRIED 64
+#define MAX_CAUSES_REPLAY_NS (3 * SECOND_NS)
+#define MAX_CAUSES_CHUNKS 4096
 
 // What the board reads for those who are not admins. A unit of reading is about a microsecond.
 #define READING_PER_SECOND 50000

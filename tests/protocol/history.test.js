@@ -58,6 +58,11 @@ test('a vandal is found, reverted and rewound past, all across restarts', async 
   assert.deepEqual([...admin.cells.values()], [5, 5, 5, 5, 5]);
   assert.equal((await admin.request('restore', { name: saved })).generation, 200);
   assert.deepEqual(admin.cells, spoilt);
+  assert.equal((await admin.request('revert', { players: [players[0].id] })).dropped, 1);
+  assert.deepEqual(admin.cells, at200);
+
+  await admin.request('save', { name: 'mended' });
+  await admin.request('restore', { name: 'mended' });
   assert.match(await admin.refused('out_of_range', 'rewind', { generation: 199 }), /is 200/);
 });
 

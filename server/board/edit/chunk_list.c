@@ -34,6 +34,14 @@ void chunk_list_find_all(ChunkList *list, World *world) {
                                &(ChunkSearch){list, SIZE_MAX});
 }
 
+void chunk_list_copy_cells(const ChunkList *list, World *from, World *to) {
+    for (size_t i = 0; i < list->count; i++) {
+        Chunk chunk;
+        world_read_chunk(from, 0, list->positions[i], &chunk);
+        world_write_chunk(to, list->positions[i], &chunk.alive, &chunk);
+    }
+}
+
 static int compare_positions(const void *left, const void *right) {
     return point_compare(*(const Point *)left, *(const Point *)right);
 }

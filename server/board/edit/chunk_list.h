@@ -15,6 +15,8 @@ void chunk_list_add(ChunkList *list, Point position);
 bool chunk_list_find(ChunkList *list, World *world, Rect area, size_t limit);
 // Adds every chunk that has live cells, and some that have none. It is quicker on a moving world.
 void chunk_list_find_all(ChunkList *list, World *world);
+// Adds the live cells of the listed chunks of one world to another.
+void chunk_list_copy_cells(const ChunkList *list, World *from, World *to);
 // Sorts the list, and leaves each position in it once.
 void chunk_list_merge(ChunkList *list);
 void chunk_list_free(ChunkList *list);

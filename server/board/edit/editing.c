@@ -50,17 +50,10 @@ static bool check(PendingEdit *pending, EditPrice *price, Error *error) {
     return validation_check(pending->parts, pending->command, &pending->edit, price, error);
 }
 
-// An edit may have been on its way when its sender was banned, and a revert would miss it.
-static bool check_sender(const Parts *parts, const Command *command, Error *error) {
-    return command->role == ROLE_ADMIN ||
-           !access_list_find_ban(parts->access, command->player.id) ||
-           error_set(error, ERROR_FORBIDDEN, "you are banned from this board");
-}
-
 static Outcome make_edit(const Parts *parts, Command *command, Resolver *resolve,
                          Metering metering) {
     Error *error = &command->result.error;
-    if (!check_sender(parts, command, error) ||
+    if (!validation_check_sender(parts, command, error) ||
         !game_check_generation(parts->game, command->request.if_generation, error) ||
         (metering == METERED && !billing_may_read(parts->billing, command, error)))
         return OUTCOME_DONE;

@@ -57,6 +57,10 @@ void undo_clear(Undo *undo) {
     *undo = (Undo){.first_number = 1, .stacks = undo->stacks};
 }
 
+void undo_forget(Undo *undo, int64_t player) {
+    free(map_remove(&undo->stacks, &player));
+}
+
 // NULL if the stack is empty.
 static const Record *top_record(const Undo *undo, const Stacks *stacks, UndoMove move) {
     int64_t number = !stacks ? 0 : move == MOVE_UNDO ? stacks->undo : stacks->redo;

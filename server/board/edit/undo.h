@@ -16,6 +16,8 @@ typedef enum UndoMove {
 Undo *undo_create(void);
 void undo_destroy(Undo *undo);
 void undo_clear(Undo *undo);
+// Empties the player's stacks.
+void undo_forget(Undo *undo, int64_t player);
 
 // Fills in the edit that undoes or redoes the player's last, but for the cells that others have
 // changed since. Returns false if there is none.

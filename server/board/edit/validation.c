@@ -2,10 +2,17 @@
 #include "board/edit/validation.h"
 
 #include "board/game.h"
-#include "store/history.h"
+#include "store/journal.h"
 #include "system/limits.h"
 
 #include <inttypes.h>
+
+// An edit may have been on its way when its sender was banned, and a revert would miss it.
+bool validation_check_sender(const Parts *parts, const Command *command, Error *error) {
+    return command_manages_board(command) ||
+           !access_list_find_ban(parts->access, command->player.id) ||
+           error_set(error, ERROR_FORBIDDEN, "you are banned from this board");
+}
 
 size_t validation_chunk_limit(const Parts *parts, const Command *command) {
     return (size_t)number_min(billing_edit_limit(parts->billing, command) / EDIT_COST_PER_CHUNK,
@@ -37,38 +44,48 @@ static bool check_grid(const Status *status, const Edit *edit, Error *error) {
                      rule);
 }
 
+bool validation_refuse_lock(const Lock *lock, Error *error) {
+    Rect area = lock->area;
+    return error_set(error, ERROR_FORBIDDEN,
+                     "the %" PRId64 "x%" PRId64 " area at %" PRId64 ",%" PRId64
+                     " is locked: only admins may edit it",
+                     area.w, area.h, area.x, area.y);
+}
+
 static bool check_locks(const Status *status, const Edit *edit, Error *error) {
-    for (size_t i = 0; i < status->lock_count; i++) {
-        Rect area = status->locks[i].area;
-        if (!rect_is_empty(rect_intersect(area, edit->bounds)) &&
-            writes_touch(writes_read(&edit->writes), area))
-            return error_set(error, ERROR_FORBIDDEN,
-                             "the %" PRId64 "x%" PRId64 " area at %" PRId64 ",%" PRId64
-                             " is locked: only admins may edit it",
-                             area.w, area.h, area.x, area.y);
-    }
+    for (const Lock *lock = status->locks; lock < status->locks + status->lock_count; lock++)
+        if (!rect_is_empty(rect_intersect(lock->area, edit->bounds)) &&
+            writes_touch(writes_read(&edit->writes), lock->area))
+            return validation_refuse_lock(lock, error);
     return true;
 }
 
 // An edit must leave the board room to run on.
-static bool check_memory(const Parts *parts, const Command *command, const Edit *edit,
+bool validation_check_memory(const Parts *parts, const Command *command, size_t world_bytes,
+                             Error *error) {
+    double limit = (double)game_world_config(parts->game)->max_memory_bytes;
+    double used = (double)world_memory_bytes(game_world(parts->game));
+    if (!command_manages_board(command) &&
+        (used > limit * GUEST_MEMORY_PART || (double)world_bytes > limit * GUEST_PEAK_MEMORY_PART))
+        return error_set(error, ERROR_TOO_LARGE,
+                         "the world would take too much of its memory limit (--max-memory), so "
+                         "only admins may add these cells");
+    return (double)world_bytes < limit ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "these cells would take the world past its memory limit (--max-memory)");
+}
+
+static bool check_growth(const Parts *parts, const Command *command, const Edit *edit,
                          EditPrice *price, Error *error) {
     if (rect_is_empty(edit->painted))
         return true;
     World *world = game_world(parts->game);
     price->memory_bytes = edit_growth_bytes(edit, world);
-    double limit = (double)game_world_config(parts->game)->max_memory_bytes;
-    double used = (double)world_memory_bytes(world);
-    double afterwards = used + (double)price->memory_bytes;
-    price->memory_is_short = afterwards > limit * UNCONTESTED_MEMORY_PART;
-    if (command->role != ROLE_ADMIN &&
-        (used > limit * GUEST_MEMORY_PART || afterwards > limit * GUEST_PEAK_MEMORY_PART))
-        return error_set(error, ERROR_TOO_LARGE,
-                         "the world would take too much of its memory limit (--max-memory), so "
-                         "only admins may add these cells");
-    return afterwards < limit ||
-           error_set(error, ERROR_TOO_LARGE,
-                     "these cells would take the world past its memory limit (--max-memory)");
+    size_t afterwards = world_memory_bytes(world) + price->memory_bytes;
+    price->memory_is_short =
+        (double)afterwards >
+        (double)game_world_config(parts->game)->max_memory_bytes * UNCONTESTED_MEMORY_PART;
+    return validation_check_memory(parts, command, afterwards, error);
 }
 
 bool validation_check(const Parts *parts, const Command *command, const Edit *edit,
@@ -80,7 +97,7 @@ bool validation_check(const Parts *parts, const Command *command, const Edit *ed
     };
     return validation_check_cost(parts, command, price->cost, error) &&
            check_grid(status, edit, error) &&
-           (command->role == ROLE_ADMIN || check_locks(status, edit, error)) &&
-           check_memory(parts, command, edit, price, error) &&
+           (command_manages_board(command) || check_locks(status, edit, error)) &&
+           check_growth(parts, command, edit, price, error) &&
            billing_check_edit(parts->billing, command, *price, error);
 }

@@ -5,6 +5,14 @@
 #include "board/edit/edit.h"
 #include "board/parts.h"
 
+// Fails if they are banned.
+bool validation_check_sender(const Parts *parts, const Command *command, Error *error);
+// Fails, and names the lock.
+bool validation_refuse_lock(const Lock *lock, Error *error);
+// Whether they may add cells that bring the world to that size.
+bool validation_check_memory(const Parts *parts, const Command *command, size_t world_bytes,
+                             Error *error);
+
 // How many chunks an edit of theirs may touch.
 size_t validation_chunk_limit(const Parts *parts, const Command *command);
 // These two fail with ERROR_TOO_LARGE: for too many chunks, and if the cost is more than they can

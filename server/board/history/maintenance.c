@@ -15,6 +15,7 @@
 
 #define RETRY_INTERVAL_NS SECOND_NS
 #define TIDY_ROUNDS_PER_RETRY 16
+#define TIDY_NEEDS (RESOURCE_IMAGES | RESOURCE_PAST)
 
 // A write of the status, by itself or with a checkpoint.
 typedef struct Sync {
@@ -32,8 +33,9 @@ struct Maintenance {
     bool has_chore;
     bool last_was_sync;
     Sync sync;
-    bool is_tidy;
     int64_t retry_ns; // 0 unless writes are failing
+
+    bool is_tidying, is_tidy;
 
     Capture *capture;
     Checkpoint checkpoint;
@@ -69,6 +71,8 @@ static Next finish_sync(Task *task, void *state) {
         since.journal_bytes -= sync->checkpoint->journal_bytes;
         timeline_set_checkpoint(timeline, sync->checkpoint, since);
     }
+    if (sync->may_tidy)
+        timeline_read_history(timeline, &(Error){0});
     committer_end_sync(sync->parts->committer, failure_of(task));
     return TASK_DONE;
 }
@@ -88,7 +92,7 @@ static Next write_sync(Task *task, void *state) {
     if (!sync->status.storage_error[0] || retry_store(sync, task_error(task))) {
         store_begin(store);
         if (sync->checkpoint)
-            store_add_checkpoint(store, sync->checkpoint);
+            store_add_checkpoint(store, PRESENT_LINE, sync->checkpoint);
         store_put_status(store, &sync->status, sync->seq);
         store_commit(store, task_error(task));
     }
@@ -123,15 +127,7 @@ static Next add_checkpoint(Task *task, void *state) {
 
 static Next begin_checkpoint(Task *task, void *state) {
     Maintenance *self = state;
-    const Parts *parts = self->parts;
-    Backlog backlog = timeline_backlog(parts->timeline);
-    self->checkpoint = (Checkpoint){
-        .seq = game_seq(parts->game),
-        .generation = game_status(parts->game)->generation,
-        .time_ms = clock_wall_ms(&parts->clock),
-        .replay_ns = backlog.replay_ns,
-        .journal_bytes = backlog.journal_bytes,
-    };
+    self->checkpoint = timeline_make_checkpoint(self->parts->timeline);
     return capture_present(self->capture, task, NEXT(add_checkpoint, self));
 }
 
@@ -172,20 +168,6 @@ static Next checkpoint_wal(Task *task, void *state) {
     return NEXT(finish_write, state);
 }
 
-static Next finish_tidy(Task *task, void *state) {
-    Maintenance *self = state;
-    if (failure_of(task) || !self->is_tidy)
-        timeline_set_wants_tidy(self->parts->timeline, true);
-    timeline_read_history(self->parts->timeline, &(Error){0});
-    return finish_write(task, self);
-}
-
-static Next tidy(Task *task, void *state) {
-    Maintenance *self = state;
-    store_tidy(self->parts->store, &self->is_tidy, task_error(task));
-    return NEXT(finish_tidy, self, .needs = RESOURCE_STORE);
-}
-
 static Next sync_status(Task *task, void *state) {
     return begin_sync(task, &((Maintenance *)state)->sync);
 }
@@ -201,12 +183,13 @@ static void start_chore(Maintenance *self, Stage *stage, Thread on, Resources ho
                     NEXT(stage, self, .on = on, .needs = RESOURCE_STORE), end_chore);
 }
 
-static int64_t retry_disk(Maintenance *self, bool may_tidy, int64_t now_ns) {
+static int64_t retry_disk(Maintenance *self, int64_t now_ns) {
     if (now_ns < self->retry_ns)
         return self->retry_ns;
-    self->sync.may_tidy = may_tidy;
+    self->sync.may_tidy = timeline_wants_tidy(self->parts->timeline) &&
+                          scheduler_is_unwanted(self->parts->scheduler, TIDY_NEEDS);
     if (self->retry_ns)
-        start_chore(self, sync_status, ON_BOARD, may_tidy ? RESOURCE_IMAGES : 0);
+        start_chore(self, sync_status, ON_BOARD, self->sync.may_tidy ? TIDY_NEEDS : 0);
     self->retry_ns = now_ns + RETRY_INTERVAL_NS;
     return self->retry_ns;
 }
@@ -216,28 +199,60 @@ static int64_t consider_chores(Maintenance *self) {
     if (self->has_chore || !scheduler_is_free(parts->scheduler, RESOURCE_STORE))
         return NEVER_NS;
     int64_t now_ns = parts_now_ns(parts);
-    bool must_tidy = timeline_wants_tidy(parts->timeline) &&
-                     scheduler_is_unwanted(parts->scheduler, RESOURCE_IMAGES);
     if (game_status(parts->game)->storage_error[0])
-        return retry_disk(self, must_tidy, now_ns);
+        return retry_disk(self, now_ns);
     self->retry_ns = 0;
     self->sync.may_tidy = false;
 
-    // If a generation takes over a second, a sync is always due. The other chores then take turns
-    // with it.
+    // If a generation takes over a second, a sync is always due. The WAL then takes turns with it.
     int64_t sync_ns = committer_sync_due_ns(parts->committer);
     bool wal_is_long = store_wal_is_long(parts->store);
-    if (now_ns >= sync_ns && !(self->last_was_sync && (wal_is_long || must_tidy))) {
+    if (now_ns >= sync_ns && !(self->last_was_sync && wal_is_long))
         start_chore(self, sync_status, ON_BOARD, 0);
-    } else if (wal_is_long) {
+    else if (wal_is_long)
         start_chore(self, checkpoint_wal, ON_STORE_WORKER, 0);
-    } else if (must_tidy) {
-        timeline_set_wants_tidy(parts->timeline, false);
-        start_chore(self, tidy, ON_STORE_WORKER, RESOURCE_IMAGES);
-    }
     return self->has_chore ? NEVER_NS : sync_ns;
 }
 
+// Tidying
+
+static Next finish_tidy(Task *task, void *state) {
+    Maintenance *self = state;
+    if (failure_of(task) || !self->is_tidy)
+        timeline_set_wants_tidy(self->parts->timeline, true);
+    timeline_read_history(self->parts->timeline, &(Error){0});
+    return finish_write(task, self);
+}
+
+static Next tidy(Task *task, void *state) {
+    Maintenance *self = state;
+    store_tidy(self->parts->store, &self->is_tidy, task_error(task));
+    return NEXT(finish_tidy, self, .needs = RESOURCE_STORE);
+}
+
+static Next begin_tidy(Task *task, void *state) {
+    task_hold(task, TIDY_NEEDS);
+    timeline_set_wants_tidy(((Maintenance *)state)->parts->timeline, false);
+    return NEXT(tidy, state, .on = ON_STORE_WORKER, .needs = RESOURCE_STORE);
+}
+
+static void end_tidy(void *state) {
+    ((Maintenance *)state)->is_tidying = false;
+}
+
+// It waits as a task, so that it gets its turn between any two replays.
+static void consider_tidying(Maintenance *self) {
+    const Parts *parts = self->parts;
+    if (self->is_tidying || !timeline_wants_tidy(parts->timeline) ||
+        game_status(parts->game)->storage_error[0])
+        return;
+    self->is_tidying = true;
+    scheduler_start(parts->scheduler, NULL, 0, NEXT(begin_tidy, self, .needs = TIDY_NEEDS),
+                    end_tidy);
+}
+
 int64_t maintenance_work(Maintenance *self) {
-    return number_min(consider_checkpoint(self), consider_chores(self));
+    int64_t due_ns = number_min(consider_checkpoint(self), consider_chores(self));
+    consider_tidying(self);
+    return due_ns;
 }

@@ -1,120 +1,137 @@
-// Working out the route of a `restore`, `rewind` or `revert`.
+// The stages of planning, and what planners share.
 #include "board/history/plan.h"
 
-#include "board/game.h"
-#include "store/images.h"
+#include "base/memory.h"
 #include "store/roster.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-bool plan_restore(const Parts *parts, const Request *request, Plan *plan, Error *error) {
-    const char *name = request->name;
-    int64_t id;
-    Image image;
-    if (!store_find_save(parts->store, name, &id, error))
-        return false;
-    if (id == 0)
-        return error_set(error, ERROR_NOT_FOUND, "there is no save called \"%s\"", name);
-    if (!store_read_image(parts->store, id, &image, error))
-        return false;
-    plan->route = route_to_image(id, image.generation);
-    return true;
+#define COUNTED_EDITS_PER_SLICE 16384
+
+void plan_free(Plan *plan) {
+    line_free(&plan->old);
+    line_free(&plan->line);
+    spans_free(&plan->changed);
+    spans_free(&plan->lost);
+    map_free_with_values(&plan->authors);
 }
 
-static bool refuse_as_gone(const History *history, const char *what, Error *error) {
+static Next run_planner(Task *task, void *state) {
+    Plan *plan = state;
+    plan->is_unfinished = false;
+    if (!plan->planner(plan, task_error(task)))
+        return task_failed(task);
+    return plan->is_unfinished ? NEXT(run_planner, plan, .needs = RESOURCE_STORE) : plan->then;
+}
+
+static Next read_present_line(Task *task, void *state) {
+    Plan *plan = state;
+    if (!store_read_line(plan->parts->store, PRESENT_LINE, &plan->old, task_error(task)))
+        return task_failed(task);
+    return run_planner(task, plan);
+}
+
+Next plan_make(Plan *plan, const Parts *parts, const Command *command, Planner *planner,
+               Next then) {
+    *plan = (Plan){.parts = parts,
+                   .command = command,
+                   .history = timeline_history(parts->timeline),
+                   .changed_generation = INT64_MAX,
+                   .planner = planner,
+                   .then = then,
+                   .authors = map_make(sizeof(int64_t))};
+    return NEXT(read_present_line, plan, .needs = RESOURCE_STORE);
+}
+
+// For planners
+
+bool plan_refuse_as_gone(const Plan *plan, const char *what, Error *error) {
+    const HistoryInfo *kept = &plan->history.info;
     return error_set(error, ERROR_OUT_OF_RANGE,
                      "%s history that is no longer kept: the oldest generation is %" PRId64
                      ", and the oldest seq %" PRId64,
-                     what, history->info.oldest_generation, history->info.oldest_seq);
+                     what, kept->oldest_generation, kept->oldest_seq);
 }
 
-static bool find_generation_of(const Parts *parts, const History *history, int64_t seq,
-                               int64_t *generation, Error *error) {
-    if (seq < history->info.oldest_seq)
-        return refuse_as_gone(history, "that edit is in", error);
-    if (!store_read_entry_generation(parts->store, seq, generation, error))
-        return false;
-    return *generation >= 0 ||
-           error_set(error, ERROR_OUT_OF_RANGE,
-                     "this game has no seq %" PRId64 ": it is yet to come, or was rewound or "
-                     "reverted; the oldest generation is %" PRId64,
-                     seq, history->info.oldest_generation);
+void plan_add_change(Plan *plan, const Entry *edit) {
+    spans_add(&plan->changed, edit->seq, edit->seq);
+    plan->bounds = rect_union(plan->bounds, entry_describe(edit).bounds);
+    plan->cells += edit->cells;
+    plan->changed_generation = number_min(plan->changed_generation, edit->generation);
 }
 
-bool plan_rewind(const Parts *parts, const Request *request, Plan *plan, Error *error) {
+bool plan_route_to_present(Plan *plan, Error *error) {
+    const Game *game = plan->parts->game;
     Route *route = &plan->route;
-    History history;
-    if (!store_read_history(parts->store, &history, error))
+    route->last_seq = game_seq(game);
+    route->generation = game_status(game)->generation;
+    int64_t untouched_seq =
+        plan->changed.count ? plan->changed.items[0].first - 1 : route->last_seq;
+    // A checkpoint may have stepped past an edit while that was retracted.
+    if (untouched_seq < plan->history.base_seq ||
+        plan->changed_generation < plan->history.info.oldest_generation)
+        return plan_refuse_as_gone(plan, "some of those edits are in", error);
+    if (!store_find_checkpoint(plan->parts->store, &plan->old, untouched_seq,
+                               plan->changed_generation, &route->from, error))
         return false;
-    route->last_seq = request->seq == ABSENT ? game_seq(parts->game) : request->seq;
-    route->generation = request->generation;
-    if (request->seq != ABSENT &&
-        !find_generation_of(parts, &history, request->seq, &route->generation, error))
-        return false;
-    if (route->generation < history.info.oldest_generation)
-        return refuse_as_gone(&history, "that generation is in", error);
-    if (route->generation > game_status(parts->game)->generation)
-        return error_set(error, ERROR_OUT_OF_RANGE,
-                         "generation %" PRId64 " is yet to come: the board is at %" PRId64,
-                         route->generation, game_status(parts->game)->generation);
-    return store_find_checkpoint(parts->store, route->last_seq, route->generation, &route->from,
-                                 error);
-}
-
-static bool begin_revert(const Parts *parts, const Request *request, const History *history,
-                         Plan *plan, Error *error) {
-    Route *route = &plan->route;
-    route->last_seq = game_seq(parts->game);
-    route->generation = game_status(parts->game)->generation;
-    route_leave_out(route, request->players, number_max(request->since, 1));
-    for (size_t i = 0; i < request->players.count; i++) {
-        int64_t forgotten_seq;
-        if (!store_read_forgotten_seq(parts->store, request->players.items[i], &forgotten_seq,
-                                      error))
-            return false;
-        if (forgotten_seq >= route->since_seq)
-            return refuse_as_gone(history, "some of their edits are in", error);
-    }
-    plan->searched_seq = route->since_seq - 1;
+    plan->line.checkpoint = route->from.id;
     return true;
 }
 
-typedef struct JournalSearch {
-    Plan *plan;
-    JournalSlice slice;
-    int64_t first_seq; // of the edits to leave out
-} JournalSearch;
+// The edits that are dropped
 
-static bool look_at(void *context, const Entry *entry) {
-    JournalSearch *search = context;
-    if (route_leaves_out(&search->plan->route, entry)) {
-        search->first_seq = entry->seq;
-        return false;
+static bool count_edit(void *context, int64_t seq, int64_t player) {
+    Plan *plan = context;
+    EditorInfo *author = map_get(&plan->authors, &player);
+    if (!author) {
+        author = memory_copy(&(EditorInfo){.player = player, .first_seq = seq}, sizeof *author);
+        map_put(&plan->authors, &player, author);
     }
-    search->plan->searched_seq = entry->seq;
-    search->plan->is_unfinished = !journal_slice_add(&search->slice, entry);
-    return !search->plan->is_unfinished;
+    author->edits++;
+    plan->next_seq = seq + 1;
+    plan->is_unfinished = ++plan->dropped.count % COUNTED_EDITS_PER_SLICE == 0;
+    return !plan->is_unfinished;
 }
 
-// The replay starts from the last checkpoint that none of the edits has touched.
-bool plan_revert(const Parts *parts, const Request *request, Plan *plan, Error *error) {
-    Route *route = &plan->route;
-    History history;
-    if (!store_read_history(parts->store, &history, error) ||
-        (route->since_seq == 0 && !begin_revert(parts, request, &history, plan, error)))
-        return false;
+static bool ranks_above(const EditorInfo *a, const EditorInfo *b) {
+    return a->edits != b->edits ? a->edits > b->edits : a->first_seq < b->first_seq;
+}
 
+static void rank_author(Dropped *dropped, EditorInfo author) {
+    for (size_t i = 0; i < dropped->author_count; i++) {
+        if (ranks_above(&author, &dropped->authors[i])) {
+            EditorInfo lower = dropped->authors[i];
+            dropped->authors[i] = author;
+            author = lower;
+        }
+    }
+    if (dropped->author_count < MAX_LISTED_AUTHORS)
+        dropped->authors[dropped->author_count++] = author;
+}
+
+static Next count_dropped(Task *task, void *state) {
+    Plan *plan = state;
+    Store *store = plan->parts->store;
     plan->is_unfinished = false;
-    JournalSearch search = {.plan = plan, .first_seq = game_seq(parts->game) + 1};
-    if (!store_read_entries(parts->store, plan->searched_seq + 1, INT64_MAX, look_at, &search,
-                            error))
-        return false;
+    if (!store_read_authors(store, &plan->lost, plan->next_seq, count_edit, plan, task_error(task)))
+        return task_failed(task);
     if (plan->is_unfinished)
-        return true;
+        return NEXT(count_dropped, plan, .needs = RESOURCE_STORE);
 
-    route->since_seq = search.first_seq;
-    return search.first_seq > history.base_seq
-               ? store_find_checkpoint(parts->store, search.first_seq - 1, route->generation,
-                                       &route->from, error)
-               : refuse_as_gone(&history, "some of their edits are in", error);
+    Dropped *dropped = &plan->dropped;
+    const EditorInfo *author;
+    for (size_t at = 0; (author = map_next(&plan->authors, &at));)
+        rank_author(dropped, *author);
+    return store_name_editors(store, dropped->authors, dropped->author_count, task_error(task))
+               ? plan->then
+               : task_failed(task);
+}
+
+Next plan_count_dropped(Plan *plan, Next then) {
+    plan->then = then;
+    plan->next_seq = 1;
+    plan->lost = spans_copy(&plan->old.entries);
+    spans_remove_all(&plan->lost, &plan->line.entries);
+    return NEXT(count_dropped, plan, .needs = RESOURCE_STORE);
 }

@@ -3,53 +3,49 @@
 
 #include "base/memory.h"
 #include "board/edit/writes.h"
-#include "board/game.h"
 #include "store/images.h"
 #include "system/limits.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct PendingEntry {
-    int64_t seq, generation;
-    size_t offset, length; // of its writes
+    Entry entry; // what it pointed to has been copied
+    char kind[KIND_SIZE];
+    size_t offset; // of its writes
 } PendingEntry;
+
+typedef struct Track {
+    World *world;
+    Pace pace;
+} Track;
 
 struct Replay {
     const Parts *parts;
     Route route;
-    World *world;
+    Track main;
     int64_t seq;
     Backlog backlog;
+    int64_t spent_ns;
     bool is_full, is_done;
+
+    // The twin omits nothing. It is only for the observer, so it stays behind until an entry needs
+    // it, and is the first to give way if memory is short.
+    Track twin;
+    bool has_diverged;
+    EditObserver *observer;
+    void *context;
 
     Image image;
     int64_t pieces_read;
-    Pace pace;
     Buffer bytes; // a piece, or the writes of the entries below
     PendingEntry *entries;
-    size_t entry_count, entries_applied;
+    size_t entry_count, entry_capacity, entries_applied;
     int64_t seq_read;
 };
 
 Route route_to_image(int64_t image, int64_t generation) {
     return (Route){.from = {.image = image, .generation = generation}, .generation = generation};
-}
-
-static int compare_ids(const void *left, const void *right) {
-    return number_compare(*(const int64_t *)left, *(const int64_t *)right);
-}
-
-void route_leave_out(Route *route, IdList players, int64_t since_seq) {
-    if (players.count)
-        qsort(players.items, players.count, sizeof(int64_t), compare_ids);
-    route->without = players;
-    route->since_seq = since_seq;
-}
-
-bool route_leaves_out(const Route *route, const Entry *entry) {
-    return route->without.count && entry->is_edit && entry->seq >= route->since_seq &&
-           bsearch(&entry->player, route->without.items, route->without.count, sizeof(int64_t),
-                   compare_ids);
 }
 
 Replay *replay_create(const Parts *parts, const Route *route) {
@@ -59,27 +55,51 @@ Replay *replay_create(const Parts *parts, const Route *route) {
     return replay;
 }
 
+static void drop_twin(Replay *replay) {
+    world_destroy(replay->twin.world);
+    replay->twin.world = NULL;
+}
+
 void replay_destroy(Replay *replay) {
     if (!replay)
         return;
-    world_destroy(replay->world);
+    world_destroy(replay->main.world);
+    drop_twin(replay);
     buffer_free(&replay->bytes);
     free(replay->entries);
     free(replay);
 }
 
+void replay_observe(Replay *replay, EditObserver *observer, void *context) {
+    replay->observer = observer;
+    replay->context = context;
+}
+
+void replay_follow_present(Replay *replay) {
+    const Game *game = replay->parts->game;
+    Route *route = &replay->route;
+    replay->is_done &=
+        route->last_seq == game_seq(game) && route->generation == game_status(game)->generation;
+    route->last_seq = game_seq(game);
+    route->generation = game_status(game)->generation;
+}
+
 World *replay_world(const Replay *replay) {
-    return replay->world;
+    return replay->main.world;
 }
 
 World *replay_take_world(Replay *replay) {
-    World *world = replay->world;
-    replay->world = NULL;
+    World *world = replay->main.world;
+    replay->main.world = NULL;
     return world;
 }
 
 int64_t replay_seq(const Replay *replay) {
     return replay->seq;
+}
+
+int64_t replay_spent_ns(const Replay *replay) {
+    return replay->spent_ns;
 }
 
 Backlog replay_backlog(const Replay *replay) {
@@ -101,32 +121,49 @@ bool replay_is_done(const Replay *replay) {
 }
 
 bool replay_is_whole(const Replay *replay) {
-    return replay->world && replay->pieces_read == replay->image.piece_count;
+    return replay->main.world && replay->pieces_read == replay->image.piece_count;
+}
+
+void replay_report(const Replay *replay, Task *task) {
+    int64_t first = replay->route.from.generation;
+    task_report(task, world_generation(replay->main.world) - first,
+                replay->route.generation - first);
 }
 
 static bool damaged(Error *error, const char *what) {
     return error_set(error, ERROR_STORAGE, "the file is damaged: %s", what);
 }
 
-static bool read_piece(Replay *replay, Error *error) {
+// The image
+
+static bool begin_image(Replay *replay, Error *error) {
     const Image *image = &replay->image;
-    if (!replay->world) {
-        if (!store_read_image(replay->parts->store, replay->route.from.image, &replay->image,
-                              error))
-            return false;
-        if (image->generation != replay->route.from.generation || image->piece_count < 1)
-            return damaged(error, "an image does not belong to its checkpoint");
-        replay->world =
-            world_create(game_world_config(replay->parts->game), &image->rule, image->generation);
-    }
-    if (!store_read_piece(replay->parts->store, image->id, replay->pieces_read++, &replay->bytes,
-                          error))
+    const WorldConfig *config = game_world_config(replay->parts->game);
+    if (!store_read_image(replay->parts->store, replay->route.from.image, &replay->image, error))
         return false;
-    if (!writes_apply(writes_read(&replay->bytes), replay->world) ||
-        (replay_is_whole(replay) && world_population(replay->world) != image->population))
-        return damaged(error, "an image does not hold what it should");
+    if (image->generation != replay->route.from.generation || image->piece_count < 1)
+        return damaged(error, "an image does not belong to its checkpoint");
+    replay->main.world = world_create(config, &image->rule, image->generation);
+    if (replay->observer)
+        replay->twin.world = world_create(config, &image->rule, image->generation);
     return true;
 }
+
+static bool read_piece(Replay *replay, Error *error) {
+    if ((!replay->main.world && !begin_image(replay, error)) ||
+        !store_read_piece(replay->parts->store, replay->image.id, replay->pieces_read++,
+                          &replay->bytes, error))
+        return false;
+    World *world = replay->main.world;
+    if (!writes_apply(writes_read(&replay->bytes), world) ||
+        (replay_is_whole(replay) && world_population(world) != replay->image.population))
+        return damaged(error, "an image does not hold what it should");
+    if (replay->twin.world)
+        writes_apply(writes_read(&replay->bytes), replay->twin.world);
+    return true;
+}
+
+// The journal
 
 typedef struct Paging {
     Replay *replay;
@@ -137,13 +174,12 @@ typedef struct Paging {
 static bool add_to_page(void *context, const Entry *entry) {
     Paging *paging = context;
     Replay *replay = paging->replay;
-    if (entry->generation > replay->route.generation)
-        return false;
-    if (!route_leaves_out(&replay->route, entry)) {
-        replay->entries[replay->entry_count++] = (PendingEntry){
-            entry->seq, entry->generation, replay->bytes.length, entry->writes_length};
-        buffer_append(&replay->bytes, entry->writes, entry->writes_length);
-    }
+    replay->entries = memory_reserve(replay->entries, &replay->entry_capacity,
+                                     replay->entry_count + 1, sizeof *replay->entries);
+    PendingEntry *pending = &replay->entries[replay->entry_count++];
+    *pending = (PendingEntry){*entry, .offset = replay->bytes.length};
+    snprintf(pending->kind, sizeof pending->kind, "%s", entry->kind);
+    buffer_append(&replay->bytes, entry->writes, entry->writes_length);
     if (journal_slice_add(&paging->slice, entry))
         return true;
     paging->seq_read = entry->seq;
@@ -151,39 +187,65 @@ static bool add_to_page(void *context, const Entry *entry) {
 }
 
 static bool read_page(Replay *replay, Error *error) {
-    if (!replay->entries)
-        replay->entries = memory_alloc(JOURNAL_SLICE_ENTRIES * sizeof *replay->entries);
+    const Route *route = &replay->route;
     replay->entry_count = replay->entries_applied = 0;
     buffer_truncate(&replay->bytes, 0);
-    Paging paging = {.replay = replay, .seq_read = replay->route.last_seq};
-    bool read = store_read_entries(replay->parts->store, replay->seq_read + 1,
-                                   replay->route.last_seq, add_to_page, &paging, error);
+    Paging paging = {.replay = replay, .seq_read = route->last_seq};
+    bool read = store_read_entries(replay->parts->store, route->entries, replay->seq_read + 1,
+                                   route->last_seq, add_to_page, &paging, error);
     replay->seq_read = paging.seq_read;
     return read;
 }
 
 // Returns whether it got there.
-static bool advance_to(Replay *replay, int64_t generation) {
-    int64_t left = generation - world_generation(replay->world);
+static bool advance(Replay *replay, Track *track, int64_t generation) {
+    int64_t left = generation - world_generation(track->world);
     if (left <= 0)
         return true;
-    Advance advance = pace_advance(&replay->pace, replay->world, &replay->parts->clock, left);
-    replay->is_full = advance.full;
-    return advance.generations == left;
+    Advance advanced = pace_advance(&track->pace, track->world, &replay->parts->clock, left);
+    if (track == &replay->main)
+        replay->is_full = advanced.full;
+    else if (advanced.full)
+        drop_twin(replay);
+    return advanced.generations == left;
+}
+
+static bool apply(Track *track, const Entry *entry) {
+    track->pace = (Pace){0};
+    return entry->generation == world_generation(track->world) &&
+           writes_apply((WriteReader){entry->writes, entry->writes_length, false}, track->world);
+}
+
+static bool needs_twin(const Replay *replay, const Entry *entry) {
+    return replay->twin.world && (entry->is_edit || entry->writes_length);
+}
+
+static bool take_entry(Replay *replay, const Entry *entry) {
+    bool is_omitted = replay->route.omitted && spans_has(replay->route.omitted, entry->seq);
+    if (replay->observer && replay->has_diverged && entry->is_edit && !is_omitted)
+        replay->observer(replay->context, entry, replay->twin.world,
+                         replay->twin.world ? replay->main.world : NULL);
+    replay->has_diverged |= is_omitted;
+    if (needs_twin(replay, entry) && !apply(&replay->twin, entry))
+        return false;
+    if (is_omitted)
+        return true;
+    replay->seq = entry->seq;
+    replay->backlog.journal_bytes += entry_size_bytes(entry);
+    return apply(&replay->main, entry);
 }
 
 static bool apply_page(Replay *replay, int64_t until_ns, Error *error) {
     do {
-        const PendingEntry *entry = &replay->entries[replay->entries_applied];
-        if (!advance_to(replay, entry->generation))
+        PendingEntry *pending = &replay->entries[replay->entries_applied];
+        Entry *entry = &pending->entry;
+        entry->kind = pending->kind;
+        entry->writes = replay->bytes.data + pending->offset;
+        if (!advance(replay, &replay->main, entry->generation) ||
+            (needs_twin(replay, entry) && !advance(replay, &replay->twin, entry->generation)))
             return true;
-        WriteReader writes = {replay->bytes.data + entry->offset, entry->length, false};
-        if (entry->generation != world_generation(replay->world) ||
-            !writes_apply(writes, replay->world))
+        if (!take_entry(replay, entry))
             return damaged(error, "an entry of its journal makes no sense");
-        replay->pace = (Pace){0};
-        replay->seq = entry->seq;
-        replay->backlog.journal_bytes += entry_size_bytes(&(Entry){.writes_length = entry->length});
     } while (++replay->entries_applied < replay->entry_count &&
              parts_now_ns(replay->parts) < until_ns);
     return true;
@@ -203,19 +265,52 @@ static bool replay_journal(Replay *replay, int64_t until_ns, Error *error) {
         return read_page(replay, error);
     if (replay->entries_applied < replay->entry_count)
         return apply_page(replay, until_ns, error);
-    replay->is_done = advance_to(replay, replay->route.generation);
+    replay->is_done = advance(replay, &replay->main, replay->route.generation);
     return true;
 }
 
+// Memory
+
+size_t replay_memory_room(const Game *game) {
+    size_t limit = game_world_config(game)->max_memory_bytes;
+    if (!game_world(game))
+        return 2 * limit;
+    size_t both = limit + limit / 4;
+    size_t present = world_memory_bytes(game_world(game));
+    return present < both ? both - present : 1;
+}
+
+// Returns whether there is room to go on.
+static bool share_memory(Replay *replay, size_t room) {
+    if (!replay->main.world)
+        return true;
+    size_t used = world_memory_bytes(replay->main.world);
+    if (replay->twin.world && used + world_memory_bytes(replay->twin.world) >= room)
+        drop_twin(replay);
+    if (replay->twin.world)
+        world_set_memory_limit(replay->twin.world, room - used);
+    world_set_memory_limit(replay->main.world, room);
+    return used < room;
+}
+
 bool replay_work(Replay *replay, size_t max_memory_bytes, Error *error) {
-    replay->is_full = replay->world && world_memory_bytes(replay->world) >= max_memory_bytes;
+    replay->is_full = !share_memory(replay, max_memory_bytes);
     if (replay->is_full)
         return true;
-    if (!replay_is_whole(replay))
-        return read_piece(replay, error);
     int64_t began_ns = parts_now_ns(replay->parts);
-    world_set_memory_limit(replay->world, max_memory_bytes);
-    bool ok = replay_journal(replay, began_ns + SLICE_NS, error);
-    replay->backlog.replay_ns += parts_now_ns(replay->parts) - began_ns;
+    bool is_whole = replay_is_whole(replay);
+    bool ok =
+        is_whole ? replay_journal(replay, began_ns + SLICE_NS, error) : read_piece(replay, error);
+    int64_t took_ns = parts_now_ns(replay->parts) - began_ns;
+    replay->spent_ns += took_ns;
+    replay->backlog.replay_ns += is_whole ? took_ns : 0;
     return ok;
+}
+
+bool replay_work_beside(Replay *replay, Error *error) {
+    return replay_work(replay, replay_memory_room(replay->parts->game), error) &&
+           (!replay->is_full ||
+            error_set(error, ERROR_TOO_LARGE,
+                      "the past does not fit beside the present within the memory limit "
+                      "(--max-memory)"));
 }

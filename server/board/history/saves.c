@@ -6,9 +6,9 @@
 #include "board/game.h"
 #include "board/history/capture.h"
 #include "board/history/timeline.h"
-#include "store/images.h"
 #include "system/limits.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct Saving {
@@ -19,10 +19,16 @@ typedef struct Saving {
 static Next name_image(Task *task, void *state) {
     const Saving *saving = state;
     const Parts *parts = saving->parts;
+    Command *command = task_command(task);
+    const char *name = command->request.name;
+    Save save = timeline_make_save(parts->timeline, command, capture_result(saving->capture).image);
+    snprintf(save.info.name, sizeof save.info.name, "%s", name);
+    Save replaced;
     store_begin(parts->store);
-    store_put_named_save(parts->store, task_command(task)->request.name,
-                         capture_result(saving->capture).image, clock_wall_ms(&parts->clock));
-    committer_commit(parts->committer, game_status(parts->game), task_error(task));
+    bool replaces = store_set_save_aside(parts->store, name, save.info.time_ms, &replaced);
+    store_add_save(parts->store, &save);
+    if (committer_commit(parts->committer, game_status(parts->game), task_error(task)) && replaces)
+        buffer_append_text(&command->result.saved, replaced.info.name);
     return TASK_DONE;
 }
 
@@ -59,8 +65,6 @@ Outcome handle_save(const Parts *parts, Command *command) {
 Outcome handle_saves(const Parts *parts, Command *command) {
     Result *result = &command->result;
     store_read_saves(parts->store, &result->saves, &result->count, &result->error);
-    if (!result->saves)
-        result->saves = memory_alloc(sizeof *result->saves);
     return OUTCOME_DONE;
 }
 

@@ -1,45 +1,235 @@
-// Writing a switchover.
+// Gathering, writing and applying a switchover.
 #include "board/history/switchover.h"
 
-#include "store/images.h"
+#include "base/memory.h"
+#include "board/committer.h"
+#include "board/events.h"
+#include "store/budget.h"
+#include "store/saves.h"
 #include "store/status.h"
+#include "system/limits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-// If a rewind takes back no writes, stepping forward gives the same cells again. So going back one
-// generation at a time must not push out the saves that are the only way to theirs.
-static SaveKind kind_of_save(Store *store, const Switchover *switchover) {
-    const Route *route = switchover->route;
-    bool only_goes_back =
-        route && !route->without.count && !store_has_writes_after(store, switchover->last_kept_seq);
-    return only_goes_back ? SAVE_EXPENDABLE : SAVE_AUTOMATIC;
+#define MAX_NEW_CHECKPOINTS 32
+
+struct Switchover {
+    const Parts *parts;
+    const Plan *plan;
+    bool frees_space;
+
+    // The capture under way.
+    Capture *capture;
+    Checkpoint *captured;
+    Next then;
+
+    Checkpoint old, old_parent; // of the present that is set aside, and its line's newest so far
+    Checkpoint checkpoints[MAX_NEW_CHECKPOINTS];
+    size_t checkpoint_count;
+    int64_t checkpoint_bytes;
+
+    Entry mark;
+    Status status;
+    Save save;
+    bool forgets_old_line;
+};
+
+Switchover *switchover_create(const Parts *parts, const Plan *plan, bool frees_space) {
+    Switchover *self = memory_alloc(sizeof *self);
+    *self = (Switchover){parts, plan, frees_space, .capture = capture_create(parts)};
+    return self;
 }
 
-bool switchover_write(Switchover *switchover, Store *store, Error *error) {
-    const Route *route = switchover->route;
-    const Entry *mark = &switchover->mark;
+void switchover_destroy(Switchover *switchover) {
+    capture_destroy(switchover->capture);
+    free(switchover);
+}
+
+int64_t switchover_old_image(const Switchover *switchover) {
+    return switchover->old.image;
+}
+
+bool switchover_is_untidy(const Switchover *switchover) {
+    return switchover->captured ||
+           switchover->plan->line.checkpoint != switchover->plan->old.checkpoint;
+}
+
+// Gathering
+
+static Next finish_capture(Task *task, void *state) {
+    (void)task;
+    Switchover *self = state;
+    Captured captured = capture_result(self->capture);
+    self->captured->image = captured.image;
+    self->checkpoint_bytes += self->captured == &self->old ? 0 : captured.bytes;
+    return self->then;
+}
+
+Next switchover_keep_present(Switchover *switchover, Task *task, Next then) {
+    switchover->old = timeline_make_checkpoint(switchover->parts->timeline);
+    switchover->old_parent = *timeline_checkpoint(switchover->parts->timeline);
+    switchover->captured = &switchover->old;
+    switchover->then = then;
+    return capture_present(switchover->capture, task, NEXT(finish_capture, switchover));
+}
+
+static Checkpoint *add_checkpoint(Switchover *self, World *world, Replay *replay, int64_t seq) {
+    Backlog backlog = replay ? replay_take_backlog(replay) : (Backlog){0};
+    Checkpoint *checkpoint = &self->checkpoints[self->checkpoint_count++];
+    *checkpoint = (Checkpoint){
+        .seq = seq,
+        .generation = world_generation(world),
+        .time_ms = clock_wall_ms(&self->parts->clock),
+        .replay_ns = backlog.replay_ns,
+        .journal_bytes = backlog.journal_bytes,
+    };
+    return checkpoint;
+}
+
+static Next capture_checkpoint(Switchover *self, Checkpoint *checkpoint, World *world, Next then) {
+    self->captured = checkpoint;
+    self->then = then;
+    return capture_world(self->capture, world, self->frees_space, NEXT(finish_capture, self));
+}
+
+static const Checkpoint *newest_checkpoint(const Switchover *self) {
+    size_t count = self->checkpoint_count;
+    return count ? &self->checkpoints[count - 1] : &self->plan->route.from;
+}
+
+// They come further apart as they run out, and only while they take a small part of the budget.
+static bool wants_waypoint(const Switchover *self, const Replay *replay) {
+    const Checkpoint *last = newest_checkpoint(self);
+    Backlog backlog = replay_backlog(replay);
+    backlog.replay_ns >>= self->checkpoint_count / 4; // the gap doubles after every four
+    return self->plan->route.entries && replay_is_whole(replay) &&
+           (replay_seq(replay) != last->seq ||
+            world_generation(replay_world(replay)) != last->generation) &&
+           self->checkpoint_count + 1 < MAX_NEW_CHECKPOINTS &&
+           self->checkpoint_bytes < 2 * store_journal_allowance_bytes(self->parts->store) &&
+           timeline_is_worth_checkpoint(self->parts->timeline, backlog);
+}
+
+Next switchover_pass_waypoint(Switchover *switchover, Replay *replay, Next then) {
+    if (!wants_waypoint(switchover, replay))
+        return then;
+    World *world = replay_world(replay);
+    return capture_checkpoint(
+        switchover, add_checkpoint(switchover, world, replay, replay_seq(replay)), world, then);
+}
+
+Next switchover_keep_result(Switchover *switchover, World *world, Replay *replay, Next then) {
+    const Route *route = &switchover->plan->route;
+    Checkpoint *last =
+        add_checkpoint(switchover, world, replay, game_seq(switchover->parts->game) + 1);
+    if (!route->from.image || route->entries)
+        return capture_checkpoint(switchover, last, world, then);
+    last->image = route->from.image;
+    return then;
+}
+
+// Writing
+
+static Save describe_save(const Switchover *self) {
+    const Command *command = self->plan->command;
+    RequestType type = command->request.type;
+    int64_t dropped = self->plan->dropped.count;
+    Save save = timeline_make_save(self->parts->timeline, command, self->old.image);
+    snprintf(save.info.name, sizeof save.info.name, "before-%s-%" PRId64, self->mark.kind,
+             self->mark.seq);
+    save.class = type == REQUEST_REWIND && dropped <= MAX_SMALL_REWIND_EDITS ? SAVE_EXPENDABLE
+                                                                             : SAVE_AUTOMATIC;
+    save.info.dropped = dropped;
+    save.info.is_reversible = type == REQUEST_REWIND || !command_manages_board(command);
+    return save;
+}
+
+void switchover_prepare(Switchover *switchover, World *world, const Status *status) {
+    switchover->mark = timeline_make_entry(switchover->parts->timeline, switchover->plan->command);
+    switchover->mark.generation = world_generation(world);
+    switchover->save = describe_save(switchover);
+    switchover->status = *status;
+    switchover->status.generation = world_generation(world);
+    switchover->status.population = world_population(world);
+    switchover->status.rule = *world_rule(world);
+    // A `clear` is how a full disk is freed.
+    switchover->forgets_old_line =
+        switchover->frees_space && store_is_short_of_space(switchover->parts->store);
+    committer_begin_sync(switchover->parts->committer);
+}
+
+static void set_old_line_aside(Switchover *self, Store *store) {
+    if (!self->save.info.is_reversible)
+        store_end_reversibility(store);
+    if (!self->old.image)
+        return;
+    store_add_save(store, &self->save);
+    if (self->forgets_old_line)
+        return;
+    // The board may have made checkpoints since the plan read its line.
+    Line line = line_copy(&self->plan->old);
+    line.checkpoint = self->old_parent.id;
+    line_cut(&line, self->old.seq);
+    store_put_line(store, self->save.id, &line);
+    if (self->old.image != self->old_parent.image)
+        store_add_checkpoint(store, self->save.id, &self->old);
+    line_free(&line);
+}
+
+bool switchover_write(Switchover *switchover, Error *error) {
+    Store *store = switchover->parts->store;
     if (switchover->frees_space)
         store_begin_freeing(store);
     else
         store_begin(store);
-    if (switchover->old_image) {
-        snprintf(switchover->saved, sizeof switchover->saved, "before-%s-%" PRId64, mark->kind,
-                 mark->seq);
-        store_add_automatic_save(store, switchover->saved, kind_of_save(store, switchover),
-                                 switchover->old_image, mark->time_ms);
-    }
-    if (route) {
-        store_drop_checkpoints_after(store, route->from.id);
-        store_drop_entries_after(store, switchover->last_kept_seq);
-        if (route->without.count)
-            store_drop_edits(store, route->without.items, route->without.count, route->since_seq);
-    } else {
-        store_drop_history(store);
-    }
-    store_add_entry(store, mark);
+    if (!request_has(&switchover->plan->command->request, RETRACTS))
+        set_old_line_aside(switchover, store);
+
+    Line line = line_copy(&switchover->plan->line);
+    spans_add(&line.entries, switchover->mark.seq, LINE_END);
+    store_put_line(store, PRESENT_LINE, &line);
+    line_free(&line);
+    store_add_entry(store, &switchover->mark);
     for (size_t i = 0; i < switchover->checkpoint_count; i++)
-        store_add_checkpoint(store, &switchover->checkpoints[i]);
-    store_put_status(store, &switchover->status, mark->seq);
+        store_add_checkpoint(store, PRESENT_LINE, &switchover->checkpoints[i]);
+    store_put_status(store, &switchover->status, switchover->mark.seq);
     return store_commit(store, error);
+}
+
+// Applying
+
+static void announce(const Switchover *self, Result *result) {
+    const Plan *plan = self->plan;
+    Replaced replaced = {.by = plan->command->player,
+                         .generation = self->status.generation,
+                         .dropped = plan->dropped};
+    snprintf(replaced.kind, sizeof replaced.kind, "%s", self->mark.kind);
+    events_send(self->parts->events, (Event){.kind = EVENT_REPLACED,
+                                             .replaced = memory_copy(&replaced, sizeof replaced)});
+    result->dropped = memory_copy(&plan->dropped, sizeof plan->dropped);
+    if (!self->old.image)
+        return;
+    buffer_append_text(&result->saved, self->save.info.name);
+    if (self->forgets_old_line)
+        result_warn(result, "the automatic save has no history, since the disk is short of space");
+}
+
+void switchover_apply(Switchover *switchover, World *world, Backlog backlog, Result *result) {
+    const Parts *parts = switchover->parts;
+    bool had_game = game_seq(parts->game) > 0;
+    bool is_new_epoch = switchover->status.epoch != game_status(parts->game)->epoch;
+    Status status = switchover->status;
+    status.reserved_player_id = game_status(parts->game)->reserved_player_id;
+    game_set_world(parts->game, world);
+    game_set_status(parts->game, &status);
+    game_set_seq(parts->game, switchover->mark.seq);
+    timeline_set_checkpoint(parts->timeline, newest_checkpoint(switchover), backlog);
+    timeline_read_history(parts->timeline, &(Error){0});
+    committer_end_sync(parts->committer, NULL);
+    if (is_new_epoch)
+        events_send_status(parts->events);
+    if (had_game && !request_has(&switchover->plan->command->request, RETRACTS))
+        announce(switchover, result);
 }

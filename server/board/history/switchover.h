@@ -1,24 +1,37 @@
-// The one transaction in which a store's present is replaced by another. A crash before it leaves
-// only images that nothing refers to.
+// The one transaction in which a store's present is replaced by another, and all that it needs to
+// have gathered. A crash before it leaves only images that nothing refers to.
 #pragma once
 
-#include "board/history/replay.h"
+#include "board/history/capture.h"
+#include "board/history/plan.h"
 
-#define MAX_NEW_CHECKPOINTS 32
+typedef struct Switchover Switchover;
 
-// All that it writes, so that the store's worker can do so alone.
-typedef struct Switchover {
-    int64_t old_image;     // becomes an automatic save, unless it is 0
-    char saved[NAME_SIZE]; // the name of that save, once it is written
-    bool frees_space;      // so it may use the store's reserve
-    // How the new present was reached in the same game, or NULL if it begins a new one.
-    const Route *route;
-    int64_t last_kept_seq;
-    // Those made on the way, and then that of the new present.
-    Checkpoint checkpoints[MAX_NEW_CHECKPOINTS];
-    size_t checkpoint_count;
-    Entry mark;
-    Status status;
-} Switchover;
+// It borrows the plan. With `frees_space` it may use the store's reserve.
+Switchover *switchover_create(const Parts *parts, const Plan *plan, bool frees_space);
+void switchover_destroy(Switchover *switchover);
 
-bool switchover_write(Switchover *switchover, Store *store, Error *error);
+// The stages that gather. Each leads to `then`, or fails the task.
+
+// Images the present, whose line is then to be set aside. The task must hold RESOURCE_IMAGES.
+Next switchover_keep_present(Switchover *switchover, Task *task, Next then);
+// A long replay leaves checkpoints as it goes, in place of those that it makes untrue. This makes
+// one if one is due.
+Next switchover_pass_waypoint(Switchover *switchover, Replay *replay, Next then);
+// Images the new present, unless that is an image already. `replay` may be NULL.
+Next switchover_keep_result(Switchover *switchover, World *world, Replay *replay, Next then);
+
+// That of the present that it kept, or 0.
+int64_t switchover_old_image(const Switchover *switchover);
+// Whether it leaves anything for tidying to look at.
+bool switchover_is_untidy(const Switchover *switchover);
+
+// These three go in order, with nothing else committed in between.
+
+// `status` is the new present's, but for what the world says.
+void switchover_prepare(Switchover *switchover, World *world, const Status *status);
+// It needs RESOURCE_STORE, and may be on any thread.
+bool switchover_write(Switchover *switchover, Error *error);
+// Makes the game agree with its store, and fills in the result. It takes the world over. `backlog`
+// is what lies between the line's newest checkpoint and that world.
+void switchover_apply(Switchover *switchover, World *world, Backlog backlog, Result *result);

@@ -5,21 +5,27 @@
 #include "board/game.h"
 #include "store/budget.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 // What reading an entry back and applying it takes, at the least.
 #define ENTRY_REPLAY_NS 4000
-// A checkpoint is due once a restart would replay for this long...
+// A checkpoint is due once a restart would replay for this long, or for less where there are edits,
+// whose players wait for that replay when they retract one...
 #define MAX_REPLAY_NS SECOND_NS
-// ...or for this many times what the last checkpoint cost, if that is longer.
-#define REPLAY_PER_CHECKPOINT_COST 12
+#define MAX_EDITED_REPLAY_NS (150 * MILLISECOND_NS)
+// ...and for at least this many times what the last checkpoint cost.
+#define REPLAY_PER_CHECKPOINT_COST 3
+// However much is to be replayed, checkpoints take only a part of the time.
+#define PAUSE_PER_CHECKPOINT_COST 12
 
 struct Timeline {
     const Parts *parts;
     Checkpoint checkpoint;
     Backlog backlog;
     int64_t checkpoint_cost_ns;
-    HistoryInfo history;
+    History history;
+    int64_t game;
     bool wants_tidy;
 };
 
@@ -42,6 +48,27 @@ Entry timeline_make_entry(const Timeline *timeline, const Command *command) {
         .time_ms = clock_wall_ms(&parts->clock),
         .player = command->player.id,
         .kind = request_name(command->request.type),
+    };
+}
+
+Save timeline_make_save(const Timeline *timeline, const Command *command, int64_t image) {
+    Save save = {.image = image, .game = timeline->game};
+    SaveInfo *info = &save.info;
+    info->time_ms = clock_wall_ms(&timeline->parts->clock);
+    info->player = command->player.id;
+    snprintf(info->player_name, sizeof info->player_name, "%s", command->player.name);
+    snprintf(info->kind, sizeof info->kind, "%s", request_name(command->request.type));
+    return save;
+}
+
+Checkpoint timeline_make_checkpoint(const Timeline *timeline) {
+    const Parts *parts = timeline->parts;
+    return (Checkpoint){
+        .seq = game_seq(parts->game),
+        .generation = game_status(parts->game)->generation,
+        .time_ms = clock_wall_ms(&parts->clock),
+        .replay_ns = timeline->backlog.replay_ns,
+        .journal_bytes = timeline->backlog.journal_bytes,
     };
 }
 
@@ -75,31 +102,35 @@ void timeline_add_backlog(Timeline *timeline, Backlog more) {
 
 bool timeline_is_worth_checkpoint(const Timeline *timeline, Backlog backlog) {
     int64_t worth_ns = timeline->checkpoint_cost_ns * REPLAY_PER_CHECKPOINT_COST;
-    return backlog.replay_ns >= number_max(MAX_REPLAY_NS, worth_ns) ||
+    int64_t most_ns = backlog.journal_bytes ? MAX_EDITED_REPLAY_NS : MAX_REPLAY_NS;
+    return backlog.replay_ns >= number_max(most_ns, worth_ns) ||
            backlog.journal_bytes >= store_journal_allowance_bytes(timeline->parts->store);
 }
 
 int64_t timeline_note_checkpoint_cost(Timeline *timeline, int64_t cost_ns) {
     timeline->checkpoint_cost_ns = cost_ns;
-    return cost_ns * REPLAY_PER_CHECKPOINT_COST;
+    return cost_ns * PAUSE_PER_CHECKPOINT_COST;
 }
 
-HistoryInfo timeline_history(const Timeline *timeline) {
+History timeline_history(const Timeline *timeline) {
     return timeline->history;
 }
 
 void timeline_note_edit(Timeline *timeline) {
     const Game *game = timeline->parts->game;
-    timeline->history.last_edit_seq = game_seq(game);
-    timeline->history.last_edit_generation = game_status(game)->generation;
+    timeline->history.info.last_edit_seq = game_seq(game);
+    timeline->history.info.last_edit_generation = game_status(game)->generation;
 }
 
 bool timeline_read_history(Timeline *timeline, Error *error) {
-    History history;
-    if (!store_read_history(timeline->parts->store, &history, error))
-        return false;
-    timeline->history = history.info;
-    return true;
+    Store *store = timeline->parts->store;
+    Line line;
+    bool ok = store_read_line(store, PRESENT_LINE, &line, error) &&
+              store_read_history(store, &line, &timeline->history, error);
+    if (ok)
+        timeline->game = line_game(&line);
+    line_free(&line);
+    return ok;
 }
 
 bool timeline_wants_tidy(const Timeline *timeline) {

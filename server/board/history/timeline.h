@@ -4,7 +4,8 @@
 #pragma once
 
 #include "board/parts.h"
-#include "store/history.h"
+#include "store/journal.h"
+#include "store/saves.h"
 
 typedef struct Timeline Timeline;
 
@@ -19,6 +20,10 @@ void timeline_destroy(Timeline *timeline);
 
 // An entry for the command, with the next seq. The caller adds what it wrote.
 Entry timeline_make_entry(const Timeline *timeline, const Command *command);
+// A named save of the image, in the present game, that has no name yet.
+Save timeline_make_save(const Timeline *timeline, const Command *command, int64_t image);
+// A checkpoint of the present that has no image yet.
+Checkpoint timeline_make_checkpoint(const Timeline *timeline);
 // What replaying the entry will cost, if it took that long to apply.
 Backlog backlog_of_entry(const Entry *entry, int64_t applying_ns);
 
@@ -35,8 +40,8 @@ bool timeline_is_worth_checkpoint(const Timeline *timeline, Backlog backlog);
 // Takes note of what one cost, and returns how long to leave before the next.
 int64_t timeline_note_checkpoint_cost(Timeline *timeline, int64_t cost_ns);
 
-// What `history` answers.
-HistoryInfo timeline_history(const Timeline *timeline);
+// Of the present line.
+History timeline_history(const Timeline *timeline);
 // The newest entry is an edit.
 void timeline_note_edit(Timeline *timeline);
 // Needs RESOURCE_STORE. If the store cannot be read, it leaves the answer as it was.

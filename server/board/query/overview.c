@@ -5,13 +5,12 @@
 #include "board/billing.h"
 #include "board/game.h"
 #include "board/history/timeline.h"
+#include "board/query/picture.h"
 #include "board/tick.h"
-#include "protocol/packed.h"
 #include "system/limits.h"
 
 #include <stdlib.h>
 
-#define MAP_PIXELS 128
 #define MAX_AGE_NS (500 * MILLISECOND_NS)
 // A world so large that its overview is slow gets one for this many times the cost.
 #define AGE_PER_COST 20
@@ -29,38 +28,16 @@ OverviewCache *overview_cache_create(void) {
 }
 
 void overview_cache_destroy(OverviewCache *cache) {
-    buffer_free(&cache->overview.map_chunks);
+    buffer_free(&cache->overview.map.chunks);
     free(cache);
 }
 
-static View choose_map(Rect bounds) {
-    int level = 0;
-    while (level < WORLD_MAX_LEVEL && (rect_coarsen(bounds, level).w > MAP_PIXELS ||
-                                       rect_coarsen(bounds, level).h > MAP_PIXELS))
-        level++;
-    Rect pixels = rect_coarsen(bounds, level);
-    pixels.w = number_min(pixels.w, MAP_PIXELS);
-    pixels.h = number_min(pixels.h, MAP_PIXELS);
-    return (View){level, rect_coarsen(pixels, CHUNK_SHIFT)};
-}
-
 static void make_overview(World *world, Overview *overview) {
-    overview->population = world_population(world);
     world_count_colors(world, overview->colors);
     overview->bounds = world_bounds(world);
     if (!world_find_busiest(world, &overview->busiest))
         overview->busiest = (Point){0};
-
-    View map = choose_map(overview->bounds);
-    Rect positions = map.positions;
-    overview->map_level = map.level;
-    buffer_truncate(&overview->map_chunks, 0);
-    for (int64_t i = 0; i < positions.w * positions.h; i++) {
-        Point position = {positions.x + i % positions.w, positions.y + i / positions.w};
-        Chunk chunk;
-        if (world_read_chunk(world, map.level, position, &chunk))
-            packed_write_chunk(&overview->map_chunks, position, NULL, &chunk);
-    }
+    picture_take(&overview->map, world, overview->bounds, ABSENT);
 }
 
 static bool is_fresh(const Parts *parts) {
@@ -92,15 +69,15 @@ Outcome handle_overview(const Parts *parts, Command *command) {
     billing_charge_reading(parts->billing, command, OVERVIEW_PRICE, 0);
     const Overview *cached = &parts->overview->overview;
     Overview *copy = command->result.overview = memory_copy(cached, sizeof *cached);
-    copy->map_chunks = (Buffer){0};
-    buffer_append(&copy->map_chunks, cached->map_chunks.data, cached->map_chunks.length);
+    copy->map.chunks = (Buffer){0};
+    buffer_append(&copy->map.chunks, cached->map.chunks.data, cached->map.chunks.length);
     return OUTCOME_DONE;
 }
 
 Outcome handle_history(const Parts *parts, Command *command) {
     if (billing_may_read(parts->billing, command, &command->result.error)) {
         billing_charge_reading(parts->billing, command, READING_PER_REQUEST, 0);
-        HistoryInfo history = timeline_history(parts->timeline);
+        HistoryInfo history = timeline_history(parts->timeline).info;
         command->result.history = memory_copy(&history, sizeof history);
     }
     return OUTCOME_DONE;

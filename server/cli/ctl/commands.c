@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define EDITS_TABLE "edits: seq time_ms generation player name kind cells bounds"
+
 static const CtlCommand COMMANDS[] = {
     {"status", "print the status message, as JSON", "sync", .output = CTL_OUTPUT_STATUS,
      .heading = "Commands that look"},
@@ -24,8 +26,14 @@ static const CtlCommand COMMANDS[] = {
      .output = CTL_OUTPUT_DONE},
     {"history", "show how far back a rewind can go", .output = CTL_OUTPUT_FIELDS,
      .shown = "generation seq oldest_generation oldest_seq"},
-    {"rewind [GENERATION] [--seq]", "stop, and go back to a generation or to just after an edit",
-     .is_stoppable = true},
+    {"timeline", "list this game's edits, the saves and the lines set aside",
+     .output = CTL_OUTPUT_TABLES,
+     .shown = "marks: seq time_ms generation edits player name kind;"
+              "saves: name time_ms generation population kind player_name dropped history"},
+    {"rewind [GENERATION] [--seq] [--preview]",
+     "stop, and go back to a generation or to just after an edit", .is_stoppable = true},
+    {"peek [GENERATION] [--seq] [--save]", "print the population of a past moment or of a save",
+     .output = CTL_OUTPUT_PICTURE, .shown = "generation population"},
 
     {"toggle X Y", "flip a cell", .is_edit = true, .heading = "Commands that edit"},
     {"set X,Y... [--dead]", "bring cells to life, or kill them", .is_edit = true},
@@ -37,13 +45,16 @@ static const CtlCommand COMMANDS[] = {
     {"rule RULE", "change the rule", .is_edit = true},
     {"undo", "take back the last edit that ctl made with this token", .is_edit = true},
     {"redo", "make it again", .is_edit = true},
+    {"retract [--seq]", "take back such an edit although the board has moved on", .is_edit = true},
+    {"reinstate [--seq]", "bring back one that was retracted", .is_edit = true},
 
     {"clear [RULE]", "begin an empty game", .heading = "Commands for games"},
     {"load FILE", "begin a game from a pattern; - is standard input", .output = CTL_OUTPUT_DONE},
     {"save NAME", "keep the board under a name", .output = CTL_OUTPUT_DONE},
     {"saves", "list the saves", .output = CTL_OUTPUT_TABLES,
      .shown = "saves: name time_ms generation population rule automatic"},
-    {"restore NAME", "begin a game from a save", .output = CTL_OUTPUT_DONE},
+    {"restore NAME", "go back to a save, or to a line that was set aside",
+     .output = CTL_OUTPUT_DONE},
     {"delete-save NAME", "delete a save", .request = "delete_save"},
 
     {"players", "list who is online", .output = CTL_OUTPUT_TABLES,
@@ -61,18 +72,18 @@ static const CtlCommand COMMANDS[] = {
     {"replace-token", "make a new admin token, end the old one, and print the new link",
      .request = "replace_token", .output = CTL_OUTPUT_TOKEN},
 
-    {"edits [X Y W H] [--player] [--before] [--limit]", "show who edited what, newest first",
-     .output = CTL_OUTPUT_TABLES,
-     .shown = "edits: seq time_ms generation player name kind cells bounds;"
-              "players: id name edits first_seq",
-     .heading = "Commands for vandals"},
+    {"edits [X Y W H] [--player] [--before] [--since] [--limit]",
+     "show who edited what, newest first", .output = CTL_OUTPUT_TABLES,
+     .shown = EDITS_TABLE ";players: id name edits first_seq", .heading = "Commands for vandals"},
+    {"causes X Y W H", "find edits outside a rectangle that changed what is in it",
+     .output = CTL_OUTPUT_TABLES, .shown = EDITS_TABLE},
     {"kick PLAYER", "disconnect a player", .output = CTL_OUTPUT_DONE},
     {"ban PLAYER [--address] [--revert]", "keep a player out", .is_stoppable = true},
     {"bans", "list the bans", .output = CTL_OUTPUT_TABLES,
      .shown = "bans: player name address time_ms"},
     {"unban PLAYER", "let a player back", .output = CTL_OUTPUT_DONE},
-    {"revert PLAYER... [--since]", "stop, and replay the game without these players' edits",
-     .is_stoppable = true},
+    {"revert [PLAYER...] [--since] [--seqs] [--preview] [--live]",
+     "replay the game without these players' edits", .is_stoppable = true},
     {"lock X Y W H", "let only admins edit a rectangle", .output = CTL_OUTPUT_FIELDS,
      .shown = "lock"},
     {"locks", "list the locks", "sync", .output = CTL_OUTPUT_TABLES, .shown = "locks: id x y w h"},

@@ -7,9 +7,10 @@ typedef enum CtlOutput {
     CTL_OUTPUT_DONE, // where the board now stands
     CTL_OUTPUT_STATUS,
     CTL_OUTPUT_PATTERN,
-    CTL_OUTPUT_TOKEN,  // as a link
-    CTL_OUTPUT_FIELDS, // `shown` names them
-    CTL_OUTPUT_TABLES, // `shown` is "list: column column; list: column"
+    CTL_OUTPUT_PICTURE, // `shown` names fields of it
+    CTL_OUTPUT_TOKEN,   // as a link
+    CTL_OUTPUT_FIELDS,  // `shown` names them
+    CTL_OUTPUT_TABLES,  // `shown` is "list: column column; list: column"
     // These send no request.
     CTL_OUTPUT_LINK,
     CTL_OUTPUT_HEALTH,

@@ -103,7 +103,7 @@ static bool report(const Ctl *ctl, const Session *session, const cJSON *ack, Err
     if (ctl->settings.json)
         ctl_output_print_json(wants_status ? session->status : ack);
     else
-        ctl_output_print(ctl->command, ack, session->status, &ctl->page);
+        ctl_output_print(ctl->command, ack, session->status, &ctl->page, ctl->settings.preview);
     return !session->was_stopped ||
            error_set(error, ERROR_CANCELLED, "interrupted, and the board is stopped");
 }

@@ -9,9 +9,9 @@ typedef struct CtlSettings {
     bool json;
 
     // These become fields of a request. Numbers and choices are ABSENT unless given.
-    const char *format;
+    const char *format, *save, *seqs;
     int64_t if_generation, seq, since, player, before, limit, chat;
-    bool dead, address, revert;
+    bool dead, address, revert, preview, live;
 } CtlSettings;
 
 // As options_parse(). The first operand is the command.

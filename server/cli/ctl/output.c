@@ -109,20 +109,44 @@ static void print_shown(const CtlCommand *command, const cJSON *ack, const cJSON
     free(shown);
 }
 
-static void print_done(const cJSON *ack) {
+static void describe_dropped(const cJSON *ack, Buffer *line) {
+    int64_t dropped = reply_integer(ack, "dropped");
+    if (dropped == 0)
+        return;
+    buffer_printf(line, "; it sets aside %" PRId64 " %s, by", dropped,
+                  dropped == 1 ? "edit" : "edits");
+    for (const cJSON *each = cJSON_GetArrayItem(reply_field(ack, "authors"), 0); each;
+         each = each->next)
+        buffer_printf(line, " %s (%" PRId64 ")%s", reply_text(each, "name"),
+                      reply_integer(each, "edits"), each->next ? "," : "");
+}
+
+static void print_conflicts(const cJSON *ack) {
+    if (cJSON_GetArraySize(reply_field(ack, "conflicts")) == 0)
+        return;
+    puts("\nThese later edits are kept, but meet other cells than they did. --seqs leaves them out "
+         "too.");
+    char layout[] = "edits: seq generation player name kind bounds repair";
+    print_table(layout, ack, NULL);
+}
+
+static void print_done(const cJSON *ack, bool is_preview) {
     Buffer line = {0};
-    buffer_printf(&line, "done, at generation %" PRId64, reply_integer(ack, "generation"));
+    buffer_printf(&line, "%s, at generation %" PRId64, is_preview ? "only a preview" : "done",
+                  reply_integer(ack, "generation"));
     if (*reply_text(ack, "saved"))
         buffer_printf(&line, "; the board as it was is saved as \"%s\"", reply_text(ack, "saved"));
+    describe_dropped(ack, &line);
     if (*reply_text(ack, "warning"))
         buffer_printf(&line, "; %s", reply_text(ack, "warning"));
     text_make_plain(line.data);
     puts(line.data);
     buffer_free(&line);
+    print_conflicts(ack);
 }
 
 void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *status,
-                      const Url *page) {
+                      const Url *page, bool is_preview) {
     switch (command->output) {
     case CTL_OUTPUT_STATUS:
         ctl_output_print_json(status);
@@ -137,8 +161,11 @@ void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *
     case CTL_OUTPUT_TABLES:
         print_shown(command, ack, status);
         break;
+    case CTL_OUTPUT_PICTURE:
+        print_shown(command, reply_field(ack, "picture"), status);
+        break;
     default:
-        print_done(ack);
+        print_done(ack, is_preview);
     }
 }
 

@@ -7,6 +7,6 @@
 
 // `status` is the newest status message, and `page` the URL that links are made from.
 void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *status,
-                      const Url *page);
+                      const Url *page, bool is_preview);
 void ctl_output_print_json(const cJSON *message);
 void ctl_output_print_link(const Url *page, const char *token);

@@ -168,6 +168,16 @@ static bool check_flag(const CtlCommand *command, const char *name, Error *error
                      command->synopsis);
 }
 
+static bool add_seqs(cJSON *request, const char *text, Error *error) {
+    cJSON *list = cJSON_AddArrayToObject(request, "seqs");
+    char *copy = memory_copy(text, strlen(text));
+    bool ok = true;
+    for (char *rest = copy; ok && rest;)
+        ok = add_integer(list, NULL, strsep(&rest, ","), "each of --seqs", error);
+    free(copy);
+    return ok;
+}
+
 static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettings *settings,
                       Error *error) {
     const struct {
@@ -183,6 +193,8 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
         {"chat", settings->chat, true},
         {"address", settings->address ? true : ABSENT, true},
         {"revert", settings->revert ? true : ABSENT, true},
+        {"preview", settings->preview ? true : ABSENT, true},
+        {"live", settings->live ? true : ABSENT, true},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(flags); i++) {
         if (flags[i].value == ABSENT)
@@ -196,9 +208,14 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
     }
     if (settings->format)
         cJSON_AddStringToObject(request, "format", settings->format);
+    if (settings->save)
+        cJSON_AddStringToObject(request, "name", settings->save);
     if (settings->if_generation != ABSENT)
         json_add_integer(request, "if_generation", settings->if_generation);
     return (!settings->format || check_flag(command, "format", error)) &&
+           (!settings->save || check_flag(command, "save", error)) &&
+           (!settings->seqs ||
+            (check_flag(command, "seqs", error) && add_seqs(request, settings->seqs, error))) &&
            (!settings->dead || check_flag(command, "dead", error)) &&
            (settings->if_generation == ABSENT || command->is_edit ||
             check_flag(command, "if-generation", error));

@@ -7,7 +7,9 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/random.h"
+#include "base/spans.h"
 #include "base/text.h"
 
 enum {
@@ -86,6 +88,36 @@ TEST(integers_are_written_in_full) {
     buffer_free(&text);
 }
 
+TEST(spans_agree_with_a_plain_set) {
+    enum {
+        SIZE = 60
+    };
+    Random random = {7};
+    Spans spans[2] = {0};
+    bool plain[2][SIZE] = {0};
+    for (int round = 0; round < 5000; round++) {
+        int side = round % 2;
+        int64_t dice = random_between(&random, 0, 19);
+        int64_t first = random_between(&random, 0, SIZE - 1);
+        int64_t last = number_min(first + random_between(&random, -1, 6), SIZE - 1);
+        if (dice < 2)
+            (dice ? spans_add_all : spans_remove_all)(&spans[side], &spans[!side]);
+        else
+            (dice % 2 ? spans_add : spans_remove)(&spans[side], first, last);
+
+        size_t runs = 0;
+        for (int n = 0; n < SIZE; n++) {
+            if (dice < 2 ? plain[!side][n] : n >= first && n <= last)
+                plain[side][n] = dice % 2;
+            assert_int_equal(spans_has(&spans[side], n), plain[side][n]);
+            runs += plain[side][n] && (n == 0 || !plain[side][n - 1]);
+        }
+        assert_int_equal(spans[side].count, runs);
+    }
+    spans_free(&spans[0]);
+    spans_free(&spans[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_agrees_with_an_array_as_it_grows_and_shrinks),
@@ -93,6 +125,7 @@ int main(void) {
         cmocka_unit_test(malformed_utf8_is_not_valid),
         cmocka_unit_test(an_error_is_one_valid_line_whatever_it_quotes),
         cmocka_unit_test(integers_are_written_in_full),
+        cmocka_unit_test(spans_agree_with_a_plain_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

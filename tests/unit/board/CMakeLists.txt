@@ -6,6 +6,8 @@ target_include_directories(board_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 lifeboard_test(test_board_histories USES board_harness)
 lifeboard_test(test_board_faults USES board_harness)
+lifeboard_test(test_board_lines USES board_harness)
+lifeboard_test(test_board_rewrites USES board_harness)
 lifeboard_test(test_board_limits USES board_harness)
 lifeboard_test(test_board_memory USES board_harness)
 lifeboard_test(test_board_order USES board_harness)

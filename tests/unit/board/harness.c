@@ -71,6 +71,8 @@ static void take_event(Harness *harness, Event *event) {
     } else if (event->kind == EVENT_STATUS) {
         harness->status = *event->status;
         harness->status_count++;
+    } else if (event->kind == EVENT_REPLACED) {
+        harness->replaced = *event->replaced;
     } else if (event->kind == EVENT_FRAME) {
         channel_finish_frame(harness->channel, event->frame->number);
         frame_destroy(harness->frame);

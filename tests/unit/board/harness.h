@@ -16,8 +16,13 @@ typedef struct Who {
 #define ADMIN ((Who){1, ROLE_ADMIN, 0})
 #define ANN ((Who){2, ROLE_EDITOR, 0})
 #define BOB ((Who){3, ROLE_EDITOR, 0})
+#define OPERATOR ((Who){4, ROLE_OPERATOR, 0})
 
 #define GLIDER "bo$2bo$3o!"
+#define BLOCK "2o$2o!"
+#define GUN                                                                                        \
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$"        \
+    "11bo3bo$12b2o!"
 // A step that no test has time for, on a board that does not settle.
 #define ENDLESS_STEP "step,'generations':1000000000000"
 
@@ -45,7 +50,8 @@ typedef struct Harness {
     BoardStats stats; // with the greatest lateness so far
     Status status;
     int status_count;
-    Frame *frame; // the newest
+    Frame *frame;      // the newest
+    Replaced replaced; // the newest
     int64_t progress_count, progress_done;
     Command **replies; // in order; they last until the board is closed
     size_t reply_count, reply_capacity;

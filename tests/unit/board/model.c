@@ -3,13 +3,14 @@
 
 #include "base/memory.h"
 #include "support/reference.h"
+#include "system/limits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
     MAX_HAPPENINGS = 2000,
-    MAX_SAVES = 200,
+    MAX_SAVES = 400,
     MAX_UNDOS = 200,
 };
 
@@ -22,17 +23,28 @@ typedef struct Cells {
 typedef struct Happening {
     int64_t seq, generation;
     int64_t editor; // 0 unless it is an edit
-    Rule rule;      // from then on
+    int64_t made_ns;
+    bool is_undo, is_retracted;
+    Rect bounds;
+    Rule rule; // from then on
     Rect erased;
     bool crops;
     Rect kept;
     Cells written;
 } Happening;
 
+// One way through a game. Each has all of its own past, but for the cells.
+typedef struct Game {
+    Happening *items;
+    size_t count;
+    int64_t generation;
+} Game;
+
 typedef struct Save {
     char name[NAME_SIZE];
     bool automatic;
-    Happening start;
+    bool resumes; // rather than begins a game
+    Game game;
 } Save;
 
 // What one edit changed, as the cells were before, less those that others have changed since.
@@ -42,10 +54,11 @@ typedef struct Stack {
 } Stack;
 
 struct Model {
-    Happening game[MAX_HAPPENINGS];
-    size_t count;
+    Game game;
     Reference *now;
-    int64_t generation, seq;
+    int64_t seq;
+    ReferenceCell *kept_cells[MAX_HAPPENINGS]; // of every happening, to be freed
+    size_t kept_count;
     Save saves[MAX_SAVES];
     size_t save_count;
     Stack undo[MODEL_PLAYERS + 1], redo[MODEL_PLAYERS + 1];
@@ -67,10 +80,20 @@ static Cells live_cells(const Reference *reference, Rect area) {
 }
 
 static Rule rule_now(const Model *model) {
-    return model->game[model->count - 1].rule;
+    return model->game.items[model->game.count - 1].rule;
+}
+
+static Game copy_game(const Game *game) {
+    Game copy = *game;
+    copy.items = memory_alloc(MAX_HAPPENINGS * sizeof *copy.items);
+    for (size_t i = 0; i < game->count; i++)
+        copy.items[i] = game->items[i];
+    return copy;
 }
 
 static void enact(Reference *reference, const Happening *happening) {
+    if (happening->is_retracted)
+        return;
     if (!happening->editor)
         reference_set_rule(reference, &happening->rule);
     reference_erase(reference, happening->erased);
@@ -88,46 +111,52 @@ static void empty_stack(Stack *stack) {
         free(stack->changes[--stack->count].items);
 }
 
-void model_restart(Model *model) {
-    for (int player = 0; player <= MODEL_PLAYERS; player++) {
-        empty_stack(&model->undo[player]);
-        empty_stack(&model->redo[player]);
-    }
+static void empty_stacks(Model *model, int64_t player) {
+    empty_stack(&model->undo[player]);
+    empty_stack(&model->redo[player]);
 }
 
-static void replay(Model *model) {
-    if (model->now)
-        reference_destroy(model->now);
-    model->now = reference_create(&model->game[0].rule);
-    for (size_t i = 0; i < model->count; i++) {
-        enact(model->now, &model->game[i]);
-        int64_t next = i + 1 < model->count ? model->game[i + 1].generation : model->generation;
-        reference_step(model->now, next - model->game[i].generation);
-    }
-    model_restart(model);
+void model_restart(Model *model) {
+    for (int player = 0; player <= MODEL_PLAYERS; player++)
+        empty_stacks(model, player);
+}
+
+static void enact_and_step(Reference *reference, const Game *game, size_t index) {
+    enact(reference, &game->items[index]);
+    int64_t next = index + 1 < game->count ? game->items[index + 1].generation : game->generation;
+    reference_step(reference, next - game->items[index].generation);
+}
+
+static Reference *play(const Game *game) {
+    Reference *reference = reference_create(&game->items[0].rule);
+    for (size_t i = 0; i < game->count; i++)
+        enact_and_step(reference, game, i);
+    return reference;
 }
 
 static Happening next_happening(const Model *model) {
-    return (Happening){
-        .seq = model->seq + 1, .generation = model->generation, .rule = rule_now(model)};
+    return (Happening){.generation = model->game.generation, .rule = rule_now(model)};
 }
 
 static void record(Model *model, Happening happening) {
-    assert_true(model->count < MAX_HAPPENINGS);
+    assert_true(model->kept_count < MAX_HAPPENINGS);
     happening.seq = ++model->seq;
-    model->game[model->count++] = happening;
+    model->game.items[model->game.count++] = happening;
+    model->kept_cells[model->kept_count++] = happening.written.items;
 }
 
-static void drop_from(Model *model, size_t first) {
-    while (model->count > first)
-        free(model->game[--model->count].written.items);
+// Takes the game over. `start` begins it, or is NULL if it has begun.
+static void switch_to(Model *model, Game game, const Happening *start) {
+    free(model->game.items);
+    model->game = game;
+    record(model, start ? *start : next_happening(model));
+    if (model->now)
+        reference_destroy(model->now);
+    model->now = play(&model->game);
 }
 
 static void begin_game(Model *model, Happening start) {
-    drop_from(model, 0);
-    record(model, start);
-    model->generation = start.generation;
-    replay(model);
+    switch_to(model, copy_game(&(Game){.generation = start.generation}), &start);
 }
 
 Model *model_create(void) {
@@ -137,10 +166,12 @@ Model *model_create(void) {
 }
 
 void model_destroy(Model *model) {
-    drop_from(model, 0);
     model_restart(model);
     for (size_t i = 0; i < model->save_count; i++)
-        free(model->saves[i].start.written.items);
+        free(model->saves[i].game.items);
+    for (size_t i = 0; i < model->kept_count; i++)
+        free(model->kept_cells[i]);
+    free(model->game.items);
     reference_destroy(model->now);
     free(model);
 }
@@ -227,7 +258,15 @@ static bool fits_grid(const Cells *cells, const Rule *rule) {
     return true;
 }
 
-static ErrorCode follow_edit(Model *model, const Command *command) {
+static Rect bounds_of(const Happening *edit) {
+    Rect bounds = edit->crops ? RECT_EVERYWHERE : edit->erased;
+    for (size_t i = 0; i < edit->written.count; i++)
+        bounds = rect_union(bounds,
+                            (Rect){edit->written.items[i].at.x, edit->written.items[i].at.y, 1, 1});
+    return bounds;
+}
+
+static ErrorCode follow_edit(Model *model, const Harness *harness, const Command *command) {
     RequestType type = command->request.type;
     Stack *undo = &model->undo[command->player.id];
     Stack *redo = &model->redo[command->player.id];
@@ -238,9 +277,12 @@ static ErrorCode follow_edit(Model *model, const Command *command) {
 
     Happening edit = next_happening(model);
     edit.editor = command->player.id;
+    edit.made_ns = harness->now_ns;
+    edit.is_undo = type == REQUEST_UNDO;
     describe_edit(model, command, &edit);
     if (from)
         add_cells(&edit.written, &from->changes[from->count - 1], (Point){0});
+    edit.bounds = bounds_of(&edit);
     if (!fits_grid(&edit.written, &edit.rule)) {
         free(edit.written.items);
         return ERROR_OUT_OF_RANGE;
@@ -267,7 +309,7 @@ static ErrorCode follow_rule(Model *model, const Rule *rule) {
     free(cells.items);
     if (!fits)
         return ERROR_OUT_OF_RANGE;
-    record(model, (Happening){.generation = model->generation, .rule = *rule});
+    record(model, (Happening){.generation = model->game.generation, .rule = *rule});
     reference_set_rule(model->now, rule);
     return ERROR_NONE;
 }
@@ -281,17 +323,79 @@ static Save *find_save(Model *model, const char *name) {
     return NULL;
 }
 
-static void save(Model *model, const char *name, bool automatic) {
-    Save *slot = find_save(model, name);
-    assert_false(slot && automatic);
-    assert_true(model->save_count < MAX_SAVES && name[0]);
-    if (slot)
-        free(slot->start.written.items);
-    else
-        slot = &model->saves[model->save_count++];
-    *slot = (Save){.automatic = automatic, .start = next_happening(model)};
-    slot->start.written = live_cells(model->now, RECT_EVERYWHERE);
+static void add_save(Model *model, const char *name, bool automatic, bool resumes) {
+    assert_true(model->save_count < MAX_SAVES && name && name[0]);
+    // The name of one that the budget has taken may be used again.
+    Save *gone = find_save(model, name);
+    if (gone)
+        gone->name[0] = '\0';
+    Save *slot = &model->saves[model->save_count++];
+    *slot = (Save){.automatic = automatic, .resumes = resumes, .game = copy_game(&model->game)};
     snprintf(slot->name, sizeof slot->name, "%s", name);
+}
+
+static void follow_save(Model *model, const Command *command) {
+    Save *replaced = find_save(model, command->request.name);
+    assert_int_equal(replaced != NULL, command->result.saved.length > 0);
+    if (replaced) {
+        add_save(model, command->result.saved.data, true, replaced->resumes);
+        Game *kept = &model->saves[model->save_count - 1].game;
+        free(kept->items);
+        *kept = copy_game(&replaced->game);
+    }
+    add_save(model, command->request.name, false, false);
+}
+
+static bool has_edit(const Game *game, int64_t seq) {
+    for (size_t i = 0; i < game->count; i++)
+        if (game->items[i].seq == seq)
+            return !game->items[i].is_retracted;
+    return false;
+}
+
+// `next` is the game that follows, or NULL for a new one.
+static void check_dropped(const Model *model, const Harness *harness, const Result *reply,
+                          const Game *next) {
+    int64_t dropped = 0;
+    int64_t by_player[MODEL_PLAYERS + 1] = {0};
+    for (const Happening *each = model->game.items; each < model->game.items + model->game.count;
+         each++) {
+        bool is_lost = each->editor && !each->is_retracted && !(next && has_edit(next, each->seq));
+        dropped += is_lost;
+        by_player[each->editor] += is_lost;
+    }
+    if (reply->error.code != ERROR_NONE)
+        fail_msg("%s", reply->error.message);
+    assert_in_range(reply->dropped->count, 0, dropped);
+    if (harness->config.max_history_bytes < MIB) // so some have gone already
+        return;
+    assert_int_equal(reply->dropped->count, dropped);
+    for (size_t i = 0; i < reply->dropped->author_count; i++) {
+        const EditorInfo *author = &reply->dropped->authors[i];
+        assert_int_equal(author->edits, by_player[author->player]);
+        dropped -= author->edits;
+    }
+    assert_int_equal(dropped, 0);
+}
+
+static void set_aside(Model *model, const Command *command) {
+    const Result *reply = &command->result;
+    add_save(model, reply->saved.data, true,
+             !reply->warning.length || !strstr(reply->warning.data, "no history"));
+}
+
+// Sets the present aside for the game, which it takes over, unless the command is a preview.
+static ErrorCode go_to(Model *model, const Harness *harness, const Command *command, Game game) {
+    check_dropped(model, harness, &command->result, &game);
+    if (command->request.preview == true) {
+        free(game.items);
+        return ERROR_NONE;
+    }
+    set_aside(model, command);
+    switch_to(model, game, NULL);
+    if (command->request.live != true)
+        model_restart(model);
+    return ERROR_NONE;
 }
 
 static bool may_be_gone(const Model *model, const Save *found) {
@@ -301,7 +405,7 @@ static bool may_be_gone(const Model *model, const Save *found) {
     return false;
 }
 
-static ErrorCode follow_new_game(Model *model, const Command *command) {
+static ErrorCode follow_new_game(Model *model, const Harness *harness, const Command *command) {
     const Request *request = &command->request;
     Happening start = {.rule = request->rule ? *request->rule : rule_now(model)};
     if (request->type == REQUEST_LOAD) {
@@ -311,12 +415,17 @@ static ErrorCode follow_new_game(Model *model, const Command *command) {
         const Save *found = find_save(model, request->name);
         if (!found || (may_be_gone(model, found) && command->result.error.code == ERROR_NOT_FOUND))
             return ERROR_NOT_FOUND;
-        start = (Happening){.generation = found->start.generation, .rule = found->start.rule};
-        add_cells(&start.written, &found->start.written, (Point){0});
+        if (found->resumes)
+            return go_to(model, harness, command, copy_game(&found->game));
+        Reference *saved = play(&found->game);
+        start = (Happening){.generation = found->game.generation,
+                            .rule = found->game.items[found->game.count - 1].rule,
+                            .written = live_cells(saved, RECT_EVERYWHERE)};
+        reference_destroy(saved);
     }
-    if (command->result.error.code != ERROR_NONE)
-        fail_msg("%s", command->result.error.message);
-    save(model, command->result.saved.data, true);
+    check_dropped(model, harness, &command->result, NULL);
+    set_aside(model, command);
+    model_restart(model);
     begin_game(model, start);
     return ERROR_NONE;
 }
@@ -330,13 +439,15 @@ static HistoryInfo kept_history(Harness *harness) {
 
 static ErrorCode follow_rewind(Model *model, Harness *harness, const Command *command) {
     const Request *request = &command->request;
+    const Game *game = &model->game;
     size_t count = 0;
-    while (count < model->count &&
-           (request->seq == ABSENT ? model->game[count].generation <= request->generation
-                                   : model->game[count].seq <= request->seq))
-        count++;
-    if (count == 0 || request->generation > model->generation ||
-        (request->seq != ABSENT && model->game[count - 1].seq != request->seq))
+    for (size_t i = 0; i < game->count; i++) {
+        const Happening *each = &game->items[i];
+        if (!each->is_retracted && (request->seq == ABSENT ? each->generation <= request->generation
+                                                           : each->seq == request->seq))
+            count = i + 1;
+    }
+    if (count == 0 || request->generation > game->generation)
         return ERROR_OUT_OF_RANGE;
     if (command->result.error.code == ERROR_OUT_OF_RANGE) {
         HistoryInfo kept = kept_history(harness);
@@ -344,41 +455,137 @@ static ErrorCode follow_rewind(Model *model, Harness *harness, const Command *co
                                            : request->seq < kept.oldest_seq);
         return ERROR_OUT_OF_RANGE;
     }
-    save(model, command->result.saved.data, true);
-    drop_from(model, count);
-    model->generation =
-        request->seq == ABSENT ? request->generation : model->game[count - 1].generation;
-    record(model, next_happening(model));
-    replay(model);
+    Game past = {game->items, count,
+                 request->seq == ABSENT ? request->generation : game->items[count - 1].generation};
+    if (request->type != REQUEST_PEEK)
+        return go_to(model, harness, command, copy_game(&past));
+    if (command->result.error.code == ERROR_TOO_LARGE && harness->readings_per_second)
+        return ERROR_TOO_LARGE;
+    Reference *then = play(&past);
+    Cells cells = live_cells(then, RECT_EVERYWHERE);
+    assert_int_equal(command->result.picture->generation, past.generation);
+    assert_int_equal(command->result.picture->population, cells.count);
+    free(cells.items);
+    reference_destroy(then);
     return ERROR_NONE;
 }
 
-static bool is_reverted(const Request *request, const Happening *happening) {
-    for (size_t i = 0; i < request->players.count; i++)
-        if (happening->editor == request->players.items[i] && happening->seq >= request->since)
+static bool has_id(IdList ids, int64_t id) {
+    for (size_t i = 0; i < ids.count; i++)
+        if (ids.items[i] == id)
             return true;
     return false;
 }
 
+static bool is_reverted(const Request *request, const Happening *happening) {
+    return happening->editor && !happening->is_retracted &&
+           (has_id(request->seqs, happening->seq) ||
+            (has_id(request->players, happening->editor) && happening->seq >= request->since));
+}
+
+// Whether any live cell of one is otherwise in the other.
+static bool has_more_in(const Reference *one, const Reference *other, Rect area) {
+    const ReferenceCell *cell;
+    for (size_t at = 0; (cell = reference_next(one, &at));)
+        if (rect_has_point(area, cell->at) && reference_get(other, cell->at) != cell->color)
+            return true;
+    return false;
+}
+
+static void check_conflicts(const Game *game, const Command *command) {
+    Game without = copy_game(game);
+    for (size_t i = 0; i < game->count; i++)
+        without.items[i].is_retracted |= is_reverted(&command->request, &game->items[i]);
+    Reference *was = reference_create(&game->items[0].rule);
+    Reference *is = reference_create(&game->items[0].rule);
+    IdList listed = command->result.conflicts;
+    size_t count = 0;
+    for (size_t i = 0; i < game->count; i++) {
+        const Happening *each = &without.items[i];
+        if (each->editor && !each->is_retracted &&
+            (has_more_in(was, is, each->bounds) || has_more_in(is, was, each->bounds))) {
+            assert_true(count < listed.count);
+            assert_int_equal(listed.items[count++], each->seq);
+        }
+        enact_and_step(was, game, i);
+        enact_and_step(is, &without, i);
+    }
+    assert_int_equal(listed.count, count);
+    reference_destroy(was);
+    reference_destroy(is);
+    free(without.items);
+}
+
 static ErrorCode follow_revert(Model *model, Harness *harness, const Command *command) {
-    if (command->result.error.code == ERROR_OUT_OF_RANGE) {
-        int64_t oldest_seq = kept_history(harness).oldest_seq;
-        for (size_t i = 0; i < model->count && model->game[i].seq <= oldest_seq; i++)
-            if (is_reverted(&command->request, &model->game[i]))
-                return ERROR_OUT_OF_RANGE;
-        return ERROR_NONE;
+    const Request *request = &command->request;
+    const Game *game = &model->game;
+    ErrorCode code = command->result.error.code;
+    bool is_lossy = harness->config.max_history_bytes < MIB;
+    if (code == ERROR_OUT_OF_RANGE && is_lossy) // it may err on the side of refusing
+        return kept_history(harness).oldest_seq > game->items[0].seq ? code : ERROR_NONE;
+
+    Game next = copy_game(game);
+    size_t named = 0;
+    next.count = 0;
+    for (const Happening *each = game->items; each < game->items + game->count; each++) {
+        named += is_reverted(request, each) && has_id(request->seqs, each->seq);
+        if (!each->is_retracted && !is_reverted(request, each))
+            next.items[next.count++] = *each;
     }
-    save(model, command->result.saved.data, true);
-    size_t kept = 0;
-    for (size_t i = 0; i < model->count; i++) {
-        if (is_reverted(&command->request, &model->game[i]))
-            free(model->game[i].written.items);
-        else
-            model->game[kept++] = model->game[i];
+    if (named < request->seqs.count) {
+        free(next.items);
+        return ERROR_NOT_FOUND;
     }
-    model->count = kept;
-    record(model, next_happening(model));
-    replay(model);
+    if (code == ERROR_NONE)
+        check_conflicts(game, command);
+    for (size_t i = 0; request->preview != true && i < game->count; i++)
+        if (is_reverted(request, &game->items[i]))
+            empty_stacks(model, game->items[i].editor);
+    return go_to(model, harness, command, next);
+}
+
+static Happening *find_own_edit(const Model *model, const Command *command) {
+    bool wants_retracted = command->request.type == REQUEST_REINSTATE;
+    int undone = 0;
+    for (size_t i = model->game.count; i-- > 0;) {
+        Happening *each = &model->game.items[i];
+        if (each->is_retracted != wants_retracted)
+            continue;
+        if (command->request.seq != ABSENT) {
+            if (each->seq == command->request.seq)
+                return each;
+        } else if (each->editor == command->player.id) {
+            if (each->is_undo && !wants_retracted)
+                undone++;
+            else if (undone-- == 0)
+                return each;
+        }
+    }
+    return NULL;
+}
+
+static ErrorCode follow_retraction(Model *model, Harness *harness, const Command *command) {
+    ErrorCode code = command->result.error.code;
+    Happening *edit = find_own_edit(model, command);
+    bool is_lossy = harness->config.max_history_bytes < MIB;
+    if (code != ERROR_NONE && is_lossy &&
+        (edit ? edit->seq : command->request.seq) <= kept_history(harness).oldest_seq)
+        return code;
+    if (!edit || !edit->editor) // a mark is its sender's, but no edit
+        return edit && code == ERROR_FORBIDDEN ? code : ERROR_CONFLICT;
+    if (edit->editor != command->player.id)
+        return ERROR_FORBIDDEN;
+    // On a clock that jumps, the limits on age and on the replay's time are soon reached.
+    if (code == ERROR_OUT_OF_RANGE && edit->generation != model->game.generation &&
+        harness->now_ns - edit->made_ns > (MAX_RETRACT_AGE_MS - 60000) * MILLISECOND_NS)
+        return code;
+    if (code == ERROR_TOO_LARGE && harness->readings_per_second)
+        return code;
+    if (code == ERROR_NONE)
+        assert_true(command->result.seqs.count == 1 && command->result.seqs.items[0] == edit->seq);
+    edit->is_retracted = !edit->is_retracted;
+    empty_stacks(model, edit->editor);
+    switch_to(model, copy_game(&model->game), NULL);
     return ERROR_NONE;
 }
 
@@ -386,25 +593,29 @@ static ErrorCode follow(Model *model, Harness *harness, const Command *command) 
     const Request *request = &command->request;
     switch (request->type) {
     case REQUEST_STEP:
-        model->generation += request->generations;
+        model->game.generation += request->generations;
         reference_step(model->now, request->generations);
         model_restart(model);
         return ERROR_NONE;
     case REQUEST_RULE:
         return follow_rule(model, request->rule);
     case REQUEST_SAVE:
-        save(model, request->name, false);
+        follow_save(model, command);
         return ERROR_NONE;
     case REQUEST_CLEAR:
     case REQUEST_LOAD:
     case REQUEST_RESTORE:
-        return follow_new_game(model, command);
+        return follow_new_game(model, harness, command);
     case REQUEST_REWIND:
+    case REQUEST_PEEK:
         return follow_rewind(model, harness, command);
     case REQUEST_REVERT:
         return follow_revert(model, harness, command);
+    case REQUEST_RETRACT:
+    case REQUEST_REINSTATE:
+        return follow_retraction(model, harness, command);
     default:
-        return follow_edit(model, command);
+        return follow_edit(model, harness, command);
     }
 }
 
@@ -418,26 +629,27 @@ bool model_follow(Model *model, Harness *harness, const Command *command) {
                  error_code_name(due), error_code_name(reply->error.code), reply->error.message);
     if (due != ERROR_NONE)
         return false;
-    assert_int_equal(reply->generation, model->generation);
+    assert_int_equal(reply->generation, model->game.generation);
     assert_int_equal(reply->seq, model->seq);
     return true;
 }
 
 void model_check(const Model *model, const Harness *harness) {
     Rule rule = rule_now(model);
-    assert_int_equal(harness_generation(harness), model->generation);
+    assert_int_equal(harness_generation(harness), model->game.generation);
     assert_true(rule_equal(world_rule(harness_world(harness)), &rule));
     assert_true(rule_equal(&harness->status.rule, &rule));
     assert_true(reference_matches(model->now, harness_world(harness), 0));
 }
 
 ModelFacts model_facts(const Model *model, Random *random) {
+    const Save *save =
+        model->save_count ? &model->saves[random_next(random) % model->save_count] : NULL;
     return (ModelFacts){
-        .first_generation = model->game[0].generation,
-        .generation = model->generation,
-        .first_seq = model->game[0].seq,
+        .first_generation = model->game.items[0].generation,
+        .generation = model->game.generation,
+        .first_seq = model->game.items[0].seq,
         .seq = model->seq,
-        .save =
-            model->save_count ? model->saves[random_next(random) % model->save_count].name : NULL,
+        .save = save && save->name[0] ? save->name : NULL,
     };
 }

@@ -1,5 +1,6 @@
 // A simple model of a board, written from the protocol: a list of everything that has happened in
-// this game, which it replays from the start on the naive reference. It has no checkpoints, forgets
+// this game, which it replays from the start on the naive reference, and a copy of that list for
+// each line that is set aside. It has no checkpoints, forgets
 // nothing, and shares no code with the board.
 #pragma once
 
@@ -33,8 +34,8 @@ enum {
     MODEL_PLAYERS = 4
 };
 
-// Sends a request that the model understands: usually a sensible one. It is an edit or else an
-// admin's.
+// Sends a request that the model understands: usually a sensible one. It is an edit, or else any
+// other change or preview.
 Command *model_send_random(const Model *model, Harness *harness, Random *random, bool is_edit);
 
 // The only pattern that it pastes and loads is GLIDER.

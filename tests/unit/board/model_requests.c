@@ -68,29 +68,61 @@ static int64_t pick_moment(Random *random, int64_t first, int64_t last) {
     return number_max(random_between(random, low - 1, last + 1), 0);
 }
 
-static void write_change(Buffer *text, Random *random, ModelFacts facts) {
+static void add_flag(Buffer *text, Random *random, const char *name, int one_in) {
+    if (between(random, 1, one_in) == 1)
+        buffer_printf(text, ",'%s':true", name);
+}
+
+static void add_seq(Buffer *text, Random *random, const char *name, ModelFacts facts) {
+    int64_t seq = number_max(pick_moment(random, facts.first_seq, facts.seq), 1);
+    buffer_printf(text, strcmp(name, "seqs") == 0 ? ",'%s':[%" PRId64 "]" : ",'%s':%" PRId64, name,
+                  seq);
+}
+
+static void add_moment(Buffer *text, Random *random, ModelFacts facts) {
+    if (between(random, 0, 1))
+        add_seq(text, random, "seq", facts);
+    else
+        buffer_printf(text, ",'generation':%" PRId64,
+                      pick_moment(random, facts.first_generation, facts.generation));
+}
+
+static void write_revert(Buffer *text, Random *random, ModelFacts facts) {
+    int dice = between(random, 0, 9);
+    int first = between(random, 1, MODEL_PLAYERS);
+    buffer_append_text(text, "revert");
+    if (dice < 7)
+        buffer_printf(text, ",'players':[%d,%d]", first, between(random, 2, 3 * MODEL_PLAYERS));
+    if (dice < 5)
+        add_seq(text, random, "since", facts);
+    if (dice > 3 && dice != 5)
+        add_seq(text, random, "seqs", facts);
+    add_flag(text, random, "live", 2);
+    add_flag(text, random, "preview", 5);
+}
+
+// Returns who sends it.
+static Who write_change(Buffer *text, Random *random, ModelFacts facts) {
     const char *rule = RULES[random_next(random) % ARRAY_LENGTH(RULES)];
     int dice = between(random, 0, 99);
-    if (dice < 46) {
+    if (dice < 32) {
         buffer_printf(text, "step,'generations':%d", between(random, 1, 6));
-    } else if (dice < 56) {
+    } else if (dice < 52) {
+        buffer_append_text(text, dice < 45 ? "retract" : "reinstate");
+        if (dice % 3 == 0)
+            add_seq(text, random, "seq", facts);
+        return ANN;
+    } else if (dice < 58) {
         buffer_printf(text, "rule,'rule':'%s'", rule);
-    } else if (dice < 63) {
+    } else if (dice < 62) {
         buffer_append_text(text, "crop,'x':-12,'y':-12,'w':24,'h':24");
-    } else if (dice < 70) {
-        buffer_printf(text, "rewind,'generation':%" PRId64,
-                      pick_moment(random, facts.first_generation, facts.generation));
-    } else if (dice < 77) {
-        buffer_printf(text, "rewind,'seq':%" PRId64,
-                      pick_moment(random, facts.first_seq, facts.seq));
-    } else if (dice < 93) {
-        int first = between(random, 1, MODEL_PLAYERS);
-        buffer_printf(text, "revert,'players':[%d,%d]", first,
-                      between(random, 2, 3 * MODEL_PLAYERS));
-        if (dice < 87)
-            buffer_printf(text, ",'since':%" PRId64,
-                          pick_moment(random, facts.first_seq, facts.seq));
-    } else if (dice < 96) {
+    } else if (dice < 76) {
+        buffer_append_text(text, dice < 65 ? "peek" : "rewind");
+        add_moment(text, random, facts);
+        add_flag(text, random, "preview", 6);
+    } else if (dice < 89) {
+        write_revert(text, random, facts);
+    } else if (dice < 92) {
         buffer_printf(text, "save,'name':'save %d'", between(random, 1, 3));
     } else if (dice < 98) {
         buffer_printf(text, "restore,'name':'%s'", facts.save ? facts.save : "none");
@@ -100,6 +132,7 @@ static void write_change(Buffer *text, Random *random, ModelFacts facts) {
         buffer_printf(text, "load,'pattern':'#CXRLE Pos=0,0 Gen=%d\\nx = 3, y = 3\\n" GLIDER "'",
                       MODEL_LOADED_GENERATION);
     }
+    return ADMIN;
 }
 
 Command *model_send_random(const Model *model, Harness *harness, Random *random, bool is_edit) {
@@ -111,7 +144,7 @@ Command *model_send_random(const Model *model, Harness *harness, Random *random,
             between(random, 0, 1) ? ANN : (Who){between(random, 1, MODEL_PLAYERS), ROLE_EDITOR, 0};
         write_edit(&text, random);
     } else {
-        write_change(&text, random, model_facts(model, random));
+        who = write_change(&text, random, model_facts(model, random));
     }
     Command *command = harness_send(harness, who, "%s", text.data);
     buffer_free(&text);

@@ -25,10 +25,13 @@ static const Line SCRIPT[] = {
     {3, "undo"},
     {1, "rule,'rule':'B36/S23:T40,40'"},
     {1, "save,'name':'kept'"},
-    {1, "revert,'players':[3]"},
+    {2, "retract"},
+    {2, "reinstate"},
+    {1, "revert,'players':[3],'live':true"},
     {1, "rewind,'generation':4"},
     {1, "clear"},
-    {1, "restore,'name':'kept'"},
+    {1, "restore,'name':'before-rewind-10'"},
+    {1, "save,'name':'kept'"},
 };
 
 static const Command *say(Harness *harness, const Line *line) {
@@ -206,7 +209,7 @@ HARNESS_TEST(a_running_board_runs_on_a_full_disk_says_so_and_recovers_by_itself)
     harness_pass(harness, 10 * SECOND_NS);
     assert_string_equal(harness->status.storage_error, "the disk is full");
     assert_int_equal(harness->frame->generation, 40);
-    assert_int_equal(harness_do(harness, BOB, "overview")->overview->population, 3);
+    assert_int_equal(harness_do(harness, BOB, "overview")->overview->map.population, 3);
 
     wait_for_recovery(harness, disk);
     harness_crash(harness);

@@ -1,5 +1,6 @@
-// Seeded random histories against the model: edits, steps, rule changes, rewinds, reverts, saves,
-// restarts and crashes. LIFEBOARD_SEEDS sets how many each test runs.
+// Seeded random histories against the model: edits, steps, rule changes, retracts, rewinds,
+// reverts, saves, restores, restarts, kills and failed writes. LIFEBOARD_SEEDS sets how many each
+// test runs.
 #include "model.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 // What the histories came to, so that the tests can tell that they went where they were meant to.
 typedef struct Tally {
     int done[REQUEST_TYPE_COUNT];
-    int refused_as_gone;
+    int refused_as_gone, refused_by_disk, conflicts;
     int64_t most_checkpoints;
 } Tally;
 
@@ -30,7 +31,10 @@ static int name_seed(void **state) {
 
 static void follow(Model *model, Harness *harness, const Command *command, Tally *tally) {
     const Result *reply = harness_wait(harness, command);
-    assert_int_not_equal(reply->error.code, ERROR_STORAGE);
+    if (reply->error.code == ERROR_STORAGE && !strstr(reply->error.message, "could not be stored"))
+        fail_msg("%s: %s", request_name(command->request.type), reply->error.message);
+    tally->refused_by_disk += reply->error.code == ERROR_STORAGE;
+    tally->conflicts += reply->conflicts.count > 0;
     tally->done[command->request.type] += model_follow(model, harness, command);
     tally->refused_as_gone += strstr(reply->error.message, "no longer kept") &&
                               !strstr(reply->error.message, "oldest generation is 0,");
@@ -49,7 +53,11 @@ static void play_round(Model *model, Harness *harness, Random *random, Tally *ta
         follow(model, harness, harness->replies[first + (size_t)i], tally);
     model_check(model, harness);
 
+    Disk *disk = harness->disk;
+    if (random_between(random, 0, 7) == 0)
+        disk->first_failure = disk->last_failure = disk->writes + random_between(random, 1, 30);
     follow(model, harness, model_send_random(model, harness, random, false), tally);
+    disk_make_room(disk);
     model_check(model, harness);
 }
 
@@ -73,12 +81,13 @@ static void interrupt(Model *model, Harness *harness, Random *random, Tally *tal
 static Tally play_histories(Setting setting) {
     const char *seeds = getenv("LIFEBOARD_SEEDS");
     Tally tally = {0};
-    disk_install();
+    Disk *disk = disk_install();
     for (int seed = 1; seed <= (seeds ? strtol(seeds, NULL, 10) : 2); seed++) {
         seed_in_hand = seed;
         Random random = {(uint64_t)seed * 1000003 + setting.max_history_bytes};
         Model *model = model_create();
         Harness *harness = harness_create();
+        harness->disk = disk;
         harness->config.max_history_bytes = setting.max_history_bytes;
         harness->readings_per_second = setting.readings_per_second;
         harness_open(harness);
@@ -93,7 +102,9 @@ static Tally play_histories(Setting setting) {
     for (RequestType type = REQUEST_TOGGLE; type <= REQUEST_REDO; type++)
         assert_true(tally.done[type] > 5);
     assert_true(tally.done[REQUEST_REWIND] > 5 && tally.done[REQUEST_REVERT] > 5);
-    assert_true(tally.done[REQUEST_RULE] > 5 && tally.done[REQUEST_RESTORE] > 0);
+    assert_true(tally.done[REQUEST_RULE] > 5 && tally.done[REQUEST_RESTORE] > 2);
+    assert_true(tally.done[REQUEST_RETRACT] > 5 && tally.done[REQUEST_REINSTATE] > 2);
+    assert_true(tally.conflicts > 2 && tally.refused_by_disk > 2);
     return tally;
 }
 

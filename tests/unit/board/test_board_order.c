@@ -29,7 +29,7 @@ HARNESS_TEST(one_connections_requests_take_effect_in_order_even_on_other_threads
 
     assert_int_equal(paste->result.generation, 1);
     assert_true(place_of(harness, paste) < place_of(harness, pan));
-    assert_int_equal(overview->result.overview->population, 5003);
+    assert_int_equal(overview->result.overview->map.population, 5003);
     assert_contains(exporting->result.pattern.data, "bo$bo$bo8$2o!");
     assert_int_equal(harness_population(harness), 4);
 }
@@ -46,7 +46,7 @@ HARNESS_TEST(a_revert_catches_the_pastes_that_were_sent_before_it) {
     for (int y = 0; y < 3; y++)
         harness_send(harness, BOB, "paste,'pattern':'5000o!','x':0,'y':%d", y);
     harness_do(harness, ADMIN, "revert,'players':[3]");
-    assert_int_equal(harness_do(harness, BOB, "overview")->overview->population, 0);
+    assert_int_equal(harness_do(harness, BOB, "overview")->overview->map.population, 0);
 }
 
 HARNESS_TEST(changes_wait_behind_a_long_step_and_the_rest_pass_it) {

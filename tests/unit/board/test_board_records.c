@@ -202,7 +202,7 @@ HARNESS_TEST(edits_tells_who_wrote_in_an_area_and_not_who_wrote_around_it) {
 
 HARNESS_TEST(an_overview_is_fresh_when_stopped_and_at_most_half_a_second_old_when_running) {
     harness_open(harness);
-    assert_int_equal(harness_do(harness, ANN, "overview")->overview->population, 0);
+    assert_int_equal(harness_do(harness, ANN, "overview")->overview->map.population, 0);
     harness_do(harness, ANN, "set,'alive':[[-1000,-1],[1000,1]]");
     const Overview *first = harness_do(harness, ANN, "overview")->overview;
     assert_true(first->colors[2] == 2 && rect_equal(first->bounds, (Rect){-1000, -1, 2001, 3}));
@@ -210,15 +210,15 @@ HARNESS_TEST(an_overview_is_fresh_when_stopped_and_at_most_half_a_second_old_whe
     Buffer text = {0};
     chunk_set(&east, 62, 0, 2);
     packed_write_chunk(&text, (Point){0, 0}, NULL, &east);
-    assert_int_equal(first->map_level, 4);
-    assert_contains(first->map_chunks.data, text.data);
+    assert_int_equal(first->map.view.level, 4);
+    assert_contains(first->map.chunks.data, text.data);
     buffer_free(&text);
 
     harness_do(harness, ADMIN, "start");
     harness_pass(harness, 499 * MILLISECOND_NS);
-    assert_int_equal(harness_do(harness, BOB, "overview")->overview->population, 2);
+    assert_int_equal(harness_do(harness, BOB, "overview")->overview->map.population, 2);
     harness_pass(harness, MILLISECOND_NS);
-    assert_int_equal(harness_do(harness, BOB, "overview")->overview->population, 0);
+    assert_int_equal(harness_do(harness, BOB, "overview")->overview->map.population, 0);
 }
 
 static int64_t file_bytes(const Harness *harness) {
@@ -291,12 +291,14 @@ HARNESS_TEST(a_long_revert_leaves_true_checkpoints_behind_it) {
 HARNESS_TEST(old_automatic_saves_go_to_fit_the_budget_but_never_the_newest) {
     harness->config.max_history_bytes = 96 * KIB;
     harness_open(harness);
-    for (int side = 300; side <= 900; side += 300) {
+    for (int side = 100; side <= 300; side += 100) {
         harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':%d,'h':%d", side, side);
         harness_do(harness, ADMIN, "clear");
         harness_settle(harness);
     }
     assert_int_equal(harness_do(harness, ADMIN, "saves")->count, 3);
+    harness_do(harness, ADMIN, "fill,'x':0,'y':0,'w':900,'h':900");
+    harness_do(harness, ADMIN, "clear");
     const char *newest = harness_do(harness, ADMIN, "clear")->saved.data;
     harness_settle(harness);
     const Result *list = harness_do(harness, ADMIN, "saves");

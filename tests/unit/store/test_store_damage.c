@@ -2,7 +2,8 @@
 #include "base/random.h"
 #include "files.h"
 #include "store/backup.h"
-#include "store/history.h"
+#include "store/journal.h"
+#include "store/lines.h"
 #include "store/roster.h"
 #include "store/sql.h"
 #include "system/limits.h"
@@ -220,7 +221,10 @@ HARNESS_TEST(a_filter_does_not_pass_over_a_damaged_row) {
     Error error;
     History history;
     Store *store = store_open(harness->folder.text, GIB, &error);
-    assert_false(store_read_history(store, &history, &error));
+    Line line;
+    assert_true(store_read_line(store, PRESENT_LINE, &line, &error));
+    assert_false(store_read_history(store, &line, &history, &error));
+    line_free(&line);
     assert_contains(error.message, "fails its checksum");
     store_close(store, false);
 }

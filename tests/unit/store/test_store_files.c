@@ -319,6 +319,26 @@ TEST(writes_that_are_cut_short_are_noticed) {
     world_destroy(world);
 }
 
+HARNESS_TEST(the_game_of_a_version_1_store_is_a_line_that_can_be_set_aside_and_resumed) {
+    install_fixture(harness);
+    uint64_t present = harness_hash(harness_open(harness));
+    size_t edits = harness_do(harness, ADMIN, "edits")->count;
+    const Result *saves = harness_do(harness, ADMIN, "saves");
+    for (size_t i = 0; i < saves->count; i++)
+        assert_contains(saves->saves[i].automatic ? saves->saves[i].name : "save",
+                        saves->saves[i].kind);
+
+    Buffer saved = {0};
+    buffer_append_text(&saved, harness_do(harness, ADMIN, "clear")->saved.data);
+    harness_settle(harness);
+    harness_crash(harness);
+    harness_do(harness, ADMIN, "restore,'name':'%s'", saved.data);
+    assert_int_equal(harness_hash(harness), present);
+    assert_int_equal(harness_do(harness, ADMIN, "edits")->count, edits);
+    harness_do(harness, ADMIN, "rewind,'generation':35");
+    buffer_free(&saved);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_version_1_store_opens_with_its_settings_and_people),
@@ -335,6 +355,7 @@ int main(void) {
         cmocka_unit_test(a_folder_has_one_store_open_at_a_time),
         cmocka_unit_test(a_first_start_that_fails_at_any_write_does_not_spoil_the_next),
         cmocka_unit_test(writes_that_are_cut_short_are_noticed),
+        cmocka_unit_test(the_game_of_a_version_1_store_is_a_line_that_can_be_set_aside_and_resumed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,8 +2,9 @@
 #include "files.h"
 #include "store/backup.h"
 #include "store/budget.h"
-#include "store/history.h"
 #include "store/images.h"
+#include "store/journal.h"
+#include "store/lines.h"
 #include "system/limits.h"
 
 #define FILL "fill,'x':0,'y':0,'w':256,'h':256"
@@ -205,6 +206,9 @@ HARNESS_TEST(the_budget_counts_the_gaps_between_entries_of_mixed_lengths) {
     static const char writes[4000];
     Error error;
     Store *store = store_open(harness->folder.text, BUDGET_BYTES, &error);
+    store_begin(store);
+    store_put_line(store, PRESENT_LINE, &(Line){.entries = {&(Span){1, LINE_END}, 1, 1}});
+    assert_true(store_commit(store, &error));
     Entry entry = {.kind = "set", .writes = writes};
     for (int round = 0; round < 30; round++) {
         Checkpoint checkpoint = {0};
@@ -218,7 +222,7 @@ HARNESS_TEST(the_budget_counts_the_gaps_between_entries_of_mixed_lengths) {
         Image image = {.rule = rule_life()};
         store_add_piece(store, &image, &(Buffer){0});
         checkpoint.image = image.id;
-        store_add_checkpoint(store, &checkpoint);
+        store_add_checkpoint(store, PRESENT_LINE, &checkpoint);
         assert_true(store_commit(store, &error));
         for (bool finished = false; !finished;)
             assert_true(store_tidy(store, &finished, &error));

@@ -1,0 +1,33 @@
+// Choosing a picture's level, and packing its chunks.
+#include "board/query/picture.h"
+
+#include "protocol/packed.h"
+#include "protocol/request.h"
+
+#define THUMBNAIL_SIZE 128
+
+static View choose_view(Rect area, int64_t size) {
+    int level = 0;
+    while (level < WORLD_MAX_LEVEL &&
+           (rect_coarsen(area, level).w > size || rect_coarsen(area, level).h > size))
+        level++;
+    Rect pixels = rect_coarsen(area, level);
+    pixels.w = number_min(pixels.w, size);
+    pixels.h = number_min(pixels.h, size);
+    return (View){level, rect_coarsen(pixels, CHUNK_SHIFT)};
+}
+
+void picture_take(Picture *picture, World *world, Rect area, int64_t size) {
+    picture->generation = world_generation(world);
+    picture->population = world_population(world);
+    picture->view = choose_view(rect_equal(area, RECT_EVERYWHERE) ? world_bounds(world) : area,
+                                size == ABSENT ? THUMBNAIL_SIZE : size);
+    Rect positions = picture->view.positions;
+    buffer_truncate(&picture->chunks, 0);
+    for (int64_t i = 0; i < positions.w * positions.h; i++) {
+        Point position = {positions.x + i % positions.w, positions.y + i / positions.w};
+        Chunk chunk;
+        if (world_read_chunk(world, picture->view.level, position, &chunk))
+            packed_write_chunk(&picture->chunks, position, NULL, &chunk);
+    }
+}
