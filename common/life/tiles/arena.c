@@ -63,9 +63,9 @@ static void add_slab(Arena *arena) {
         munmap(mapped, before);
     munmap(mapped + before + SLAB_BYTES, SLAB_BYTES - before);
 #ifdef MADV_HUGEPAGE
-    // A small world touches a few pages of its first slab, and should not pay for the rest.
-    if (arena->slab_count > 0)
-        madvise(mapped + before, SLAB_BYTES, MADV_HUGEPAGE);
+    // A small world touches a few pages of its first slab, and should not pay for the rest, even on
+    // a system that gives huge pages unasked.
+    madvise(mapped + before, SLAB_BYTES, arena->slab_count ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 #endif
     arena->slab_count++;
     open_slab(arena, (void *)(mapped + before));

@@ -215,6 +215,14 @@ TEST(a_lone_glider_frees_the_tiles_that_it_leaves) {
     world_destroy(world);
 }
 
+TEST(a_world_with_a_glider_gun_takes_under_100_kb) {
+    World *world = life_with(GOSPER_GUN_PICTURE);
+    world_step(world, 1000);
+    world_bounds(world);
+    assert_in_range(world_memory_bytes(world), 0, 100000);
+    world_destroy(world);
+}
+
 TEST(a_dense_world_of_one_colour_takes_under_half_a_byte_a_cell) {
     World *world = life_with("");
     Random random = {1};
@@ -392,6 +400,7 @@ int main(void) {
         cmocka_unit_test(a_settled_torus_sleeps_across_its_seam),
         cmocka_unit_test(an_edit_wakes_sleeping_cells_on_odd_and_even_generations),
         cmocka_unit_test(a_lone_glider_frees_the_tiles_that_it_leaves),
+        cmocka_unit_test(a_world_with_a_glider_gun_takes_under_100_kb),
         cmocka_unit_test(a_dense_world_of_one_colour_takes_under_half_a_byte_a_cell),
         cmocka_unit_test(colour_planes_go_once_colours_no_longer_mix),
         cmocka_unit_test(stepping_stops_at_the_memory_limit_and_goes_on_after_an_erase),
