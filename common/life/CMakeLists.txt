@@ -1,5 +1,6 @@
 lifeboard_module(life
     SOURCES
+        lender.c
         shape_world.c
         tiles/arena.c
         tiles/census.c

@@ -48,8 +48,9 @@ static Kernel find_kernel(const char *name) {
 World *world_create(const WorldConfig *config, const Rule *rule, int64_t generation) {
     World *world = memory_check(aligned_alloc(_Alignof(World), sizeof *world));
     tilemap_init(&world->map, rule->grid);
+    ThreadLender lender = config->lender.lend ? config->lender : lender_of_new_threads();
     world->stepper =
-        stepper_create(&world->map, find_kernel(config->kernel), config->threads, rule);
+        stepper_create(&world->map, find_kernel(config->kernel), config->threads, lender, rule);
     world->rule = *rule;
     world->generation = generation;
     world->max_memory_bytes = config->max_memory_bytes;
@@ -102,6 +103,7 @@ int64_t world_step(World *world, int64_t generations) {
     int64_t done = 0;
     for (; done < generations && map->awake.count && !is_full(world); done++)
         stepper_step(world->stepper);
+    stepper_rest(world->stepper);
     if (done < generations && !map->awake.count) {
         // All that is left is to alternate between the two phases.
         map->phase ^= (int)((generations - done) % 2);

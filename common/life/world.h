@@ -8,14 +8,16 @@
 
 #include "base/map.h"
 #include "cells/chunk.h"
+#include "life/lender.h"
 #include "rule/rule.h"
 
 typedef struct World World;
 
 typedef struct WorldConfig {
     const char *kernel;      // one of world_kernel_names(), or NULL for the fastest
-    int threads;             // 0 or 1 steps on the calling thread alone
+    int threads;             // the most that step, the caller's among them; 0 is 1
     size_t max_memory_bytes; // where world_step() stops; 0 for nowhere
+    ThreadLender lender;     // of the other threads; {0} starts new ones for each step
 } WorldConfig;
 
 // The kernels that this processor can run, fastest first. Returns how many it wrote.

@@ -132,7 +132,9 @@ static bool evolve(Pattern *pattern, const Settings *settings, bool keep_cells, 
                    Error *error) {
     if (settings->generations > PATTERN_MAX_GENERATION - pattern->generation)
         return error_set(error, ERROR_OUT_OF_RANGE, "the generation would pass the limit of 2^60");
-    WorldConfig config = {settings->kernel, (int)settings->threads, settings->max_memory_bytes};
+    WorldConfig config = {.kernel = settings->kernel,
+                          .threads = (int)settings->threads,
+                          .max_memory_bytes = settings->max_memory_bytes};
     World *world = world_create(&config, &pattern->rule, pattern->generation);
     stats->kernel = world_kernel(world);
     bool ok = true;

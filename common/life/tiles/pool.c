@@ -1,13 +1,14 @@
-// A pool of threads that help the caller with one short job at a time.
+// A pool of borrowed threads that help the caller with one short job at a time.
 //
 // `round` is odd while a job is open. A thread counts itself in `inside` and then checks the round;
 // the caller closes the round and then checks `inside`. So one of them always sees the other.
+//
+// A lent thread may begin after the pool was destroyed, so the last to leave frees it.
 #include "life/tiles/pool.h"
 
 #include "base/memory.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,12 +26,6 @@ typedef struct Condition {
     pthread_cond_t changed;
 } Condition;
 
-typedef struct PoolThread {
-    Pool *pool;
-    int number;
-    pthread_t thread;
-} PoolThread;
-
 struct Pool {
     PoolJob *job;
     void *context;
@@ -39,8 +34,9 @@ struct Pool {
     atomic_bool ending;
     Condition opened;  // `round` has changed
     Condition vacated; // `inside` has fallen
-    int thread_count;
-    PoolThread workers[];
+    int lent;          // threads
+    atomic_int begun;  // of those
+    atomic_int users;  // the caller, and the lent threads that have not left
 };
 
 static void relax(void) {
@@ -85,39 +81,35 @@ static void condition_free(Condition *condition) {
     pthread_mutex_destroy(&condition->mutex);
 }
 
-static void *work(void *argument) {
-    const PoolThread *worker = argument;
-    Pool *pool = worker->pool;
+static void leave(Pool *pool) {
+    if (--pool->users)
+        return;
+    condition_free(&pool->opened);
+    condition_free(&pool->vacated);
+    free(pool);
+}
+
+static void work(void *argument) {
+    Pool *pool = argument;
+    int worker = ++pool->begun;
     for (uint64_t round = 0; !pool->ending;) {
         round = await_change(&pool->opened, &pool->round, round);
         if (round % 2 == 0)
             continue;
         pool->inside++;
         if (pool->round == round)
-            pool->job(pool->context, worker->number);
+            pool->job(pool->context, worker);
         pool->inside--;
         broadcast(&pool->vacated);
     }
-    return NULL;
+    leave(pool);
 }
 
-Pool *pool_create(int workers) {
-    Pool *pool = memory_alloc(sizeof *pool + (size_t)workers * sizeof(PoolThread));
+Pool *pool_create(void) {
+    Pool *pool = memory_alloc(sizeof *pool);
     condition_init(&pool->opened);
     condition_init(&pool->vacated);
-
-    // Signals are for the program's own threads.
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    for (; pool->thread_count < workers - 1; pool->thread_count++) {
-        PoolThread *worker = &pool->workers[pool->thread_count];
-        *worker = (PoolThread){.pool = pool, .number = pool->thread_count + 1};
-        if (pthread_create(&worker->thread, NULL, work, worker) != 0)
-            break;
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pool->users = 1;
     return pool;
 }
 
@@ -127,11 +119,21 @@ void pool_destroy(Pool *pool) {
     pool->ending = true;
     pool->round += 2;
     broadcast(&pool->opened);
-    for (int i = 0; i < pool->thread_count; i++)
-        pthread_join(pool->workers[i].thread, NULL);
-    condition_free(&pool->opened);
-    condition_free(&pool->vacated);
-    free(pool);
+    leave(pool);
+}
+
+void pool_grow(Pool *pool, const ThreadLender *lender, int workers) {
+    for (; pool_size(pool) < workers; pool->lent++) {
+        pool->users++;
+        if (!lender->lend(lender->context, work, pool)) {
+            pool->users--;
+            return;
+        }
+    }
+}
+
+int pool_size(const Pool *pool) {
+    return pool->lent + 1;
 }
 
 void pool_run(Pool *pool, PoolJob *job, void *context) {

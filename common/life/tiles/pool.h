@@ -1,5 +1,7 @@
-// A pool of threads that help the caller with one short job at a time.
+// A pool of borrowed threads that help the caller with one short job at a time.
 #pragma once
+
+#include "life/lender.h"
 
 typedef struct Pool Pool;
 
@@ -7,10 +9,15 @@ typedef struct Pool Pool;
 // thread that comes late is not waited for, so any one call must be able to do the whole job.
 typedef void PoolJob(void *context, int worker);
 
-// `workers` counts the caller. If the system refuses threads, the pool makes do with fewer.
-Pool *pool_create(int workers);
-// Takes NULL too.
+// It has no threads yet.
+Pool *pool_create(void);
+// Sends the threads back, without waiting for them. Takes NULL too.
 void pool_destroy(Pool *pool);
+
+// Borrows threads until there are `workers`, or the lender has no more.
+void pool_grow(Pool *pool, const ThreadLender *lender, int workers);
+// The threads that were lent, and the caller's.
+int pool_size(const Pool *pool);
 
 // Returns once every call of `job` has. Idle threads spin for about 0.1 ms, and then sleep.
 void pool_run(Pool *pool, PoolJob *job, void *context);

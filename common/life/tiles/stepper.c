@@ -23,6 +23,7 @@ enum {
     DENSE_BLOCKS = 4, // due in an average tile
     // In generations.
     SWEEP_INTERVAL = 16,
+    BORROW_INTERVAL = 16,
     UNMIX_INTERVAL = 64,
     SORT_INTERVAL = 256,
 };
@@ -40,18 +41,21 @@ struct Stepper {
     Kernel kernel;
     TileMap *map;
     int thread_limit;
-    int pool_size;
-    Pool *pool;            // started when first needed
+    ThreadLender lender;
+    Pool *pool;            // from when it is first needed until the stepper rests
+    int pool_size;         // 1 without a pool
     Partition *partitions; // one for each thread
     uint64_t steps;
     uint64_t next_sort_step;
     size_t due_blocks; // at the last sweep
 };
 
-Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, const Rule *rule) {
+Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, ThreadLender lender,
+                        const Rule *rule) {
     Stepper *stepper = memory_check(aligned_alloc(_Alignof(Stepper), sizeof *stepper));
     int limit = (int)number_min(number_max(threads, 1), THREAD_LIMIT);
-    *stepper = (Stepper){.kernel = kernel, .map = map, .thread_limit = limit};
+    *stepper = (Stepper){
+        .kernel = kernel, .map = map, .thread_limit = limit, .lender = lender, .pool_size = 1};
     stepper->partitions =
         memory_check(aligned_alloc(_Alignof(Partition), (size_t)limit * sizeof(Partition)));
     for (int i = 0; i < limit; i++)
@@ -153,12 +157,26 @@ static int count_useful_threads(const Stepper *stepper) {
     return threads;
 }
 
-static void step_together(Stepper *stepper, int useful_threads) {
-    if (useful_threads > stepper->pool_size || 4 * useful_threads <= stepper->pool_size) {
-        pool_destroy(stepper->pool);
-        stepper->pool = pool_create(useful_threads);
-        stepper->pool_size = useful_threads;
-    }
+void stepper_rest(Stepper *stepper) {
+    pool_destroy(stepper->pool);
+    stepper->pool = NULL;
+    stepper->pool_size = 1;
+}
+
+// A lender that had too few is asked again from time to time.
+static void borrow_threads(Stepper *stepper, int useful_threads) {
+    if (useful_threads == 1 || 4 * useful_threads <= stepper->pool_size)
+        stepper_rest(stepper);
+    if (useful_threads <= stepper->pool_size ||
+        (stepper->pool && stepper->steps % BORROW_INTERVAL != 0))
+        return;
+    if (!stepper->pool)
+        stepper->pool = pool_create();
+    pool_grow(stepper->pool, &stepper->lender, useful_threads);
+    stepper->pool_size = pool_size(stepper->pool);
+}
+
+static void step_together(Stepper *stepper) {
     size_t count = stepper->map->awake.count;
     size_t partitions = (size_t)stepper->pool_size;
     for (size_t i = 0; i < partitions; i++) {
@@ -205,16 +223,15 @@ static void do_housekeeping(Stepper *stepper) {
 
 void stepper_step(Stepper *stepper) {
     TileMap *map = stepper->map;
-    int threads = count_useful_threads(stepper);
-    bool shared = threads > 1;
-    if (shared)
-        step_together(stepper, threads);
+    borrow_threads(stepper, count_useful_threads(stepper));
+    if (stepper->pool_size > 1)
+        step_together(stepper);
     else
         step_alone(stepper);
 
     map->phase = !map->phase;
     census_note_step(map->census);
-    for (int i = 0; i < (shared ? stepper->pool_size : 1); i++)
+    for (int i = 0; i < stepper->pool_size; i++)
         finish_spills(map, &stepper->partitions[i]);
     if (stepper->steps % SWEEP_INTERVAL == 0)
         do_housekeeping(stepper);

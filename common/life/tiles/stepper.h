@@ -1,17 +1,21 @@
 // The stepper: takes a tile map through generations, on one thread or several.
 #pragma once
 
+#include "life/lender.h"
 #include "life/tiles/kernel.h"
 #include "life/tiles/tilemap.h"
 
 typedef struct Stepper Stepper;
 
 // The tile map must outlive it.
-Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, const Rule *rule);
+Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, ThreadLender lender,
+                        const Rule *rule);
 void stepper_destroy(Stepper *stepper);
 size_t stepper_memory_bytes(const Stepper *stepper);
 const char *stepper_kernel_name(const Stepper *stepper);
 
 void stepper_set_rule(Stepper *stepper, const Rule *rule);
-// One generation.
+// One generation. It keeps the threads that it borrows.
 void stepper_step(Stepper *stepper);
+// Sends them back.
+void stepper_rest(Stepper *stepper);

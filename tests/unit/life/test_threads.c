@@ -3,31 +3,88 @@
 #include "unit/life/golden.h"
 #include "unit/life/scene.h"
 
-#include <dirent.h>
+#include <pthread.h>
 
-static int count_threads(void) {
-    DIR *tasks = opendir("/proc/self/task");
-    assert_non_null(tasks);
-    int count = 0;
-    for (const struct dirent *task; (task = readdir(tasks));)
-        count += task->d_name[0] != '.';
-    closedir(tasks);
-    return count;
+enum {
+    MAX_LOANS = 64
+};
+
+// Lends up to `idle` threads. Unless it is `prompt`, they begin only when they are collected.
+typedef struct Owner {
+    int idle;
+    bool prompt;
+    int asked, lent;
+    struct Loan {
+        LentTask *task;
+        void *argument;
+        pthread_t thread;
+    } loans[MAX_LOANS];
+} Owner;
+
+static void *run_loan(void *argument) {
+    const struct Loan *loan = argument;
+    loan->task(loan->argument);
+    return NULL;
 }
 
-TEST(threads_start_only_once_a_world_is_large) {
-    int before = count_threads();
-    World *world = scene_world("B3/S23", NULL, 4);
+static bool lend(void *context, LentTask *task, void *argument) {
+    Owner *owner = context;
+    owner->asked++;
+    if (owner->lent == owner->idle)
+        return false;
+    struct Loan *loan = &owner->loans[owner->lent++];
+    *loan = (struct Loan){.task = task, .argument = argument};
+    if (owner->prompt)
+        assert_int_equal(pthread_create(&loan->thread, NULL, run_loan, loan), 0);
+    return true;
+}
+
+// It would hang if a task did not return.
+static void collect(Owner *owner) {
+    for (; owner->lent; owner->lent--) {
+        struct Loan *loan = &owner->loans[owner->lent - 1];
+        if (owner->prompt)
+            pthread_join(loan->thread, NULL);
+        else
+            run_loan(loan);
+    }
+}
+
+static World *borrowing_world(Owner *owner) {
+    Rule life = rule_life();
+    return world_create(&(WorldConfig){.threads = 4, .lender = {lend, owner}}, &life, 0);
+}
+
+TEST(threads_are_borrowed_only_once_a_world_is_large_and_go_back_after_the_step) {
+    Owner owner = {.idle = MAX_LOANS, .prompt = true};
+    World *world = borrowing_world(&owner);
     Random random = {1};
     scene_soup(world, (Rect){0, 0, 256, 256}, 0, &random);
     world_step(world, 40);
-    assert_int_equal(count_threads(), before);
+    assert_int_equal(owner.asked, 0);
 
     scene_gliders(world, 46, &random);
-    world_step(world, 1);
-    // A sanitizer may start one of its own.
-    assert_in_range(count_threads(), before + 3, before + 4);
+    world_step(world, 40);
+    assert_int_equal(owner.lent, 3);
+    collect(&owner);
     world_destroy(world);
+}
+
+static uint64_t play_borrowing(Owner owner) {
+    World *world = borrowing_world(&owner);
+    scene_gliders(world, 46, &(Random){1});
+    world_step(world, 40);
+    uint64_t hash = scene_hash(world);
+    world_destroy(world);
+    assert_true(owner.asked > 0);
+    collect(&owner);
+    return hash;
+}
+
+TEST(a_step_needs_no_thread_to_be_lent_or_to_begin) {
+    uint64_t hash = play_borrowing((Owner){.idle = 0});
+    assert_int_equal(play_borrowing((Owner){.idle = 1, .prompt = true}), hash);
+    assert_int_equal(play_borrowing((Owner){.idle = 3, .prompt = false}), hash);
 }
 
 TEST(several_threads_play_the_golden_games) {
@@ -55,7 +112,9 @@ TEST(threads_agree_while_tiles_come_go_and_mix) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(threads_start_only_once_a_world_is_large),
+        cmocka_unit_test(
+            threads_are_borrowed_only_once_a_world_is_large_and_go_back_after_the_step),
+        cmocka_unit_test(a_step_needs_no_thread_to_be_lent_or_to_begin),
         cmocka_unit_test(several_threads_play_the_golden_games),
         cmocka_unit_test(threads_agree_while_tiles_come_go_and_mix),
     };
