@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { boardCells, GLIDER, R_PENTOMINO } from '../support/cells.js';
+import { outputOf } from '../support/outcome.js';
 import { startServer } from '../support/server.js';
 
 const VIEW = { x: -128, y: -128, w: 256, h: 256 };
@@ -92,4 +93,57 @@ test('--fresh begins a new game, and keeps the old one as a save', async (t) => 
   const { saves } = await admin.request('saves');
   await admin.request('restore', { name: saves[0].name });
   assert.deepEqual([admin.status.population, admin.status.rule], [5, 'B3/S23']);
+});
+
+test('everyone is told of a rewind before any later ack, and sees a retract as a diff', async (t) => {
+  const server = await startServer(t);
+  const admin = await server.admin({ hello: { name: 'Ada' } });
+  const guest = await server.connect({ hello: { name: 'Bo' }, view: VIEW });
+  await guest.request('paste', { pattern: GLIDER, x: 0, y: 0 });
+  await admin.request('step', { generations: 4 });
+  const block = await guest.request('paste', { pattern: '2o$2o!', x: 20, y: 0 });
+
+  const { dropped } = await admin.request('rewind', { generation: 3 });
+  await guest.request('sync');
+  const authors = [{ id: guest.you.id, name: 'Bo', edits: 1, first_seq: block.seq }];
+  const told = {
+    player: admin.you.id,
+    name: 'Ada',
+    kind: 'rewind',
+    generation: 3,
+    dropped,
+    authors,
+  };
+  assert.deepEqual(guest.all('replaced'), [{ type: 'replaced', ...told }]);
+
+  await admin.request('start');
+  const [epoch, snapshots] = [admin.status.epoch, guest.all('snapshot').length];
+  await guest.request('retract');
+  assert.equal(guest.cells.size, 0);
+  await guest.request('reinstate');
+  assert.equal(guest.cells.size, 5);
+  assert.deepEqual([guest.status.epoch, guest.status.running], [epoch, true]);
+  assert.deepEqual([guest.all('snapshot').length, guest.all('replaced').length], [snapshots, 1]);
+});
+
+test('ctl lists the timeline, previews a revert with its conflicts, and retracts', async (t) => {
+  const server = await startServer(t);
+  const ctl = async (...args) => outputOf(await server.ctl(args));
+  const vandal = await server.connect({ hello: { name: 'Vic' } });
+  await ctl('set', '0,0', '1,0', '0,1', '1,1');
+  await vandal.request('erase', { x: 0, y: 0, w: 2, h: 2 });
+  await ctl('step');
+  await ctl('set', '1,1', '2,1', '1,2', '2,2');
+
+  const preview = await ctl('revert', vandal.you.id, '--preview');
+  assert.match(preview, /^only a preview.* 1 edit, by Vic \(1\)$/m);
+  assert.match(preview, /^4 +1 +\d+ +ctl +set +1 1 2 2 +yes$/m);
+  assert.match(await ctl('revert', vandal.you.id, '--seqs', '4', '--live'), /2 edits/);
+  assert.match(
+    await ctl('timeline'),
+    /^2 .* ctl +set\n\n.*\nbefore-revert-5 .* revert +ctl +2 +yes$/m,
+  );
+  assert.match(await ctl('peek', '--save', 'before-revert-5'), /^population: 4$/m);
+  await ctl('retract');
+  assert.match(await ctl('peek', '1'), /^population: 0$/m);
 });
