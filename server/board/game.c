@@ -115,10 +115,11 @@ bool game_check_generation(const Game *game, int64_t wanted, Error *error) {
 }
 
 static bool refuse_memory(const Game *game, Error *error) {
-    return error_set(error, ERROR_TOO_LARGE,
-                     "the world has reached the memory limit (--max-memory, %.1f MiB); an admin "
-                     "can rewind, crop or clear it",
-                     (double)game->world_config.max_memory_bytes / MIB);
+    return error_set(
+        error, ERROR_TOO_LARGE,
+        "the world has reached the memory limit (--max-memory, %.1f MiB); an owner or admin can "
+        "rewind, crop or clear it",
+        (double)game->world_config.max_memory_bytes / MIB);
 }
 
 bool game_can_advance(Game *game, Error *error) {

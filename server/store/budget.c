@@ -28,10 +28,11 @@
 #define IMAGES_OUTSIDE_BUDGET                                                                      \
     "(SELECT image FROM checkpoints WHERE id = " NEWEST_CHECKPOINT                                 \
     " UNION SELECT image FROM saves WHERE NOT automatic OR id IN " PROTECTED_SAVES ")"
+#define JOURNAL_OF_CHAIN "SELECT total(journal_bytes) FROM chain WHERE parent"
 // Those that no line begins or ends with.
 #define INNER_CHECKPOINTS                                                                          \
-    "(SELECT * FROM checked_checkpoints WHERE parent AND id NOT IN (SELECT checkpoint FROM "       \
-    "lines))"
+    "(SELECT * FROM checked_checkpoints"                                                           \
+    " WHERE parent AND id NOT IN (SELECT checkpoint FROM lines))"
 
 int64_t store_journal_allowance_bytes(const Store *store) {
     return number_max(store_max_history_bytes(store) / JOURNAL_STRETCHES, MIN_STRETCH_BYTES);
@@ -40,13 +41,11 @@ int64_t store_journal_allowance_bytes(const Store *store) {
 // By the sizes that were noted as things were written. It falls as soon as something is removed,
 // but it counts only the present's journal, since there is no note of what lines share.
 static int64_t noted_bytes(Sql *sql) {
-    return sql_number(
-        sql,
-        WITH_CHAIN_FROM(NEWEST_CHECKPOINT) "SELECT (SELECT total(journal_bytes) FROM chain WHERE "
-                                           "parent) + total(bytes)"
-                                           " FROM images WHERE id NOT IN " UNUSED_IMAGES
-                                           " AND id NOT IN " IMAGES_OUTSIDE_BUDGET,
-        NULL);
+    return sql_number(sql, WITH_CHAIN_FROM(NEWEST_CHECKPOINT) JOURNAL_OF_CHAIN, NULL) +
+           sql_number(sql,
+                      "SELECT total(bytes) FROM images WHERE id NOT IN " UNUSED_IMAGES
+                      " AND id NOT IN " IMAGES_OUTSIDE_BUDGET,
+                      NULL);
 }
 
 // By the pages in use, less the most that the things outside the budget can take. This also counts
@@ -85,9 +84,9 @@ static bool thin_checkpoints(Sql *sql, int64_t max_stretch_bytes) {
                          WITH(NUMBER(id)));
 }
 
-// Removes an expendable save, or else the oldest thing: a save, or the first stretch of a line.
+// Removes the oldest thing: a save, or the first stretch of a line.
 static bool remove_oldest(Sql *sql) {
-    int64_t save = saves_find_least_needed(sql);
+    int64_t save = saves_find_oldest(sql);
     int64_t stretch_end =
         sql_number(sql,
                    "SELECT id FROM checked_checkpoints"
@@ -95,9 +94,9 @@ static bool remove_oldest(Sql *sql) {
                    " ORDER BY time_ms, id LIMIT 1",
                    NULL);
     if (sql_number(sql,
-                   "SELECT automatic = ? OR ifnull(time_ms <"
-                   " (SELECT time_ms FROM checkpoints WHERE id = ?), TRUE) FROM saves WHERE id = ?",
-                   WITH(NUMBER(SAVE_EXPENDABLE), NUMBER(stretch_end), NUMBER(save))))
+                   "SELECT ifnull(time_ms < (SELECT time_ms FROM checkpoints WHERE id = ?), TRUE)"
+                   " FROM saves WHERE id = ?",
+                   WITH(NUMBER(stretch_end), NUMBER(save))))
         return saves_remove(sql, save);
     return sql_run(sql, "UPDATE checkpoints SET parent = 0 WHERE id = ?",
                    WITH(NUMBER(stretch_end)));
@@ -105,7 +104,8 @@ static bool remove_oldest(Sql *sql) {
 
 static bool remove_one(Store *store) {
     Sql *sql = store_sql(store);
-    return thin_checkpoints(sql, store_journal_allowance_bytes(store)) || remove_oldest(sql);
+    return thin_checkpoints(sql, store_journal_allowance_bytes(store)) ||
+           saves_remove(sql, saves_find_expendable(sql)) || remove_oldest(sql);
 }
 
 static bool remove_one_if_noted_over(Store *store) {

@@ -39,14 +39,15 @@ typedef struct Unneeded {
 static Unneeded find_unneeded(Sql *sql) {
     Unneeded unneeded = {0};
     Spans needed = {0};
-    Statement *row = sql_query(
-        sql,
-        "WITH RECURSIVE bases(id, seq) AS (SELECT id, seq FROM checked_checkpoints WHERE NOT parent"
-        " UNION ALL SELECT child.id, bases.seq FROM checked_checkpoints AS child, bases"
-        "  WHERE child.parent = bases.id AND child.id > bases.id)"
-        " SELECT lines.id, seq FROM checked_lines AS lines LEFT JOIN bases ON bases.id = "
-        "checkpoint",
-        NULL);
+    Statement *row =
+        sql_query(sql,
+                  "WITH RECURSIVE bases(id, seq) AS ("
+                  " SELECT id, seq FROM checked_checkpoints WHERE NOT parent"
+                  " UNION ALL SELECT child.id, bases.seq FROM checked_checkpoints AS child, bases"
+                  "  WHERE child.parent = bases.id AND child.id > bases.id)"
+                  " SELECT lines.id, seq FROM checked_lines AS lines"
+                  " LEFT JOIN bases ON bases.id = checkpoint",
+                  NULL);
     while (sql_next(sql, row)) {
         Line line = lines_read(sql, column_number(row, 0));
         spans_add_all(&unneeded.outdated, &line.entries);

@@ -46,11 +46,24 @@ static Save find_save(Sql *sql, const char *name) {
     return save;
 }
 
-int64_t saves_find_least_needed(Sql *sql) {
-    return sql_number(sql,
-                      "SELECT id FROM checked_saves WHERE automatic AND id NOT IN " PROTECTED_SAVES
-                      " ORDER BY automatic DESC, iif(automatic = ?, dropped, 0), id LIMIT 1",
+#define SELECT_REMOVABLE                                                                           \
+    "SELECT id FROM checked_saves WHERE automatic AND id NOT IN " PROTECTED_SAVES
+
+// Without the +, SQLite would put the constant for the column in the view's checksum too.
+int64_t saves_find_expendable(Sql *sql) {
+    return sql_number(sql, SELECT_REMOVABLE " AND +automatic = ? ORDER BY dropped, id LIMIT 1",
                       WITH(NUMBER(SAVE_EXPENDABLE)));
+}
+
+int64_t saves_find_oldest(Sql *sql) {
+    return sql_number(sql, SELECT_REMOVABLE " ORDER BY id LIMIT 1", NULL);
+}
+
+// No number of branches pushes out a game.
+static void make_way(Sql *sql) {
+    if (!saves_remove(sql, saves_find_expendable(sql)))
+        saves_remove(sql, sql_number(sql, SELECT_REMOVABLE " ORDER BY automatic = ?, id LIMIT 1",
+                                     WITH(NUMBER(SAVE_GAME))));
 }
 
 bool saves_remove(Sql *sql, int64_t id) {
@@ -71,7 +84,7 @@ void store_add_save(Store *store, Save *save) {
              TEXT(info->kind), NUMBER(info->player), TEXT(info->player_name), NUMBER(info->dropped),
              NUMBER(save->game), NUMBER(info->is_reversible)));
     if (sql_number(sql, "SELECT count(*) FROM saves WHERE automatic", NULL) > MAX_AUTOMATIC_SAVES)
-        saves_remove(sql, saves_find_least_needed(sql));
+        make_way(sql);
 }
 
 bool store_delete_save(Store *store, const char *name) {
@@ -90,13 +103,18 @@ bool store_set_save_aside(Store *store, const char *name, int64_t time_ms, Save 
     saves_remove(sql, kept->id);
     snprintf(kept->info.name, sizeof kept->info.name, "%.*s-replaced",
              (int)text_prefix_bytes(name, KEPT_NAME_CHARACTERS), name);
-    kept->class = SAVE_AUTOMATIC;
+    kept->class = SAVE_GAME;
     kept->info.time_ms = time_ms;
     store_add_save(store, kept);
     if (line.checkpoint)
         store_put_line(store, kept->id, &line);
     line_free(&line);
     return true;
+}
+
+void store_drop_lines_of_game(Store *store, int64_t game) {
+    sql_run(store_sql(store), "DELETE FROM lines WHERE id IN (SELECT id FROM saves WHERE game = ?)",
+            WITH(NUMBER(game)));
 }
 
 void store_end_reversibility(Store *store) {

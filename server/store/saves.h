@@ -6,8 +6,10 @@
 // The numbers are stored.
 typedef enum SaveClass {
     SAVE_NAMED = 0,
-    SAVE_AUTOMATIC = 1,
-    SAVE_EXPENDABLE = 2, // automatic, from a small step back
+    // The rest are automatic.
+    SAVE_GAME = 1,       // a whole game, or a save that was replaced
+    SAVE_EXPENDABLE = 2, // a branch that holds few edits of its own
+    SAVE_BRANCH = 3,     // a line of a game that has gone on another way
 } SaveClass;
 
 typedef struct Save {
@@ -25,6 +27,8 @@ void store_add_save(Store *store, Save *save);
 bool store_delete_save(Store *store, const char *name);
 // Turns any save of that name into an automatic one of another, which `kept` then has.
 bool store_set_save_aside(Store *store, const char *name, int64_t time_ms, Save *kept);
+// Leaves that game's saves with their cells alone.
+void store_drop_lines_of_game(Store *store, int64_t game);
 // From now on only an admin may restore any of the saves so far.
 void store_end_reversibility(Store *store);
 
@@ -40,7 +44,8 @@ bool store_read_saves(Store *store, SaveInfo **saves, size_t *count, Error *erro
 // The newest automatic save of each class, which is never removed to make room.
 #define PROTECTED_SAVES "(SELECT max(id) FROM saves WHERE automatic GROUP BY automatic)"
 
-// The automatic save that is the first to make way, or 0: the expendable one that holds the fewest
-// edits, or else the oldest.
-int64_t saves_find_least_needed(Sql *sql);
+// These two give an automatic save that is not protected, or 0.
+// The expendable one that holds the fewest edits.
+int64_t saves_find_expendable(Sql *sql);
+int64_t saves_find_oldest(Sql *sql);
 bool saves_remove(Sql *sql, int64_t id);

@@ -15,6 +15,9 @@
 // Past either, a batch is committed without waiting for the end of the turn.
 #define MAX_BATCH_BYTES ((int64_t)(1 * MIB))
 #define MAX_BATCH_CHUNKS 4096
+// A board with a small limit of memory has a small undo log.
+#define WORLD_BYTES_PER_UNDO_BYTE 16
+#define MIN_UNDO_BYTES (4 * MIB)
 
 struct Batch {
     const Parts *parts;
@@ -34,7 +37,10 @@ struct Batch {
 
 Batch *batch_create(const Parts *parts, uint64_t seed) {
     Batch *batch = memory_alloc(sizeof *batch);
-    *batch = (Batch){.parts = parts, .random = {seed}, .undo = undo_create()};
+    int64_t share =
+        (int64_t)(game_world_config(parts->game)->max_memory_bytes / WORLD_BYTES_PER_UNDO_BYTE);
+    int64_t undo_bytes = number_min(number_max(share, MIN_UNDO_BYTES), MAX_UNDO_BYTES);
+    *batch = (Batch){.parts = parts, .random = {seed}, .undo = undo_create((size_t)undo_bytes)};
     TAILQ_INIT(&batch->replies);
     return batch;
 }

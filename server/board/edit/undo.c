@@ -28,12 +28,13 @@ struct Undo {
     size_t count, capacity;
     size_t settled_count;
     int64_t first_number;
-    size_t bytes;
+    size_t bytes, max_bytes;
     Map stacks; // player -> Stacks
 };
 
-Undo *undo_create(void) {
+Undo *undo_create(size_t max_bytes) {
     Undo *undo = memory_alloc(sizeof *undo);
+    undo->max_bytes = max_bytes;
     undo->first_number = 1;
     undo->stacks = map_make(sizeof(int64_t));
     return undo;
@@ -54,7 +55,7 @@ void undo_clear(Undo *undo) {
         free_record(undo, &undo->records[i]);
     free(undo->records);
     map_free_with_values(&undo->stacks);
-    *undo = (Undo){.first_number = 1, .stacks = undo->stacks};
+    *undo = (Undo){.first_number = 1, .max_bytes = undo->max_bytes, .stacks = undo->stacks};
 }
 
 void undo_forget(Undo *undo, int64_t player) {
@@ -174,7 +175,7 @@ static bool drop_if_empty(void *value, void *context) {
 // Goes well under the limits, so that it is seldom needed.
 static void forget_oldest(Undo *undo) {
     size_t gone = 0;
-    while (undo->count - gone > MAX_UNDO_EDITS / 4 * 3 || undo->bytes > MAX_UNDO_BYTES / 4 * 3)
+    while (undo->count - gone > MAX_UNDO_EDITS / 4 * 3 || undo->bytes > undo->max_bytes / 4 * 3)
         free_record(undo, &undo->records[gone++]);
     undo->count -= gone;
     undo->first_number += (int64_t)gone;
@@ -183,7 +184,7 @@ static void forget_oldest(Undo *undo) {
 }
 
 void undo_settle(Undo *undo) {
-    if (undo->count > MAX_UNDO_EDITS || undo->bytes > MAX_UNDO_BYTES)
+    if (undo->count > MAX_UNDO_EDITS || undo->bytes > undo->max_bytes)
         forget_oldest(undo);
     undo->settled_count = undo->count;
 }

@@ -13,7 +13,8 @@ typedef enum UndoMove {
     MOVE_REDO,
 } UndoMove;
 
-Undo *undo_create(void);
+// Its records take about that much memory at most.
+Undo *undo_create(size_t max_bytes);
 void undo_destroy(Undo *undo);
 void undo_clear(Undo *undo);
 // Empties the player's stacks.

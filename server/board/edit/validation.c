@@ -48,7 +48,7 @@ bool validation_refuse_lock(const Lock *lock, Error *error) {
     Rect area = lock->area;
     return error_set(error, ERROR_FORBIDDEN,
                      "the %" PRId64 "x%" PRId64 " area at %" PRId64 ",%" PRId64
-                     " is locked: only admins may edit it",
+                     " is locked: only owners and admins may edit it",
                      area.w, area.h, area.x, area.y);
 }
 
@@ -69,7 +69,7 @@ bool validation_check_memory(const Parts *parts, const Command *command, size_t 
         (used > limit * GUEST_MEMORY_PART || (double)world_bytes > limit * GUEST_PEAK_MEMORY_PART))
         return error_set(error, ERROR_TOO_LARGE,
                          "the world would take too much of its memory limit (--max-memory), so "
-                         "only admins may add these cells");
+                         "only owners and admins may add these cells");
     return (double)world_bytes < limit ||
            error_set(error, ERROR_TOO_LARGE,
                      "these cells would take the world past its memory limit (--max-memory)");

@@ -170,6 +170,13 @@ bool writes_apply(WriteReader reader, World *world) {
     return !reader.broken;
 }
 
+int64_t writes_count(WriteReader reader) {
+    int64_t count = 0;
+    for (Write write; writes_next(&reader, &write);)
+        count++;
+    return count;
+}
+
 static bool cells_touch(const Write *write, Rect area) {
     if (!rect_has_point(rect_coarsen(area, CHUNK_SHIFT), write->position))
         return false;

@@ -41,5 +41,6 @@ bool writes_next(WriteReader *reader, Write *write);
 
 // Returns false, part way, if they make no sense.
 bool writes_apply(WriteReader reader, World *world);
+int64_t writes_count(WriteReader reader);
 // Whether they write any cell in the area, to any effect or none.
 bool writes_touch(WriteReader reader, Rect area);

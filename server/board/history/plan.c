@@ -2,7 +2,9 @@
 #include "board/history/plan.h"
 
 #include "base/memory.h"
+#include "board/edit/writes.h"
 #include "store/roster.h"
+#include "system/limits.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -57,7 +59,8 @@ bool plan_refuse_as_gone(const Plan *plan, const char *what, Error *error) {
 void plan_add_change(Plan *plan, const Entry *edit) {
     spans_add(&plan->changed, edit->seq, edit->seq);
     plan->bounds = rect_union(plan->bounds, entry_describe(edit).bounds);
-    plan->cells += edit->cells;
+    WriteReader writes = {edit->writes, edit->writes_length, false};
+    plan->cost += edit->cells + writes_count(writes) * EDIT_COST_PER_CHUNK;
     plan->changed_generation = number_min(plan->changed_generation, edit->generation);
 }
 

@@ -18,7 +18,7 @@ struct Plan {
     Route route;                // with no image if the new present is not replayed
     Spans changed;              // the edits that it takes out of the past, or puts back
     Rect bounds;                // of those
-    int64_t cells;              // the same
+    int64_t cost;               // of making those, in the terms of METER_EDITS
     int64_t changed_generation; // of the earliest of them
     Dropped dropped;
 

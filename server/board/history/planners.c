@@ -37,17 +37,11 @@ bool plan_restore(Plan *plan, Error *error) {
 
 // Rewind
 
-static bool find_entry(const Plan *plan, int64_t first_seq, int64_t last_seq, Entry *entry,
-                       Error *error) {
-    return store_find_entry(plan->parts->store, &plan->old.entries, first_seq, last_seq, entry,
-                            error);
-}
-
 static bool aim_at_seq(Plan *plan, int64_t seq, Error *error) {
     Entry entry;
     if (seq < plan->history.info.oldest_seq)
         return plan_refuse_as_gone(plan, "that edit is in", error);
-    if (!find_entry(plan, seq, seq, &entry, error))
+    if (!store_find_entry(plan->parts->store, &plan->old.entries, seq, seq, &entry, error))
         return false;
     plan->route.last_seq = seq;
     plan->route.generation = entry.generation;
@@ -58,7 +52,27 @@ static bool aim_at_seq(Plan *plan, int64_t seq, Error *error) {
                      seq, plan->history.info.oldest_generation);
 }
 
-// Generations never fall along a line, so its last entry at one is found by bisection.
+// Generations never fall along a line, so its last entry at one is found by bisection. Retracted
+// edits count, since those up to there may still come back.
+static bool find_last_seq(Plan *plan, Error *error) {
+    Route *route = &plan->route;
+    Spans seqs = spans_copy(&plan->old.entries);
+    spans_add_all(&seqs, &plan->old.retracted);
+    bool ok = true;
+    route->last_seq = plan->history.base_seq;
+    for (int64_t high = game_seq(plan->parts->game); ok && route->last_seq < high;) {
+        int64_t middle = route->last_seq + (high - route->last_seq + 1) / 2;
+        Entry entry;
+        ok = store_find_entry(plan->parts->store, &seqs, middle, high, &entry, error);
+        if (entry.seq && entry.generation <= route->generation)
+            route->last_seq = entry.seq;
+        else
+            high = middle - 1;
+    }
+    spans_free(&seqs);
+    return ok;
+}
+
 static bool aim_at_generation(Plan *plan, int64_t generation, Error *error) {
     const Game *game = plan->parts->game;
     if (generation < plan->history.info.oldest_generation)
@@ -67,20 +81,8 @@ static bool aim_at_generation(Plan *plan, int64_t generation, Error *error) {
         return error_set(error, ERROR_OUT_OF_RANGE,
                          "generation %" PRId64 " is yet to come: the board is at %" PRId64,
                          generation, game_status(game)->generation);
-    int64_t found = plan->history.base_seq;
-    for (int64_t high = game_seq(game); found < high;) {
-        int64_t middle = found + (high - found + 1) / 2;
-        Entry entry;
-        if (!find_entry(plan, middle, high, &entry, error))
-            return false;
-        if (entry.seq && entry.generation <= generation)
-            found = entry.seq;
-        else
-            high = middle - 1;
-    }
-    plan->route.last_seq = found;
     plan->route.generation = generation;
-    return true;
+    return find_last_seq(plan, error);
 }
 
 bool plan_rewind(Plan *plan, Error *error) {
@@ -170,6 +172,13 @@ static bool check_seqs_found(const Plan *plan, Error *error) {
     return true;
 }
 
+static bool keep_if_bystanders(void *context, int64_t seq, int64_t player) {
+    Plan *plan = context;
+    if (!has_id(plan->command->request.players, player))
+        spans_add(&plan->line.retracted, seq, seq);
+    return true;
+}
+
 bool plan_revert(Plan *plan, Error *error) {
     if ((plan->next_seq == 0 && !begin_revert(plan, error)) ||
         !store_read_entries(plan->parts->store, &plan->old.entries, plan->next_seq, LINE_END,
@@ -177,9 +186,12 @@ bool plan_revert(Plan *plan, Error *error) {
         return false;
     if (plan->is_unfinished)
         return true;
-    // Nothing that was retracted may come back, since it may be by those who are reverted.
     plan->line.entries = spans_copy(&plan->old.entries);
     spans_remove_all(&plan->line.entries, &plan->changed);
     plan->route = (Route){.entries = &plan->old.entries, .omitted = &plan->changed};
-    return check_seqs_found(plan, error) && plan_route_to_present(plan, error);
+    // Those who are reverted cannot reinstate what they had retracted.
+    return check_seqs_found(plan, error) &&
+           store_read_authors(plan->parts->store, &plan->old.retracted, 1, keep_if_bystanders, plan,
+                              error) &&
+           plan_route_to_present(plan, error);
 }

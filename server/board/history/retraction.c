@@ -24,6 +24,8 @@ static bool check_reach(const Plan *plan, const Entry *edit, Error *error) {
 typedef struct Search {
     Plan *plan;
     const Spans *among;
+    const char *state; // of the edits among those
+    bool skips_undone;
     JournalSlice slice;
     Error *error;
 } Search;
@@ -40,8 +42,7 @@ static bool look_for_latest(void *context, const Entry *entry) {
     Search *search = context;
     Plan *plan = search->plan;
     if (entry->is_edit && entry->player == plan->command->player.id) {
-        if (search->among == &plan->old.entries &&
-            strcmp(entry->kind, request_name(REQUEST_UNDO)) == 0)
+        if (search->skips_undone && strcmp(entry->kind, request_name(REQUEST_UNDO)) == 0)
             plan->undone++;
         else if (plan->undone-- == 0)
             return take_edit(search, entry);
@@ -52,7 +53,7 @@ static bool look_for_latest(void *context, const Entry *entry) {
     return !plan->is_unfinished;
 }
 
-static bool find_latest(Search *search, const char *state) {
+static bool find_latest(Search *search) {
     Plan *plan = search->plan;
     if (plan->next_seq == 0)
         plan->next_seq = game_seq(plan->parts->game);
@@ -61,7 +62,8 @@ static bool find_latest(Search *search, const char *state) {
                               search, search->error) &&
            search->error->code == ERROR_NONE &&
            (plan->is_unfinished || plan->changed.count ||
-            error_set(search->error, ERROR_CONFLICT, "you have no recent edit that is %s", state));
+            error_set(search->error, ERROR_CONFLICT, "you have no recent edit that is %s",
+                      search->state));
 }
 
 static bool look_at_named(void *context, const Entry *entry) {
@@ -72,7 +74,7 @@ static bool look_at_named(void *context, const Entry *entry) {
     return entry->is_edit && take_edit(search, entry);
 }
 
-static bool find_named(Search *search, IdList seqs, const char *state) {
+static bool find_named(Search *search, IdList seqs) {
     Plan *plan = search->plan;
     for (const int64_t *seq = seqs.items; seq < seqs.items + seqs.count; seq++) {
         if (!store_read_entries(plan->parts->store, search->among, *seq, *seq, look_at_named,
@@ -84,36 +86,59 @@ static bool find_named(Search *search, IdList seqs, const char *state) {
         if (*seq < plan->history.base_seq && spans_has(search->among, *seq))
             return plan_refuse_as_gone(plan, "that edit is in", search->error);
         return error_set(search->error, ERROR_CONFLICT, "seq %" PRId64 " is not an edit that is %s",
-                         *seq, state);
+                         *seq, search->state);
     }
     return true;
 }
 
-// Moves the edits that the request means from one of the new line's sets to the other.
-static bool plan_move(Plan *plan, const Spans *among, Spans *from, Spans *to, const char *state,
-                      Error *error) {
-    const Request *request = &plan->command->request;
+static bool find_edits(Search *search) {
+    const Request *request = &search->plan->command->request;
     int64_t seq = request->seq;
     IdList named = seq == ABSENT ? request->seqs : (IdList){&seq, 1};
-    Search search = {.plan = plan, .among = among, .error = error};
-    if (!(named.count ? find_named(&search, named, state) : find_latest(&search, state)))
-        return false;
-    if (plan->is_unfinished)
-        return true;
+    return named.count ? find_named(search, named) : find_latest(search);
+}
+
+static bool find_trailing_mark(void *marks, const Entry *entry) {
+    if (strcmp(entry->kind, request_name(REQUEST_RETRACT)) == 0 ||
+        strcmp(entry->kind, request_name(REQUEST_REINSTATE)) == 0)
+        spans_add(marks, entry->seq, entry->seq);
+    return !entry->is_edit;
+}
+
+// The new mark takes the place of those since the last edit. Otherwise anyone could make a run of
+// them that every search for that edit would have to cross.
+static bool drop_trailing_marks(Plan *plan, Error *error) {
+    Spans marks = {0};
+    bool ok = store_read_entries(plan->parts->store, &plan->line.entries, LINE_END,
+                                 plan->route.from.seq + 1, find_trailing_mark, &marks, error);
+    spans_remove_all(&plan->line.entries, &marks);
+    spans_free(&marks);
+    return ok;
+}
+
+// Moves the edits that were found from one of the new line's sets to the other.
+static bool move_edits(Plan *plan, Spans *from, Spans *to, Error *error) {
+    Spans *retracted = &plan->line.retracted;
     plan->line = line_copy(&plan->old);
     spans_remove_all(from, &plan->changed);
     spans_add_all(to, &plan->changed);
-    spans_remove(&plan->line.retracted, 1, earliest_seq(plan) - 1);
+    spans_remove(retracted, 1, earliest_seq(plan) - 1);
+    if (retracted->count > MAX_RETRACTED_RUNS)
+        spans_remove(retracted, 1,
+                     retracted->items[retracted->count - MAX_RETRACTED_RUNS].first - 1);
     plan->route.entries = &plan->line.entries;
-    return plan_route_to_present(plan, error);
+    return plan_route_to_present(plan, error) && drop_trailing_marks(plan, error);
 }
 
 bool plan_retract(Plan *plan, Error *error) {
-    return plan_move(plan, &plan->old.entries, &plan->line.entries, &plan->line.retracted,
-                     "still standing", error);
+    Search search = {plan, &plan->old.entries, "still standing", .skips_undone = true,
+                     .error = error};
+    return find_edits(&search) && (plan->is_unfinished || move_edits(plan, &plan->line.entries,
+                                                                     &plan->line.retracted, error));
 }
 
 bool plan_reinstate(Plan *plan, Error *error) {
-    return plan_move(plan, &plan->old.retracted, &plan->line.retracted, &plan->line.entries,
-                     "retracted", error);
+    Search search = {plan, &plan->old.retracted, "retracted", .error = error};
+    return find_edits(&search) && (plan->is_unfinished || move_edits(plan, &plan->line.retracted,
+                                                                     &plan->line.entries, error));
 }

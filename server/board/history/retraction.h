@@ -4,4 +4,8 @@
 
 #include "board/history/plan.h"
 
+// Runs of retracted edits that can still be reinstated. Each is a gap in the line, which is stored
+// whole with every change to it.
+#define MAX_RETRACTED_RUNS 2048
+
 Planner plan_retract, plan_reinstate;

@@ -35,6 +35,10 @@ typedef struct Rewrite {
     Replay *replay;
     Conflicts conflicts;
     bool holds_images;
+
+    // As of the last review of the chase.
+    int64_t reviewed_ns;
+    int64_t generations_behind, entries_behind;
 } Rewrite;
 
 static Stage chase;
@@ -45,9 +49,9 @@ static Next continue_chasing(Rewrite *self) {
 
 // A retraction is paid for as if its edits were made again, and its replay as reading.
 static EditPrice price_of(const Rewrite *self) {
-    int64_t cost = self->plan.cells + (int64_t)self->plan.changed.count * EDIT_COST_PER_CHUNK;
-    return (EditPrice){number_min(cost, billing_edit_limit(self->parts->billing, self->command)),
-                       entry_size_bytes(&(Entry){0}), 0, false};
+    int64_t most = billing_edit_limit(self->parts->billing, self->command);
+    return (EditPrice){.cost = number_min(self->plan.cost, most),
+                       .journal_bytes = entry_size_bytes(&(Entry){0})};
 }
 
 // The swap
@@ -98,8 +102,12 @@ static Next swap(Task *task, Rewrite *self) {
         committer_refuse(parts->committer, error);
         return task_failed(task);
     }
-    switchover_apply(self->switchover, replay_take_world(self->replay),
-                     replay_backlog(self->replay), result);
+    // What has left the line still takes room, so it must bring the next checkpoint nearer.
+    Backlog backlog = replay_backlog(self->replay);
+    backlog.journal_bytes =
+        number_max(backlog.journal_bytes, timeline_backlog(parts->timeline).journal_bytes) +
+        price_of(self).journal_bytes;
+    switchover_apply(self->switchover, replay_take_world(self->replay), backlog, result);
     forget_undo(self);
     if (!self->is_revert) {
         billing_charge_edit(parts->billing, self->command, price_of(self));
@@ -119,6 +127,22 @@ static Next take_images(Task *task, void *state) {
                            : continue_chasing(self);
 }
 
+// A retraction has one spell of replaying to catch up. A revert has as many as it gains in.
+static bool may_catch_up(Rewrite *self) {
+    const Game *game = self->parts->game;
+    if (replay_spent_ns(self->replay) - self->reviewed_ns <= MAX_RETRACT_REPLAY_NS)
+        return true;
+    int64_t generations =
+        game_status(game)->generation - world_generation(replay_world(self->replay));
+    int64_t entries = game_seq(game) - replay_seq(self->replay);
+    bool has_gained = !replay_is_whole(self->replay) || generations < self->generations_behind ||
+                      entries < self->entries_behind;
+    self->reviewed_ns = replay_spent_ns(self->replay);
+    self->generations_behind = generations;
+    self->entries_behind = entries;
+    return self->is_revert && has_gained;
+}
+
 static Next chase(Task *task, void *state) {
     Rewrite *self = state;
     const Parts *parts = self->parts;
@@ -135,10 +159,10 @@ static Next chase(Task *task, void *state) {
     if (replay_is_done(replay))
         return self->holds_images ? swap(task, self)
                                   : NEXT(take_images, self, .needs = RESOURCE_IMAGES);
-    if (!self->is_revert && replay_spent_ns(replay) > MAX_RETRACT_REPLAY_NS) {
-        error_format(task_error(task), ERROR_TOO_LARGE,
-                     "the replay cannot catch up with the board: too much has happened since that "
-                     "edit");
+    if (!may_catch_up(self)) {
+        error_format(
+            task_error(task), ERROR_TOO_LARGE, "the replay cannot catch up with the board: %s",
+            self->is_revert ? "slow it or stop it first" : "too much has happened since that edit");
         return task_failed(task);
     }
     replay_report(replay, task);
@@ -178,7 +202,8 @@ static Outcome start(const Parts *parts, Command *command, Planner *planner) {
         !billing_may_read(parts->billing, command, error))
         return OUTCOME_DONE;
     Rewrite *self = memory_alloc(sizeof *self);
-    *self = (Rewrite){parts, command, .is_revert = planner == plan_revert};
+    *self = (Rewrite){parts, command, .is_revert = planner == plan_revert,
+                      .generations_behind = INT64_MAX};
     self->switchover = switchover_create(parts, &self->plan, false);
     Next first = plan_make(&self->plan, parts, command, planner, NEXT(count_dropped, self));
     return scheduler_start_metered(parts->scheduler, command, RESOURCE_PAST, first, release, self);

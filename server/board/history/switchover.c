@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "board/committer.h"
 #include "board/events.h"
+#include "board/history/retraction.h"
 #include "store/budget.h"
 #include "store/saves.h"
 #include "store/status.h"
@@ -52,8 +53,9 @@ int64_t switchover_old_image(const Switchover *switchover) {
 }
 
 bool switchover_is_untidy(const Switchover *switchover) {
-    return switchover->captured ||
-           switchover->plan->line.checkpoint != switchover->plan->old.checkpoint;
+    const Plan *plan = switchover->plan;
+    return switchover->captured || plan->line.checkpoint != plan->old.checkpoint ||
+           plan->line.retracted.count == MAX_RETRACTED_RUNS;
 }
 
 // Gathering
@@ -132,17 +134,22 @@ Next switchover_keep_result(Switchover *switchover, World *world, Replay *replay
 
 // Writing
 
+static SaveClass class_of_old_line(const Plan *plan) {
+    if (line_game(&plan->line) != line_game(&plan->old))
+        return SAVE_GAME;
+    bool is_small = plan->command->request.type != REQUEST_REVERT &&
+                    plan->dropped.count <= MAX_SMALL_REWIND_EDITS;
+    return is_small ? SAVE_EXPENDABLE : SAVE_BRANCH;
+}
+
 static Save describe_save(const Switchover *self) {
-    const Command *command = self->plan->command;
-    RequestType type = command->request.type;
-    int64_t dropped = self->plan->dropped.count;
-    Save save = timeline_make_save(self->parts->timeline, command, self->old.image);
+    const Plan *plan = self->plan;
+    Save save = timeline_make_save(self->parts->timeline, plan->command, self->old.image);
     snprintf(save.info.name, sizeof save.info.name, "before-%s-%" PRId64, self->mark.kind,
              self->mark.seq);
-    save.class = type == REQUEST_REWIND && dropped <= MAX_SMALL_REWIND_EDITS ? SAVE_EXPENDABLE
-                                                                             : SAVE_AUTOMATIC;
-    save.info.dropped = dropped;
-    save.info.is_reversible = type == REQUEST_REWIND || !command_manages_board(command);
+    save.class = class_of_old_line(plan);
+    save.info.dropped = plan->dropped.count;
+    save.info.is_reversible = !command_manages_board(plan->command);
     return save;
 }
 
@@ -163,6 +170,8 @@ void switchover_prepare(Switchover *switchover, World *world, const Status *stat
 static void set_old_line_aside(Switchover *self, Store *store) {
     if (!self->save.info.is_reversible)
         store_end_reversibility(store);
+    if (self->forgets_old_line)
+        store_drop_lines_of_game(store, line_game(&self->plan->old));
     if (!self->old.image)
         return;
     store_add_save(store, &self->save);

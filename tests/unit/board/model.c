@@ -25,6 +25,7 @@ typedef struct Happening {
     int64_t editor; // 0 unless it is an edit
     int64_t made_ns;
     bool is_undo, is_retracted;
+    bool may_be_dropped; // the mark of a retraction gives way to the next
     Rect bounds;
     Rule rule; // from then on
     Rect erased;
@@ -443,13 +444,15 @@ static ErrorCode follow_rewind(Model *model, Harness *harness, const Command *co
     size_t count = 0;
     for (size_t i = 0; i < game->count; i++) {
         const Happening *each = &game->items[i];
-        if (!each->is_retracted && (request->seq == ABSENT ? each->generation <= request->generation
-                                                           : each->seq == request->seq))
+        if (request->seq == ABSENT ? each->generation <= request->generation
+                                   : each->seq == request->seq && !each->is_retracted)
             count = i + 1;
     }
     if (count == 0 || request->generation > game->generation)
         return ERROR_OUT_OF_RANGE;
     if (command->result.error.code == ERROR_OUT_OF_RANGE) {
+        if (request->seq != ABSENT && game->items[count - 1].may_be_dropped)
+            return ERROR_OUT_OF_RANGE;
         HistoryInfo kept = kept_history(harness);
         assert_true(request->seq == ABSENT ? request->generation < kept.oldest_generation
                                            : request->seq < kept.oldest_seq);
@@ -521,6 +524,8 @@ static ErrorCode follow_revert(Model *model, Harness *harness, const Command *co
     const Game *game = &model->game;
     ErrorCode code = command->result.error.code;
     bool is_lossy = harness->config.max_history_bytes < MIB;
+    if (code == ERROR_TOO_LARGE && request->live == true && harness->readings_per_second)
+        return code;
     if (code == ERROR_OUT_OF_RANGE && is_lossy) // it may err on the side of refusing
         return kept_history(harness).oldest_seq > game->items[0].seq ? code : ERROR_NONE;
 
@@ -529,7 +534,8 @@ static ErrorCode follow_revert(Model *model, Harness *harness, const Command *co
     next.count = 0;
     for (const Happening *each = game->items; each < game->items + game->count; each++) {
         named += is_reverted(request, each) && has_id(request->seqs, each->seq);
-        if (!each->is_retracted && !is_reverted(request, each))
+        if (each->is_retracted ? !has_id(request->players, each->editor)
+                               : !is_reverted(request, each))
             next.items[next.count++] = *each;
     }
     if (named < request->seqs.count) {
@@ -586,6 +592,7 @@ static ErrorCode follow_retraction(Model *model, Harness *harness, const Command
     edit->is_retracted = !edit->is_retracted;
     empty_stacks(model, edit->editor);
     switch_to(model, copy_game(&model->game), NULL);
+    model->game.items[model->game.count - 1].may_be_dropped = true;
     return ERROR_NONE;
 }
 

@@ -1,4 +1,5 @@
 // Lines of history: what going back sets aside, who may return to it, and what the budget keeps.
+#include "board/history/retraction.h"
 #include "harness.h"
 #include "system/limits.h"
 
@@ -48,7 +49,7 @@ HARNESS_TEST(an_operator_cannot_go_back_past_what_an_admin_has_done) {
     harness_do(harness, BOB, "paste,'pattern':'" BLOCK "','x':0,'y':0");
     harness_do(harness, OPERATOR, "step");
     const char *saved = harness_do(harness, OPERATOR, "rewind,'generation':0")->saved.data;
-    harness_do(harness, ADMIN, "revert,'players':[3],'live':true");
+    harness_do(harness, ADMIN, "rewind,'seq':1");
     assert_refused(harness_ask(harness, OPERATOR, "restore,'name':'%s'", saved), ERROR_FORBIDDEN,
                    "until an admin");
     harness_do(harness, ADMIN, "restore,'name':'%s'", saved);
@@ -101,7 +102,9 @@ static void assert_small_steps_spare_the_rest(Harness *harness, int rounds) {
     for (int i = 0; i < rounds; i++) {
         harness_do(harness, OPERATOR, "step");
         harness_do(harness, BOB, "toggle,'x':0,'y':0");
-        harness_do(harness, OPERATOR, "rewind,'generation':0");
+        const char *saved = harness_do(harness, OPERATOR, "rewind,'generation':0")->saved.data;
+        if (i % 2)
+            harness_do(harness, OPERATOR, "restore,'name':'%s'", saved);
         harness_settle(harness);
     }
     assert_in_range(harness_do(harness, ADMIN, "saves")->count, 4, rounds);
@@ -175,6 +178,25 @@ HARNESS_TEST(the_timeline_gathers_many_edits_into_few_marks) {
     assert_true(newest->seq == last && newest->color == 2);
 }
 
+HARNESS_TEST(retractions_leave_the_line_and_the_journal_short) {
+    harness_open(harness);
+    int edits = 2 * (MAX_RETRACTED_RUNS + MAX_RETRACTED_EDITS);
+    for (int i = 0; i < edits; i++)
+        harness_send(harness, ANN, "toggle,'x':%d,'y':0", 3 * i);
+    for (int seq = 2; seq < edits + 2;) {
+        Buffer seqs = {0};
+        for (int i = 0; i < MAX_RETRACTED_EDITS; i++, seq += 2)
+            buffer_printf(&seqs, ",%d", seq);
+        harness_do(harness, ANN, "retract,'seqs':[%s]", seqs.data + 1);
+        buffer_free(&seqs);
+    }
+    assert_in_range(count_rows(harness, "SELECT length(entries) / 16 FROM lines"), 1,
+                    MAX_RETRACTED_RUNS + 2);
+    assert_int_equal(count_rows(harness, "SELECT count(*) FROM journal WHERE kind = 'retract'"), 1);
+    harness_crash(harness);
+    assert_int_equal(harness_population(harness), edits / 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_step_back_says_whose_edit_it_drops_and_its_operator_can_take_it_back),
@@ -187,6 +209,7 @@ int main(void) {
         cmocka_unit_test(
             the_newest_line_set_aside_does_not_keep_the_present_from_fitting_its_budget),
         cmocka_unit_test(the_timeline_gathers_many_edits_into_few_marks),
+        cmocka_unit_test(retractions_leave_the_line_and_the_journal_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

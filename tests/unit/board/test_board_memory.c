@@ -115,7 +115,8 @@ HARNESS_TEST(above_half_of_the_limit_only_admins_add_cells) {
         ERROR_NONE)
         cells++;
     assert_in_range(harness->stats.world_bytes, LIMIT / 2, LIMIT / 2 + LIMIT / 8);
-    assert_refused(harness_ask(harness, ANN, "toggle,'x':1,'y':1"), ERROR_TOO_LARGE, "only admins");
+    assert_refused(harness_ask(harness, ANN, "toggle,'x':1,'y':1"), ERROR_TOO_LARGE,
+                   "only owners and admins");
     harness_do(harness, ADMIN, "toggle,'x':1,'y':1");
     harness_do(harness, ANN, "toggle,'x':1,'y':1");
     assert_refused(harness_ask(harness, ADMIN, "load,'pattern':'9999999o!'"), ERROR_TOO_LARGE, "");
@@ -135,7 +136,7 @@ static bool take_back(Undo *undo, World *world, int64_t player) {
 TEST(the_undo_log_forgets_its_oldest_edits_and_keeps_the_rest_right) {
     Rule rule = rule_life();
     World *world = world_create(&(WorldConfig){0}, &rule, 0);
-    Undo *undo = undo_create();
+    Undo *undo = undo_create(MAX_UNDO_BYTES);
     for (int i = 0; i <= MAX_UNDO_EDITS; i++) {
         Edit edit = {0};
         edit_set_cells(&edit, &(Point){i % 256, i / 256}, 1, 1);

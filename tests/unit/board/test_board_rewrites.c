@@ -97,8 +97,10 @@ HARNESS_TEST(the_reverted_cannot_reinstate_and_the_banned_cannot_retract) {
     harness_do(harness, ANN, "toggle,'x':0,'y':0");
     harness_do(harness, BOB, "toggle,'x':5,'y':0");
     harness_do(harness, BOB, "retract");
+    harness_do(harness, ANN, "retract");
     harness_do(harness, ADMIN, "revert,'players':[3]");
     assert_refused(harness_ask(harness, BOB, "reinstate"), ERROR_CONFLICT, "retracted");
+    harness_do(harness, ANN, "reinstate");
     harness_do(harness, ADMIN, "ban,'player':2");
     assert_refused(harness_ask(harness, ANN, "retract"), ERROR_FORBIDDEN, "banned");
 }
@@ -165,6 +167,22 @@ HARNESS_TEST(causes_finds_the_glider_that_wrecked_a_gun_among_its_builders_edits
     assert_int_equal(*found->untried, 11);
 }
 
+HARNESS_TEST(a_live_revert_that_only_falls_behind_is_refused) {
+    harness_open(harness);
+    harness_do(harness, ANN, PASTE_GUN);
+    harness_do(harness, BOB, "erase,'x':0,'y':0,'w':40,'h':12");
+    harness_do(harness, ADMIN, "step,'generations':1000");
+    harness_do(harness, ADMIN, "speed,'interval_ms':0");
+    harness_do(harness, ADMIN, "start");
+    harness->readings_per_second = 7;
+    const Command *revert = harness_send(harness, ADMIN, "revert,'players':[3],'live':true");
+    while (!harness_has_reply(harness, revert) && harness_generation(harness) < 100000) {
+        world_step(harness_world(harness), 100); // as an empty board gains on a gun
+        harness_turn(harness);
+    }
+    assert_refused(&revert->result, ERROR_TOO_LARGE, "cannot catch up");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_retract_takes_in_the_ticks_and_edits_that_come_while_it_replays),
@@ -177,6 +195,7 @@ int main(void) {
         cmocka_unit_test(retracting_and_reinstating_cost_what_the_edit_did),
         cmocka_unit_test(a_revert_points_out_the_repair_that_would_wreck_what_it_brings_back),
         cmocka_unit_test(causes_finds_the_glider_that_wrecked_a_gun_among_its_builders_edits),
+        cmocka_unit_test(a_live_revert_that_only_falls_behind_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
