@@ -10,7 +10,8 @@ enum {
     CHUNK_SIDE = 1 << CHUNK_SHIFT,
     COLOR_BITS = 4,
     COLOR_COUNT = 1 << COLOR_BITS,
-    CELL_DEAD = -1, // in place of a colour
+    CELL_DEAD = -1,           // in place of a colour
+    OWN_COLORS = COLOR_COUNT, // in place of a colour to paint in: each cell keeps its own
 };
 
 // One bit for each cell of a chunk: bit x of rows[y], the lowest bit leftmost.

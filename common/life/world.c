@@ -1,30 +1,27 @@
-// The world: joins a tile map, its stepper and its summary behind one interface.
+// The world: a generation, and whichever engine holds the cells.
 #include "life/world.h"
 
 #include "base/memory.h"
-#include "life/tiles/growth.h"
-#include "life/tiles/hotspot.h"
-#include "life/tiles/stepper.h"
-#include "life/tiles/sweep.h"
-#include "life/tiles/tile_read.h"
-#include "life/tiles/tilemap_edit.h"
-#include "life/tiles/zoom.h"
+#include "life/kernel/kernel.h"
+#include "life/selector.h"
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    ERASE_DIRECT_SIDE = 16 // tiles
+    // Up to here chunks make a small enough image, and can be read a few at a time.
+    MAX_IMAGED_CHUNKS = 4096
 };
 
 struct World {
-    TileMap map;
-    Stepper *stepper;
-    Rule rule;
+    Selector *selector;
     int64_t generation;
+    int64_t max_generation;
     size_t max_memory_bytes;
 };
+
+const char *const WORLD_ENGINE_NAMES[] = {
+    [ENGINE_AUTO] = "auto", [ENGINE_TILES] = "tiles", [ENGINE_HASH] = "hash", NULL};
 
 size_t world_kernel_names(const char **names, size_t capacity) {
     Kernel kernels[KERNEL_LIMIT];
@@ -35,42 +32,45 @@ size_t world_kernel_names(const char **names, size_t capacity) {
     return count;
 }
 
-static Kernel find_kernel(const char *name) {
-    Kernel kernels[KERNEL_LIMIT];
-    size_t count = kernel_list(kernels);
-    size_t i = 0;
-    while (name && i < count && strcmp(kernels[i].name, name) != 0)
-        i++;
-    assert(i < count);
-    return kernels[i];
-}
-
 World *world_create(const WorldConfig *config, const Rule *rule, int64_t generation) {
-    World *world = memory_check(aligned_alloc(_Alignof(World), sizeof *world));
-    tilemap_init(&world->map, rule->grid);
-    ThreadLender lender = config->lender.lend ? config->lender : lender_of_new_threads();
-    world->stepper =
-        stepper_create(&world->map, find_kernel(config->kernel), config->threads, lender, rule);
-    world->rule = *rule;
+    World *world = memory_alloc(sizeof *world);
+    world->selector = selector_create(config, rule);
     world->generation = generation;
+    world->max_generation = config->max_number ? config->max_number : INT64_MAX;
     world->max_memory_bytes = config->max_memory_bytes;
     return world;
+}
+
+World *world_from_tree(const WorldConfig *config, const Rule *rule, int64_t generation,
+                       const Quadtree *cells, Error *error) {
+    World *world = world_create(config, rule, generation);
+    if (world_paste(world, cells, (Point){0, 0}, OWN_COLORS, error))
+        return world;
+    world_destroy(world);
+    return NULL;
 }
 
 void world_destroy(World *world) {
     if (!world)
         return;
-    stepper_destroy(world->stepper);
-    tilemap_free(&world->map);
+    selector_destroy(world->selector);
     free(world);
 }
 
+static Engine *engine_of(const World *world) {
+    return selector_engine(world->selector);
+}
+
 const char *world_kernel(const World *world) {
-    return stepper_kernel_name(world->stepper);
+    return selector_kernel(world->selector);
+}
+
+WorldEngine world_engine(const World *world) {
+    return selector_is_hashed(world->selector) ? ENGINE_HASH : ENGINE_TILES;
 }
 
 const Rule *world_rule(const World *world) {
-    return &world->rule;
+    return selector_rule(world->selector);
 }
 
 int64_t world_generation(const World *world) {
@@ -78,204 +78,151 @@ int64_t world_generation(const World *world) {
 }
 
 size_t world_memory_bytes(const World *world) {
-    return sizeof *world + stepper_memory_bytes(world->stepper) + tilemap_memory_bytes(&world->map);
+    return selector_memory_bytes(world->selector);
 }
 
 void world_set_memory_limit(World *world, size_t max_memory_bytes) {
     world->max_memory_bytes = max_memory_bytes;
+    selector_set_memory_limit(world->selector, max_memory_bytes);
 }
 
-void world_set_rule(World *world, const Rule *rule) {
-    world->rule = *rule;
-    stepper_set_rule(world->stepper, rule);
-    tilemap_restart(&world->map, rule->grid);
+void world_trim(World *world) {
+    selector_trim(world->selector);
 }
 
-static bool is_full(const World *world) {
-    return world->max_memory_bytes && world_memory_bytes(world) >= world->max_memory_bytes;
+bool world_set_rule(World *world, const Rule *rule) {
+    return selector_set_rule(world->selector, rule);
+}
+
+// Stepping
+
+static StepResult advance(World *world, int64_t generations, const StepBudget *budget,
+                          bool may_change) {
+    int64_t room = world->max_generation - number_max(world->generation, 0);
+    int64_t allowed = number_min(generations, number_max(room, 0));
+    StepResult result = selector_step(world->selector, allowed, budget, may_change);
+    world->generation += result.generations;
+    if (result.end == STEP_DONE && allowed < generations)
+        result.end = STEP_GENERATION_LIMIT;
+    return result;
+}
+
+StepResult world_advance(World *world, int64_t generations, const StepBudget *budget) {
+    return advance(world, generations, budget, true);
 }
 
 int64_t world_step(World *world, int64_t generations) {
-    TileMap *map = &world->map;
-    if (map->emptied && is_full(world))
-        sweep_tidy(map);
-
-    int64_t done = 0;
-    for (; done < generations && map->awake.count && !is_full(world); done++)
-        stepper_step(world->stepper);
-    stepper_rest(world->stepper);
-    if (done < generations && !map->awake.count) {
-        // All that is left is to alternate between the two phases.
-        map->phase ^= (int)((generations - done) % 2);
-        done = generations;
-    }
-    world->generation += done;
-    return done;
+    return advance(world, generations, NULL, false).generations;
 }
 
-// Tidying walks all the awake tiles, so it waits until edits have done about as much work.
-static void finish_edit(TileMap *map) {
-    if (map->emptied > map->awake.count / 4)
-        sweep_tidy(map);
+// Writing
+
+// Walks the engine and its rival, if it has one.
+static Engine *next_engine(const World *world, const Engine *engine) {
+    return engine == engine_of(world) ? selector_rival(world->selector) : NULL;
 }
 
 void world_set(World *world, Point cell, int color) {
     assert(color >= CELL_DEAD && color < COLOR_COUNT);
-    if (rect_has_point(world->map.grid, cell))
-        tilemap_set(&world->map, cell, color);
-    finish_edit(&world->map);
-}
-
-static void write_in_grid(TileMap *map, Point position, const Bitmap *mask, const Chunk *chunk) {
-    if (!rect_has_point(rect_coarsen(map->grid, CHUNK_SHIFT), position))
-        return;
-    Bitmap inside;
-    if (!rect_has_rect(map->grid, chunk_area(position))) {
-        bitmap_from_rect(&inside, position, map->grid);
-        bitmap_keep(&inside, mask);
-        mask = &inside;
-    }
-    tilemap_write_chunk(map, position, mask, chunk);
+    for (Engine *engine = engine_of(world); engine; engine = next_engine(world, engine))
+        engine->ops->set(engine, cell, color);
 }
 
 void world_write_chunk(World *world, Point position, const Bitmap *mask, const Chunk *chunk) {
-    write_in_grid(&world->map, position, mask, chunk);
-    finish_edit(&world->map);
-}
-
-static Summary *current_summary(World *world) {
-    census_update(world->map.census, &world->map.awake);
-    return world->map.summary;
-}
-
-typedef struct Erasure {
-    TileMap *map;
-    Rect area;
-} Erasure;
-
-// The tree keeps its shape meanwhile: it gains leaves in a census, and loses them in a sweep.
-static bool erase_leaf(void *context, Node *leaf) {
-    const Erasure *erasure = context;
-    tilemap_erase(erasure->map, summary_leaf_tile(leaf), erasure->area);
-    return true;
-}
-
-size_t world_estimate_growth(World *world, Map *counted, Point position, const Chunk *chunk) {
-    return growth_estimate(&world->map, counted, position, chunk);
+    for (Engine *engine = engine_of(world); engine; engine = next_engine(world, engine))
+        engine->ops->write_chunk(engine, position, mask, chunk);
 }
 
 void world_erase(World *world, Rect area) {
-    TileMap *map = &world->map;
-    area = rect_intersect(area, map->grid);
-    Rect positions = tile_positions(area, map->phase);
-    // A small area is looked up tile by tile, so that erasing between steps needs no census.
-    if (positions.w <= ERASE_DIRECT_SIDE && positions.h <= ERASE_DIRECT_SIDE) {
-        for (int64_t y = positions.y; y < positions.y + positions.h; y++) {
-            for (int64_t x = positions.x; x < positions.x + positions.w; x++) {
-                Tile *tile = tilemap_find(map, (Point){x, y});
-                if (tile)
-                    tilemap_erase(map, tile, area);
-            }
-        }
-    } else {
-        summary_visit(current_summary(world), 0, positions, erase_leaf, &(Erasure){map, area});
-    }
-    finish_edit(map);
+    for (Engine *engine = engine_of(world); engine; engine = next_engine(world, engine))
+        engine->ops->erase(engine, area);
 }
 
+size_t world_estimate_growth(World *world, Map *counted, Point position, const Chunk *chunk) {
+    Engine *engine = engine_of(world);
+    return engine->ops->estimate_growth(engine, counted, position, chunk);
+}
+
+// Trees
+
+bool world_prefers_tree(World *world) {
+    return world_engine(world) == ENGINE_HASH &&
+           world_count_chunks(world, RECT_EVERYWHERE, INT64_MAX) > MAX_IMAGED_CHUNKS;
+}
+
+Quadtree *world_take_tree(World *world, Rect area) {
+    return selector_take_tree(world->selector, area);
+}
+
+size_t world_estimate_paste(World *world, const Quadtree *cells, int color, size_t max_bytes) {
+    return selector_estimate_paste(world->selector, cells, color, max_bytes);
+}
+
+bool world_paste(World *world, const Quadtree *cells, Point offset, int color, Error *error) {
+    assert(color >= 0 && color <= OWN_COLORS);
+    size_t limit = world->max_memory_bytes ? world->max_memory_bytes : SIZE_MAX;
+    Quadtree *moved = quadtree_move(cells, offset, limit, error);
+    if (!moved)
+        return false;
+    bool fits = selector_paste(world->selector, moved, color);
+    quadtree_destroy(moved);
+    bool is_bounded = world_rule(world)->grid.kind != GRID_UNBOUNDED;
+    return fits || error_set(error, ERROR_TOO_LARGE,
+                             "the pattern would pass the memory limit of %zu bytes%s", limit,
+                             is_bounded ? "; on a plane or torus every cell takes memory" : "");
+}
+
+// Reading
+
 int world_get(World *world, Point cell) {
-    return rect_has_point(world->map.grid, cell) ? tilemap_get(&world->map, cell) : CELL_DEAD;
+    Engine *engine = engine_of(world);
+    return engine->ops->get(engine, cell);
 }
 
 int64_t world_population(World *world) {
-    census_update(world->map.census, &world->map.awake);
-    return census_population(world->map.census, world->map.phase);
-}
-
-typedef struct Tally {
-    Rect area;
-    int phase;
-    int64_t cells;
-} Tally;
-
-static bool count_leaf(void *context, Node *leaf) {
-    Tally *tally = context;
-    tally->cells += tile_count_in(summary_leaf_tile(leaf), tally->phase, tally->area);
-    return true;
+    Engine *engine = engine_of(world);
+    return engine->ops->population(engine);
 }
 
 int64_t world_count_cells(World *world, Rect area) {
-    Tally tally = {rect_intersect(area, world->map.grid), world->map.phase, 0};
-    summary_visit(current_summary(world), 0, tile_positions(tally.area, tally.phase), count_leaf,
-                  &tally);
-    return tally.cells;
+    Engine *engine = engine_of(world);
+    return engine->ops->count_cells(engine, area);
+}
+
+int64_t world_count_chunks(World *world, Rect area, int64_t limit) {
+    Engine *engine = engine_of(world);
+    return engine->ops->count_chunks(engine, area, limit);
 }
 
 void world_count_colors(World *world, int64_t counts[COLOR_COUNT]) {
-    memcpy(counts, summary_count_colors(current_summary(world), world->map.phase),
-           COLOR_COUNT * sizeof *counts);
+    Engine *engine = engine_of(world);
+    engine->ops->count_colors(engine, counts);
 }
 
 Rect world_bounds(World *world) {
-    return summary_bounds(current_summary(world), world->map.phase);
+    Engine *engine = engine_of(world);
+    return engine->ops->bounds(engine);
 }
 
 bool world_find_busiest(World *world, Point *cell) {
-    const TileMap *map = &world->map;
-    const Tile *tile = hotspot_find_tile(map);
-    if (!tile)
-        tile = summary_find_crowded(current_summary(world), map->phase);
-    if (tile)
-        *cell = hotspot_find_cell(map, tile);
-    return tile;
-}
-
-static bool read_cells(TileMap *map, Point position, Chunk *chunk) {
-    const Tile *tile = tilemap_find(map, position);
-    if (tile)
-        tile_read_chunk(tile, map->phase, map->grid, chunk);
-    return tile && !bitmap_is_empty(&chunk->alive);
+    Engine *engine = engine_of(world);
+    return engine->ops->find_busiest(engine, cell);
 }
 
 bool world_read_chunk(World *world, int level, Point position, Chunk *chunk) {
     assert(level >= 0 && level <= WORLD_MAX_LEVEL);
-    bool alive = level == 0 ? read_cells(&world->map, position, chunk)
-                            : zoom_read_chunk(current_summary(world), level, position,
-                                              world->map.phase, chunk);
-    if (!alive)
-        chunk_clear(chunk);
-    return alive;
-}
-
-typedef struct Visit {
-    Summary *summary;
-    int level;
-    int phase;
-    ChunkVisitor *visit;
-    void *context;
-} Visit;
-
-static bool visit_if_alive(void *context, Node *node) {
-    const Visit *visit = context;
-    const Totals *totals = summary_totals(visit->summary, node, visit->phase);
-    Point corner = summary_node_corner(node);
-    Point position = {corner.x >> visit->level, corner.y >> visit->level};
-    return !totals->population || visit->visit(visit->context, position, totals->stamp);
+    Engine *engine = engine_of(world);
+    return engine->ops->read_chunk(engine, level, position, chunk);
 }
 
 void world_visit_chunks(World *world, int level, Rect positions, ChunkVisitor *visit,
                         void *context) {
     assert(level >= 0 && level <= WORLD_MAX_LEVEL);
-    Visit state = {current_summary(world), level, world->map.phase, visit, context};
-    summary_visit(state.summary, level, positions, visit_if_alive, &state);
-}
-
-static bool visit_unread(void *context, Node *leaf) {
-    const Visit *visit = context;
-    return visit->visit(visit->context, summary_node_corner(leaf), 0);
+    Engine *engine = engine_of(world);
+    engine->ops->visit_chunks(engine, level, positions, visit, context);
 }
 
 void world_visit_chunks_quickly(World *world, Rect positions, ChunkVisitor *visit, void *context) {
-    Visit state = {.visit = visit, .context = context};
-    summary_visit(current_summary(world), 0, positions, visit_unread, &state);
+    Engine *engine = engine_of(world);
+    engine->ops->visit_chunks_quickly(engine, positions, visit, context);
 }

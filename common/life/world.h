@@ -2,22 +2,37 @@
 //
 // A survivor keeps its colour. Each of a newborn's colour bits is set where at least two of its
 // live neighbours have it, or where its only live neighbour has it. The result is the same, bit for
-// bit, on every kernel and thread count. One thread at a time may use a world; even reading it
-// updates what it has cached.
+// bit, on every engine, kernel and thread count. One thread at a time may use a world; even reading
+// it updates what it has cached.
 #pragma once
 
 #include "base/map.h"
-#include "cells/chunk.h"
+#include "cells/quadtree.h"
 #include "life/lender.h"
+#include "life/step.h"
 #include "rule/rule.h"
 
 typedef struct World World;
 
+// A plane or a torus is on tiles, whatever is asked for.
+typedef enum WorldEngine {
+    ENGINE_AUTO, // the world chooses, and changes its mind as the pattern changes
+    ENGINE_TILES,
+    ENGINE_HASH,
+} WorldEngine;
+
+// "auto", "tiles", "hash" and NULL.
+extern const char *const WORLD_ENGINE_NAMES[];
+
 typedef struct WorldConfig {
     const char *kernel;      // one of world_kernel_names(), or NULL for the fastest
     int threads;             // the most that step, the caller's among them; 0 is 1
-    size_t max_memory_bytes; // where world_step() stops; 0 for nowhere
+    size_t max_memory_bytes; // where a step stops; 0 for nowhere
     ThreadLender lender;     // of the other threads; {0} starts new ones for each step
+    WorldEngine engine;
+    // A step stops before the generation, the population or a cell's distance from an axis passes
+    // this. 0 for no limit.
+    int64_t max_number;
 } WorldConfig;
 
 // The kernels that this processor can run, fastest first. Returns how many it wrote.
@@ -25,21 +40,36 @@ size_t world_kernel_names(const char **names, size_t capacity);
 
 // Empty, at `generation`.
 World *world_create(const WorldConfig *config, const Rule *rule, int64_t generation);
+// The same, holding the cells in their own colours. NULL if world_paste() fails.
+World *world_from_tree(const WorldConfig *config, const Rule *rule, int64_t generation,
+                       const Quadtree *cells, Error *error);
 // Takes NULL too.
 void world_destroy(World *world);
 
 const char *world_kernel(const World *world);
+// The one that holds the cells now: never ENGINE_AUTO.
+WorldEngine world_engine(const World *world);
 const Rule *world_rule(const World *world);
 int64_t world_generation(const World *world);
-// What it holds now, caches included. Quick enough to ask after every edit.
+// What it holds now, caches included. Quick enough to ask after every edit. Hashing fills up to
+// three quarters of the limit with futures and garbage, which world_trim() gives back.
 size_t world_memory_bytes(const World *world);
 // Replaces the config's max_memory_bytes.
 void world_set_memory_limit(World *world, size_t max_memory_bytes);
+// Frees all that the cells do not need, at the cost of reading them once and of what a leap had
+// done so far. Ask for it before refusing something for want of memory.
+void world_trim(World *world);
 
-// Cells outside the new rule's grid are dropped.
-void world_set_rule(World *world, const Rule *rule);
+// Cells outside the new rule's grid are dropped. It returns false, and changes nothing, if a hashed
+// world would have to expand on to a plane or a torus, and has not the memory.
+bool world_set_rule(World *world, const Rule *rule);
 
-// Returns the generations advanced: fewer than asked only if the memory limit was reached first.
+// Advances by any number of generations, or until the budget, which may be NULL, is spent. The
+// world is then whole at some generation, and can be read and edited. To go on, ask for the
+// generations that are left: what was done toward them is not done again. Only a call that asks for
+// many at once gives hashing a chance, so ask for all that are wanted and let the budget end it.
+StepResult world_advance(World *world, int64_t generations, const StepBudget *budget);
+// The same without a budget, and on the engine that the world has now. Returns the generations.
 int64_t world_step(World *world, int64_t generations);
 
 // Writing. Cells outside the grid stay dead.
@@ -55,14 +85,32 @@ void world_erase(World *world, Rect area);
 // twice.
 size_t world_estimate_growth(World *world, Map *counted, Point position, const Chunk *chunk);
 
+// Trees. On a hashed world each of these costs what the tree's nodes do, however many its cells.
+
+// Whether an image of the world should be a tree. If so, its chunks may be too many to visit.
+bool world_prefers_tree(World *world);
+// The live cells in the area, where they are. On tiles it costs about 2 microseconds a chunk.
+Quadtree *world_take_tree(World *world, Rect area);
+// Brings the tree's cells to life, moved by `offset`, in `color` or OWN_COLORS, and leaves the
+// others alone. A large tree is not expanded: the world turns to hashing for it, if it can. It
+// fails, and changes no cell, as quadtree_move() does or with ERROR_TOO_LARGE at the memory limit.
+// A tree that was moved beforehand, perhaps on another thread, makes it quicker.
+bool world_paste(World *world, const Quadtree *cells, Point offset, int color, Error *error);
+// About the memory that pasting the tree where it lies would add, or SIZE_MAX if that is more than
+// `max_bytes`. Its own work is in proportion to the lesser of the two.
+size_t world_estimate_paste(World *world, const Quadtree *cells, int color, size_t max_bytes);
+
 // Reading. Each of these costs what changed since the last reading plus what it returns, and never
-// scans the world.
+// scans the world. A count that would pass INT64_MAX stays there.
 
 // A colour, or CELL_DEAD.
 int world_get(World *world, Point cell);
 int64_t world_population(World *world);
-// The live cells in the area. It costs a little for each of their chunks.
+// The live cells in the area. On tiles it costs a little for each of their chunks.
 int64_t world_count_cells(World *world, Rect area);
+// How many chunks that meet the area have a live cell, or `limit` if that is less. It is quick
+// however many there are, so ask before a visit that might not end.
+int64_t world_count_chunks(World *world, Rect area, int64_t limit);
 void world_count_colors(World *world, int64_t counts[COLOR_COUNT]);
 // Around the live cells; {0} if there are none.
 Rect world_bounds(World *world);
@@ -87,6 +135,6 @@ typedef bool ChunkVisitor(void *context, Point position, uint64_t stamp);
 void world_visit_chunks(World *world, int level, Rect positions, ChunkVisitor *visit,
                         void *context);
 
-// The same at level 0, without looking at the cells: every stamp is 0, and some chunks may be
+// The same at level 0, without looking at the cells: stamps mean nothing, and some chunks may be
 // empty.
 void world_visit_chunks_quickly(World *world, Rect positions, ChunkVisitor *visit, void *context);

@@ -1,27 +1,34 @@
-// Reading macrocell, Golly's quadtree. The tree is counted before it is expanded.
+// Reading macrocell, Golly's quadtree. Its nodes are counted first. A small pattern is then
+// expanded, and a large one becomes a tree of ours.
 #include "pattern/macrocell.h"
 
 #include "base/memory.h"
+#include "cells/tree/tree_edit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum {
+    FEW_CHUNKS = 4096,   // are always expanded, if they fit
+    NODES_PER_CHUNK = 4, // with more, a pattern repeats too little to gain by a tree
+};
+
 typedef struct Node {
     union {
         uint64_t cells; // up to a leaf's level: bit 8y + x
-        uint32_t children[MACROCELL_QUARTERS];
+        uint32_t children[QUARTER_COUNT];
     };
     uint32_t chunks; // that have a cell, or UINT32_MAX if more; 0 or 1 up to a chunk's level
     uint8_t level;
     bool used;
 } Node;
 
-typedef struct Tree {
+typedef struct Listing {
     Reader *reader;
     Node *nodes; // nodes[0] is the empty one
     size_t count, capacity;
     const char *root_line;
-} Tree;
+} Listing;
 
 static bool read_leaf(Reader *reader, Span line, Node *node) {
     for (int y = 0; !span_is_empty(line); y++) {
@@ -43,8 +50,8 @@ static bool read_leaf(Reader *reader, Span line, Node *node) {
 }
 
 // Finds what a number stands for in a node of `level`. At level 1 it is a cell's state.
-static bool find_child(Tree *tree, const char *at, int64_t number, int level, Node *child) {
-    Reader *reader = tree->reader;
+static bool find_child(Listing *listing, const char *at, int64_t number, int level, Node *child) {
+    Reader *reader = listing->reader;
     if (level == 1) {
         bool alive;
         if (!reader_judge_state(reader, at, number, &alive))
@@ -52,18 +59,18 @@ static bool find_child(Tree *tree, const char *at, int64_t number, int level, No
         *child = (Node){.cells = alive, .chunks = alive};
         return true;
     }
-    if (number < 0 || (uint64_t)number >= tree->count)
+    if (number < 0 || (uint64_t)number >= listing->count)
         return reader_fail(reader, at, ERROR_BAD_PATTERN, "no line above is node %" PRId64, number);
-    tree->nodes[number].used = true;
-    *child = tree->nodes[number];
+    listing->nodes[number].used = true;
+    *child = listing->nodes[number];
     return number == 0 || child->level == level - 1 ||
            reader_fail(reader, at, ERROR_BAD_PATTERN,
                        "node %" PRId64 " has level %d, so it cannot be a quarter of level %d",
                        number, child->level, level);
 }
 
-static bool read_branch(Tree *tree, Span line, Node *node) {
-    Reader *reader = tree->reader;
+static bool read_branch(Listing *listing, Span line, Node *node) {
+    Reader *reader = listing->reader;
     const char *at = line.at;
     int64_t level;
     if (!span_take_integer(&line, &level) || level < 1)
@@ -74,13 +81,13 @@ static bool read_branch(Tree *tree, Span line, Node *node) {
     node->level = (uint8_t)level;
 
     int64_t chunks = 0;
-    for (int i = 0; i < MACROCELL_QUARTERS; i++) {
+    for (int i = 0; i < QUARTER_COUNT; i++) {
         at = line.at;
         int64_t number;
         Node child;
         if (!span_take_integer(&line, &number))
             return reader_expected(reader, at, "four numbers after the level");
-        if (!find_child(tree, at, number, node->level, &child))
+        if (!find_child(listing, at, number, node->level, &child))
             return false;
         chunks += child.chunks;
         if (level > MACROCELL_LEAF_LEVEL)
@@ -107,9 +114,10 @@ static bool read_comments(Reader *reader) {
     return reader_set_rule(reader, rule);
 }
 
-static void add_node(Tree *tree, Node node) {
-    tree->nodes = memory_reserve(tree->nodes, &tree->capacity, tree->count + 1, sizeof node);
-    tree->nodes[tree->count++] = node;
+static void add_node(Listing *listing, Node node) {
+    listing->nodes =
+        memory_reserve(listing->nodes, &listing->capacity, listing->count + 1, sizeof node);
+    listing->nodes[listing->count++] = node;
 }
 
 static bool is_node(Span line) {
@@ -128,27 +136,27 @@ static bool admit_nodes(Reader *reader, Span lines) {
     return true;
 }
 
-static bool read_nodes(Tree *tree) {
-    Reader *reader = tree->reader;
+static bool read_nodes(Listing *listing) {
+    Reader *reader = listing->reader;
     Span rest = reader->body;
     Span line;
     span_take_line(&rest, &line); // the signature
     if (!admit_nodes(reader, rest))
         return false;
-    add_node(tree, (Node){.used = true});
+    add_node(listing, (Node){.used = true});
     while (span_take_line(&rest, &line)) {
         if (!is_node(line))
             continue;
         Node node = {0};
         if (!(is_one_of(*line.at, ".*$") ? read_leaf(reader, line, &node)
-                                         : read_branch(tree, line, &node)))
+                                         : read_branch(listing, line, &node)))
             return false;
-        add_node(tree, node);
-        tree->root_line = line.at;
+        add_node(listing, node);
+        listing->root_line = line.at;
     }
-    for (size_t i = 1; i + 1 < tree->count; i++)
-        if (!tree->nodes[i].used)
-            reader_warn(reader, tree->root_line,
+    for (size_t i = 1; i + 1 < listing->count; i++)
+        if (!listing->nodes[i].used)
+            reader_warn(reader, listing->root_line,
                         "the last node leaves out node %zu, so the file may be cut short", i);
     return true;
 }
@@ -158,51 +166,119 @@ static Point quarter_corner(Point corner, int level, int quarter) {
     return (Point){corner.x + quarter % 2 * half, corner.y + quarter / 2 * half};
 }
 
-static void draw(const Tree *tree, const Node *node, Point corner, Bitmap *bitmap) {
+static void draw(const Listing *listing, const Node *node, Point corner, Bitmap *bitmap) {
     if (node->level > MACROCELL_LEAF_LEVEL) {
-        for (int i = 0; i < MACROCELL_QUARTERS; i++)
-            draw(tree, &tree->nodes[node->children[i]], quarter_corner(corner, node->level, i),
-                 bitmap);
+        for (int i = 0; i < QUARTER_COUNT; i++)
+            draw(listing, &listing->nodes[node->children[i]],
+                 quarter_corner(corner, node->level, i), bitmap);
         return;
     }
     for (uint64_t cells = node->cells; cells; cells >>= MACROCELL_LEAF_SIDE)
         bitmap->rows[corner.y++] |= (cells & UINT8_MAX) << corner.x;
 }
 
-static bool expand(const Tree *tree, const Node *node, Point corner) {
+static bool expand(const Listing *listing, const Node *node, Point corner) {
     if (!node->chunks)
         return true;
     if (node->level > CHUNK_SHIFT) {
-        for (int i = 0; i < MACROCELL_QUARTERS; i++)
-            if (!expand(tree, &tree->nodes[node->children[i]],
+        for (int i = 0; i < QUARTER_COUNT; i++)
+            if (!expand(listing, &listing->nodes[node->children[i]],
                         quarter_corner(corner, node->level, i)))
                 return false;
         return true;
     }
     Bitmap bitmap = {0};
-    draw(tree, node, (Point){0, 0}, &bitmap);
+    draw(listing, node, (Point){0, 0}, &bitmap);
     for (int y = 0; y < CHUNK_SIDE; y++)
-        if (!canvas_add_bits(tree->reader->canvas, (Point){corner.x, corner.y + y}, bitmap.rows[y],
-                             tree->reader->error))
+        if (!canvas_add_bits(listing->reader->canvas, (Point){corner.x, corner.y + y},
+                             bitmap.rows[y], listing->reader->error))
             return false;
     return true;
 }
 
-static bool expand_root(const Tree *tree) {
-    const Node *root = &tree->nodes[tree->count - 1];
-    Reader *reader = tree->reader;
+static bool expand_root(const Listing *listing) {
+    const Node *root = &listing->nodes[listing->count - 1];
+    Reader *reader = listing->reader;
     uint64_t chunks = root->chunks == UINT32_MAX ? UINT64_MAX : root->chunks;
     int64_t half = (int64_t)((UINT64_C(1) << root->level) / 2);
     if (canvas_admit(reader->canvas, chunks, reader->error) &&
-        expand(tree, root, (Point){-half, -half + MACROCELL_ROW_OFFSET}))
+        expand(listing, root, (Point){-half, -half + MACROCELL_ROW_OFFSET}))
         return true;
-    reader_locate_error(reader, tree->root_line);
+    reader_locate_error(reader, listing->root_line);
     return false;
 }
 
+static bool becomes_tree(const Listing *listing) {
+    const Node *root = &listing->nodes[listing->count - 1];
+    const Reader *reader = listing->reader;
+    if (!reader->may_give_tree || root->level < TREE_MIN_LEVEL)
+        return false;
+    return root->chunks == UINT32_MAX || !canvas_admit(reader->canvas, root->chunks, &(Error){0}) ||
+           (root->chunks > FEW_CHUNKS && root->chunks > listing->count / NODES_PER_CHUNK);
+}
+
+// `ids` has those of the nodes above it.
+static NodeId plant_node(const Listing *listing, const Node *node, const NodeId *ids,
+                         Forest *forest) {
+    if (node->level < LEAF_LEVEL)
+        return NODE_EMPTY;
+    const uint32_t *children = node->children;
+    if (node->level > LEAF_LEVEL)
+        return forest_join(forest, (Quarters){ids[children[NW]], ids[children[NE]],
+                                              ids[children[SW]], ids[children[SE]]});
+    Block block = {0};
+    for (int i = 0; i < QUARTER_COUNT; i++) {
+        Point corner = quarter_corner((Point){0, 0}, LEAF_LEVEL, i);
+        for (uint64_t cells = listing->nodes[children[i]].cells; cells;
+             cells >>= MACROCELL_LEAF_SIDE)
+            block.rows[corner.y++] |= (uint16_t)((cells & UINT8_MAX) << corner.x);
+    }
+    return forest_add_block(forest, &block);
+}
+
+// False if it would pass the memory limit.
+static bool plant(const Listing *listing, Forest *forest, Tree *tree) {
+    size_t max_bytes = listing->reader->limits->max_memory_bytes;
+    NodeId *ids = memory_alloc(listing->count * sizeof *ids);
+    bool fits = true;
+    for (size_t i = 1; fits && i < listing->count; i++) {
+        ids[i] = plant_node(listing, &listing->nodes[i], ids, forest);
+        fits = forest_memory_bytes(forest) <= max_bytes && !forest_is_crowded(forest);
+    }
+    *tree = (Tree){forest, ids[listing->count - 1], listing->nodes[listing->count - 1].level};
+    free(ids);
+    return fits && tree_move(tree, (Point){0, MACROCELL_ROW_OFFSET}, max_bytes);
+}
+
+static bool make_tree(const Listing *listing, Forest *forest) {
+    Reader *reader = listing->reader;
+    const char *at = listing->root_line;
+    Tree tree;
+    if (!plant(listing, forest, &tree))
+        return reader_fail(reader, at, ERROR_TOO_LARGE,
+                           "the pattern would pass the memory limit of %zu bytes for its nodes",
+                           reader->limits->max_memory_bytes);
+    if (tree.level > TREE_MAX_LEVEL)
+        return reader_fail(reader, at, ERROR_TOO_LARGE,
+                           "cells lie past the limit of 2^61 from the origin");
+    Pattern *pattern = reader->pattern;
+    pattern->tree = quadtree_from_tree(tree, RECT_EVERYWHERE);
+    return rect_has_rect(grid_bounds(pattern->rule.grid), quadtree_bounds(pattern->tree)) ||
+           reader_fail(reader, at, ERROR_BAD_PATTERN, "cells lie outside the rule's grid");
+}
+
+static bool give_tree(const Listing *listing) {
+    Forest forest;
+    forest_init(&forest);
+    bool ok = make_tree(listing, &forest);
+    forest_free(&forest);
+    return ok;
+}
+
 bool macrocell_read(Reader *reader) {
-    Tree tree = {.reader = reader};
-    bool ok = read_comments(reader) && read_nodes(&tree) && expand_root(&tree);
-    free(tree.nodes);
+    Listing listing = {.reader = reader};
+    bool ok = read_comments(reader) && read_nodes(&listing) &&
+              (becomes_tree(&listing) ? give_tree(&listing) : expand_root(&listing));
+    free(listing.nodes);
     return ok;
 }

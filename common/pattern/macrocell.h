@@ -12,7 +12,6 @@ enum {
     MACROCELL_LEAF_SIDE = 1 << MACROCELL_LEAF_LEVEL,
     MACROCELL_MAX_LEVEL = 63, // the first to hold all of RECT_EVERYWHERE
     MACROCELL_ROW_OFFSET = 1,
-    MACROCELL_QUARTERS = 4,
 };
 
 bool macrocell_read(Reader *reader);

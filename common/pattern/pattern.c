@@ -75,7 +75,9 @@ static void warn_of_viewer_script(Reader *reader) {
 static bool read_cells(Reader *reader, FormatReader *read, bool trial, size_t *counted_chunks) {
     reader->canvas = canvas_create(reader->limits->max_memory_bytes, trial);
     canvas_set_grid(reader->canvas, reader->pattern->rule.grid);
-    bool ok = read(reader) && canvas_finish(reader->canvas, &reader->pattern->shape, reader->error);
+    Pattern *pattern = reader->pattern;
+    bool ok = read(reader) &&
+              (pattern->tree || canvas_finish(reader->canvas, &pattern->shape, reader->error));
     if (counted_chunks)
         *counted_chunks = canvas_counted_chunks(reader->canvas);
     canvas_destroy(reader->canvas);
@@ -94,7 +96,7 @@ static bool read_text(Reader *reader) {
     warn_of_viewer_script(reader);
     if (!reader->pattern->has_rule)
         warn_of_mentioned_rule(reader);
-    return reader->pattern->shape || read_cells(reader, read, false, NULL);
+    return reader->pattern->shape || reader->pattern->tree || read_cells(reader, read, false, NULL);
 }
 
 static Reader begin_reading(const Source *source, const PatternLimits *limits, const Rule *rule,
@@ -159,19 +161,30 @@ static bool decode(const void *bytes, size_t length, const PatternLimits *limits
     return source_decode(bytes, length, limits->max_text_bytes, false, source, error);
 }
 
-bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimits *limits,
-                            const Rule *rule, Pattern *pattern, Error *error) {
+static bool read_bytes(const void *bytes, size_t length, const PatternLimits *limits,
+                       const Rule *rule, bool may_give_tree, Pattern *pattern, Error *error) {
     *pattern = (Pattern){0};
     Source source;
     bool ok = decode(bytes, length, limits, rule, &source, error);
     if (ok) {
         Reader reader = begin_reading(&source, limits, rule, pattern, error);
+        reader.may_give_tree = may_give_tree;
         ok = read_text(&reader);
     }
     buffer_free(&source.text);
     if (!ok)
         pattern_free(pattern);
     return ok;
+}
+
+bool pattern_read_unexpanded(const void *bytes, size_t length, const PatternLimits *limits,
+                             const Rule *rule, Pattern *pattern, Error *error) {
+    return read_bytes(bytes, length, limits, rule, true, pattern, error);
+}
+
+bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimits *limits,
+                            const Rule *rule, Pattern *pattern, Error *error) {
+    return read_bytes(bytes, length, limits, rule, false, pattern, error);
 }
 
 bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,
@@ -181,6 +194,7 @@ bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits,
 
 void pattern_free(Pattern *pattern) {
     shape_destroy(pattern->shape);
+    quadtree_destroy(pattern->tree);
     *pattern = (Pattern){0};
 }
 
@@ -188,6 +202,28 @@ void pattern_destroy(Pattern *pattern) {
     if (pattern)
         pattern_free(pattern);
     free(pattern);
+}
+
+int64_t pattern_population(const Pattern *pattern) {
+    return pattern->tree ? quadtree_population(pattern->tree) : shape_population(pattern->shape);
+}
+
+Rect pattern_bounds(const Pattern *pattern) {
+    return pattern->tree ? quadtree_bounds(pattern->tree) : shape_bounds(pattern->shape);
+}
+
+bool pattern_expand(Pattern *pattern, size_t max_bytes, Error *error) {
+    if (!pattern->tree)
+        return true;
+    pattern->shape = quadtree_expand(pattern->tree, max_bytes);
+    if (!pattern->shape)
+        return error_set(error, ERROR_TOO_LARGE,
+                         "cell by cell, the pattern would pass the memory limit of %zu bytes; the "
+                         "format mc holds it as it is",
+                         max_bytes);
+    quadtree_destroy(pattern->tree);
+    pattern->tree = NULL;
+    return true;
 }
 
 bool pattern_format_from_name(const char *name, PatternFormat *format, Error *error) {
@@ -202,12 +238,25 @@ bool pattern_format_from_name(const char *name, PatternFormat *format, Error *er
                      name);
 }
 
+static bool write_expanded(Pattern pattern, PatternFormat format, size_t max_bytes, Buffer *text,
+                           Error *error) {
+    pattern.tree = quadtree_share(pattern.tree);
+    bool ok =
+        pattern_expand(&pattern, max_bytes > CANVAS_TRIAL_BYTES ? max_bytes : CANVAS_TRIAL_BYTES,
+                       error) &&
+        pattern_write(&pattern, format, max_bytes, text, error);
+    pattern_free(&pattern);
+    return ok;
+}
+
 bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_bytes, Buffer *text,
                    Error *error) {
+    if (pattern->tree && format != FORMAT_MACROCELL)
+        return write_expanded(*pattern, format, max_bytes, text, error);
     size_t start = text->length;
     Writer writer = {
         .pattern = pattern,
-        .bounds = shape_bounds(pattern->shape),
+        .bounds = pattern_bounds(pattern),
         .text = text,
         .max_length = max_bytes > SIZE_MAX - start ? SIZE_MAX : start + max_bytes,
     };
@@ -222,7 +271,7 @@ bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_byte
 }
 
 const char *pattern_write_caveat(const Pattern *pattern, PatternFormat format) {
-    Rect bounds = shape_bounds(pattern->shape);
+    Rect bounds = pattern_bounds(pattern);
     Rect within_32_bits = {INT32_MIN, INT32_MIN, UINT32_MAX, UINT32_MAX};
     if (format == FORMAT_PLAINTEXT && !is_life(&pattern->rule))
         return "plaintext does not keep the rule; rle and mc do";

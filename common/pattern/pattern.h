@@ -3,12 +3,14 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "cells/shape.h"
+#include "cells/quadtree.h"
 #include "rule/rule.h"
 
+// Its cells are in one of `shape` and `tree`, which it owns, in the place that the file gives them.
 typedef struct Pattern {
-    Shape *shape; // owned; in the place that the file gives it
-    Rule rule;    // B3/S23 unless the file names one
+    Shape *shape;
+    Quadtree *tree; // for a pattern that is too large to expand, or far smaller as it is
+    Rule rule;      // B3/S23 unless the file names one
     bool has_rule;
     int64_t generation;
     // What a person should know although it loaded, parted by "; ". Usually empty.
@@ -18,7 +20,7 @@ typedef struct Pattern {
 // Past either, reading ends in ERROR_TOO_LARGE before the memory is taken.
 typedef struct PatternLimits {
     size_t max_text_bytes;   // after gunzip
-    size_t max_memory_bytes; // of the shape
+    size_t max_memory_bytes; // of the shape or the tree
 } PatternLimits;
 
 #define PATTERN_MAX_TEXT_BYTES ((size_t)256 << 20)
@@ -31,10 +33,21 @@ bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits,
 // The same, as though the file named `rule`, whatever it does name. NULL leaves the file's own.
 bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimits *limits,
                             const Rule *rule, Pattern *pattern, Error *error);
+// The same, but a large macrocell file gives a tree. Making that takes up to four times the limit.
+bool pattern_read_unexpanded(const void *bytes, size_t length, const PatternLimits *limits,
+                             const Rule *rule, Pattern *pattern, Error *error);
 // Takes a {0} pattern too.
 void pattern_free(Pattern *pattern);
 // For one on the heap. Takes NULL too.
 void pattern_destroy(Pattern *pattern);
+
+// Stops at INT64_MAX.
+int64_t pattern_population(const Pattern *pattern);
+// {0} if it is empty.
+Rect pattern_bounds(const Pattern *pattern);
+// Puts a shape in place of its tree, if it has one. If that would take more than `max_bytes`, it
+// fails at once with ERROR_TOO_LARGE and a message that points to mc.
+bool pattern_expand(Pattern *pattern, size_t max_bytes, Error *error);
 
 typedef enum PatternFormat {
     FORMAT_RLE,
@@ -48,6 +61,8 @@ typedef enum PatternFormat {
 bool pattern_format_from_name(const char *name, PatternFormat *format, Error *error);
 
 // Appends the pattern as text, or nothing: it is ERROR_TOO_LARGE if that would pass `max_bytes`.
+// Only macrocell is written from a tree. For the others it is expanded, within that much memory
+// or 32 MiB, whichever is more.
 bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_bytes, Buffer *text,
                    Error *error);
 

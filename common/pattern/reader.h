@@ -14,7 +14,8 @@ typedef struct Reader {
     Span body; // from where the format begins; above that are only comments and prose
     const PatternLimits *limits;
     const Rule *forced_rule; // or NULL
-    int states;              // that cells may have
+    bool may_give_tree;
+    int states; // that cells may have
     Pattern *pattern;
     Canvas *canvas;
     Error *error;

@@ -15,6 +15,9 @@
 #include <string.h>
 #include <unistd.h>
 
+// Of the population and of coordinates, which is as far as a world can count.
+#define MAX_NUMBER (INT64_MAX - 1)
+
 enum {
     MAX_KERNELS = 8,
     MAX_THREADS = 256,
@@ -29,12 +32,14 @@ typedef struct Settings {
     int64_t threads;
     size_t max_memory_bytes;
     const char *kernel;
+    int64_t engine;
 } Settings;
 
 typedef struct Stats {
     int64_t population;
     Rect bounds;
     const char *kernel;
+    WorldEngine engine;
     int64_t stepping_ns;
 } Stats;
 
@@ -59,6 +64,9 @@ static const Option OPTIONS[] = {
      .min = MIB},
     {"kernel", "NAME", OPTION_TEXT, offsetof(Settings, kernel),
      "the code that steps, such as avx2 or portable", .otherwise = "the fastest"},
+    {"engine", "NAME", OPTION_CHOICE, offsetof(Settings, engine),
+     "auto, tiles (a generation at a time) or hash (HashLife)", .preset = "auto",
+     .choices = WORLD_ENGINE_NAMES},
 };
 
 static const Usage USAGE = {
@@ -91,7 +99,7 @@ static bool load(const char *path, const Settings *settings, const Rule *rule, P
         return false;
     // The cells are held twice while they are copied, and take more room in a world.
     PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, settings->max_memory_bytes / 4};
-    bool ok = pattern_read_with_rule(bytes.data, bytes.length, &limits, rule, pattern, error);
+    bool ok = pattern_read_unexpanded(bytes.data, bytes.length, &limits, rule, pattern, error);
     buffer_free(&bytes);
 
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
@@ -103,13 +111,12 @@ static bool load(const char *path, const Settings *settings, const Rule *rule, P
     return true;
 }
 
-// False if the memory limit stops it.
-static bool advance(World *world, const Settings *settings, int64_t *stepping_ns) {
+static StepEnd advance(World *world, const Settings *settings, int64_t *stepping_ns) {
     const char *terminal_kind = getenv("TERM");
     bool shown = isatty(STDERR_FILENO) && !(terminal_kind && strcmp(terminal_kind, "dumb") == 0);
     Clock clock = clock_system();
-    return progress_step(world, settings->generations, &clock, shown ? stderr : NULL,
-                         stepping_ns) == settings->generations;
+    return progress_step(world, settings->generations, &clock, shown ? stderr : NULL, stepping_ns)
+        .end;
 }
 
 static void print_stats(const Pattern *pattern, const Stats *stats) {
@@ -123,36 +130,82 @@ static void print_stats(const Pattern *pattern, const Stats *stats) {
     else
         printf("{\"x\":%" PRId64 ",\"y\":%" PRId64 ",\"w\":%" PRId64 ",\"h\":%" PRId64 "}",
                bounds.x, bounds.y, bounds.w, bounds.h);
-    printf(",\"kernel\":\"%s\",\"step_seconds\":%.6f}\n", stats->kernel,
-           (double)stats->stepping_ns / SECOND_NS);
+    printf(",\"kernel\":\"%s\",\"engine\":\"%s\",\"step_seconds\":%.6f}\n", stats->kernel,
+           WORLD_ENGINE_NAMES[stats->engine], (double)stats->stepping_ns / SECOND_NS);
 }
 
-// Replaces the pattern with what it becomes. Its shape may be NULL unless `keep_cells` is set.
+// False if they do not fit.
+static bool move_into_world(Pattern *pattern, World *world, const Settings *settings) {
+    bool fits = pattern->tree
+                    ? world_paste(world, pattern->tree, (Point){0, 0}, 0, &(Error){0})
+                    : shape_paint_within(pattern->shape, world, 0, settings->max_memory_bytes);
+    shape_destroy(pattern->shape);
+    quadtree_destroy(pattern->tree);
+    pattern->shape = NULL;
+    pattern->tree = NULL;
+    return fits;
+}
+
+static void copy_from_world(Pattern *pattern, World *world) {
+    if (world_prefers_tree(world))
+        pattern->tree = world_take_tree(world, RECT_EVERYWHERE);
+    else
+        pattern->shape = shape_from_world(world, RECT_EVERYWHERE);
+}
+
+static bool check_end(StepEnd end, int64_t generation, const Settings *settings, Error *error) {
+    if (end == STEP_MEMORY_FULL)
+        return error_set(error, ERROR_TOO_LARGE,
+                         "the pattern reached the memory limit of %zu MiB (--max-memory) at "
+                         "generation %" PRId64,
+                         settings->max_memory_bytes / MIB, generation);
+    return end == STEP_DONE ||
+           error_set(error, ERROR_OUT_OF_RANGE,
+                     "the population would reach the limit of 2^63 after generation %" PRId64,
+                     generation);
+}
+
+// Replaces the pattern with what it becomes. It may be left without cells unless `keep_cells` is
+// set.
 static bool evolve(Pattern *pattern, const Settings *settings, bool keep_cells, Stats *stats,
                    Error *error) {
     if (settings->generations > PATTERN_MAX_GENERATION - pattern->generation)
         return error_set(error, ERROR_OUT_OF_RANGE, "the generation would pass the limit of 2^60");
-    WorldConfig config = {.kernel = settings->kernel,
-                          .threads = (int)settings->threads,
-                          .max_memory_bytes = settings->max_memory_bytes};
+    stats->population = pattern_population(pattern);
+    stats->bounds = pattern_bounds(pattern);
+    if (stats->population > MAX_NUMBER && (settings->stats || settings->generations > 0))
+        return error_set(error, ERROR_OUT_OF_RANGE, "the population is past the limit of 2^63");
+
+    WorldConfig config = {
+        .kernel = settings->kernel,
+        .threads = (int)settings->threads,
+        .max_memory_bytes = settings->max_memory_bytes,
+        .engine = (WorldEngine)settings->engine,
+        .max_number = MAX_NUMBER,
+    };
     World *world = world_create(&config, &pattern->rule, pattern->generation);
-    stats->kernel = world_kernel(world);
-    bool ok = true;
+    StepEnd end = STEP_DONE;
     if (settings->generations > 0) {
-        ok = shape_paint_within(pattern->shape, world, 0, settings->max_memory_bytes);
-        shape_destroy(pattern->shape);
-        ok = ok && advance(world, settings, &stats->stepping_ns);
-        pattern->shape = ok && keep_cells ? shape_from_world(world, RECT_EVERYWHERE) : NULL;
+        end = move_into_world(pattern, world, settings)
+                  ? advance(world, settings, &stats->stepping_ns)
+                  : STEP_MEMORY_FULL;
+        if (end == STEP_DONE && keep_cells)
+            copy_from_world(pattern, world);
         pattern->generation = world_generation(world);
+        stats->population = world_population(world);
+        stats->bounds = world_bounds(world);
     }
-    stats->population = pattern->shape ? shape_population(pattern->shape) : world_population(world);
-    stats->bounds = pattern->shape ? shape_bounds(pattern->shape) : world_bounds(world);
+    stats->kernel = world_kernel(world);
+    stats->engine = world_engine(world);
     world_destroy(world);
-    return ok ||
-           error_set(error, ERROR_TOO_LARGE,
-                     "the pattern reached the memory limit of %zu MiB (--max-memory) at generation "
-                     "%" PRId64,
-                     settings->max_memory_bytes / MIB, pattern->generation);
+    return check_end(end, pattern->generation, settings, error);
+}
+
+static bool write_result(Pattern *pattern, const Settings *settings, const Output *output,
+                         Error *error) {
+    bool takes_tree = !output->png && output->format == FORMAT_MACROCELL;
+    return (takes_tree || pattern_expand(pattern, settings->max_memory_bytes / 2, error)) &&
+           output_write(output, pattern, error);
 }
 
 static bool run(const char *path, const Settings *settings, const Rule *rule, const Output *output,
@@ -163,7 +216,7 @@ static bool run(const char *path, const Settings *settings, const Rule *rule, co
     bool ok = (!writes_cells || output_check(output, error)) &&
               load(path, settings, rule, &pattern, error) &&
               evolve(&pattern, settings, writes_cells, &stats, error) &&
-              (!writes_cells || output_write(output, &pattern, error));
+              (!writes_cells || write_result(&pattern, settings, output, error));
     if (ok && writes_cells && !output->png)
         warn("the result", pattern_write_caveat(&pattern, output->format));
     if (ok && settings->stats)

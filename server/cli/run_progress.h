@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-// As world_step(). The line appears only once the run has taken a while, and is wiped at the end.
-// With a NULL `terminal` there is none. *stepping_ns leaves out the time that it takes.
-int64_t progress_step(World *world, int64_t generations, const Clock *clock, FILE *terminal,
-                      int64_t *stepping_ns);
+// As world_advance(). The line appears only once the run has taken a while, and is wiped at the
+// end. With a NULL `terminal` there is none. *stepping_ns leaves out the time that it takes.
+StepResult progress_step(World *world, int64_t generations, const Clock *clock, FILE *terminal,
+                         int64_t *stepping_ns);

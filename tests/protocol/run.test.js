@@ -17,6 +17,14 @@ import { lifeboard, temporaryFolder } from '../support/process.js';
 
 const GLIDER = 'x = 3, y = 3\nbo$2bo$3o!\n';
 const ACORN = 'bo$3bo$2o2b3o!';
+const GUN =
+  '24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!';
+
+/** Macrocell for a square of 2^level cells, with a block in every 8x8. */
+function blocks(level) {
+  const branch = (_, i) => `${i + 4}${` ${i + 1}`.repeat(4)}\n`;
+  return `[M2]\n$.**$.**$\n${Array.from({ length: level - 3 }, branch).join('')}`;
+}
 
 async function run(input, ...flags) {
   const { status, stdout, stderr } = await lifeboard(['run', '-', ...flags], { input });
@@ -86,6 +94,39 @@ test('--stats prints one JSON object, the same on any kernel and thread count', 
 
   assert.deepEqual(JSON.parse(await run(GLIDER, '--stats')).bounds, { x: 0, y: 0, w: 3, h: 3 });
   assert.equal(JSON.parse(await run('o!', '--stats', '--generations', 1)).bounds, null);
+});
+
+test('a long run leaps, and every engine gives the same cells', async () => {
+  const far = JSON.parse(await run(GUN, '--generations', 2 ** 30, '--stats'));
+  assert.equal(far.population, 178957021);
+  assert.equal(far.engine, 'hash');
+
+  const cells = await run(ACORN, '--generations', 7777);
+  for (const engine of ['tiles', 'hash']) {
+    const flags = ['--generations', 7777, '--engine', engine];
+    assert.equal(await run(ACORN, ...flags), cells);
+    assert.equal(JSON.parse(await run(ACORN, ...flags, '--stats')).engine, engine);
+  }
+  const torus = ['--generations', 9, '--rule', 'Life:T9', '--engine', 'hash', '--stats'];
+  assert.equal(JSON.parse(await run(GLIDER, ...torus)).engine, 'tiles');
+  await assertRefused(2, /auto.*tiles.*hash/, ['-', '--engine', 'steam']);
+});
+
+test('a huge pattern goes in and out as mc, and other formats point to it', async () => {
+  const small = ['--max-memory', '4M'];
+  const half = await run(GUN, '--generations', 2 ** 29, '--format', 'mc', ...small);
+  const whole = JSON.parse(await run(half, '--generations', 2 ** 29, '--stats', ...small));
+  assert.deepEqual([whole.generation, whole.population], [2 ** 30, 178957021]);
+
+  const field = JSON.parse(await run(blocks(24), '--generations', 1e12, '--stats', ...small));
+  assert.equal(field.population, 2 ** 44);
+  for (const format of ['rle', 'cells', 'life106', 'png']) {
+    await assertRefused(1, /format mc/, ['-', '--format', format], { input: blocks(24) });
+  }
+  await assertRefused(1, /population .* 2\^63/, ['-', '--stats'], { input: blocks(40) });
+  await assertRefused(1, /memory limit/, ['-', '--generations', 1, '--engine', 'tiles'], {
+    input: blocks(24),
+  });
 });
 
 test('--rule stands in for the rule of the file, and centres it on a grid', async () => {
@@ -166,7 +207,7 @@ test('--max-memory refuses a pattern that is too large, and ends one that grows 
   const flags = ['-', '--max-memory', '1M', '--generations', 100000];
   await assertRefused(1, /memory limit.*--max-memory/, flags, { input: '100000o!' });
   await assertRefused(1, /memory limit of 1 MiB .* at generation [1-9]/, flags, {
-    input: 'x = 1, y = 1, rule = B1/S1\no!',
+    input: 'x = 4, y = 3, rule = B2/S\n2o$bobo$o!',
   });
 });
 

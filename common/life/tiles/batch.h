@@ -3,9 +3,6 @@
 
 #include "life/tiles/program.h"
 
-// A kernel's parts take the phase and the kind of circuit as constants, and fold away around them.
-#define KERNEL_INLINE static inline __attribute__((always_inline))
-
 enum {
     BATCH_TILES = 64, // the most that a kernel takes at once
 };

@@ -44,3 +44,7 @@ size_t growth_estimate(TileMap *map, Map *counted, Point position, const Chunk *
                     estimate_tile(map, counted, (Point){position.x + dx, position.y + dy}, color);
     return bytes;
 }
+
+size_t growth_of_chunk(bool mixed) {
+    return sizeof(Tile) + TILE_OVERHEAD_BYTES + (mixed ? COLOR_BITS * sizeof(Layer) : 0);
+}

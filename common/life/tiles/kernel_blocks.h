@@ -2,7 +2,8 @@
 // what changed.
 #pragma once
 
-#include "life/tiles/kernel_cells.h"
+#include "life/kernel/kernel_cells.h"
+#include "life/tiles/batch.h"
 
 enum {
     BLOCK_STRIDE = sizeof(Layer) / TILE_BLOCKS

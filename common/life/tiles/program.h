@@ -1,7 +1,7 @@
 // A program: the tables that a kernel steps by, compiled from a rule.
 #pragma once
 
-#include "life/tiles/circuit.h"
+#include "life/kernel/circuit.h"
 #include "life/tiles/tile.h"
 
 // Who reads a change to one block.

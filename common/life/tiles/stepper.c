@@ -21,6 +21,8 @@ enum {
     // Fewer tiles than this stay in the cache, and need neither prefetching nor sorting.
     CACHED_TILES = 512,
     DENSE_BLOCKS = 4, // due in an average tile
+    TILE_EFFORT = 10,
+    GENERATION_EFFORT = 50,
     // In generations.
     SWEEP_INTERVAL = 16,
     BORROW_INTERVAL = 16,
@@ -76,8 +78,15 @@ size_t stepper_memory_bytes(const Stepper *stepper) {
     return sizeof *stepper;
 }
 
-const char *stepper_kernel_name(const Stepper *stepper) {
-    return stepper->kernel.name;
+double stepper_effort(const Stepper *stepper) {
+    static const double block_efforts[] = {
+        [CIRCUIT_LIFE] = 4, [CIRCUIT_POLYNOMIAL] = 6, [CIRCUIT_TABLE] = 16};
+    size_t tiles = stepper->map->awake.count;
+    size_t blocks =
+        stepper->due_blocks < tiles * TILE_BLOCKS ? stepper->due_blocks : tiles * TILE_BLOCKS;
+    double effort =
+        (double)tiles * TILE_EFFORT + (double)blocks * block_efforts[stepper->program.circuit.kind];
+    return tiles ? GENERATION_EFFORT + effort / stepper->pool_size : 0;
 }
 
 void stepper_set_rule(Stepper *stepper, const Rule *rule) {

@@ -1,8 +1,8 @@
 // The stepper: takes a tile map through generations, on one thread or several.
 #pragma once
 
+#include "life/kernel/kernel.h"
 #include "life/lender.h"
-#include "life/tiles/kernel.h"
 #include "life/tiles/tilemap.h"
 
 typedef struct Stepper Stepper;
@@ -12,7 +12,8 @@ Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, ThreadLender l
                         const Rule *rule);
 void stepper_destroy(Stepper *stepper);
 size_t stepper_memory_bytes(const Stepper *stepper);
-const char *stepper_kernel_name(const Stepper *stepper);
+// About what the next generation will take, in a meter's units.
+double stepper_effort(const Stepper *stepper);
 
 void stepper_set_rule(Stepper *stepper, const Rule *rule);
 // One generation. It keeps the threads that it borrows.

@@ -10,8 +10,8 @@
 // - Unless a tile is mixed, every live cell that it sees has its colour.
 #pragma once
 
+#include "cells/block.h"
 #include "life/tiles/arena.h"
-#include "life/tiles/block.h"
 
 enum {
     TILE_SHIFT = CHUNK_SHIFT,

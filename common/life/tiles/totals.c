@@ -2,7 +2,7 @@
 #include "life/tiles/totals.h"
 
 #include "base/random.h"
-#include "life/tiles/block.h"
+#include "cells/block.h"
 
 #include <string.h>
 

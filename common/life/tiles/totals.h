@@ -1,7 +1,7 @@
 // Totals: what the summary knows of the cells in a square.
 #pragma once
 
-#include "life/tiles/thumbnail.h"
+#include "cells/thumbnail.h"
 
 typedef struct Totals {
     uint64_t stamp; // the sum of a keyed hash of each live chunk

@@ -16,11 +16,11 @@ static void check_round_trip(const Pattern *pattern, PatternFormat format) {
     Error error;
     if (pattern_write(pattern, format, 8 << 10, &text, &error)) {
         Pattern again;
-        bool read = pattern_read(text.data, text.length, &ROOMY, &again, &error);
+        bool read = pattern_read_unexpanded(text.data, text.length, &ROOMY, NULL, &again, &error);
         assert(read);
-        assert(shape_population(again.shape) == shape_population(pattern->shape));
+        assert(pattern_population(&again) == pattern_population(pattern));
         if (format != FORMAT_PLAINTEXT) {
-            assert(rect_equal(shape_bounds(again.shape), shape_bounds(pattern->shape)));
+            assert(rect_equal(pattern_bounds(&again), pattern_bounds(pattern)));
             assert(rule_equal(&again.rule, &pattern->rule));
         }
         pattern_free(&again);
@@ -34,14 +34,16 @@ int check_pattern(const char *opening, const uint8_t *data, size_t size) {
     buffer_append(&input, data, size);
     Pattern pattern;
     Error error = {0};
-    if (pattern_read(input.data, input.length, &SMALL, &pattern, &error)) {
-        assert(shape_chunk_count(pattern.shape) * SHAPE_CHUNK_BYTES <= SMALL.max_memory_bytes);
-        assert(rect_has_rect(grid_bounds(pattern.rule.grid), shape_bounds(pattern.shape)));
+    if (pattern_read_unexpanded(input.data, input.length, &SMALL, NULL, &pattern, &error)) {
+        assert(!pattern.shape != !pattern.tree);
+        assert(pattern.tree ||
+               shape_chunk_count(pattern.shape) * SHAPE_CHUNK_BYTES <= SMALL.max_memory_bytes);
+        assert(rect_has_rect(grid_bounds(pattern.rule.grid), pattern_bounds(&pattern)));
         assert(pattern.generation >= 0 && text_is_plain(pattern.warning));
         check_round_trip(&pattern, (PatternFormat)(size % (FORMAT_MACROCELL + 1)));
         pattern_free(&pattern);
     } else {
-        assert(!pattern.shape && *error.message);
+        assert(!pattern.shape && !pattern.tree && *error.message);
         assert(error.code == ERROR_BAD_PATTERN || error.code == ERROR_UNSUPPORTED ||
                error.code == ERROR_TOO_LARGE);
     }

@@ -6,26 +6,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// On this clock each generation takes 10 ms.
-static int64_t now_ns(void *world) {
-    return 1 + world_generation(world) * 10 * MILLISECOND_NS;
+// Each look at this clock takes 10 ms.
+static int64_t now_ns(void *looks) {
+    return ++*(int64_t *)looks * 10 * MILLISECOND_NS;
 }
 
-// Steps a blinker and returns what the terminal got.
+// Steps a glider on tiles and returns what the terminal got.
 static char *watch(int64_t generations) {
+    static const Point glider[] = {{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
     Rule rule = rule_life();
-    World *world = world_create(&(WorldConfig){0}, &rule, 0);
-    for (int x = 0; x < 3; x++)
-        world_set(world, (Point){x, 0}, 0);
+    World *world = world_create(&(WorldConfig){.engine = ENGINE_TILES}, &rule, 0);
+    for (int i = 0; i < 5; i++)
+        world_set(world, glider[i], 0);
     char *shown;
     size_t length;
     FILE *terminal = open_memstream(&shown, &length);
     int64_t stepping_ns;
-    Clock clock = {.now_ns = now_ns, .context = world};
-    assert_int_equal(progress_step(world, generations, &clock, terminal, &stepping_ns),
+    Clock clock = {.now_ns = now_ns, .context = &(int64_t){0}};
+    assert_int_equal(progress_step(world, generations, &clock, terminal, &stepping_ns).generations,
                      generations);
     assert_int_equal(world_generation(world), generations);
-    assert_int_equal(stepping_ns, generations * 10 * MILLISECOND_NS);
+    assert_in_range(stepping_ns, 1, now_ns(clock.context));
     fclose(terminal);
     world_destroy(world);
     return shown;
@@ -38,9 +39,19 @@ TEST(a_short_run_shows_nothing) {
 }
 
 TEST(a_long_run_shows_how_far_it_is_and_wipes_the_line) {
-    char *shown = watch(1000);
-    assert_contains(shown, "\r\033[K5%  generation 55  3 cells  9 s left\r");
-    assert_contains(shown, "99%");
+    char *shown = watch(1000000);
+    int percent;
+    int generation;
+    int seconds;
+    // NOLINTNEXTLINE(cert-err34-c)
+    assert_int_equal(sscanf(shown, "\r\033[K%d%%  generation %d  5 cells  %d s left", &percent,
+                            &generation, &seconds),
+                     3);
+    assert_int_equal(percent, generation / 10000);
+    // The first line comes after half a second.
+    assert_in_range(seconds, 0.45 * (1e6 - generation) / generation,
+                    0.6 * (1e6 - generation) / generation + 1);
+    assert_contains(shown, "  5 cells  0 s left\r");
     assert_string_equal(strrchr(shown, '\r'), "\r\033[K");
     free(shown);
 }

@@ -3,6 +3,9 @@ target_link_libraries(scene PUBLIC life)
 
 lifeboard_test(test_reference SOURCES ../../support/reference.c USES scene)
 lifeboard_test(test_world SOURCES golden.c ../../support/reference.c USES scene)
+lifeboard_test(test_leaps USES scene)
+lifeboard_test(test_choice USES life)
+lifeboard_test(test_quadtree USES scene)
 lifeboard_test(test_threads SOURCES golden.c USES scene THREADED)
 
 # The `aarch64` script builds this for itself. Here it is only kept compiling, and known to linters.

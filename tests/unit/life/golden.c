@@ -29,8 +29,9 @@ static const GoldenGame GAMES[] = {
     {"B3/S23:T40000,20", {-20000, -10, 40000, 20}, ANY_COLOR, 3, 0x778B620038878D9B},
 };
 
-static uint64_t play(const GoldenGame *game, const char *kernel, int threads) {
-    World *world = scene_world(game->rule, kernel, threads);
+static uint64_t play(const GoldenGame *game, const WorldConfig *config) {
+    Rule rule = scene_rule(game->rule);
+    World *world = world_create(config, &rule, 0);
     Random random = {1};
     Rect soup = game->soup;
     scene_soup(world, soup, game->color, &random);
@@ -45,13 +46,14 @@ static uint64_t play(const GoldenGame *game, const char *kernel, int threads) {
     return hash;
 }
 
-bool golden_games_match(const char *kernel, int threads) {
+bool golden_games_match(const WorldConfig *config) {
     bool match = true;
     for (size_t i = 0; i < ARRAY_LENGTH(GAMES); i++) {
-        uint64_t hash = play(&GAMES[i], kernel, threads);
+        uint64_t hash = play(&GAMES[i], config);
         if (hash != GAMES[i].hash)
-            fprintf(stderr, "game %zu (%s), %s kernel, %d threads: 0x%016" PRIX64 "\n", i,
-                    GAMES[i].rule, kernel ? kernel : "fastest", threads, hash);
+            fprintf(stderr, "game %zu (%s), engine %s, %s kernel, %d threads: 0x%016" PRIX64 "\n",
+                    i, GAMES[i].rule, WORLD_ENGINE_NAMES[config->engine],
+                    config->kernel ? config->kernel : "fastest", config->threads, hash);
         match &= hash == GAMES[i].hash;
     }
     return match;

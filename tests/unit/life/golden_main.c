@@ -2,5 +2,9 @@
 #include "unit/life/golden.h"
 
 int main(void) {
-    return golden_games_match("portable", 1) && golden_games_match("portable", 3) ? 0 : 1;
+    return golden_games_match(&(WorldConfig){.engine = ENGINE_HASH}) &&
+                   golden_games_match(&(WorldConfig){.threads = 1}) &&
+                   golden_games_match(&(WorldConfig){.threads = 3})
+               ? 0
+               : 1;
 }

@@ -1,6 +1,8 @@
 // Cells for the engine's tests and benchmark to step, and a hash of what comes of them.
 #include "unit/life/scene.h"
 
+#include "cells/tree/tree.h"
+
 #include <assert.h>
 
 Rule scene_rule(const char *text) {
@@ -60,6 +62,17 @@ void scene_ash(World *world, Rect positions) {
         world_write_chunk(world,
                           (Point){positions.x + i % positions.w, positions.y + i / positions.w},
                           &chunk.alive, &chunk);
+}
+
+Quadtree *scene_blinker_field(int level) {
+    Forest forest;
+    forest_init(&forest);
+    NodeId node = forest_add_block(&forest, &(Block){.rows[8] = 7 << 7});
+    for (int i = LEAF_LEVEL; i < level; i++)
+        node = forest_join(&forest, (Quarters){node, node, node, node});
+    Quadtree *field = quadtree_from_tree((Tree){&forest, node, level}, RECT_EVERYWHERE);
+    forest_free(&forest);
+    return field;
 }
 
 typedef struct Hashing {

@@ -38,5 +38,9 @@ void scene_gliders(World *world, int side, Random *random);
 // Blocks and blinkers, 3.5 cells to each 8x8 square. The area is given in chunks.
 void scene_ash(World *world, Rect positions);
 
+// A square of 2^level cells around the origin, with a blinker in each 16x16, which the caller
+// destroys.
+Quadtree *scene_blinker_field(int level);
+
 // Of every live cell's place and colour, and nothing else.
 uint64_t scene_hash(World *world);

@@ -1,4 +1,4 @@
-// The engine against the naive reference: seeded random rules, grids, edits and readings.
+// The engines against the naive reference: seeded random rules, grids, edits and readings.
 //
 // LIFEBOARD_TEST_ROUNDS multiplies the number of seeds, for a longer hunt.
 #include "base/map.h"
@@ -19,6 +19,7 @@ enum {
 typedef struct Game {
     uint64_t seed;
     Random random;
+    WorldConfig config;
     World *world;
     Reference *reference;
     Point center;  // of the edits
@@ -42,8 +43,9 @@ typedef struct Sighting {
 static void fail_game(const Game *game, const char *condition) {
     char rule[RULE_TEXT_SIZE];
     rule_format(world_rule(game->world), rule);
-    fail_msg("seed %" PRIu64 ", %s, %s, generation %" PRId64 ": %s", game->seed,
-             world_kernel(game->world), rule, world_generation(game->world), condition);
+    fail_msg("seed %" PRIu64 ", %s, %s, %s, generation %" PRId64 ": %s", game->seed,
+             world_kernel(game->world), WORLD_ENGINE_NAMES[game->config.engine], rule,
+             world_generation(game->world), condition);
 }
 
 static int64_t roll(Game *game, int64_t low, int64_t high) {
@@ -207,9 +209,10 @@ static void poke(Game *game) {
 
 static void step(Game *game) {
     int64_t generations = roll(game, 0, 2) ? roll(game, 1, 3) : roll(game, 16, 50);
+    int64_t longest = game->config.engine == ENGINE_HASH ? roll(game, 1, 20) : 3;
     for (; generations > 0 && reference_population(game->reference) < POPULATION_LIMIT;
-         generations -= 3) {
-        int64_t part = number_min(generations, 3);
+         generations -= longest) {
+        int64_t part = number_min(generations, longest);
         expect(game, world_step(game->world, part) == part);
         reference_step(game->reference, part);
     }
@@ -269,9 +272,16 @@ static void check_colors(Game *game) {
 
 static void check_count(Game *game, Rect area) {
     int64_t expected = 0;
+    Map chunks = map_make(sizeof(Point));
     const ReferenceCell *cell;
-    for (size_t at = 0; (cell = reference_next(game->reference, &at));)
+    for (size_t at = 0; (cell = reference_next(game->reference, &at));) {
         expected += rect_has_point(area, cell->at);
+        Point position = chunk_position(cell->at);
+        if (rect_has_point(rect_coarsen(area, CHUNK_SHIFT), position))
+            map_put(&chunks, &position, game);
+    }
+    expect(game, world_count_chunks(game->world, area, 5) == number_min((int64_t)chunks.count, 5));
+    map_free(&chunks);
     expect(game, world_count_cells(game->world, area) == expected);
 }
 
@@ -308,8 +318,35 @@ static void check_something(Game *game) {
     }
 }
 
+// Pastes a part of the world somewhere near, by way of a tree.
+static void copy_and_paste(Game *game) {
+    Rect area = roll_rect(game, 150);
+    Point offset = {roll_offset(game), roll_offset(game)};
+    int color = roll(game, 0, 1) ? roll_color(game) : OWN_COLORS;
+    Quadtree *cells = world_take_tree(game->world, area);
+    Rect bounds = quadtree_bounds(cells);
+    bool fits = rect_has_rect(RECT_EVERYWHERE,
+                              (Rect){bounds.x + offset.x, bounds.y + offset.y, bounds.w, bounds.h});
+    expect(game, world_paste(game->world, cells, offset, color, &(Error){0}) == fits);
+
+    ReferenceCell *copied =
+        memory_alloc((size_t)reference_population(game->reference) * sizeof *copied + 1);
+    int64_t count = 0;
+    const ReferenceCell *cell;
+    for (size_t at = 0; (cell = reference_next(game->reference, &at));)
+        if (rect_has_point(area, cell->at))
+            copied[count++] = *cell;
+    expect(game, quadtree_population(cells) == count);
+    for (int64_t i = 0; fits && i < count; i++)
+        reference_set(game->reference,
+                      (Point){copied[i].at.x + offset.x, copied[i].at.y + offset.y},
+                      color == OWN_COLORS ? copied[i].color : color);
+    free(copied);
+    quadtree_destroy(cells);
+}
+
 static void move(Game *game, Rule (*roll_rule)(Game *)) {
-    int64_t choice = roll(game, 0, 39);
+    int64_t choice = roll(game, 0, 42);
     if (choice < 8) {
         write_soup(game);
     } else if (choice < 14) {
@@ -322,17 +359,21 @@ static void move(Game *game, Rule (*roll_rule)(Game *)) {
         Rule rule = roll_rule(game);
         world_set_rule(game->world, &rule);
         reference_set_rule(game->reference, &rule);
+    } else if (choice < 24) {
+        copy_and_paste(game);
+    } else if (choice == 24) {
+        world_trim(game->world);
     } else {
         step(game);
     }
 }
 
-static void play(uint64_t seed, const char *kernel, Rule (*roll_rule)(Game *), Point center) {
-    Game game = {seed, {seed}, .center = center, .images = map_make(sizeof(Sighting))};
+static void play(uint64_t seed, WorldConfig config, Rule (*roll_rule)(Game *), Point center) {
+    Game game = {seed, {seed}, config, .center = center, .images = map_make(sizeof(Sighting))};
     game.reach = roll(&game, 0, 3) ? 70 : 700;
     game.colors = 1 << roll(&game, 0, 4);
     Rule rule = roll_rule(&game);
-    game.world = world_create(&(WorldConfig){.kernel = kernel}, &rule, roll(&game, -5, 5));
+    game.world = world_create(&config, &rule, roll(&game, -5, 5));
     game.reference = reference_create(&rule);
 
     int64_t moves_per_check = roll(&game, 1, 4);
@@ -356,7 +397,9 @@ static void play_seeds(uint64_t count, Rule (*roll_rule)(Game *), Point center) 
     const char *rounds = getenv("LIFEBOARD_TEST_ROUNDS");
     count *= rounds ? strtoull(rounds, NULL, 10) : 1;
     for (uint64_t seed = 1; seed <= count; seed++)
-        play(seed, kernels[seed % kernel_count], roll_rule, center);
+        for (WorldEngine engine = ENGINE_TILES; engine <= ENGINE_HASH; engine++)
+            play(seed, (WorldConfig){.kernel = kernels[seed % kernel_count], .engine = engine},
+                 roll_rule, center);
 }
 
 TEST(life_matches_the_reference_around_the_origin) {
@@ -377,6 +420,7 @@ TEST(planes_and_tori_match_the_reference_as_the_rule_changes) {
 
 TEST(far_coordinates_match_the_reference) {
     play_seeds(6, roll_unbounded, (Point){COORDINATE_LIMIT / 2, -COORDINATE_LIMIT / 2});
+    play_seeds(6, roll_unbounded, (Point){COORDINATE_LIMIT - 20, 20 - COORDINATE_LIMIT});
     play_seeds(6, roll_unbounded, (Point){-(INT64_C(1) << 32), INT64_C(1) << 38});
 }
 

@@ -88,7 +88,7 @@ TEST(a_step_needs_no_thread_to_be_lent_or_to_begin) {
 }
 
 TEST(several_threads_play_the_golden_games) {
-    assert_true(golden_games_match(NULL, 5));
+    assert_true(golden_games_match(&(WorldConfig){.threads = 5}));
 }
 
 // Gliders make and free tiles, and carry their colour into others, while the threads run.

@@ -64,7 +64,8 @@ TEST(every_kernel_plays_the_golden_games) {
     size_t count = world_kernel_names(kernels, ARRAY_LENGTH(kernels));
     assert_string_equal(kernels[count - 1], "portable");
     for (size_t i = 0; i < count; i++)
-        assert_true(golden_games_match(kernels[i], 1));
+        for (WorldEngine engine = ENGINE_TILES; engine <= ENGINE_HASH; engine++)
+            assert_true(golden_games_match(&(WorldConfig){.kernel = kernels[i], .engine = engine}));
 }
 
 TEST(the_default_kernel_is_avx2_where_the_processor_has_it) {

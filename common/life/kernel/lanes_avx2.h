@@ -1,7 +1,7 @@
 // The vector operations that a kernel needs, in AVX2: one vector is a whole block.
 #pragma once
 
-#include "life/tiles/batch.h"
+#include "life/kernel/inline.h"
 
 #include <immintrin.h>
 

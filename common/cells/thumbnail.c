@@ -1,5 +1,5 @@
 // Shrinks images, with all of a word's pixels at once.
-#include "life/tiles/thumbnail.h"
+#include "cells/thumbnail.h"
 
 #define EVEN_BITS UINT64_C(0x5555555555555555)
 

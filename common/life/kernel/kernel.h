@@ -1,11 +1,13 @@
-// A kernel: the code that steps tiles, built once for each instruction set.
+// A kernel: the code that steps cells for both engines, built once for each instruction set.
 #pragma once
 
+#include "life/hash/patch.h"
 #include "life/tiles/batch.h"
 
 typedef struct Kernel {
     const char *name;
     KernelStep *step;
+    KernelLeap *leap;
 } Kernel;
 
 enum {
@@ -14,3 +16,5 @@ enum {
 
 // Those that this processor can run, fastest first. Returns how many.
 size_t kernel_list(Kernel kernels[KERNEL_LIMIT]);
+// The name is one of theirs, or NULL for the fastest.
+Kernel kernel_find(const char *name);

@@ -2,6 +2,8 @@
 // comes first, and gives it `Lanes`, a vector of block rows.
 #pragma once
 
+#include "life/kernel/circuit.h"
+
 #include <string.h>
 
 enum {

@@ -2,7 +2,7 @@
 // SSE2 or NEON: one vector is half a block.
 #pragma once
 
-#include "life/tiles/batch.h"
+#include "life/kernel/inline.h"
 
 typedef uint16_t Lanes __attribute__((vector_size(16)));
 typedef uint32_t Pairs __attribute__((vector_size(16)));

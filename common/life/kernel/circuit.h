@@ -1,7 +1,7 @@
 // A rule, compiled to the form that a kernel evaluates on whole blocks.
 #pragma once
 
-#include "life/tiles/block.h"
+#include "cells/block.h"
 #include "rule/rule.h"
 
 typedef enum CircuitKind {

@@ -1,5 +1,5 @@
 // Compiles a rule for the kernels.
-#include "life/tiles/circuit.h"
+#include "life/kernel/circuit.h"
 
 #include <string.h>
 

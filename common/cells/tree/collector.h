@@ -1,0 +1,17 @@
+// Collects a forest's garbage: nodes are marked, and the rest are dropped. Those that stay get new
+// ids, so it runs only while nothing is under way.
+#pragma once
+
+#include "cells/tree/forest.h"
+
+typedef struct Collector Collector;
+
+// With `keeps_futures`, a marked branch keeps its future alive. Otherwise all are forgotten.
+Collector *collector_create(Forest *forest, bool keeps_futures);
+void collector_destroy(Collector *collector);
+
+// Keeps the node and all below it.
+void collector_mark(Collector *collector, NodeId node);
+void collector_sweep(Collector *collector);
+// After the sweep: the node's new id, or NODE_UNKNOWN if it was dropped.
+NodeId collector_forward(const Collector *collector, NodeId node);

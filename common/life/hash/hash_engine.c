@@ -1,0 +1,369 @@
+// The hash engine: joins a forest, a tree in it and a leaper, and keeps them within a memory limit.
+#include "life/hash/hash_engine.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "cells/tree/tree_count.h"
+#include "cells/tree/tree_edit.h"
+#include "cells/tree/tree_read.h"
+#include "life/hash/leap.h"
+
+#include <stdlib.h>
+
+enum {
+    NODE_BYTES = 36,   // with its share of the table
+    LEAP_EFFORT = 2000 // to pad and trim the tree
+};
+
+typedef struct HashEngine {
+    Engine engine;
+    Forest forest;
+    Tree tree;
+    Tree before; // the last leap, if no collection has come since
+    Leaper *leaper;
+    Strides strides;
+    Memo totals;
+    uint64_t stamp_key; // changes with the nodes' ids
+    size_t max_bytes;
+    size_t kept_bytes; // by the last collection
+    int64_t max_number;
+} HashEngine;
+
+static HashEngine *self_of(const Engine *engine) {
+    return (HashEngine *)engine;
+}
+
+static void destroy(Engine *engine) {
+    HashEngine *self = self_of(engine);
+    leaper_destroy(self->leaper);
+    memo_free(&self->totals);
+    forest_free(&self->forest);
+    free(self);
+}
+
+// Memory
+
+static size_t memory_bytes(const Engine *engine) {
+    const HashEngine *self = self_of(engine);
+    return sizeof *self + forest_memory_bytes(&self->forest) + leaper_memory_bytes(self->leaper) +
+           memo_memory_bytes(&self->totals);
+}
+
+void hash_engine_set_memory_limit(Engine *engine, size_t max_bytes) {
+    self_of(engine)->max_bytes = max_bytes;
+}
+
+// The rest is room for a table to double.
+static size_t collection_bytes(const HashEngine *self) {
+    return self->max_bytes / 4 * 3;
+}
+
+static void collect(HashEngine *self, bool keeps_futures) {
+    Collector *collector = collector_create(&self->forest, keeps_futures);
+    collector_mark(collector, self->tree.root);
+    if (keeps_futures)
+        leaper_mark(self->leaper, collector);
+    else
+        leaper_forget(self->leaper);
+    collector_sweep(collector);
+    leaper_forward(self->leaper, collector);
+    self->tree.root = collector_forward(collector, self->tree.root);
+    collector_destroy(collector);
+
+    self->before = self->tree;
+    memo_free(&self->totals);
+    self->totals = memo_make();
+    self->stamp_key = random_mix(self->stamp_key + 1);
+    self->kept_bytes = memory_bytes(&self->engine);
+}
+
+// With less room than this, collections would take longer than the work between them.
+static bool has_room(const HashEngine *self) {
+    return memory_bytes(&self->engine) <= self->max_bytes / 2 &&
+           forest_node_count(&self->forest) <= INTERNER_MAX_RECORDS / 2;
+}
+
+// Returns whether the work of a halted leap could be kept.
+static bool make_room(HashEngine *self) {
+    collect(self, true);
+    if (has_room(self))
+        return true;
+    collect(self, false);
+    return false;
+}
+
+static void trim(Engine *engine) {
+    collect(self_of(engine), false);
+}
+
+static void set_rule(Engine *engine, const Rule *rule) {
+    HashEngine *self = self_of(engine);
+    leaper_set_rule(self->leaper, rule);
+    collect(self, false);
+    self->strides = strides_make(SHORT_STRIDE);
+}
+
+// Leaping
+
+// At the end of the grid, what would be born beyond it must stay dead in every generation.
+static int choose_stride(const HashEngine *self, int64_t generations) {
+    if (self->tree.level == TREE_MAX_LEVEL) {
+        Rect bounds = tree_bounds(self->tree);
+        int64_t reach = number_max(-number_min(bounds.x, bounds.y),
+                                   number_max(bounds.x + bounds.w, bounds.y + bounds.h));
+        generations = number_min(generations, number_max(COORDINATE_LIMIT - reach, 1));
+    }
+    return strides_next(&self->strides, generations);
+}
+
+int64_t hash_engine_next_leap(const Engine *engine, int64_t generations) {
+    return INT64_C(1) << choose_stride(self_of(engine), generations);
+}
+
+static bool is_within(Tree tree, int64_t limit) {
+    if (limit >= INT64_C(1) << (tree.level - 1))
+        return true;
+    return rect_has_rect((Rect){-limit, -limit, 2 * limit + 1, 2 * limit + 1}, tree_bounds(tree));
+}
+
+static StepEnd check_numbers(HashEngine *self, Tree next) {
+    int64_t limit = self->max_number;
+    if (!is_within(next, limit) && is_within(self->tree, limit))
+        return STEP_COORDINATE_LIMIT;
+    bool is_small = 2 * next.level < 63 && INT64_C(1) << 2 * next.level <= limit;
+    return is_small || tree_count(next, &self->totals, UNIT_CELLS, RECT_EVERYWHERE) <= limit
+               ? STEP_DONE
+               : STEP_POPULATION_LIMIT;
+}
+
+// The root is NODE_UNKNOWN if the leap halted.
+static Tree leap(HashEngine *self, int stride, Meter *meter, double until_effort) {
+    // Light must not reach the edge of the middle, which is all that the leap gives.
+    Tree tree = tree_pad(self->tree, (int)number_max(self->tree.level + 2, stride + 3));
+    size_t other_bytes = sizeof *self + memo_memory_bytes(&self->totals);
+    size_t max_bytes = collection_bytes(self);
+    LeapLimits limits = {meter, until_effort,
+                         max_bytes > other_bytes ? max_bytes - other_bytes : 0};
+    tree.root = leaper_leap(self->leaper, tree.root, tree.level, stride, limits);
+    tree.level--;
+    if (tree.root == NODE_UNKNOWN)
+        return tree;
+    meter_add(meter, LEAP_EFFORT);
+    for (; tree.level > TREE_MAX_LEVEL; tree.level--)
+        tree.root = forest_middle(tree.forest, forest_quarters(tree.forest, tree.root));
+    return tree_trim(tree, TREE_MIN_LEVEL);
+}
+
+StepResult hash_engine_leap(Engine *engine, int64_t generations, Meter *meter,
+                            double until_effort) {
+    HashEngine *self = self_of(engine);
+    int stride = choose_stride(self, generations);
+    double began = meter->effort;
+    Tree next = leap(self, stride, meter, until_effort);
+
+    StepEnd end = STEP_DONE;
+    if (next.root != NODE_UNKNOWN)
+        end = check_numbers(self, next);
+    if (next.root != NODE_UNKNOWN && end == STEP_DONE) {
+        self->before = self->tree;
+        self->tree = next;
+        strides_note_leap(&self->strides, stride, meter->effort - began);
+        if (leaper_is_full(self->leaper))
+            make_room(self);
+        return (StepResult){INT64_C(1) << stride, STEP_DONE};
+    }
+    if (end == STEP_DONE && leaper_is_full(self->leaper) && !make_room(self))
+        end = STEP_MEMORY_FULL;
+    if (end == STEP_DONE) {
+        strides_note_halt(&self->strides, meter->effort - began, meter->is_spent);
+        return (StepResult){0, STEP_DONE};
+    }
+    strides_note_failure(&self->strides, stride);
+    bool is_final = stride == 0 || (end == STEP_MEMORY_FULL && !has_room(self));
+    return (StepResult){0, is_final ? end : STEP_DONE};
+}
+
+// Writing
+
+static void take_edit(HashEngine *self, Tree tree) {
+    if (tree.root != self->tree.root)
+        strides_note_edit(&self->strides);
+    self->tree = tree;
+    size_t bytes = memory_bytes(&self->engine);
+    // A tree that nearly fills the memory would otherwise be collected at every edit.
+    if ((bytes >= collection_bytes(self) && bytes >= self->kept_bytes + self->kept_bytes / 8) ||
+        forest_is_crowded(&self->forest))
+        make_room(self);
+}
+
+static void write_chunk(Engine *engine, Point position, const Bitmap *mask, const Chunk *chunk) {
+    HashEngine *self = self_of(engine);
+    if (rect_has_point(rect_coarsen(RECT_EVERYWHERE, CHUNK_SHIFT), position))
+        take_edit(self, tree_write_chunk(self->tree, position, mask, chunk));
+}
+
+static void set(Engine *engine, Point cell, int color) {
+    Bitmap mask = {0};
+    mask.rows[cell.y & (CHUNK_SIDE - 1)] = UINT64_C(1) << (cell.x & (CHUNK_SIDE - 1));
+    Chunk chunk;
+    chunk_clear(&chunk);
+    chunk_set(&chunk, (int)(cell.x & (CHUNK_SIDE - 1)), (int)(cell.y & (CHUNK_SIDE - 1)), color);
+    write_chunk(engine, chunk_position(cell), &mask, &chunk);
+}
+
+static void erase(Engine *engine, Rect area) {
+    HashEngine *self = self_of(engine);
+    take_edit(self, tree_erase(self->tree, area));
+}
+
+// As though every leaf were new and mixed with what is there, and no branch above it were shared.
+static size_t estimate_growth(Engine *engine, Map *counted, Point position, const Chunk *chunk) {
+    (void)counted;
+    (void)position;
+    size_t leaves = (size_t)number_min(bitmap_count(&chunk->alive), 16);
+    size_t branches = leaves ? (size_t)self_of(engine)->tree.level : 0;
+    return leaves * (sizeof(Leaf) + NODE_BYTES) + branches * NODE_BYTES;
+}
+
+size_t hash_engine_paste(Engine *engine, const Quadtree *cells, int color, size_t max_bytes,
+                         bool is_trial) {
+    HashEngine *self = self_of(engine);
+    if (quadtree_memory_bytes(cells) > max_bytes ||
+        quadtree_node_count(cells) + forest_node_count(&self->forest) >
+            INTERNER_MAX_RECORDS / 8 * 7)
+        return SIZE_MAX;
+    size_t before = forest_memory_bytes(&self->forest);
+    size_t nodes_before = forest_node_count(&self->forest);
+    Tree upper = tree_copy(quadtree_tree(cells), RECT_EVERYWHERE, color, &self->forest);
+    size_t copied = forest_node_count(&self->forest) - nodes_before;
+    Tree tree = self->tree;
+    size_t taken = forest_memory_bytes(&self->forest) - before;
+    bool fits = tree_overlay(&tree, upper, max_bytes > taken ? max_bytes - taken : 0);
+    size_t blended = forest_node_count(&self->forest) - nodes_before - copied;
+    take_edit(self, fits && !is_trial ? tree : self->tree);
+    return fits ? quadtree_memory_bytes(cells) + blended * NODE_BYTES : SIZE_MAX;
+}
+
+// Reading
+
+Tree hash_engine_tree(const Engine *engine) {
+    return self_of(engine)->tree;
+}
+
+static int get(Engine *engine, Point cell) {
+    return tree_get(self_of(engine)->tree, cell);
+}
+
+static int64_t count_cells(Engine *engine, Rect area) {
+    HashEngine *self = self_of(engine);
+    return tree_count(self->tree, &self->totals, UNIT_CELLS, area);
+}
+
+static int64_t population(Engine *engine) {
+    return count_cells(engine, RECT_EVERYWHERE);
+}
+
+static int64_t count_chunks(Engine *engine, Rect area, int64_t limit) {
+    HashEngine *self = self_of(engine);
+    return number_min(tree_count(self->tree, &self->totals, UNIT_CHUNKS, area), limit);
+}
+
+static void count_colors(Engine *engine, int64_t counts[COLOR_COUNT]) {
+    HashEngine *self = self_of(engine);
+    tree_count_colors(self->tree, &self->totals, counts);
+}
+
+static Rect bounds(Engine *engine) {
+    return tree_bounds(self_of(engine)->tree);
+}
+
+// Takes the most populous quarter again and again, of those that the last leap changed if any.
+static bool find_busiest(Engine *engine, Point *cell) {
+    HashEngine *self = self_of(engine);
+    Forest *forest = &self->forest;
+    Square square = tree_square(tree_pad(self->tree, self->before.level));
+    NodeId before = tree_pad(self->before, square.level).root;
+    while (square.node && square.level > LEAF_LEVEL) {
+        Quarters earlier = forest_quarters(forest, before);
+        int best = 0;
+        uint64_t most = 0;
+        for (int i = 0; i < QUARTER_COUNT; i++) {
+            Square quarter = square_quarter(forest, square, i);
+            uint64_t score = (uint64_t)square_count(forest, &self->totals, UNIT_CELLS, quarter) |
+                             (uint64_t)(quarter.node && quarter.node != earlier[i]) << 63;
+            best = score > most ? i : best;
+            most = score > most ? score : most;
+        }
+        square = square_quarter(forest, square, best);
+        before = earlier[best];
+    }
+    if (square.node)
+        *cell = square_first_cell(forest, square);
+    return square.node;
+}
+
+static bool read_chunk(Engine *engine, int level, Point position, Chunk *chunk) {
+    return tree_read_chunk(self_of(engine)->tree, level, position, chunk);
+}
+
+typedef struct Visit {
+    uint64_t stamp_key;
+    ChunkVisitor *visit;
+    void *context;
+} Visit;
+
+static bool visit_square(void *context, Square square, Point position) {
+    const Visit *visit = context;
+    return visit->visit(visit->context, position, random_mix(visit->stamp_key ^ square.node));
+}
+
+static void visit_chunks(Engine *engine, int level, Rect positions, ChunkVisitor *visit,
+                         void *context) {
+    const HashEngine *self = self_of(engine);
+    tree_visit(self->tree, CHUNK_SHIFT + level, positions, visit_square,
+               &(Visit){self->stamp_key, visit, context});
+}
+
+static void visit_chunks_quickly(Engine *engine, Rect positions, ChunkVisitor *visit,
+                                 void *context) {
+    visit_chunks(engine, 0, positions, visit, context);
+}
+
+static const EngineOps OPS = {
+    .destroy = destroy,
+    .memory_bytes = memory_bytes,
+    .trim = trim,
+    .set_rule = set_rule,
+    .set = set,
+    .write_chunk = write_chunk,
+    .erase = erase,
+    .estimate_growth = estimate_growth,
+    .get = get,
+    .population = population,
+    .count_cells = count_cells,
+    .count_chunks = count_chunks,
+    .count_colors = count_colors,
+    .bounds = bounds,
+    .find_busiest = find_busiest,
+    .read_chunk = read_chunk,
+    .visit_chunks = visit_chunks,
+    .visit_chunks_quickly = visit_chunks_quickly,
+};
+
+Engine *hash_engine_create(Kernel kernel, const Rule *rule, int64_t max_number, int first_stride) {
+    // A later engine of the same world may have this one's address, but must not have its stamps.
+    static _Atomic uint64_t engines_made;
+    HashEngine *self = memory_alloc(sizeof *self);
+    *self = (HashEngine){
+        .engine = {&OPS},
+        .strides = strides_make(first_stride),
+        .totals = memo_make(),
+        .stamp_key = random_mix(random_mix(++engines_made) ^ (uintptr_t)self),
+        .max_bytes = SIZE_MAX,
+        .max_number = max_number,
+    };
+    forest_init(&self->forest);
+    self->tree = self->before = tree_empty(&self->forest);
+    self->leaper = leaper_create(&self->forest, kernel.leap, rule);
+    return &self->engine;
+}

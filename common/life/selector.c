@@ -1,0 +1,367 @@
+// The selector: holds a world's engine, steps it, and changes it for the other.
+#include "life/selector.h"
+
+#include "base/memory.h"
+#include "cells/tree/tree_count.h"
+#include "cells/tree/tree_read.h"
+#include "life/choice.h"
+#include "life/hash/hash_engine.h"
+#include "life/tiles/tile_engine.h"
+#include "life/transfer.h"
+
+#include <stdlib.h>
+
+#define FOREVER __builtin_inf()
+#define MAX_EXPANSION_BYTES ((size_t)2 << 30) // that is chosen freely, whatever the limit
+
+enum {
+    FEW_CHUNKS = 1024, // are pasted into tiles as they are
+    // Tiles look ahead again after this much effort, since it changes as they run.
+    STINT_MILLISECONDS = 1,
+};
+
+struct Selector {
+    WorldConfig config;
+    Kernel kernel;
+    Rule rule;
+    Engine *engine;
+    bool is_hashed;
+    Engine *rival;
+    Transfer transfer; // to the rival
+    Choice choice;
+};
+
+static size_t bytes_of(const Engine *engine) {
+    return engine ? engine->ops->memory_bytes(engine) : 0;
+}
+
+// What the limit leaves beside an engine, which may be NULL.
+static size_t room_beside(const Selector *selector, const Engine *engine) {
+    size_t taken = sizeof *selector + bytes_of(engine);
+    size_t limit = selector->config.max_memory_bytes;
+    return limit > taken ? limit - taken : 0;
+}
+
+static bool may_hash(const Selector *selector) {
+    return selector->config.engine != ENGINE_TILES && selector->rule.grid.kind == GRID_UNBOUNDED;
+}
+
+static Engine *create_engine(const Selector *selector, bool hashed, int first_stride) {
+    const WorldConfig *config = &selector->config;
+    if (!hashed)
+        return tile_engine_create(selector->kernel, config->threads, config->lender,
+                                  &selector->rule);
+    Engine *engine =
+        hash_engine_create(selector->kernel, &selector->rule, config->max_number, first_stride);
+    hash_engine_set_memory_limit(engine, room_beside(selector, selector->engine));
+    return engine;
+}
+
+Selector *selector_create(const WorldConfig *config, const Rule *rule) {
+    Selector *selector = memory_alloc(sizeof *selector);
+    *selector = (Selector){.config = *config, .kernel = kernel_find(config->kernel), .rule = *rule};
+    if (!config->lender.lend)
+        selector->config.lender = lender_of_new_threads();
+    if (!config->max_memory_bytes)
+        selector->config.max_memory_bytes = SIZE_MAX;
+    if (!config->max_number)
+        selector->config.max_number = INT64_MAX;
+    selector->is_hashed = config->engine == ENGINE_HASH && may_hash(selector);
+    selector->engine = create_engine(selector, selector->is_hashed, SHORT_STRIDE);
+    return selector;
+}
+
+static void drop_rival(Selector *selector) {
+    if (selector->rival)
+        selector->rival->ops->destroy(selector->rival);
+    selector->rival = NULL;
+    transfer_free(&selector->transfer);
+}
+
+void selector_destroy(Selector *selector) {
+    drop_rival(selector);
+    selector->engine->ops->destroy(selector->engine);
+    free(selector);
+}
+
+Engine *selector_engine(const Selector *selector) {
+    return selector->engine;
+}
+
+Engine *selector_rival(const Selector *selector) {
+    return selector->rival;
+}
+
+bool selector_is_hashed(const Selector *selector) {
+    return selector->is_hashed;
+}
+
+const char *selector_kernel(const Selector *selector) {
+    return selector->kernel.name;
+}
+
+const Rule *selector_rule(const Selector *selector) {
+    return &selector->rule;
+}
+
+size_t selector_memory_bytes(const Selector *selector) {
+    return sizeof *selector + bytes_of(selector->engine) + bytes_of(selector->rival);
+}
+
+void selector_set_memory_limit(Selector *selector, size_t max_bytes) {
+    selector->config.max_memory_bytes = max_bytes ? max_bytes : SIZE_MAX;
+    if (selector->is_hashed)
+        hash_engine_set_memory_limit(selector->engine, room_beside(selector, NULL));
+    else if (selector->rival)
+        hash_engine_set_memory_limit(selector->rival, room_beside(selector, selector->engine));
+}
+
+void selector_trim(Selector *selector) {
+    drop_rival(selector);
+    selector->engine->ops->trim(selector->engine);
+}
+
+// Changing engines
+
+static void begin_change(Selector *selector, int first_stride, Rect area) {
+    selector->rival = create_engine(selector, !selector->is_hashed, first_stride);
+    transfer_begin(&selector->transfer, selector->engine, area);
+}
+
+static StepEnd fill_rival(Selector *selector, Meter *meter) {
+    return transfer_run(&selector->transfer, selector->engine, selector->rival,
+                        room_beside(selector, selector->engine), meter);
+}
+
+static void finish_change(Selector *selector) {
+    selector->engine->ops->destroy(selector->engine);
+    selector->engine = selector->rival;
+    selector->rival = NULL;
+    selector->is_hashed = !selector->is_hashed;
+    selector_set_memory_limit(selector, selector->config.max_memory_bytes);
+}
+
+// Of the cells in the area. False if there is no room for both engines.
+static bool change_now(Selector *selector, Rect area) {
+    begin_change(selector, SHORT_STRIDE, area);
+    bool fits = fill_rival(selector, &(Meter){0}) == STEP_DONE;
+    if (fits)
+        finish_change(selector);
+    drop_rival(selector);
+    return fits;
+}
+
+static int64_t count_chunks(Engine *hashed, Rect area) {
+    return hashed->ops->count_chunks(hashed, area, INT64_MAX);
+}
+
+static double bytes_as_tiles(Engine *hashed, Rect area) {
+    return tile_engine_estimate_bytes(count_chunks(hashed, area),
+                                      hash_engine_tree(hashed).root & NODE_MIXED);
+}
+
+// Tiles need room to grow, and do not watch the limit on coordinates.
+static bool may_expand(const Selector *selector) {
+    size_t room = selector->config.max_memory_bytes / 4;
+    int64_t reach = INT64_C(1) << (hash_engine_tree(selector->engine).level - 1);
+    return selector->config.engine == ENGINE_AUTO && reach <= selector->config.max_number / 2 &&
+           bytes_as_tiles(selector->engine, RECT_EVERYWHERE) <=
+               (double)(room < MAX_EXPANSION_BYTES ? room : MAX_EXPANSION_BYTES);
+}
+
+bool selector_set_rule(Selector *selector, const Rule *rule) {
+    drop_rival(selector);
+    if (selector->is_hashed && rule->grid.kind != GRID_UNBOUNDED) {
+        Rect grid = grid_bounds(rule->grid);
+        selector_trim(selector);
+        if (bytes_as_tiles(selector->engine, grid) > (double)room_beside(selector, NULL) ||
+            !change_now(selector, grid))
+            return false;
+    }
+    selector->rule = *rule;
+    selector->engine->ops->set_rule(selector->engine, rule);
+    return true;
+}
+
+// Stepping
+
+static Outlook look_ahead(const Selector *selector, int64_t generations) {
+    return (Outlook){(double)tile_engine_tile_count(selector->engine),
+                     tile_engine_effort(selector->engine), (double)generations};
+}
+
+static StepResult step_tiles(Selector *selector, int64_t generations, Meter *meter,
+                             bool may_change) {
+    double wait = FOREVER;
+    if (may_hash(selector) && selector->config.engine == ENGINE_HASH) {
+        begin_change(selector, SHORT_STRIDE, RECT_EVERYWHERE);
+        return (StepResult){0, STEP_DONE};
+    }
+    if (may_hash(selector) && may_change) {
+        Outlook outlook = look_ahead(selector, generations);
+        wait = choice_wait(&selector->choice, outlook);
+        if (wait <= 0) {
+            begin_change(selector, choice_begin_trial(&selector->choice, outlook), RECT_EVERYWHERE);
+            return (StepResult){0, STEP_DONE};
+        }
+    }
+    double began = meter->effort;
+    double stint = STINT_MILLISECONDS * MILLISECOND_EFFORT;
+    StepResult result = tile_engine_step(selector->engine, generations, room_beside(selector, NULL),
+                                         meter, began + (wait < stint ? wait : stint));
+    choice_note_tiles(&selector->choice, meter->effort - began);
+    return result;
+}
+
+// Sets *has_lost if tiles would do better.
+static StepResult race(Selector *selector, Engine *hashed, int64_t generations, Meter *meter,
+                       bool *has_lost) {
+    double chunks = (double)count_chunks(hashed, RECT_EVERYWHERE);
+    double began = meter->effort;
+    double until = began + choice_allowance(&selector->choice, chunks,
+                                            hash_engine_next_leap(hashed, generations));
+    StepResult result = hash_engine_leap(hashed, generations, meter, until);
+    choice_note_leap(&selector->choice, chunks, result.generations, meter->effort - began);
+    *has_lost = result.end == STEP_MEMORY_FULL || meter->effort >= until;
+    return result;
+}
+
+static StepResult step_hashed(Selector *selector, int64_t generations, Meter *meter,
+                              bool may_change) {
+    if (!may_change || !may_expand(selector))
+        return hash_engine_leap(selector->engine, generations, meter, FOREVER);
+    bool has_lost;
+    StepResult result = race(selector, selector->engine, generations, meter, &has_lost);
+    if (!has_lost || !may_expand(selector))
+        return result;
+    choice_note_loss(&selector->choice);
+    selector_trim(selector);
+    begin_change(selector, 0, RECT_EVERYWHERE);
+    return (StepResult){result.generations, STEP_DONE};
+}
+
+// A trial keeps the tiles until its first leap is made, so losing it needs no way back.
+static StepResult step_rival(Selector *selector, int64_t generations, Meter *meter) {
+    StepEnd end = fill_rival(selector, meter);
+    if (end == STEP_BUDGET_SPENT)
+        return (StepResult){0, STEP_DONE};
+    bool is_trial = !selector->is_hashed && selector->config.engine == ENGINE_AUTO;
+    bool has_lost = end == STEP_MEMORY_FULL;
+    StepResult result = {0, is_trial ? STEP_DONE : end};
+    if (is_trial && !has_lost)
+        result.generations =
+            race(selector, selector->rival, generations, meter, &has_lost).generations;
+    if (result.generations || (!is_trial && !has_lost)) {
+        finish_change(selector);
+    } else if (has_lost) {
+        choice_note_loss(&selector->choice);
+        drop_rival(selector);
+    }
+    return result;
+}
+
+StepResult selector_step(Selector *selector, int64_t generations, const StepBudget *budget,
+                         bool may_change) {
+    if (selector_memory_bytes(selector) >= selector->config.max_memory_bytes)
+        selector_trim(selector);
+    Meter meter = {.budget = budget};
+    StepResult total = {0, STEP_DONE};
+    while (total.generations < generations && total.end == STEP_DONE && !meter.is_spent) {
+        int64_t left = generations - total.generations;
+        StepResult part = selector->rival       ? step_rival(selector, left, &meter)
+                          : selector->is_hashed ? step_hashed(selector, left, &meter, may_change)
+                                                : step_tiles(selector, left, &meter, may_change);
+        total = (StepResult){total.generations + part.generations, part.end};
+    }
+    if (!selector->is_hashed)
+        tile_engine_rest(selector->engine);
+    if (total.generations < generations && total.end == STEP_DONE)
+        total.end = STEP_BUDGET_SPENT;
+    return total;
+}
+
+// Trees
+
+Quadtree *selector_take_tree(Selector *selector, Rect area) {
+    if (selector->is_hashed)
+        return quadtree_from_tree(hash_engine_tree(selector->engine), area);
+    Engine *copy = hash_engine_create(selector->kernel, &selector->rule, INT64_MAX, 0);
+    Transfer transfer = {0};
+    transfer_begin(&transfer, selector->engine, area);
+    transfer_run(&transfer, selector->engine, copy, SIZE_MAX, &(Meter){0});
+    Quadtree *cells = quadtree_from_tree(hash_engine_tree(copy), area);
+    copy->ops->destroy(copy);
+    return cells;
+}
+
+static double pasted_bytes_as_tiles(const Selector *selector, const Quadtree *cells, int color) {
+    Memo totals = memo_make();
+    Tree tree = quadtree_tree(cells);
+    int64_t chunks = tree_count(tree, &totals, UNIT_CHUNKS, grid_bounds(selector->rule.grid));
+    memo_free(&totals);
+    return tile_engine_estimate_bytes(chunks, color == OWN_COLORS && tree.root & NODE_MIXED);
+}
+
+static bool pastes_as_tiles(const Selector *selector, const Quadtree *cells, int color) {
+    if (selector->is_hashed || !may_hash(selector))
+        return !selector->is_hashed;
+    return quadtree_chunk_count(cells) <= FEW_CHUNKS &&
+           pasted_bytes_as_tiles(selector, cells, color) <=
+               (double)room_beside(selector, selector->engine) / 2;
+}
+
+size_t selector_estimate_paste(Selector *selector, const Quadtree *cells, int color,
+                               size_t max_bytes) {
+    if (selector->is_hashed)
+        return hash_engine_paste(selector->engine, cells, color, max_bytes, true);
+    // The tiles' own cells take less as a tree, even where the new ones lie among them.
+    double bytes = pastes_as_tiles(selector, cells, color)
+                       ? pasted_bytes_as_tiles(selector, cells, color)
+                       : (double)quadtree_memory_bytes(cells);
+    return bytes < (double)max_bytes ? (size_t)bytes : SIZE_MAX;
+}
+
+typedef struct Painting {
+    Engine *tiles;
+    const Forest *forest;
+    int color;
+} Painting;
+
+static bool paint_chunk(void *context, Square square, Point position) {
+    const Painting *painting = context;
+    Chunk chunk;
+    node_read_chunk(painting->forest, square.node, &chunk);
+    if (painting->color != OWN_COLORS) {
+        chunk.mixed = false;
+        chunk.color = (uint8_t)painting->color;
+    }
+    painting->tiles->ops->write_chunk(painting->tiles, position, &chunk.alive, &chunk);
+    return true;
+}
+
+static bool paste_hashed(Selector *selector, const Quadtree *cells, int color) {
+    return hash_engine_paste(selector->engine, cells, color,
+                             room_beside(selector, selector->engine), false) != SIZE_MAX;
+}
+
+bool selector_paste(Selector *selector, const Quadtree *cells, int color) {
+    drop_rival(selector);
+    if (pastes_as_tiles(selector, cells, color)) {
+        if (pasted_bytes_as_tiles(selector, cells, color) >
+            (double)room_beside(selector, selector->engine))
+            return false;
+        Tree tree = quadtree_tree(cells);
+        tree_visit(tree, CHUNK_SHIFT, rect_coarsen(grid_bounds(selector->rule.grid), CHUNK_SHIFT),
+                   paint_chunk, &(Painting){selector->engine, tree.forest, color});
+        return true;
+    }
+    if (!selector->is_hashed) {
+        if (!change_now(selector, RECT_EVERYWHERE))
+            return false;
+        choice_begin_hashed(&selector->choice, (double)quadtree_chunk_count(cells));
+    }
+    if (paste_hashed(selector, cells, color))
+        return true;
+    selector_trim(selector);
+    return paste_hashed(selector, cells, color);
+}

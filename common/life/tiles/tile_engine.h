@@ -1,0 +1,21 @@
+// The tile engine: steps one generation at a time, at a cost that follows how much changes.
+#pragma once
+
+#include "life/engine.h"
+#include "life/kernel/kernel.h"
+#include "life/meter.h"
+
+Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, const Rule *rule);
+
+// It also ends, as STEP_DONE, once the meter has reached `until_effort`.
+StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_bytes, Meter *meter,
+                            double until_effort);
+// Sends back the threads that it has borrowed.
+void tile_engine_rest(Engine *engine);
+// The effort that its next generation will take.
+double tile_engine_effort(const Engine *engine);
+// About as many as the chunks that have a live cell, and never fewer.
+size_t tile_engine_tile_count(const Engine *engine);
+
+// About what so many chunks take as tiles.
+double tile_engine_estimate_bytes(int64_t chunks, bool mixed);
