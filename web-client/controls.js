@@ -86,19 +86,27 @@ function startNavigation(scope, { session, viewer, editor, settings, notifier })
  */
 export function startControls(scope, deps) {
   const { session, viewer, editor, edits, settings, notifier, address } = deps;
-  const { game, people, account } = session;
+  const { game, people, account, preview } = session;
   const { camera } = viewer;
   const panels = new PanelHost(scope, { game, settings, notifier });
   const signIn = panels.commandFor(signInPanel({ account }));
   const welcome = welcomePanel({ game });
-  const dispatcher = new Dispatcher({ game, notifier, signIn });
+  const dispatcher = new Dispatcher({ game, preview, notifier, signIn });
   closeOnBack(scope, { notifier, address, panels });
 
   const canvas = findCanvas('#board');
   guardDoublePresses(scope, (control) =>
     control === canvas ? pressMeaning({ camera, editor }) : '',
   );
-  const startGesture = gestureChooser({ game, camera, editor, edits, notifier, dispatcher });
+  const startGesture = gestureChooser({
+    game,
+    preview,
+    camera,
+    editor,
+    edits,
+    notifier,
+    dispatcher,
+  });
   const pointer = new PointerTracker(scope, canvas, { camera, editor, startGesture });
   listenToWheel(scope, canvas, camera);
 
@@ -111,7 +119,7 @@ export function startControls(scope, deps) {
   const commands = createCommands({ ...deps, ...inputs, camera, panels, signIn, welcome });
   listenToKeys(scope, { commands, dispatcher, editor, panels });
   bindButtons(scope, { commands, dispatcher, game, editor, panels, settings });
-  startBars(scope, { game, people, editor, camera, settings });
+  startBars(scope, { game, preview, people, editor, camera, settings });
   showInHand(scope, { session, editor, edits, pointer });
   showBanner(scope, { session, commands, notifier });
   showUnreadChat(scope, { people, panels, commands });

@@ -33,11 +33,12 @@ function watchTab(scope, { session, viewer }) {
 /**
  * Keeps the models in step where one depends on another.
  * @param {Scope} scope
- * @param {Deps<'game' | 'viewer' | 'editor' | 'settings'>} deps
+ * @param {Deps<'game' | 'preview' | 'viewer' | 'editor' | 'settings'>} deps
  */
-function linkModels(scope, { game, viewer, editor, settings }) {
+function linkModels(scope, { game, preview, viewer, editor, settings }) {
   scope.on(editor.changed, () => viewer.set({ cursor: editor.focus }));
   scope.watch([settings.changed], () => (viewer.camera.glides = !settings.calm));
+  scope.on(preview.changed, () => preview.active && editor.release());
   scope.on(game.changed, () => {
     if (game.online && !game.may('editor')) editor.stopEditing();
     if (game.online && !game.may('viewer')) editor.release();
@@ -64,9 +65,9 @@ export async function openBoard(scope, boardUrl) {
     decoder: cellLayer,
   });
   scope.defer(() => session.dispose());
-  const { game, account } = session;
+  const { game, account, preview } = session;
   const edits = new Edits({ session, editor, notifier });
-  linkModels(scope, { game, viewer, editor, settings });
+  linkModels(scope, { game, preview, viewer, editor, settings });
   watchTab(scope, { session, viewer });
 
   applyAppearance(scope, settings);

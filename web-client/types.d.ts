@@ -136,11 +136,15 @@ interface CellScene {
 
 /** What the page tells the worker that paints its cells. */
 type CellMessage =
-  { canvas: OffscreenCanvas } | { scene: CellScene } | { frame: ChunkUpdate; repaint: boolean };
+  | { canvas: OffscreenCanvas }
+  | { scene: CellScene }
+  | { picture: Picture | null }
+  | { frame: ChunkUpdate; repaint: boolean };
 
 type AnyCanvas = HTMLCanvasElement | OffscreenCanvas;
 
-type Notice = { text: string; error?: boolean; action?: Command };
+/** A notice takes the place of any other on its `topic`. */
+type Notice = { text: string; error?: boolean; action?: Command; topic?: string };
 
 /** Asked before something drastic. `label` is on the button that goes ahead. */
 type Question = { title: string; text: string; label: string };
@@ -159,6 +163,8 @@ interface Command {
   pressed?(): boolean;
   /** Whether a double click or a held key runs it again. */
   repeats?: boolean;
+  /** Whether it works on the board's cells, and so is off while a preview hides them. */
+  needsPresent?: boolean;
 }
 
 type Commands = Record<string, Command>;
@@ -212,6 +218,7 @@ interface Dependencies {
   panels: import('./ui/panel-host.js').PanelHost;
   people: import('./model/people.js').People;
   pointer: import('./input/pointer.js').PointerTracker;
+  preview: import('./session/peeks.js').Preview;
   profile: Profile;
   session: import('./session/session.js').Session;
   settings: import('./ui/settings.js').Settings;

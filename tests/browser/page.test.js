@@ -18,6 +18,7 @@ import './scenes/wording.js';
 import './scenes/finding.js';
 import './scenes/operating.js';
 import './scenes/moderating.js';
+import './scenes/history.js';
 import './scenes/layout.js';
 
 /** SCENE in the environment picks those whose names match it. */

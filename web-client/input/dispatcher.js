@@ -2,12 +2,14 @@
 
 export class Dispatcher {
   #game;
+  #preview;
   #notifier;
   #signIn;
 
-  /** @param {Deps<'game' | 'notifier'> & {signIn: Command}} deps */
-  constructor({ game, notifier, signIn }) {
+  /** @param {Deps<'game' | 'preview' | 'notifier'> & {signIn: Command}} deps */
+  constructor({ game, preview, notifier, signIn }) {
     this.#game = game;
+    this.#preview = preview;
     this.#notifier = notifier;
     this.#signIn = signIn;
   }
@@ -17,7 +19,12 @@ export class Dispatcher {
    * @param {string} [key] the key that was pressed, if one was
    */
   run(command, key) {
-    if (this.requireRole(command.role ?? 'none')) this.#notifier.attempt(() => command.run(key));
+    if (!this.requireRole(command.role ?? 'none')) return;
+    if (command.needsPresent && this.#preview.active) {
+      this.#notifier.info('This is only a preview. Go back to now to edit.');
+    } else {
+      this.#notifier.attempt(() => command.run(key));
+    }
   }
 
   /**

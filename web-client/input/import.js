@@ -88,7 +88,7 @@ export class Importer {
    */
   async load(file) {
     const { session, camera } = this.#deps;
-    const loaded = await session.replaceGame('load', await this.#encode('load', file));
+    const loaded = await session.history.replace('load', await this.#encode('load', file));
     if (loaded) await fit({ session, camera });
   }
 

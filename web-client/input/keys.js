@@ -89,7 +89,9 @@ export function listenToKeys(scope, { commands, dispatcher, editor, panels }) {
     // A button in a bar keeps the focus once it is used, but not Enter if there is more to place.
     const places = key === 'Enter' && !isAiming && editor.placeable && target.closest('.bar');
     if (!places && isForBrowser(key, target)) {
-      const pressesAgain = key === 'Enter' && event.repeat && !target.matches('[data-repeats]');
+      // A held key must not answer the question that it has raised, either.
+      const presses = key === 'Enter' || key.endsWith('Space');
+      const pressesAgain = presses && event.repeat && !target.matches('[data-repeats]');
       if (pressesAgain && !isField(target)) event.preventDefault();
       return;
     }

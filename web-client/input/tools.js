@@ -26,10 +26,11 @@ export function pressMeaning({ camera, editor }) {
 }
 
 /**
- * @param {Deps<'game' | 'camera' | 'editor' | 'edits' | 'notifier' | 'dispatcher'>} deps
+ * @param {Deps<'game' | 'preview' | 'camera' | 'editor' | 'edits' | 'notifier' | 'dispatcher'>}
+ *   deps
  * @returns {(press: PointerEvent) => Gesture}
  */
-export function gestureChooser({ game, camera, editor, edits, notifier, dispatcher }) {
+export function gestureChooser({ game, preview, camera, editor, edits, notifier, dispatcher }) {
   /**
    * A click on the ghost places it, and one elsewhere fetches it. A finger cannot hover, so it only
    * ever moves the ghost.
@@ -60,7 +61,7 @@ export function gestureChooser({ game, camera, editor, edits, notifier, dispatch
   return (press) => {
     const point = pointOf(press);
     const cell = camera.cellAt(point);
-    if (press.button !== 0) return startPan(press, camera);
+    if (press.button !== 0 || preview.active) return startPan(press, camera);
     if (editor.ghost) return withGhost(press, cell, editor.ghost);
     if (editor.tool === 'select') return withSelect(cell);
 

@@ -1,6 +1,6 @@
 // The page's copy of the part of a board that is in view.
 import { CHUNK_SIDE, CHUNK_WORDS, decodeChunk } from './decoder.js';
-import { contains, intersect } from './geometry.js';
+import { contains, inSquares, intersect, scaled, WORLD } from './geometry.js';
 
 /**
  * @param {Chunk} chunk
@@ -22,6 +22,18 @@ export function pixelsOf({ column, row, lit, color, colors }, area) {
     }
   }
   return found;
+}
+
+/**
+ * @param {Pick<Picture, 'level' | 'chunks'>} picture
+ * @returns {{area: Rect, color: number}[]} the cells that each of its lit pixels stands for
+ */
+export function litAreas({ level, chunks }) {
+  const board = new Board();
+  board.apply({ type: 'snapshot', level, chunks });
+  const side = 2 ** level;
+  const pixels = board.pixelsIn(inSquares(WORLD, side));
+  return pixels.map(([x, y, color]) => ({ area: scaled({ x, y, w: 1, h: 1 }, side), color }));
 }
 
 export class Board {

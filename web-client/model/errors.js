@@ -5,10 +5,12 @@ export class UserError extends Error {
    * @param {ErrorCode | 'offline' | 'lost'} code the server's, or `offline` for a request that was
    *   never sent, or `lost` for one whose connection ended before the reply
    * @param {string} message
+   * @param {number} [retryMs] with `rate_limited`, how long to wait before trying again
    */
-  constructor(code, message) {
+  constructor(code, message, retryMs = 0) {
     super(message);
     this.code = code;
+    this.retryMs = retryMs;
   }
 }
 

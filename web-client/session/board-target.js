@@ -6,6 +6,7 @@ import { hasCode, UserError } from '../model/errors.js';
 import { cellsOf, contains, covers, rectOf } from '../model/geometry.js';
 import { placedAt, toRle } from '../model/shapes.js';
 import { Signal } from '../model/signal.js';
+import { UndoLog } from './undo-log.js';
 
 /** Listing more cells than this would hold up the page, so the server is asked instead. */
 const MAX_PEEKED_CELLS = 250_000;
@@ -35,6 +36,7 @@ export class BoardTarget {
   toggledOn = new Signal();
 
   #session;
+  #undoLog;
 
   /** @type {{state: string, clip: Clip} | null} the latest export, and what it was an export of */
   #lastRead = null;
@@ -45,6 +47,7 @@ export class BoardTarget {
   /** @param {Deps<'session'>} deps */
   constructor({ session }) {
     this.#session = session;
+    this.#undoLog = new UndoLog({ session });
   }
 
   /** @param {Rect} area */
@@ -119,11 +122,11 @@ export class BoardTarget {
   }
 
   undo() {
-    return this.#send('undo', {});
+    return this.#change(-1, {}, () => this.#undoLog.undo());
   }
 
   redo() {
-    return this.#send('redo', {});
+    return this.#change(1, {}, () => this.#undoLog.redo());
   }
 
   /**
@@ -171,19 +174,26 @@ export class BoardTarget {
   }
 
   /**
-   * The ack follows the frame that shows the edit, so the preview can end without a flicker.
    * @template {keyof EditRequests} Type
    * @param {Type} type
    * @param {Fields<Type>} fields
    * @param {Change} preview
    */
-  async #send(type, fields, preview = {}) {
-    const step = type === 'undo' ? -1 : 1;
+  #send(type, fields, preview = {}) {
+    const send = () => this.#session.request(type, fields);
+    return this.#change(1, preview, () => this.#undoLog.edit(send));
+  }
+
+  /**
+   * The ack follows the frame that shows the edit, so the preview can end without a flicker.
+   * @type {<T>(step: number, preview: Change, send: () => Promise<T>) => Promise<T>}
+   */
+  async #change(step, preview, send) {
     this.depth += step;
     this.pending.add(preview);
     this.sent.emit();
     try {
-      return await this.#session.request(type, fields);
+      return await send();
     } catch (error) {
       this.depth -= step;
       throw error;

@@ -133,8 +133,8 @@ export class Edits {
         await this.board.undo();
         return;
       } catch (error) {
-        // If a tick has put the later edits out of reach, the discarded draft is next.
-        if (discardDepth === null || !hasCode(error, 'conflict')) throw error;
+        // If the later edits are out of reach, the discarded draft is next.
+        if (discardDepth === null || !hasCode(error, 'conflict', 'out_of_range')) throw error;
       }
     }
     this.#discardDepth = null;

@@ -85,6 +85,14 @@ type ErrorMessage = Refusal & { type: 'error'; id?: number };
 type ProgressMessage = { type: 'progress'; id: number; done: number; total: number };
 type SummonMessage = { type: 'summon'; player: number; name: string; view: Rect };
 
+interface ReplacedMessage extends Dropped {
+  type: 'replaced';
+  kind: keyof ReplaceRequests;
+  player: number;
+  name: string;
+  generation: number;
+}
+
 type ServerMessage =
   | { type: 'welcome'; you: Player; limits: Limits }
   | { type: 'you'; you: Player }
@@ -92,6 +100,7 @@ type ServerMessage =
   | ({ type: 'chat' } & ChatLine)
   | Frame
   | SummonMessage
+  | ReplacedMessage
   | ProgressMessage
   | AckMessage
   | ErrorMessage;
@@ -108,6 +117,7 @@ interface Overview {
 
 interface HistoryRange {
   oldest_generation: number;
+  oldest_seq: number;
   last_edit: { seq: number; generation: number } | null;
 }
 
@@ -116,24 +126,57 @@ interface EditRecord {
   generation: number;
   time_ms: number;
   kind: string;
+  player: number;
   name: string;
+  color: number;
   bounds: Rect | null;
+  /** In a revert's conflicts: it was made where the revert brings live cells back. */
+  repair?: boolean;
+}
+
+/** A run of edits, with the fields of its last. */
+type EditMark = EditRecord & { edits: number };
+type TimelineAck = HistoryRange & { generation: number; marks: EditMark[]; saves: Save[] };
+type Picture = Counts & { level: number; view: Rect | null; chunks: PackedChunks };
+
+interface Save extends Counts {
+  name: string;
+  automatic: boolean;
+  rule: string;
+  time_ms: number;
+  kind: string;
+  player_name: string;
+  dropped: number;
+  history: boolean;
+  same_game: boolean;
 }
 
 type EditAuthor = { id: number; name: string; edits: number; first_seq: number };
-type Save = Counts & { name: string; rule: string; time_ms: number };
 type Ban = { player: number; name: string; address: string | null; time_ms: number };
 type Invite = { id: number; role: Role; label: string | null; time_ms: number; suspended: boolean };
 type ParsedPattern = { cells: Cell[]; rule: string; has_rule: boolean };
-type EditAck = { generation: number };
+type EditAck = { generation: number; seq: number };
+
+/** The edits that the present loses, and up to ten who made the most of them. */
+type Dropped = { dropped: number; authors: EditAuthor[] };
 
 /** `saved` names the automatic save of the board as it was. */
-type ReplaceAck = { saved?: string };
+type ReplaceAck = Dropped & { generation: number; saved?: string };
+
+/** Only a preview has the pictures. */
+type RevertAck = ReplaceAck & {
+  conflicts: number[];
+  edits: EditRecord[];
+  before?: Picture;
+  picture?: Picture;
+};
 
 // What the page sends
 
 type NoFields = Record<string, never>;
 type PatternSource = { pattern: string } | { pattern_base64: string };
+type Moment = { generation: number } | { seq: number };
+type RevertOptions = { seqs?: number[]; live?: boolean; preview?: boolean; size?: number };
 type Guard = { if_generation?: number };
 type PanOptions = { level?: number; encoding?: 'packed'; paced?: boolean; presence?: boolean };
 
@@ -146,8 +189,6 @@ interface EditRequests {
   fill: [Rect, EditAck];
   crop: [Rect, EditAck];
   move: [Rect & { dx: number; dy: number }, EditAck];
-  undo: [NoFields, EditAck];
-  redo: [NoFields, EditAck];
 }
 
 /** The requests that may replace the game, and save it first. */
@@ -155,8 +196,8 @@ interface ReplaceRequests {
   clear: [{ rule?: string }, ReplaceAck];
   load: [PatternSource, ReplaceAck];
   restore: [{ name: string }, ReplaceAck];
-  rewind: [{ generation: number } | { seq: number }, ReplaceAck];
-  revert: [{ players: number[]; since?: number }, ReplaceAck];
+  rewind: [Moment & { preview?: boolean }, ReplaceAck];
+  revert: [{ players: number[]; since?: number } & RevertOptions, RevertAck];
 }
 
 /** Each request's fields, then its ack's if the page reads any. */
@@ -170,23 +211,29 @@ interface Requests extends EditRequests, ReplaceRequests {
   export: [Rect | NoFields, { pattern: string; generation: number }];
   overview: [NoFields, Overview];
   history: [NoFields, HistoryRange];
+  undo: [NoFields, EditAck];
+  redo: [NoFields, EditAck];
+  retract: [{ seqs: number[] }, {}];
+  reinstate: [{ seqs: number[] }, {}];
   chat: [{ text: string }, {}];
 
   start: [NoFields, {}];
   stop: [NoFields, {}];
   step: [{ generations?: number }, {}];
   speed: [{ interval_ms?: number; generations_per_tick?: number }, {}];
+  timeline: [NoFields, TimelineAck];
+  peek: [(Moment | { name: string }) & Partial<Rect> & { size: number }, { picture: Picture }];
   summon: [Rect, {}];
 
   rule: [{ rule: string }, {}];
-  edits: [Rect, { edits: EditRecord[]; players: EditAuthor[] }];
+  causes: [Rect, { edits: EditRecord[]; untried: number }];
+  edits: [Rect & { since?: number }, { edits: EditRecord[]; players: EditAuthor[] }];
   save: [{ name: string }, {}];
   delete_save: [{ name: string }, {}];
-  saves: [NoFields, { saves: Save[] }];
   access: [{ guests?: Role; chat?: boolean }, {}];
   players: [NoFields, { players: Player[] }];
   kick: [{ player: number }, {}];
-  ban: [{ player: number; address?: boolean; revert?: boolean }, ReplaceAck];
+  ban: [{ player: number; address?: boolean }, {}];
   unban: [{ player: number }, {}];
   bans: [NoFields, { bans: Ban[] }];
   invite: [{ role: Role; label?: string }, { token: string }];

@@ -2,21 +2,16 @@
 //
 // A session knows nothing of the DOM and shares no state with another, so a page may hold several.
 import { Board } from '../model/board.js';
-import { formatCount } from '../model/format.js';
 import { Game } from '../model/game.js';
 import { People } from '../model/people.js';
 import { Scope } from '../model/scope.js';
 import { Signal } from '../model/signal.js';
 import { Account } from './account.js';
+import { GameHistory } from './history.js';
+import { Preview } from './peeks.js';
 import { pollOverview, reportDrawn, reportPresence, reportView } from './reports.js';
 import { Socket } from './socket.js';
-import {
-  describeBan,
-  describeReplacement,
-  describeRuleChange,
-  explainRefusal,
-  explainWarning,
-} from './wording.js';
+import { describeBan, describeRuleChange, explainRefusal, explainWarning } from './wording.js';
 
 /** A stopped board is jumping ahead while its generation rises again within this time. */
 const JUMP_GAP_MS = 1500;
@@ -59,6 +54,10 @@ export class Session {
     this.#socket = socket;
     this.#notifier = notifier;
     this.account = new Account(scope, { socket, game, profile, notifier });
+    /** @type {GameHistory} */
+    this.history = new GameHistory({ session: this, notifier });
+    /** @type {Preview} */
+    this.preview = new Preview(scope, { session: this, camera: viewer.camera, notifier });
 
     /** Gives the id of each request that ends, well or not. */
     this.requestSettled = socket.settled;
@@ -110,30 +109,9 @@ export class Session {
     return ack;
   }
 
-  /**
-   * Sends a request that replaces the game, once the player has agreed if others are here.
-   * @template {keyof ReplaceRequests} Type
-   * @param {Type} type
-   * @param {Fields<Type>} fields
-   * @returns {Promise<boolean>} whether it was done
-   */
-  async replaceGame(type, fields) {
-    // Until the first frame, nobody is counted, not even the player.
-    const others = this.people.online - 1;
-    if (others !== 0) {
-      const question = describeReplacement(type, fields);
-      const who = others > 0 ? formatCount(others, 'other player') : 'anyone else';
-      const text = `${question.text} That goes for ${who} here too. The present is saved first.`;
-      if (!(await this.#notifier.confirm({ ...question, text }))) return false;
-    }
-    this.#offerRestore(await this.request(type, fields));
-    return true;
-  }
-
   /** @type {(name: string, fields: Fields<'ban'>) => Promise<void>} */
   async ban(name, fields) {
-    if (!(await this.#notifier.confirm(describeBan(name, fields)))) return;
-    this.#offerRestore(await this.request('ban', fields));
+    if (await this.#notifier.confirm(describeBan(name, fields))) await this.request('ban', fields);
   }
 
   /** @returns {Promise<Overview>} */
@@ -141,16 +119,6 @@ export class Session {
     const overview = await this.request('overview', {});
     this.game.setOverview(overview);
     return overview;
-  }
-
-  /** @param {ReplaceAck} ack */
-  #offerRestore({ saved }) {
-    if (!saved) return;
-    const restore = { label: 'Restore', run: () => this.replaceGame('restore', { name: saved }) };
-    this.#notifier.info(
-      'The board as it was is saved.',
-      this.game.may('admin') ? restore : undefined,
-    );
   }
 
   /** @param {ServerMessage} message */
@@ -172,6 +140,9 @@ export class Session {
         break;
       case 'chat':
         this.people.addChatLine(message);
+        break;
+      case 'replaced':
+        this.history.receive(message);
         break;
       case 'summon':
         this.summoned.emit(message);

@@ -147,7 +147,7 @@ export class Socket {
 
   /** @type {(type: RequestType, error: Refusal) => UserError} */
   #refusal(type, error) {
-    return new UserError(error.code, explainRefusal(type, error, this.#game));
+    return new UserError(error.code, explainRefusal(type, error, this.#game), error.retry_ms);
   }
 
   /**

@@ -1,10 +1,11 @@
 // Refusals and warnings in a player's words. The server's are for programs and hosts.
-import { capitalize, formatCount, formatGrid, formatNumber } from '../model/format.js';
+import { capitalize, formatCount, formatGrid } from '../model/format.js';
 import { withoutGrid } from '../model/game.js';
 
 /** Marks a message of the server's that names a field, a flag or a unit of storage. */
 const TECHNICAL = /\w_\w|--\w|\b(seq|bytes?|chunks?|[KMG]iB)\b/;
 
+const TOO_FAST_TO_REPLAY = 'The board is too fast or too large to work that out, so it was left.';
 const FALLBACK = 'The board could not do that, and nothing was changed.';
 export const STORAGE_TEXT = 'Edits cannot be saved, because the server cannot write to its disk.';
 
@@ -25,7 +26,9 @@ const BY_REQUEST = {
     start: 'The board has reached the last generation that it can count.',
     rewind: 'The history does not reach that moment.',
     revert: 'The history no longer goes back far enough to take those edits back.',
-    ban: 'They are banned, but the history no longer goes back far enough to revert their edits.',
+    peek: 'The history does not reach that moment.',
+    retract: 'That edit is too far back to undo.',
+    reinstate: 'That edit is too far back to redo.',
     rule: 'Live cells lie outside that grid. Erase them, or crop the board, first.',
     load: 'That pattern reaches beyond the edge of its board.',
     parse: 'That pattern is wider than the whole world.',
@@ -33,12 +36,21 @@ const BY_REQUEST = {
   forbidden: {
     auth: 'That link is wrong, or has been withdrawn.',
     chat: 'Chat is off.',
+    restore: 'Only an admin can bring that back now.',
+    peek: 'Only an admin can look at that now.',
+    retract: 'That would change a locked area, so it was left as it is.',
+    reinstate: 'That would change a locked area, so it was left as it is.',
   },
   too_large: {
     chat: 'That message is too long.',
     export: 'That is too much to copy or download at once. Select a smaller part.',
     load: 'That pattern is too large for this server.',
     restore: 'That save is too large for this server’s memory.',
+    peek: 'That moment is too large to preview beside the board.',
+    causes: 'The board is too large to replay for that.',
+    retract: TOO_FAST_TO_REPLAY,
+    reinstate: TOO_FAST_TO_REPLAY,
+    revert: 'The board is too fast or too large to replay beside itself. Stop it, and try again.',
     lock: 'There are too many locks. Unlock one first.',
     save: 'There are too many saves. Delete one first.',
     invite: 'There are too many invites. Revoke one first.',
@@ -47,14 +59,14 @@ const BY_REQUEST = {
     step: 'The board is at its memory limit. An admin can rewind, crop or clear it.',
   },
   conflict: {
-    undo: 'There is nothing to undo. An edit can be undone only until the next generation.',
-    redo: 'There is nothing to redo.',
     replace_token: 'The host chose this admin link, so only the host can change it.',
   },
   not_found: {
     kick: 'That player has left.',
     ban: 'That player is no longer known here.',
     restore: 'That save is gone.',
+    peek: 'That save is gone.',
+    revert: 'Those edits are no longer in this game.',
   },
 };
 
@@ -125,43 +137,14 @@ export function explainStop(reason) {
   return TECHNICAL.test(reason) ? 'The server has stopped the board.' : `Stopped: ${reason}`;
 }
 
-/**
- * What a request that replaces the game is about to do.
- * @type {<Type extends keyof ReplaceRequests>(type: Type, fields: Fields<Type>) => Question}
- */
-export function describeReplacement(type, fields) {
-  if (type === 'clear') {
-    const { rule = '' } = /** @type {Fields<'clear'>} */ (fields);
-    const text = `This empties the board, and starts a new game of ${withoutGrid(rule)}.`;
-    return { title: 'Start a new game?', text, label: 'New game' };
-  }
-  if (type === 'load') {
-    const text = 'This replaces the board with the file’s cells, rule and grid.';
-    return { title: 'Load the file?', text, label: 'Load' };
-  }
-  if (type === 'restore') {
-    const { name } = /** @type {Fields<'restore'>} */ (fields);
-    return { title: 'Restore?', text: `This replaces the board with “${name}”.`, label: 'Restore' };
-  }
-  if (type === 'rewind') {
-    const moment =
-      'generation' in fields ? `generation ${formatNumber(fields.generation)}` : 'the last edit';
-    const text = `This stops the board, goes back to ${moment} and drops what came later.`;
-    return { title: 'Rewind?', text, label: 'Rewind' };
-  }
-  const text = 'This stops the board, and replays the game without that player’s edits.';
-  return { title: 'Revert their edits?', text, label: 'Revert' };
-}
-
 /** @type {(name: string, ban: Fields<'ban'>) => Question} */
-export function describeBan(name, { address, revert }) {
+export function describeBan(name, { address }) {
   const sentences = [
     'They are disconnected, and kept out until an admin unbans them.',
     address && 'So is everyone else at their address.',
-    revert && 'The board stops, and all their edits in this game are taken back.',
   ];
   const text = sentences.filter(Boolean).join(' ');
-  return { title: `Ban ${name}?`, text, label: revert ? 'Ban and revert' : 'Ban' };
+  return { title: `Ban ${name}?`, text, label: 'Ban' };
 }
 
 /** @type {(before: Status, after: Status) => string} what changed in the rule or grid, if any */

@@ -1,5 +1,6 @@
 // The banner at the top, which shows the most pressing lasting state, such as being offline.
 import { capitalize } from '../model/format.js';
+import { atGeneration } from '../session/history-wording.js';
 import { explainStop, STORAGE_TEXT } from '../session/wording.js';
 import { button, find, h, setChildren } from './dom.js';
 
@@ -15,7 +16,7 @@ const DISCONNECTED = {
  * @returns {Notice | null}
  */
 function currentBanner({ session, commands }) {
-  const { game, people } = session;
+  const { game, people, preview } = session;
   const { connection, status } = game;
   const { history, signIn } = commands;
   if (connection === 'connecting') return null;
@@ -33,6 +34,13 @@ function currentBanner({ session, commands }) {
     return { text: STORAGE_TEXT, error: true };
   }
 
+  if (preview.active) {
+    const { picture } = preview;
+    const text = picture
+      ? `Preview of ${atGeneration(picture.generation)}`
+      : 'Loading the preview…';
+    return { text, action: { label: 'Back to now', run: () => preview.show(null) } };
+  }
   if (people.followed) {
     const { name } = people.followed;
     const stop = { label: 'Stop', run: () => people.follow(null) };
@@ -61,7 +69,7 @@ function currentBanner({ session, commands }) {
 export function showBanner(scope, { session, commands, notifier }) {
   const banner = find('#banner');
   let shown = '';
-  scope.watch([session.game.changed, session.people.changed], () => {
+  scope.watch([session.game.changed, session.people.changed, session.preview.changed], () => {
     const { text = '', error = false, action } = currentBanner({ session, commands }) ?? {};
     // Rebuilding the same banner would take its button from under a press.
     const content = `${text}\n${action?.label}`;

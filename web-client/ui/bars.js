@@ -38,13 +38,17 @@ function showPointer({ editor, camera }) {
 
 /**
  * @param {Scope} scope
- * @param {Deps<'game' | 'people' | 'editor' | 'camera' | 'settings'>} deps
+ * @param {Deps<'game' | 'preview' | 'people' | 'editor' | 'camera' | 'settings'>} deps
  */
-export function startBars(scope, { game, people, editor, camera, settings }) {
+export function startBars(scope, { game, preview, people, editor, camera, settings }) {
   scope.watch([game.changed], () => showStatus(game));
   scope.watch([game.changed, people.changed], () => showPeople({ game, people }));
   scope.watch([editor.changed, camera.changed], () => showPointer({ editor, camera }));
   scope.watch([camera.goalChanged], () => setText(find('#zoom'), formatZoom(camera.goal.scale)));
+  scope.watch([preview.changed], () => {
+    document.body.classList.toggle('previewing', preview.active);
+    find('#tools').inert = preview.active;
+  });
   scope.watch([settings.changed], () => {
     find('#minimap').hidden = !settings.values.minimap;
   });

@@ -1,5 +1,6 @@
 // Lists whose rows never move, so that a press cannot land on the button of another row.
-import { h } from './dom.js';
+import { formatNumber, formatRect, formatTime } from '../model/format.js';
+import { h, tint } from './dom.js';
 
 /** A row that has gone keeps its place for at least this long. */
 const HOLD_MS = 5000;
@@ -14,6 +15,16 @@ export function listRow(key, title, detail, ...actions) {
   const text = h('div', 'grow', h('bdi', { title }, title), h('small', '', detail));
   const row = h('li', '', text, ...actions);
   row.dataset.key = `${key}`;
+  return row;
+}
+
+/** @type {(edit: EditRecord, ...actions: Child[]) => HTMLElement} */
+export function editRow(edit, ...actions) {
+  const { seq, name, kind, bounds, generation, repair } = edit;
+  const when = `generation ${formatNumber(generation)}, ${formatTime(edit.time_ms)}`;
+  const title = `${kind} by ${name}${repair ? ', a repair' : ''}`;
+  const row = listRow(seq, title, bounds ? `${formatRect(bounds)}, ${when}` : when, ...actions);
+  row.prepend(tint(h('i', 'dot'), edit.color));
   return row;
 }
 

@@ -14,14 +14,16 @@ const MAX_NOTICES = 3;
 export function showNotices(scope, { notifier }) {
   const list = find('#notices');
   scope.defer(() => setChildren(list));
-  scope.on(notifier.posted, ({ text, error, action }) => {
+  scope.on(notifier.posted, ({ text, error, action, topic }) => {
     const notice = h('div', error ? 'notice error' : 'notice', h('span', '', text));
     if (action) notice.append(button(action.label, 'link', () => notifier.attempt(action.run)));
+    if (topic) notice.dataset.topic = topic;
     notice.onclick = () => notice.remove();
 
     // There is one button at most. The style keeps it lowest, where other notices do not move it.
     for (const other of [...list.children]) {
-      const isRepeat = other.textContent === notice.textContent;
+      const isRepeat =
+        other.textContent === notice.textContent || other.getAttribute('data-topic') === topic;
       if (isRepeat || (action && other.querySelector('button'))) other.remove();
     }
     list.append(notice);

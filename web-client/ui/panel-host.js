@@ -1,8 +1,12 @@
 // Shows one panel at a time beside the board.
+import { coalesce } from '../model/coalesce.js';
+import { hasCode } from '../model/errors.js';
 import { Scope } from '../model/scope.js';
 import { Signal } from '../model/signal.js';
 import { button, find, h, setChildren } from './dom.js';
 import { icon } from './pictures.js';
+
+const MIN_POLL_MS = 300;
 
 /** What a panel is built with. Whatever fails in its controls is shown as a notice. */
 export class PanelContext {
@@ -27,6 +31,28 @@ export class PanelContext {
    */
   watch(signals, update) {
     this.scope.watch(signals, () => this.attempt(update));
+  }
+
+  /**
+   * The same for an update that asks the server, and also `ms` after each while the tab is shown.
+   * The next makes up for one that is lost or limited.
+   * @type {(ms: number, signals: AnySignal[], update: () => Promise<void>) => () => Promise<void>}
+   */
+  poll(ms, signals, update) {
+    let cancelTimer = () => {};
+    const run = coalesce(async () => {
+      cancelTimer();
+      try {
+        if (!this.scope.disposed && !document.hidden) await update();
+      } catch (error) {
+        if (!hasCode(error, 'offline', 'lost', 'rate_limited')) throw error;
+      }
+      cancelTimer = this.scope.after(ms, () => this.attempt(run));
+    });
+    // A held key can make a signal come many times a second.
+    const runSoon = this.scope.throttle(MIN_POLL_MS, () => Boolean(this.attempt(run)));
+    this.scope.watch(signals, runSoon);
+    return run;
   }
 
   /** @param {Question} question */

@@ -1,4 +1,6 @@
-// Small drawings: icons, patterns' thumbnails and the population graph.
+// Small drawings: icons, patterns' thumbnails, the server's pictures and the population graph.
+import { litAreas } from '../model/board.js';
+import { grow, union } from '../model/geometry.js';
 import { sizeOf } from '../model/shapes.js';
 
 /** @type {Record<string, string>} strokes on a grid of 20, by command */
@@ -43,21 +45,26 @@ const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
 /** A thumbnail is at least this many cells across, so that a small pattern looks small. */
 const MIN_THUMBNAIL_SIDE = 6;
 
-/** @type {(viewBox: string, pathData: string, className: string) => SVGElement} */
-function svg(viewBox, pathData, className) {
-  const path = document.createElementNS(SVG_NAMESPACE, 'path');
-  path.setAttribute('d', pathData);
+/** @param {string} data */
+function path(data) {
+  const element = document.createElementNS(SVG_NAMESPACE, 'path');
+  element.setAttribute('d', data);
+  return element;
+}
+
+/** @type {(viewBox: string, className: string, ...paths: SVGElement[]) => SVGElement} */
+function svg(viewBox, className, ...paths) {
   const root = document.createElementNS(SVG_NAMESPACE, 'svg');
   root.setAttribute('viewBox', viewBox);
   root.setAttribute('class', className);
   root.ariaHidden = 'true';
-  root.append(path);
+  root.append(...paths);
   return root;
 }
 
 /** @param {string} name of a command, which may have no icon */
 export function icon(name) {
-  return ICONS[name] ? svg('0 0 20 20', ICONS[name], 'icon') : null;
+  return ICONS[name] ? svg('0 0 20 20', 'icon', path(ICONS[name])) : null;
 }
 
 /** @param {Cell[]} cells */
@@ -65,7 +72,40 @@ export function thumbnail(cells) {
   const { w, h } = sizeOf(cells);
   const side = Math.max(w, h, MIN_THUMBNAIL_SIDE);
   const squares = cells.map(([x, y]) => `M${x + 0.2} ${y + 0.2}h.6v.6h-.6z`);
-  return svg(`${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`, squares.join(''), 'thumbnail');
+  return svg(
+    `${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`,
+    'thumbnail',
+    path(squares.join('')),
+  );
+}
+
+/**
+ * Draws pictures in their players' colours, all cropped alike so that they can be compared.
+ * @param {Picture[]} pictures
+ */
+export function miniatures(pictures) {
+  const lit = pictures.map(litAreas);
+  const areas = lit.flat().map(({ area }) => area);
+  // Coordinates are made small, as an SVG has only single precision.
+  const unit = 2 ** Math.max(...pictures.map(({ level }) => level));
+  const bounds = grow(areas.reduce(union, areas[0] ?? { x: 0, y: 0, w: 1, h: 1 }), unit);
+  const [w, h] = [bounds.w / unit, bounds.h / unit];
+  const side = Math.max(w, h, MIN_THUMBNAIL_SIDE);
+
+  return lit.map((pixels) => {
+    /** @type {Map<number, string>} by colour */
+    const outlines = new Map();
+    for (const { area, color } of pixels) {
+      const [x, y, size] = [area.x - bounds.x, area.y - bounds.y, area.w].map((n) => n / unit);
+      outlines.set(color, `${outlines.get(color) ?? ''}M${x} ${y}h${size}v${size}h-${size}z`);
+    }
+    const paths = [...outlines].map(([color, outline]) => {
+      const element = path(outline);
+      element.style.color = `var(--color${color})`;
+      return element;
+    });
+    return svg(`${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`, 'miniature', ...paths);
+  });
 }
 
 /**
@@ -81,7 +121,7 @@ export function graph(samples) {
     const y = range ? 28 - (26 * (value - low)) / range : 15;
     return `${x} ${y}`;
   });
-  const picture = svg('0 0 100 30', `M${points.join(' ')}`, 'graph');
+  const picture = svg('0 0 100 30', 'graph', path(`M${points.join(' ')}`));
   picture.setAttribute('preserveAspectRatio', 'none');
   return picture;
 }

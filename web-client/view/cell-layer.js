@@ -36,6 +36,11 @@ export class CellLayer {
     this.#post({ scene });
   }
 
+  /** @param {Picture | null} picture to paint in place of the frames, which are still decoded */
+  showInstead(picture) {
+    this.#post({ picture });
+  }
+
   /** @type {Decoder['decode']} */
   decode(frame) {
     // Calm mode delays what the tick changes, but not what a pan uncovers. A running board sends

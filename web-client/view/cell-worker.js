@@ -12,6 +12,11 @@ const board = new Board();
 const bitmap = new Bitmap(board);
 const camera = new Camera();
 
+/** A picture of the past, which is painted instead while `showsPast`. */
+const past = new Board();
+const pastBitmap = new Bitmap(past);
+let showsPast = false;
+
 /** @type {CanvasRenderingContext2D | undefined} */
 let context;
 
@@ -26,7 +31,9 @@ const schedule = repaintScheduler(new Scope(), () => {
   const width = Math.round(camera.width * camera.ratio);
   const height = Math.round(camera.height * camera.ratio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  drawCells(new Painter(context, camera, scene.theme), bitmap, board, scene);
+  const painter = new Painter(context, camera, scene.theme);
+  if (showsPast) drawCells(painter, pastBitmap, past, scene);
+  else drawCells(painter, bitmap, board, scene);
   paintedVersion = board.version;
 });
 
@@ -37,9 +44,14 @@ self.onmessage = ({ data }) => {
   } else if ('scene' in data) {
     ({ scene } = data);
     schedule();
+  } else if ('picture' in data) {
+    const { level = 0, view, chunks = [] } = data.picture ?? {};
+    past.apply({ type: 'snapshot', level, view: view ?? { x: 0, y: 0, w: 0, h: 0 }, chunks });
+    showsPast = data.picture !== null;
+    schedule();
   } else {
     const lit = board.applyAndShare(data.frame);
     self.postMessage(lit, { transfer: [lit.buffer] });
-    if (data.repaint && board.version !== paintedVersion) schedule();
+    if (data.repaint && !showsPast && board.version !== paintedVersion) schedule();
   }
 };

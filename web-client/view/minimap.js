@@ -1,8 +1,8 @@
 // The whole world in a corner, with the window marked on it. A press goes to the nearest life, and
 // a drag goes anywhere.
-import { Board } from '../model/board.js';
+import { litAreas } from '../model/board.js';
 import { Camera } from '../model/camera.js';
-import { inSquares, middleOf, scaled, union, WORLD } from '../model/geometry.js';
+import { middleOf, union } from '../model/geometry.js';
 import { repaintScheduler } from './animation.js';
 import { contextOf, Painter } from './painter.js';
 
@@ -12,18 +12,6 @@ const DOT_PIXELS = 2;
 
 /** A press that moves no further than this is not a drag. */
 const SLOP_PIXELS = 6;
-
-/**
- * @param {Overview} overview
- * @returns {{area: Rect, color: number}[]} the cells that each lit pixel of its map stands for
- */
-function litAreas({ map }) {
-  const board = new Board();
-  board.apply({ type: 'snapshot', ...map });
-  const side = 2 ** map.level;
-  const pixels = board.pixelsIn(inSquares(WORLD, side));
-  return pixels.map(([x, y, color]) => ({ area: scaled({ x, y, w: 1, h: 1 }, side), color }));
-}
 
 /**
  * @param {Scope} scope
@@ -56,7 +44,7 @@ export function startMinimap(scope, canvas, { camera, game, settings, goToLife }
   });
 
   scope.watch([game.overviewChanged], () => {
-    if (game.overview) lit = litAreas(game.overview);
+    if (game.overview) lit = litAreas(game.overview.map);
     schedule();
   });
   scope.on([camera.changed, settings.changed], schedule);

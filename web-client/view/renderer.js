@@ -26,7 +26,7 @@ function watchSize(scope, element, resize) {
  */
 export function startRenderer(scope, canvas, deps) {
   const { session, camera, editor, edits, settings, cellLayer } = deps;
-  const { game, people } = session;
+  const { game, people, preview } = session;
   const context = contextOf(canvas);
 
   function paintCells() {
@@ -43,7 +43,8 @@ export function startRenderer(scope, canvas, deps) {
 
   function paintOverlay() {
     const painter = new Painter(context, camera, settings.theme);
-    drawOverlay(painter, { game, people, editor, edits, settings });
+    // What lies over the board belongs to the present.
+    if (!preview.active) drawOverlay(painter, { game, people, editor, edits, settings });
   }
 
   // Each step of a glide changes the camera, and so asks for the next frame.
@@ -55,6 +56,10 @@ export function startRenderer(scope, canvas, deps) {
   const affectBoth = [camera.changed, settings.changed, game.changed, edits.board.settled];
   scope.on(affectBoth, paintCells);
   scope.on([...affectBoth, editor.changed, edits.board.sent, people.moved], schedule);
+  scope.on(preview.changed, () => {
+    cellLayer.showInstead(preview.picture);
+    schedule();
+  });
   // A lifted selection shows the cells as they now are.
   scope.on(
     session.frameApplied,

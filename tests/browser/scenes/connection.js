@@ -110,7 +110,7 @@ scene('a new game on a full disk says that the old one was not saved', async (st
   await you.press('Unbounded');
   await you.agree();
   await you.reads('#notices', 'no automatic save');
-  assert.equal(await you.button('Restore').count(), 0);
+  assert.equal(await you.button('Take back').count(), 0);
 });
 
 scene('a board that is disposed of leaves the page free for another', async (stage) => {

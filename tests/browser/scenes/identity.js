@@ -92,7 +92,7 @@ scene('following, and an open panel, survive a restart', async (stage) => {
   const name = await leader.name();
   await you.press('People');
   await you.press('Follow', `li:has-text("${name}")`);
-  await you.choose('Saves');
+  await you.press('History');
   await you.page.getByLabel('Name', { exact: true }).fill('half typed');
 
   await stage.server.kill();

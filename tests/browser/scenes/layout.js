@@ -93,7 +93,14 @@ async function sweepAsAdmin(stage, device) {
     'share',
     'menu',
   ];
-  await sweepPanels(you, 'admin', [...panels, 'goTo'], ['Saves', 'Access and moderation', 'Keys']);
+  await sweepPanels(you, 'admin', [...panels, 'goTo'], ['Access and moderation', 'Keys']);
+
+  await run(you, 'history');
+  await you.button('Restore').waitFor();
+  await you.page.getByRole('slider').press('Home');
+  await you.reads('#banner', 'Preview of');
+  await sweep(you, 'a preview');
+  await you.keys('Escape');
 
   await you.keys('b', 't');
   await sweep(you, 'a draft');
@@ -108,7 +115,7 @@ async function sweepAsAdmin(stage, device) {
   await you.reads('#question', 'Rewind?');
   await sweep(you, 'a question');
   await you.agree();
-  await you.reads('#notices', 'Restore');
+  await you.reads('#notices', 'Take back');
   await you.paste('not a pattern at all');
   await you.reads('#notices .error', 'Line 1');
   await other.request('chat', { text: 'a long message '.repeat(20) });

@@ -30,8 +30,8 @@ scene(
     await you.drag([-1, -1], [2, 2]);
     await you.press('Who edited?');
     await you.press('Ban and revert', '#panel li:has-text("vandal")');
-    await you.reads('#question', /Ban vandal\?[^]*edits in this game are taken back/);
-    await you.agree();
+    await you.reads('#panel', 'This takes back 2 edits by vandal');
+    await you.press('Ban and revert');
     await stage.holds(block);
     await vandal.reads('#banner', 'You are banned');
     await vandal.page.reload();
@@ -56,7 +56,8 @@ scene(
     await you.drag([-1, -1], [2, 2]);
     await you.press('Who edited?');
     await you.press('Revert', '#panel li:has-text("careless")');
-    await you.agree();
+    await you.reads('#panel', 'This takes back 2 edits by careless');
+    await you.press('Revert');
     await stage.holds([
       [-20, 0],
       [1, 1],

@@ -52,29 +52,6 @@ scene('an operator runs, steps, steps back, resets and changes speed', async (st
   await you.sees([1, 0], 15);
 });
 
-scene(
-  'the history slider rewinds on release, and Restore brings the present back',
-  async (stage) => {
-    await stage.put(shape(GLIDER));
-    await stage.admin.request('step', { generations: 40 });
-    const you = await stage.visitAsAdmin();
-    await you.press('History');
-    const { x, y, width, height } = await you.page.getByRole('slider').boundingBox();
-    await you.page.mouse.move(x + width - 6, y + height / 2);
-    await you.page.mouse.down();
-    await you.page.mouse.move(x + width / 2, y + height / 2);
-    await you.reads('#panel', 'rewind to generation 20');
-    assert.equal(await you.sent('rewind'), 0);
-    await you.page.mouse.up();
-    await you.reads('#question', 'goes back to generation 20');
-    await you.agree();
-    await stage.holds(shape(GLIDER, 5, 5));
-    await you.press('Restore');
-    await you.agree();
-    await stage.holds(shape(GLIDER, 10, 10));
-  },
-);
-
 scene('a long request shows its progress, and can be cancelled', async (stage) => {
   await stage.admin.request('clear', { rule: 'B3/S23:T256,256' });
   await stage.put(shape(GLIDER));
@@ -121,13 +98,14 @@ scene(
     await until(async () => (await you.rest()).x === 41.5);
     await you.sees([41, 40], 0);
 
-    await you.choose('Saves');
+    await you.press('History');
     await you.type('Name', 'mine');
     await you.reads('#panel li', 'mine');
     await stage.admin.request('clear');
     await you.press('Restore', '#panel li:has-text("mine")');
     await you.agree();
     await stage.holds(shape(GLIDER, 40, 40));
+    await you.use(you.page.getByRole('button', { name: /^Saves/ }));
     await you.press('Delete', '#panel li:has-text("mine")');
     await you.agree();
     await until(
@@ -156,7 +134,7 @@ scene('a file that was cut short is loaded, with the server’s warning', async 
   await chooser.setFiles({ name: 'cut.rle', mimeType: 'text/plain', buffer: Buffer.from(pattern) });
   await you.agree();
   await you.reads('#population', /^2$/);
-  await you.reads('#notices', 'The board as it was is saved');
+  await you.reads('#notices', 'You loaded a new game');
   await you.reads('#notices', warning);
 });
 
@@ -177,6 +155,7 @@ scene(
     await fillUp();
     await you.press('History', '#banner');
     await you.page.getByRole('slider').press('Home');
+    await you.press('Rewind');
     await you.agree();
     await banner.waitFor({ state: 'hidden' });
     await you.reads('#population', /^1$/);

@@ -243,7 +243,7 @@ scene('every control has a name and a focus ring', async (stage) => {
     'Menu',
     'Go to',
   ];
-  const inMenu = ['Saves', 'Access and moderation', 'Keys'];
+  const inMenu = ['Access and moderation', 'Keys'];
   for (const name of [...inBars, ...inMenu]) {
     await (inMenu.includes(name) ? you.choose(name) : you.press(name, '.bar'));
     await you.reads('#title', name);

@@ -3,7 +3,6 @@ import { INTERVALS_MS } from '../../model/game.js';
 import { accessPanel } from '../panels/access.js';
 import { historyPanel } from '../panels/history.js';
 import { newGamePanel } from '../panels/new-game.js';
-import { savesPanel } from '../panels/saves.js';
 import { speedPanel } from '../panels/speed.js';
 
 /** @type {(label: string, run: () => unknown, keys?: string[]) => Command} */
@@ -22,13 +21,9 @@ export function operatorCommands({ session, camera, panels }) {
     if (ms !== undefined) await session.request('speed', { interval_ms: ms });
   }
 
-  async function stepBack() {
-    if (game.generation > 0) await session.request('rewind', { generation: game.generation - 1 });
-  }
-
   async function resetToLastEdit() {
     const { last_edit: edit, oldest_generation: generation } = await session.request('history', {});
-    await session.replaceGame('rewind', edit ? { seq: edit.seq } : { generation });
+    await session.history.rewind(edit ? { seq: edit.seq } : { generation }, 'the last edit');
   }
 
   const start = forOperators('Start', () => session.request('start', {}), ['Enter']);
@@ -40,7 +35,10 @@ export function operatorCommands({ session, camera, panels }) {
     start: { ...start, when: () => !isRunning() },
     stop: { ...stop, when: isRunning },
     step: { ...forOperators('Step', () => session.request('step', {}), ['Space']), repeats },
-    back: { ...forOperators('Step back', stepBack, ['Shift+Space']), repeats },
+    back: {
+      ...forOperators('Step back', () => session.history.stepBack(), ['Shift+Space']),
+      repeats,
+    },
     reset: forOperators('Reset to the last edit', resetToLastEdit),
     faster: { ...forOperators('Faster', faster, ['+', '=']), repeats },
     slower: { ...forOperators('Slower', slower, ['-']), repeats },
@@ -58,7 +56,6 @@ export function operatorCommands({ session, camera, panels }) {
 export function adminCommands({ session, camera, panels, importer, notifier, showEdits }) {
   return {
     board: panels.commandFor(newGamePanel({ session, camera, importer })),
-    saves: panels.commandFor(savesPanel({ session })),
     access: panels.commandFor(accessPanel({ session, camera, notifier, showEdits })),
   };
 }

@@ -11,6 +11,12 @@ import { cellCommands, placingCommands, selectionCommands, toolCommands } from '
 import { adminCommands, operatorCommands } from './running.js';
 import { appearanceCommands, cameraCommands } from './viewing.js';
 
+/** @param {Commands} commands */
+function needingPresent(commands) {
+  for (const command of Object.values(commands)) command.needsPresent = true;
+  return commands;
+}
+
 /**
  * The order matters. A key goes to the first command that applies, so Enter places a ghost rather
  * than starting the board. The list of keys has the same order.
@@ -22,7 +28,7 @@ export function createCommands(deps) {
   const { session, camera, editor, edits, settings, notifier } = deps;
   const { panels, dispatcher, importer, pointer, clipboard, signIn, welcome } = deps;
   const { game, people, account } = session;
-  const editLog = editLogPanel({ session, camera, editor });
+  const editLog = editLogPanel({ session, camera, editor, panels, notifier });
   const showEdits = () => panels.open(editLog);
 
   // The menu and the list of keys are in the table and also read it, so it has to exist first.
@@ -30,10 +36,12 @@ export function createCommands(deps) {
   const commands = {};
   /** @type {Commands} */
   const entries = {
-    ...placingCommands({ editor, edits }),
-    ...toolCommands({ editor, panels, importer }),
-    ...cellCommands({ camera, editor, edits }),
-    ...selectionCommands({ session, editor, edits, clipboard, notifier, showEdits }),
+    ...needingPresent({
+      ...placingCommands({ editor, edits }),
+      ...toolCommands({ editor, panels, importer }),
+      ...cellCommands({ camera, editor, edits }),
+      ...selectionCommands({ session, editor, edits, clipboard, notifier, showEdits }),
+    }),
     ...operatorCommands({ session, camera, panels }),
     ...adminCommands({ session, camera, panels, importer, notifier, showEdits }),
     ...cameraCommands({ session, camera, editor, panels }),

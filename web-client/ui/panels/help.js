@@ -8,7 +8,7 @@ import { h } from '../dom.js';
 const MENU = [
   ['welcome', 'keys', 'share', 'goTo', 'download'],
   ['dark', 'calm', 'minimap', 'hideControls'],
-  ['summon', 'board', 'saves', 'access'],
+  ['summon', 'board', 'access'],
   ['signIn', 'signOut'],
 ];
 

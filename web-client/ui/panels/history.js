@@ -1,67 +1,99 @@
-// The panel with the slider that rewinds the game.
-import { field, h } from '../dom.js';
-import { formatNumber } from '../../model/format.js';
+// The panel of the game's past: a timeline to preview and rewind along, and the saves.
+import { capitalize, formatCount } from '../../model/format.js';
+import { Timeline } from '../../model/timeline.js';
+import { atGeneration, describeSave } from '../../session/history-wording.js';
+import { Thumbnails } from '../../session/peeks.js';
+import { h, setText } from '../dom.js';
+import { TimelineSlider } from '../timeline-slider.js';
+import { savesSection } from './saves.js';
 
-const NOTE =
-  'Rewinding stops the board for everyone, and drops what came later. The present is saved first.';
+/** Operators are charged for reading. */
+const POLL_MS = 2000;
+
+/** @type {(stop: import('../../model/timeline.js').Stop) => string} */
+function describeStop({ moment, mark }) {
+  if (!mark) return moment && 'seq' in moment ? 'the earliest moment kept' : '';
+  const edit = `${mark.name}’s ${mark.kind}`;
+  return mark.edits > 1 ? `after ${formatCount(mark.edits, 'edit')}, to ${edit}` : `after ${edit}`;
+}
 
 /** @type {(deps: Deps<'session'>) => Panel} */
-export const historyPanel = ({ session }) => ({
-  title: 'History',
-  column: 'centre',
-  role: 'operator',
-  build(ui) {
-    const { game } = session;
-    const slider = field('Generation', { type: 'range', className: 'autofocus' });
-    const label = h('p');
-    const oldest = h('small', 'grow');
-    const newest = h('small');
+export function historyPanel({ session }) {
+  const { game, history, preview } = session;
+  const thumbnails = new Thumbnails({ session });
 
-    // While the player holds the slider, it does not follow the game.
-    let held = false;
-    let rewinding = false;
-
-    function show() {
-      if (!held) {
-        slider.max = `${game.generation}`;
-        slider.value = slider.max;
-      }
-      const prefix = held ? 'Let go to rewind to generation' : 'Generation';
-      label.textContent = `${prefix} ${formatNumber(slider.valueAsNumber)}`;
-      newest.textContent = formatNumber(Number(slider.max));
-    }
-
-    function hold() {
-      held = true;
-      show();
-    }
-
-    async function release() {
-      const generation = slider.valueAsNumber;
-      if (rewinding) return;
-      if (held && generation < Number(slider.max)) {
-        rewinding = true;
-        await ui.attempt(() => session.replaceGame('rewind', { generation }));
-        rewinding = false;
-      }
-      held = false;
-      show();
-    }
-
-    slider.onpointerdown = hold;
-    slider.oninput = hold;
-    // `change` will not do, as it comes at every repeat of an arrow key.
-    slider.onpointerup = release;
-    slider.onkeyup = release;
-    slider.onpointercancel = () => (held = false);
-
-    ui.watch([game.countsChanged], show);
-    ui.watch([game.changed], async () => {
-      if (!game.online) return;
-      const { oldest_generation: generation } = await session.request('history', {});
-      slider.min = `${generation}`;
-      oldest.textContent = formatNumber(generation);
+  /** @param {PanelContext} ui */
+  function build(ui) {
+    /** @type {Save | null} the one that is previewed, if the timeline's moment is not */
+    let save = null;
+    const slider = new TimelineSlider(ui.scope, () => {
+      save = null;
+      preview.show(slider.chosen?.moment ?? null);
     });
-    return [label, slider, h('div', 'row', oldest, newest), h('p', 'muted', NOTE)];
-  },
-});
+    const title = h('bdi');
+    const detail = h('small');
+
+    async function goThere() {
+      const { chosen } = slider;
+      if (save) {
+        await history.replace('restore', { name: save.name }, describeSave(save).title);
+      } else if (chosen?.moment) {
+        const when = `${atGeneration(chosen.generation)}, ${describeStop(chosen)}`;
+        await history.rewind(chosen.moment, when);
+      }
+    }
+    const go = ui.button('Rewind', goThere, 'primary');
+    slider.input.addEventListener('keydown', ({ key, repeat }) => {
+      if (key === 'Enter' && !repeat) ui.attempt(goThere);
+    });
+
+    /** @returns {string[]} */
+    function caption() {
+      const { chosen } = slider;
+      if (save) return [describeSave(save).title, capitalize(atGeneration(save.generation))];
+      if (chosen) return [atGeneration(chosen.generation), describeStop(chosen)].map(capitalize);
+      return [`Now, ${atGeneration(game.generation)}`, 'Drag to look back. Only you see it.'];
+    }
+
+    ui.watch([preview.changed, game.countsChanged], () => {
+      if (!preview.active) {
+        save = null;
+        slider.reset();
+      }
+      const [heading, more] = caption();
+      setText(title, heading);
+      setText(detail, more);
+      // A screen reader would read out every tick.
+      slider.input.ariaValueText = preview.active ? `${heading}. ${more}` : 'Now';
+      setText(go, save ? 'Restore' : 'Rewind');
+      go.ariaDisabled = String(!preview.active);
+    });
+    ui.scope.defer(() => preview.show(null));
+
+    const saves = savesSection(
+      ui,
+      { session },
+      {
+        thumbnails,
+        refresh: () => refresh(),
+        onPreview(chosen) {
+          save = chosen;
+          slider.reset();
+          preview.show({ name: chosen.name });
+        },
+      },
+    );
+    const refresh = ui.poll(POLL_MS, [game.changed, history.replaced], async () => {
+      const ack = await session.request('timeline', {});
+      slider.update(new Timeline(ack));
+      saves.update(ack.saves);
+    });
+
+    return [
+      h('div', 'row moment', h('div', 'grow', title, detail), go),
+      slider.element,
+      saves.element,
+    ];
+  }
+  return { title: 'History', className: 'history', role: 'operator', build };
+}

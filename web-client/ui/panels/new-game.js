@@ -77,7 +77,7 @@ export const newGamePanel = ({ session, camera, importer }) => ({
   build(ui) {
     /** @param {(typeof GAMES)[number]} choice */
     async function startGame({ suffix, rule = session.game.rule }) {
-      if (!(await session.replaceGame('clear', { rule: rule + suffix }))) return;
+      if (!(await session.history.replace('clear', { rule: rule + suffix }))) return;
       ui.close();
       await fit({ session, camera });
     }

@@ -1,0 +1,148 @@
+// Pictures of the past: one moment shown in place of the board, and the saves' thumbnails.
+import { coalesce } from '../model/coalesce.js';
+import { hasCode, UserError } from '../model/errors.js';
+import { clamp, inSquares } from '../model/geometry.js';
+import { Signal } from '../model/signal.js';
+
+// The sizes that a `peek` may ask for.
+const MIN_PIXELS = 16;
+const MAX_PIXELS = 2048;
+
+const THUMBNAIL_PIXELS = 56;
+
+/**
+ * Operators are charged for reading, so a `peek` may have to wait and be asked for again.
+ * @type {(scope: Scope, refusal: UserError) => Promise<void>}
+ */
+function waitAfter(scope, { retryMs }) {
+  return new Promise((resolve) => scope.after(retryMs, resolve));
+}
+
+/**
+ * A `peek` of what the camera shows, as finely as it is shown.
+ * @param {Camera} camera
+ */
+function framing({ visible, level }) {
+  const { w, h } = inSquares(visible, 2 ** level);
+  return { ...visible, size: clamp(Math.max(w, h), MIN_PIXELS, MAX_PIXELS) };
+}
+
+/** What only this player sees in place of the board. Editing is off meanwhile. */
+export class Preview {
+  /** @type {Moment | {name: string} | null} what the player wants to see; null for the present */
+  subject = null;
+
+  /** @type {Picture | null} the latest to come, which may still be of an earlier subject */
+  picture = null;
+
+  changed = new Signal();
+
+  #fetch;
+  #notifier;
+
+  /**
+   * @param {Scope} scope
+   * @param {Deps<'session' | 'camera' | 'notifier'>} deps
+   */
+  constructor(scope, { session, camera, notifier }) {
+    const { game } = session;
+    this.#notifier = notifier;
+    this.#fetch = coalesce(async () => {
+      const { subject } = this;
+      if (!subject) return;
+      try {
+        const { picture } = await session.request('peek', { ...subject, ...framing(camera) });
+        if (!this.subject) return;
+        this.picture = picture;
+        this.changed.emit();
+      } catch (error) {
+        if (error instanceof UserError && error.code === 'rate_limited') {
+          await waitAfter(scope, error);
+          this.#refresh();
+        } else if (subject === this.subject) {
+          this.show(null);
+          throw error;
+        }
+      }
+    });
+
+    scope.on(camera.changed, () => this.subject && this.#refresh());
+    // The moment may be in another line of history now, or in none.
+    scope.on(session.history.replaced, () => this.show(null));
+    scope.on(game.changed, () => game.online || this.show(null));
+  }
+
+  get active() {
+    return this.subject !== null;
+  }
+
+  /** @param {Preview['subject']} subject */
+  show(subject) {
+    if (JSON.stringify(subject) === JSON.stringify(this.subject)) return;
+    this.subject = subject;
+    if (subject) this.#refresh();
+    else this.picture = null;
+    this.changed.emit();
+  }
+
+  #refresh() {
+    this.#notifier.attempt(this.#fetch);
+  }
+}
+
+/** Fetches the pictures of saves one at a time, and keeps them while their saves last. */
+export class Thumbnails {
+  #session;
+
+  /** @type {Map<string, Picture | null>} by `idOf`; null if the server has none to give */
+  #pictures = new Map();
+
+  /** @param {Deps<'session'>} deps */
+  constructor({ session }) {
+    this.#session = session;
+  }
+
+  /**
+   * A name can be used again, for other cells.
+   * @param {Save} save
+   */
+  static idOf({ name, time_ms: timeMs }) {
+    return `${timeMs} ${name}`;
+  }
+
+  /** @param {Save} save */
+  get(save) {
+    return this.#pictures.get(Thumbnails.idOf(save));
+  }
+
+  /** @param {Save[]} saves all that there are */
+  keepOnly(saves) {
+    const ids = new Set(saves.map(Thumbnails.idOf));
+    for (const id of this.#pictures.keys()) if (!ids.has(id)) this.#pictures.delete(id);
+  }
+
+  /**
+   * @param {Scope} scope
+   * @param {() => Save[]} wanted gives those in view
+   * @param {() => void} onPicture
+   * @returns {() => Promise<void>} a function that fetches the wanted pictures that are missing
+   */
+  loader(scope, wanted, onPicture) {
+    const next = () => wanted().find((save) => this.get(save) === undefined);
+    return coalesce(async () => {
+      for (let save; !scope.disposed && (save = next());) {
+        try {
+          const fields = { name: save.name, size: THUMBNAIL_PIXELS };
+          const { picture } = await this.#session.request('peek', fields);
+          this.#pictures.set(Thumbnails.idOf(save), picture);
+          onPicture();
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error;
+          if (hasCode(error, 'offline', 'lost')) return;
+          if (error.code === 'rate_limited') await waitAfter(scope, error);
+          else this.#pictures.set(Thumbnails.idOf(save), null);
+        }
+      }
+    });
+  }
+}
