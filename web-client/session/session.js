@@ -27,7 +27,7 @@ export class Session {
   /** @type {Signal<SummonMessage>} */
   summoned = new Signal();
 
-  /** @type {Signal<ProgressMessage>} */
+  /** @type {Signal<ProgressMessage & {request?: RequestType}>} */
   progressed = new Signal();
 
   #scope = new Scope();
@@ -148,7 +148,7 @@ export class Session {
         this.summoned.emit(message);
         break;
       case 'progress':
-        this.progressed.emit(message);
+        this.progressed.emit({ ...message, request: this.#socket.typeOf(message.id) });
         break;
       case 'error':
         // Only routine reports are sent without an id, and the next makes up for a refused one.

@@ -137,6 +137,11 @@ export class Socket {
     return reply.finally(() => this.settled.emit(id));
   }
 
+  /** @param {number} id of a request that is unanswered */
+  typeOf(id) {
+    return this.#pending.get(id)?.type;
+  }
+
   /** @type {(type: RequestType, text: string) => boolean} */
   #write(type, text) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;

@@ -16,7 +16,7 @@ const MAX_ENTRIES = 150;
  * @property {number} origin the seq of the edit that it makes, undoes or redoes; 0 if that is
  *   from before the log began
  * @property {boolean} undoes
- * @property {boolean} [retracted]
+ * @property {boolean} [retracted] by this log, or as the server has said
  * @property {boolean} [gone] from the present line of history, as after a rewind
  */
 
@@ -122,7 +122,7 @@ export class UndoLog {
   async #retractFrom(first) {
     const entries = this.#standing.filter(({ seq }) => seq >= first);
     if (!(await this.#try('retract', { seqs: seqsOf(entries) }))) {
-      entries[entries.length - 1].gone = true;
+      entries[entries.length - 1].retracted = true;
       return null;
     }
     for (const entry of entries) entry.retracted = true;
@@ -180,13 +180,13 @@ export class UndoLog {
   }
 
   /**
-   * Notes what is known to be gone, which saves asking. A restore may bring back any of it.
+   * Notes what is known to be gone, which saves asking. After a restore anything may stand again.
    * @param {ReplacedMessage} message
    */
   #follow({ kind, generation, authors }) {
     const firstDropped = authors.find(({ id }) => id === this.#player)?.first_seq ?? Infinity;
     for (const entry of this.#entries) {
-      if (kind === 'restore') entry.gone = false;
+      if (kind === 'restore') entry.gone = entry.retracted = false;
       else if (kind === 'clear' || kind === 'load') entry.gone = true;
       else if (kind === 'rewind') {
         entry.gone ||= entry.generation > generation || entry.seq >= firstDropped;

@@ -7,6 +7,9 @@ const NOTICE_MS = 4500;
 const LONG_NOTICE_MS = 12_000;
 const MAX_NOTICES = 3;
 
+/** Cancel is a `stop`, which would halt the board that these leave running. */
+const BESIDE_THE_BOARD = ['retract', 'reinstate', 'revert', 'peek', 'causes'];
+
 /**
  * @param {Scope} scope
  * @param {Deps<'notifier'>} deps
@@ -39,12 +42,14 @@ export function showNotices(scope, { notifier }) {
 export function showProgress(scope, { session, notifier }) {
   const card = find('#progress');
   const bar = h('progress', { ariaLabel: 'Progress' });
-  const cancel = () => notifier.attempt(() => session.request('stop', {}));
-  setChildren(card, 'Working…', bar, button('Cancel', 'link', cancel));
+  const stop = () => notifier.attempt(() => session.request('stop', {}));
+  const cancel = button('Cancel', 'link', stop);
+  setChildren(card, 'Working…', bar, cancel);
   scope.defer(() => (card.hidden = true));
 
   let shownRequest = 0;
-  scope.on(session.progressed, ({ id, done, total }) => {
+  scope.on(session.progressed, ({ id, request = '', done, total }) => {
+    cancel.hidden = BESIDE_THE_BOARD.includes(request);
     shownRequest = id;
     bar.max = total || 1;
     bar.value = done;

@@ -95,8 +95,10 @@ for (const isTold of [true, false]) {
 
     await admin.request('restore', { name: saved });
     await session.request('sync', {});
-    await board.undo();
-    assert.ok(blocks().includes(4) && !blocks().includes(8));
+    for (const left of [[0, 4], [0], []]) {
+      await board.undo();
+      assert.deepEqual(blocks(), left);
+    }
   });
 }
 
