@@ -27,6 +27,11 @@ export function formatRect(rect) {
   return `${formatSize(rect)} at ${rect.x}, ${rect.y}`;
 }
 
+/** @param {string} kind the request that made an edit */
+export function formatEditKind(kind) {
+  return kind === 'set' ? 'drawing' : kind;
+}
+
 /** @param {Status['grid']} grid */
 export function formatGrid(grid) {
   if (!grid) return 'unbounded';

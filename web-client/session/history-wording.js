@@ -96,14 +96,20 @@ const SAVE_TITLES = {
 /** @type {(save: Save) => {title: string, detail: string}} */
 export function describeSave(save) {
   const { name, automatic, kind, player_name: by, dropped } = save;
-  const contents = [
-    `Generation ${formatNumber(save.generation)}`,
-    formatCount(save.population, 'cell'),
-    dropped > 0 && `${formatCount(dropped, 'edit')} set aside`,
-    save.rule !== LIFE_RULE && save.rule,
-    automatic && !save.history && 'no history',
-  ];
-  const origin = [by, formatTime(save.time_ms)];
-  const lines = [contents, origin].map((parts) => parts.filter(Boolean).join(', '));
-  return { title: (automatic && SAVE_TITLES[kind]) || name, detail: lines.join('\n') };
+  const lines = [
+    [
+      `Generation ${formatNumber(save.generation)}`,
+      formatCount(save.population, 'cell'),
+      save.rule !== LIFE_RULE && save.rule,
+    ],
+    [
+      dropped > 0 && `${formatCount(dropped, 'edit')} set aside`,
+      kind !== 'save' && automatic && !save.history && 'cells only',
+    ],
+    [by, formatTime(save.time_ms)],
+  ].map((parts) => parts.filter(Boolean).join(', '));
+  return {
+    title: (automatic && SAVE_TITLES[kind]) || name,
+    detail: lines.filter(Boolean).join('\n'),
+  };
 }

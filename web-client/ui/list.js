@@ -1,5 +1,11 @@
 // Lists whose rows never move, so that a press cannot land on the button of another row.
-import { formatNumber, formatRect, formatTime } from '../model/format.js';
+import {
+  capitalize,
+  formatEditKind,
+  formatNumber,
+  formatRect,
+  formatTime,
+} from '../model/format.js';
 import { h, tint } from './dom.js';
 
 /** A row that has gone keeps its place for at least this long. */
@@ -22,7 +28,7 @@ export function listRow(key, title, detail, ...actions) {
 export function editRow(edit, ...actions) {
   const { seq, name, kind, bounds, generation, repair } = edit;
   const when = `generation ${formatNumber(generation)}, ${formatTime(edit.time_ms)}`;
-  const title = `${kind} by ${name}${repair ? ', a repair' : ''}`;
+  const title = `${capitalize(formatEditKind(kind))} by ${name}${repair ? ', a repair' : ''}`;
   const row = listRow(seq, title, bounds ? `${formatRect(bounds)}, ${when}` : when, ...actions);
   row.prepend(tint(h('i', 'dot'), edit.color));
   return row;

@@ -117,7 +117,7 @@ scene('Who edited? finds a glider sent from outside, and takes in new edits', as
   await you.keys('s');
   await you.drag([-2, -2], [3, 3]);
   await you.press('Who edited?');
-  await you.reads('.causes li', 'set by sender');
+  await you.reads('.causes li', 'Drawing by sender');
   await you.reads('.stable li', /sender\s*1 edit outside/);
 
   const row = you.page.locator('.latest li').last();

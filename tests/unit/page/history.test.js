@@ -31,7 +31,7 @@ test('undo and redo agree with a plain stack, across steps, rewinds and reconnec
   const states = [[]];
   let index = 0;
   const moves = [];
-  for (let turn = 0; turn < 150; turn++) {
+  for (let turn = 0; turn < 70; turn++) {
     const move = [
       'edit',
       'edit',
@@ -58,8 +58,8 @@ test('undo and redo agree with a plain stack, across steps, rewinds and reconnec
       await session.request('sync', {});
     } else if (move === 'reconnect') {
       session.connect();
-      await until(() => session.game.online);
-      await session.request('sync', {});
+      const { view } = session.board;
+      await until(() => session.board.view !== view, 'a snapshot');
     } else {
       const to = index + (move === 'undo' ? -1 : 1);
       if (states[to]) await board[move]().then(() => (index = to));

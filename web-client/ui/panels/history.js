@@ -1,5 +1,5 @@
 // The panel of the game's past: a timeline to preview and rewind along, and the saves.
-import { capitalize, formatCount } from '../../model/format.js';
+import { capitalize, formatCount, formatEditKind } from '../../model/format.js';
 import { Timeline } from '../../model/timeline.js';
 import { atGeneration, describeSave } from '../../session/history-wording.js';
 import { Thumbnails } from '../../session/peeks.js';
@@ -13,7 +13,7 @@ const POLL_MS = 2000;
 /** @type {(stop: import('../../model/timeline.js').Stop) => string} */
 function describeStop({ moment, mark }) {
   if (!mark) return moment && 'seq' in moment ? 'the earliest moment kept' : '';
-  const edit = `${mark.name}’s ${mark.kind}`;
+  const edit = `${mark.name}’s ${formatEditKind(mark.kind)}`;
   return mark.edits > 1 ? `after ${formatCount(mark.edits, 'edit')}, to ${edit}` : `after ${edit}`;
 }
 
@@ -42,9 +42,16 @@ export function historyPanel({ session }) {
         await history.rewind(chosen.moment, when);
       }
     }
-    const go = ui.button('Rewind', goThere, 'primary');
+    // A second rewind would offer to take back only itself.
+    let isGoing = false;
+    async function goOnce() {
+      if (isGoing) return;
+      isGoing = true;
+      await goThere().finally(() => (isGoing = false));
+    }
+    const go = ui.button('Rewind', goOnce, 'primary');
     slider.input.addEventListener('keydown', ({ key, repeat }) => {
-      if (key === 'Enter' && !repeat) ui.attempt(goThere);
+      if (key === 'Enter' && !repeat) ui.attempt(goOnce);
     });
 
     /** @returns {string[]} */

@@ -14,7 +14,10 @@ const CONFLICTS_NOTE =
 function describeOutcome({ outcome, isCurrent }, you) {
   if (!outcome || !isCurrent) return 'Working out what it would do…';
   if (outcome.dropped === 0) return 'They have no edits left to take back.';
-  return `This takes back ${describeDropped(outcome, you)}.`;
+  const { length } = outcome.conflicts;
+  const warning =
+    length > 0 ? ` See below for ${formatCount(length, 'later edit')} in the way.` : '';
+  return `This takes back ${describeDropped(outcome, you)}.${warning}`;
 }
 
 /** @type {(ui: PanelContext, plan: RevertPlan) => Child} */
@@ -89,12 +92,13 @@ export const revertPanel = ({ session, notifier }, { id, name, since, bans, back
     const plan = new RevertPlan({ session }, { players: [id], since: bans ? undefined : since });
     const summary = h('p', { className: 'outcome', role: 'status' });
     const banAddress = checkbox();
+    const banFields = () => ({ player: id, address: banAddress.checked });
     let isApplying = false;
 
     async function apply() {
       if (isApplying || !plan.isCurrent) return;
       isApplying = true;
-      const ban = bans ? { player: id, address: banAddress.checked } : undefined;
+      const ban = bans ? banFields() : undefined;
       const unseen = await plan.apply(ban).finally(() => (isApplying = false));
       if (unseen > 0) {
         notifier.info(
@@ -104,6 +108,9 @@ export const revertPanel = ({ session, notifier }, { id, name, since, bans, back
       if (!ui.scope.disposed) back();
     }
     const agree = ui.button(bans ? 'Ban and revert' : 'Revert', apply, bans ? 'danger' : 'primary');
+
+    // A ban need not wait for a slow preview, or depend on one that fails.
+    const banOnly = bans && ui.button('Ban only', () => session.ban(name, banFields()), 'danger');
 
     ui.watch([plan.changed], () => {
       setText(summary, describeOutcome(plan, session.game.you.id));
@@ -126,7 +133,7 @@ export const revertPanel = ({ session, notifier }, { id, name, since, bans, back
       picturesSection(ui, plan),
       summary,
       bans && labelledRow('The ban covers their address too', banAddress),
-      h('div', 'row end', ui.button('Back', back), agree),
+      h('div', 'row end', ui.button('Back', back), banOnly, agree),
       conflictsSection(ui, plan),
     ];
   },
