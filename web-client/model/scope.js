@@ -83,6 +83,14 @@ export class Scope {
   }
 
   /**
+   * @param {number} ms
+   * @returns {Promise<void>} which never settles if the scope ends first
+   */
+  wait(ms) {
+    return new Promise((resolve) => this.after(ms, resolve));
+  }
+
+  /**
    * Limits `action` to one run in `ms`. Calls during the wait merge into one run at its end.
    * @param {number} ms
    * @param {() => boolean} action returns false if it had nothing to do, which starts no wait

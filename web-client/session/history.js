@@ -1,10 +1,14 @@
 // Replaces the game with an earlier or a new one: asks first, tells of it, and offers a way back.
 import { coalesce } from '../model/coalesce.js';
+import { UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
 import { describeReplaced, describeReplacement, describeRewind } from './history-wording.js';
 
 /** The most `authors` that an ack lists. */
 const MAX_AUTHORS = 10;
+
+/** A press that had to wait longer than this would take effect as a surprise. */
+const MAX_WAIT_MS = 3000;
 
 /** @type {Dropped} */
 const NOTHING = { dropped: 0, authors: [] };
@@ -13,6 +17,7 @@ export class GameHistory {
   /** @type {Signal<ReplacedMessage>} someone has replaced the present */
   replaced = new Signal();
 
+  #scope;
   #session;
   #notifier;
 
@@ -22,8 +27,12 @@ export class GameHistory {
   /** Presses of Step back that have not been acted on. */
   #steps = 0;
 
-  /** @param {Deps<'session' | 'notifier'>} deps */
-  constructor({ session, notifier }) {
+  /**
+   * @param {Scope} scope
+   * @param {Deps<'session' | 'notifier'>} deps
+   */
+  constructor(scope, { session, notifier }) {
+    this.#scope = scope;
     this.#session = session;
     this.#notifier = notifier;
   }
@@ -124,10 +133,25 @@ export class GameHistory {
 
   /** @type {(moment: Moment) => Promise<Dropped>} */
   async #lossAt(moment) {
-    const { last_edit: last } = await this.#session.request('history', {});
+    const { last_edit: last } = await this.#read('history', {});
     const isLater =
       last && ('seq' in moment ? last.seq > moment.seq : last.generation > moment.generation);
-    return isLater ? this.#session.request('rewind', { ...moment, preview: true }) : NOTHING;
+    return isLater ? this.#read('rewind', { ...moment, preview: true }) : NOTHING;
+  }
+
+  /**
+   * Previews may just have spent all that an operator may read, so this tries a second time.
+   * @type {Dependencies['session']['request']}
+   */
+  async #read(type, fields) {
+    try {
+      return await this.#session.request(type, fields);
+    } catch (error) {
+      const isLimited = error instanceof UserError && error.code === 'rate_limited';
+      if (!isLimited || error.retryMs > MAX_WAIT_MS) throw error;
+      await this.#scope.wait(error.retryMs);
+      return this.#session.request(type, fields);
+    }
   }
 
   /** @type {(news: Omit<ReplacedMessage, 'type'>, action?: Command) => void} */

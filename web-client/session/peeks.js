@@ -1,4 +1,6 @@
 // Pictures of the past: one moment shown in place of the board, and the saves' thumbnails.
+//
+// Operators are charged for reading, so a `peek` may have to wait and be asked for again.
 import { coalesce } from '../model/coalesce.js';
 import { hasCode, UserError } from '../model/errors.js';
 import { clamp, inSquares } from '../model/geometry.js';
@@ -9,14 +11,6 @@ const MIN_PIXELS = 16;
 const MAX_PIXELS = 2048;
 
 const THUMBNAIL_PIXELS = 56;
-
-/**
- * Operators are charged for reading, so a `peek` may have to wait and be asked for again.
- * @type {(scope: Scope, refusal: UserError) => Promise<void>}
- */
-function waitAfter(scope, { retryMs }) {
-  return new Promise((resolve) => scope.after(retryMs, resolve));
-}
 
 /**
  * A `peek` of what the camera shows, as finely as it is shown.
@@ -57,7 +51,7 @@ export class Preview {
         this.changed.emit();
       } catch (error) {
         if (error instanceof UserError && error.code === 'rate_limited') {
-          await waitAfter(scope, error);
+          await scope.wait(error.retryMs);
           this.#refresh();
         } else if (subject === this.subject) {
           this.show(null);
@@ -139,7 +133,7 @@ export class Thumbnails {
         } catch (error) {
           if (!(error instanceof UserError)) throw error;
           if (hasCode(error, 'offline', 'lost')) return;
-          if (error.code === 'rate_limited') await waitAfter(scope, error);
+          if (error.code === 'rate_limited') await scope.wait(error.retryMs);
           else this.#pictures.set(Thumbnails.idOf(save), null);
         }
       }

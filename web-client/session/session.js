@@ -55,7 +55,7 @@ export class Session {
     this.#notifier = notifier;
     this.account = new Account(scope, { socket, game, profile, notifier });
     /** @type {GameHistory} */
-    this.history = new GameHistory({ session: this, notifier });
+    this.history = new GameHistory(scope, { session: this, notifier });
     /** @type {Preview} */
     this.preview = new Preview(scope, { session: this, camera: viewer.camera, notifier });
 

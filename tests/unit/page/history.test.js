@@ -102,6 +102,18 @@ for (const isTold of [true, false]) {
   });
 }
 
+test('an undo that is refused says why, and can be tried again', async (t) => {
+  const { admin, session, board, blocks } = await open(t, 'editor');
+  await board.set({ alive: block(0) });
+  await admin.request('step');
+  const { lock } = await admin.request('lock', { x: 0, y: 0, w: 1, h: 1 });
+  await session.request('sync', {});
+  await assert.rejects(board.undo(), /would change a locked area/);
+  await admin.request('unlock', { lock });
+  await board.undo();
+  assert.deepEqual(blocks(), []);
+});
+
 test('steps back add up without a question, until one would drop an edit', async (t) => {
   const { admin, session, notifier } = await open(t, 'operator');
   const questions = [];
