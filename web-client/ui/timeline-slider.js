@@ -46,6 +46,7 @@ export class TimelineSlider {
 
   /** The line keeps its scale while it is held. */
   #isHeld = false;
+  #onChoose;
 
   /**
    * @param {Scope} scope
@@ -54,18 +55,13 @@ export class TimelineSlider {
   constructor(scope, onChoose) {
     const { input } = this;
     input.value = '1';
-    /** @param {Stop | undefined} stop */
-    const choose = (stop) => {
-      this.chosen = stop?.moment ? stop : null;
-      this.#placeThumb();
-      onChoose();
-    };
-    input.oninput = () => choose(this.#timeline?.nearest(input.valueAsNumber));
+    this.#onChoose = onChoose;
+    input.oninput = () => this.#followThumb();
     input.onkeydown = (event) => {
       const move = KEYS[event.key];
       if (!move || !this.#timeline) return;
       event.preventDefault();
-      choose(move(this.#timeline, this.chosen ?? this.#timeline.present));
+      this.#choose(move(this.#timeline, this.chosen ?? this.#timeline.present));
     };
     input.onpointerdown = () => (this.#isHeld = true);
     scope.listen(window, 'pointerup', () => (this.#isHeld = false));
@@ -75,18 +71,32 @@ export class TimelineSlider {
   /** @param {Timeline} timeline */
   update(timeline) {
     if (this.#isHeld && this.#timeline) return;
+    const isFirst = !this.#timeline;
     this.#timeline = timeline;
     this.chosen &&= timeline.relocate(this.chosen);
     setChildren(this.#marks, ...timeline.stops.map(markAt));
     setText(this.#oldest, formatNumber(timeline.stops[0].generation));
     setText(this.#newest, formatNumber(timeline.present.generation));
-    this.#placeThumb();
+    // The thumb may have been moved before there was a line.
+    if (isFirst && this.input.valueAsNumber < 1) this.#followThumb();
+    else this.#placeThumb();
   }
 
   /** Puts the thumb back at the present. */
   reset() {
     this.chosen = null;
+    if (this.#timeline) this.#placeThumb();
+  }
+
+  #followThumb() {
+    if (this.#timeline) this.#choose(this.#timeline.nearest(this.input.valueAsNumber));
+  }
+
+  /** @param {Stop} stop */
+  #choose(stop) {
+    this.chosen = stop.moment ? stop : null;
     this.#placeThumb();
+    this.#onChoose();
   }
 
   #placeThumb() {

@@ -64,6 +64,8 @@ scene('Fit keeps lone, far patterns in sight, clear of the bars and the minimap'
       const found = await you.page.locator('#cells').evaluate(inkOf);
       return found.length >= 4 * 16 && found.length < 400 && found;
     });
+    // The notice of the new game passes, so Fit takes no account of it.
+    await you.page.locator('#notices').evaluate((list) => list.replaceChildren());
     const covered = (points) =>
       points.filter((point) => document.elementFromPoint(...point).id !== 'board');
     assert.deepEqual(await you.page.evaluate(covered, ink), [], `${width} x ${height}`);

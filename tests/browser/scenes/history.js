@@ -47,7 +47,7 @@ scene(
     await stage.admin.request('step', { generations: 3 });
     const [you, guest] = [await stage.visitAsAdmin(), await stage.visit()];
     const [yourName, guestName] = [await you.name(), await guest.name()];
-    await guest.paste('2o$2o!');
+    await guest.take('Block');
     await guest.keys('Enter');
     await you.reads('#population', /^4$/);
     await you.press('Step back');
