@@ -29,18 +29,20 @@ export class Preview {
   /** @type {Picture | null} the latest to come, which may still be of an earlier subject */
   picture = null;
 
+  /** Why the subject cannot be shown, or ''. It stays chosen, as a rewind may still reach it. */
+  problem = '';
+
   changed = new Signal();
 
+  /** @type {() => Promise<void>} */
   #fetch;
-  #notifier;
 
   /**
    * @param {Scope} scope
-   * @param {Deps<'session' | 'camera' | 'notifier'>} deps
+   * @param {Deps<'session' | 'camera'>} deps
    */
-  constructor(scope, { session, camera, notifier }) {
+  constructor(scope, { session, camera }) {
     const { game } = session;
-    this.#notifier = notifier;
     this.#fetch = coalesce(async () => {
       const { subject } = this;
       if (!subject) return;
@@ -50,17 +52,19 @@ export class Preview {
         this.picture = picture;
         this.changed.emit();
       } catch (error) {
-        if (error instanceof UserError && error.code === 'rate_limited') {
+        if (!(error instanceof UserError)) throw error;
+        if (error.code === 'rate_limited') {
           await scope.wait(error.retryMs);
-          this.#refresh();
+          this.#fetch();
         } else if (subject === this.subject) {
-          this.show(null);
-          throw error;
+          this.picture = null;
+          this.problem = error.message;
+          this.changed.emit();
         }
       }
     });
 
-    scope.on(camera.changed, () => this.subject && this.#refresh());
+    scope.on(camera.changed, () => this.active && !this.problem && this.#fetch());
     // The moment may be in another line of history now, or in none.
     scope.on(session.history.replaced, () => this.show(null));
     scope.on(game.changed, () => game.online || this.show(null));
@@ -74,13 +78,10 @@ export class Preview {
   show(subject) {
     if (JSON.stringify(subject) === JSON.stringify(this.subject)) return;
     this.subject = subject;
-    if (subject) this.#refresh();
+    this.problem = '';
+    if (subject) this.#fetch();
     else this.picture = null;
     this.changed.emit();
-  }
-
-  #refresh() {
-    this.#notifier.attempt(this.#fetch);
   }
 }
 

@@ -57,7 +57,7 @@ export class Session {
     /** @type {GameHistory} */
     this.history = new GameHistory(scope, { session: this, notifier });
     /** @type {Preview} */
-    this.preview = new Preview(scope, { session: this, camera: viewer.camera, notifier });
+    this.preview = new Preview(scope, { session: this, camera: viewer.camera });
 
     /** Gives the id of each request that ends, well or not. */
     this.requestSettled = socket.settled;

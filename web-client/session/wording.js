@@ -46,7 +46,7 @@ const BY_REQUEST = {
     export: 'That is too much to copy or download at once. Select a smaller part.',
     load: 'That pattern is too large for this server.',
     restore: 'That save is too large for this server’s memory.',
-    peek: 'That moment is too large to preview beside the board.',
+    peek: 'That is too much to preview, but you can still go there.',
     causes: 'The board is too large to replay for that.',
     retract: TOO_FAST_TO_REPLAY,
     reinstate: TOO_FAST_TO_REPLAY,

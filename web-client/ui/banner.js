@@ -35,10 +35,10 @@ function currentBanner({ session, commands }) {
   }
 
   if (preview.active) {
-    const { picture } = preview;
+    const { picture, problem } = preview;
     const text = picture
       ? `Preview of ${atGeneration(picture.generation)}`
-      : 'Loading the preview…';
+      : problem || 'Loading the preview…';
     return { text, action: { label: 'Back to now', run: () => preview.show(null) } };
   }
   if (people.followed) {

@@ -150,6 +150,10 @@ test('a preview asks for one moment at a time, and then for the newest', async (
     [1, 20],
   );
 
+  session.preview.show({ generation: 99 });
+  await until(() => session.preview.problem);
+  assert.deepEqual([session.preview.subject, session.preview.picture], [{ generation: 99 }, null]);
+
   await admin.request('clear');
   await until(() => !session.preview.active);
 });
