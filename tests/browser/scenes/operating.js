@@ -105,7 +105,6 @@ scene(
     await you.press('Restore', '#panel li:has-text("mine")');
     await you.agree();
     await stage.holds(shape(GLIDER, 40, 40));
-    await you.use(you.page.getByRole('button', { name: /^Saves/ }));
     await you.press('Delete', '#panel li:has-text("mine")');
     await you.agree();
     await until(

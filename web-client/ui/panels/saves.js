@@ -79,8 +79,6 @@ export function savesSection(ui, { session }, { thumbnails, refresh, onPreview }
   let group = null;
   /** @type {Map<string, HTMLElement>} by contents. A row is kept, as it has gained its picture. */
   let rows = new Map();
-  /** What the player has just made goes to the top, where they will look for it. */
-  let showsNewest = true;
 
   /** @param {Save} save */
   async function deleteSave(save) {
@@ -93,8 +91,9 @@ export function savesSection(ui, { session }, { thumbnails, refresh, onPreview }
   async function addSave() {
     await session.request('save', { name: input.value });
     input.value = '';
-    showsNewest = true;
     await refresh();
+    // The player's own save goes to the top, where they will look for it.
+    choose('saves');
   }
 
   /** @param {Save} save */
@@ -148,17 +147,14 @@ export function savesSection(ui, { session }, { thumbnails, refresh, onPreview }
     tabBar.hidden = !heading.hidden;
     form.hidden = !heading.hidden;
   });
-  ui.scope.on(history.replaced, ({ player }) => (showsNewest ||= player === game.you.id));
 
   return {
     element: h('div', 'saves', form, tabBar, heading, list.element),
     update(latest) {
-      const isNew = latest[0] && !saves.some((save) => save.time_ms === latest[0].time_ms);
       saves = latest;
       thumbnails.keepOnly(saves);
-      if (group && !(showsNewest && isNew)) return show();
-      showsNewest = false;
-      choose(saves[0] ? groupOf(saves[0]) : 'saves');
+      if (group) show();
+      else choose(saves[0] ? groupOf(saves[0]) : 'saves');
     },
   };
 }
