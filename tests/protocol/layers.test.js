@@ -49,7 +49,7 @@ function objections(files) {
         found.push(`${path} reaches up to ${name}`);
       } else if (ROOM_SIDE.includes(layer) && BOARD_SIDE.includes(target)) {
         found.push(`${path} goes round the channel to ${name}`);
-      } else if (name.startsWith('life/tiles/') && !/^life\/(tiles\/|world\.c$)/.test(path)) {
+      } else if (/^life\/\w+\//.test(name) && layer !== 'life') {
         found.push(`${path} goes behind world.h to ${name}`);
       } else if (target !== layer && exposes(name, layer)) {
         found.push(`${path} gets a library through ${name}`);
