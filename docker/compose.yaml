@@ -21,6 +21,8 @@ services:
     build:
       context: ..
       dockerfile: docker/Dockerfile
+    # Each board that is awake stores where it has got to.
+    stop_grace_period: 60s
     env_file:
       - { path: .env, required: false }
     environment:

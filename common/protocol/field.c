@@ -115,6 +115,28 @@ static bool read_ids(const cJSON *list, const Field *field, IdList *ids, Error *
     return true;
 }
 
+static bool check_board_name(const char *text, const char *what, Error *error) {
+    return (text && board_name_is_valid(text)) ||
+           error_set(error, ERROR_BAD_REQUEST, "%s must be 1 to %d of a-z, 0-9 and -", what,
+                     BOARD_NAME_MAX_CHARACTERS);
+}
+
+static bool read_board_names(const cJSON *list, const Field *field, NameList *names, Error *error) {
+    if (!cJSON_IsArray(list))
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be a list of names", field->name);
+    int count = cJSON_GetArraySize(list);
+    if (count > field->max)
+        return error_set(error, ERROR_TOO_LARGE, "%s may list at most %" PRId64 " boards",
+                         field->name, field->max);
+    names->items = memory_alloc(((size_t)count + 1) * sizeof *names->items);
+    for (const cJSON *item = list->child; item; item = item->next) {
+        if (!check_board_name(cJSON_GetStringValue(item), "each name", error))
+            return false;
+        snprintf(names->items[names->count++], BOARD_NAME_SIZE, "%s", item->valuestring);
+    }
+    return true;
+}
+
 // Strings
 
 static bool read_choice(const char *text, const Field *field, int64_t *index, Error *error) {
@@ -130,13 +152,13 @@ static bool read_choice(const char *text, const Field *field, int64_t *index, Er
 }
 
 static bool read_text(const char *text, const Field *field, char **copy, Error *error) {
-    bool blank = text[strspn(text, " \t\r\n")] == '\0';
+    bool blank = field->kind != FIELD_TITLE && text[strspn(text, " \t\r\n")] == '\0';
     if (field->kind == FIELD_SECRET ? (int64_t)strlen(text) < field->min : blank)
         return error_set(error, ERROR_BAD_REQUEST, "%s must not be empty", field->name);
     if ((int64_t)text_count_characters(text) > field->max)
         return error_set(error, field->kind == FIELD_CHAT ? ERROR_TOO_LARGE : ERROR_BAD_REQUEST,
                          "%s may have at most %" PRId64 " characters", field->name, field->max);
-    if (field->kind == FIELD_NAME && !text_is_plain(text))
+    if ((field->kind == FIELD_NAME || field->kind == FIELD_TITLE) && !text_is_plain(text))
         return error_set(error, ERROR_BAD_REQUEST, "%s must not have control characters",
                          field->name);
     *copy = memory_copy(text, strlen(text));
@@ -160,6 +182,8 @@ static bool read_string(const cJSON *item, const Field *field, void *value, Erro
         return read_choice(text, field, value, error);
     case FIELD_FORMAT:
         return read_format(text, value, error);
+    case FIELD_BOARD:
+        return check_board_name(text, field->name, error) && read_text(text, field, value, error);
     case FIELD_RULE:
         *(Rule **)value = memory_alloc(sizeof(Rule));
         return rule_parse(text, *(Rule **)value, error);
@@ -225,7 +249,8 @@ void field_reset(const Field *field, Request *request) {
 bool field_read(const Field *field, const cJSON *object, Request *request, Error *error) {
     void *value = (char *)request + field->offset;
     if (field->kind == FIELD_PATTERN)
-        return read_pattern(object, value, error);
+        return !(field->required || find(object, "pattern") || find(object, "pattern_base64")) ||
+               read_pattern(object, value, error);
     if (field->kind == FIELD_CURSOR)
         return read_cursor(cJSON_GetObjectItemCaseSensitive(object, field->name), value, error);
     if (field->kind == FIELD_RECTANGLE)
@@ -246,6 +271,8 @@ bool field_read(const Field *field, const cJSON *object, Request *request, Error
         return read_points(item, field->name, value, error);
     case FIELD_IDS:
         return read_ids(item, field, value, error);
+    case FIELD_BOARDS:
+        return read_board_names(item, field, value, error);
     case FIELD_VIEW:
         return read_view(item, value, error);
     default:
@@ -268,7 +295,9 @@ void field_describe(const Field *field, const Request *request, Buffer *text) {
     const void *value = (const char *)request + field->offset;
     if (field->kind == FIELD_INTEGER || field->kind == FIELD_FLAG || field->kind == FIELD_CHOICE) {
         describe_number(field, *(const int64_t *)value, text);
-    } else if (field->kind == FIELD_NAME && *(char *const *)value) {
+    } else if ((field->kind == FIELD_NAME || field->kind == FIELD_TITLE ||
+                field->kind == FIELD_BOARD) &&
+               *(char *const *)value) {
         buffer_printf(text, " %s=\"%s\"", field->name, *(char *const *)value);
     } else if (field->kind == FIELD_RULE && request->rule) {
         char rule[RULE_TEXT_SIZE];

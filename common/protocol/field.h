@@ -10,6 +10,9 @@ typedef enum FieldKind {
     FIELD_FLAG,      // int64_t, 0 or 1
     FIELD_CHOICE,    // int64_t, an index into `choices`
     FIELD_NAME,      // char *, short and plain
+    FIELD_TITLE,     // the same, but it may be empty
+    FIELD_BOARD,     // char *, a board's name
+    FIELD_BOARDS,    // NameList
     FIELD_SECRET,    // char *, of at most `max` characters
     FIELD_CHAT,      // char *
     FIELD_RULE,      // Rule *

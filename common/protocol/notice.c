@@ -50,6 +50,18 @@ static void add_grid(cJSON *message, Grid grid) {
     json_add_integer(object, "h", grid.h);
 }
 
+static void add_description(cJSON *message, const Status *status) {
+    if (!status->board[0]) {
+        json_add_remark(message, "title", status->title);
+        return;
+    }
+    cJSON_AddStringToObject(message, "board", status->board);
+    cJSON_AddStringToObject(message, "title", status->title);
+    cJSON_AddBoolToObject(message, "listed", status->listed);
+    cJSON_AddBoolToObject(message, "template", status->is_template);
+    cJSON_AddBoolToObject(message, "is_copy", status->is_copy);
+}
+
 Buffer notice_status(const Status *status) {
     cJSON *message = json_start_message("status", NULL);
     cJSON_AddBoolToObject(message, "running", status->running);
@@ -68,6 +80,7 @@ Buffer notice_status(const Status *status) {
         json_spread_rect(lock, status->locks[i].area);
     }
     json_add_integer(message, "epoch", status->epoch);
+    add_description(message, status);
     json_add_remark(message, "reason", status->reason);
     json_add_remark(message, "storage_error", status->storage_error);
     return json_finish(message);
@@ -98,6 +111,19 @@ Buffer notice_replaced(const Replaced *replaced) {
     cJSON_AddStringToObject(message, "kind", replaced->kind);
     json_add_integer(message, "generation", replaced->generation);
     json_spread_dropped(message, &replaced->dropped);
+    return json_finish(message);
+}
+
+Buffer notice_show(const Player *from, const char *template_name, const BoardInfo *copy) {
+    cJSON *message = json_start_message("show", NULL);
+    cJSON_AddStringToObject(message, "template", template_name);
+    cJSON_AddStringToObject(message, "name", from->name);
+    if (copy) {
+        cJSON_AddStringToObject(message, "board", copy->name);
+        cJSON_AddStringToObject(message, "maker", copy->maker);
+    } else {
+        cJSON_AddNullToObject(message, "board");
+    }
     return json_finish(message);
 }
 

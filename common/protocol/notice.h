@@ -10,9 +10,12 @@ typedef enum CloseCode {
     CLOSE_SHUTDOWN = 1001,
     CLOSE_ABUSE = 1008,
     CLOSE_TOO_LARGE = 1009,
+    CLOSE_BROKEN = 1011,
     CLOSE_TOO_SLOW = 1013,
+    CLOSE_TRY_AGAIN = 1013,
     CLOSE_KICKED = 4001,
     CLOSE_BANNED = 4003,
+    CLOSE_DELETED = 4004,
 } CloseCode;
 
 // What `welcome` tells a client, so that it can keep within them.
@@ -31,6 +34,8 @@ Buffer notice_status(const Status *status);
 Buffer notice_chat(const Player *from, const char *text);
 Buffer notice_summon(const Player *from, Rect view);
 Buffer notice_replaced(const Replaced *replaced);
+// `copy` is NULL when the showing ends.
+Buffer notice_show(const Player *from, const char *template_name, const BoardInfo *copy);
 
 // `id` is the request's, as JSON text, or NULL.
 Buffer notice_progress(const char *id, int64_t done, int64_t total);

@@ -1,10 +1,10 @@
-// Roles and addresses as text.
+// Roles, names and addresses as text.
 #include "protocol/records.h"
 
 #include <arpa/inet.h>
 #include <string.h>
 
-const char *const ROLE_NAMES[] = {"none", "viewer", "editor", "operator", "admin", NULL};
+const char *const ROLE_NAMES[] = {"none", "viewer", "editor", "operator", "owner", "admin", NULL};
 
 const char *role_name(Role role) {
     return ROLE_NAMES[role];
@@ -18,6 +18,18 @@ bool role_from_name(const char *name, Role *role) {
         }
     }
     return false;
+}
+
+bool board_name_is_valid(const char *name) {
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-");
+    return length >= 1 && length <= BOARD_NAME_MAX_CHARACTERS && !name[length];
+}
+
+Picture picture_copy(const Picture *picture) {
+    Picture copy = *picture;
+    copy.chunks = (Buffer){0};
+    buffer_append(&copy.chunks, picture->chunks.data, picture->chunks.length);
+    return copy;
 }
 
 static const uint8_t IPV4_PREFIX[12] = {[10] = 0xFF, [11] = 0xFF};

@@ -20,6 +20,11 @@ enum {
     MAX_RETRACTED_EDITS = 1024, // by one request
     MAX_LISTED_AUTHORS = 10,
     ADDRESS_TEXT_SIZE = 46,
+    BOARD_NAME_MAX_CHARACTERS = 40,
+    BOARD_NAME_SIZE = BOARD_NAME_MAX_CHARACTERS + 1,
+    MAX_LISTED_BOARDS = 1000,
+    TOKEN_CHARACTERS = 32, // of those that we make
+    TOKEN_SIZE = TOKEN_CHARACTERS + 1,
 };
 
 typedef struct IdList {
@@ -32,6 +37,7 @@ typedef enum Role {
     ROLE_VIEWER,
     ROLE_EDITOR,
     ROLE_OPERATOR,
+    ROLE_OWNER,
     ROLE_ADMIN,
     ROLE_COUNT,
 } Role;
@@ -41,6 +47,9 @@ extern const char *const ROLE_NAMES[ROLE_COUNT + 1];
 
 const char *role_name(Role role);
 bool role_from_name(const char *name, Role *role);
+
+// Whether it is 1 to 40 of a-z, 0-9 and -, and so is safe in a path.
+bool board_name_is_valid(const char *name);
 
 // An IPv6 address, or an IPv4 one mapped into IPv6 (::ffff:a.b.c.d). All zeros is unknown.
 typedef struct Address {
@@ -86,7 +95,7 @@ typedef struct Invite {
     bool suspended; // it came from a backup, and no admin has confirmed it since
 } Invite;
 
-// A rectangle that only admins may edit.
+// A rectangle that only owners and admins may edit.
 typedef struct Lock {
     int64_t id;
     Rect area;
@@ -96,6 +105,10 @@ typedef struct Lock {
 #define POPULATION_UNKNOWN (-1)
 
 typedef struct Status {
+    char board[BOARD_NAME_SIZE]; // its name; empty for the main board
+    char title[NAME_SIZE];
+    bool listed, is_template;
+    bool is_copy; // of a template
     bool running;
     int64_t generation;
     int64_t population;
@@ -191,6 +204,32 @@ typedef struct Picture {
     View view;
     Buffer chunks; // owned; as packed_write_chunk() writes them
 } Picture;
+
+// With cells of its own.
+Picture picture_copy(const Picture *picture);
+
+// A board as it is listed.
+typedef struct BoardInfo {
+    char name[BOARD_NAME_SIZE];
+    char title[NAME_SIZE];
+    int64_t population, generation, online;
+    bool running, listed, is_template, is_loaded;
+    Role guests;
+    Picture picture;
+
+    // The details.
+    int64_t bytes, created_ms, used_ms;
+    bool is_edited, is_damaged;
+    char maker[NAME_SIZE];
+    char token[TOKEN_SIZE]; // or empty
+} BoardInfo;
+
+// One page of a longer list. It owns the items and their pictures.
+typedef struct BoardList {
+    BoardInfo *items;
+    size_t count, total;
+    bool has_details, has_pictures;
+} BoardList;
 
 // The whole world at a glance.
 typedef struct Overview {

@@ -28,7 +28,8 @@ bool request_has(const Request *request, unsigned traits) {
 
 size_t request_size_bytes(const Request *request) {
     return request->pattern.length + (request->alive.count + request->dead.count) * sizeof(Point) +
-           (request->players.count + request->seqs.count) * sizeof(int64_t);
+           (request->players.count + request->seqs.count) * sizeof(int64_t) +
+           request->names.count * BOARD_NAME_SIZE;
 }
 
 Request request_make(RequestType type) {
@@ -57,6 +58,9 @@ void request_free(Request *request) {
     free(request->name);
     free(request->label);
     free(request->text);
+    free(request->title);
+    free(request->board);
+    free(request->names.items);
     *request = (Request){.type = request->type};
 }
 

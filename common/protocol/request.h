@@ -33,6 +33,11 @@ typedef enum RequestTrait {
     // While edits wait for their commit, a request with neither of these waits too.
     JOINS_BATCH = 1 << 12, // it is handled, and answered after the commit
     ENDS_BATCH = 1 << 13,  // the edits are committed first
+
+    AT_SITE = 1 << 14, // once the room or the board has done its part, the site answers it
+    // A board that is at its quota refuses these.
+    TAKES_DISK = 1 << 15,
+    TAKES_TIME = 1 << 16,
 } RequestTrait;
 
 // In one message. It is more than any message of 1 MiB can have.
@@ -45,6 +50,20 @@ typedef struct PointList {
     Point *items;
     size_t count;
 } PointList;
+
+typedef struct NameList {
+    char (*items)[BOARD_NAME_SIZE];
+    size_t count;
+} NameList;
+
+typedef enum BoardOrder {
+    ORDER_ONLINE,
+    ORDER_POPULATION,
+    ORDER_USED,
+    ORDER_CREATED,
+    ORDER_SIZE,
+    ORDER_NAME,
+} BoardOrder;
 
 typedef enum Encoding {
     ENCODING_CELLS,
@@ -73,12 +92,15 @@ typedef struct Request {
     IdList players, seqs;
     Cursor cursor;
     Rect view;
-    char *token, *key, *name, *label, *text;
+    char *token, *key, *name, *label, *text, *title, *board;
+    NameList names;
 
     int64_t if_generation, generation, generations, seq, since, before, limit;
     int64_t interval_ms, generations_per_tick, density, color, level, frame, size;
-    int64_t player, invite, lock;
+    int64_t player, invite, lock, first; // `first` is `offset` in a list
     int64_t paced, presence, chat, address, revert, copy, preview, live; // flags: 0 or 1
+    int64_t listed, is_template, pictures;                               // and more
+    int64_t sort;                                                        // a BoardOrder
     int64_t encoding;                                                    // an Encoding
     int64_t format;                                                      // a PatternFormat
     int64_t role, guests;                                                // each a Role

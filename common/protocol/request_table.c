@@ -11,6 +11,7 @@ enum {
     MAX_REVERTED = 10000, // players, and single edits
     MIN_PICTURE_SIZE = 16,
     MAX_PICTURE_SIZE = 2048,
+    MAX_NAMED_BOARDS = 100,
 };
 
 // The usual sets of traits.
@@ -18,12 +19,16 @@ enum {
     LIGHT = PASSES | JOINS_BATCH,
     EDIT = CHANGES | JOINS_BATCH | IS_EDIT,
     ACT = CHANGES | ENDS_BATCH | LOGGED,
-    RETRACTION = CHANGES | ENDS_BATCH | RETRACTS,
+    PAINT = EDIT | TAKES_DISK,
+    LONG_ACT = ACT | TAKES_DISK | TAKES_TIME,
+    RETRACTION = CHANGES | ENDS_BATCH | RETRACTS | TAKES_TIME,
     MODERATION = MODERATES | PASSES | ENDS_BATCH | LOGGED,
     AFTER_MODERATION = IN_ROOM | FOLLOWS_MODERATION | LIGHT,
 };
 
 static const char *const ENCODINGS[] = {"cells", "packed", NULL};
+static const char *const ORDERS[] = {"online", "population", "used", "created",
+                                     "size",   "name",       NULL};
 
 static bool check_pan(const Request *request, Error *error) {
     return request->encoding == ENCODING_PACKED ||
@@ -62,6 +67,14 @@ static bool check_area(const Request *request, Error *error) {
            error_set(error, ERROR_BAD_REQUEST, "w and h must be at least 1");
 }
 
+static bool check_creation(const Request *request, Error *error) {
+    if (request->copy && request->pattern.data)
+        return error_set(error, ERROR_BAD_REQUEST, "give pattern or copy, not both");
+    return request->copy ? check_area(request, error)
+                         : rect_equal(request->area, RECT_EVERYWHERE) ||
+                               error_set(error, ERROR_BAD_REQUEST, "a rectangle needs copy: true");
+}
+
 // clang-format off
 #define REQUIRED       .required = true
 #define OPTIONAL       .required = false
@@ -88,6 +101,11 @@ static bool check_area(const Request *request, Error *error) {
                                      WITHIN("dy", offset.y, 2 * REQUEST_COORDINATE_LIMIT)
 #define PICTURE                      RECTANGLE(OPTIONAL), \
                                      INTEGER(size, MIN_PICTURE_SIZE, MAX_PICTURE_SIZE, OPTIONAL)
+#define BOARD(member)                NAMED(member, FIELD_BOARD, .max = BOARD_NAME_MAX_CHARACTERS, OPTIONAL)
+#define TITLE                        NAMED(title, FIELD_TITLE, .max = NAME_MAX_CHARACTERS, OPTIONAL)
+#define LISTING(order)               CHOICE(sort, ORDERS, DEFAULT(order)), FLAG(pictures, DEFAULT(false)), \
+                                     FIELD("offset", first, FIELD_INTEGER, .max = LARGEST_WHOLE_NUMBER, DEFAULT(0)), \
+                                     INTEGER(limit, 0, MAX_LISTED_BOARDS, DEFAULT(MAX_LISTED_BOARDS))
 #define IF_GENERATION                COUNT(if_generation, 0, OPTIONAL)
 #define NO_FIELDS                    {{0}}
 

@@ -12,7 +12,19 @@ static void destroy_picture(Picture *picture) {
     free(picture);
 }
 
+static void destroy_boards(BoardList *boards) {
+    if (!boards)
+        return;
+    for (size_t i = 0; i < boards->count; i++)
+        buffer_free(&boards->items[i].picture.chunks);
+    free(boards->items);
+    free(boards);
+}
+
 void result_free(Result *result) {
+    destroy_boards(result->boards);
+    free(result->why_not);
+    buffer_free(&result->board);
     buffer_free(&result->saved);
     buffer_free(&result->warning);
     buffer_free(&result->pattern);
@@ -192,22 +204,26 @@ static void add_address(cJSON *object, Address address) {
     cJSON_AddStringToObject(object, "address", text);
 }
 
-static void add_players(cJSON *message, const OnlinePlayer *players, size_t count) {
+static void add_players(cJSON *message, const OnlinePlayer *players, size_t count,
+                        bool hides_addresses) {
     cJSON *list = cJSON_AddArrayToObject(message, "players");
     for (size_t i = 0; i < count; i++) {
         cJSON *item = json_append_object(list);
         json_spread_player(item, &players[i].player, players[i].role);
-        add_address(item, players[i].player.address);
+        if (!hides_addresses)
+            add_address(item, players[i].player.address);
     }
 }
 
-static void add_bans(cJSON *message, const Ban *bans, size_t count) {
+static void add_bans(cJSON *message, const Ban *bans, size_t count, bool hides_addresses) {
     cJSON *list = cJSON_AddArrayToObject(message, "bans");
     for (size_t i = 0; i < count; i++) {
         cJSON *item = json_append_object(list);
         json_add_integer(item, "player", bans[i].player.id);
         cJSON_AddStringToObject(item, "name", bans[i].player.name);
-        if (bans[i].by_address)
+        if (hides_addresses)
+            cJSON_AddBoolToObject(item, "by_address", bans[i].by_address);
+        if (bans[i].by_address && !hides_addresses)
             add_address(item, bans[i].player.address);
         else
             cJSON_AddNullToObject(item, "address");
@@ -224,6 +240,38 @@ static void add_invites(cJSON *message, const Invite *invites, size_t count) {
         cJSON_AddStringToObject(item, "label", invites[i].label);
         json_add_integer(item, "time_ms", invites[i].time_ms);
         cJSON_AddBoolToObject(item, "suspended", invites[i].suspended);
+    }
+}
+
+static void add_board_details(cJSON *item, const BoardInfo *board) {
+    json_add_integer(item, "bytes", board->bytes);
+    json_add_integer(item, "created_ms", board->created_ms);
+    json_add_integer(item, "used_ms", board->used_ms);
+    cJSON_AddBoolToObject(item, "edited", board->is_edited);
+    cJSON_AddBoolToObject(item, "damaged", board->is_damaged);
+    cJSON_AddStringToObject(item, "maker", board->maker);
+    json_add_remark(item, "token", board->token);
+}
+
+static void add_boards(cJSON *message, const BoardList *boards) {
+    json_add_integer(message, "total", (int64_t)boards->total);
+    cJSON *list = cJSON_AddArrayToObject(message, "boards");
+    for (const BoardInfo *board = boards->items; board < boards->items + boards->count; board++) {
+        cJSON *item = json_append_object(list);
+        cJSON_AddStringToObject(item, "name", board->name);
+        cJSON_AddStringToObject(item, "title", board->title);
+        json_add_integer(item, "population", board->population);
+        json_add_integer(item, "generation", board->generation);
+        cJSON_AddBoolToObject(item, "running", board->running);
+        json_add_integer(item, "online", board->online);
+        cJSON_AddBoolToObject(item, "listed", board->listed);
+        cJSON_AddBoolToObject(item, "template", board->is_template);
+        cJSON_AddStringToObject(item, "guests", role_name(board->guests));
+        cJSON_AddBoolToObject(item, "loaded", board->is_loaded);
+        if (boards->has_details)
+            add_board_details(item, board);
+        if (boards->has_pictures)
+            add_picture(item, "picture", &board->picture);
     }
 }
 
@@ -280,6 +328,13 @@ Buffer result_write_ack(const Result *result, const char *id) {
     add_id(message, "invite", result->invite);
     add_text(message, "token", &result->token);
     add_id(message, "lock", result->lock);
+    add_text(message, "board", &result->board);
+    if (result->why_not) {
+        cJSON_AddBoolToObject(message, "may_create", result->why_not->code == ERROR_NONE);
+        json_add_remark(message, "why_not", result->why_not->message);
+    }
+    if (result->boards)
+        add_boards(message, result->boards);
     if (result->you)
         json_spread_player(cJSON_AddObjectToObject(message, "you"), &result->you->player,
                            result->you->role);
@@ -289,9 +344,9 @@ Buffer result_write_ack(const Result *result, const char *id) {
         add_overview(message, result->overview);
     add_past(message, result);
     if (result->players)
-        add_players(message, result->players, result->count);
+        add_players(message, result->players, result->count, result->hides_addresses);
     if (result->bans)
-        add_bans(message, result->bans, result->count);
+        add_bans(message, result->bans, result->count, result->hides_addresses);
     if (result->invites)
         add_invites(message, result->invites, result->count);
     return json_finish(message);

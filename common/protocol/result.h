@@ -12,7 +12,7 @@ typedef struct Result {
     int64_t generation; // at which it was done
     int64_t seq;        // of its own journal entry, or else of the newest
 
-    Buffer saved, warning, pattern, token;
+    Buffer saved, warning, pattern, token, board;
     int64_t invite, lock;
     OnlinePlayer *you;
     Pattern *parsed; // its cells and rule
@@ -29,6 +29,11 @@ typedef struct Result {
     OnlinePlayer *players;
     Ban *bans;
     Invite *invites;
+
+    bool hides_addresses; // of `players` and `bans`
+
+    BoardList *boards;
+    Error *why_not; // the sender may not create a board; ERROR_NONE if they may
 
     EditorInfo *editors; // goes with `edits`, as its `players`
     size_t editor_count;

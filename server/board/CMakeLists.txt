@@ -44,6 +44,10 @@ lifeboard_module(board
         replies.c
         scheduler.c
         settings.c
+        site/commons.c
+        site/listing.c
+        site/quota.c
+        site/seed.c
         startup.c
         step.c
         tick.c

@@ -16,11 +16,11 @@
 #include "board/queue.h"
 #include "board/replies.h"
 #include "board/scheduler.h"
+#include "board/site/listing.h"
+#include "board/site/quota.h"
 #include "board/startup.h"
 #include "board/tick.h"
-#include "system/worker.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 struct Board {
@@ -30,27 +30,45 @@ struct Board {
     Channel *channel;
     bool was_stored;
 
-    Wakeup *wakeup;
-    pthread_t thread;
-    atomic_bool has_threads;
+    const BoardThreads *executors;
+    Actor *actor;
+    bool has_threads;
 };
+
+static int64_t take_turn(void *context) {
+    Board *board = context;
+    channel_set_busy_since(board->channel, parts_now_ns(&board->parts));
+    int64_t due_ns = board_work(board);
+    channel_set_busy_since(board->channel, 0);
+    return due_ns;
+}
+
+static WorldConfig configure_world(const BoardConfig *config) {
+    WorldConfig world = {.threads = config->threads, .max_memory_bytes = config->max_memory_bytes};
+    if (config->executors)
+        world.lender = (ThreadLender){executor_lend, config->executors->turns};
+    return world;
+}
 
 static Board *create(const BoardConfig *config, Channel *channel, Store *store) {
     Board *board = memory_alloc(sizeof *board);
     board->channel = channel;
-    board->wakeup = wakeup_create();
+    board->executors = config->executors;
+    board->actor = actor_create(take_turn, board);
     Parts *parts = &board->parts;
-    *parts = (Parts){.clock = config->clock, .log = config->log, .store = store};
+    *parts = (Parts){
+        .clock = config->clock, .log = config->log, .store = store, .commons = config->commons};
     parts->access = access_list_create();
     parts->billing = billing_create(config->limiter, config->clock);
-    parts->game = game_create(
-        &(WorldConfig){.threads = config->threads, .max_memory_bytes = config->max_memory_bytes},
-        config->clock);
+    WorldConfig world_config = configure_world(config);
+    parts->game = game_create(&world_config, config->clock);
     parts->events = events_create(parts->game, channel);
-    parts->scheduler = scheduler_create(parts, wakeup_notify(board->wakeup));
+    parts->scheduler = scheduler_create(parts, actor_notify(board->actor));
     parts->committer = committer_create(parts);
     parts->timeline = timeline_create(parts);
     parts->tick = tick_create(parts);
+    parts->quota = quota_create(parts, config->processor_time);
+    parts->listing = listing_create(parts);
     parts->publisher = publisher_create(parts);
     parts->replies = replies_create(parts);
     parts->batch = batch_create(parts, config->seed);
@@ -71,6 +89,8 @@ static void destroy(Board *board, bool is_sound) {
     batch_destroy(parts->batch);
     replies_destroy(parts->replies);
     publisher_destroy(parts->publisher);
+    listing_destroy(parts->listing);
+    quota_destroy(parts->quota);
     tick_destroy(parts->tick);
     timeline_destroy(parts->timeline);
     committer_destroy(parts->committer);
@@ -80,13 +100,14 @@ static void destroy(Board *board, bool is_sound) {
     billing_destroy(parts->billing);
     access_list_destroy(parts->access);
     store_close(parts->store, is_sound);
-    wakeup_destroy(board->wakeup);
+    actor_destroy(board->actor);
     free(board);
 }
 
 Board *board_open(const BoardConfig *config, Channel *channel, Error *error) {
     size_t max_history_bytes = config->max_history_bytes ? config->max_history_bytes : SIZE_MAX;
-    Store *store = store_open(config->folder, max_history_bytes, error);
+    Store *store = config->name ? store_open_small(config->folder, max_history_bytes, error)
+                                : store_open(config->folder, max_history_bytes, error);
     if (!store)
         return NULL;
     Board *board = create(config, channel, store);
@@ -110,8 +131,15 @@ void board_close(Board *board) {
     board_stop_threads(board);
     take_inbox(board);
     scheduler_cancel_all(board->parts.scheduler);
+    listing_store_at_close(board->parts.listing);
     committer_sync_at_close(board->parts.committer);
     destroy(board, true);
+}
+
+void board_discard(Board *board) {
+    board_stop_threads(board);
+    scheduler_cancel_all(board->parts.scheduler);
+    destroy(board, false);
 }
 
 bool board_was_stored(const Board *board) {
@@ -126,6 +154,9 @@ int64_t board_work(Board *board) {
     const Parts *parts = &board->parts;
     scheduler_collect(parts->scheduler);
     int64_t finished_frame = take_inbox(board);
+    if (quota_review(parts->quota,
+                     actor_spent_ns(board->actor) + scheduler_spent_ns(parts->scheduler)))
+        queue_interrupt(board->queue);
 
     // The tick comes first, to be on time, and commands have the store before tasks do.
     int64_t due_ns = tick_work(parts->tick);
@@ -133,39 +164,31 @@ int64_t board_work(Board *board) {
     due_ns = number_min(due_ns, maintenance_work(board->maintenance));
     due_ns = number_min(due_ns, scheduler_work(parts->scheduler));
     due_ns = number_min(due_ns, publisher_work(parts->publisher, finished_frame));
+    due_ns = number_min(due_ns, listing_work(parts->listing));
 
     replies_send_synced(parts->replies);
-    if (scheduler_is_free(parts->scheduler, RESOURCE_STORE))
+    if (scheduler_is_free(parts->scheduler, RESOURCE_STORE)) {
         events_set_store_bytes(parts->events, store_size_bytes(parts->store));
+        quota_set_store_bytes(parts->quota, store_size_bytes(parts->store));
+    }
     if (!publisher_has_news(parts->publisher))
         events_send_changed_stats(parts->events);
     return due_ns == NEVER_NS ? NEVER_NS : number_max(due_ns, parts_now_ns(parts));
 }
 
-static void *run_thread(void *context) {
-    Board *board = context;
-    while (board->has_threads) {
-        channel_set_busy_since(board->channel, parts_now_ns(&board->parts));
-        int64_t due_ns = board_work(board);
-        channel_set_busy_since(board->channel, 0);
-        wakeup_wait(board->wakeup, due_ns - parts_now_ns(&board->parts));
-    }
-    return NULL;
-}
-
 void board_start_threads(Board *board) {
+    bool is_main = !board->parts.commons;
     board->has_threads = true;
-    channel_notify_board(board->channel, wakeup_notify(board->wakeup));
-    scheduler_start_threads(board->parts.scheduler);
-    board->thread = thread_start("board", run_thread, board);
+    channel_notify_board(board->channel, actor_notify(board->actor));
+    scheduler_start_threads(board->parts.scheduler, board->executors, is_main);
+    actor_start(board->actor, board->executors->turns, is_main);
 }
 
 void board_stop_threads(Board *board) {
     if (!board->has_threads)
         return;
     board->has_threads = false;
-    notify_call(wakeup_notify(board->wakeup));
-    pthread_join(board->thread, NULL);
+    actor_stop(board->actor);
     scheduler_stop_threads(board->parts.scheduler);
     channel_notify_board(board->channel, (Notify){0});
 }

@@ -15,10 +15,13 @@ Board *board_open(const BoardConfig *config, Channel *channel, Error *error);
 // Cancels long work, stores where the board has got to, and drops the commands that are left.
 void board_close(Board *board);
 
+// The same for one that has been deleted. It touches no file by its path.
+void board_discard(Board *board);
+
 // Whether board_open() found a stored board and carried on with it.
 bool board_was_stored(const Board *board);
 
-// Runs the board on threads of its own, until they are stopped or it is closed.
+// Runs the board on the executors of its config, until they are stopped or it is closed.
 void board_start_threads(Board *board);
 void board_stop_threads(Board *board);
 

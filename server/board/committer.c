@@ -3,12 +3,11 @@
 
 #include "base/memory.h"
 #include "board/events.h"
+#include "board/site/commons.h"
 #include "store/status.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-#define SYNC_INTERVAL_NS SECOND_NS
 
 struct Committer {
     const Parts *parts;
@@ -51,7 +50,8 @@ void committer_refuse(Committer *committer, Error *error) {
 
 void committer_begin_sync(Committer *committer) {
     committer->is_unsynced = false;
-    committer->next_sync_ns = parts_now_ns(committer->parts) + SYNC_INTERVAL_NS;
+    committer->next_sync_ns =
+        parts_now_ns(committer->parts) + commons_sync_interval_ns(committer->parts->commons);
 }
 
 void committer_end_sync(Committer *committer, const Error *error) {

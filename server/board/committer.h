@@ -22,7 +22,8 @@ bool committer_change_status(Committer *committer, const Status *status, Error *
 bool committer_sync(Committer *committer);
 void committer_sync_at_close(Committer *committer);
 
-// The game's status has moved on. It is due to be stored within a second, or at once if urgent.
+// The game's status has moved on. It is due to be stored within a second or so, or at once if
+// urgent.
 void committer_mark_unsynced(Committer *committer, bool is_urgent);
 // NEVER_NS if the stored status is up to date.
 int64_t committer_sync_due_ns(const Committer *committer);

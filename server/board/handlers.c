@@ -15,6 +15,8 @@
 #include "board/query/overview.h"
 #include "board/query/parser.h"
 #include "board/settings.h"
+#include "board/site/quota.h"
+#include "board/site/seed.h"
 #include "board/step.h"
 
 typedef struct HandlerRow {
@@ -66,6 +68,9 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_REVOKE] = {handle_revoke, RESOURCE_STORE},
     [REQUEST_LOCK] = {handle_lock, RESOURCE_STORE},
     [REQUEST_UNLOCK] = {handle_unlock, RESOURCE_STORE},
+    [REQUEST_DESCRIBE_BOARD] = {handle_describe_board, RESOURCE_STORE},
+    [REQUEST_CREATE_BOARD] = {handle_create_board, RESOURCE_PRESENT},
+    [REQUEST_TAKE_COPY] = {handle_take_copy, RESOURCE_PRESENT},
 };
 
 Resources handlers_needs(const Request *request) {
@@ -75,5 +80,7 @@ Resources handlers_needs(const Request *request) {
 
 Outcome handlers_run(const Parts *parts, Command *command) {
     Handler *handler = ROWS[command->request.type].handler;
+    if (!quota_admit(parts->quota, &command->request, &command->result.error))
+        return OUTCOME_DONE;
     return handler ? handler(parts, command) : OUTCOME_DONE;
 }

@@ -6,6 +6,7 @@
 #include "board/edit/batch.h"
 #include "board/events.h"
 #include "board/scheduler.h"
+#include "board/site/listing.h"
 #include "store/roster.h"
 #include "store/status.h"
 #include "system/limits.h"
@@ -17,8 +18,12 @@
 // Players
 
 Outcome handle_hello(const Parts *parts, Command *command) {
-    if (store_player_is_stale(parts->store, &command->player))
+    bool renames_maker =
+        command->request.name && listing_take_name(parts->listing, &command->player);
+    if (renames_maker || store_player_is_stale(parts->store, &command->player))
         batch_add_player(parts->batch, &command->player);
+    if (renames_maker)
+        listing_put(parts->listing);
     return OUTCOME_DONE;
 }
 
@@ -39,8 +44,18 @@ void moderation_reserve_player_ids(const Parts *parts, int64_t last_id) {
                     NEXT(store_reservation, parts->committer, .needs = RESOURCE_STORE), NULL);
 }
 
+// Nobody gives or takes a role above their own.
+static bool may_dispose_of(Command *command, int64_t role) {
+    return role <= (int64_t)command->role ||
+           error_set(&command->result.error, ERROR_FORBIDDEN,
+                     "the role %s is above yours, so only an admin may give or take it",
+                     role_name((Role)role));
+}
+
 Outcome handle_access(const Parts *parts, Command *command) {
     const Request *request = &command->request;
+    if (!may_dispose_of(command, request->guests))
+        return OUTCOME_DONE;
     const Status *old = game_status(parts->game);
     Status status = *old;
     if (request->guests != ABSENT)
@@ -49,6 +64,23 @@ Outcome handle_access(const Parts *parts, Command *command) {
         status.chat = request->chat;
     if (status.guests != old->guests || status.chat != old->chat)
         committer_change_status(parts->committer, &status, &command->result.error);
+    return OUTCOME_DONE;
+}
+
+Outcome handle_describe_board(const Parts *parts, Command *command) {
+    const Request *request = &command->request;
+    Status status = *game_status(parts->game);
+    if (!status.board[0] && (flag_is_set(request->listed) || flag_is_set(request->is_template)))
+        return command_refuse(
+            command, ERROR_BAD_REQUEST,
+            "the main board cannot be listed or be a template; make a copy of it");
+    if (request->title)
+        snprintf(status.title, sizeof status.title, "%s", request->title);
+    if (request->listed != ABSENT)
+        status.listed = request->listed;
+    if (request->is_template != ABSENT)
+        status.is_template = request->is_template;
+    committer_change_status(parts->committer, &status, &command->result.error);
     return OUTCOME_DONE;
 }
 
@@ -108,6 +140,8 @@ Outcome handle_unban(const Parts *parts, Command *command) {
 
 Outcome handle_invite(const Parts *parts, Command *command) {
     const Request *request = &command->request;
+    if (!may_dispose_of(command, request->role))
+        return OUTCOME_DONE;
     size_t count;
     access_list_invites(parts->access, &count);
     if (count >= MAX_INVITES)
@@ -131,15 +165,19 @@ Outcome handle_invite(const Parts *parts, Command *command) {
     return OUTCOME_DONE;
 }
 
-static Outcome refuse_unknown_invite(Command *command) {
-    return command_refuse(command, ERROR_NOT_FOUND, "there is no invite %" PRId64,
-                          command->request.invite);
+// NULL, with the command's error set, unless there is one that its sender may dispose of.
+static const Invite *find_invite(const Parts *parts, Command *command) {
+    const Invite *invite = access_list_find_invite(parts->access, command->request.invite);
+    if (!invite)
+        error_format(&command->result.error, ERROR_NOT_FOUND, "there is no invite %" PRId64,
+                     command->request.invite);
+    return invite && may_dispose_of(command, invite->role) ? invite : NULL;
 }
 
 Outcome handle_confirm_invite(const Parts *parts, Command *command) {
-    const Invite *invite = access_list_find_invite(parts->access, command->request.invite);
+    const Invite *invite = find_invite(parts, command);
     if (!invite)
-        return refuse_unknown_invite(command);
+        return OUTCOME_DONE;
     AccessChange change = {ACCESS_PUT_INVITE, .invite = *invite};
     change.invite.suspended = false;
     store_begin(parts->store);
@@ -150,8 +188,8 @@ Outcome handle_confirm_invite(const Parts *parts, Command *command) {
 
 Outcome handle_revoke(const Parts *parts, Command *command) {
     int64_t id = command->request.invite;
-    if (!access_list_find_invite(parts->access, id))
-        return refuse_unknown_invite(command);
+    if (!find_invite(parts, command))
+        return OUTCOME_DONE;
     store_begin(parts->store);
     store_delete_invite(parts->store, id);
     commit_change(parts, command, (AccessChange){ACCESS_REMOVE_INVITE, .invite.id = id});

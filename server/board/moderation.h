@@ -4,7 +4,7 @@
 
 #include "board/parts.h"
 
-Handler handle_hello, handle_access, handle_ban, handle_unban;
+Handler handle_hello, handle_access, handle_describe_board, handle_ban, handle_unban;
 Handler handle_invite, handle_confirm_invite, handle_revoke, handle_lock, handle_unlock;
 
 // Stores that player ids up to this one may be in use, so that none is used again after a crash.

@@ -12,6 +12,7 @@ typedef struct Parts {
     Log log;
     Store *store; // for whoever has RESOURCE_STORE
     AccessList *access;
+    struct Commons *commons; // NULL on the main board
     struct Billing *billing;
     struct Game *game;
     struct Events *events;
@@ -19,6 +20,8 @@ typedef struct Parts {
     struct Committer *committer;
     struct Timeline *timeline;
     struct Tick *tick;
+    struct BoardQuota *quota;
+    struct Listing *listing;
     struct Publisher *publisher;
     struct Replies *replies;
     struct Batch *batch;

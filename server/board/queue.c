@@ -46,7 +46,7 @@ void queue_destroy(Queue *queue) {
     free(queue);
 }
 
-static void interrupt_all(Queue *queue) {
+void queue_interrupt(Queue *queue) {
     for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link))
         each->is_interrupted = true;
 }
@@ -54,7 +54,7 @@ static void interrupt_all(Queue *queue) {
 void queue_add(Queue *queue, CommandList *commands) {
     for (Command *command; (command = command_list_take(commands));) {
         if (request_has(&command->request, INTERRUPTS))
-            interrupt_all(queue);
+            queue_interrupt(queue);
         TAILQ_INSERT_TAIL(&queue->commands, command, link);
         if (!queue->unseen)
             queue->unseen = command;

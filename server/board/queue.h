@@ -15,5 +15,7 @@ void queue_destroy(Queue *queue);
 
 // Takes the commands over, and empties the list.
 void queue_add(Queue *queue, CommandList *commands);
+// Has the effect of a `stop` on those that are there now.
+void queue_interrupt(Queue *queue);
 // Handles those that can go, for about a slice, and commits their edits. Returns when to go on.
 int64_t queue_work(Queue *queue);

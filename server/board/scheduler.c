@@ -68,17 +68,24 @@ void scheduler_destroy(Scheduler *scheduler) {
     free(scheduler);
 }
 
-void scheduler_start_threads(Scheduler *scheduler) {
+void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, bool is_foremost) {
     scheduler->has_threads = true;
-    worker_start_thread(scheduler->workers[ON_STORE_WORKER], "store");
-    worker_start_thread(scheduler->workers[ON_ADMIN_WORKER], "admin patterns");
-    worker_start_thread(scheduler->workers[ON_GUEST_WORKER], "guest patterns");
+    worker_start(scheduler->workers[ON_STORE_WORKER], threads->stores, is_foremost);
+    worker_start(scheduler->workers[ON_ADMIN_WORKER], threads->admin_patterns, false);
+    worker_start(scheduler->workers[ON_GUEST_WORKER], threads->guest_patterns, is_foremost);
 }
 
 void scheduler_stop_threads(Scheduler *scheduler) {
     for (Thread on = ON_STORE_WORKER; on < THREAD_COUNT; on++)
-        worker_stop_thread(scheduler->workers[on]);
+        worker_stop(scheduler->workers[on]);
     scheduler->has_threads = false;
+}
+
+int64_t scheduler_spent_ns(const Scheduler *scheduler) {
+    int64_t spent_ns = 0;
+    for (Thread on = ON_STORE_WORKER; on < THREAD_COUNT; on++)
+        spent_ns += worker_spent_ns(scheduler->workers[on]);
+    return spent_ns;
 }
 
 // Resources

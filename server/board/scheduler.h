@@ -5,8 +5,8 @@
 // of those, so nothing else ever tests for what it waits for.
 #pragma once
 
+#include "board/config.h"
 #include "board/parts.h"
-#include "system/wakeup.h"
 
 typedef struct Scheduler Scheduler;
 typedef struct Task Task;
@@ -26,7 +26,6 @@ typedef enum Resources {
 typedef enum Thread {
     ON_BOARD,
     ON_STORE_WORKER,
-    // Patterns are read and written on two more, so that no guest's can hold up an admin's.
     ON_ADMIN_WORKER,
     ON_GUEST_WORKER,
     THREAD_COUNT,
@@ -56,8 +55,10 @@ Scheduler *scheduler_create(const Parts *parts, Notify wake);
 void scheduler_destroy(Scheduler *scheduler);
 
 // Without threads, the workers' stages run within scheduler_collect().
-void scheduler_start_threads(Scheduler *scheduler);
+void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, bool is_foremost);
 void scheduler_stop_threads(Scheduler *scheduler);
+// The processor time that the workers have taken on those threads.
+int64_t scheduler_spent_ns(const Scheduler *scheduler);
 
 // Begins a task, whose first stage runs in scheduler_work(). `command` may be NULL. `release` is
 // called with the first stage's state when the task ends, however it does. The command is then

@@ -8,6 +8,8 @@
 #include "board/history/replace.h"
 #include "board/history/replay.h"
 #include "board/query/parser.h"
+#include "board/site/listing.h"
+#include "board/site/seed.h"
 #include "board/tick.h"
 #include "life/shape_world.h"
 #include "store/roster.h"
@@ -86,8 +88,9 @@ static bool replay_present(const Parts *parts, const Line *line, Error *error) {
     return ok;
 }
 
-static bool recover(const Parts *parts, Error *error) {
+static bool recover(const Parts *parts, const BoardConfig *config, Error *error) {
     Status status = {.guests = ROLE_EDITOR, .chat = true};
+    snprintf(status.board, sizeof status.board, "%s", config->name ? config->name : "");
     int64_t seq;
     if (!store_read_status(parts->store, &status, &seq, error))
         return false;
@@ -96,7 +99,8 @@ static bool recover(const Parts *parts, Error *error) {
     Line line;
     bool ok = store_read_line(parts->store, PRESENT_LINE, &line, error) &&
               timeline_read_history(parts->timeline, error) &&
-              (seq == 0 || replay_present(parts, &line, error)) && send_roster(parts, error);
+              (seq == 0 || replay_present(parts, &line, error)) && send_roster(parts, error) &&
+              (config->founding || listing_read(parts->listing, error));
     line_free(&line);
     return ok;
 }
@@ -110,6 +114,8 @@ static bool is_demo(const BoardConfig *config) {
 // NULL on failure.
 static World *make_first_world(const Parts *parts, const BoardConfig *config, Error *error) {
     const WorldConfig *world_config = game_world_config(parts->game);
+    if (config->founding)
+        return seed_make_world(config->founding->seed, world_config, error);
     const Pattern *pattern = config->pattern;
     Rule rule = config->rule ? *config->rule : pattern ? pattern->rule : rule_life();
     if (pattern && !parser_check_game(pattern, &rule, error))
@@ -156,7 +162,7 @@ static bool begin_game(const Parts *parts, const BoardConfig *config, Error *err
 }
 
 bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored, Error *error) {
-    if (!recover(parts, error))
+    if (!recover(parts, config, error))
         return error_set(error, ERROR_STORAGE, "cannot open %s: %s", store_path(parts->store),
                          error->message);
     store_log_opening(parts->store, &parts->log);
@@ -170,7 +176,8 @@ bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored
     }
     *was_stored = game_world(parts->game) && !config->fresh;
     if (!*was_stored)
-        return begin_game(parts, config, error);
+        return begin_game(parts, config, error) &&
+               (!config->founding || listing_found(parts->listing, config->founding, error));
     tick_restart(parts->tick);
     events_send_status(parts->events);
     return true;

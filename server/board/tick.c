@@ -52,11 +52,11 @@ void tick_change_interval(Tick *tick, int64_t old_interval_ms) {
     *tick = (Tick){.parts = tick->parts, .due_ns = number_max(due_ns, parts_now_ns(tick->parts))};
 }
 
-static void stop_at_limit(const Parts *parts, const Error *limit) {
+void tick_stop_at_limit(Tick *tick, const char *reason) {
+    const Parts *parts = tick->parts;
     Status status = *game_status(parts->game);
     status.running = false;
-    snprintf(status.reason, sizeof status.reason, "%.*s", (int)sizeof status.reason - 1,
-             limit->message);
+    snprintf(status.reason, sizeof status.reason, "%.*s", (int)sizeof status.reason - 1, reason);
     log_write(&parts->log, LOG_LEVEL_WARNING, "stopped: %s", status.reason);
     game_set_status(parts->game, &status);
     committer_mark_unsynced(parts->committer, true);
@@ -71,8 +71,13 @@ Advance tick_advance(Tick *tick, int64_t generations) {
         timeline_add_backlog(parts->timeline, (Backlog){.replay_ns = advance.spent_ns});
         committer_mark_unsynced(parts->committer, false);
     }
+    if (advance.full && parts->commons && limit.code == ERROR_TOO_LARGE)
+        error_format(&limit, limit.code,
+                     "the world has reached this board's memory limit (--board-memory, "
+                     "--site-memory; %.1f MiB); its owner can rewind, crop or clear it",
+                     (double)game_world_config(parts->game)->max_memory_bytes / MIB);
     if (advance.full)
-        stop_at_limit(parts, &limit);
+        tick_stop_at_limit(tick, limit.message);
     return advance;
 }
 

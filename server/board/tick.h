@@ -20,6 +20,7 @@ int64_t tick_work(Tick *tick);
 // Advances the game by a slice, for the tick or a `step`. At a limit it stops the board, and says
 // why.
 Advance tick_advance(Tick *tick, int64_t generations);
+void tick_stop_at_limit(Tick *tick, const char *reason);
 
 // Whether the tick or a task is carrying the world forward.
 bool tick_is_stepping(const Tick *tick);

@@ -21,6 +21,11 @@ void command_destroy(Command *command) {
     result_free(&command->result);
     pattern_destroy(command->pattern);
     free(command->subject);
+    if (command->seed) {
+        pattern_destroy(command->seed->pattern);
+        buffer_free(&command->seed->writes);
+        free(command->seed);
+    }
     free(command);
 }
 
@@ -44,8 +49,10 @@ void command_log(const Command *command, const Log *log) {
     address_format(by->address, address);
     Buffer act = {0};
     request_describe(&command->request, &act);
+    // Anyone can come to own a board, which must not let them fill the log.
+    LogLevel level = log->board && command->role != ROLE_ADMIN ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO;
     // The name comes last, since its owner can make it look like any other part of the line.
-    log_write(log, LOG_LEVEL_INFO, "act: %s, by player %" PRId64 " at %s, named %s", act.data,
-              by->id, address, by->name);
+    log_write(log, level, "act: %s, by player %" PRId64 " at %s, named %s", act.data, by->id,
+              address, by->name);
     buffer_free(&act);
 }

@@ -16,13 +16,22 @@ typedef enum Outcome {
     OUTCOME_UNSYNCED, // done for good, but the ack must wait until the status is on disk
 } Outcome;
 
+// How a new board begins. It owns what it points to.
+typedef struct Seed {
+    Rule rule;
+    int64_t generation;
+    Pattern *pattern; // its cells, or NULL
+    Buffer writes;    // or those of a copy, in the form of the store
+} Seed;
+
 // Owns what it points to, and refers to nothing of the room's or the board's.
 typedef struct Command {
     TAILQ_ENTRY(Command) link;
     Request request;
     int64_t connection; // never reused; one connection's commands take effect in order
     Role role;
-    Player player; // who asks; id 0 over plain HTTP
+    Role main_role; // that they have on the main board, as far as this connection shows
+    Player player;  // who asks; id 0 over plain HTTP
 
     Player *subject; // ban: the player, as the room knows them
     View view;       // pan: what to watch from now on
@@ -37,6 +46,7 @@ typedef struct Command {
     bool is_interrupted; // a `stop` has come since
     bool is_bulky;       // its pattern has been found too large to read on the board's thread
     Pattern *pattern;    // the request's, once it has been read
+    Seed *seed;          // for the site to make a board from
 
     Result result;
     int64_t frame; // the first that shows the board as of this command, or later
@@ -55,7 +65,7 @@ void command_list_free(CommandList *list);
 
 // Whether its sender is in charge of the board, so that no lock or ban of the board's binds them.
 static inline bool command_manages_board(const Command *command) {
-    return command->role == ROLE_ADMIN;
+    return command->role >= ROLE_OWNER;
 }
 
 // Sets the result's error, and has the value OUTCOME_DONE.

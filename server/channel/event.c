@@ -9,6 +9,10 @@ void event_destroy(Event *event) {
     free(event->status);
     free(event->access);
     free(event->replaced);
+    free(event->card);
+    if (event->thumbnail)
+        buffer_free(&event->thumbnail->chunks);
+    free(event->thumbnail);
     frame_destroy(event->frame);
     command_destroy(event->command);
     free(event->progress.id);

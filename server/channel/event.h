@@ -2,6 +2,7 @@
 #pragma once
 
 #include "channel/access_list.h"
+#include "channel/card.h"
 #include "channel/command.h"
 #include "channel/frame.h"
 
@@ -14,6 +15,9 @@ typedef enum EventKind {
     EVENT_PROGRESS, // of a long command that has an id
     EVENT_REPLY,    // every command gets one, and only once what it changed is on disk
     EVENT_STATS,    // nothing but the statistics changed
+    // These two are for the site's lists, and the main board sends neither.
+    EVENT_CARD,      // it follows the roster, and any change
+    EVENT_THUMBNAIL, // the cells changed; once a second at most
 } EventKind;
 
 // Who may come in, as it is stored.
@@ -48,6 +52,8 @@ typedef struct Event {
     Replaced *replaced;   // EVENT_REPLACED
     Frame *frame;         // EVENT_FRAME
     Command *command;     // EVENT_REPLY
+    Card *card;           // EVENT_CARD
+    Picture *thumbnail;   // EVENT_THUMBNAIL
     struct {              // EVENT_PROGRESS
         int64_t connection;
         char *id;

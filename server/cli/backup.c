@@ -1,4 +1,4 @@
-// `lifeboard backup`: copies a stored board, whether or not it is being served.
+// `lifeboard backup`: copies the stored boards, whether or not they are being served.
 #include "cli/backup.h"
 
 #include "base/memory.h"
@@ -17,7 +17,8 @@ static const Usage USAGE = {
     .min_operands = 1,
     .max_operands = 1,
     .description =
-        "Copies the board, with its history and saves, to a new FILE. A server may go on running. "
+        "Copies every board, with its history and saves, to one new FILE. A server may go on "
+        "running. "
         "To go back to the copy, put it in an empty folder as " STORE_FILE_NAME ", and serve that.",
     .options = OPTIONS,
     .option_count = ARRAY_LENGTH(OPTIONS),

@@ -30,7 +30,6 @@ typedef struct Server {
     Net *net;
     Credentials *credentials;
     Site *site;
-    Room *room;
     bool was_stored;
     Gateway *gateway;
 } Server;
@@ -95,7 +94,8 @@ static bool read_pattern(Server *server, Error *error) {
 static bool open_network(Server *server, Error *error) {
     Access *access = &server->settings.access;
     server->net_config.limiter = server->limiter;
-    server->net_config.capacity = net_reserve_descriptors((size_t)server->settings.max_clients);
+    server->net_config.capacity = net_reserve_descriptors((size_t)server->settings.max_clients,
+                                                          (size_t)server->settings.max_boards);
     if (!listener_open(&server->listener, access->hosts.items, access->hosts.count,
                        (int)access->port, error))
         return false;
@@ -112,18 +112,39 @@ static bool make_folder(Server *server, Error *error) {
                      "%s; let this user write there, or name another with --data", error->message);
 }
 
-static bool open_board(Server *server, Error *error) {
+static SiteConfig configure_site(Server *server) {
     const ServeSettings *settings = &server->settings;
-    server->credentials = credentials_create(server->limiter, server->log);
-    server->site = site_create(&(SiteConfig){
+    return (SiteConfig){
+        .folder = server->folder,
         .clock = clock_system(),
         .log = server->log,
         .limiter = server->limiter,
         .credentials = server->credentials,
         .max_bandwidth = settings->max_bandwidth,
-    });
-    BoardConfig config = {
-        .folder = server->folder,
+        .threads = (int)settings->threads,
+        .busy_threads = (int)settings->site_threads,
+        .notify = net_notify(server->net),
+        .creators = (Role)settings->board_creators,
+        .quotas = {.max_boards = (size_t)settings->max_boards,
+                   .board_memory_bytes = settings->board_memory,
+                   .site_memory_bytes = settings->site_memory,
+                   .board_disk_bytes = settings->board_disk,
+                   .site_disk_bytes = settings->site_disk,
+                   .board_cpu_ms = settings->board_cpu_ms},
+        .max_loaded = server->net_config.capacity.boards,
+        .max_per_address = (size_t)settings->boards_per_address,
+        .interval_ms = DEFAULT_INTERVAL_MS,
+        .idle_ms = settings->board_idle_ms,
+        .unedited_days = settings->expire_unedited_days,
+        .edited_days = settings->expire_days,
+    };
+}
+
+static bool open_site(Server *server, Error *error) {
+    const ServeSettings *settings = &server->settings;
+    server->credentials = credentials_create(server->limiter, server->log);
+    SiteConfig site = configure_site(server);
+    BoardConfig main = {
         .threads = (int)settings->threads,
         .max_memory_bytes = settings->max_memory,
         .max_history_bytes = settings->max_history,
@@ -137,8 +158,8 @@ static bool open_board(Server *server, Error *error) {
             settings->interval_ms == ABSENT ? DEFAULT_INTERVAL_MS : settings->interval_ms,
         .start = settings->start,
     };
-    server->room = site_open_board(server->site, config, &server->was_stored, error);
-    return server->room;
+    server->site = site_open(&site, main, &server->was_stored, error);
+    return server->site;
 }
 
 static bool store_token(void *access, const char *token, Error *error) {
@@ -185,6 +206,10 @@ static void log_start(const Server *server) {
                   "the limit on open files leaves room for %zu clients; raise it (ulimit -Hn) for "
                   "more",
                   server->net_config.capacity.clients);
+    if (server->net_config.capacity.boards < (size_t)settings->max_boards)
+        log_write(log, LOG_LEVEL_WARNING,
+                  "the limit on open files lets %zu boards be awake at once",
+                  server->net_config.capacity.boards);
 }
 
 static Limiter *create_limiter(const ServeSettings *settings) {
@@ -202,17 +227,15 @@ static bool serve(Server *server, Error *error) {
     server->limiter = create_limiter(&server->settings);
     if (!read_pattern(server, error) || !make_folder(server, error) ||
         !access_find_token(&server->settings.access, &server->token, error) ||
-        !open_network(server, error) || !open_board(server, error))
+        !open_network(server, error) || !open_site(server, error))
         return false;
     set_admin_token(server);
     server->gateway = create_gateway(server);
     log_start(server);
     pattern_free(&server->pattern);
 
-    site_start_threads(server->site, net_notify(server->net));
     greeting_print(&server->settings.access, &server->listener, &server->token);
-    net_run(server->net, server->gateway, server->room);
-    site_stop_threads(server->site);
+    net_run(server->net, server->gateway, server->site);
     return true;
 }
 

@@ -12,6 +12,9 @@
 
 enum {
     MAX_THREADS = 64,
+    MAX_BOARDS = 100000,
+    MAX_DAYS = 36500,
+    DEFAULT_BOARDS_PER_ADDRESS = 250,
 };
 
 static const Option OPTIONS[] = {
@@ -63,11 +66,41 @@ static const Option OPTIONS[] = {
     {"ping-interval-ms", "N", OPTION_INTEGER, FIELD(ping_interval_ms),
      "time between pings; keep it under a proxy's idle timeout", .preset = "20000", .min = 50,
      .max = 3600000},
+
+    {"board-creators", "ROLE", OPTION_CHOICE, FIELD(board_creators),
+     "the role on the main board that it takes to create one", .choices = ROLE_NAMES,
+     .preset = "editor", .heading = "Other boards than the main one"},
+    {"max-boards", "N", OPTION_INTEGER, FIELD(max_boards),
+     "how many there may be; 0 turns them off", .preset = "1000", .max = MAX_BOARDS},
+    {"boards-per-address", "N", OPTION_INTEGER, FIELD(boards_per_address),
+     "how many one address may have made; 0 for no limit", .max = MAX_BOARDS,
+     .otherwise = "250, or 0 if --cell-rate or --max-per-address is 0"},
+    {"board-memory", "SIZE", OPTION_SIZE, FIELD(board_memory), "memory for the world of each",
+     .min = 64 * KIB, .preset = "64M"},
+    {"site-memory", "SIZE", OPTION_SIZE, FIELD(site_memory), "for all their worlds",
+     .min = 64 * KIB, .otherwise = "a quarter of the machine's or container's, at most 2G"},
+    {"board-disk", "SIZE", OPTION_SIZE, FIELD(board_disk), "disk for each, saves included",
+     .min = MIB, .preset = "64M"},
+    {"site-disk", "SIZE", OPTION_SIZE, FIELD(site_disk), "for them all", .min = MIB,
+     .preset = "4G"},
+    {"board-cpu-ms", "N", OPTION_INTEGER, FIELD(board_cpu_ms),
+     "processor time for each in an hour; 0 for no limit", .preset = "900000", .max = 3600000},
+    {"site-threads", "N", OPTION_INTEGER, FIELD(site_threads), "threads that the busy ones share",
+     .min = 1, .max = MAX_THREADS, .otherwise = "half of --threads"},
+    {"board-idle-ms", "N", OPTION_INTEGER, FIELD(board_idle_ms),
+     "how long one stays awake, and runs on, with nobody there", .preset = "300000",
+     .max = INT32_MAX},
+    {"expire-unedited-days", "N", OPTION_INTEGER, FIELD(expire_unedited_days),
+     "delete one that was never edited after so long unused; 0 for never", .preset = "30",
+     .max = MAX_DAYS},
+    {"expire-days", "N", OPTION_INTEGER, FIELD(expire_days), "the same for one that was edited",
+     .preset = "0", .max = MAX_DAYS},
 };
 
 static const Usage USAGE = {
     .command = "serve",
-    .description = "Hosts a board. Each flag is also an environment variable, such as "
+    .description = "Hosts the main board, and those that people create. Each flag is also an "
+                   "environment variable, such as "
                    "LIFEBOARD_ADMIN_TOKEN for --admin-token, and the flag wins.",
     .options = OPTIONS,
     .option_count = ARRAY_LENGTH(OPTIONS),
@@ -76,12 +109,20 @@ static const Usage USAGE = {
 
 bool serve_options_parse(int argc, char **argv, ServeSettings *settings, ExitStatus *status) {
     Operands operands;
-    settings->guests = settings->interval_ms = ABSENT;
+    settings->guests = settings->interval_ms = settings->boards_per_address = ABSENT;
     if (!options_parse(&USAGE, argc, argv, settings, &operands, status))
         return false;
     if (settings->threads == 0)
         settings->threads = number_min(machine_cores(), MAX_THREADS);
     if (settings->max_memory == 0)
         settings->max_memory = machine_default_world_bytes();
+    if (settings->site_memory == 0)
+        settings->site_memory = machine_default_world_bytes() / 2;
+    if (settings->site_threads == 0)
+        settings->site_threads = number_max(settings->threads / 2, 1);
+    settings->site_threads = number_min(settings->site_threads, settings->threads);
+    if (settings->boards_per_address == ABSENT)
+        settings->boards_per_address =
+            settings->cell_rate && settings->max_per_address ? DEFAULT_BOARDS_PER_ADDRESS : 0;
     return true;
 }

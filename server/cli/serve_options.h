@@ -18,6 +18,11 @@ typedef struct ServeSettings {
     int64_t rate, cell_rate, max_clients, max_per_address;
     size_t max_bandwidth, max_memory, max_history;
     int64_t http_timeout_ms, ping_interval_ms;
+
+    int64_t board_creators; // a Role
+    int64_t max_boards, boards_per_address, board_cpu_ms, site_threads;
+    size_t board_memory, site_memory, board_disk, site_disk;
+    int64_t board_idle_ms, expire_unedited_days, expire_days;
 } ServeSettings;
 
 // As options_parse(), with the defaults that depend on the machine filled in.

@@ -2,6 +2,7 @@
 #include "gateway/gateway.h"
 
 #include "base/memory.h"
+#include "gateway/lobby.h"
 #include "gateway/receiver.h"
 
 #include <stdlib.h>
@@ -14,9 +15,14 @@ struct Gateway {
 };
 
 struct Connection {
+    Lobby *lobby; // until it has the next three
     Sender *sender;
     Receiver *receiver;
     Member *member;
+
+    Visit visit;
+    Gateway *gateway;
+    void *socket;
 };
 
 Gateway *gateway_create(const GatewayConfig *config) {
@@ -71,33 +77,77 @@ Admission gateway_admit(Gateway *gateway, Address address) {
     return admission;
 }
 
-Connection *gateway_connect(Gateway *gateway, Room *room, Address address, void *socket) {
-    limiter_hold(gateway->config.limiter, GAUGE_CONNECTIONS, address, 1);
-    Connection *connection = memory_alloc(sizeof *connection);
-    connection->sender = sender_create(gateway->senders, socket);
-    connection->member = room_join(room, address, sender_peer(), connection->sender);
+static void join(Connection *connection, Room *room) {
+    Gateway *gateway = connection->gateway;
+    connection->sender = sender_create(gateway->senders, connection->socket);
+    connection->member =
+        room_join(room, connection->visit.address, sender_peer(), connection->sender);
     sender_set_member(connection->sender, connection->member);
     connection->receiver =
         receiver_create(gateway->receivers, connection->member, connection->sender);
     member_greet(connection->member);
+}
+
+static void take_early_piece(void *receiver, const char *bytes, size_t length, bool last) {
+    receiver_take(receiver, bytes, length, last);
+}
+
+static Lobby *lobby_of(Connection *connection) {
+    if (!connection->lobby)
+        connection->lobby = lobby_create(connection->gateway->config.transport, connection->socket);
+    return connection->lobby;
+}
+
+static void arrive(void *context, Room *room, const Error *error) {
+    Connection *connection = context;
+    if (!room) {
+        lobby_turn_away(lobby_of(connection), error);
+        return;
+    }
+    join(connection, room);
+    if (connection->lobby)
+        lobby_let_in(connection->lobby, take_early_piece, connection->receiver);
+    lobby_destroy(connection->lobby);
+    connection->lobby = NULL;
+}
+
+Connection *gateway_connect(Gateway *gateway, Hosted *board, Address address, void *socket) {
+    limiter_hold(gateway->config.limiter, GAUGE_CONNECTIONS, address, 1);
+    Connection *connection = memory_alloc(sizeof *connection);
+    *connection =
+        (Connection){.gateway = gateway,
+                     .socket = socket,
+                     .visit = {.address = address, .arrive = arrive, .context = connection}};
+    hosted_begin_visit(board, &connection->visit);
+    if (!connection->member)
+        lobby_of(connection);
     return connection;
 }
 
 void gateway_disconnect(Gateway *gateway, Connection *connection) {
-    limiter_hold(gateway->config.limiter, GAUGE_CONNECTIONS, member_address(connection->member),
-                 -1);
-    receiver_destroy(connection->receiver);
-    sender_destroy(connection->sender);
-    room_leave(connection->member);
+    limiter_hold(gateway->config.limiter, GAUGE_CONNECTIONS, connection->visit.address, -1);
+    if (connection->member) {
+        receiver_destroy(connection->receiver);
+        sender_destroy(connection->sender);
+        room_leave(connection->member);
+    }
+    lobby_destroy(connection->lobby);
+    hosted_end_visit(&connection->visit);
     free(connection);
 }
 
 void gateway_receive(Connection *connection, const char *bytes, size_t length, bool last) {
+    if (connection->lobby) {
+        lobby_keep(connection->lobby, bytes, length, last);
+        return;
+    }
     receiver_take(connection->receiver, bytes, length, last);
+    hosted_review(connection->visit.board);
 }
 
 Output gateway_next_output(Connection *connection, char *bytes) {
-    return sender_next_output(connection->sender, bytes);
+    return connection->lobby ? lobby_next_output(connection->lobby, bytes)
+                             : sender_next_output(connection->sender, bytes);
 }
 
 // Plain HTTP
@@ -123,11 +173,13 @@ void gateway_export(Gateway *gateway, Room *room, Address address, Role role, vo
     room_start_download(room, address, role, (Download){finish_download, gateway, socket});
 }
 
-void gateway_write_metrics(Gateway *gateway, Room *room, Buffer *text) {
+void gateway_write_metrics(Gateway *gateway, Buffer *text) {
     Levels levels = {
         .clients = limiter_total(gateway->config.limiter, GAUGE_CONNECTIONS),
         .watched_chunks = site_view_usage(gateway->config.site)->versions,
         .unsent_bytes = senders_unsent_bytes(gateway->senders),
+        .boards = site_stats(gateway->config.site),
     };
+    Room *room = hosted_room(site_main_board(gateway->config.site));
     metrics_write(&gateway->counters, levels, room_stats(room), text);
 }

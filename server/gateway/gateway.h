@@ -42,7 +42,8 @@ typedef enum Admission {
 
 // Whether one more connection may come from there. A refusal is counted.
 Admission gateway_admit(Gateway *gateway, Address address);
-Connection *gateway_connect(Gateway *gateway, Room *room, Address address, void *socket);
+// If the board is asleep, the connection waits for it to wake, and is closed if it cannot.
+Connection *gateway_connect(Gateway *gateway, Hosted *board, Address address, void *socket);
 // Frees the connection, whoever closed it.
 void gateway_disconnect(Gateway *gateway, Connection *connection);
 
@@ -59,5 +60,5 @@ bool gateway_authorize(Gateway *gateway, Room *room, Address address, const char
                        Error *error);
 // As room_start_download(), with Transport.exported() to follow.
 void gateway_export(Gateway *gateway, Room *room, Address address, Role role, void *socket);
-// Appends the process's metrics, and those of the room's board, as Prometheus text.
-void gateway_write_metrics(Gateway *gateway, Room *room, Buffer *text);
+// Appends the process's metrics, and those of the main board, as Prometheus text.
+void gateway_write_metrics(Gateway *gateway, Buffer *text);

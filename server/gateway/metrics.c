@@ -29,6 +29,7 @@ static void write_per_tick(Buffer *text, const char *name, const char *help, int
 
 void metrics_write(const Counters *counters, Levels levels, RoomStats room, Buffer *text) {
     const BoardStats board = room.board;
+    const CatalogStats others = levels.boards;
     const Status *status = room.status;
     const Metric metrics[] = {
         {"running", "gauge", "Whether the tick is running.", status->running},
@@ -43,6 +44,15 @@ void metrics_write(const Counters *counters, Levels levels, RoomStats room, Buff
         {"players", "gauge", "Players online.", (double)room.players},
         {"watched_chunks", "gauge", "Chunks held for viewers.", (double)levels.watched_chunks},
         {"unsent_bytes", "gauge", "Memory held for unsent messages.", (double)levels.unsent_bytes},
+        {"boards", "gauge", "Boards besides the main one.", (double)others.boards},
+        {"boards_loaded", "gauge", "Those that are awake.", (double)others.loaded},
+        {"boards_running", "gauge", "Those that are awake and running.", (double)others.running},
+        {"boards_damaged", "gauge", "Those that cannot be opened.", (double)others.damaged},
+        {"boards_world_memory_bytes", "gauge", "Memory that their worlds take.",
+         (double)others.world_bytes},
+        {"boards_store_bytes", "gauge", "The size of their stores.", (double)others.store_bytes},
+        {"boards_tick_lateness_max_seconds", "gauge",
+         "The latest that a tick of theirs began, of late.", seconds(others.max_late_ns)},
         {"received_bytes_total", "counter", "Bytes of messages received.",
          (double)counters->received_bytes},
         {"sent_bytes_total", "counter", "Bytes of messages and downloads sent.",

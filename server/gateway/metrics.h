@@ -1,7 +1,7 @@
 // The metrics, as Prometheus text.
 #pragma once
 
-#include "room/room.h"
+#include "site/catalog.h"
 
 // Starts as {0}.
 typedef struct Counters {
@@ -18,6 +18,7 @@ typedef struct Levels {
     int64_t clients;
     size_t watched_chunks;
     size_t unsent_bytes;
+    CatalogStats boards;
 } Levels;
 
 void metrics_write(const Counters *counters, Levels levels, RoomStats room, Buffer *text);

@@ -12,6 +12,7 @@
 typedef struct Capacity {
     size_t clients;
     size_t http_sockets; // handshakes included
+    size_t boards;       // that are awake, besides the main one
 } Capacity;
 
 // What it points to outlives the net.

@@ -64,6 +64,10 @@ const HttpServer *http_server_of(const HttpConnection *connection) {
     return connection->server;
 }
 
+const Socket *http_socket(const HttpConnection *connection) {
+    return connection->socket;
+}
+
 static bool address_has_room(const NetConfig *config, Address peer) {
     return ip_in_ranges(peer, config->proxies, config->proxy_count) ||
            limiter_has_room(config->limiter, GAUGE_HTTP_SOCKETS, peer, 1);

@@ -44,6 +44,7 @@ void http_adopt(HttpServer *server, int descriptor, Address peer);
 void http_evict_idle(HttpServer *server);
 
 const HttpServer *http_server_of(const HttpConnection *connection);
+const Socket *http_socket(const HttpConnection *connection);
 
 // These two work only during handle() and confirm().
 

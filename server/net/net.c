@@ -42,16 +42,22 @@ struct Net {
     bool stopping;
 };
 
-Capacity net_reserve_descriptors(size_t max_clients) {
-    size_t wanted = max_clients + MAX_HTTP_SOCKETS + RESERVED_DESCRIPTORS;
+Capacity net_reserve_descriptors(size_t max_clients, size_t max_boards) {
+    size_t for_rest = max_clients + MAX_HTTP_SOCKETS + RESERVED_DESCRIPTORS;
+    size_t wanted = for_rest + max_boards * DESCRIPTORS_PER_BOARD;
     size_t limit = machine_set_descriptor_limit(wanted);
-    if (limit >= wanted)
-        return (Capacity){.clients = max_clients, .http_sockets = MAX_HTTP_SOCKETS};
+    // When they are short, boards get a quarter, or whatever the clients leave.
+    size_t for_boards = (size_t)number_max((int64_t)limit - (int64_t)for_rest, (int64_t)limit / 4);
+    size_t boards =
+        (size_t)number_min((int64_t)max_boards, (int64_t)for_boards / DESCRIPTORS_PER_BOARD);
+    limit -= boards * DESCRIPTORS_PER_BOARD;
+    if (limit >= for_rest)
+        return (Capacity){max_clients, MAX_HTTP_SOCKETS, boards};
 
     int64_t sockets = number_max((int64_t)limit - RESERVED_DESCRIPTORS, 2);
     int64_t for_http = number_min(sockets / 8 + 1, MAX_HTTP_SOCKETS);
     int64_t clients = number_min((int64_t)max_clients, sockets - for_http);
-    return (Capacity){.clients = (size_t)clients, .http_sockets = (size_t)(sockets - clients)};
+    return (Capacity){(size_t)clients, (size_t)(sockets - clients), boards};
 }
 
 // How closely the timeouts are kept.
@@ -183,12 +189,12 @@ static void close_connections(Net *net) {
     net->sockets = NULL;
 }
 
-void net_run(Net *net, Gateway *gateway, Room *room) {
+void net_run(Net *net, Gateway *gateway, Site *site) {
     const NetConfig *config = &net->config;
-    Backend backend = {gateway, room};
+    Routes *routes = routes_create(gateway, site);
     net->gateway = gateway;
-    net->websockets = websockets_create(config, gateway, room, net->warnings);
-    net->http = http_create(config, net->sockets, net->warnings, routes_handler(&backend),
+    net->websockets = websockets_create(config, gateway, site, net->warnings);
+    net->http = http_create(config, net->sockets, net->warnings, routes_handler(routes),
                             websockets_handler(net->websockets));
     net->acceptor = acceptor_create(config, net->http, net->warnings, sweep_interval_ns(config));
 
@@ -199,4 +205,5 @@ void net_run(Net *net, Gateway *gateway, Room *room) {
     acceptor_destroy(net->acceptor);
     http_destroy(net->http);
     websockets_destroy(net->websockets);
+    routes_destroy(routes);
 }

@@ -6,8 +6,9 @@
 
 typedef struct Net Net;
 
-// Raises the process's descriptor limit for so many clients, and says what it then allows.
-Capacity net_reserve_descriptors(size_t max_clients);
+// Raises the process's descriptor limit for so many clients and boards, and says what it then
+// allows.
+Capacity net_reserve_descriptors(size_t max_clients, size_t max_boards);
 
 // From now on SIGINT and SIGTERM are held for net_run(), so call it before any thread is started.
 // NULL on failure.
@@ -20,4 +21,4 @@ const Transport *net_transport(void);
 Notify net_notify(Net *net);
 
 // Serves until a signal comes, then closes every connection.
-void net_run(Net *net, Gateway *gateway, Room *room);
+void net_run(Net *net, Gateway *gateway, Site *site);

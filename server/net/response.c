@@ -23,6 +23,7 @@ static void write_head(Buffer *head, const Answer *answer, size_t body_length) {
     } statuses[] = {
         {200, "OK", ""},
         {304, "Not Modified", ""},
+        {308, "Permanent Redirect", ""},
         {400, "Bad Request", ""},
         {401, "Unauthorized", "WWW-Authenticate: Bearer\r\n"},
         {403, "Forbidden", ""},

@@ -15,43 +15,66 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "                \
     "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'"
 
+#define BOARDS_PATH "/b/"
+
+struct Routes {
+    Gateway *gateway;
+    Site *site;
+    Map downloads; // by connection
+};
+
+// A request for `pattern.rle`, whose board may have to wake first.
+typedef struct PatternDownload {
+    Routes *routes;
+    HttpConnection *connection;
+    char *token; // or NULL
+    bool is_head;
+    Visit visit;
+} PatternDownload;
+
 static void answer_error(HttpConnection *connection, const Error *error) {
     int status = error->code == ERROR_FORBIDDEN      ? 401
                  : error->code == ERROR_RATE_LIMITED ? 429
+                 : error->code == ERROR_NOT_FOUND    ? 404
                  : error->code == ERROR_TOO_LARGE    ? 413
                                                      : 503;
     http_answer_text(connection, status, error->message);
 }
 
-// Answers with the refusal if the client may not view the board.
-static bool authorize(const Backend *backend, HttpConnection *connection, Role *role) {
+// For the caller to free; NULL if there is none.
+static char *read_token(const HttpConnection *connection) {
     static const char scheme[] = "Bearer ";
     char header[MAX_HEADER_BYTES];
-    const char *token = NULL;
-    if (http_read_header(connection, HEADER_AUTHORIZATION, header, sizeof header) &&
-        strncasecmp(header, scheme, strlen(scheme)) == 0)
-        token = header + strlen(scheme) + strspn(header + strlen(scheme), " ");
-
-    Error error;
-    if (gateway_authorize(backend->gateway, backend->room, http_client_address(connection), token,
-                          role, &error))
-        return true;
-    answer_error(connection, &error);
-    return false;
+    if (!http_read_header(connection, HEADER_AUTHORIZATION, header, sizeof header) ||
+        strncasecmp(header, scheme, strlen(scheme)) != 0)
+        return NULL;
+    const char *token = header + strlen(scheme) + strspn(header + strlen(scheme), " ");
+    return memory_copy(token, strlen(token));
 }
 
-static void answer_health(const Backend *backend, HttpConnection *connection) {
+static Room *main_room(const Routes *routes) {
+    return hosted_room(site_main_board(routes->site));
+}
+
+static void answer_health(const Routes *routes, HttpConnection *connection) {
     Error error;
-    if (room_is_healthy(backend->room, &error))
+    if (room_is_healthy(main_room(routes), &error))
         http_answer_text(connection, 200, "ok");
     else
         http_answer_text(connection, 503, error.message);
 }
 
-static void answer_metrics(const Backend *backend, HttpConnection *connection) {
+static void answer_metrics(const Routes *routes, HttpConnection *connection) {
     Role role;
-    if (!authorize(backend, connection, &role))
+    Error error;
+    char *token = read_token(connection);
+    bool may_view = gateway_authorize(routes->gateway, main_room(routes),
+                                      http_client_address(connection), token, &role, &error);
+    free(token);
+    if (!may_view) {
+        answer_error(connection, &error);
         return;
+    }
     HttpStats stats = http_stats(http_server_of(connection));
     ProcessUsage usage = machine_process_usage();
     const struct {
@@ -70,7 +93,7 @@ static void answer_metrics(const Backend *backend, HttpConnection *connection) {
     };
 
     Buffer text = {0};
-    gateway_write_metrics(backend->gateway, backend->room, &text);
+    gateway_write_metrics(routes->gateway, &text);
     for (size_t i = 0; i < ARRAY_LENGTH(metrics); i++) {
         const char *name = metrics[i].name;
         buffer_printf(&text, "# HELP %s %s\n# TYPE %s %s\n%s %.15g\n", name, metrics[i].help, name,
@@ -81,20 +104,20 @@ static void answer_metrics(const Backend *backend, HttpConnection *connection) {
                                       .owned = &text});
 }
 
-static void answer_pattern(const Backend *backend, HttpConnection *connection, bool is_head) {
-    Role role;
-    if (!authorize(backend, connection, &role))
-        return;
-    if (is_head)
-        http_answer(connection, &(Answer){.status = 200, .unknown_length = true});
-    else
-        gateway_export(backend->gateway, backend->room, http_client_address(connection), role,
-                       connection);
+// Downloads
+
+static void end_download(PatternDownload *download) {
+    uint64_t key = (uintptr_t)download->connection;
+    map_remove(&download->routes->downloads, &key);
+    hosted_end_visit(&download->visit);
+    free(download->token);
+    free(download);
 }
 
-void routes_exported(void *connection, Buffer *rle, const Error *error) {
+void routes_exported(void *download, Buffer *rle, const Error *error) {
+    HttpConnection *connection = ((PatternDownload *)download)->connection;
     size_t held = http_stats(http_server_of(connection)).download_bytes;
-    if (error)
+    if (!rle)
         answer_error(connection, error);
     else if (held > MIB && held + rle->length > MAX_DOWNLOAD_BYTES)
         http_answer_text(connection, 503, "too many downloads are under way; try again soon");
@@ -102,7 +125,52 @@ void routes_exported(void *connection, Buffer *rle, const Error *error) {
         http_answer(connection, &(Answer){.status = 200, .owned = rle});
     if (rle)
         buffer_free(rle);
+    end_download(download);
 }
+
+static void begin_export(void *context, Room *room, const Error *error) {
+    PatternDownload *download = context;
+    Gateway *gateway = download->routes->gateway;
+    Address address = download->visit.address;
+    Role role;
+    Error refusal;
+    if (error || !gateway_authorize(gateway, room, address, download->token, &role, &refusal)) {
+        routes_exported(download, NULL, error ? error : &refusal);
+    } else if (download->is_head) {
+        http_answer(download->connection, &(Answer){.status = 200, .unknown_length = true});
+        end_download(download);
+    } else {
+        gateway_export(gateway, room, address, role, download);
+    }
+}
+
+static void answer_pattern(Routes *routes, HttpConnection *connection, Hosted *board,
+                           bool is_head) {
+    PatternDownload *download = memory_alloc(sizeof *download);
+    *download = (PatternDownload){
+        .routes = routes,
+        .connection = connection,
+        .token = read_token(connection),
+        .is_head = is_head,
+        .visit = {.address = http_client_address(connection),
+                  .arrive = begin_export,
+                  .context = download},
+    };
+    map_put(&routes->downloads, &(uint64_t){(uintptr_t)connection}, download);
+    hosted_begin_visit(board, &download->visit);
+}
+
+// Only a download is answered late.
+static void cancel(void *routes, HttpConnection *connection) {
+    PatternDownload *download =
+        map_get(&((Routes *)routes)->downloads, &(uint64_t){(uintptr_t)connection});
+    Room *room = hosted_room(download->visit.board);
+    if (room)
+        room_cancel_download(room, download);
+    end_download(download);
+}
+
+// The page
 
 static bool accepts_gzip(const HttpConnection *connection) {
     char header[KIB];
@@ -149,24 +217,74 @@ static void answer_page(HttpConnection *connection, const char *path) {
         http_answer_text(connection, 404, "there is no such page");
 }
 
-static void handle(void *backend, HttpConnection *connection, const char *path, bool is_head) {
-    if (strcmp(path, "/healthz") == 0)
-        answer_health(backend, connection);
-    else if (strcmp(path, "/metrics") == 0)
-        answer_metrics(backend, connection);
-    else if (strcmp(path, "/pattern.rle") == 0)
-        answer_pattern(backend, connection, is_head);
-    else if (strcmp(path, "/ws") == 0)
+// The link is relative, so it is right under a proxy's sub-path.
+static void answer_no_board(HttpConnection *connection, const char *route) {
+    static const char page[] =
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+        "<meta name=\"color-scheme\" content=\"dark light\">\n<title>No such board</title>\n"
+        "<h1>There is no such board</h1>\n<p>It may have been deleted, or the link may be wrong.\n"
+        "<p><a href=\"../../\">Go to the main board</a>\n";
+    if (strcmp(route, "/") == 0)
+        http_answer(connection, &(Answer){.status = 404,
+                                          .type = "text/html; charset=utf-8",
+                                          .bytes = page,
+                                          .length = sizeof page - 1});
+    else
+        http_answer_text(connection, 404, "there is no such board");
+}
+
+// The page's URLs are relative, so its own must end with a slash.
+static void add_slash(HttpConnection *connection, const char *name) {
+    char headers[KIB];
+    snprintf(headers, sizeof headers, "Location: %s/\r\nCache-Control: no-store\r\n", name);
+    http_answer(connection, &(Answer){.status = 308, .headers = headers});
+}
+
+// Routing
+
+Hosted *routes_find_board(const Site *site, const char *path, const char **route) {
+    *route = path;
+    if (strncmp(path, BOARDS_PATH, strlen(BOARDS_PATH)) != 0)
+        return site_main_board(site);
+    const char *start = path + strlen(BOARDS_PATH);
+    *route = strchrnul(start, '/');
+    char name[BOARD_NAME_SIZE + 1]; // so that one which is too long stays so
+    snprintf(name, sizeof name, "%.*s", (int)(*route - start), start);
+    return board_name_is_valid(name) ? site_find_board(site, name) : NULL;
+}
+
+static void handle(void *context, HttpConnection *connection, const char *path, bool is_head) {
+    Routes *routes = context;
+    const char *route;
+    Hosted *board = routes_find_board(routes->site, path, &route);
+    if (!board)
+        answer_no_board(connection, route);
+    else if (!route[0] && route != path)
+        add_slash(connection, path + strlen(BOARDS_PATH));
+    else if (strcmp(route, "/healthz") == 0)
+        answer_health(routes, connection);
+    else if (strcmp(route, "/metrics") == 0)
+        answer_metrics(routes, connection);
+    else if (strcmp(route, "/pattern.rle") == 0)
+        answer_pattern(routes, connection, board, is_head);
+    else if (strcmp(route, "/ws") == 0)
         http_answer_text(connection, 426, "this is a WebSocket; a proxy must pass the upgrade on");
     else
-        answer_page(connection, path);
+        answer_page(connection, route);
 }
 
-// Only an export is answered late.
-static void cancel(void *backend, HttpConnection *connection) {
-    room_cancel_download(((Backend *)backend)->room, connection);
+Routes *routes_create(Gateway *gateway, Site *site) {
+    Routes *routes = memory_alloc(sizeof *routes);
+    *routes = (Routes){gateway, site, map_make(sizeof(uint64_t))};
+    return routes;
 }
 
-RequestHandler routes_handler(Backend *backend) {
-    return (RequestHandler){.context = backend, .handle = handle, .cancel = cancel};
+void routes_destroy(Routes *routes) {
+    map_free(&routes->downloads);
+    free(routes);
+}
+
+RequestHandler routes_handler(Routes *routes) {
+    return (RequestHandler){.context = routes, .handle = handle, .cancel = cancel};
 }

@@ -4,14 +4,15 @@
 #include "gateway/gateway.h"
 #include "net/http.h"
 
-// What the routes and the WebSocket lead to.
-typedef struct Backend {
-    Gateway *gateway;
-    Room *room;
-} Backend;
+typedef struct Routes Routes;
 
-// The backend outlives it.
-RequestHandler routes_handler(Backend *backend);
+Routes *routes_create(Gateway *gateway, Site *site);
+// Every connection has been closed by now.
+void routes_destroy(Routes *routes);
+RequestHandler routes_handler(Routes *routes);
 
-// For the gateway's Transport. `connection` is an HttpConnection.
-void routes_exported(void *connection, Buffer *rle, const Error *error);
+// The board that a path leads to, or NULL if there is none. `*route` is the rest of the path.
+Hosted *routes_find_board(const Site *site, const char *path, const char **route);
+
+// For the gateway's Transport.
+void routes_exported(void *download, Buffer *rle, const Error *error);

@@ -83,6 +83,15 @@ Url url_make(bool secure, const char *host, int port) {
     return url;
 }
 
+void url_set_board(Url *url, const char *from, const char *to) {
+    char ending[URL_PATH_SIZE];
+    size_t ending_length = (size_t)snprintf(ending, sizeof ending, "/b/%s/", from);
+    size_t length = strlen(url->path);
+    if (length >= ending_length && strcmp(url->path + length - ending_length, ending) == 0)
+        length -= ending_length - 1;
+    snprintf(url->path + length, sizeof url->path - length, "b/%s/", to);
+}
+
 bool url_same_origin(const Url *a, const Url *b) {
     return a->secure == b->secure && a->port == b->port && strcmp(a->host, b->host) == 0;
 }

@@ -23,6 +23,9 @@ bool url_parse(const char *text, Url *url, Error *error);
 // The page at the root of that host.
 Url url_make(bool secure, const char *host, int port);
 
+// Turns the page of the main board, or of the board `from`, into that of the board `to`.
+void url_set_board(Url *url, const char *from, const char *to);
+
 bool url_same_origin(const Url *a, const Url *b);
 
 // Appends "host:port", as in a Host header: the scheme's usual port is left out.

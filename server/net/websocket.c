@@ -2,6 +2,7 @@
 #include "net/websocket.h"
 
 #include "base/memory.h"
+#include "net/routes.h"
 #include "system/limits.h"
 
 #include <stdio.h>
@@ -11,7 +12,7 @@
 struct WebSocketServer {
     const NetConfig *config;
     Gateway *gateway;
-    Room *room;
+    Site *site;
     Warnings *warnings;
     size_t count;
     bool stopping;
@@ -25,11 +26,11 @@ typedef struct WebSocket {
     bool wants_ping, paused;
 } WebSocket;
 
-WebSocketServer *websockets_create(const NetConfig *config, Gateway *gateway, Room *room,
+WebSocketServer *websockets_create(const NetConfig *config, Gateway *gateway, Site *site,
                                    Warnings *warnings) {
     WebSocketServer *server = memory_alloc(sizeof *server);
     *server =
-        (WebSocketServer){.config = config, .gateway = gateway, .room = room, .warnings = warnings};
+        (WebSocketServer){.config = config, .gateway = gateway, .site = site, .warnings = warnings};
     return server;
 }
 
@@ -161,11 +162,20 @@ static bool check_origin(const WebSocketServer *server, HttpConnection *http) {
     return http_refuse(http, 403, "pages of this origin may not connect");
 }
 
+// NULL unless the path is that of a board's WebSocket.
+static Hosted *find_board(const WebSocketServer *server, const Socket *socket) {
+    char path[sizeof "/b//ws" + BOARD_NAME_SIZE];
+    const char *route;
+    if (!socket_read_header(socket, HEADER_GET_PATH, path, sizeof path))
+        return NULL;
+    Hosted *board = routes_find_board(server->site, path, &route);
+    return strcmp(route, "/ws") == 0 ? board : NULL;
+}
+
 static bool confirm_upgrade(void *context, HttpConnection *http) {
     const WebSocketServer *server = context;
-    char path[sizeof "/ws" + 1];
-    if (!http_read_header(http, HEADER_GET_PATH, path, sizeof path) || strcmp(path, "/ws") != 0)
-        return http_refuse(http, 404, "the WebSocket is at /ws");
+    if (!find_board(server, http_socket(http)))
+        return http_refuse(http, 404, "there is no such board; a board's WebSocket is at its ws");
     if (!check_origin(server, http))
         return false;
     if (server->stopping)
@@ -183,12 +193,13 @@ static bool confirm_upgrade(void *context, HttpConnection *http) {
 
 static void open_websocket(void *context, Socket *socket, Address client) {
     WebSocketServer *server = context;
+    Hosted *board = find_board(server, socket); // as confirm_upgrade() has just found it
     WebSocket *self = memory_alloc(sizeof *self);
     *self = (WebSocket){.server = server, .socket = socket};
     server->count++;
     socket_set_handler(socket, &socket_handler, self);
     socket_set_timeout(socket, server->config->ping_interval_ns);
-    self->connection = gateway_connect(server->gateway, server->room, client, self);
+    self->connection = gateway_connect(server->gateway, board, client, self);
 }
 
 UpgradeHandler websockets_handler(WebSocketServer *server) {

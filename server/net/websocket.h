@@ -7,7 +7,7 @@
 typedef struct WebSocketServer WebSocketServer;
 
 // What it is given outlives it.
-WebSocketServer *websockets_create(const NetConfig *config, Gateway *gateway, Room *room,
+WebSocketServer *websockets_create(const NetConfig *config, Gateway *gateway, Site *site,
                                    Warnings *warnings);
 // Every socket has been closed by now.
 void websockets_destroy(WebSocketServer *server);

@@ -1,4 +1,5 @@
-// Tokens: the process's admin token, and what a token that someone shows is good for.
+// Tokens: the process's admin token, what of the main board holds on all, and what a token that
+// someone shows is good for.
 #pragma once
 
 #include "base/buffer.h"
@@ -21,9 +22,23 @@ void credentials_set_admin_token(Credentials *credentials, const char *token, To
 // Makes another, and appends it to `token`. The old one is then good for nothing.
 bool credentials_replace_admin_token(Credentials *credentials, Buffer *token, Error *error);
 
+// The main board's room keeps these up to date. Its list is not looked at once it has no members.
+void credentials_set_main_access(Credentials *credentials, const AccessList *access, Role guests);
+Role credentials_main_guests(const Credentials *credentials);
+bool credentials_ban_everywhere(const Credentials *credentials, Address address);
+// It rises whenever any of that, or the admin token, has changed.
+int64_t credentials_version(const Credentials *credentials);
+
+// The tokens of one board.
+typedef struct BoardTokens {
+    const AccessList *access;
+    const Digest *template_token; // or NULL
+} BoardTokens;
+
 // What a token gives. {0} is no token.
 typedef struct Credential {
     Role role;
+    bool is_mains;       // the token is the main board's
     int64_t invite;      // or else...
     int64_t admin_token; // ...which of the admin tokens so far, from 1
 } Credential;
@@ -34,7 +49,7 @@ Credential credentials_admin(const Credentials *credentials);
 // A wrong token is ERROR_FORBIDDEN, and is logged and charged to the address. Once that has run
 // out, it is ERROR_RATE_LIMITED for any token that is short enough to be guessed. That of a
 // suspended invite is ERROR_CONFLICT.
-bool credentials_check(const Credentials *credentials, const AccessList *access, Address from,
+bool credentials_check(const Credentials *credentials, BoardTokens board, Address from,
                        const char *token, Credential *credential, Error *error);
 // Whether its token has been neither revoked nor replaced.
 bool credentials_still_hold(const Credentials *credentials, const AccessList *access,

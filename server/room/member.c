@@ -20,7 +20,7 @@ struct Member {
     const RoomParts *room;
     int64_t id;
     Address address;
-    bool is_address_banned;
+    bool is_address_banned, is_banned_everywhere;
     KnownPlayer *player;
     Credential credential;
 };
@@ -37,7 +37,16 @@ static Role find_role(const Member *member) {
     Role guests = uplink_status(member->room->uplink)->guests;
     if (member_is_shut_out(member))
         return ROLE_NONE;
+    if (credentials_main_guests(member->room->credentials) == ROLE_ADMIN)
+        return ROLE_ADMIN;
     return member->credential.role > guests ? member->credential.role : guests;
+}
+
+static void look_up_bans(Member *member) {
+    const RoomParts *room = member->room;
+    member->is_address_banned = access_list_bans_address(room->access, member->address);
+    member->is_banned_everywhere =
+        !room->is_main && credentials_ban_everywhere(room->credentials, member->address);
 }
 
 static void watch(void *owner, View view, int64_t serial) {
@@ -58,9 +67,9 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
         .room = parts,
         .id = id,
         .address = address,
-        .is_address_banned = access_list_bans_address(parts->access, address),
         .player = players_add_guest(parts->players, address),
     };
+    look_up_bans(member);
     member->role = find_role(member);
     uplink_note_player_id(parts->uplink, member->player->record.id, false);
     count_online(member);
@@ -68,6 +77,7 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
 }
 
 static void leave_player(Member *member) {
+    member->player->left_as_admin = member->role == ROLE_ADMIN;
     if (member->player->connection_count == 1)
         presence_leave(presence_of(member), member->player->record.id);
     players_leave(member->room->players, member->player);
@@ -121,6 +131,12 @@ Role member_role(const Member *member) {
     return member->role;
 }
 
+Role member_main_role(const Member *member) {
+    return member->room->is_main || member->credential.is_mains
+               ? member->role
+               : credentials_main_guests(member->room->credentials);
+}
+
 // Returns whether it changed.
 static bool update_role(Member *member) {
     Role role = find_role(member);
@@ -143,8 +159,7 @@ void member_sign_in(Member *member, Credential credential) {
         member_send_status(member);
 }
 
-void member_review_role(Member *member) {
-    bool was_shut_out = member_is_shut_out(member);
+static void review_role(Member *member, bool was_shut_out) {
     if (!credentials_still_hold(member->room->credentials, member->room->access,
                                 member->credential))
         member->credential = (Credential){0};
@@ -154,10 +169,14 @@ void member_review_role(Member *member) {
         member_close_as_banned(member);
 }
 
+void member_review_role(Member *member) {
+    review_role(member, member_is_shut_out(member));
+}
+
 bool member_take_key(Member *member, const char *key, Error *error) {
     Players *players = member->room->players;
     Digest digest = secret_digest(key);
-    if (member->credential.role != ROLE_ADMIN &&
+    if (member->credential.role < ROLE_OWNER &&
         access_list_bans_key(member->room->access, &digest)) {
         member_close_as_banned(member);
         return error_set(error, ERROR_FORBIDDEN, "you are banned from this board");
@@ -185,7 +204,8 @@ void member_take_seat(Member *member, bool is_active) {
 }
 
 bool member_is_shut_out(const Member *member) {
-    return member->is_address_banned && member->credential.role != ROLE_ADMIN;
+    return (member->is_address_banned && member->credential.role < ROLE_OWNER) ||
+           (member->is_banned_everywhere && !member->credential.is_mains);
 }
 
 void member_close_as_banned(Member *member) {
@@ -199,12 +219,11 @@ void member_apply_ban(Member *member, const Ban *ban) {
 }
 
 void member_review_ban(Member *member) {
-    if (!member->is_address_banned ||
-        access_list_bans_address(member->room->access, member->address))
-        return;
     bool could_view = member->role >= ROLE_VIEWER;
-    member->is_address_banned = false;
-    member_review_role(member);
+    bool was_shut_out = member_is_shut_out(member);
+    if (member->is_address_banned || !member->room->is_main)
+        look_up_bans(member);
+    review_role(member, was_shut_out);
     if (!could_view)
         member_send_status(member);
 }
@@ -235,6 +254,10 @@ void member_send_progress(Member *member, const char *id, int64_t done, int64_t 
 
 void member_answer(Member *member, const Command *command, FeedMark mark) {
     const char *id = command->request.id;
+    // Anyone can own a board, and fill its lists, which are written out on this thread.
+    if (command->result.count >= LISTED_ITEMS_PER_REQUEST && member->role != ROLE_ADMIN)
+        limiter_charge(member->room->limiter, METER_REQUESTS, (Payer){member->address, NULL},
+                       (double)command->result.count / LISTED_ITEMS_PER_REQUEST);
     if (command->result.error.code != ERROR_NONE)
         member->peer->refuse(member->connection, id, &command->result.error);
     else if (id)
@@ -264,6 +287,7 @@ Command *member_make_command(const Member *member, Request *request) {
     Command *command = command_create(request);
     command->connection = member->id;
     command->role = member->role;
+    command->main_role = member_main_role(member);
     command->player = member->player->record;
     command->player.address = member->address;
     return command;

@@ -36,6 +36,8 @@ Feed *member_feed(const Member *member);
 // Who it is
 
 Role member_role(const Member *member);
+// The role that it has on the main board, as far as this connection shows.
+Role member_main_role(const Member *member);
 // Takes the credential's role, and is sent the status if it could not view before.
 void member_sign_in(Member *member, Credential credential);
 // Works its role out anew, and tells it of any change.
@@ -45,10 +47,11 @@ bool member_take_key(Member *member, const char *key, Error *error);
 // Takes a seat in presence if one can be had.
 void member_take_seat(Member *member, bool is_active);
 
-// Whether it came from a banned address, and has not signed in as an admin.
+// Whether it came from a banned address, and has not signed in as someone whom the ban spares.
 bool member_is_shut_out(const Member *member);
 void member_close_as_banned(Member *member);
-// After the ban has been added to the room's list, and after any has been removed.
+// After the ban has been added to the room's list; and after any has been removed, or the main
+// board's have changed. The second also reviews its role.
 void member_apply_ban(Member *member, const Ban *ban);
 void member_review_ban(Member *member);
 

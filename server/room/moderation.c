@@ -14,6 +14,20 @@ static bool refuse_unknown(Command *command, int64_t player) {
                      player);
 }
 
+static bool is_admin(const RoomParts *room, const KnownPlayer *player) {
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->members, &at));)
+        if (member_player(member) == player && member_role(member) == ROLE_ADMIN)
+            return true;
+    return player->connection_count == 0 && player->left_as_admin;
+}
+
+static bool may_remove(const RoomParts *room, Command *command, const KnownPlayer *player) {
+    return command->role == ROLE_ADMIN || !is_admin(room, player) ||
+           error_set(&command->result.error, ERROR_FORBIDDEN, "an owner cannot %s an admin",
+                     request_name(command->request.type));
+}
+
 bool admit_ban(const RoomParts *room, Member *member, Command *command) {
     int64_t id = command->request.player;
     const KnownPlayer *player = players_find(room->players, id);
@@ -22,6 +36,8 @@ bool admit_ban(const RoomParts *room, Member *member, Command *command) {
         return refuse_unknown(command, id);
     if (player == member_player(member))
         return error_set(&command->result.error, ERROR_BAD_REQUEST, "you cannot ban yourself");
+    if (player && !may_remove(room, command, player))
+        return false;
     command->subject = memory_copy(player ? &player->record : &earlier->player, sizeof(Player));
     return true;
 }
@@ -41,6 +57,7 @@ bool admit_revert(const RoomParts *room, Member *member, Command *command) {
 bool list_players(const RoomParts *room, Member *member, Command *command) {
     Result *result = &command->result;
     result->players = memory_alloc(MAX_LISTED_PLAYERS * sizeof *result->players);
+    result->hides_addresses |= command->role != ROLE_ADMIN;
     Map listed = map_make(sizeof(int64_t));
     for (size_t at = 0; (member = members_next(room->members, &at));) {
         const Player *player = &member_player(member)->record;
@@ -61,6 +78,7 @@ bool list_bans(const RoomParts *room, Member *member, Command *command) {
     (void)member;
     Result *result = &command->result;
     const Ban *bans = access_list_bans(room->access, &result->count);
+    result->hides_addresses |= command->role != ROLE_ADMIN;
     result->bans = memory_copy(bans, result->count * sizeof *bans);
     return true;
 }
@@ -80,16 +98,23 @@ bool kick_player(const RoomParts *room, Member *member, Command *command) {
     if (!player || player->connection_count == 0)
         return error_set(&command->result.error, ERROR_NOT_FOUND, "player %" PRId64 " is not here",
                          command->request.player);
+    if (!may_remove(room, command, player))
+        return false;
     if (member && member_player(member) == player) // they could not be answered afterwards
         member_answer(member, command, (FeedMark){0});
     for (size_t at = 0; (member = members_next(room->members, &at));)
         if (member_player(member) == player)
-            member_close(member, CLOSE_KICKED, "an admin has removed you");
+            member_close(member, CLOSE_KICKED,
+                         command->role == ROLE_ADMIN ? "an admin has removed you"
+                                                     : "the board's owner has removed you");
     return true;
 }
 
 bool replace_admin_token(const RoomParts *room, Member *member, Command *command) {
     Result *result = &command->result;
+    if (command->main_role != ROLE_ADMIN)
+        return error_set(&result->error, ERROR_FORBIDDEN,
+                         "only the main board's admins may replace the admin token");
     // Otherwise the only copy of the new token that anyone could see would be in its file.
     if (!member || !command->request.id)
         return error_set(&result->error, ERROR_BAD_REQUEST,
@@ -107,6 +132,12 @@ void moderation_review_roles(const RoomParts *room) {
     Member *member;
     for (size_t at = 0; (member = members_next(room->members, &at));)
         member_review_role(member);
+}
+
+void moderation_review_bans(const RoomParts *room) {
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->members, &at));)
+        member_review_ban(member);
 }
 
 void moderation_apply(const RoomParts *room, const AccessChange *change) {

@@ -12,3 +12,5 @@ RoomHandler list_players, list_bans, list_invites, kick_player, replace_admin_to
 void moderation_apply(const RoomParts *room, const AccessChange *change);
 // After the guests' role or the admin token has changed.
 void moderation_review_roles(const RoomParts *room);
+// After anything of the main board's that holds on all has changed.
+void moderation_review_bans(const RoomParts *room);

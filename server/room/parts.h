@@ -7,11 +7,26 @@
 #include "room/uplink.h"
 #include "view/views.h"
 
+// How a room reaches the site that it is in.
+typedef struct Host {
+    void *context;
+    // Looks at a request that would make a board or a template, as it arrives. Returns false with
+    // the command's error set.
+    bool (*admit)(void *context, Command *command);
+    // Takes over a command that is AT_SITE, even if it has failed, until room_answer().
+    void (*take)(void *context, Command *command);
+    // Is shown each event of the board's.
+    void (*hear)(void *context, const Event *event);
+} Host;
+
 typedef struct RoomParts {
     Clock clock;
     Log log;
     Limiter *limiter;
     Credentials *credentials;
+    Host host;
+    bool is_main;
+    Digest *template_token; // in the copy of a template
 
     Uplink *uplink;
     AccessList *access; // a copy of the board's
@@ -20,3 +35,7 @@ typedef struct RoomParts {
     struct Members *members;
     struct Speech *speech;
 } RoomParts;
+
+static inline BoardTokens room_parts_tokens(const RoomParts *room) {
+    return (BoardTokens){room->access, room->template_token};
+}

@@ -19,8 +19,8 @@ static bool tell_who(const Member *member, Command *command) {
 static bool check_token(const Member *member, const char *token, Credential *credential,
                         Error *error) {
     const RoomParts *room = member_room(member);
-    return credentials_check(room->credentials, room->access, member_address(member), token,
-                             credential, error);
+    return credentials_check(room->credentials, room_parts_tokens(room), member_address(member),
+                             token, credential, error);
 }
 
 static bool sign_in(const RoomParts *room, Member *member, Command *command) {
@@ -55,10 +55,11 @@ static bool say_hello(const RoomParts *room, Member *member, Command *command) {
     return tell_who(member, command);
 }
 
-// The ack of a hello waits for the store if the player is in it.
+// The ack of a hello waits for the store if the player is in it, or may be the pupil on its card.
 static bool is_stored_player(const Member *member, const Request *request) {
     (void)request;
-    return member_player(member)->has_edited &&
+    return (member_player(member)->has_edited ||
+            uplink_status(member_room(member)->uplink)->is_copy) &&
            uplink_has_room(member_room(member)->uplink, member_address(member), member_role(member),
                            &(Error){0});
 }
@@ -97,6 +98,18 @@ static bool show_presence(const RoomParts *room, Member *member, Command *comman
     return true;
 }
 
+// Other boards
+
+static bool ask_host(const RoomParts *room, Member *member, Command *command) {
+    (void)member;
+    return room->host.admit(room->host.context, command);
+}
+
+static bool admit_description(const RoomParts *room, Member *member, Command *command) {
+    return !flag_is_set(command->request.is_template) || uplink_status(room->uplink)->is_template ||
+           ask_host(room, member, command);
+}
+
 // The table
 
 typedef bool Test(const Member *member, const Request *request);
@@ -125,6 +138,9 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_INVITES] = {.in_turn = list_invites},
     [REQUEST_KICK] = {.in_turn = kick_player},
     [REQUEST_REPLACE_TOKEN] = {.in_turn = replace_admin_token},
+    [REQUEST_CREATE_BOARD] = {.on_arrival = ask_host},
+    [REQUEST_DESCRIBE_BOARD] = {.on_arrival = admit_description},
+    [REQUEST_SHOW_COPY] = {.on_arrival = admit_summon},
 };
 
 static bool passes(Test *test, const Member *member, const Request *request) {
@@ -147,6 +163,12 @@ static void conclude(const RoomParts *room, Member *member, Command *command) {
     bool is_rooms = request_has(request, IN_ROOM);
     if (is_rooms)
         uplink_stamp(room->uplink, &command->result);
+    if (request_has(request, AT_SITE)) {
+        Command *moved = memory_copy(command, sizeof *command);
+        *command = (Command){0};
+        room->host.take(room->host.context, moved);
+        return;
+    }
     if (command->result.error.code == ERROR_NONE && row->in_turn &&
         row->in_turn(room, member, command))
         command_log(command, &room->log);
@@ -212,6 +234,7 @@ void requests_finish(const RoomParts *room, Member *member, Command *command) {
         if ((request_has(request, REVEALS | FOLLOWS_MODERATION) || flag_is_set(request->preview)) &&
             member_role(member) < request_role(request->type))
             error_format(error, ERROR_FORBIDDEN, "your role changed while the request waited");
+        command->result.hides_addresses |= member_role(member) != ROLE_ADMIN;
         // An erase that copies has been done, so it is acked, but without the cells.
         if (member_role(member) < ROLE_VIEWER)
             buffer_free(&command->result.pattern);

@@ -21,8 +21,13 @@ struct Room {
     int64_t unfinished_frame; // or 0
     // What the members' roles were last worked out from.
     Role guests;
-    int64_t admin_token;
+    int64_t credentials_version;
 };
+
+static void share_access(const Room *room) {
+    if (room->parts.is_main)
+        credentials_set_main_access(room->parts.credentials, room->parts.access, room->guests);
+}
 
 Room *room_create(const RoomConfig *config) {
     Room *room = memory_alloc(sizeof *room);
@@ -36,6 +41,8 @@ Room *room_create(const RoomConfig *config) {
         .log = config->log,
         .limiter = config->limiter,
         .credentials = config->credentials,
+        .host = config->host,
+        .is_main = config->is_main,
         .uplink = uplink,
         .access = first->roster.access,
         .players = players_create(&first->roster),
@@ -46,6 +53,7 @@ Room *room_create(const RoomConfig *config) {
     };
     first->roster.access = NULL;
     event_destroy(first);
+    share_access(room);
     uplink_note_player_id(uplink, players_last_id(room->parts.players), false);
     room_work(room);
     return room;
@@ -55,6 +63,7 @@ void room_destroy(Room *room) {
     RoomParts *parts = &room->parts;
     uplink_note_player_id(parts->uplink, players_last_id(parts->players), true);
     map_free_with_values(&room->downloads);
+    free(parts->template_token);
     speech_destroy(parts->speech);
     members_destroy(parts->members);
     views_destroy(parts->views);
@@ -82,9 +91,11 @@ void room_leave(Member *member) {
 static void take_status(Room *room, const Status *status) {
     views_set_epoch(room->parts.views, status->epoch);
     // Those who have just lost the right to view must not get this status.
-    if (status->guests != room->guests)
+    if (status->guests != room->guests) {
+        room->guests = status->guests;
+        share_access(room);
         moderation_review_roles(&room->parts);
-    room->guests = status->guests;
+    }
     Member *member;
     for (size_t at = 0; (member = members_next(room->parts.members, &at));)
         member_send_status(member);
@@ -113,12 +124,18 @@ static void take_reply(Room *room, Command *command) {
 }
 
 static void take_event(Room *room, Event *event) {
+    room->parts.host.hear(room->parts.host.context, event);
     switch (event->kind) {
     case EVENT_STATUS:
         take_status(room, event->status);
         break;
     case EVENT_ACCESS:
         moderation_apply(&room->parts, event->access);
+        share_access(room);
+        break;
+    case EVENT_CARD:
+        if (card_is_of_copy(event->card) && !room->parts.template_token)
+            room->parts.template_token = memory_copy(&event->card->template_token, sizeof(Digest));
         break;
     case EVENT_REPLACED:
         speech_announce(&room->parts, event->replaced);
@@ -139,16 +156,16 @@ static void take_event(Room *room, Event *event) {
     }
 }
 
-// Another room may have replaced it.
-static bool has_new_admin_token(const Room *room) {
-    return room->admin_token != credentials_admin(room->parts.credentials).admin_token;
+// Another room may have changed them.
+static bool has_new_credentials(const Room *room) {
+    return room->credentials_version != credentials_version(room->parts.credentials);
 }
 
 void room_work(Room *room) {
     const RoomParts *parts = &room->parts;
-    if (has_new_admin_token(room)) {
-        room->admin_token = credentials_admin(parts->credentials).admin_token;
-        moderation_review_roles(parts);
+    if (has_new_credentials(room)) {
+        room->credentials_version = credentials_version(parts->credentials);
+        moderation_review_bans(parts);
     }
     for (Event *event; (event = uplink_take_event(parts->uplink)); event_destroy(event))
         take_event(room, event);
@@ -164,9 +181,33 @@ void room_work(Room *room) {
 
 int64_t room_deadline_ns(const Room *room) {
     if (members_in_round(room->parts.members) || room->unfinished_frame ||
-        has_new_admin_token(room))
+        has_new_credentials(room))
         return AT_ONCE_NS;
     return views_deadline_ns(room->parts.views);
+}
+
+// For the host
+
+void room_answer(Room *room, Command *command) {
+    Member *member = members_find(room->parts.members, command->connection);
+    if (member)
+        member_answer(member, command, (FeedMark){0});
+    command_destroy(command);
+}
+
+void room_broadcast(Room *room, SharedText *text, const Map *keys) {
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->parts.members, &at));) {
+        const Player *player = &member_player(member)->record;
+        if (!keys || (player->has_key && map_get(keys, &player->key)))
+            member_send_shared(member, text);
+    }
+}
+
+void room_close_all(Room *room, CloseCode code, const char *reason) {
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->parts.members, &at));)
+        member_close(member, code, reason);
 }
 
 // Plain HTTP
@@ -174,16 +215,19 @@ int64_t room_deadline_ns(const Room *room) {
 bool room_authorize(Room *room, Address address, const char *token, Role *role, Error *error) {
     const RoomParts *parts = &room->parts;
     Credential credential = {0};
-    if (token &&
-        !credentials_check(parts->credentials, parts->access, address, token, &credential, error))
+    if (token && !credentials_check(parts->credentials, room_parts_tokens(parts), address, token,
+                                    &credential, error))
         return false;
     *role = credential.role > room->guests ? credential.role : room->guests;
-    if (credential.role == ROLE_ADMIN)
+    bool is_banned_everywhere = !parts->is_main && !credential.is_mains &&
+                                credentials_ban_everywhere(parts->credentials, address);
+    if (credential.role == ROLE_ADMIN && !is_banned_everywhere)
         return true;
     if (*role < ROLE_VIEWER)
         return error_set(error, ERROR_FORBIDDEN,
                          "this board needs a token: send Authorization: Bearer TOKEN");
-    if (access_list_bans_address(parts->access, address))
+    if (is_banned_everywhere ||
+        (credential.role < ROLE_OWNER && access_list_bans_address(parts->access, address)))
         return error_set(error, ERROR_FORBIDDEN, "your address is banned from this board");
     return limiter_take(parts->limiter, METER_REQUESTS, (Payer){address, NULL}, 1, error);
 }
@@ -221,6 +265,7 @@ bool room_is_healthy(const Room *room, Error *error) {
 RoomStats room_stats(Room *room) {
     const RoomParts *parts = &room->parts;
     return (RoomStats){
+        .seq = uplink_seq(parts->uplink),
         .status = uplink_status(parts->uplink),
         .board = uplink_stats(parts->uplink),
         .players = players_online_count(parts->players),

@@ -4,6 +4,7 @@
 // one thread.
 #pragma once
 
+#include "base/map.h"
 #include "room/member.h"
 
 typedef struct Room Room;
@@ -15,6 +16,8 @@ typedef struct RoomConfig {
     Log log;
     Limiter *limiter;
     Credentials *credentials;
+    Host host;
+    bool is_main;
     ViewUsage *view_usage;
     size_t max_bandwidth; // bytes a second; 0 for no limit
 } RoomConfig;
@@ -32,6 +35,14 @@ void room_leave(Member *member);
 // deadline has come. Any call to a room or a member may bring that forward.
 void room_work(Room *room);
 int64_t room_deadline_ns(const Room *room);
+
+// For the host.
+
+// Takes back a command that the host was given, and answers it if its sender is still there.
+void room_answer(Room *room, Command *command);
+// Sends the text to those who may view and whose key is in the map, or for NULL whatever their key.
+void room_broadcast(Room *room, SharedText *text, const Map *keys);
+void room_close_all(Room *room, CloseCode code, const char *reason);
 
 // Plain HTTP.
 
@@ -55,7 +66,7 @@ typedef struct RoomStats {
     const Status *status;
     BoardStats board;
     size_t players;
-    int64_t frames;
+    int64_t frames, seq;
 } RoomStats;
 
 RoomStats room_stats(Room *room);

@@ -35,7 +35,7 @@ static bool take_rates(const RoomParts *room, Member *member, Error *error) {
 
 bool admit_chat(const RoomParts *room, Member *member, Command *command) {
     Error *error = &command->result.error;
-    if (!uplink_status(room->uplink)->chat && member_role(member) != ROLE_ADMIN)
+    if (!uplink_status(room->uplink)->chat && member_role(member) < ROLE_OWNER)
         return error_set(error, ERROR_FORBIDDEN, "an admin has turned chat off");
     if (!take_rates(room, member, error))
         return false;

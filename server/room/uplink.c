@@ -1,6 +1,7 @@
 // A room's link to its board.
 #include "room/uplink.h"
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "protocol/notice.h"
 #include "system/limits.h"
@@ -14,11 +15,17 @@
 // Longer than any one generation or commit should take.
 #define UNRESPONSIVE_NS (10 * SECOND_NS)
 
+typedef struct Weight {
+    Address address;
+    int64_t bytes;
+} Weight;
+
 struct Uplink {
     Channel *channel;
     Limiter *limiter;
     Clock clock;
     int64_t reserved_player_id;
+    Map weights; // of the commands that are out, by address
 
     Status status;
     SharedText *status_text; // NULL until someone needs it
@@ -33,10 +40,16 @@ Uplink *uplink_create(Channel *channel, Limiter *limiter, Clock clock) {
     uplink->channel = channel;
     uplink->limiter = limiter;
     uplink->clock = clock;
+    uplink->weights = map_make(sizeof(Address));
     return uplink;
 }
 
+// The commands that are still out will never be answered.
 void uplink_destroy(Uplink *uplink) {
+    const Weight *weight;
+    for (size_t at = 0; (weight = map_next(&uplink->weights, &at));)
+        limiter_hold(uplink->limiter, GAUGE_QUEUED_BYTES, weight->address, -weight->bytes);
+    map_free_with_values(&uplink->weights);
     shared_text_release(uplink->status_text);
     free(uplink);
 }
@@ -53,9 +66,16 @@ bool uplink_has_room(const Uplink *uplink, Address address, Role role, Error *er
            error_rate_limited(error, BUSY_RETRY_NS, "too many requests are waiting for the board");
 }
 
-static void count_weight(const Uplink *uplink, const Command *command, int sign) {
-    limiter_hold(uplink->limiter, GAUGE_QUEUED_BYTES, command->player.address,
-                 sign * (int64_t)command->weight_bytes);
+static void count_weight(Uplink *uplink, const Command *command, int sign) {
+    Address address = command->player.address;
+    int64_t change = sign * (int64_t)command->weight_bytes;
+    limiter_hold(uplink->limiter, GAUGE_QUEUED_BYTES, address, change);
+    Weight *weight = map_get(&uplink->weights, &address);
+    if (!weight)
+        map_put(&uplink->weights, &address,
+                memory_copy(&(Weight){address, change}, sizeof *weight));
+    else if ((weight->bytes += change) == 0)
+        free(map_remove(&uplink->weights, &address));
 }
 
 void uplink_submit(Uplink *uplink, Command *command) {
@@ -105,6 +125,10 @@ Event *uplink_take_event(Uplink *uplink) {
 
 const Status *uplink_status(const Uplink *uplink) {
     return &uplink->status;
+}
+
+int64_t uplink_seq(const Uplink *uplink) {
+    return uplink->seq;
 }
 
 SharedText *uplink_status_text(Uplink *uplink) {

@@ -21,6 +21,7 @@ void uplink_note_player_id(Uplink *uplink, int64_t id, bool is_last);
 Event *uplink_take_event(Uplink *uplink);
 
 const Status *uplink_status(const Uplink *uplink);
+int64_t uplink_seq(const Uplink *uplink);
 // The `status` message. The uplink holds it until the next event.
 SharedText *uplink_status_text(Uplink *uplink);
 // Gives the result the board's generation and seq.

@@ -1,3 +1,4 @@
 lifeboard_module(site
-    SOURCES site.c
-    USES room board)
+    SOURCES agenda.c catalog.c chores.c creation.c directory.c hosted.c profile.c site.c
+    USES room board
+    LINKS Threads::Threads)

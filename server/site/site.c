@@ -1,104 +1,253 @@
-// The site's list of boards.
+// Puts the site together, and hands its requests to their handlers.
 #include "site/site.h"
 
 #include "base/memory.h"
-#include "board/board.h"
+#include "site/agenda.h"
+#include "site/creation.h"
+#include "site/directory.h"
+#include "store/site/blank.h"
+#include "system/limits.h"
 
 #include <stdlib.h>
 
-typedef struct OpenBoard {
-    Board *board;
-    Channel *channel;
-    Room *room;
-} OpenBoard;
-
 struct Site {
-    SiteConfig config;
+    SiteParts parts;
+    Hosting hosting;
+    BoardConfig board_config;
+    BoardThreads executors;
     ViewUsage view_usage;
-    OpenBoard *boards;
-    size_t count, capacity;
+    TAILQ_HEAD(, SiteCommand) pending; // oldest first
+    int64_t credentials_version;       // that the rooms know of
 };
 
-Site *site_create(const SiteConfig *config) {
+// Requests
+
+typedef struct HandlerRow {
+    SiteHandler *handler;
+    bool takes_failures; // of the room's or the board's
+} HandlerRow;
+
+static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
+    [REQUEST_CREATE_BOARD] = {create_board, false}, [REQUEST_TAKE_COPY] = {take_copy, true},
+    [REQUEST_DELETE_BOARD] = {delete_board, false}, [REQUEST_BOARDS] = {list_boards, false},
+    [REQUEST_COPIES] = {list_copies, false},        [REQUEST_SHOW_COPY] = {show_copy, false},
+};
+
+static void try_to_answer(Site *site, SiteCommand *pending) {
+    Command *command = pending->command;
+    const HandlerRow *row = &ROWS[command->request.type];
+    if ((!command->result.error.code || row->takes_failures) &&
+        !row->handler(&site->parts, pending))
+        return;
+    TAILQ_REMOVE(&site->pending, pending, link);
+    room_answer(hosted_room(pending->from), command);
+    hosted_release(pending->from);
+    if (pending->subject)
+        hosted_release(pending->subject);
+    free(pending);
+}
+
+static void take_command(void *context, Hosted *from, Command *command) {
+    Site *site = context;
+    SiteCommand *pending = memory_alloc(sizeof *pending);
+    pending->command = command;
+    pending->from = from;
+    hosted_hold(from);
+    TAILQ_INSERT_TAIL(&site->pending, pending, link);
+    try_to_answer(site, pending);
+}
+
+static bool admit(void *context, Command *command) {
+    return creation_check_role(&((Site *)context)->parts, command, &command->result.error);
+}
+
+static Vacancy find_vacancy(void *context, size_t world_bytes) {
+    return catalog_find_vacancy(((Site *)context)->parts.catalog, world_bytes);
+}
+
+static void note_change(void *context, Hosted *board) {
+    Site *site = context;
+    catalog_note_change(site->parts.catalog, board);
+    for (SiteCommand *each = TAILQ_FIRST(&site->pending), *next; each; each = next) {
+        next = TAILQ_NEXT(each, link);
+        try_to_answer(site, each);
+    }
+}
+
+// Work
+
+static void work_on_boards(Site *site) {
+    agenda_work(site->hosting.agenda, clock_now_ns(&site->parts.clock), hosted_work);
+}
+
+static bool has_new_credentials(const Site *site) {
+    return site->credentials_version != credentials_version(site->hosting.room.credentials);
+}
+
+void site_work(Site *site) {
+    work_on_boards(site);
+    catalog_work(site->parts.catalog);
+    if (!has_new_credentials(site))
+        return;
+    site->credentials_version = credentials_version(site->hosting.room.credentials);
+    hosted_review(site->parts.main);
+    Hosted *board;
+    for (size_t at = 0; (board = catalog_next(site->parts.catalog, &at));)
+        hosted_review(board);
+    work_on_boards(site);
+}
+
+int64_t site_deadline_ns(const Site *site) {
+    if (has_new_credentials(site))
+        return AT_ONCE_NS;
+    return number_min(agenda_deadline_ns(site->hosting.agenda),
+                      catalog_deadline_ns(site->parts.catalog));
+}
+
+int64_t site_run_boards(Site *site) {
+    int64_t due_ns = hosted_run_board(site->parts.main);
+    Hosted *board;
+    for (size_t at = 0; (board = catalog_next(site->parts.catalog, &at));)
+        due_ns = number_min(due_ns, hosted_run_board(board));
+    return due_ns;
+}
+
+Hosted *site_main_board(const Site *site) {
+    return site->parts.main;
+}
+
+Hosted *site_find_board(const Site *site, const char *name) {
+    Hosted *board = catalog_find(site->parts.catalog, name);
+    return board && hosted_state(board) != HOSTED_NEW ? board : NULL;
+}
+
+const ViewUsage *site_view_usage(const Site *site) {
+    return &site->view_usage;
+}
+
+CatalogStats site_stats(Site *site) {
+    return catalog_count_up(site->parts.catalog);
+}
+
+// Its life
+
+// On a machine of up to 16 cores, these and the network's come to under 64 threads.
+static void create_executors(Site *site, int threads, int busy_threads) {
+    site->executors = (BoardThreads){
+        .turns = executor_create((ExecutorConfig){"boards", threads, busy_threads, 20}),
+        .stores = executor_create((ExecutorConfig){"stores", 2, 2, 6}),
+        .admin_patterns = executor_create((ExecutorConfig){"admin patterns", 1, 1, 0}),
+        .guest_patterns =
+            executor_create((ExecutorConfig){"guest patterns", busy_threads, busy_threads, 0}),
+    };
+    site->hosting.chores = executor_create((ExecutorConfig){"site", 2, 2, 7});
+    site->board_config.executors = &site->executors;
+}
+
+static Site *create(const SiteConfig *config) {
     Site *site = memory_alloc(sizeof *site);
-    site->config = *config;
+    Commons *commons = commons_create(&config->quotas);
+    TAILQ_INIT(&site->pending);
+    site->board_config = (BoardConfig){
+        .clock = config->clock,
+        .log = config->log,
+        .limiter = config->limiter,
+        .threads = 1,
+        .max_memory_bytes = config->quotas.board_memory_bytes,
+        .max_history_bytes = (size_t)((double)config->quotas.board_disk_bytes * BOARD_HISTORY_PART),
+        .guests = ABSENT,
+        .commons = commons,
+        .interval_ms = config->interval_ms,
+    };
+    site->hosting = (Hosting){
+        .folder = config->folder,
+        .room = {.clock = config->clock,
+                 .log = config->log,
+                 .limiter = config->limiter,
+                 .credentials = config->credentials,
+                 .view_usage = &site->view_usage,
+                 .max_bandwidth = config->max_bandwidth},
+        .board = &site->board_config,
+        .blank = blank_create(),
+        .agenda = agenda_create(),
+        .idle_ns = config->idle_ms * MILLISECOND_NS,
+        .context = site,
+        .admit = admit,
+        .take = take_command,
+        .find_vacancy = find_vacancy,
+        .changed = note_change,
+    };
+    site->parts = (SiteParts){
+        .clock = config->clock,
+        .log = config->log,
+        .limiter = config->limiter,
+        .creators = config->creators,
+        .max_per_address = config->max_per_address,
+        .hosting = &site->hosting,
+        .commons = commons,
+        .catalog = catalog_create(&(CatalogConfig){&site->hosting, commons, config->max_loaded,
+                                                   config->unedited_days, config->edited_days}),
+    };
+    agenda_set_notify(site->hosting.agenda, config->notify);
+    if (config->threads > 0)
+        create_executors(site, config->threads, config->busy_threads);
     return site;
+}
+
+Site *site_open(const SiteConfig *config, BoardConfig main, bool *was_stored, Error *error) {
+    Site *site = create(config);
+    main.clock = config->clock;
+    main.log = config->log;
+    main.limiter = config->limiter;
+    main.executors = site->board_config.executors;
+    site->parts.main = hosted_open_main(&site->hosting, &main, was_stored, error);
+    // The main board comes first, since its lock covers the others and its backup may hold them.
+    if (!site->parts.main ||
+        (config->quotas.max_boards > 0 && !catalog_load(site->parts.catalog, error))) {
+        site_destroy(site);
+        return NULL;
+    }
+    if (main.executors)
+        hosted_start_main(site->parts.main);
+    return site;
+}
+
+// Returns whether they all are. The main board is the last, since its lock covers the others.
+static bool put_boards_away(Site *site) {
+    if (!catalog_close(site->parts.catalog) || !TAILQ_EMPTY(&site->pending))
+        return false;
+    hosted_sleep(site->parts.main);
+    return !hosted_is_busy(site->parts.main);
+}
+
+static void close_boards(Site *site) {
+    Agenda *agenda = site->hosting.agenda;
+    Wakeup *wakeup = wakeup_create();
+    agenda_set_notify(agenda, wakeup_notify(wakeup));
+    notify_call(wakeup_notify(wakeup)); // for what was notified before
+    while (!put_boards_away(site)) {
+        wakeup_wait(wakeup, agenda_deadline_ns(agenda) - clock_now_ns(&site->parts.clock));
+        work_on_boards(site);
+    }
+    agenda_set_notify(agenda, (Notify){0});
+    wakeup_destroy(wakeup);
 }
 
 void site_destroy(Site *site) {
     if (!site)
         return;
-    for (size_t i = 0; i < site->count; i++) {
-        room_destroy(site->boards[i].room);
-        board_close(site->boards[i].board);
-        channel_destroy(site->boards[i].channel);
+    if (site->parts.main) {
+        close_boards(site);
+        hosted_destroy(site->parts.main);
     }
-    free(site->boards);
+    catalog_destroy(site->parts.catalog);
+    executor_destroy(site->hosting.chores);
+    executor_destroy(site->executors.turns);
+    executor_destroy(site->executors.stores);
+    executor_destroy(site->executors.admin_patterns);
+    executor_destroy(site->executors.guest_patterns);
+    agenda_destroy(site->hosting.agenda);
+    blank_destroy(site->hosting.blank);
+    commons_destroy(site->parts.commons);
     free(site);
-}
-
-Room *site_open_board(Site *site, BoardConfig config, bool *was_stored, Error *error) {
-    const SiteConfig *shared = &site->config;
-    config.clock = shared->clock;
-    config.log = shared->log;
-    config.limiter = shared->limiter;
-    Channel *channel = channel_create();
-    Board *board = board_open(&config, channel, error);
-    if (!board) {
-        channel_destroy(channel);
-        return NULL;
-    }
-    *was_stored = board_was_stored(board);
-    Room *room = room_create(&(RoomConfig){
-        .channel = channel,
-        .clock = shared->clock,
-        .log = shared->log,
-        .limiter = shared->limiter,
-        .credentials = shared->credentials,
-        .view_usage = &site->view_usage,
-        .max_bandwidth = shared->max_bandwidth,
-    });
-    board_work(board); // which stores the room's first player ids, before anyone is given one
-
-    site->boards =
-        memory_reserve(site->boards, &site->capacity, site->count + 1, sizeof *site->boards);
-    site->boards[site->count++] = (OpenBoard){board, channel, room};
-    return room;
-}
-
-void site_start_threads(Site *site, Notify notify) {
-    for (size_t i = 0; i < site->count; i++) {
-        channel_notify_room(site->boards[i].channel, notify);
-        board_start_threads(site->boards[i].board);
-    }
-}
-
-void site_stop_threads(Site *site) {
-    for (size_t i = 0; i < site->count; i++) {
-        board_stop_threads(site->boards[i].board);
-        channel_notify_room(site->boards[i].channel, (Notify){0});
-    }
-}
-
-int64_t site_run_boards(Site *site) {
-    int64_t due_ns = NEVER_NS;
-    for (size_t i = 0; i < site->count; i++)
-        due_ns = number_min(due_ns, board_work(site->boards[i].board));
-    return due_ns;
-}
-
-void site_work(Site *site) {
-    for (size_t i = 0; i < site->count; i++)
-        room_work(site->boards[i].room);
-}
-
-int64_t site_deadline_ns(const Site *site) {
-    int64_t due_ns = NEVER_NS;
-    for (size_t i = 0; i < site->count; i++)
-        due_ns = number_min(due_ns, room_deadline_ns(site->boards[i].room));
-    return due_ns;
-}
-
-const ViewUsage *site_view_usage(const Site *site) {
-    return &site->view_usage;
 }

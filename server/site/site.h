@@ -1,36 +1,50 @@
-// The site: the process's boards, each with its room and the channel between them.
+// The site: the process's boards, the threads that they run on, and the requests that concern more
+// than one of them. All calls come from the network thread.
 #pragma once
 
 #include "board/config.h"
-#include "room/room.h"
+#include "site/catalog.h"
 
 typedef struct Site Site;
 
 // What it points to outlives the site.
 typedef struct SiteConfig {
+    const char *folder; // exists already; NULL keeps the main board in memory, and allows no other
     Clock clock;
     Log log;
     Limiter *limiter;
     Credentials *credentials;
     size_t max_bandwidth; // bytes a second; 0 for no limit
+
+    // With no threads, the caller runs the boards with site_run_boards().
+    int threads, busy_threads;
+    Notify notify; // asks for site_work()
+
+    // For boards other than the main one.
+    Role creators;
+    Quotas quotas;
+    size_t max_loaded;
+    size_t max_per_address; // 0 for no limit
+    int64_t interval_ms, idle_ms;
+    int64_t unedited_days, edited_days; // as in CatalogConfig
 } SiteConfig;
 
-Site *site_create(const SiteConfig *config);
+// Opens the main board, to which it gives its folder, clock, log, limiter and threads, and finds
+// the others. NULL on failure.
+Site *site_open(const SiteConfig *config, BoardConfig main, bool *was_stored, Error *error);
 // Closes the boards. Their rooms are empty by now. Takes NULL too.
 void site_destroy(Site *site);
 
-// Returns the board's room, or NULL. Call it before the threads are started. The site gives the
-// board its clock, log and limiter.
-Room *site_open_board(Site *site, BoardConfig config, bool *was_stored, Error *error);
+Hosted *site_main_board(const Site *site);
+// NULL if there is none.
+Hosted *site_find_board(const Site *site, const char *name);
 
-// Runs the boards on threads of their own. `notify` asks for site_work(), until they are stopped.
-void site_start_threads(Site *site, Notify notify);
-void site_stop_threads(Site *site);
-// Or else gives each board one turn on the caller's thread, and returns when the next is due.
+// Gives each board that is awake one turn, and returns when the next is due.
 int64_t site_run_boards(Site *site);
 
-// Does the rooms' work.
+// Does the rooms' work, and its own.
 void site_work(Site *site);
 int64_t site_deadline_ns(const Site *site);
 
 const ViewUsage *site_view_usage(const Site *site);
+CatalogStats site_stats(Site *site);

@@ -1,12 +1,15 @@
-// Copying a store while a server may be writing to it.
+// Copying stores while a server may be writing to them.
 #include "store/backup.h"
 
 #include "store/checksums.h"
 #include "store/schema.h"
+#include "store/site/enclosure.h"
+#include "store/site/folders.h"
 #include "store/wal.h"
 #include "system/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -74,26 +77,101 @@ static bool write_copy(void *context, const char *draft, Error *error) {
     return sql_finish(sql, error);
 }
 
-static bool copy(Source *source, const char *path, Error *error) {
-    struct stat existing;
-    if (lstat(path, &existing) == 0)
-        return error_set(error, ERROR_STORAGE, "it exists already");
-    return file_replace(path, FILE_MODE_PRIVATE, write_copy, source, error);
-}
-
-bool store_backup(const char *folder, const char *path, Error *error) {
+static Source source_make(const char *folder) {
     Source source = {.sql = sql_create()};
     buffer_printf(&source.path, "%s/" STORE_FILE_NAME, folder);
     buffer_printf(&source.wal_path, "%s-wal", source.path.data);
+    return source;
+}
+
+static void source_free(Source *source) {
+    sql_destroy(source->sql);
+    buffer_free(&source->path);
+    buffer_free(&source->wal_path);
+}
+
+// The site
+
+typedef struct Backup {
+    const char *folder;
+    Source main;
+    const char *draft;
+    Sql *sql;     // to the draft, once there is a board to enclose
+    int left_out; // boards
+    Error mishap; // of the first of those
+} Backup;
+
+static void connect_draft(Backup *backup) {
+    backup->sql = sql_create();
+    sql_connect(backup->sql, backup->draft, SQL_READ_WRITE);
+    checksums_define(backup->sql);
+    sql_script(backup->sql, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+}
+
+// SQLite would make it readable by all.
+static bool make_empty(const char *path, Error *error) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE_PRIVATE);
+    return (file >= 0 && close(file) == 0) ||
+           error_set(error, ERROR_STORAGE, "%s", strerror(errno));
+}
+
+static void enclose_board(void *context, const char *name) {
+    Backup *backup = context;
+    if (!backup->sql)
+        connect_draft(backup);
+    Buffer folder = folders_path(backup->folder, name);
+    Buffer copy = {0};
+    buffer_printf(&copy, "%s-board", backup->draft);
+    Source source = source_make(folder.data);
+    Error error;
+    if (!open_source(&source, folder.data, &error)) {
+        // One that has been deleted meanwhile is not missed.
+        if (access(folder.data, F_OK) == 0 && backup->left_out++ == 0)
+            error_format(&backup->mishap, ERROR_STORAGE, "%s: %s", source.path.data, error.message);
+    } else if (make_empty(copy.data, &error) && write_copy(&source, copy.data, &error)) {
+        enclosure_add(backup->sql, name, copy.data);
+    } else {
+        sql_fail(backup->sql, error.message);
+    }
+    unlink(copy.data);
+    source_free(&source);
+    buffer_free(&copy);
+    buffer_free(&folder);
+}
+
+static bool write_site(void *context, const char *draft, Error *error) {
+    Backup *backup = context;
+    backup->draft = draft;
+    bool ok = write_copy(&backup->main, draft, error) &&
+              folders_list(backup->folder, enclose_board, backup, error);
+    if (backup->sql) {
+        ok = ok && sql_finish(backup->sql, error);
+        sql_destroy(backup->sql);
+    }
+    return ok;
+}
+
+static bool copy(Backup *backup, const char *path, Error *error) {
+    struct stat existing;
+    if (lstat(path, &existing) == 0)
+        return error_set(error, ERROR_STORAGE, "it exists already");
+    return file_replace(path, FILE_MODE_PRIVATE, write_site, backup, error);
+}
+
+bool store_backup(const char *folder, const char *path, Error *error) {
+    Backup backup = {.folder = folder, .main = source_make(folder)};
     bool done = false;
-    if (!open_source(&source, folder, error))
-        error_format(error, ERROR_STORAGE, "cannot read %s: %s", source.path.data, error->message);
-    else if (!copy(&source, path, error))
+    if (!open_source(&backup.main, folder, error))
+        error_format(error, ERROR_STORAGE, "cannot read %s: %s", backup.main.path.data,
+                     error->message);
+    else if (!copy(&backup, path, error))
         error_format(error, ERROR_STORAGE, "cannot back up to %s: %s", path, error->message);
+    else if (backup.left_out)
+        error_format(error, ERROR_STORAGE,
+                     "%s has all boards but %d that cannot be read, such as %s", path,
+                     backup.left_out, backup.mishap.message);
     else
         done = true;
-    sql_destroy(source.sql);
-    buffer_free(&source.path);
-    buffer_free(&source.wal_path);
+    source_free(&backup.main);
     return done;
 }

@@ -28,6 +28,7 @@ typedef struct Table {
 
 static const Table TABLES[] = {
     {"status", .has_tally = true},
+    {"card", .has_tally = true},
     {"locks", .has_tally = true},
     {"players", .has_tally = true},
     {"bans", .has_tally = true},

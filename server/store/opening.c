@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "store/checksums.h"
+#include "store/site/enclosure.h"
 #include "store/store.h"
 #include "store/wal.h"
 #include "system/file.h"
@@ -57,7 +58,7 @@ static bool write_empty_store(void *context, const char *path, Error *error) {
 static bool find_or_make_file(Opening *opening, Sql *sql, Error *error) {
     struct stat file;
     if (stat(opening->path, &file) != 0) {
-        if (errno != ENOENT)
+        if (errno != ENOENT || opening->is_small)
             return error_set(error, ERROR_STORAGE, "%s", strerror(errno));
         wal_remove(opening->folder); // that of a file that was deleted would spoil the new one
         return file_replace(opening->path, FILE_MODE_PRIVATE, write_empty_store, sql, error);
@@ -69,14 +70,19 @@ static bool find_or_make_file(Opening *opening, Sql *sql, Error *error) {
                                  : wal_check(opening->folder, error);
 }
 
-// Within a transaction. An invite may have been revoked since the backup, or in a lost commit.
+// Within a transaction. An invite may have been revoked since the backup, or in a lost commit. The
+// first of a small board is its maker's, and is spared so that there is an owner to confirm the
+// rest.
 static void make_changes(Opening *opening, Sql *sql) {
     schema_migrate(sql, opening->journal);
     checksums_attach(sql);
     if (opening->is_backup || opening->accepts_loss)
         opening->suspended_invites =
-            sql_run(sql, "UPDATE invites SET suspended = TRUE WHERE role IN (?, ?)",
-                    WITH(TEXT(role_name(ROLE_OPERATOR)), TEXT(role_name(ROLE_ADMIN))));
+            sql_run(sql, "UPDATE invites SET suspended = TRUE WHERE role IN (?, ?, ?) AND id > ?",
+                    WITH(TEXT(role_name(ROLE_OPERATOR)), TEXT(role_name(ROLE_OWNER)),
+                         TEXT(role_name(ROLE_ADMIN)), NUMBER(opening->is_small)));
+    if (opening->is_backup)
+        enclosure_clear(sql);
 }
 
 static void make_changes_in_memory(Opening *opening, Sql *sql) {
@@ -92,7 +98,8 @@ static bool is_backup(Sql *sql) {
 }
 
 static bool open_file(Opening *opening, Sql *sql, Error *error) {
-    if (!lock_folder(opening, error) || !find_or_make_file(opening, sql, error))
+    if ((!opening->is_small && !lock_folder(opening, error)) ||
+        !find_or_make_file(opening, sql, error))
         return false;
     bool is_exclusive = !connect_to_read(opening, sql);
     schema_check(sql);
@@ -103,6 +110,8 @@ static bool open_file(Opening *opening, Sql *sql, Error *error) {
     if (!is_current)
         opening->journal = schema_summarize_journal(sql);
     opening->is_backup = is_backup(sql);
+    if (opening->is_backup && is_current && !opening->is_small)
+        enclosure_unpack(sql, opening->folder);
     opening->is_pending =
         !is_current || opening->is_backup || opening->accepts_loss || is_exclusive;
     if (opening->is_pending)

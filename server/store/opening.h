@@ -1,5 +1,6 @@
 // Opening a store's file: locking, making and checking it, and the changes that it needs before it
-// is served, which are the migration and the suspension of a backup's invites.
+// is served, which are the migration and the suspension of a backup's invites. The boards that
+// a backup encloses are taken out before that.
 //
 // Those changes are first made in a transaction that stays open, in memory. So the board can be
 // read from a full disk, and a file that is then refused has not been touched.
@@ -8,8 +9,10 @@
 #include "store/schema.h"
 #include "system/log.h"
 
-// Starts as {0}.
+// Starts as {0}, but for the first field.
 typedef struct Opening {
+    bool is_small; // it is not the main board's
+
     char *folder; // NULL in memory
     char *path;
     int lock;

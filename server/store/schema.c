@@ -92,6 +92,22 @@ static const char *const MIGRATIONS[] = {
     "UPDATE saves SET kind = rtrim(substr(name, length('before-') + 1), '-0123456789')\n"
     "  WHERE automatic;\n"
 
+    "ALTER TABLE status ADD COLUMN title TEXT NOT NULL DEFAULT '';\n"
+    "ALTER TABLE status ADD COLUMN listed INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE status ADD COLUMN template INTEGER NOT NULL DEFAULT 0;\n"
+
+    "CREATE TABLE card (\n"
+    "  id INTEGER PRIMARY KEY CHECK (id = 1), created_ms INTEGER NOT NULL, name TEXT NOT NULL,\n"
+    "  key BLOB NOT NULL, address BLOB NOT NULL, secret TEXT NOT NULL,\n"
+    "  template_secret BLOB NOT NULL, template_token BLOB NOT NULL, world_bytes INTEGER NOT NULL,\n"
+    "  generation INTEGER NOT NULL, population INTEGER NOT NULL, level INTEGER NOT NULL,\n"
+    "  x INTEGER NOT NULL, y INTEGER NOT NULL, w INTEGER NOT NULL, h INTEGER NOT NULL,\n"
+    "  chunks TEXT NOT NULL, checksum INTEGER);\n"
+
+    "CREATE TABLE enclosed (\n"
+    "  board TEXT NOT NULL, number INTEGER NOT NULL, checksum INTEGER NOT NULL,\n"
+    "  bytes BLOB NOT NULL, UNIQUE (board, number));\n"
+
     "ALTER TABLE status ADD COLUMN checksum INTEGER;\n"
     "ALTER TABLE locks ADD COLUMN checksum INTEGER;\n"
     "ALTER TABLE players ADD COLUMN checksum INTEGER;\n"

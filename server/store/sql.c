@@ -217,11 +217,20 @@ bool sql_finish(Sql *sql, Error *error) {
     return false;
 }
 
-static void disconnect(Sql *sql) {
+static void forget_statements(Sql *sql) {
     Statement *statement;
     for (size_t at = 0; (statement = map_next(&sql->statements, &at));)
         sqlite3_finalize(statement);
     map_free(&sql->statements);
+}
+
+void sql_release_memory(Sql *sql) {
+    forget_statements(sql);
+    sqlite3_db_release_memory(sql->database);
+}
+
+static void disconnect(Sql *sql) {
+    forget_statements(sql);
     sqlite3_close(sql->database);
     sql->database = NULL;
 }

@@ -51,6 +51,8 @@ Sql *sql_create(void);
 void sql_destroy(Sql *sql);
 // Closes any earlier connection. The file must exist. A NULL path is a new database in memory.
 void sql_connect(Sql *sql, const char *path, SqlMode mode);
+// Frees the cached statements and pages. None may be in use.
+void sql_release_memory(Sql *sql);
 // For the calls of SQLite's that have no wrapper here.
 struct sqlite3 *sql_handle(Sql *sql);
 

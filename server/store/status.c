@@ -7,12 +7,13 @@ void store_put_status(Store *store, const Status *status, int64_t seq) {
     char rule[RULE_TEXT_SIZE];
     rule_format(&status->rule, rule);
     sql_run(store_sql(store),
-            "REPLACE INTO status VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            "REPLACE INTO status VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             WITH(NUMBER(seq), NUMBER(status->epoch), NUMBER(status->generation),
                  NUMBER(status->population), TEXT(rule), NUMBER(status->running),
                  TEXT(status->reason), NUMBER(status->interval_ms),
                  NUMBER(status->generations_per_tick), TEXT(role_name(status->guests)),
-                 NUMBER(status->chat), NUMBER(status->reserved_player_id)));
+                 NUMBER(status->chat), NUMBER(status->reserved_player_id), TEXT(status->title),
+                 NUMBER(status->listed), NUMBER(status->is_template)));
 }
 
 static void read_locks(Store *store, Status *status) {
@@ -32,7 +33,7 @@ bool store_read_status(Store *store, Status *status, int64_t *seq, Error *error)
     Statement *row = sql_query(sql,
                                "SELECT seq, epoch, generation, population, rule, running, reason,"
                                " interval_ms, generations_per_tick, guests, chat,"
-                               " reserved_player_id FROM checked_status",
+                               " reserved_player_id, title, listed, template FROM checked_status",
                                NULL);
     *seq = 0;
     if (!sql_next(sql, row)) {
@@ -52,6 +53,9 @@ bool store_read_status(Store *store, Status *status, int64_t *seq, Error *error)
     status->guests = column_role(sql, row, 9);
     status->chat = column_number(row, 10);
     status->reserved_player_id = column_number(row, 11);
+    column_copy_text(row, 12, status->title, sizeof status->title);
+    status->listed = column_number(row, 13);
+    status->is_template = column_number(row, 14);
     read_locks(store, status);
 
     if (!is_between(*seq, 1, LARGEST_WHOLE_NUMBER) ||

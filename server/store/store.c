@@ -22,6 +22,7 @@
 #define SHORT_WAL_BYTES (64 * KIB) // while space is short
 #define MIN_WAL_BYTES (256 * KIB)
 #define MAX_WAL_BYTES (4 * MIB)
+#define SMALL_CACHE_PAGES 16
 #define PROBE_BYTES (64 * KIB)
 // The reserve holds one round of tidying, and the lists of free pages that deleting everything
 // would write.
@@ -42,6 +43,8 @@ struct Store {
 };
 
 static int64_t usual_wal_limit_bytes(const Store *store) {
+    if (store->opening.is_small)
+        return MIN_WAL_BYTES;
     return number_max(MIN_WAL_BYTES, number_min(store->max_history_bytes / 8, MAX_WAL_BYTES));
 }
 
@@ -74,13 +77,17 @@ static void configure_connection(Store *store) {
     // Without a chunk size, SQLite ignores a request to allocate.
     sqlite3_file_control(database, "main", SQLITE_FCNTL_CHUNK_SIZE, &(int){PAGE_BYTES});
     limit_wal_file(store);
+    if (store->opening.is_small)
+        sql_format(store->sql, "PRAGMA cache_size = %d", SMALL_CACHE_PAGES);
     store->size_bytes = sql_file_bytes(store->sql);
 }
 
-Store *store_open(const char *folder, size_t max_history_bytes, Error *error) {
+static Store *open_store(Opening opening, const char *folder, size_t max_history_bytes,
+                         Error *error) {
     Store *store = memory_alloc(sizeof *store);
+    store->opening = opening;
     store->sql = sql_create();
-    store->reserve = reserve_create(folder);
+    store->reserve = reserve_create(opening.is_small ? NULL : folder);
     store->max_history_bytes =
         max_history_bytes > INT64_MAX ? INT64_MAX : (int64_t)max_history_bytes;
     if (opening_begin(&store->opening, store->sql, folder, error)) {
@@ -91,6 +98,14 @@ Store *store_open(const char *folder, size_t max_history_bytes, Error *error) {
     error_format(error, ERROR_STORAGE, "cannot open %s: %s", store_path(store), error->message);
     store_close(store, false);
     return NULL;
+}
+
+Store *store_open(const char *folder, size_t max_history_bytes, Error *error) {
+    return open_store((Opening){0}, folder, max_history_bytes, error);
+}
+
+Store *store_open_small(const char *folder, size_t max_history_bytes, Error *error) {
+    return open_store((Opening){.is_small = true}, folder, max_history_bytes, error);
 }
 
 void store_log_opening(const Store *store, const Log *log) {
@@ -241,6 +256,9 @@ bool store_commit(Store *store, Error *error) {
         write_little(store, &ignored);
     if (store->is_freeing || store->opening.is_pending)
         refill_reserve(store);
+    // Tidying follows opening and other rare work, whose statements are most of a small store.
+    if (store->is_freeing && store->opening.is_small)
+        sql_release_memory(store->sql);
     store->is_freeing = false;
     return committed;
 }

@@ -17,6 +17,9 @@ typedef struct Store Store;
 // A file that is damaged, foreign or from a newer version is refused and left as it is. Nothing is
 // written to the file before the first store_begin(), so it opens on a full disk.
 Store *store_open(const char *folder, size_t max_history_bytes, Error *error);
+// The same for a board other than the main one, whose lock covers it. It takes little memory and
+// has no reserve. Its file must be there.
+Store *store_open_small(const char *folder, size_t max_history_bytes, Error *error);
 // Logs what the owner must know of the opening: commits that were lost, and invites suspended.
 void store_log_opening(const Store *store, const Log *log);
 // Takes NULL too. Unless it is `sound`, the file is left exactly as it was last written.

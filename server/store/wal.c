@@ -237,6 +237,10 @@ bool wal_cut(const char *folder, Error *error) {
     return true;
 }
 
+void wal_turn_on(char *database) {
+    memset(database + JOURNAL_MODE_OFFSET, 2, 2);
+}
+
 void wal_remove(const char *folder) {
     unlink(path_in(folder, INDEX_NAME).text);
     unlink(path_in(folder, WAL_NAME).text);

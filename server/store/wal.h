@@ -16,5 +16,7 @@ void wal_end_acceptance(const char *folder);
 bool wal_check(const char *folder, Error *error);
 // Cuts a damaged WAL back to its last good commit.
 bool wal_cut(const char *folder, Error *error);
+// Marks the bytes of a database, which no connection has open, as using a WAL.
+void wal_turn_on(char *database);
 // Removes the WAL and its index.
 void wal_remove(const char *folder);

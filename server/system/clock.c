@@ -22,3 +22,7 @@ static int64_t system_wall_ms(void *context) {
 Clock clock_system(void) {
     return (Clock){.now_ns = system_now_ns, .wall_ms = system_wall_ms};
 }
+
+int64_t clock_thread_cpu_ns(void) {
+    return read_ns(CLOCK_THREAD_CPUTIME_ID);
+}

@@ -12,6 +12,9 @@ typedef struct Clock {
 // CLOCK_MONOTONIC and CLOCK_REALTIME.
 Clock clock_system(void);
 
+// The processor time that the calling thread has used.
+int64_t clock_thread_cpu_ns(void);
+
 static inline int64_t clock_now_ns(const Clock *clock) {
     return clock->now_ns(clock->context);
 }

@@ -52,7 +52,7 @@ bool file_read(const char *path, size_t max_bytes, Buffer *contents, Error *erro
     return ok;
 }
 
-static bool sync_path(const char *path) {
+bool file_sync(const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return errno == EACCES;                        // a folder may be writable and not readable
@@ -62,11 +62,11 @@ static bool sync_path(const char *path) {
 }
 
 static bool publish(const char *draft, const char *path, mode_t mode) {
-    if (!sync_path(draft))
+    if (!file_sync(draft))
         return false;
     chmod(draft, mode); // some file systems have no modes
     char *folder = memory_copy(path, strlen(path));
-    bool ok = rename(draft, path) == 0 && sync_path(dirname(folder));
+    bool ok = rename(draft, path) == 0 && file_sync(dirname(folder));
     free(folder);
     return ok;
 }
@@ -116,6 +116,10 @@ static bool replace(const char *path, mode_t mode, const void *bytes, size_t len
 
 bool file_write_private(const char *path, const char *text, Error *error) {
     return replace(path, FILE_MODE_PRIVATE, text, strlen(text), error);
+}
+
+bool file_write_private_bytes(const char *path, const Buffer *bytes, Error *error) {
+    return replace(path, FILE_MODE_PRIVATE, bytes->data, bytes->length, error);
 }
 
 bool file_write(const char *path, const Buffer *bytes, Error *error) {

@@ -13,6 +13,9 @@
 // past `max_bytes`.
 bool file_read(const char *path, size_t max_bytes, Buffer *contents, Error *error);
 
+// Of a file or a folder. On failure errno says why.
+bool file_sync(const char *path);
+
 // Fills the empty file at the path `draft`.
 typedef bool DraftWriter(void *context, const char *draft, Error *error);
 // Makes or replaces a file, whole or not at all: it has a draft written beside the file, syncs and
@@ -22,6 +25,7 @@ bool file_replace(const char *path, mode_t mode, DraftWriter *write_draft, void 
 
 // Replaces the file, whole or not at all, with one that only its owner can read.
 bool file_write_private(const char *path, const char *text, Error *error);
+bool file_write_private_bytes(const char *path, const Buffer *bytes, Error *error);
 
 // Replaces the file, whole or not at all, keeping its mode and the symbolic links to it. A pipe or
 // a device is just written to.

@@ -23,6 +23,7 @@ typedef enum Meter {
     METER_WRONG_TOKENS,
     METER_JOURNAL, // in bytes
     METER_MEMORY,  // in bytes added to the world
+    METER_BOARDS,  // that are created
     METER_COUNT,
 } Meter;
 

@@ -69,6 +69,17 @@
 #define MAX_EXPORT_CHUNKS 65536
 #define EXPORTED_CHUNKS_PER_SECOND 25000 // by all of them together
 
+// Boards other than the main one.
+#define CREATION_RATE ((Rate){0.1, 60}) // for an address, which may be a whole class
+#define READING_PER_WAKING 10000
+#define READING_PER_LISTED_BOARD 20
+#define MAX_LISTED_PICTURES 64
+#define MAX_COPIED_CHUNKS 16384
+#define BOARD_HISTORY_PART 0.25     // of its disk
+#define STATUS_SYNCS_PER_SECOND 50  // of all that run, beyond which each is synced less often
+#define DESCRIPTORS_PER_BOARD 3     // while it is loaded
+#define MAX_EARLY_BYTES (256 * KIB) // that a connection may send while its board is woken
+
 // The network.
 #define FRAGMENT_BYTES (64 * KIB)
 #define SOCKET_READ_BYTES KIB          // at a time; each WebSocket has a buffer of this size
@@ -92,7 +103,8 @@
 #define MESSAGE_GRACE_NS (10 * SECOND_NS) // to finish a message, plus its bytes at the slowest rate
 #define SLOWEST_BYTES_PER_SECOND (8 * KIB)
 #define REQUEST_BURST_SECONDS 2
-#define DEFAULT_REQUEST_RATE 100 // above which the byte rate rises in step
+#define LISTED_ITEMS_PER_REQUEST 50 // in an ack
+#define DEFAULT_REQUEST_RATE 100    // above which the byte rate rises in step
 #define BYTE_RATE ((Rate){256 * KIB, 2 * MIB})
 #define ALWAYS_PARSED_BYTES KIB          // so that the refusal of a small request has its id
 #define REFUSAL_RATE ((Rate){20, 1000})  // past it, the connection is closed

@@ -23,6 +23,8 @@ void log_write(const Log *log, LogLevel level, const char *format, ...) {
     time_t now = time(NULL);
     struct tm utc;
     strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    fprintf(log->stream, "%s %s %s\n", stamp, LOG_LEVEL_NAMES[level], message);
+    fprintf(log->stream, "%s %s %s%s%s%s\n", stamp, LOG_LEVEL_NAMES[level],
+            log->board ? "board " : "", log->board ? log->board : "", log->board ? ": " : "",
+            message);
     fflush(log->stream);
 }

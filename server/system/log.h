@@ -16,7 +16,8 @@ extern const char *const LOG_LEVEL_NAMES[];
 // {0} writes nothing.
 typedef struct Log {
     FILE *stream;
-    LogLevel level; // the lowest that is written
+    LogLevel level;    // the lowest that is written
+    const char *board; // that the lines are about, unless it is the main one
 } Log;
 
 // Any thread may call it. Whatever the arguments hold, they come out as one line of plain text.

@@ -3,13 +3,10 @@
 
 #include "protocol/records.h"
 
-enum {
-    TOKEN_CHARACTERS = 32,
-    TOKEN_SIZE = TOKEN_CHARACTERS + 1,
-};
-
 // 128 random bits in hexadecimal.
 void secret_make_token(char token[TOKEN_SIZE]);
+// A token that only those who know the secret can work out, and that differs for each purpose.
+void secret_derive_token(const char *secret, const char *purpose, char token[TOKEN_SIZE]);
 uint64_t secret_make_seed(void);
 
 Digest secret_digest(const char *secret);

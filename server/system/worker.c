@@ -1,45 +1,28 @@
-// A worker's two queues and its thread.
+// A worker's two queues and its actor.
 #include "system/worker.h"
 
 #include "base/memory.h"
 
-#include <signal.h>
-#include <stdatomic.h>
-#include <stdio.h>
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef STAILQ_HEAD(JobList, Job) JobList;
 
 struct Worker {
     Notify done;
-    Wakeup *wakeup;
-    pthread_t thread;
-    atomic_bool has_thread;
+    Actor *actor;
     pthread_mutex_t mutex; // for the lists
     JobList waiting, finished;
 };
 
-pthread_t thread_start(const char *name, void *(*run)(void *context), void *context) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    int failure = pthread_create(&thread, NULL, run, context);
-    if (failure) {
-        fprintf(stderr, "lifeboard: cannot start a thread: %s\n", strerror(failure));
-        abort();
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_setname_np(thread, name);
-    return thread;
+static int64_t take_turn(void *worker) {
+    return worker_run_one(worker) ? AT_ONCE_NS : NEVER_NS;
 }
 
 Worker *worker_create(Notify done) {
     Worker *worker = memory_alloc(sizeof *worker);
     worker->done = done;
-    worker->wakeup = wakeup_create();
+    worker->actor = actor_create(take_turn, worker);
     pthread_mutex_init(&worker->mutex, NULL);
     STAILQ_INIT(&worker->waiting);
     STAILQ_INIT(&worker->finished);
@@ -48,7 +31,7 @@ Worker *worker_create(Notify done) {
 
 void worker_destroy(Worker *worker) {
     pthread_mutex_destroy(&worker->mutex);
-    wakeup_destroy(worker->wakeup);
+    actor_destroy(worker->actor);
     free(worker);
 }
 
@@ -69,7 +52,7 @@ static Job *pop(Worker *worker, JobList *list) {
 
 void worker_add(Worker *worker, Job *job) {
     push(worker, &worker->waiting, job);
-    notify_call(wakeup_notify(worker->wakeup));
+    notify_call(actor_notify(worker->actor));
 }
 
 bool worker_run_one(Worker *worker) {
@@ -89,21 +72,14 @@ Job *worker_take_finished(Worker *worker) {
     return pop(worker, &worker->finished);
 }
 
-static void *run_thread(void *context) {
-    Worker *worker = context;
-    while (worker->has_thread)
-        if (!worker_run_one(worker))
-            wakeup_wait(worker->wakeup, NEVER_NS);
-    return NULL;
+void worker_start(Worker *worker, Executor *executor, bool is_foremost) {
+    actor_start(worker->actor, executor, is_foremost);
 }
 
-void worker_start_thread(Worker *worker, const char *name) {
-    worker->has_thread = true;
-    worker->thread = thread_start(name, run_thread, worker);
+void worker_stop(Worker *worker) {
+    actor_stop(worker->actor);
 }
 
-void worker_stop_thread(Worker *worker) {
-    worker->has_thread = false;
-    notify_call(wakeup_notify(worker->wakeup));
-    pthread_join(worker->thread, NULL);
+int64_t worker_spent_ns(const Worker *worker) {
+    return actor_spent_ns(worker->actor);
 }

@@ -1,9 +1,8 @@
-// A worker: runs jobs in turn, on a thread of its own or else when asked.
+// A worker: runs jobs in turn, on an executor's threads or else when asked.
 #pragma once
 
-#include "system/wakeup.h"
+#include "system/executor.h"
 
-#include <pthread.h>
 #include <sys/queue.h>
 
 typedef struct Worker Worker;
@@ -16,18 +15,18 @@ typedef struct Job {
 
 // `done` is called whenever a job has finished.
 Worker *worker_create(Notify done);
-// It has no thread by now. Jobs that are left are forgotten.
+// It is stopped by now. Jobs that are left are forgotten.
 void worker_destroy(Worker *worker);
 
-void worker_start_thread(Worker *worker, const char *name);
+// As actor_start().
+void worker_start(Worker *worker, Executor *executor, bool is_foremost);
 // Waits for the job in hand, and leaves the others queued.
-void worker_stop_thread(Worker *worker);
+void worker_stop(Worker *worker);
+// The processor time that its jobs have taken on the executor.
+int64_t worker_spent_ns(const Worker *worker);
 
 void worker_add(Worker *worker, Job *job);
 // Runs the next job on the caller's thread. False if there is none.
 bool worker_run_one(Worker *worker);
 // The job that finished first, or NULL.
 Job *worker_take_finished(Worker *worker);
-
-// Starts a thread that takes no signals, or ends the process.
-pthread_t thread_start(const char *name, void *(*run)(void *context), void *context);

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { launchChromium, pageUrl } from '../browser/chromium.js';
 import { settles, Visitor } from '../browser/visitor.js';
 import { connect } from '../support/client.js';
+import { outputOf } from '../support/outcome.js';
 import { lifeboard } from '../support/process.js';
 import { startServer } from '../support/server.js';
 import { PROXIES, startProxy } from './proxies.js';
@@ -50,6 +51,14 @@ async function takesCtl(server, { url, certificate }) {
   assert.equal((await server.connect()).status.interval_ms, 40);
 }
 
+async function reachesOtherBoards(server, { url, certificate }) {
+  const env = certificate ? { SSL_CERT_FILE: certificate } : {};
+  const link = outputOf(await lifeboard(['ctl', '--url', url, 'create-board', 'mine'], { env }));
+  assert.ok(link.startsWith(`${url}b/mine/#token=`), link);
+  outputOf(await lifeboard(['ctl', '--url', link.trim(), 'step', '3'], { env }));
+  assert.equal((await server.connect({ board: 'mine' })).status.generation, 3);
+}
+
 test('behind a proxy', async (suite) => {
   const browser = await launchChromium();
   suite.after(() => browser.close());
@@ -65,6 +74,7 @@ test('behind a proxy', async (suite) => {
           knowsAddress(server, proxy),
         );
         await t.test('ctl gets through', () => takesCtl(server, proxy));
+        await t.test('another board is made and driven', () => reachesOtherBoards(server, proxy));
       });
     }
   }

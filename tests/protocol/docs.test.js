@@ -63,13 +63,14 @@ test('commands.md has every flag of serve, with its variable and its default', a
 
 test('commands.md has every command and flag of ctl', async () => {
   const shared = await helpEntries('serve');
-  const terms = [...(await helpEntries('ctl')).keys()].filter((term) => !shared.has(term));
+  const own = [...(await helpEntries('ctl'))].filter(([term, text]) => shared.get(term) !== text);
+  const terms = own.map(([term]) => term);
   assert.deepEqual([...tableRows('ctl').keys()].sort(), terms.sort());
 });
 
 test('ctl has a command for every request but those that only a live view needs', async () => {
   const commands = [...(await helpEntries('ctl')).keys()].map((term) => term.split(' ')[0]);
-  const tables = /### Anyone[^]*?\n## /.exec(page('protocol.md'))[0];
+  const tables = /### Anyone[^]*?\n### Creating/.exec(page('protocol.md'))[0];
   const requests = [...tables.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, cell]) =>
     cell.match(/\w+/g),
   );

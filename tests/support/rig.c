@@ -71,27 +71,28 @@ Rig *rig_create(RigConfig config) {
     rig->log = open_memstream(&rig->log_text, &rig->log_length);
     fflush(rig->log);
     Clock clock = {read_now_ns, read_wall_ms, rig};
-    Log log = {rig->log, LOG_LEVEL_INFO};
+    Log log = {.stream = rig->log, .level = LOG_LEVEL_INFO};
     config.limits.clock = clock;
     config.limits.max_memory_bytes = config.board.max_memory_bytes;
     config.limits.max_history_bytes = config.board.max_history_bytes;
     rig->limiter = limiter_create(&config.limits);
     rig->credentials = credentials_create(rig->limiter, log);
     credentials_set_admin_token(rig->credentials, RIG_TOKEN, config.token_file);
-    rig->site = site_create(
-        &(SiteConfig){clock, log, rig->limiter, rig->credentials, config.max_bandwidth});
-    rig->room = rig_open_board(rig, config.board);
+    SiteConfig *site = &config.site;
+    site->folder = config.board.folder;
+    site->clock = clock;
+    site->log = log;
+    site->limiter = rig->limiter;
+    site->credentials = rig->credentials;
+    site->max_bandwidth = config.max_bandwidth;
+    rig->site = site_open(site, config.board, &(bool){false}, &(Error){0});
+    assert(rig->site);
+    rig->room = hosted_room(site_main_board(rig->site));
 
     static const Transport transport = {want_write, pause_reading, hang_up, exported};
     rig->gateway = gateway_create(&(GatewayConfig){rig->site, rig->limiter, &transport, clock, log,
                                                    config.max_clients, config.max_bandwidth});
     return rig;
-}
-
-Room *rig_open_board(Rig *rig, BoardConfig config) {
-    Room *room = site_open_board(rig->site, config, &(bool){false}, &(Error){0});
-    assert(room);
-    return room;
 }
 
 void rig_destroy(Rig *rig) {
@@ -216,8 +217,11 @@ Client *rig_connect(Rig *rig, Address address) {
     rig->clients = memory_reserve(rig->clients, &rig->client_capacity, rig->client_count + 1,
                                   sizeof(Client *));
     rig->clients[rig->client_count++] = client;
-    client->connection = gateway_connect(rig->gateway, rig->room, address, client);
-    while (client->wants_write)
+    Hosted *board =
+        rig->board ? site_find_board(rig->site, rig->board) : site_main_board(rig->site);
+    assert(board);
+    client->connection = gateway_connect(rig->gateway, board, address, client);
+    while (client->wants_write && client->connection)
         take_output(client);
     return client;
 }

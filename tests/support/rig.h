@@ -42,7 +42,8 @@ struct Rig {
     Limiter *limiter;
     Credentials *credentials;
     Site *site;
-    Room *room; // that clients join
+    Room *room;        // the main board's
+    const char *board; // the name of the one that clients join, or NULL for that
     Gateway *gateway;
     Client **clients;
     size_t client_count, client_capacity;
@@ -54,7 +55,8 @@ struct Rig {
 // The server's defaults, for a test to change.
 typedef struct RigConfig {
     LimiterConfig limits; // but for what `board` says
-    BoardConfig board;
+    BoardConfig board;    // the main one
+    SiteConfig site;      // for the other boards, which need the main one's folder
     size_t max_clients, max_bandwidth;
     TokenFile token_file;
 } RigConfig;
@@ -64,8 +66,6 @@ RigConfig rig_defaults(void);
 RigConfig rig_unlimited(void);
 Rig *rig_create(RigConfig config);
 void rig_destroy(Rig *rig);
-// Opens one more board in the same site.
-Room *rig_open_board(Rig *rig, BoardConfig config);
 
 // Lets that much time pass. With 0 it does what is due now.
 void rig_run(Rig *rig, int64_t duration_ns);

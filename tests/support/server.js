@@ -87,9 +87,10 @@ export class Server {
     return this.start(args);
   }
 
-  /** A guest, unless the options of `connect` in client.js have a `token`. */
-  async connect(options) {
-    const client = await connect(this.socketUrl, options);
+  /** A guest, unless the options of `connect` in client.js have a `token`. They may name a `board`. */
+  async connect({ board, ...options } = {}) {
+    const url = board ? this.socketUrl.replace(/ws$/, `b/${board}/ws`) : this.socketUrl;
+    const client = await connect(url, options);
     this.#clients.add(client);
     return client;
   }

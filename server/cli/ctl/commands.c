@@ -84,10 +84,31 @@ static const CtlCommand COMMANDS[] = {
     {"unban PLAYER", "let a player back", .output = CTL_OUTPUT_DONE},
     {"revert [PLAYER...] [--since] [--seqs] [--preview] [--live]",
      "replay the game without these players' edits", .is_stoppable = true},
-    {"lock X Y W H", "let only admins edit a rectangle", .output = CTL_OUTPUT_FIELDS,
+    {"lock X Y W H", "let only owners and admins edit a rectangle", .output = CTL_OUTPUT_FIELDS,
      .shown = "lock"},
     {"locks", "list the locks", "sync", .output = CTL_OUTPUT_TABLES, .shown = "locks: id x y w h"},
     {"unlock LOCK", "open a rectangle again", .output = CTL_OUTPUT_DONE},
+
+    {"boards [--sort] [--offset] [--limit]", "list the boards besides the main one",
+     .output = CTL_OUTPUT_TABLES,
+     .shown = "boards: name online population bytes created_ms used_ms guests listed loaded "
+              "damaged title",
+     .heading = "Commands for boards"},
+    {"create-board [NAME] [--from] [--rule] [--title] [--guests] [--listed]",
+     "make a board, and print its owner's link", "create_board", .output = CTL_OUTPUT_TOKEN},
+    {"copy-board [NAME] [X Y W H] [--rule] [--title] [--guests] [--listed]",
+     "the same, from this board or a rectangle of it", "create_board", .output = CTL_OUTPUT_TOKEN,
+     .is_copy = true},
+    {"describe-board [--title] [--listed] [--template]", "change those of this board",
+     .request = "describe_board"},
+    {"delete-board [BOARD]", "delete this board, or that one, for good", .request = "delete_board"},
+    {"take-copy KEY", "print the link to that key's own copy of this template", "take_copy",
+     .output = CTL_OUTPUT_TOKEN},
+    {"copies [--sort] [--offset] [--limit]", "list this template's copies",
+     .output = CTL_OUTPUT_TABLES,
+     .shown = "boards: name token online population generation used_ms maker"},
+    {"show-copy [BOARD]", "show a copy to the class, or end the showing", "show_copy",
+     .is_speech = true},
 };
 
 const CtlCommand *ctl_find_command(const char *name) {

@@ -8,7 +8,7 @@ typedef enum CtlOutput {
     CTL_OUTPUT_STATUS,
     CTL_OUTPUT_PATTERN,
     CTL_OUTPUT_PICTURE, // `shown` names fields of it
-    CTL_OUTPUT_TOKEN,   // as a link
+    CTL_OUTPUT_TOKEN,   // as a link, to the board that the ack names if it does
     CTL_OUTPUT_FIELDS,  // `shown` names them
     CTL_OUTPUT_TABLES,  // `shown` is "list: column column; list: column"
     // These send no request.
@@ -25,6 +25,7 @@ typedef struct CtlCommand {
     CtlOutput output;
     const char *shown;
     bool is_edit, is_speech; // others see who did these, so ctl is the same player each time
+    bool is_copy;            // it sends `copy: true`
     bool is_stoppable;       // it may be long, and `stop` ends it
     const char *heading;
 } CtlCommand;

@@ -31,6 +31,11 @@ static bool find_server(Ctl *ctl, Error *error) {
     } else if (!url_parse(settings->url, &ctl->target.url, error)) {
         return error_set(error, ERROR_BAD_REQUEST, "--url: %s", error->message);
     }
+    if (settings->board && !board_name_is_valid(settings->board))
+        return error_set(error, ERROR_BAD_REQUEST, "--board: \"%s\" is not a board's name",
+                         settings->board);
+    if (settings->board)
+        url_set_board(&ctl->target.url, settings->board, settings->board);
     return access_public_url(&settings->access, &ctl->target.url, &ctl->page, error);
 }
 

@@ -14,6 +14,8 @@ static const Option OPTIONS[] = {
     {"url", "URL", OPTION_TEXT, FIELD(url),
      "the address of the board's page, or a link with a token",
      .otherwise = "this machine, by the server's flags below"},
+    {"board", "NAME", OPTION_TEXT, FIELD(board),
+     "that board of the server, rather than the main one", .flag_only = true},
     {"ca-file", "FILE", OPTION_TEXT, FIELD(ca_file), "PEM certificates of the authorities to trust",
      .otherwise = "the system's"},
     {"name", "NAME", OPTION_TEXT, FIELD(name), "its name, for the players and in the log",
@@ -38,13 +40,27 @@ static const Option OPTIONS[] = {
     {"since", "SEQ", OPTION_INTEGER, FIELD(since), "revert, edits: only from this edit on", NUMBER},
     {"player", "ID", OPTION_INTEGER, FIELD(player), "edits: only this player's", NUMBER},
     {"before", "SEQ", OPTION_INTEGER, FIELD(before), "edits: only older ones", NUMBER},
-    {"limit", "N", OPTION_INTEGER, FIELD(limit), "edits: how many to list", .otherwise = "100",
-     NUMBER},
+    {"limit", "N", OPTION_INTEGER, FIELD(limit), "edits, boards, copies: how many to list",
+     .otherwise = "100 edits, or 1000 boards", NUMBER},
     {"chat", "STATE", OPTION_CHOICE, FIELD(chat), "access: whether people may chat",
      .choices = OFF_ON, .flag_only = true},
     {"address", NULL, OPTION_SWITCH, FIELD(address), "ban: their address too", .flag_only = true},
     {"revert", NULL, OPTION_SWITCH, FIELD(revert),
      "ban: also stop the board and revert their edits", .flag_only = true},
+    {"sort", "ORDER", OPTION_TEXT, FIELD(sort),
+     "boards, copies: online, population, used, created, size or name", .flag_only = true},
+    {"offset", "N", OPTION_INTEGER, FIELD(offset), "boards, copies: how many to skip", NUMBER},
+    {"from", "FILE", OPTION_TEXT, FIELD(from), "create-board: its pattern; - is standard input",
+     .flag_only = true},
+    {"rule", "RULE", OPTION_TEXT, FIELD(rule), "a new board's rule", .flag_only = true},
+    {"title", "TEXT", OPTION_TEXT, FIELD(title), "a board's title", .flag_only = true},
+    {"guests", "ROLE", OPTION_TEXT, FIELD(guests), "the role of a new board's guests",
+     .flag_only = true},
+    {"listed", "STATE", OPTION_CHOICE, FIELD(listed), "whether a board is in the gallery",
+     .choices = OFF_ON, .flag_only = true},
+    {"template", "STATE", OPTION_CHOICE, FIELD(is_template),
+     "describe-board: whether people may take copies of their own", .choices = OFF_ON,
+     .flag_only = true},
 
     ACCESS_OPTIONS,
 };
@@ -67,5 +83,6 @@ bool ctl_options_parse(int argc, char **argv, CtlSettings *settings, Operands *o
                        ExitStatus *status) {
     settings->if_generation = settings->seq = settings->since = settings->player = ABSENT;
     settings->before = settings->limit = settings->chat = ABSENT;
+    settings->offset = settings->listed = settings->is_template = ABSENT;
     return options_parse(&USAGE, argc, argv, settings, operands, status);
 }

@@ -5,12 +5,12 @@
 
 typedef struct CtlSettings {
     Access access;
-    const char *url, *ca_file, *name;
+    const char *url, *board, *ca_file, *name;
     bool json;
 
     // These become fields of a request. Numbers and choices are ABSENT unless given.
-    const char *format, *save, *seqs;
-    int64_t if_generation, seq, since, player, before, limit, chat;
+    const char *format, *save, *seqs, *sort, *from, *rule, *title, *guests;
+    int64_t if_generation, seq, since, player, before, limit, offset, chat, listed, is_template;
     bool dead, address, revert, preview, live;
 } CtlSettings;
 

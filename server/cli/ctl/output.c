@@ -34,10 +34,11 @@ static void append_value(const cJSON *value, Buffer *text) {
 
 // Leaves `text` as one cell of a table. Players choose their names, so it is made plain.
 static void describe(const cJSON *object, const char *field, Buffer *text) {
+    const char *unit = strstr(field, "_ms");
     buffer_truncate(text, 0);
     if (!object) {
-        buffer_append_text(text, strcmp(field, "time_ms") == 0 ? "time" : field);
-    } else if (strcmp(field, "time_ms") == 0) {
+        buffer_append(text, field, unit ? (size_t)(unit - field) : strlen(field));
+    } else if (unit && reply_field(object, field)) {
         char stamp[32];
         time_t seconds = reply_integer(object, field) / 1000;
         struct tm utc = {0};
@@ -145,6 +146,14 @@ static void print_done(const cJSON *ack, bool is_preview) {
     print_conflicts(ack);
 }
 
+// `page` is that of the main board or of the one that ctl is at.
+static void print_token(const cJSON *ack, const cJSON *status, Url page) {
+    const char *board = reply_text(reply_field(ack, "board") ? ack : status, "board");
+    if (*board)
+        url_set_board(&page, reply_text(status, "board"), board);
+    ctl_output_print_link(&page, reply_text(ack, "token"));
+}
+
 void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *status,
                       const Url *page, bool is_preview) {
     switch (command->output) {
@@ -155,7 +164,7 @@ void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *
         fputs(reply_text(ack, "pattern"), stdout);
         break;
     case CTL_OUTPUT_TOKEN:
-        ctl_output_print_link(page, reply_text(ack, "token"));
+        print_token(ack, status, *page);
         break;
     case CTL_OUTPUT_FIELDS:
     case CTL_OUTPUT_TABLES:

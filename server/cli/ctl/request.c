@@ -45,6 +45,8 @@ static const Operand OPERANDS[] = {
     {"LOCK", "lock", OPERAND_INTEGER},
     {"RULE", "rule", OPERAND_TEXT},
     {"NAME", "name", OPERAND_TEXT},
+    {"BOARD", "board", OPERAND_TEXT},
+    {"KEY", "key", OPERAND_TEXT},
     {"TEXT", "text", OPERAND_TEXT},
     {"GUESTS", "guests", OPERAND_TEXT},
     {"ROLE", "role", OPERAND_TEXT},
@@ -178,6 +180,25 @@ static bool add_seqs(cJSON *request, const char *text, Error *error) {
     return ok;
 }
 
+static bool add_text_flags(cJSON *request, const CtlCommand *command, const CtlSettings *settings,
+                           Error *error) {
+    const struct {
+        const char *name, *field, *value;
+    } flags[] = {
+        {"format", "format", settings->format}, {"save", "name", settings->save},
+        {"sort", "sort", settings->sort},       {"rule", "rule", settings->rule},
+        {"title", "title", settings->title},    {"guests", "guests", settings->guests},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(flags); i++) {
+        if (!flags[i].value)
+            continue;
+        if (!check_flag(command, flags[i].name, error))
+            return false;
+        cJSON_AddStringToObject(request, flags[i].field, flags[i].value);
+    }
+    return true;
+}
+
 static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettings *settings,
                       Error *error) {
     const struct {
@@ -190,7 +211,10 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
         {"player", settings->player, false},
         {"before", settings->before, false},
         {"limit", settings->limit, false},
+        {"offset", settings->offset, false},
         {"chat", settings->chat, true},
+        {"listed", settings->listed, true},
+        {"template", settings->is_template, true},
         {"address", settings->address ? true : ABSENT, true},
         {"revert", settings->revert ? true : ABSENT, true},
         {"preview", settings->preview ? true : ABSENT, true},
@@ -206,14 +230,13 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
         else
             json_add_integer(request, flags[i].name, flags[i].value);
     }
-    if (settings->format)
-        cJSON_AddStringToObject(request, "format", settings->format);
-    if (settings->save)
-        cJSON_AddStringToObject(request, "name", settings->save);
+    if (command->is_copy)
+        cJSON_AddTrueToObject(request, "copy");
     if (settings->if_generation != ABSENT)
         json_add_integer(request, "if_generation", settings->if_generation);
-    return (!settings->format || check_flag(command, "format", error)) &&
-           (!settings->save || check_flag(command, "save", error)) &&
+    return add_text_flags(request, command, settings, error) &&
+           (!settings->from ||
+            (check_flag(command, "from", error) && add_file(request, settings->from, error))) &&
            (!settings->seqs ||
             (check_flag(command, "seqs", error) && add_seqs(request, settings->seqs, error))) &&
            (!settings->dead || check_flag(command, "dead", error)) &&

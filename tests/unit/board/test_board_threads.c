@@ -1,4 +1,4 @@
-// A board on its own threads and the real clock, with every kind of work going on at once.
+// A board on threads and the real clock, with every kind of work going on at once.
 #include "base/random.h"
 #include "harness.h"
 #include "system/limits.h"
@@ -56,6 +56,9 @@ HARNESS_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
     harness->config.threads = 2;
     harness->config.interval_ms = 1;
     harness->config.max_history_bytes = 128 * KIB;
+    Executor *turns = executor_create((ExecutorConfig){"turns", 2, 1, 1});
+    Executor *workers = executor_create((ExecutorConfig){"workers", 3, 3, 0});
+    harness->config.executors = &(BoardThreads){turns, workers, workers, workers};
     Board *board = harness_open(harness)->board;
     sem_t news;
     sem_init(&news, 0, 0);
@@ -78,7 +81,10 @@ HARNESS_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
 
     uint64_t cells = harness_hash(harness);
     int64_t generation = harness_generation(harness);
+    harness->config.executors = NULL;
     harness_restart(harness);
+    executor_destroy(turns);
+    executor_destroy(workers);
     assert_int_equal(harness_generation(harness), generation);
     assert_int_equal(harness_hash(harness), cells);
     assert_true(seq > COMMANDS / 4);

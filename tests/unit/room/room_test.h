@@ -23,7 +23,7 @@ static inline const cJSON *field_of(const cJSON *object, const char *name) {
 static inline int64_t metric_of(Rig *rig, const char *name) {
     Buffer text = {0};
     Buffer line = {0};
-    gateway_write_metrics(rig->gateway, rig->room, &text);
+    gateway_write_metrics(rig->gateway, &text);
     buffer_printf(&line, "\nlifeboard_%s ", name);
     const char *found = strstr(text.data, line.data);
     int64_t value = found ? strtoll(found + line.length, NULL, 10) : -1;

@@ -1,71 +1,5 @@
 // Every request against every role, and what happens when a role changes.
-#include "room_test.h"
-
-#define AREA ",'x':0,'y':0,'w':4,'h':4"
-
-// Written out apart from the server's own table. Each is well formed, so only the role can forbid
-// it.
-static const struct {
-    const char *name;
-    Role role;
-    const char *fields;
-} REQUESTS[] = {
-    {"auth", ROLE_NONE, ",'token':'" RIG_TOKEN "'"},
-    {"hello", ROLE_VIEWER, ""},
-    {"pan", ROLE_VIEWER, AREA},
-    {"drawn", ROLE_VIEWER, ",'frame':1"},
-    {"presence", ROLE_VIEWER, ""},
-    {"sync", ROLE_VIEWER, ""},
-    {"parse", ROLE_VIEWER, ",'pattern':'3o!'"},
-    {"export", ROLE_VIEWER, ""},
-    {"overview", ROLE_VIEWER, ""},
-    {"history", ROLE_VIEWER, ""},
-    {"toggle", ROLE_EDITOR, ",'x':0,'y':0"},
-    {"set", ROLE_EDITOR, ",'alive':[[1,1]]"},
-    {"paste", ROLE_EDITOR, ",'pattern':'3o!','x':0,'y':0"},
-    {"erase", ROLE_EDITOR, AREA},
-    {"fill", ROLE_EDITOR, AREA},
-    {"move", ROLE_EDITOR, AREA ",'dx':1,'dy':1"},
-    {"undo", ROLE_EDITOR, ""},
-    {"redo", ROLE_EDITOR, ""},
-    {"retract", ROLE_EDITOR, ""},
-    {"reinstate", ROLE_EDITOR, ""},
-    {"timeline", ROLE_OPERATOR, ""},
-    {"peek", ROLE_OPERATOR, ",'generation':0"},
-    {"causes", ROLE_ADMIN, AREA},
-    {"chat", ROLE_EDITOR, ",'text':'hi'"},
-    {"start", ROLE_OPERATOR, ""},
-    {"stop", ROLE_OPERATOR, ""},
-    {"step", ROLE_OPERATOR, ""},
-    {"speed", ROLE_OPERATOR, ",'interval_ms':100"},
-    {"rewind", ROLE_OPERATOR, ",'generation':0"},
-    {"summon", ROLE_OPERATOR, AREA},
-    {"clear", ROLE_ADMIN, ""},
-    {"load", ROLE_ADMIN, ",'pattern':'3o!'"},
-    {"rule", ROLE_ADMIN, ",'rule':'B36/S23'"},
-    {"crop", ROLE_ADMIN, AREA},
-    {"revert", ROLE_ADMIN, ",'players':[1]"},
-    {"edits", ROLE_ADMIN, ""},
-    {"save", ROLE_ADMIN, ",'name':'a'"},
-    {"restore", ROLE_ADMIN, ",'name':'a'"},
-    {"delete_save", ROLE_ADMIN, ",'name':'a'"},
-    {"saves", ROLE_ADMIN, ""},
-    {"access", ROLE_ADMIN, ",'chat':true"},
-    {"players", ROLE_ADMIN, ""},
-    {"kick", ROLE_ADMIN, ",'player':9999"},
-    {"ban", ROLE_ADMIN, ",'player':9999"},
-    {"unban", ROLE_ADMIN, ",'player':9999"},
-    {"bans", ROLE_ADMIN, ""},
-    {"invite", ROLE_ADMIN, ",'role':'viewer'"},
-    {"invites", ROLE_ADMIN, ""},
-    {"confirm_invite", ROLE_ADMIN, ",'invite':9999"},
-    {"replace_token", ROLE_ADMIN, ""},
-    {"revoke", ROLE_ADMIN, ",'invite':9999"},
-    {"lock", ROLE_ADMIN, AREA},
-    {"unlock", ROLE_ADMIN, ",'lock':9999"},
-};
-
-_Static_assert(ARRAY_LENGTH(REQUESTS) == REQUEST_TYPE_COUNT, "every request has a row");
+#include "request_rows.h"
 
 static Client *join_by_invite(Client *admin, Role role, int64_t *invite) {
     Client *client = rig_guest(admin->rig);
@@ -93,7 +27,9 @@ TEST(each_request_is_forbidden_below_its_role_and_only_there) {
             const char *outcome = outcome_of(
                 client_ask(client, "'type':'%s'%s", REQUESTS[i].name, REQUESTS[i].fields));
             bool forbidden = strcmp(outcome, "forbidden") == 0;
-            if (forbidden != (role < REQUESTS[i].role) || strcmp(outcome, "bad_request") == 0)
+            bool is_off = i >= ARRAY_LENGTH(REQUESTS) - REQUESTS_FOR_OTHER_BOARDS;
+            if (forbidden != (is_off || role < REQUESTS[i].role) ||
+                strcmp(outcome, "bad_request") == 0)
                 fail_msg("%s by %s gave %s", REQUESTS[i].name, role_name(role), outcome);
             if (forbidden)
                 assert_int_equal(json_integer(client_ask(admin, "'type':'sync'"), "seq"), seq);

@@ -1,0 +1,39 @@
+// The commons: the quotas of the boards other than the main one, and what they take together.
+// Any thread may call these.
+#pragma once
+
+#include "system/clock.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Commons Commons;
+
+typedef struct Quotas {
+    size_t max_boards;
+    size_t board_memory_bytes, site_memory_bytes;
+    size_t board_disk_bytes, site_disk_bytes;
+    int64_t board_cpu_ms; // in an hour; 0 for no limit
+} Quotas;
+
+Commons *commons_create(const Quotas *quotas);
+void commons_destroy(Commons *commons);
+const Quotas *commons_quotas(const Commons *commons);
+
+// Replaces a board's claim, which starts as 0, by one for what its world takes and as much of the
+// room that it wants as there is. Returns the most that the world may now take. So when memory runs
+// out, only a world that outgrows its claim is stopped.
+size_t commons_claim_memory(Commons *commons, size_t *claim_bytes, size_t world_bytes,
+                            size_t room_bytes);
+void commons_release_memory(Commons *commons, size_t claim_bytes);
+// Whether one more world of that size may be loaded.
+bool commons_has_memory_for(const Commons *commons, size_t world_bytes);
+
+void commons_set_disk_used(Commons *commons, size_t bytes);
+bool commons_disk_is_full(const Commons *commons);
+// The most that a board's store may now take: an equal share, once the site's disk is full.
+size_t commons_disk_limit_bytes(const Commons *commons);
+
+void commons_count_running(Commons *commons, int change);
+// How often a running board stores the generation that it has reached. NULL is the main board's.
+int64_t commons_sync_interval_ns(const Commons *commons);

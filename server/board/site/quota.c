@@ -1,0 +1,119 @@
+// A board's quotas.
+#include "board/site/quota.h"
+
+#include "base/memory.h"
+#include "board/game.h"
+#include "board/scheduler.h"
+#include "board/site/commons.h"
+#include "board/tick.h"
+#include "system/limits.h"
+
+#include <stdlib.h>
+
+#define HOUR_SECONDS 3600.0
+// So much of its processor time must have come back before a board may go on.
+#define RESUMING_PART 0.01
+
+struct BoardQuota {
+    const Parts *parts;
+    size_t claim_bytes, store_bytes;
+    bool is_counted_as_running;
+
+    Bucket *processor_time;
+    Rate rate; // in nanoseconds
+    int64_t spent_ns;
+    int64_t resume_ns; // when it last ran out
+};
+
+BoardQuota *quota_create(const Parts *parts, Bucket *processor_time) {
+    BoardQuota *quota = memory_alloc(sizeof *quota);
+    *quota = (BoardQuota){.parts = parts, .processor_time = processor_time};
+    if (parts->commons) {
+        double hourly_ns = (double)(commons_quotas(parts->commons)->board_cpu_ms * MILLISECOND_NS);
+        quota->rate = (Rate){hourly_ns / HOUR_SECONDS, hourly_ns};
+    }
+    return quota;
+}
+
+static void count_as_running(BoardQuota *quota, bool is_running) {
+    if (is_running != quota->is_counted_as_running)
+        commons_count_running(quota->parts->commons, is_running ? 1 : -1);
+    quota->is_counted_as_running = is_running;
+}
+
+void quota_destroy(BoardQuota *quota) {
+    if (quota->parts->commons) {
+        count_as_running(quota, false);
+        commons_release_memory(quota->parts->commons, quota->claim_bytes);
+    }
+    free(quota);
+}
+
+void quota_set_store_bytes(BoardQuota *quota, size_t store_bytes) {
+    quota->store_bytes = store_bytes;
+}
+
+static bool check_disk(const BoardQuota *quota, Error *error) {
+    const Commons *commons = quota->parts->commons;
+    size_t limit = commons_disk_limit_bytes(commons);
+    bool is_own = limit == commons_quotas(commons)->board_disk_bytes;
+    return quota->store_bytes < limit ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "this board has used its %s (%s, %.1f MiB); its owner can delete saves",
+                     is_own ? "disk space" : "share of the site's disk space, which is full",
+                     is_own ? "--board-disk" : "--site-disk", (double)limit / MIB);
+}
+
+static bool check_time(const BoardQuota *quota, Error *error) {
+    int64_t wait_ns = quota->resume_ns - parts_now_ns(quota->parts);
+    return wait_ns <= 0 ||
+           error_rate_limited(error, wait_ns,
+                              "this board has used its processor time (--board-cpu-ms)");
+}
+
+// Returns whether that was the last of it.
+static bool charge_time(BoardQuota *quota, int64_t spent_ns) {
+    int64_t now_ns = parts_now_ns(quota->parts);
+    Bucket *bucket = quota->processor_time;
+    bucket_charge(bucket, quota->rate, (double)(spent_ns - quota->spent_ns), now_ns);
+    quota->spent_ns = spent_ns;
+    if (now_ns < quota->resume_ns || bucket_wait_ns(bucket, quota->rate, 0, now_ns) == 0)
+        return false;
+    quota->resume_ns =
+        now_ns + bucket_wait_ns(bucket, quota->rate, quota->rate.burst * RESUMING_PART, now_ns);
+    return true;
+}
+
+// Long work may be building other worlds beside the present, which only the limit bounds.
+static void claim_memory(BoardQuota *quota) {
+    const Parts *parts = quota->parts;
+    const World *world = game_world(parts->game);
+    if (!world)
+        return;
+    size_t bytes = world_memory_bytes(world);
+    size_t room_bytes = scheduler_has_long_task(parts->scheduler)
+                            ? commons_quotas(parts->commons)->board_memory_bytes
+                            : bytes / 4;
+    game_set_memory_limit(
+        parts->game, commons_claim_memory(parts->commons, &quota->claim_bytes, bytes, room_bytes));
+}
+
+bool quota_review(BoardQuota *quota, int64_t spent_ns) {
+    const Parts *parts = quota->parts;
+    if (!parts->commons)
+        return false;
+    claim_memory(quota);
+    bool has_run_out = charge_time(quota, spent_ns);
+    Error limit;
+    if ((game_status(parts->game)->running || (has_run_out && tick_is_stepping(parts->tick))) &&
+        !(check_time(quota, &limit) && check_disk(quota, &limit)))
+        tick_stop_at_limit(parts->tick, limit.message);
+    count_as_running(quota, game_status(parts->game)->running);
+    return has_run_out;
+}
+
+bool quota_admit(const BoardQuota *quota, const Request *request, Error *error) {
+    return !quota->parts->commons ||
+           ((!request_has(request, TAKES_DISK) || check_disk(quota, error)) &&
+            (!request_has(request, TAKES_TIME) || check_time(quota, error)));
+}

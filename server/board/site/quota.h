@@ -1,0 +1,20 @@
+// Holds a board to its quotas of memory, disk and processor time. The main board has no commons,
+// and for it these do nothing.
+#pragma once
+
+#include "base/bucket.h"
+#include "board/parts.h"
+
+typedef struct BoardQuota BoardQuota;
+
+// The bucket holds its processor time, and outlasts it so that sleeping gains nothing.
+BoardQuota *quota_create(const Parts *parts, Bucket *processor_time);
+void quota_destroy(BoardQuota *quota);
+
+// Takes note of what the board has used, `spent_ns` being all its processor time since it was
+// opened, and stops it if that is too much. Returns true if long requests are to be cut short.
+bool quota_review(BoardQuota *quota, int64_t spent_ns);
+void quota_set_store_bytes(BoardQuota *quota, size_t store_bytes);
+
+// Fails, and says why, if the request would take more of what has run out.
+bool quota_admit(const BoardQuota *quota, const Request *request, Error *error);

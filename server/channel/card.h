@@ -1,0 +1,20 @@
+// A card: what is stored of where a board came from. The main board has none.
+#pragma once
+
+#include "protocol/records.h"
+
+typedef struct Card {
+    int64_t created_ms;
+    Player maker; // with no id; it has a key only in the copy of a template
+    // The tokens that its owners have to its copies are derived from it.
+    char secret[TOKEN_SIZE];
+
+    // In the copy of a template, and else zeros. A name would not do for the first, since another
+    // board may come to have it.
+    Digest template_secret;
+    Digest template_token; // with which the template's owners are owners here
+} Card;
+
+static inline bool card_is_of_copy(const Card *card) {
+    return card->maker.has_key;
+}

@@ -1,0 +1,239 @@
+// The requests that make and delete boards.
+#include "site/creation.h"
+
+#include "system/secret.h"
+
+#include <string.h>
+
+#define GENERATED_NAME_CHARACTERS 24 // which are 96 random bits
+
+// Limits
+
+bool creation_check_role(const SiteParts *site, const Command *command, Error *error) {
+    if (commons_quotas(site->commons)->max_boards == 0)
+        return error_set(error, ERROR_FORBIDDEN, "this server has only its main board");
+    return command->main_role >= site->creators ||
+           error_set(error, ERROR_FORBIDDEN,
+                     "creating a board needs the role %s on the main board, and yours there is %s",
+                     role_name(site->creators), role_name(command->main_role));
+}
+
+static size_t count_made_from(const SiteParts *site, Address address) {
+    size_t count = 0;
+    const Hosted *board;
+    for (size_t at = 0; (board = catalog_next(site->catalog, &at));)
+        count += address_same_group(hosted_card(board)->maker.address, address);
+    return count;
+}
+
+static bool check_room(const SiteParts *site, const Command *command, Error *error) {
+    size_t max_boards = commons_quotas(site->commons)->max_boards;
+    if (catalog_count(site->catalog) >= max_boards)
+        return error_set(error, ERROR_TOO_LARGE,
+                         "the site is full: it has all the %zu boards that it may (--max-boards)",
+                         max_boards);
+    if (commons_disk_is_full(site->commons))
+        return error_set(error, ERROR_TOO_LARGE,
+                         "the site is full: its boards have used their disk space (--site-disk)");
+    return command_runs_site(command) || site->max_per_address == 0 ||
+           count_made_from(site, command->player.address) < site->max_per_address ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "your address has made all the %zu boards that one may "
+                     "(--boards-per-address); delete one first",
+                     site->max_per_address);
+}
+
+bool creation_check(const SiteParts *site, const Command *command, Error *error) {
+    return creation_check_role(site, command, error) && check_room(site, command, error);
+}
+
+// Making
+
+static void await(SiteCommand *pending, Hosted *subject) {
+    pending->subject = subject;
+    hosted_hold(subject);
+}
+
+static void log_act(const SiteParts *site, const Command *command, const char *act,
+                    const char *name) {
+    char address[ADDRESS_TEXT_SIZE];
+    address_format(command->player.address, address);
+    log_write(&site->log, LOG_LEVEL_INFO, "the board %s was %s from %s, by someone named %s", name,
+              act, address, command->player.name);
+}
+
+static void generate_name(char name[TOKEN_SIZE]) {
+    secret_make_token(name);
+    name[GENERATED_NAME_CHARACTERS] = '\0';
+}
+
+// The rest of the founding is filled in. Returns true if it is refused.
+static bool begin_founding(const SiteParts *site, SiteCommand *pending, const char *name,
+                           const char *token, Role guests) {
+    Command *command = pending->command;
+    Error *error = &command->result.error;
+    Payer payer = {command->player.address, NULL};
+    if (!check_room(site, command, error) ||
+        !(command_runs_site(command) || limiter_take(site->limiter, METER_BOARDS, payer, 1, error)))
+        return true;
+    Founding *founding = &pending->founding;
+    founding->seed = command->seed;
+    founding->token = secret_digest(token);
+    founding->card.created_ms = clock_wall_ms(&site->clock);
+    founding->card.maker.address = command->player.address;
+    secret_make_token(founding->card.secret);
+    buffer_append_text(&command->result.board, name);
+    buffer_append_text(&command->result.token, token);
+    await(pending, hosted_found(site->hosting, name, founding, guests));
+    catalog_add(site->catalog, pending->subject);
+    return false;
+}
+
+static bool finish_founding(const SiteParts *site, SiteCommand *pending) {
+    Result *result = &pending->command->result;
+    if (hosted_state(pending->subject) == HOSTED_NEW)
+        return false;
+    result->error = *hosted_failure(pending->subject);
+    if (result->error.code == ERROR_NONE)
+        log_act(site, pending->command, "created", result->board.data);
+    return true;
+}
+
+static Role choose_guests(const SiteCommand *pending) {
+    const Request *request = &pending->command->request;
+    Role sources = hosted_info(pending->from)->guests;
+    if (request->guests != ABSENT)
+        return (Role)request->guests;
+    return request->copy && sources < ROLE_EDITOR ? sources : ROLE_EDITOR;
+}
+
+bool create_board(const SiteParts *site, SiteCommand *pending) {
+    if (pending->subject)
+        return finish_founding(site, pending);
+    const Command *command = pending->command;
+    const Request *request = &command->request;
+    if (request->guests == ROLE_ADMIN && !command_runs_site(command))
+        return site_refuse(pending, ERROR_FORBIDDEN, "only an admin may make guests admins");
+    if (request->name && catalog_find(site->catalog, request->name))
+        return site_refuse(pending, ERROR_CONFLICT, "there is a board called %s already",
+                           request->name);
+
+    Founding *founding = &pending->founding;
+    snprintf(founding->title, NAME_SIZE, "%s", request->title ? request->title : "");
+    founding->listed = request->listed;
+    memcpy(founding->card.maker.name, command->player.name, NAME_SIZE);
+    char name[TOKEN_SIZE];
+    char token[TOKEN_SIZE];
+    generate_name(name);
+    secret_make_token(token);
+    return begin_founding(site, pending, request->name ? request->name : name, token,
+                          choose_guests(pending));
+}
+
+// Templates
+
+bool creation_is_copy_of(const Hosted *board, const Digest *secret) {
+    return secret_equal(&hosted_card(board)->template_secret, secret);
+}
+
+Hosted *creation_find_copy(const SiteParts *site, const Hosted *template, const char *name,
+                           Error *error) {
+    Hosted *copy = catalog_find(site->catalog, name);
+    Digest secret = secret_digest(hosted_card(template)->secret);
+    if (copy && creation_is_copy_of(copy, &secret))
+        return copy;
+    error_format(error, ERROR_NOT_FOUND, "this board has no copy called %s", name);
+    return NULL;
+}
+
+static Hosted *find_pupils_copy(const SiteParts *site, const Digest *secret, const Digest *key) {
+    Hosted *board;
+    for (size_t at = 0; (board = catalog_next(site->catalog, &at));)
+        if (creation_is_copy_of(board, secret) && secret_equal(&hosted_card(board)->maker.key, key))
+            break;
+    return board;
+}
+
+// A pupil's token is derived from their key, so it can be given again although neither is stored.
+static bool begin_copy(const SiteParts *site, SiteCommand *pending, const Digest *secret,
+                       const Digest *key) {
+    const Command *command = pending->command;
+    const Request *request = &command->request;
+    char name[TOKEN_SIZE];
+    char token[TOKEN_SIZE];
+    generate_name(name);
+    secret_derive_token(hosted_card(pending->from)->secret, name, token);
+    Card *card = &pending->founding.card;
+    card->template_secret = *secret;
+    card->template_token = secret_digest(token);
+    card->maker = (Player){.has_key = true, .key = *key};
+    snprintf(card->maker.name, NAME_SIZE, "%s",
+             request->name ? request->name : command->player.name);
+    memcpy(pending->founding.title, hosted_info(pending->from)->title, NAME_SIZE);
+    secret_derive_token(request->key, name, token);
+    return begin_founding(site, pending, name, token, ROLE_VIEWER);
+}
+
+// If the board could not take a seed, the command has its error, but there may be no need of one.
+bool take_copy(const SiteParts *site, SiteCommand *pending) {
+    if (pending->subject)
+        return finish_founding(site, pending);
+    Result *result = &pending->command->result;
+    if (result->error.code == ERROR_FORBIDDEN)
+        return true;
+    if (!catalog_is_complete(site->catalog))
+        return false;
+    Digest secret = secret_digest(hosted_card(pending->from)->secret);
+    Digest key = secret_digest(pending->command->request.key);
+    Hosted *copy = find_pupils_copy(site, &secret, &key);
+    if (!copy)
+        return result->error.code || begin_copy(site, pending, &secret, &key);
+    if (hosted_state(copy) == HOSTED_NEW)
+        return false;
+    char token[TOKEN_SIZE];
+    secret_derive_token(pending->command->request.key, hosted_info(copy)->name, token);
+    result->error = (Error){0};
+    buffer_append_text(&result->board, hosted_info(copy)->name);
+    buffer_append_text(&result->token, token);
+    return true;
+}
+
+// Deleting
+
+// NULL, with the command's error set, unless there is one that its sender may delete.
+static Hosted *find_doomed(const SiteParts *site, const SiteCommand *pending) {
+    const char *name = pending->command->request.board;
+    Error *error = &pending->command->result.error;
+    if (!name && pending->from == site->main) {
+        error_format(error, ERROR_FORBIDDEN, "the main board cannot be deleted");
+        return NULL;
+    }
+    if (!name || strcmp(name, hosted_info(pending->from)->name) == 0)
+        return pending->from;
+    if (!command_runs_site(pending->command))
+        return creation_find_copy(site, pending->from, name, error);
+    Hosted *board = catalog_find(site->catalog, name);
+    if (!board)
+        error_format(error, ERROR_NOT_FOUND, "there is no board called %s", name);
+    return board;
+}
+
+bool delete_board(const SiteParts *site, SiteCommand *pending) {
+    Command *command = pending->command;
+    if (!pending->subject) {
+        if (command->request.board && !catalog_is_complete(site->catalog))
+            return false;
+        Hosted *board = find_doomed(site, pending);
+        if (!board)
+            return true;
+        await(pending, board);
+        hosted_delete(board);
+    }
+    if (hosted_state(pending->subject) == HOSTED_DELETED)
+        log_act(site, command, "deleted", hosted_info(pending->subject)->name);
+    else if (hosted_is_busy(pending->subject))
+        return false;
+    else
+        command->result.error = *hosted_failure(pending->subject);
+    return true;
+}

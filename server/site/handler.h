@@ -1,0 +1,38 @@
+// What the site's handlers of requests have in common.
+#pragma once
+
+#include "board/config.h"
+#include "site/catalog.h"
+
+typedef struct SiteParts {
+    Clock clock;
+    Log log;
+    Limiter *limiter;
+    Role creators;
+    size_t max_per_address; // boards; 0 for no limit
+    const Hosting *hosting;
+    Commons *commons;
+    Catalog *catalog;
+    Hosted *main;
+} SiteParts;
+
+// A command that the site has yet to answer. Both boards are held until then.
+typedef struct SiteCommand {
+    TAILQ_ENTRY(SiteCommand) link;
+    Command *command;
+    Hosted *from;
+    Hosted *subject; // whose chore it waits for, or NULL
+    Founding founding;
+} SiteCommand;
+
+// Returns true once the result is filled in, with or without an error. Until then it is called
+// again whenever any board's chore has ended.
+typedef bool SiteHandler(const SiteParts *site, SiteCommand *pending);
+
+// Sets the result's error, and has the value true.
+#define site_refuse(pending, ...)                                                                  \
+    (error_format(&(pending)->command->result.error, __VA_ARGS__), true)
+
+static inline bool command_runs_site(const Command *command) {
+    return command->main_role == ROLE_ADMIN;
+}
