@@ -1,6 +1,7 @@
 lifeboard_module(life
     SOURCES
         choice.c
+        hash/change.c
         hash/hash_engine.c
         hash/leap.c
         hash/strides.c

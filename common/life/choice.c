@@ -3,72 +3,75 @@
 
 #include "life/transfer.h"
 
-#define USUAL_CHUNK_EFFORT 30.0
-#define FULL_CREDIT (400 * MILLISECOND_EFFORT)
+#define USUAL_CHUNK_EFFORT 32.0
+#define MAX_CREDIT (400 * MILLISECOND_EFFORT) // so that a step without end soon gives up too
 
 enum {
-    STEP_SHARE = 16,  // a trial may lose this part of what tiles would need for the step
-    FIRST_SHARE = 32, // of the credit, which tiles would need for a trial's first leap
-    MAX_LOSSES = 7,
+    STEP_SHARE = 16, // the credit is this part of the step
+    FIRST_SHARE = 4, // and tiles would need this part of it for a trial's first leap
+    MAX_LOSSES = 5,
 };
 
 static double least(double a, double b) {
     return a < b ? a : b;
 }
 
-// With less, a trial would be over before it had paid for copying the cells.
-static double least_credit(double chunks) {
-    return 4 * TRANSFER_CHUNK_EFFORT * chunks + MILLISECOND_EFFORT / 4;
+static double most(double a, double b) {
+    return a > b ? a : b;
 }
 
-static double full_credit(double chunks) {
-    return least_credit(chunks) + FULL_CREDIT;
+Choice choice_make(void) {
+    return (Choice){.chunk_effort = USUAL_CHUNK_EFFORT};
 }
 
-static double trial_credit(Outlook outlook) {
-    return least(full_credit(outlook.chunks),
-                 outlook.generations * outlook.generation_effort / STEP_SHARE);
+// To copy the cells to the other engine and back.
+static double change_effort(Outlook outlook) {
+    return 2 * TRANSFER_CHUNK_EFFORT * outlook.chunks + MILLISECOND_EFFORT / 4;
 }
 
-double choice_wait(const Choice *choice, Outlook outlook) {
-    double credit = trial_credit(outlook);
-    if (credit < least_credit(outlook.chunks))
-        return __builtin_inf();
-    return credit * ((1 << choice->losses) - 1) - choice->waited;
+static double tile_effort(const Choice *choice, Outlook outlook, int64_t generations) {
+    return choice->chunk_effort * outlook.chunks * (double)generations;
+}
+
+// What is busier than usual mostly dies down, and leaves tiles less to do than it seems.
+static double share_of_step(const Choice *choice, Outlook outlook) {
+    return least(choice->chunk_effort, USUAL_CHUNK_EFFORT) * outlook.chunks * outlook.generations /
+           STEP_SHARE;
+}
+
+static double credit(const Choice *choice, Outlook outlook) {
+    return most(least(share_of_step(choice, outlook), MAX_CREDIT), change_effort(outlook));
+}
+
+void choice_note_pace(Choice *choice, double chunk_effort) {
+    choice->chunk_effort = chunk_effort;
 }
 
 void choice_note_tiles(Choice *choice, double effort) {
-    choice->waited += effort;
+    choice->wait -= effort;
 }
 
-int choice_begin_trial(Choice *choice, Outlook outlook) {
-    choice->credit = trial_credit(outlook);
-    choice->chunk_effort = outlook.generation_effort / outlook.chunks;
-    double generations = choice->credit / FIRST_SHARE / outlook.generation_effort;
+int choice_offer_trial(const Choice *choice, Outlook outlook) {
+    if (choice->wait > 0 || share_of_step(choice, outlook) < change_effort(outlook))
+        return -1;
+    double generations = credit(choice, outlook) / FIRST_SHARE / tile_effort(choice, outlook, 1);
     return 63 - __builtin_clzll((uint64_t)generations | 1);
 }
 
-void choice_begin_hashed(Choice *choice, double chunks) {
-    choice->credit = full_credit(chunks);
-    choice->chunk_effort = USUAL_CHUNK_EFFORT;
+double choice_allowance(const Choice *choice, Outlook outlook, int64_t generations) {
+    return credit(choice, outlook) - choice->debt + tile_effort(choice, outlook, generations);
 }
 
-static double tile_effort(const Choice *choice, double chunks, int64_t generations) {
-    return choice->chunk_effort * (chunks + 1) * (double)generations;
+// Nothing is saved up, so a pattern that turns chaotic goes back to tiles as soon as any other.
+void choice_note_leap(Choice *choice, Outlook outlook, int64_t generations, double effort) {
+    choice->debt += effort - tile_effort(choice, outlook, generations);
+    if (choice->debt < -change_effort(outlook))
+        choice->losses = 0;
+    choice->debt = most(choice->debt, 0);
 }
 
-double choice_allowance(const Choice *choice, double chunks, int64_t generations) {
-    return choice->credit + tile_effort(choice, chunks, generations);
-}
-
-// However much was saved, a pattern that turns chaotic soon goes back to tiles.
-void choice_note_leap(Choice *choice, double chunks, int64_t generations, double effort) {
-    choice->credit += tile_effort(choice, chunks, generations) - effort;
-    if (choice->credit >= full_credit(chunks))
-        *choice = (Choice){.credit = full_credit(chunks), .chunk_effort = choice->chunk_effort};
-}
-
-void choice_note_loss(Choice *choice) {
+void choice_note_loss(Choice *choice, Outlook outlook) {
     choice->losses += choice->losses < MAX_LOSSES;
-    choice->waited = 0;
+    choice->wait = (choice->debt + change_effort(outlook)) * (2 << choice->losses);
+    choice->debt = 0;
 }

@@ -14,10 +14,10 @@
 #define FOREVER __builtin_inf()
 #define MAX_EXPANSION_BYTES ((size_t)2 << 30) // that is chosen freely, whatever the limit
 
+#define STINT_EFFORT (MILLISECOND_EFFORT / 4) // after which tiles look ahead again
+
 enum {
-    FEW_CHUNKS = 1024, // are pasted into tiles as they are
-    // Tiles look ahead again after this much effort, since it changes as they run.
-    STINT_MILLISECONDS = 1,
+    FEW_CHUNKS = 1024 // are pasted into tiles as they are
 };
 
 struct Selector {
@@ -59,7 +59,10 @@ static Engine *create_engine(const Selector *selector, bool hashed, int first_st
 
 Selector *selector_create(const WorldConfig *config, const Rule *rule) {
     Selector *selector = memory_alloc(sizeof *selector);
-    *selector = (Selector){.config = *config, .kernel = kernel_find(config->kernel), .rule = *rule};
+    *selector = (Selector){.config = *config,
+                           .kernel = kernel_find(config->kernel),
+                           .rule = *rule,
+                           .choice = choice_make()};
     if (!config->lender.lend)
         selector->config.lender = lender_of_new_threads();
     if (!config->max_memory_bytes)
@@ -186,29 +189,33 @@ bool selector_set_rule(Selector *selector, const Rule *rule) {
 // Stepping
 
 static Outlook look_ahead(const Selector *selector, int64_t generations) {
-    return (Outlook){(double)tile_engine_tile_count(selector->engine),
-                     tile_engine_effort(selector->engine), (double)generations};
+    Engine *engine = selector->engine;
+    double chunks = selector->is_hashed ? (double)count_chunks(engine, RECT_EVERYWHERE)
+                                        : tile_engine_estimate_chunks(engine);
+    return (Outlook){chunks + 1, (double)generations};
+}
+
+// The stride of hashing's first leap, or -1 if it is not to have a turn.
+static int offer_turn(Selector *selector, int64_t generations, bool may_change) {
+    if (!may_hash(selector))
+        return -1;
+    if (selector->config.engine == ENGINE_HASH)
+        return SHORT_STRIDE;
+    Outlook outlook = look_ahead(selector, generations);
+    choice_note_pace(&selector->choice, tile_engine_effort(selector->engine) / outlook.chunks);
+    return may_change ? choice_offer_trial(&selector->choice, outlook) : -1;
 }
 
 static StepResult step_tiles(Selector *selector, int64_t generations, Meter *meter,
                              bool may_change) {
-    double wait = FOREVER;
-    if (may_hash(selector) && selector->config.engine == ENGINE_HASH) {
-        begin_change(selector, SHORT_STRIDE, RECT_EVERYWHERE);
+    int stride = offer_turn(selector, generations, may_change);
+    if (stride >= 0) {
+        begin_change(selector, stride, RECT_EVERYWHERE);
         return (StepResult){0, STEP_DONE};
     }
-    if (may_hash(selector) && may_change) {
-        Outlook outlook = look_ahead(selector, generations);
-        wait = choice_wait(&selector->choice, outlook);
-        if (wait <= 0) {
-            begin_change(selector, choice_begin_trial(&selector->choice, outlook), RECT_EVERYWHERE);
-            return (StepResult){0, STEP_DONE};
-        }
-    }
     double began = meter->effort;
-    double stint = STINT_MILLISECONDS * MILLISECOND_EFFORT;
     StepResult result = tile_engine_step(selector->engine, generations, room_beside(selector, NULL),
-                                         meter, began + (wait < stint ? wait : stint));
+                                         meter, began + STINT_EFFORT);
     choice_note_tiles(&selector->choice, meter->effort - began);
     return result;
 }
@@ -216,12 +223,12 @@ static StepResult step_tiles(Selector *selector, int64_t generations, Meter *met
 // Sets *has_lost if tiles would do better.
 static StepResult race(Selector *selector, Engine *hashed, int64_t generations, Meter *meter,
                        bool *has_lost) {
-    double chunks = (double)count_chunks(hashed, RECT_EVERYWHERE);
+    Outlook outlook = look_ahead(selector, generations);
     double began = meter->effort;
-    double until = began + choice_allowance(&selector->choice, chunks,
+    double until = began + choice_allowance(&selector->choice, outlook,
                                             hash_engine_next_leap(hashed, generations));
     StepResult result = hash_engine_leap(hashed, generations, meter, until);
-    choice_note_leap(&selector->choice, chunks, result.generations, meter->effort - began);
+    choice_note_leap(&selector->choice, outlook, result.generations, meter->effort - began);
     *has_lost = result.end == STEP_MEMORY_FULL || meter->effort >= until;
     return result;
 }
@@ -234,7 +241,7 @@ static StepResult step_hashed(Selector *selector, int64_t generations, Meter *me
     StepResult result = race(selector, selector->engine, generations, meter, &has_lost);
     if (!has_lost || !may_expand(selector))
         return result;
-    choice_note_loss(&selector->choice);
+    choice_note_loss(&selector->choice, look_ahead(selector, generations));
     selector_trim(selector);
     begin_change(selector, 0, RECT_EVERYWHERE);
     return (StepResult){result.generations, STEP_DONE};
@@ -254,7 +261,7 @@ static StepResult step_rival(Selector *selector, int64_t generations, Meter *met
     if (result.generations || (!is_trial && !has_lost)) {
         finish_change(selector);
     } else if (has_lost) {
-        choice_note_loss(&selector->choice);
+        choice_note_loss(&selector->choice, look_ahead(selector, generations));
         drop_rival(selector);
     }
     return result;
@@ -358,7 +365,7 @@ bool selector_paste(Selector *selector, const Quadtree *cells, int color) {
     if (!selector->is_hashed) {
         if (!change_now(selector, RECT_EVERYWHERE))
             return false;
-        choice_begin_hashed(&selector->choice, (double)quadtree_chunk_count(cells));
+        selector->choice = choice_make();
     }
     if (paste_hashed(selector, cells, color))
         return true;

@@ -51,8 +51,9 @@ const char *world_kernel(const World *world);
 WorldEngine world_engine(const World *world);
 const Rule *world_rule(const World *world);
 int64_t world_generation(const World *world);
-// What it holds now, caches included. Quick enough to ask after every edit. Hashing fills up to
-// three quarters of the limit with futures and garbage, which world_trim() gives back.
+// What it holds now, caches included. Quick enough to ask after every edit. Hashing keeps futures
+// and garbage, which world_trim() gives back: as a rule up to 96 MiB, and in a long or unbudgeted
+// leap up to three quarters of the limit.
 size_t world_memory_bytes(const World *world);
 // Replaces the config's max_memory_bytes.
 void world_set_memory_limit(World *world, size_t max_memory_bytes);

@@ -21,6 +21,7 @@
 enum {
     MAX_KERNELS = 8,
     MAX_THREADS = 256,
+    LONG_RUN_GENERATIONS = 1 << 20,
 };
 
 typedef struct Settings {
@@ -136,6 +137,12 @@ static void print_stats(const Pattern *pattern, const Stats *stats) {
 
 // False if they do not fit.
 static bool move_into_world(Pattern *pattern, World *world, const Settings *settings) {
+    // A long run begins by hashing, and tiles for a start would take more memory than all of that.
+    if (pattern->shape && settings->generations >= LONG_RUN_GENERATIONS) {
+        pattern->tree = quadtree_from_shape(pattern->shape, 0);
+        shape_destroy(pattern->shape);
+        pattern->shape = NULL;
+    }
     bool fits = pattern->tree
                     ? world_paste(world, pattern->tree, (Point){0, 0}, 0, &(Error){0})
                     : shape_paint_within(pattern->shape, world, 0, settings->max_memory_bytes);

@@ -15,6 +15,7 @@ typedef struct Marks {
 struct Collector {
     Forest *forest;
     bool keeps_futures;
+    size_t marked_bytes;
     Marks *marks[KIND_COUNT];
 };
 
@@ -51,6 +52,7 @@ void collector_mark(Collector *collector, NodeId node) {
     if (marks->bits & bit_of(node))
         return;
     marks->bits |= bit_of(node);
+    collector->marked_bytes += collector->forest->nodes[node_kind(node)].layout.record_size;
     if (node & NODE_LEAF)
         return;
     const Branch *branch = forest_branch(collector->forest, node);
@@ -58,6 +60,38 @@ void collector_mark(Collector *collector, NodeId node) {
         collector_mark(collector, branch->quarters[i]);
     if (collector->keeps_futures)
         collector_mark(collector, branch->future);
+}
+
+// By the branch's number. A branch is younger than its quarters, so one pass finds them all.
+static uint8_t *find_levels(const Forest *forest) {
+    uint32_t count = forest->nodes[KIND_BRANCH].count;
+    uint8_t *levels = memory_alloc(count);
+    for (uint32_t index = 1; index < count; index++) {
+        NodeId youngest = 0;
+        for (int i = 0; i < QUARTER_COUNT; i++) {
+            NodeId quarter = forest_branch(forest, index << NODE_INDEX_SHIFT)->quarters[i];
+            youngest = quarter > youngest ? quarter : youngest;
+        }
+        levels[index] = 1 + (youngest & NODE_LEAF ? LEAF_LEVEL : levels[node_index(youngest)]);
+    }
+    return levels;
+}
+
+void collector_mark_largest(Collector *collector, size_t max_bytes) {
+    if (collector->marked_bytes >= max_bytes)
+        return;
+    size_t count = collector->forest->nodes[KIND_BRANCH].count;
+    uint8_t *levels = find_levels(collector->forest);
+    uint8_t highest = 0;
+    for (size_t index = 0; index < count; index++)
+        highest = levels[index] > highest ? levels[index] : highest;
+    for (int level = highest; level > LEAF_LEVEL; level--) {
+        const uint8_t *at = levels + count;
+        while (collector->marked_bytes < max_bytes &&
+               (at = memrchr(levels, level, (size_t)(at - levels))))
+            collector_mark(collector, (NodeId)(at - levels) << NODE_INDEX_SHIFT);
+    }
+    free(levels);
 }
 
 NodeId collector_forward(const Collector *collector, NodeId node) {

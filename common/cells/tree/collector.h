@@ -12,6 +12,9 @@ void collector_destroy(Collector *collector);
 
 // Keeps the node and all below it.
 void collector_mark(Collector *collector, NodeId node);
+// Keeps more branches, the largest first, until about that much is marked. Theirs are the futures
+// that would take longest to find again.
+void collector_mark_largest(Collector *collector, size_t max_bytes);
 void collector_sweep(Collector *collector);
 // After the sweep: the node's new id, or NODE_UNKNOWN if it was dropped.
 NodeId collector_forward(const Collector *collector, NodeId node);

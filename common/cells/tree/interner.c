@@ -2,6 +2,7 @@
 #include "cells/tree/interner.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/random.h"
 
 #include <stdlib.h>
@@ -9,8 +10,7 @@
 
 enum {
     HUGE_PAGE_BYTES = 2 << 20,
-    LEAST_CAPACITY = 16,
-    SLOTS_PER_RECORD = 2, // when it is about to grow
+    LEAST_SLOTS = 16,
     PREFETCH_DISTANCE = 16,
 };
 
@@ -56,7 +56,7 @@ static size_t slot_bytes(const Interner *interner) {
 }
 
 void interner_init(Interner *interner, Layout layout) {
-    *interner = (Interner){.capacity = LEAST_CAPACITY, .layout = layout};
+    *interner = (Interner){.capacity = 1, .layout = layout};
     interner->records = allocate(record_bytes(interner, interner->capacity));
     // Users choose the keys. Randomised addresses keep them from choosing collisions.
     interner->seeds[0] = random_mix((uintptr_t)interner->records);
@@ -106,15 +106,17 @@ void interner_rebuild(Interner *interner, uint32_t count) {
     // Whoever adds records stops when the interner is crowded.
     memory_check(count < INTERNER_MAX_RECORDS ? interner : NULL);
     interner_freeze(interner);
-    uint32_t capacity = LEAST_CAPACITY;
-    while (capacity <= count)
-        capacity *= 2;
+    // An emptier table is no faster: it has shorter searches, but misses the cache more.
+    uint32_t slots = LEAST_SLOTS;
+    while (slots / 4 * 3 <= count)
+        slots *= 2;
+    uint32_t capacity = (uint32_t)number_min(slots / 4 * 3, INTERNER_MAX_RECORDS);
     interner->records = resize(interner->records, record_bytes(interner, interner->capacity),
                                record_bytes(interner, capacity));
     interner->count = count;
     interner->capacity = capacity;
-    interner->slot_mask = capacity * SLOTS_PER_RECORD - 1;
-    interner->slots = allocate((size_t)capacity * SLOTS_PER_RECORD * sizeof *interner->slots);
+    interner->slot_mask = slots - 1;
+    interner->slots = allocate(slots * sizeof *interner->slots);
     fill_slots(interner);
 }
 

@@ -6,11 +6,16 @@
 #include "cells/tree/tree_count.h"
 #include "cells/tree/tree_edit.h"
 #include "cells/tree/tree_read.h"
+#include "life/hash/change.h"
 #include "life/hash/leap.h"
 
 #include <stdlib.h>
 
 enum {
+    // A collection cannot pause, and takes longer the more there is. So while someone is waiting
+    // they come early, unless one leap needs so many that it would gain by more room.
+    FIRST_CACHE_BYTES = 96 << 20,
+    COLLECTIONS_PER_LEAP = 3,
     NODE_BYTES = 36,   // with its share of the table
     LEAP_EFFORT = 2000 // to pad and trim the tree
 };
@@ -25,7 +30,9 @@ typedef struct HashEngine {
     Memo totals;
     uint64_t stamp_key; // changes with the nodes' ids
     size_t max_bytes;
-    size_t kept_bytes; // by the last collection
+    size_t cache_bytes; // where it collects if someone is waiting
+    int collections;    // in this leap, since cache_bytes grew
+    size_t kept_bytes;  // by the last collection
     int64_t max_number;
 } HashEngine;
 
@@ -53,18 +60,27 @@ void hash_engine_set_memory_limit(Engine *engine, size_t max_bytes) {
     self_of(engine)->max_bytes = max_bytes;
 }
 
-// The rest is room for a table to double.
-static size_t collection_bytes(const HashEngine *self) {
-    return self->max_bytes / 4 * 3;
+static size_t collection_bytes(const HashEngine *self, bool is_awaited) {
+    size_t bytes = self->max_bytes / 4 * 3; // the rest is room for a table to double
+    return is_awaited && self->cache_bytes < bytes ? self->cache_bytes : bytes;
 }
 
-static void collect(HashEngine *self, bool keeps_futures) {
-    Collector *collector = collector_create(&self->forest, keeps_futures);
+// What a collection keeps beside the tree.
+typedef enum Keeping {
+    KEEP_NOTHING,
+    KEEP_WORK,  // the futures of its nodes, and what a halted leap had in hand
+    KEEP_SPARE, // and as many other futures as there is room for
+} Keeping;
+
+static void collect(HashEngine *self, Keeping keeping) {
+    Collector *collector = collector_create(&self->forest, keeping != KEEP_NOTHING);
     collector_mark(collector, self->tree.root);
-    if (keeps_futures)
-        leaper_mark(self->leaper, collector);
-    else
+    if (keeping == KEEP_NOTHING)
         leaper_forget(self->leaper);
+    else
+        leaper_mark(self->leaper, collector);
+    if (keeping == KEEP_SPARE)
+        collector_mark_largest(collector, forest_memory_bytes(&self->forest) / 3);
     collector_sweep(collector);
     leaper_forward(self->leaper, collector);
     self->tree.root = collector_forward(collector, self->tree.root);
@@ -75,6 +91,10 @@ static void collect(HashEngine *self, bool keeps_futures) {
     self->totals = memo_make();
     self->stamp_key = random_mix(self->stamp_key + 1);
     self->kept_bytes = memory_bytes(&self->engine);
+    if (keeping == KEEP_NOTHING)
+        self->cache_bytes = FIRST_CACHE_BYTES;
+    while (self->cache_bytes < self->kept_bytes / 2 * 3)
+        self->cache_bytes *= 2;
 }
 
 // With less room than this, collections would take longer than the work between them.
@@ -85,21 +105,32 @@ static bool has_room(const HashEngine *self) {
 
 // Returns whether the work of a halted leap could be kept.
 static bool make_room(HashEngine *self) {
-    collect(self, true);
-    if (has_room(self))
-        return true;
-    collect(self, false);
+    for (Keeping keeping = KEEP_SPARE; keeping != KEEP_NOTHING; keeping--) {
+        collect(self, keeping);
+        if (has_room(self))
+            return true;
+    }
+    collect(self, KEEP_NOTHING);
     return false;
 }
 
+static bool make_room_in_leap(HashEngine *self) {
+    if (++self->collections > COLLECTIONS_PER_LEAP &&
+        self->cache_bytes <= memory_bytes(&self->engine)) {
+        self->collections = 0;
+        self->cache_bytes *= 2;
+    }
+    return make_room(self);
+}
+
 static void trim(Engine *engine) {
-    collect(self_of(engine), false);
+    collect(self_of(engine), KEEP_NOTHING);
 }
 
 static void set_rule(Engine *engine, const Rule *rule) {
     HashEngine *self = self_of(engine);
     leaper_set_rule(self->leaper, rule);
-    collect(self, false);
+    collect(self, KEEP_NOTHING);
     self->strides = strides_make(SHORT_STRIDE);
 }
 
@@ -141,7 +172,7 @@ static Tree leap(HashEngine *self, int stride, Meter *meter, double until_effort
     // Light must not reach the edge of the middle, which is all that the leap gives.
     Tree tree = tree_pad(self->tree, (int)number_max(self->tree.level + 2, stride + 3));
     size_t other_bytes = sizeof *self + memo_memory_bytes(&self->totals);
-    size_t max_bytes = collection_bytes(self);
+    size_t max_bytes = collection_bytes(self, meter->budget);
     LeapLimits limits = {meter, until_effort,
                          max_bytes > other_bytes ? max_bytes - other_bytes : 0};
     tree.root = leaper_leap(self->leaper, tree.root, tree.level, stride, limits);
@@ -167,12 +198,13 @@ StepResult hash_engine_leap(Engine *engine, int64_t generations, Meter *meter,
     if (next.root != NODE_UNKNOWN && end == STEP_DONE) {
         self->before = self->tree;
         self->tree = next;
+        self->collections = 0;
         strides_note_leap(&self->strides, stride, meter->effort - began);
         if (leaper_is_full(self->leaper))
             make_room(self);
         return (StepResult){INT64_C(1) << stride, STEP_DONE};
     }
-    if (end == STEP_DONE && leaper_is_full(self->leaper) && !make_room(self))
+    if (end == STEP_DONE && leaper_is_full(self->leaper) && !make_room_in_leap(self))
         end = STEP_MEMORY_FULL;
     if (end == STEP_DONE) {
         strides_note_halt(&self->strides, meter->effort - began, meter->is_spent);
@@ -191,7 +223,8 @@ static void take_edit(HashEngine *self, Tree tree) {
     self->tree = tree;
     size_t bytes = memory_bytes(&self->engine);
     // A tree that nearly fills the memory would otherwise be collected at every edit.
-    if ((bytes >= collection_bytes(self) && bytes >= self->kept_bytes + self->kept_bytes / 8) ||
+    if ((bytes >= collection_bytes(self, true) &&
+         bytes >= self->kept_bytes + self->kept_bytes / 8) ||
         forest_is_crowded(&self->forest))
         make_room(self);
 }
@@ -277,29 +310,11 @@ static Rect bounds(Engine *engine) {
     return tree_bounds(self_of(engine)->tree);
 }
 
-// Takes the most populous quarter again and again, of those that the last leap changed if any.
 static bool find_busiest(Engine *engine, Point *cell) {
     HashEngine *self = self_of(engine);
-    Forest *forest = &self->forest;
-    Square square = tree_square(tree_pad(self->tree, self->before.level));
-    NodeId before = tree_pad(self->before, square.level).root;
-    while (square.node && square.level > LEAF_LEVEL) {
-        Quarters earlier = forest_quarters(forest, before);
-        int best = 0;
-        uint64_t most = 0;
-        for (int i = 0; i < QUARTER_COUNT; i++) {
-            Square quarter = square_quarter(forest, square, i);
-            uint64_t score = (uint64_t)square_count(forest, &self->totals, UNIT_CELLS, quarter) |
-                             (uint64_t)(quarter.node && quarter.node != earlier[i]) << 63;
-            best = score > most ? i : best;
-            most = score > most ? score : most;
-        }
-        square = square_quarter(forest, square, best);
-        before = earlier[best];
-    }
-    if (square.node)
-        *cell = square_first_cell(forest, square);
-    return square.node;
+    if (self->tree.root)
+        *cell = change_find_cell(self->tree, self->before, &self->totals);
+    return self->tree.root;
 }
 
 static bool read_chunk(Engine *engine, int level, Point position, Chunk *chunk) {
@@ -360,6 +375,7 @@ Engine *hash_engine_create(Kernel kernel, const Rule *rule, int64_t max_number, 
         .totals = memo_make(),
         .stamp_key = random_mix(random_mix(++engines_made) ^ (uintptr_t)self),
         .max_bytes = SIZE_MAX,
+        .cache_bytes = FIRST_CACHE_BYTES,
         .max_number = max_number,
     };
     forest_init(&self->forest);

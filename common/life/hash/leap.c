@@ -17,7 +17,7 @@ enum {
 
 // For each layer.
 static const int PATCH_EFFORTS[] = {
-    [CIRCUIT_LIFE] = 100, [CIRCUIT_POLYNOMIAL] = 160, [CIRCUIT_TABLE] = 500};
+    [CIRCUIT_LIFE] = 250, [CIRCUIT_POLYNOMIAL] = 330, [CIRCUIT_TABLE] = 700};
 
 typedef struct NearFuture {
     NodeId node;
@@ -147,7 +147,7 @@ INTERNER_INLINE void cut_in_nine(const Forest *forest, NodeId node, Quarters nin
     nine[SOUTH] = (Quarters){sw[NE], se[NW], sw[SE], se[SW]};
 }
 
-static inline void join_in_four(Forest *forest, const NodeId nine[NINE], NodeId *four) {
+INTERNER_INLINE void join_in_four(Forest *forest, const NodeId nine[NINE], NodeId *four) {
     Quarters corners[] = {
         {nine[NW], nine[NORTH], nine[WEST], nine[CENTER]},
         {nine[NORTH], nine[NE], nine[CENTER], nine[EAST]},

@@ -21,7 +21,7 @@ enum {
     // Fewer tiles than this stay in the cache, and need neither prefetching nor sorting.
     CACHED_TILES = 512,
     DENSE_BLOCKS = 4, // due in an average tile
-    TILE_EFFORT = 10,
+    TILE_EFFORT = 14,
     GENERATION_EFFORT = 50,
     // In generations.
     SWEEP_INTERVAL = 16,
@@ -80,10 +80,11 @@ size_t stepper_memory_bytes(const Stepper *stepper) {
 
 double stepper_effort(const Stepper *stepper) {
     static const double block_efforts[] = {
-        [CIRCUIT_LIFE] = 4, [CIRCUIT_POLYNOMIAL] = 6, [CIRCUIT_TABLE] = 16};
+        [CIRCUIT_LIFE] = 5, [CIRCUIT_POLYNOMIAL] = 8, [CIRCUIT_TABLE] = 18};
     size_t tiles = stepper->map->awake.count;
-    size_t blocks =
-        stepper->due_blocks < tiles * TILE_BLOCKS ? stepper->due_blocks : tiles * TILE_BLOCKS;
+    // The count is that of the last sweep, which may be long past or yet to come.
+    size_t blocks = stepper->steps ? stepper->due_blocks : tiles * DENSE_BLOCKS;
+    blocks = blocks < tiles * TILE_BLOCKS ? blocks : tiles * TILE_BLOCKS;
     double effort =
         (double)tiles * TILE_EFFORT + (double)blocks * block_efforts[stepper->program.circuit.kind];
     return tiles ? GENERATION_EFFORT + effort / stepper->pool_size : 0;

@@ -62,8 +62,9 @@ double tile_engine_effort(const Engine *engine) {
     return stepper_effort(self_of(engine)->stepper);
 }
 
-size_t tile_engine_tile_count(const Engine *engine) {
-    return map_of(engine)->tiles.count;
+// Some tiles only see their neighbours' cells.
+double tile_engine_estimate_chunks(const Engine *engine) {
+    return 0.7 * (double)map_of(engine)->tiles.count;
 }
 
 StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_bytes, Meter *meter,

@@ -14,8 +14,8 @@ StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_byte
 void tile_engine_rest(Engine *engine);
 // The effort that its next generation will take.
 double tile_engine_effort(const Engine *engine);
-// About as many as the chunks that have a live cell, and never fewer.
-size_t tile_engine_tile_count(const Engine *engine);
+// About how many chunks have a live cell.
+double tile_engine_estimate_chunks(const Engine *engine);
 
 // About what so many chunks take as tiles.
 double tile_engine_estimate_bytes(int64_t chunks, bool mixed);

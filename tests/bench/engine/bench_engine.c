@@ -1,11 +1,15 @@
 // Times the engine on one workload, and prints the result as JSON. report.js drives it.
 //
-//   bench_engine SCENE [--size N] [--generations N] [--rule R] [--kernel K] [--threads N]
-//                      [--mixed] [--watch LEVEL] [--rle]
+//   bench_engine SCENE|FILE [--size N] [--generations N] [--rule R] [--kernel K] [--threads N]
+//                           [--engine E] [--max-memory BYTES] [--mixed] [--players]
+//                           [--watch LEVEL] [--slice MICROSECONDS] [--rle]
+//
+// --mixed gives each cell a random colour, and --players each sixteenth of the area one of its own.
 #include "base/duration.h"
 #include "life/shape_world.h"
 #include "pattern/pattern.h"
 #include "system/clock.h"
+#include "system/file.h"
 #include "unit/life/scene.h"
 
 #include <getopt.h>
@@ -28,9 +32,10 @@ typedef struct Workload {
     int64_t size;
     int64_t generations;
     const char *rule;
-    const char *kernel;
-    int threads;
+    WorldConfig config;
     bool mixed;
+    bool players;
+    int64_t slice_ns; // 0 for no budget
     int watched_level;
     bool print_rle;
 } Workload;
@@ -48,13 +53,61 @@ static int64_t now_ns(void) {
     return clock_now_ns(&clock);
 }
 
+static bool load_file(World *world, const char *path) {
+    Buffer bytes = {0};
+    Pattern pattern = {0};
+    Error error;
+    bool ok = file_read(path, PATTERN_MAX_TEXT_BYTES, &bytes, &error) &&
+              pattern_read_unexpanded(bytes.data, bytes.length,
+                                      &(PatternLimits){PATTERN_MAX_TEXT_BYTES, 1 << 30}, NULL,
+                                      &pattern, &error);
+    if (ok) {
+        world_set_rule(world, &pattern.rule);
+        if (pattern.shape)
+            pattern.tree = quadtree_from_shape(pattern.shape, 0);
+        ok = world_paste(world, pattern.tree, (Point){0, 0}, 0, &error);
+    }
+    if (!ok)
+        fprintf(stderr, "bench_engine: %s\n", error.message);
+    pattern_free(&pattern);
+    buffer_free(&bytes);
+    return ok;
+}
+
+static void share_among_players(World *world) {
+    Rect all = world_bounds(world);
+    int64_t w = all.w / 4 + 1;
+    int64_t h = all.h / 4 + 1;
+    for (int color = 0; color < COLOR_COUNT; color++) {
+        Quadtree *part =
+            world_take_tree(world, (Rect){all.x + color % 4 * w, all.y + color / 4 * h, w, h});
+        world_paste(world, part, (Point){0, 0}, color, &(Error){0});
+        quadtree_destroy(part);
+    }
+}
+
+static void mix_colors(World *world) {
+    Random random = {2};
+    Shape *shape = shape_from_world(world, RECT_EVERYWHERE);
+    for (size_t i = 0; i < shape_chunk_count(shape); i++) {
+        Point position;
+        Chunk chunk = {.alive = *shape_chunk(shape, i, &position), .mixed = true};
+        for (int bit = 0; bit < COLOR_BITS; bit++)
+            for (int y = 0; y < CHUNK_SIDE; y++)
+                chunk.planes[bit].rows[y] = random_next(&random) & chunk.alive.rows[y];
+        chunk_simplify(&chunk);
+        world_write_chunk(world, position, &chunk.alive, &chunk);
+    }
+    shape_destroy(shape);
+}
+
 static bool draw_scene(World *world, const Workload *workload) {
     Random random = {1};
     Point origin = {0, 0};
     int64_t size = workload->size;
     if (strcmp(workload->scene, "soup") == 0) {
         Rect area = {-size / 2, -size / 2, size, size};
-        scene_soup(world, area, workload->mixed ? ANY_COLOR : 0, &random);
+        scene_soup(world, area, 0, &random);
     } else if (strcmp(workload->scene, "gliders") == 0) {
         scene_gliders(world, (int)size, &random);
     } else if (strcmp(workload->scene, "acorn") == 0) {
@@ -65,9 +118,21 @@ static bool draw_scene(World *world, const Workload *workload) {
         scene_ash(world, (Rect){-size, -size, size, size});
         world_step(world, SETTLING_GENERATIONS);
         scene_draw(world, origin, GLIDER_PICTURE, 0);
-    } else {
+    } else if (strcmp(workload->scene, "guns") == 0) {
+        // They fire into soups.
+        for (int64_t i = 0; i < size; i++) {
+            scene_draw(world, (Point){random_between(&random, 0, 3000), i * 100},
+                       GOSPER_GUN_PICTURE, 0);
+            scene_soup(world, (Rect){random_between(&random, 4000, 9000), 5000 + i * 100, 99, 99},
+                       0, &random);
+        }
+    } else if (!load_file(world, workload->scene)) {
         return false;
     }
+    if (workload->mixed)
+        mix_colors(world);
+    if (workload->players)
+        share_among_players(world);
     return true;
 }
 
@@ -111,6 +176,30 @@ static void step_watched(World *world, int64_t generations, int level) {
     }
 }
 
+static bool has_passed(void *deadline_ns) {
+    return now_ns() >= *(const int64_t *)deadline_ns;
+}
+
+// Returns the longest that a slice took.
+static int64_t step_in_slices(World *world, int64_t generations, int64_t slice_ns) {
+    int64_t longest_ns = 0;
+    for (StepResult result = {0, STEP_BUDGET_SPENT}; result.end == STEP_BUDGET_SPENT;) {
+        int64_t start_ns = now_ns();
+        StepBudget budget = {has_passed, &(int64_t){start_ns + slice_ns}};
+        result = world_advance(world, generations, slice_ns ? &budget : NULL);
+        generations -= result.generations;
+        longest_ns = number_max(longest_ns, now_ns() - start_ns);
+    }
+    return longest_ns;
+}
+
+static bool parse_engine(const char *name, WorldEngine *engine) {
+    for (*engine = 0; WORLD_ENGINE_NAMES[*engine]; ++*engine)
+        if (strcmp(name, WORLD_ENGINE_NAMES[*engine]) == 0)
+            return true;
+    return false;
+}
+
 static bool parse_workload(int argc, char **argv, Workload *workload) {
     static const struct option options[] = {
         {"size", required_argument, NULL, 's'},
@@ -118,12 +207,17 @@ static bool parse_workload(int argc, char **argv, Workload *workload) {
         {"rule", required_argument, NULL, 'r'},
         {"kernel", required_argument, NULL, 'k'},
         {"threads", required_argument, NULL, 't'},
+        {"engine", required_argument, NULL, 'e'},
+        {"max-memory", required_argument, NULL, 'M'},
+        {"slice", required_argument, NULL, 'S'},
+        {"players", no_argument, NULL, 'P'},
         {"mixed", no_argument, NULL, 'm'},
         {"watch", required_argument, NULL, 'w'},
         {"rle", no_argument, NULL, 'p'},
         {0},
     };
-    *workload = (Workload){.rule = "B3/S23", .watched_level = UNWATCHED};
+    *workload =
+        (Workload){.rule = "B3/S23", .config.engine = ENGINE_TILES, .watched_level = UNWATCHED};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         int64_t number = optarg ? strtoll(optarg, NULL, 10) : 0;
         switch (option) {
@@ -137,10 +231,23 @@ static bool parse_workload(int argc, char **argv, Workload *workload) {
             workload->rule = optarg;
             break;
         case 'k':
-            workload->kernel = optarg;
+            workload->config.kernel = optarg;
             break;
         case 't':
-            workload->threads = (int)number;
+            workload->config.threads = (int)number;
+            break;
+        case 'e':
+            if (!optarg || !parse_engine(optarg, &workload->config.engine))
+                return false;
+            break;
+        case 'M':
+            workload->config.max_memory_bytes = (size_t)number;
+            break;
+        case 'S':
+            workload->slice_ns = number * 1000;
+            break;
+        case 'P':
+            workload->players = true;
             break;
         case 'm':
             workload->mixed = true;
@@ -162,14 +269,17 @@ static bool parse_workload(int argc, char **argv, Workload *workload) {
 static void print_timing(World *world, const Workload *workload) {
     size_t first_bytes = world_memory_bytes(world);
     int64_t start_ns = now_ns();
+    int64_t longest_ns = 0;
     if (workload->watched_level == UNWATCHED)
-        world_step(world, workload->generations);
+        longest_ns = step_in_slices(world, workload->generations, workload->slice_ns);
     else
         step_watched(world, workload->generations, workload->watched_level);
     double seconds = (double)(now_ns() - start_ns) / SECOND_NS;
     size_t last_bytes = world_memory_bytes(world);
-    printf("{\"seconds\":%.6f,\"population\":%" PRId64 ",\"firstBytes\":%zu,\"lastBytes\":%zu}\n",
-           seconds, world_population(world), first_bytes, last_bytes);
+    printf("{\"seconds\":%.6f,\"longestSlice\":%.6f,\"population\":%" PRId64
+           ",\"firstBytes\":%zu,\"lastBytes\":%zu}\n",
+           seconds, (double)longest_ns / SECOND_NS, world_population(world), first_bytes,
+           last_bytes);
 }
 
 static bool print_rle(World *world) {
@@ -190,13 +300,12 @@ int main(int argc, char **argv) {
         fputs("bench_engine: its usage is at the top of its source\n", stderr);
         return 2;
     }
-    World *world = scene_world(workload.rule, workload.kernel, workload.threads);
+    Rule rule = scene_rule(workload.rule);
+    World *world = world_create(&workload.config, &rule, 0);
     bool done = draw_scene(world, &workload);
-    if (!done)
-        fprintf(stderr, "bench_engine: there is no scene called %s\n", workload.scene);
-    else if (workload.print_rle)
+    if (done && workload.print_rle)
         done = print_rle(world);
-    else
+    else if (done)
         print_timing(world, &workload);
     world_destroy(world);
     return done ? 0 : 1;

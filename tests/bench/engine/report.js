@@ -1,7 +1,7 @@
 // Runs the engine's workloads through bench_engine and bgolly, and prints Markdown tables.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { temporaryFolder } from '../../support/process.js';
@@ -12,7 +12,7 @@ const MAX_ROUNDS = 9;
 const RACE_MS = 2500;
 
 /** @typedef {{scene: string, generations: number} & Record<string, string | number | boolean>} Workload */
-/** @typedef {{seconds: number, population: number, firstBytes?: number, lastBytes?: number}} Result */
+/** @typedef {{seconds: number, population: number, longestSlice?: number, firstBytes?: number, lastBytes?: number}} Result */
 /** @typedef {() => Result} Contender */
 
 /** @type {Record<string, Workload>} */
@@ -24,8 +24,17 @@ const WORKLOADS = {
   gliders: { scene: 'gliders', size: 100, generations: 2000 },
 };
 
+/** @type {Record<string, Workload>} */
+const LEAPS = {
+  soup512: { ...WORKLOADS.soup512, generations: 2 ** 24 },
+  'soup256, B3/S2-i34q': { scene: 'soup', size: 256, rule: 'B3/S2-i34q', generations: 2 ** 24 },
+  gliders: { ...WORKLOADS.gliders, generations: 2 ** 24 },
+  acorn: { scene: 'acorn', generations: 2 ** 30 },
+  'guns firing into soups': { scene: 'guns', size: 8, generations: 2 ** 17 },
+};
+
 const { values, positionals } = parseArgs({
-  options: { peer: { type: 'string' } },
+  options: { peer: { type: 'string' }, leap: { type: 'string', multiple: true } },
   allowPositionals: true,
 });
 const [binary, ...asked] = positionals;
@@ -56,10 +65,11 @@ function ours(workload) {
   return () => JSON.parse(runEngine(workload));
 }
 
-/** @param {string} path @param {number} generations @returns {Contender} */
-function quickLife(path, generations) {
+/** @param {string} algorithm @param {string} path @param {number} generations @returns {Contender} */
+function bgolly(algorithm, path, generations) {
   return () => {
-    const text = output('bgolly', ['-b', '-m', generations, '-i', generations, path]);
+    const flags = ['-a', algorithm, '-M', 2000, '-b', '-m', generations, '-i', generations];
+    const text = output('bgolly', [...flags, path]);
     const [loaded, done] = text.matchAll(/^(\S+) pop ([\d,]+)$/gm);
     return {
       seconds: Number(done[1]) - Number(loaded[1]),
@@ -103,6 +113,10 @@ const asSeconds = (seconds) => `${seconds.toPrecision(3)} s`;
 /** @param {number} ratio */
 const asRatio = (ratio) => `${ratio.toFixed(ratio < 3 ? 2 : 1)}x`;
 
+/** @param {number[]} ratios */
+const geometricMean = (ratios) =>
+  ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
+
 function life() {
   const peerHead = values.peer ? ['Peer', 'Against the peer'] : [];
   printHead('Workload', 'Lifeboard', 'QuickLife', 'Ratio', 'Portable ratio', ...peerHead);
@@ -111,7 +125,7 @@ function life() {
     const [fastest, portable, golly, other] = race([
       ours(workload),
       ours({ ...workload, kernel: 'portable' }),
-      quickLife(path, workload.generations),
+      bgolly('QuickLife', path, workload.generations),
       ...(values.peer ? [peer(values.peer, path, workload.generations)] : []),
     ]);
     printRow(
@@ -122,8 +136,7 @@ function life() {
     );
     return golly / fastest;
   });
-  const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
-  printRow('Geometric mean', '', '', asRatio(mean), '', ...peerHead.map(() => ''));
+  printRow('Geometric mean', '', '', asRatio(geometricMean(ratios)), '', ...peerHead.map(() => ''));
 }
 
 function variants() {
@@ -139,7 +152,7 @@ function variants() {
   })) {
     const [engine, golly] = race([
       ours(workload),
-      quickLife(writeRle(workload), workload.generations),
+      bgolly('QuickLife', writeRle(workload), workload.generations),
     ]);
     printRow(name, asSeconds(engine), asSeconds(golly), asRatio(golly / engine));
   }
@@ -198,8 +211,49 @@ function watched() {
   }
 }
 
+/** The files of --leap FILE:K, or else the generated workloads. */
+function listLeaps() {
+  if (!values.leap)
+    return Object.entries(LEAPS).map(([name, workload]) => ({ name, workload, path: null }));
+  return values.leap.map((argument) => {
+    const [, path, exponent] = /^(.+):(\d+)$/.exec(argument) ?? [];
+    if (!path) throw new Error(`--leap takes FILE:K, for 2^K generations, and not ${argument}`);
+    return {
+      name: basename(path),
+      workload: { scene: path, generations: 2 ** Number(exponent) },
+      path,
+    };
+  });
+}
+
+function leaps() {
+  printHead('Workload', 'Lifeboard', 'HashLife', 'Ratio', '16 players take');
+  const ratios = listLeaps().map(({ name, workload, path }) => {
+    const [plain, players, golly] = race([
+      ours({ ...workload, engine: 'auto' }),
+      ours({ ...workload, engine: 'auto', players: true }),
+      bgolly('HashLife', path ?? writeRle(workload), workload.generations),
+    ]);
+    printRow(
+      name,
+      ...[plain, golly].map(asSeconds),
+      ...[golly / plain, players / plain].map(asRatio),
+    );
+    return golly / plain;
+  });
+  printRow('Geometric mean', '', '', asRatio(geometricMean(ratios)), '');
+}
+
+function choice() {
+  printHead('Workload', 'Tiles', 'Left to choose', 'It takes');
+  for (const [name, workload] of Object.entries(WORKLOADS)) {
+    const [tiles, auto] = race([ours(workload), ours({ ...workload, engine: 'auto' })]);
+    printRow(name, asSeconds(tiles), asSeconds(auto), asRatio(auto / tiles));
+  }
+}
+
 /** @type {Record<string, () => void>} */
-const TABLES = { life, variants, scaling, memory, watched };
+const TABLES = { life, variants, scaling, memory, watched, leaps, choice };
 
 for (const name of asked.length ? asked : Object.keys(TABLES)) {
   if (!Object.hasOwn(TABLES, name)) throw new Error(`there is no table called ${name}`);

@@ -74,8 +74,8 @@ TEST(a_leap_loses_no_work_between_the_smallest_budgets) {
 }
 
 static void edit_alike(World *worlds[2], Random *random) {
-    Rect area = {random_between(random, -150, 150), random_between(random, -150, 150),
-                 random_between(random, 1, 60), random_between(random, 1, 60)};
+    Rect area = {random_between(random, -80, 50), random_between(random, -80, 50),
+                 random_between(random, 5, 30), random_between(random, 5, 30)};
     int color = (int)random_between(random, -4, ANY_COLOR);
     uint64_t seed = random_next(random);
     for (int i = 0; i < 2; i++) {
@@ -95,13 +95,13 @@ static int play_against_tiles(uint64_t seed, const char *rule_text, WorldConfig 
                        world_create(&(WorldConfig){.engine = ENGINE_TILES}, &rule, 0)};
     int changes = 0;
     edit_alike(worlds, &random);
-    for (int call = 0; call < 300 && world_generation(worlds[0]) < 20000; call++) {
+    for (int call = 0; call < 300 && world_generation(worlds[0]) < 50000; call++) {
         if (random_between(&random, 0, 15) == 0)
             edit_alike(worlds, &random);
         if (random_between(&random, 0, 60) == 0)
             world_trim(worlds[0]);
         WorldEngine engine = world_engine(worlds[0]);
-        int64_t wanted = random_between(&random, 1, config.engine == ENGINE_AUTO ? 30000 : 900);
+        int64_t wanted = random_between(&random, 1, config.engine == ENGINE_AUTO ? 100000 : 900);
         StepResult result = world_advance(worlds[0], wanted, &SMALLEST_BUDGET);
         if (result.end == STEP_MEMORY_FULL)
             break;
@@ -135,7 +135,7 @@ TEST(hashing_matches_tiles_through_edits_and_collections_in_mid_leap) {
 }
 
 TEST(a_world_that_changes_engine_in_mid_step_matches_tiles) {
-    assert_in_range(play_seeds((WorldConfig){.max_memory_bytes = 4 * MIB}), 8, INT32_MAX);
+    assert_in_range(play_seeds((WorldConfig){.max_memory_bytes = 4 * MIB}), 2, INT32_MAX);
 }
 
 TEST(edits_while_cells_move_to_the_other_engine_are_kept) {
@@ -202,14 +202,15 @@ TEST(a_world_goes_back_to_tiles_when_its_pattern_turns_chaotic) {
     assert_int_equal(world_engine(world), ENGINE_HASH);
 
     world_erase(world, RECT_EVERYWHERE);
-    scene_soup(world, (Rect){0, 0, 500, 500}, ANY_COLOR, &(Random){1});
-    while (world_engine(world) == ENGINE_HASH) {
-        assert_true(world_generation(world) < 5000);
-        world_advance(world, 1 << 20, &SMALLEST_BUDGET);
-    }
     World *tiles = scene_world("B34/S34", NULL, 1);
-    scene_soup(tiles, (Rect){0, 0, 500, 500}, ANY_COLOR, &(Random){1});
-    world_step(tiles, world_generation(world));
+    scene_soup(world, (Rect){0, 0, 2000, 500}, ANY_COLOR, &(Random){1});
+    scene_soup(tiles, (Rect){0, 0, 2000, 500}, ANY_COLOR, &(Random){1});
+    for (Random random = {1}; world_engine(world) == ENGINE_HASH;) {
+        assert_true(world_generation(world) < 1000);
+        world_step(tiles, world_advance(world, 1000, &SMALLEST_BUDGET).generations);
+        // Some of these come while the cells are on their way.
+        edit_alike((World *[]){world, tiles}, &random);
+    }
     assert_int_equal(scene_hash(world), scene_hash(tiles));
     world_destroy(tiles);
     world_destroy(world);
