@@ -32,16 +32,19 @@ lifeboard_module(life
     USES base cells rule
     LINKS Threads::Threads)
 
-# Only this file may use the newer instructions; kernel.c asks the processor before it is called.
+# Only these files may use the newer instructions; kernel.c asks the processor before they are called.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    target_sources(life PRIVATE kernel/kernel_avx2.c)
-    set_source_files_properties(kernel/kernel_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
-    target_compile_definitions(life PRIVATE LIFEBOARD_AVX2)
+    target_sources(life PRIVATE kernel/kernel_avx2.c kernel/kernel_avx512.c)
+    set_property(SOURCE kernel/kernel_avx2.c kernel/kernel_avx512.c PROPERTY COMPILE_OPTIONS
+                 -mavx2 -mbmi -mbmi2)
+    set_property(SOURCE kernel/kernel_avx512.c APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl
+                 -mavx512bw -mavx512vbmi -mavx512vbmi2 -mprefer-vector-width=256)
+    target_compile_definitions(life PRIVATE LIFEBOARD_X86_KERNELS)
 endif()
 
 # No branch of a kernel depends on the input's text, so a fuzzer would learn nothing there for the
 # minutes that it takes to instrument. The asan preset checks them.
 if(LIFEBOARD_FUZZ)
-    set_property(SOURCE kernel/kernel_avx2.c kernel/kernel_portable.c APPEND PROPERTY COMPILE_OPTIONS
-                 -fno-sanitize=all)
+    set_property(SOURCE kernel/kernel_avx2.c kernel/kernel_avx512.c kernel/kernel_portable.c APPEND
+                 PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
 endif()

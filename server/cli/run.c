@@ -64,7 +64,7 @@ static const Option OPTIONS[] = {
      "give up when the cells need more", .otherwise = "half of the machine's, at most 4G",
      .min = MIB},
     {"kernel", "NAME", OPTION_TEXT, offsetof(Settings, kernel),
-     "the code that steps, such as avx2 or portable", .otherwise = "the fastest"},
+     "the code that steps, such as avx512, avx2 or portable", .otherwise = "the fastest"},
     {"engine", "NAME", OPTION_CHOICE, offsetof(Settings, engine),
      "auto, tiles (a generation at a time) or hash (HashLife)", .preset = "auto",
      .choices = WORLD_ENGINE_NAMES},

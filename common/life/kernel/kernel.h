@@ -11,7 +11,7 @@ typedef struct Kernel {
 } Kernel;
 
 enum {
-    KERNEL_LIMIT = 2
+    KERNEL_LIMIT = 3
 };
 
 // Those that this processor can run, fastest first. Returns how many.

@@ -11,6 +11,14 @@ enum {
     SLICE_COUNT = BLOCK_SIDE / LANE_COUNT, // vectors in a block
 };
 
+// The gates of three inputs, for LANES_GATE.
+#define ODD(a, b, c) ((a) ^ (b) ^ (c))
+#define MAJORITY(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
+#define EITHER_XOR(a, b, c) (((a) | (b)) ^ (c))
+#define EITHER_AND(a, b, c) (((a) | (b)) & (c))
+#define UNEQUAL_AND(a, b, c) (((a) ^ (b)) & (c))
+#define BOTH_XOR(a, b, c) (((a) & (b)) ^ (c))
+
 // The four blocks that a block is computed from.
 typedef struct Sources {
     const Block *own, *beside, *stacked, *diagonal;
@@ -66,8 +74,8 @@ KERNEL_INLINE Lanes column(Lanes own, Lanes beside, int phase, int which) {
     if (shift == 0)
         return own;
     if (phase == 0)
-        return own >> shift | beside << (BLOCK_SIDE - shift);
-    return own << shift | beside >> (BLOCK_SIDE - shift);
+        return shift == 1 ? LANES_SHIFT_RIGHT(own, beside, 1) : LANES_SHIFT_RIGHT(own, beside, 2);
+    return shift == 1 ? LANES_SHIFT_LEFT(own, beside, 1) : LANES_SHIFT_LEFT(own, beside, 2);
 }
 
 KERNEL_INLINE Lanes window_center(const Window *window, int phase) {
@@ -78,8 +86,9 @@ KERNEL_INLINE Sum add_two(Lanes a, Lanes b) {
     return (Sum){a ^ b, a & b};
 }
 
-KERNEL_INLINE Sum add_third(Sum sum, Lanes c) {
-    return (Sum){sum.ones ^ c, sum.twos | (sum.ones & c)};
+// With gates of two inputs, it shares those of add_two(a, b).
+KERNEL_INLINE Sum add_three(Lanes a, Lanes b, Lanes c) {
+    return (Sum){LANES_GATE(ODD, a, b, c), LANES_GATE(MAJORITY, a, b, c)};
 }
 
 KERNEL_INLINE Sum sum_column(Sum own, Sum beside, int phase, int which) {
@@ -92,35 +101,39 @@ KERNEL_INLINE Sum sum_column(Sum own, Sum beside, int phase, int which) {
 KERNEL_INLINE Count count_neighbors(const Window *window, int phase) {
     Sum own_ends = add_two(window->own[0], window->own[2]);
     Sum beside_ends = add_two(window->beside[0], window->beside[2]);
-    Sum own = add_third(own_ends, window->own[1]);
-    Sum beside = add_third(beside_ends, window->beside[1]);
+    Sum own = add_three(window->own[0], window->own[2], window->own[1]);
+    Sum beside = add_three(window->beside[0], window->beside[2], window->beside[1]);
 
     Sum left = sum_column(own, beside, phase, 0);
     Sum middle = sum_column(own_ends, beside_ends, phase, 1);
     Sum right = sum_column(own, beside, phase, 2);
-    Sum ones = add_third(add_two(left.ones, right.ones), middle.ones);
+    Sum ones = add_three(left.ones, right.ones, middle.ones);
     return (Count){ones.ones, {left.twos, right.twos, middle.twos, ones.twos}};
 }
 
 // Exactly one two, and then a one or a live cell: 9 gates after the count's 10.
 KERNEL_INLINE Lanes apply_life(Count count, Lanes alive) {
     const Lanes *twos = count.twos;
-    Lanes odd = twos[0] ^ twos[1] ^ twos[2] ^ twos[3];
-    Lanes in_one_pair = (twos[0] | twos[1]) ^ (twos[2] | twos[3]);
-    return odd & in_one_pair & (count.ones | alive);
+    Lanes in_one_pair = LANES_GATE(EITHER_XOR, twos[0], twos[1], twos[2] | twos[3]);
+    Lanes odd_of_three = LANES_GATE(ODD, twos[0], twos[1], twos[2]);
+    Lanes one_two = LANES_GATE(UNEQUAL_AND, odd_of_three, twos[3], in_one_pair);
+    return LANES_GATE(EITHER_AND, count.ones, alive, one_two);
 }
 
 KERNEL_INLINE Lanes evaluate(const Block terms[TERM_COUNT], const Lanes bits[4]) {
     Lanes pairs[4];
 #pragma GCC unroll 4
     for (size_t i = 0; i < 4; i++)
-        pairs[i] = load_slice(&terms[2 * i], 0) ^ (bits[0] & load_slice(&terms[2 * i + 1], 0));
-    return pairs[0] ^ (bits[1] & pairs[1]) ^ (bits[2] & (pairs[2] ^ (bits[1] & pairs[3]))) ^
-           (bits[3] & load_slice(&terms[8], 0));
+        pairs[i] = LANES_GATE(BOTH_XOR, bits[0], load_slice(&terms[2 * i + 1], 0),
+                              load_slice(&terms[2 * i], 0));
+    Lanes low = LANES_GATE(BOTH_XOR, bits[1], pairs[1], pairs[0]);
+    Lanes high = LANES_GATE(BOTH_XOR, bits[1], pairs[3], pairs[2]);
+    return LANES_GATE(BOTH_XOR, bits[3], load_slice(&terms[8], 0),
+                      LANES_GATE(BOTH_XOR, bits[2], high, low));
 }
 
 KERNEL_INLINE Lanes apply_polynomial(const Circuit *circuit, Count count, Lanes alive) {
-    Sum three = add_third(add_two(count.twos[0], count.twos[1]), count.twos[2]);
+    Sum three = add_three(count.twos[0], count.twos[1], count.twos[2]);
     Sum twos = add_two(three.ones, count.twos[3]);
     Sum fours = add_two(three.twos, twos.twos);
     Lanes bits[4] = {count.ones, twos.ones, fours.ones, fours.twos};

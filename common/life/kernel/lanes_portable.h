@@ -3,6 +3,7 @@
 #pragma once
 
 #include "life/kernel/inline.h"
+#include "life/kernel/lanes_binary.h"
 
 typedef uint16_t Lanes __attribute__((vector_size(16)));
 typedef uint32_t Pairs __attribute__((vector_size(16)));

@@ -11,3 +11,9 @@ lifeboard_test(test_threads SOURCES golden.c USES scene THREADED)
 # The `aarch64` script builds this for itself. Here it is only kept compiling, and known to linters.
 add_executable(life_golden golden_main.c golden.c)
 target_link_libraries(life_golden PRIVATE scene)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    lifeboard_test(test_avx512 SOURCES emulated_avx512.c golden.c USES scene)
+    set_source_files_properties(emulated_avx512.c PROPERTIES COMPILE_OPTIONS
+                                "-mavx2;-fno-sanitize=all")
+endif()

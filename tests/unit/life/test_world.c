@@ -68,10 +68,12 @@ TEST(every_kernel_plays_the_golden_games) {
             assert_true(golden_games_match(&(WorldConfig){.kernel = kernels[i], .engine = engine}));
 }
 
-TEST(the_default_kernel_is_avx2_where_the_processor_has_it) {
+TEST(the_default_kernel_is_the_fastest_that_the_processor_has) {
     World *world = life_with("");
 #ifdef __x86_64__
-    assert_string_equal(world_kernel(world), __builtin_cpu_supports("avx2") ? "avx2" : "portable");
+    const char *narrower = __builtin_cpu_supports("avx2") ? "avx2" : "portable";
+    assert_string_equal(world_kernel(world),
+                        __builtin_cpu_supports("avx512vbmi2") ? "avx512" : narrower);
 #else
     assert_string_equal(world_kernel(world), "portable");
 #endif
@@ -393,7 +395,7 @@ int main(void) {
         cmocka_unit_test(the_r_pentomino_has_116_cells_at_generation_1103),
         cmocka_unit_test(the_acorn_has_633_cells_at_generation_5206),
         cmocka_unit_test(every_kernel_plays_the_golden_games),
-        cmocka_unit_test(the_default_kernel_is_avx2_where_the_processor_has_it),
+        cmocka_unit_test(the_default_kernel_is_the_fastest_that_the_processor_has),
         cmocka_unit_test(a_glider_comes_round_a_torus_in_its_own_colour),
         cmocka_unit_test(the_cell_of_the_smallest_torus_is_its_own_eight_neighbours),
         cmocka_unit_test(a_newborn_takes_each_colour_bit_from_two_parents),
