@@ -3,19 +3,20 @@ lifeboard_module(life
         choice.c
         hash/change.c
         hash/hash_engine.c
-        hash/leap.c
+        hash/leaper.c
         hash/strides.c
+        hash/walk.c
         kernel/circuit.c
         kernel/kernel.c
         kernel/kernel_portable.c
         lender.c
+        pool.c
         selector.c
         shape_world.c
         tiles/arena.c
         tiles/census.c
         tiles/growth.c
         tiles/hotspot.c
-        tiles/pool.c
         tiles/program.c
         tiles/stepper.c
         tiles/summary.c

@@ -10,6 +10,7 @@ typedef struct EngineOps {
     void (*destroy)(Engine *engine);
     size_t (*memory_bytes)(const Engine *engine);
     void (*trim)(Engine *engine);
+    void (*rest)(Engine *engine); // sends back the threads that it has borrowed
     void (*set_rule)(Engine *engine, const Rule *rule);
 
     void (*set)(Engine *engine, Point cell, int color);

@@ -51,8 +51,9 @@ static Engine *create_engine(const Selector *selector, bool hashed, int first_st
     if (!hashed)
         return tile_engine_create(selector->kernel, config->threads, config->lender,
                                   &selector->rule);
-    Engine *engine =
-        hash_engine_create(selector->kernel, &selector->rule, config->max_number, first_stride);
+    ThreadLender lender = config->threads > 1 ? config->lender : (ThreadLender){0};
+    Engine *engine = hash_engine_create(selector->kernel, lender, &selector->rule,
+                                        config->max_number, first_stride);
     hash_engine_set_memory_limit(engine, room_beside(selector, selector->engine));
     return engine;
 }
@@ -127,6 +128,7 @@ void selector_trim(Selector *selector) {
 // Changing engines
 
 static void begin_change(Selector *selector, int first_stride, Rect area) {
+    selector->engine->ops->rest(selector->engine);
     selector->rival = create_engine(selector, !selector->is_hashed, first_stride);
     transfer_begin(&selector->transfer, selector->engine, area);
 }
@@ -280,8 +282,9 @@ StepResult selector_step(Selector *selector, int64_t generations, const StepBudg
                                                 : step_tiles(selector, left, &meter, may_change);
         total = (StepResult){total.generations + part.generations, part.end};
     }
-    if (!selector->is_hashed)
-        tile_engine_rest(selector->engine);
+    selector->engine->ops->rest(selector->engine);
+    if (selector->rival)
+        selector->rival->ops->rest(selector->rival);
     if (total.generations < generations && total.end == STEP_DONE)
         total.end = STEP_BUDGET_SPENT;
     return total;
@@ -292,7 +295,8 @@ StepResult selector_step(Selector *selector, int64_t generations, const StepBudg
 Quadtree *selector_take_tree(Selector *selector, Rect area) {
     if (selector->is_hashed)
         return quadtree_from_tree(hash_engine_tree(selector->engine), area);
-    Engine *copy = hash_engine_create(selector->kernel, &selector->rule, INT64_MAX, 0);
+    Engine *copy =
+        hash_engine_create(selector->kernel, (ThreadLender){0}, &selector->rule, INT64_MAX, 0);
     Transfer transfer = {0};
     transfer_begin(&transfer, selector->engine, area);
     transfer_run(&transfer, selector->engine, copy, SIZE_MAX, &(Meter){0});

@@ -24,7 +24,7 @@ size_t forest_memory_bytes(const Forest *forest) {
 size_t forest_node_count(const Forest *forest) {
     size_t count = 0;
     for (int kind = 0; kind < KIND_COUNT; kind++)
-        count += forest->nodes[kind].count - 1;
+        count += interner_count(&forest->nodes[kind]) - 1;
     return count;
 }
 

@@ -117,6 +117,15 @@ static inline Branch *forest_branch(const Forest *forest, NodeId branch) {
     return interner_record(&forest->nodes[KIND_BRANCH], BRANCH_LAYOUT, node_index(branch));
 }
 
+// Threads that share the forest tell each other futures through these two.
+static inline NodeId forest_future(const Forest *forest, NodeId branch) {
+    return __atomic_load_n(&forest_branch(forest, branch)->future, __ATOMIC_ACQUIRE);
+}
+
+static inline void forest_set_future(Forest *forest, NodeId branch, NodeId future) {
+    __atomic_store_n(&forest_branch(forest, branch)->future, future, __ATOMIC_RELEASE);
+}
+
 static inline Quarters forest_quarters(const Forest *forest, NodeId branch) {
     Quarters quarters;
     memcpy(&quarters, forest_branch(forest, branch), sizeof quarters);

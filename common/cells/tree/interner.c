@@ -5,6 +5,8 @@
 #include "base/number.h"
 #include "base/random.h"
 
+#include <assert.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -12,6 +14,7 @@ enum {
     HUGE_PAGE_BYTES = 2 << 20,
     LEAST_SLOTS = 16,
     PREFETCH_DISTANCE = 16,
+    SPIN_LIMIT = 1000, // after which the thread that is waited for may need this core
 };
 
 static bool is_mapped(size_t bytes) {
@@ -76,11 +79,11 @@ void interner_free(Interner *interner) {
 
 // Room that no record has reached is not yet memory.
 size_t interner_memory_bytes(const Interner *interner) {
-    return interner->count * interner->layout.record_size + slot_bytes(interner);
+    return interner_count(interner) * interner->layout.record_size + slot_bytes(interner);
 }
 
 bool interner_is_crowded(const Interner *interner) {
-    return interner->count > INTERNER_MAX_RECORDS - INTERNER_MAX_RECORDS / 8;
+    return interner_count(interner) > INTERNER_MAX_RECORDS - INTERNER_MAX_RECORDS / 8;
 }
 
 static void fill_slots(Interner *interner) {
@@ -102,13 +105,14 @@ static void fill_slots(Interner *interner) {
     }
 }
 
-void interner_rebuild(Interner *interner, uint32_t count) {
+static void rebuild(Interner *interner, uint32_t count, uint32_t room) {
+    assert(!interner->is_shared);
     // Whoever adds records stops when the interner is crowded.
-    memory_check(count < INTERNER_MAX_RECORDS ? interner : NULL);
+    memory_check(count + room < INTERNER_MAX_RECORDS ? interner : NULL);
     interner_freeze(interner);
     // An emptier table is no faster: it has shorter searches, but misses the cache more.
     uint32_t slots = LEAST_SLOTS;
-    while (slots / 4 * 3 <= count)
+    while (slots / 4 * 3 <= count + room)
         slots *= 2;
     uint32_t capacity = (uint32_t)number_min(slots / 4 * 3, INTERNER_MAX_RECORDS);
     interner->records = resize(interner->records, record_bytes(interner, interner->capacity),
@@ -120,6 +124,30 @@ void interner_rebuild(Interner *interner, uint32_t count) {
     fill_slots(interner);
 }
 
+void interner_rebuild(Interner *interner, uint32_t count) {
+    rebuild(interner, count, 0);
+}
+
 void interner_grow(Interner *interner) {
-    interner_rebuild(interner, interner->count);
+    rebuild(interner, interner->count, 0);
+}
+
+void interner_share(Interner *interner, uint32_t room) {
+    if (interner_room(interner) <= room)
+        rebuild(interner, interner->count, room);
+    interner->is_shared = true;
+}
+
+void interner_unshare(Interner *interner) {
+    interner->is_shared = false;
+}
+
+uint32_t interner_await(const uint32_t *slot) {
+    for (int spins = 0;; spins++) {
+        uint32_t value = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+        if (value != INTERNER_CLAIMED)
+            return value;
+        if (spins > SPIN_LIMIT)
+            sched_yield();
+    }
 }

@@ -7,7 +7,7 @@
 #include "cells/tree/tree_edit.h"
 #include "cells/tree/tree_read.h"
 #include "life/hash/change.h"
-#include "life/hash/leap.h"
+#include "life/hash/leaper.h"
 
 #include <stdlib.h>
 
@@ -175,7 +175,7 @@ static Tree leap(HashEngine *self, int stride, Meter *meter, double until_effort
     size_t max_bytes = collection_bytes(self, meter->budget);
     LeapLimits limits = {meter, until_effort,
                          max_bytes > other_bytes ? max_bytes - other_bytes : 0};
-    tree.root = leaper_leap(self->leaper, tree.root, tree.level, stride, limits);
+    tree.root = leaper_leap(self->leaper, tree, stride, limits);
     tree.level--;
     if (tree.root == NODE_UNKNOWN)
         return tree;
@@ -213,6 +213,10 @@ StepResult hash_engine_leap(Engine *engine, int64_t generations, Meter *meter,
     strides_note_failure(&self->strides, stride);
     bool is_final = stride == 0 || (end == STEP_MEMORY_FULL && !has_room(self));
     return (StepResult){0, is_final ? end : STEP_DONE};
+}
+
+static void rest(Engine *engine) {
+    leaper_rest(self_of(engine)->leaper);
 }
 
 // Writing
@@ -348,6 +352,7 @@ static const EngineOps OPS = {
     .destroy = destroy,
     .memory_bytes = memory_bytes,
     .trim = trim,
+    .rest = rest,
     .set_rule = set_rule,
     .set = set,
     .write_chunk = write_chunk,
@@ -365,7 +370,8 @@ static const EngineOps OPS = {
     .visit_chunks_quickly = visit_chunks_quickly,
 };
 
-Engine *hash_engine_create(Kernel kernel, const Rule *rule, int64_t max_number, int first_stride) {
+Engine *hash_engine_create(Kernel kernel, ThreadLender lender, const Rule *rule, int64_t max_number,
+                           int first_stride) {
     // A later engine of the same world may have this one's address, but must not have its stamps.
     static _Atomic uint64_t engines_made;
     HashEngine *self = memory_alloc(sizeof *self);
@@ -380,6 +386,6 @@ Engine *hash_engine_create(Kernel kernel, const Rule *rule, int64_t max_number, 
     };
     forest_init(&self->forest);
     self->tree = self->before = tree_empty(&self->forest);
-    self->leaper = leaper_create(&self->forest, kernel.leap, rule);
+    self->leaper = leaper_create(&self->forest, kernel.leap, lender, rule);
     return &self->engine;
 }

@@ -8,7 +8,9 @@
 #include "life/kernel/kernel.h"
 #include "life/meter.h"
 
-Engine *hash_engine_create(Kernel kernel, const Rule *rule, int64_t max_number, int first_stride);
+// With a lender of {0} it stays on one thread.
+Engine *hash_engine_create(Kernel kernel, ThreadLender lender, const Rule *rule, int64_t max_number,
+                           int first_stride);
 // It collects garbage to stay below that.
 void hash_engine_set_memory_limit(Engine *engine, size_t max_bytes);
 

@@ -6,7 +6,7 @@
 #include "life/tiles/stepper.h"
 
 #include "base/memory.h"
-#include "life/tiles/pool.h"
+#include "life/pool.h"
 #include "life/tiles/sweep.h"
 #include "life/tiles/tilemap_edit.h"
 

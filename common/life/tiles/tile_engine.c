@@ -86,7 +86,7 @@ StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_byte
     return (StepResult){done, STEP_DONE};
 }
 
-void tile_engine_rest(Engine *engine) {
+static void rest(Engine *engine) {
     stepper_rest(self_of(engine)->stepper);
 }
 
@@ -281,6 +281,7 @@ static const EngineOps OPS = {
     .destroy = destroy,
     .memory_bytes = memory_bytes,
     .trim = trim,
+    .rest = rest,
     .set_rule = set_rule,
     .set = set,
     .write_chunk = write_chunk,

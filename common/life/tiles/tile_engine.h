@@ -10,8 +10,6 @@ Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, cons
 // It also ends, as STEP_DONE, once the meter has reached `until_effort`.
 StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_bytes, Meter *meter,
                             double until_effort);
-// Sends back the threads that it has borrowed.
-void tile_engine_rest(Engine *engine);
 // The effort that its next generation will take.
 double tile_engine_effort(const Engine *engine);
 // About how many chunks have a live cell.

@@ -87,6 +87,38 @@ TEST(a_step_needs_no_thread_to_be_lent_or_to_begin) {
     assert_int_equal(play_borrowing((Owner){.idle = 3, .prompt = false}), hash);
 }
 
+static bool is_tenth_call(void *calls) {
+    return ++*(int *)calls % 10 == 0;
+}
+
+// Far enough for the tables to grow and to be collected, with and without a budget.
+static uint64_t play_leaps(Owner owner, size_t max_memory_bytes) {
+    Rule life = rule_life();
+    WorldConfig config = {.threads = 4,
+                          .max_memory_bytes = max_memory_bytes,
+                          .lender = {lend, &owner},
+                          .engine = ENGINE_HASH};
+    World *world = world_create(&config, &life, 0);
+    scene_soup(world, (Rect){0, 0, 300, 200}, 2, &(Random){1});
+    scene_soup(world, (Rect){300, 0, 100, 200}, ANY_COLOR, &(Random){2});
+    StepBudget budget = {is_tenth_call, &(int){0}};
+    for (int64_t left = 1001; left > 0; collect(&owner))
+        left -= world_advance(world, left, &budget).generations;
+    assert_int_equal(world_advance(world, 1 << 16, NULL).end, STEP_DONE);
+    uint64_t hash = scene_hash(world);
+    world_destroy(world);
+    assert_true(owner.asked > 0);
+    collect(&owner);
+    return hash;
+}
+
+TEST(a_second_thread_leaps_to_the_same_cells_and_goes_back_after_the_step) {
+    uint64_t hash = play_leaps((Owner){.idle = 0}, 0);
+    assert_int_equal(play_leaps((Owner){.idle = 3, .prompt = true}, 0), hash);
+    assert_int_equal(play_leaps((Owner){.idle = 3, .prompt = true}, 4 << 20), hash);
+    assert_int_equal(play_leaps((Owner){.idle = 3, .prompt = false}, 0), hash);
+}
+
 TEST(several_threads_play_the_golden_games) {
     assert_true(golden_games_match(&(WorldConfig){.threads = 5}));
 }
@@ -115,6 +147,7 @@ int main(void) {
         cmocka_unit_test(
             threads_are_borrowed_only_once_a_world_is_large_and_go_back_after_the_step),
         cmocka_unit_test(a_step_needs_no_thread_to_be_lent_or_to_begin),
+        cmocka_unit_test(a_second_thread_leaps_to_the_same_cells_and_goes_back_after_the_step),
         cmocka_unit_test(several_threads_play_the_golden_games),
         cmocka_unit_test(threads_agree_while_tiles_come_go_and_mix),
     };

@@ -4,7 +4,7 @@
 // the caller closes the round and then checks `inside`. So one of them always sees the other.
 //
 // A lent thread may begin after the pool was destroyed, so the last to leave frees it.
-#include "life/tiles/pool.h"
+#include "life/pool.h"
 
 #include "base/memory.h"
 
