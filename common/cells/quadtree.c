@@ -18,22 +18,15 @@ struct Quadtree {
     Rect bounds;
 };
 
-static Tree drop_other_nodes(Tree tree) {
-    Collector *collector = collector_create(tree.forest, false);
-    collector_mark(collector, tree.root);
-    collector_sweep(collector);
-    tree.root = collector_forward(collector, tree.root);
-    collector_destroy(collector);
-    return tree;
-}
-
 Quadtree *quadtree_from_tree(Tree tree, Rect area) {
     Quadtree *quadtree = memory_alloc(sizeof *quadtree);
     quadtree->owners = 1;
     forest_init(&quadtree->forest);
     Tree copy = tree_copy(tree, area, OWN_COLORS, &quadtree->forest);
     // Equal cells must give equal bytes, so the branches that were trimmed away must go.
-    quadtree->tree = tree = copy.level < tree.level ? drop_other_nodes(copy) : copy;
+    if (copy.level < tree.level)
+        copy.root = collector_keep_only(copy.forest, copy.root);
+    quadtree->tree = tree = copy;
     for (int kind = 0; kind < KIND_COUNT; kind++)
         interner_freeze(&quadtree->forest.nodes[kind]);
 

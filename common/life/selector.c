@@ -29,6 +29,7 @@ struct Selector {
     Engine *rival;
     Transfer transfer; // to the rival
     Choice choice;
+    double unfit_bytes; // the estimate for the last tiles that turned out not to fit
 };
 
 static size_t bytes_of(const Engine *engine) {
@@ -63,7 +64,8 @@ Selector *selector_create(const WorldConfig *config, const Rule *rule) {
     *selector = (Selector){.config = *config,
                            .kernel = kernel_find(config->kernel),
                            .rule = *rule,
-                           .choice = choice_make()};
+                           .choice = choice_make(),
+                           .unfit_bytes = FOREVER};
     if (!config->lender.lend)
         selector->config.lender = lender_of_new_threads();
     if (!config->max_memory_bytes)
@@ -167,11 +169,13 @@ static double bytes_as_tiles(Engine *hashed, Rect area) {
 
 // Tiles need room to grow, and do not watch the limit on coordinates.
 static bool may_expand(const Selector *selector) {
-    size_t room = selector->config.max_memory_bytes / 4;
+    const WorldConfig *config = &selector->config;
     int64_t reach = INT64_C(1) << (hash_engine_tree(selector->engine).level - 1);
-    return selector->config.engine == ENGINE_AUTO && reach <= selector->config.max_number / 2 &&
-           bytes_as_tiles(selector->engine, RECT_EVERYWHERE) <=
-               (double)(room < MAX_EXPANSION_BYTES ? room : MAX_EXPANSION_BYTES);
+    if (config->engine != ENGINE_AUTO || reach > config->max_number / 2)
+        return false;
+    double bytes = bytes_as_tiles(selector->engine, RECT_EVERYWHERE);
+    return bytes <= (double)config->max_memory_bytes / 2 && bytes <= (double)MAX_EXPANSION_BYTES &&
+           bytes < selector->unfit_bytes / 2;
 }
 
 bool selector_set_rule(Selector *selector, const Rule *rule) {
@@ -250,23 +254,36 @@ static StepResult step_hashed(Selector *selector, int64_t generations, Meter *me
 }
 
 // A trial keeps the tiles until its first leap is made, so losing it needs no way back.
-static StepResult step_rival(Selector *selector, int64_t generations, Meter *meter) {
-    StepEnd end = fill_rival(selector, meter);
-    if (end == STEP_BUDGET_SPENT)
-        return (StepResult){0, STEP_DONE};
-    bool is_trial = !selector->is_hashed && selector->config.engine == ENGINE_AUTO;
-    bool has_lost = end == STEP_MEMORY_FULL;
-    StepResult result = {0, is_trial ? STEP_DONE : end};
-    if (is_trial && !has_lost)
-        result.generations =
-            race(selector, selector->rival, generations, meter, &has_lost).generations;
-    if (result.generations || (!is_trial && !has_lost)) {
+static StepResult step_trial(Selector *selector, int64_t generations, Meter *meter, bool fits) {
+    bool has_lost = !fits;
+    StepResult result = {0, STEP_DONE};
+    if (fits)
+        result = race(selector, selector->rival, generations, meter, &has_lost);
+    if (result.generations) {
         finish_change(selector);
     } else if (has_lost) {
         choice_note_loss(&selector->choice, look_ahead(selector, generations));
         drop_rival(selector);
+        result.end = STEP_DONE;
     }
     return result;
+}
+
+static StepResult step_rival(Selector *selector, int64_t generations, Meter *meter) {
+    StepEnd end = fill_rival(selector, meter);
+    if (end == STEP_BUDGET_SPENT)
+        return (StepResult){0, STEP_DONE};
+    if (!selector->is_hashed && selector->config.engine == ENGINE_AUTO)
+        return step_trial(selector, generations, meter, end == STEP_DONE);
+    if (end == STEP_DONE) {
+        finish_change(selector);
+        return (StepResult){0, STEP_DONE};
+    }
+    drop_rival(selector);
+    if (!selector->is_hashed)
+        return (StepResult){0, STEP_MEMORY_FULL};
+    selector->unfit_bytes = bytes_as_tiles(selector->engine, RECT_EVERYWHERE);
+    return (StepResult){0, STEP_DONE};
 }
 
 StepResult selector_step(Selector *selector, int64_t generations, const StepBudget *budget,
@@ -328,7 +345,7 @@ size_t selector_estimate_paste(Selector *selector, const Quadtree *cells, int co
     // The tiles' own cells take less as a tree, even where the new ones lie among them.
     double bytes = pastes_as_tiles(selector, cells, color)
                        ? pasted_bytes_as_tiles(selector, cells, color)
-                       : (double)quadtree_memory_bytes(cells);
+                       : (double)forest_node_bytes(quadtree_tree(cells).forest);
     return bytes < (double)max_bytes ? (size_t)bytes : SIZE_MAX;
 }
 

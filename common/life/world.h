@@ -31,7 +31,8 @@ typedef struct WorldConfig {
     ThreadLender lender;     // of the other threads; {0} starts new ones for each step
     WorldEngine engine;
     // A step stops before the generation, the population or a cell's distance from an axis passes
-    // this. 0 for no limit.
+    // this; 0 for no limit. Tiles watch only the generation: they cannot hold so many cells, and
+    // take over from hashing only within half of that distance.
     int64_t max_number;
 } WorldConfig;
 

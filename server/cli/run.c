@@ -135,10 +135,17 @@ static void print_stats(const Pattern *pattern, const Stats *stats) {
            WORLD_ENGINE_NAMES[stats->engine], (double)stats->stepping_ns / SECOND_NS);
 }
 
+// A long run begins by hashing, and tiles for a start could take more memory than all of that. A
+// shape that is near the limit is left to tiles, which it may need in the end.
+static bool begins_as_tree(const Pattern *pattern, const Settings *settings) {
+    return settings->generations >= LONG_RUN_GENERATIONS && settings->engine != ENGINE_TILES &&
+           pattern->rule.grid.kind == GRID_UNBOUNDED &&
+           shape_chunk_count(pattern->shape) * SHAPE_CHUNK_BYTES <= settings->max_memory_bytes / 16;
+}
+
 // False if they do not fit.
 static bool move_into_world(Pattern *pattern, World *world, const Settings *settings) {
-    // A long run begins by hashing, and tiles for a start would take more memory than all of that.
-    if (pattern->shape && settings->generations >= LONG_RUN_GENERATIONS) {
+    if (pattern->shape && begins_as_tree(pattern, settings)) {
         pattern->tree = quadtree_from_shape(pattern->shape, 0);
         shape_destroy(pattern->shape);
         pattern->shape = NULL;

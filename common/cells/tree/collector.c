@@ -130,3 +130,12 @@ void collector_sweep(Collector *collector) {
     for (int kind = 0; kind < KIND_COUNT; kind++)
         interner_rebuild(&forest->nodes[kind], kept[kind]);
 }
+
+NodeId collector_keep_only(Forest *forest, NodeId node) {
+    Collector *collector = collector_create(forest, false);
+    collector_mark(collector, node);
+    collector_sweep(collector);
+    node = collector_forward(collector, node);
+    collector_destroy(collector);
+    return node;
+}

@@ -18,3 +18,6 @@ void collector_mark_largest(Collector *collector, size_t max_bytes);
 void collector_sweep(Collector *collector);
 // After the sweep: the node's new id, or NODE_UNKNOWN if it was dropped.
 NodeId collector_forward(const Collector *collector, NodeId node);
+
+// A whole collection, without futures. Returns the node's new id.
+NodeId collector_keep_only(Forest *forest, NodeId node);

@@ -21,6 +21,13 @@ size_t forest_memory_bytes(const Forest *forest) {
     return bytes;
 }
 
+size_t forest_node_bytes(const Forest *forest) {
+    size_t bytes = 0;
+    for (const Interner *nodes = forest->nodes; nodes < forest->nodes + KIND_COUNT; nodes++)
+        bytes += nodes->count * (nodes->layout.record_size + NODE_SLOT_BYTES);
+    return bytes;
+}
+
 size_t forest_node_count(const Forest *forest) {
     size_t count = 0;
     for (int kind = 0; kind < KIND_COUNT; kind++)

@@ -25,6 +25,7 @@ enum {
     NODE_EMPTY = 0,
     NODE_UNKNOWN = 1, // no node has this id
 
+    NODE_SLOT_BYTES = 8, // a node's usual share of its table
     LEAF_LEVEL = BLOCK_SHIFT,
     LEAF_LAYERS = 1 + COLOR_BITS,
 };
@@ -69,6 +70,8 @@ typedef struct Forest {
 void forest_init(Forest *forest);
 void forest_free(Forest *forest);
 size_t forest_memory_bytes(const Forest *forest);
+// What its nodes take with a usual share of the tables. Unlike the memory, it grows evenly.
+size_t forest_node_bytes(const Forest *forest);
 size_t forest_node_count(const Forest *forest);
 // Whether ids will soon run out.
 bool forest_is_crowded(const Forest *forest);

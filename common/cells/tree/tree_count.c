@@ -1,10 +1,6 @@
 // Counts and bounds of a tree.
 #include "cells/tree/tree_count.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-
 static int64_t add_counts(int64_t a, int64_t b) {
     return a > INT64_MAX - b ? INT64_MAX : a + b;
 }
@@ -76,12 +72,17 @@ typedef struct Tally {
     int64_t counts[COLOR_COUNT];
 } Tally;
 
+typedef struct TallyEntry {
+    uint64_t node;
+    Tally tally;
+} TallyEntry;
+
+#define TALLY_LAYOUT ((Layout){sizeof(uint64_t), sizeof(TallyEntry)})
+
 typedef struct Tallies {
     const Forest *forest;
     Memo *totals;
-    Memo places; // of mixed branches, in `items`
-    Tally *items;
-    size_t count, capacity;
+    Interner branches; // the mixed ones that have been counted
 } Tallies;
 
 static void tally_leaf(const Forest *forest, NodeId node, Tally *tally) {
@@ -109,27 +110,26 @@ static void tally_node(Tallies *tallies, NodeId node, int level, Tally *tally) {
         return;
     }
 
-    const int64_t *place = memo_get(&tallies->places, (Quarters){node});
-    Tally own = place ? tallies->items[*place] : (Tally){0};
-    for (int i = 0; !place && i < QUARTER_COUNT; i++)
-        tally_node(tallies, forest_quarters(tallies->forest, node)[i], level - 1, &own);
-    if (!place && level >= CHUNK_SHIFT) {
-        tallies->items =
-            memory_reserve(tallies->items, &tallies->capacity, tallies->count + 1, sizeof own);
-        tallies->items[tallies->count] = own;
-        memo_put(&tallies->places, (Quarters){node}, (int64_t)tallies->count++);
-    }
+    Interner *known = &tallies->branches;
+    TallyEntry own = {.node = node};
+    const TallyEntry *found = interner_find(known, TALLY_LAYOUT, &own);
+    if (found)
+        own = *found;
+    for (int i = 0; !found && i < QUARTER_COUNT; i++)
+        tally_node(tallies, forest_quarters(tallies->forest, node)[i], level - 1, &own.tally);
+    if (!found && level >= CHUNK_SHIFT)
+        interner_add(known, TALLY_LAYOUT, &own);
     for (int color = 0; color < COLOR_COUNT; color++)
-        tally->counts[color] = add_counts(tally->counts[color], own.counts[color]);
+        tally->counts[color] = add_counts(tally->counts[color], own.tally.counts[color]);
 }
 
 void tree_count_colors(Tree tree, Memo *totals, int64_t counts[COLOR_COUNT]) {
-    Tallies tallies = {.forest = tree.forest, .totals = totals, .places = memo_make()};
+    Tallies tallies = {.forest = tree.forest, .totals = totals};
+    interner_init(&tallies.branches, TALLY_LAYOUT);
     Tally tally = {0};
     tally_node(&tallies, tree.root, tree.level, &tally);
     memcpy(counts, tally.counts, sizeof tally.counts);
-    memo_free(&tallies.places);
-    free(tallies.items);
+    interner_free(&tallies.branches);
 }
 
 typedef enum Side {

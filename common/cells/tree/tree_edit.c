@@ -1,10 +1,12 @@
 // Makes trees from others.
 #include "cells/tree/tree_edit.h"
 
+#include "cells/tree/collector.h"
 #include "cells/tree/memo.h"
 
 enum {
-    WIDEST_LEVEL = 64 // no move takes a cell out of it
+    FIRST_COLLECTION_NODES = 1 << 16,
+    WIDEST_LEVEL = 64, // no move takes a cell out of it
 };
 
 // One edit under way. Once it is full, what it makes is rubbish.
@@ -16,13 +18,18 @@ typedef struct Edit {
 } Edit;
 
 static Edit begin_edit(Forest *forest, size_t max_bytes) {
-    return (Edit){forest, memo_make(), forest_memory_bytes(forest), max_bytes, false};
+    return (Edit){forest, memo_make(), forest_node_bytes(forest), max_bytes, false};
+}
+
+// An edit that was made before finds its nodes again. The memo's entries stand for those.
+static size_t edit_bytes(const Edit *edit) {
+    size_t made = forest_node_bytes(edit->forest) - edit->first_bytes;
+    size_t met = (edit->memo.entries.count - 1) * (sizeof(Block) + NODE_SLOT_BYTES);
+    return made > met ? made : met;
 }
 
 static NodeId remember(Edit *edit, Quarters key, NodeId node) {
-    size_t bytes =
-        forest_memory_bytes(edit->forest) - edit->first_bytes + memo_memory_bytes(&edit->memo);
-    edit->is_full |= bytes > edit->max_bytes || forest_is_crowded(edit->forest) ||
+    edit->is_full |= edit_bytes(edit) > edit->max_bytes || forest_is_crowded(edit->forest) ||
                      interner_is_crowded(&edit->memo.entries);
     return (NodeId)memo_put(&edit->memo, key, node);
 }
@@ -101,7 +108,13 @@ Tree tree_write_chunk(Tree tree, Point position, const Bitmap *mask, const Chunk
 Tree tree_from_shape(const Shape *shape, int color, Forest *forest) {
     Tree tree = tree_empty(forest);
     Chunk chunk = {.color = (uint8_t)color};
+    size_t max_nodes = FIRST_COLLECTION_NODES;
     for (size_t i = 0; i < shape_chunk_count(shape); i++) {
+        // Each chunk leaves the old way up to the root behind.
+        if (forest_node_count(forest) > max_nodes || forest_is_crowded(forest)) {
+            tree.root = collector_keep_only(forest, tree.root);
+            max_nodes = 2 * forest_node_count(forest) + FIRST_COLLECTION_NODES;
+        }
         Point position;
         chunk.alive = *shape_chunk(shape, i, &position);
         tree = tree_write_chunk(tree, position, &chunk.alive, &chunk);
@@ -191,10 +204,11 @@ static NodeId overlay(Edit *edit, NodeId lower, NodeId upper) {
     return remember(edit, key, forest_join(edit->forest, quarters));
 }
 
-bool tree_overlay(Tree *tree, Tree upper, size_t max_bytes) {
+bool tree_overlay(Tree *tree, Tree upper, size_t max_bytes, size_t *taken_bytes) {
     Edit edit = begin_edit(tree->forest, max_bytes);
     Tree lower = tree_pad(*tree, upper.level);
     NodeId root = overlay(&edit, lower.root, tree_pad(upper, lower.level).root);
+    *taken_bytes = edit_bytes(&edit);
     return finish_edit(&edit, tree, root, lower.level);
 }
 

@@ -5,6 +5,7 @@
 #include "cells/shape.h"
 #include "cells/tree/tree.h"
 
+// The forest must hold nothing else.
 Tree tree_from_shape(const Shape *shape, int color, Forest *forest);
 // The cells in `mask` become what they are in `chunk`.
 Tree tree_write_chunk(Tree tree, Point position, const Bitmap *mask, const Chunk *chunk);
@@ -14,9 +15,9 @@ Tree tree_erase(Tree tree, Rect area);
 Tree tree_copy(Tree tree, Rect area, int color, Forest *forest);
 
 // These two can make far more nodes than they are given. So they give up, and return false, once
-// they have taken `max_bytes`.
+// the nodes take `max_bytes`. Their work takes as much again.
 
 // Lays `upper`, of the same forest, over the tree.
-bool tree_overlay(Tree *tree, Tree upper, size_t max_bytes);
+bool tree_overlay(Tree *tree, Tree upper, size_t max_bytes, size_t *taken_bytes);
 // Each part of the offset is at most 2^62. The tree may have level 63, and may pass TREE_MAX_LEVEL.
 bool tree_move(Tree *tree, Point offset, size_t max_bytes);

@@ -16,7 +16,6 @@ enum {
     // they come early, unless one leap needs so many that it would gain by more room.
     FIRST_CACHE_BYTES = 96 << 20,
     COLLECTIONS_PER_LEAP = 3,
-    NODE_BYTES = 36,   // with its share of the table
     LEAP_EFFORT = 2000 // to pad and trim the tree
 };
 
@@ -259,26 +258,23 @@ static size_t estimate_growth(Engine *engine, Map *counted, Point position, cons
     (void)position;
     size_t leaves = (size_t)number_min(bitmap_count(&chunk->alive), 16);
     size_t branches = leaves ? (size_t)self_of(engine)->tree.level : 0;
-    return leaves * (sizeof(Leaf) + NODE_BYTES) + branches * NODE_BYTES;
+    return leaves * (sizeof(Leaf) + NODE_SLOT_BYTES) +
+           branches * (sizeof(Branch) + NODE_SLOT_BYTES);
 }
 
 size_t hash_engine_paste(Engine *engine, const Quadtree *cells, int color, size_t max_bytes,
                          bool is_trial) {
     HashEngine *self = self_of(engine);
-    if (quadtree_memory_bytes(cells) > max_bytes ||
-        quadtree_node_count(cells) + forest_node_count(&self->forest) >
-            INTERNER_MAX_RECORDS / 8 * 7)
+    size_t own_bytes = forest_node_bytes(quadtree_tree(cells).forest);
+    if (own_bytes > max_bytes || quadtree_node_count(cells) + forest_node_count(&self->forest) >
+                                     INTERNER_MAX_RECORDS / 4 * 3)
         return SIZE_MAX;
-    size_t before = forest_memory_bytes(&self->forest);
-    size_t nodes_before = forest_node_count(&self->forest);
     Tree upper = tree_copy(quadtree_tree(cells), RECT_EVERYWHERE, color, &self->forest);
-    size_t copied = forest_node_count(&self->forest) - nodes_before;
     Tree tree = self->tree;
-    size_t taken = forest_memory_bytes(&self->forest) - before;
-    bool fits = tree_overlay(&tree, upper, max_bytes > taken ? max_bytes - taken : 0);
-    size_t blended = forest_node_count(&self->forest) - nodes_before - copied;
-    take_edit(self, fits && !is_trial ? tree : self->tree);
-    return fits ? quadtree_memory_bytes(cells) + blended * NODE_BYTES : SIZE_MAX;
+    size_t blended_bytes;
+    bool fits = tree_overlay(&tree, upper, max_bytes - own_bytes, &blended_bytes);
+    take_edit(self, is_trial ? self->tree : tree);
+    return fits ? own_bytes + blended_bytes : SIZE_MAX;
 }
 
 // Reading

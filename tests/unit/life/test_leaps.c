@@ -216,6 +216,24 @@ TEST(a_world_goes_back_to_tiles_when_its_pattern_turns_chaotic) {
     world_destroy(world);
 }
 
+// Blocks at the corners of chunks take four tiles each.
+TEST(a_world_goes_on_hashing_if_tiles_turn_out_not_to_fit) {
+    World *blocks = life_with((WorldConfig){.engine = ENGINE_HASH}, "");
+    for (int64_t i = 0; i < 1100; i++)
+        scene_draw(blocks, (Point){i * 256, 1000}, BLOCK_PICTURE, 0);
+    Quadtree *cells = world_take_tree(blocks, RECT_EVERYWHERE);
+    World *world = life_with((WorldConfig){.max_memory_bytes = 4 * MIB}, "");
+    assert_true(world_paste(world, cells, (Point){0, 24}, 0, &(Error){0}));
+    quadtree_destroy(cells);
+    world_destroy(blocks);
+
+    scene_soup(world, (Rect){0, 0, 500, 500}, 0, &(Random){1});
+    for (int i = 0; i < 60; i++)
+        advance(world, 1);
+    assert_int_equal(world_engine(world), ENGINE_HASH);
+    world_destroy(world);
+}
+
 TEST(short_steps_and_bounded_grids_stay_on_tiles) {
     World *world = life_with((WorldConfig){0}, GOSPER_GUN_PICTURE);
     for (int i = 0; i < 300; i++)
@@ -350,6 +368,7 @@ TEST(a_small_tree_that_multiplies_the_nodes_is_estimated_and_refused) {
     world_set_memory_limit(world, 0);
     world_trim(world);
     size_t estimate = world_estimate_paste(world, columns, 0, SIZE_MAX);
+    assert_in_range(world_estimate_paste(world, columns, 0, SIZE_MAX), estimate * 9 / 10, estimate);
     assert_int_equal(world_population(world), quadtree_population(rows));
     assert_true(world_paste(world, columns, ORIGIN, 0, &error));
     world_trim(world);
@@ -357,6 +376,23 @@ TEST(a_small_tree_that_multiplies_the_nodes_is_estimated_and_refused) {
     world_destroy(world);
     quadtree_destroy(rows);
     quadtree_destroy(columns);
+}
+
+TEST(a_small_paste_is_estimated_as_small_however_large_the_world_grows) {
+    World *world = life_with((WorldConfig){.engine = ENGINE_HASH}, "");
+    World *source = life_with((WorldConfig){0}, "");
+    Random random = {1};
+    for (int64_t i = 0; i < 1500; i++) {
+        Rect area = {i % 40 * 64, i / 40 * 64, 64, 64};
+        scene_soup(world, area, 0, &random);
+        scene_soup(source, area, 0, &random);
+        Quadtree *cells = world_take_tree(source, area);
+        assert_in_range(world_estimate_paste(world, cells, 0, 4 * KIB), 1, 4 * KIB);
+        quadtree_destroy(cells);
+        world_erase(source, area);
+    }
+    world_destroy(source);
+    world_destroy(world);
 }
 
 TEST(a_pattern_takes_no_more_nodes_in_sixteen_colours_than_in_one) {
@@ -385,11 +421,13 @@ int main(void) {
         cmocka_unit_test(a_long_leap_collects_garbage_to_stay_within_the_limit),
         cmocka_unit_test(hashing_stops_at_the_memory_limit_and_goes_on_after_an_erase),
         cmocka_unit_test(a_world_goes_back_to_tiles_when_its_pattern_turns_chaotic),
+        cmocka_unit_test(a_world_goes_on_hashing_if_tiles_turn_out_not_to_fit),
         cmocka_unit_test(short_steps_and_bounded_grids_stay_on_tiles),
         cmocka_unit_test(a_step_stops_just_before_a_number_would_pass_the_limit),
         cmocka_unit_test(a_world_of_10_to_the_13_cells_is_stepped_read_and_edited_in_a_megabyte),
         cmocka_unit_test(a_huge_world_is_refused_tiles_and_left_as_it_was),
         cmocka_unit_test(a_small_tree_that_multiplies_the_nodes_is_estimated_and_refused),
+        cmocka_unit_test(a_small_paste_is_estimated_as_small_however_large_the_world_grows),
         cmocka_unit_test(a_pattern_takes_no_more_nodes_in_sixteen_colours_than_in_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

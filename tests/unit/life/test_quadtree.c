@@ -138,6 +138,20 @@ TEST(decoding_keeps_to_its_memory_limit) {
     buffer_free(&bytes);
 }
 
+TEST(a_shape_of_scattered_cells_comes_back_from_a_tree) {
+    Shape *shape = shape_create();
+    Random random = {1};
+    for (int i = 0; i < 5000; i++)
+        shape_add_run(shape, (Point){random_between(&random, -1e15, 1e15), i * INT64_C(999999)}, 3);
+    Quadtree *cells = quadtree_from_shape(shape, 3);
+    Shape *again = quadtree_expand(cells, SIZE_MAX);
+    assert_int_equal(shape_population(again), 15000);
+    assert_true(rect_equal(shape_bounds(again), shape_bounds(shape)));
+    shape_destroy(again);
+    shape_destroy(shape);
+    quadtree_destroy(cells);
+}
+
 TEST(an_empty_tree_has_no_cells_and_survives_as_bytes) {
     Shape *shape = shape_create();
     Buffer bytes = encode(quadtree_from_shape(shape, 3));
@@ -184,6 +198,7 @@ int main(void) {
         cmocka_unit_test(any_cut_or_flipped_bit_is_found),
         cmocka_unit_test(damage_with_a_right_checksum_gives_an_error_or_a_sound_tree),
         cmocka_unit_test(decoding_keeps_to_its_memory_limit),
+        cmocka_unit_test(a_shape_of_scattered_cells_comes_back_from_a_tree),
         cmocka_unit_test(an_empty_tree_has_no_cells_and_survives_as_bytes),
         cmocka_unit_test(counts_stop_at_the_largest_number_and_a_part_is_still_exact),
         cmocka_unit_test(a_move_keeps_within_the_grid_and_its_memory),
