@@ -264,9 +264,10 @@ static StepResult step_trial(Selector *selector, int64_t generations, Meter *met
     } else if (has_lost) {
         choice_note_loss(&selector->choice, look_ahead(selector, generations));
         drop_rival(selector);
-        result.end = STEP_DONE;
     }
-    return result;
+    // Whichever engine has gone has left room.
+    return (StepResult){result.generations,
+                        result.end == STEP_MEMORY_FULL ? STEP_DONE : result.end};
 }
 
 static StepResult step_rival(Selector *selector, int64_t generations, Meter *meter) {
@@ -302,7 +303,9 @@ StepResult selector_step(Selector *selector, int64_t generations, const StepBudg
     selector->engine->ops->rest(selector->engine);
     if (selector->rival)
         selector->rival->ops->rest(selector->rival);
-    if (total.generations < generations && total.end == STEP_DONE)
+    if (total.generations >= generations)
+        total.end = STEP_DONE;
+    else if (total.end == STEP_DONE)
         total.end = STEP_BUDGET_SPENT;
     return total;
 }

@@ -184,34 +184,37 @@ static Tree leap(HashEngine *self, int stride, Meter *meter, double until_effort
     return tree_trim(tree, TREE_MIN_LEVEL);
 }
 
+static StepResult land(HashEngine *self, Tree next, int stride, double effort) {
+    self->before = self->tree;
+    self->tree = next;
+    self->collections = 0;
+    strides_note_leap(&self->strides, stride, effort);
+    bool is_full = leaper_is_full(self->leaper) && !make_room(self) && !has_room(self);
+    return (StepResult){INT64_C(1) << stride, is_full ? STEP_MEMORY_FULL : STEP_DONE};
+}
+
+// A shorter leap may yet keep within what this one would have passed.
+static StepResult fall_short(HashEngine *self, int stride, StepEnd end) {
+    strides_note_failure(&self->strides, stride);
+    bool is_final = stride == 0 || (end == STEP_MEMORY_FULL && !has_room(self));
+    return (StepResult){0, is_final ? end : STEP_DONE};
+}
+
 StepResult hash_engine_leap(Engine *engine, int64_t generations, Meter *meter,
                             double until_effort) {
     HashEngine *self = self_of(engine);
     int stride = choose_stride(self, generations);
     double began = meter->effort;
     Tree next = leap(self, stride, meter, until_effort);
-
-    StepEnd end = STEP_DONE;
-    if (next.root != NODE_UNKNOWN)
-        end = check_numbers(self, next);
-    if (next.root != NODE_UNKNOWN && end == STEP_DONE) {
-        self->before = self->tree;
-        self->tree = next;
-        self->collections = 0;
-        strides_note_leap(&self->strides, stride, meter->effort - began);
-        if (leaper_is_full(self->leaper))
-            make_room(self);
-        return (StepResult){INT64_C(1) << stride, STEP_DONE};
+    if (next.root != NODE_UNKNOWN) {
+        StepEnd end = check_numbers(self, next);
+        return end == STEP_DONE ? land(self, next, stride, meter->effort - began)
+                                : fall_short(self, stride, end);
     }
-    if (end == STEP_DONE && leaper_is_full(self->leaper) && !make_room_in_leap(self))
-        end = STEP_MEMORY_FULL;
-    if (end == STEP_DONE) {
-        strides_note_halt(&self->strides, meter->effort - began, meter->is_spent);
-        return (StepResult){0, STEP_DONE};
-    }
-    strides_note_failure(&self->strides, stride);
-    bool is_final = stride == 0 || (end == STEP_MEMORY_FULL && !has_room(self));
-    return (StepResult){0, is_final ? end : STEP_DONE};
+    if (leaper_is_full(self->leaper) && !make_room_in_leap(self))
+        return fall_short(self, stride, STEP_MEMORY_FULL);
+    strides_note_halt(&self->strides, meter->effort - began, meter->is_spent);
+    return (StepResult){0, STEP_DONE};
 }
 
 static void rest(Engine *engine) {

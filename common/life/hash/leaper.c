@@ -158,8 +158,10 @@ NodeId leaper_leap(Leaper *leaper, Tree tree, int stride, LeapLimits limits) {
         else
             walk(&attempt, 0);
     } while (attempt.future == NODE_UNKNOWN && !attempt.is_stopped);
-    if (attempt.future != NODE_UNKNOWN)
+    if (attempt.future != NODE_UNKNOWN) {
         leaper->pins[1].count = 0;
+        leaper->is_full = is_full(&attempt); // a short leap ends before it is first checked
+    }
     return attempt.future;
 }
 

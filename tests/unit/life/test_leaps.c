@@ -177,6 +177,17 @@ TEST(a_long_leap_collects_garbage_to_stay_within_the_limit) {
     world_destroy(tight);
 }
 
+TEST(the_garbage_of_the_smallest_leaps_is_collected_too) {
+    WorldConfig config = {.engine = ENGINE_HASH, .max_memory_bytes = 64 * KIB};
+    World *world = life_with(config, GLIDER_PICTURE);
+    for (int i = 0; i < 10000; i++) {
+        advance(world, 1);
+        assert_in_range(world_memory_bytes(world), 0, config.max_memory_bytes - 1);
+    }
+    assert_true(rect_equal(world_bounds(world), (Rect){2500, 2500, 3, 3}));
+    world_destroy(world);
+}
+
 TEST(hashing_stops_at_the_memory_limit_and_goes_on_after_an_erase) {
     Rule seeds = scene_rule("B2/S");
     World *world = world_create(
@@ -419,6 +430,7 @@ int main(void) {
         cmocka_unit_test(a_world_that_changes_engine_in_mid_step_matches_tiles),
         cmocka_unit_test(edits_while_cells_move_to_the_other_engine_are_kept),
         cmocka_unit_test(a_long_leap_collects_garbage_to_stay_within_the_limit),
+        cmocka_unit_test(the_garbage_of_the_smallest_leaps_is_collected_too),
         cmocka_unit_test(hashing_stops_at_the_memory_limit_and_goes_on_after_an_erase),
         cmocka_unit_test(a_world_goes_back_to_tiles_when_its_pattern_turns_chaotic),
         cmocka_unit_test(a_world_goes_on_hashing_if_tiles_turn_out_not_to_fit),
