@@ -182,14 +182,9 @@ bool pattern_read_unexpanded(const void *bytes, size_t length, const PatternLimi
     return read_bytes(bytes, length, limits, rule, true, pattern, error);
 }
 
-bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimits *limits,
-                            const Rule *rule, Pattern *pattern, Error *error) {
-    return read_bytes(bytes, length, limits, rule, false, pattern, error);
-}
-
 bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,
                   Error *error) {
-    return pattern_read_with_rule(bytes, length, limits, NULL, pattern, error);
+    return read_bytes(bytes, length, limits, NULL, false, pattern, error);
 }
 
 void pattern_free(Pattern *pattern) {

@@ -30,10 +30,8 @@ typedef struct PatternLimits {
 // format or rule that we do not run is ERROR_UNSUPPORTED, by name.
 bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,
                   Error *error);
-// The same, as though the file named `rule`, whatever it does name. NULL leaves the file's own.
-bool pattern_read_with_rule(const void *bytes, size_t length, const PatternLimits *limits,
-                            const Rule *rule, Pattern *pattern, Error *error);
 // The same, but a large macrocell file gives a tree. Making that takes up to four times the limit.
+// It is read as though it named `rule`, whatever it does name; NULL leaves the file's own.
 bool pattern_read_unexpanded(const void *bytes, size_t length, const PatternLimits *limits,
                              const Rule *rule, Pattern *pattern, Error *error);
 // Takes a {0} pattern too.

@@ -9,6 +9,7 @@
 #define REQUEST_COORDINATE_LIMIT INT64_C(1000000000000)
 // JSON numbers hold whole numbers exactly up to here.
 #define LARGEST_WHOLE_NUMBER ((INT64_C(1) << 53) - 1)
+#define MAX_GENERATIONS_PER_TICK (INT64_C(1) << 40)
 
 enum {
     NAME_MAX_CHARACTERS = 64, // also of keys, ids, labels and the names of saves

@@ -29,15 +29,16 @@ typedef enum RequestTrait {
     FOLLOWS_MODERATION = 1 << 9, // it waits for its connection's requests that do
     STOPPABLE = 1 << 10,         // it may be long, and is cut short by a later one that...
     INTERRUPTS = 1 << 11,
+    PREEMPTS = 1 << 12, // it cancels others' retractions, rather than wait for their replays
 
     // While edits wait for their commit, a request with neither of these waits too.
-    JOINS_BATCH = 1 << 12, // it is handled, and answered after the commit
-    ENDS_BATCH = 1 << 13,  // the edits are committed first
+    JOINS_BATCH = 1 << 13, // it is handled, and answered after the commit
+    ENDS_BATCH = 1 << 14,  // the edits are committed first
 
-    AT_SITE = 1 << 14, // once the room or the board has done its part, the site answers it
+    AT_SITE = 1 << 15, // once the room or the board has done its part, the site answers it
     // A board that is at its quota refuses these.
-    TAKES_DISK = 1 << 15,
-    TAKES_TIME = 1 << 16,
+    TAKES_DISK = 1 << 16,
+    TAKES_TIME = 1 << 17,
 } RequestTrait;
 
 // In one message. It is more than any message of 1 MiB can have.
@@ -98,12 +99,12 @@ typedef struct Request {
     int64_t if_generation, generation, generations, seq, since, before, limit;
     int64_t interval_ms, generations_per_tick, density, color, level, frame, size;
     int64_t player, invite, lock, first; // `first` is `offset` in a list
-    int64_t paced, presence, chat, address, revert, copy, preview, live; // flags: 0 or 1
-    int64_t listed, is_template, pictures;                               // and more
-    int64_t sort;                                                        // a BoardOrder
-    int64_t encoding;                                                    // an Encoding
-    int64_t format;                                                      // a PatternFormat
-    int64_t role, guests;                                                // each a Role
+    int64_t paced, presence, chat, address, revert, copy, preview, live, outline; // flags: 0 or 1
+    int64_t listed, is_template, pictures;                                        // and more
+    int64_t sort;                                                                 // a BoardOrder
+    int64_t encoding;                                                             // an Encoding
+    int64_t format;                                                               // a PatternFormat
+    int64_t role, guests;                                                         // each a Role
 } Request;
 
 // A request of this type with its optional fields left out.

@@ -31,6 +31,7 @@ void result_free(Result *result) {
     buffer_free(&result->token);
     free(result->you);
     pattern_destroy(result->parsed);
+    free(result->bounds);
     if (result->overview)
         buffer_free(&result->overview->map.chunks);
     free(result->overview);
@@ -101,8 +102,10 @@ static void write_run(void *context, Point start, int64_t length) {
 
 static void add_parsed(cJSON *message, const Pattern *pattern) {
     Buffer cells = {0};
-    shape_visit_runs(pattern->shape, write_run, &cells);
-    json_add_list(message, "cells", &cells);
+    if (pattern->shape) {
+        shape_visit_runs(pattern->shape, write_run, &cells);
+        json_add_list(message, "cells", &cells);
+    }
     buffer_free(&cells);
     json_add_rule(message, &pattern->rule);
     cJSON_AddBoolToObject(message, "has_rule", pattern->has_rule);
@@ -340,6 +343,8 @@ Buffer result_write_ack(const Result *result, const char *id) {
                            result->you->role);
     if (result->parsed)
         add_parsed(message, result->parsed);
+    if (result->bounds)
+        json_add_rect(message, "bounds", *result->bounds);
     if (result->overview)
         add_overview(message, result->overview);
     add_past(message, result);

@@ -15,7 +15,8 @@ typedef struct Result {
     Buffer saved, warning, pattern, token, board;
     int64_t invite, lock;
     OnlinePlayer *you;
-    Pattern *parsed; // its cells and rule
+    Pattern *parsed; // its rule, and its cells if it has a shape
+    Rect *bounds;
     Overview *overview;
     HistoryInfo *history;
     Picture *picture, *before;

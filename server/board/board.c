@@ -61,7 +61,9 @@ static Board *create(const BoardConfig *config, Channel *channel, Store *store) 
     parts->access = access_list_create();
     parts->billing = billing_create(config->limiter, config->clock);
     WorldConfig world_config = configure_world(config);
-    parts->game = game_create(&world_config, config->clock);
+    parts->game = game_create(&world_config,
+                              parts->commons ? "--board-memory, --site-memory" : "--max-memory",
+                              config->clock);
     parts->events = events_create(parts->game, channel);
     parts->scheduler = scheduler_create(parts, actor_notify(board->actor));
     parts->committer = committer_create(parts);

@@ -11,18 +11,21 @@
 struct Game {
     Clock clock;
     WorldConfig world_config;
+    const char *memory_flag;
     World *world;
-    Pace pace;
+    size_t trimmed_bytes; // what the world took after it was last trimmed
     int64_t revision, world_number;
     Status status;
     int64_t counted_generation;
     int64_t seq;
 };
 
-Game *game_create(const WorldConfig *config, Clock clock) {
+Game *game_create(const WorldConfig *config, const char *memory_flag, Clock clock) {
     Game *game = memory_alloc(sizeof *game);
     game->clock = clock;
+    game->memory_flag = memory_flag;
     game->world_config = *config;
+    game->world_config.max_number = LARGEST_WHOLE_NUMBER;
     game_set_memory_limit(game, config->max_memory_bytes);
     return game;
 }
@@ -40,6 +43,10 @@ void game_destroy(Game *game) {
     free(game);
 }
 
+const char *game_memory_flag(const Game *game) {
+    return game->memory_flag;
+}
+
 const WorldConfig *game_world_config(const Game *game) {
     return &game->world_config;
 }
@@ -55,12 +62,12 @@ void game_set_world(Game *game, World *world) {
     if (world)
         world_set_memory_limit(world, game->world_config.max_memory_bytes);
     game->world_number++;
+    game->trimmed_bytes = 0;
     game_note_edit(game);
     game_count(game);
 }
 
 void game_note_edit(Game *game) {
-    game->pace = (Pace){0};
     game->revision++;
 }
 
@@ -114,32 +121,39 @@ bool game_check_generation(const Game *game, int64_t wanted, Error *error) {
                      game->status.generation, wanted);
 }
 
-static bool refuse_memory(const Game *game, Error *error) {
-    return error_set(
-        error, ERROR_TOO_LARGE,
-        "the world has reached the memory limit (--max-memory, %.1f MiB); an owner or admin can "
-        "rewind, crop or clear it",
-        (double)game->world_config.max_memory_bytes / MIB);
+bool game_trim(Game *game) {
+    size_t worth_bytes = game->world_config.max_memory_bytes / 16;
+    if (!game->world || world_engine(game->world) != ENGINE_HASH ||
+        world_memory_bytes(game->world) < game->trimmed_bytes + worth_bytes)
+        return false;
+    world_trim(game->world);
+    game->trimmed_bytes = world_memory_bytes(game->world);
+    return true;
+}
+
+static bool check_end(const Game *game, StepEnd end, Error *error) {
+    if (end != STEP_MEMORY_FULL)
+        return pace_check_counts(end, error);
+    return error_set(error, ERROR_TOO_LARGE,
+                     "the world has reached the memory limit (%s, %.1f MiB); an owner or admin can "
+                     "rewind, crop or clear it",
+                     game->memory_flag, (double)game->world_config.max_memory_bytes / MIB);
 }
 
 bool game_can_advance(Game *game, Error *error) {
-    if (game->status.generation >= LARGEST_WHOLE_NUMBER)
-        return error_set(error, ERROR_OUT_OF_RANGE,
-                         "the board has reached the last generation that it can count");
-    world_step(game->world, 0); // which frees what erasing has emptied, if memory is short
-    return world_memory_bytes(game->world) < game->world_config.max_memory_bytes ||
-           refuse_memory(game, error);
+    size_t limit = game->world_config.max_memory_bytes;
+    if (world_memory_bytes(game->world) >= limit)
+        world_trim(game->world); // which frees what erasing has emptied
+    StepEnd end = game->status.generation >= LARGEST_WHOLE_NUMBER ? STEP_GENERATION_LIMIT
+                  : world_memory_bytes(game->world) >= limit      ? STEP_MEMORY_FULL
+                                                                  : STEP_DONE;
+    return check_end(game, end, error);
 }
 
 Advance game_advance(Game *game, int64_t generations, Error *limit) {
-    int64_t room = LARGEST_WHOLE_NUMBER - game->status.generation;
-    Advance advance =
-        pace_advance(&game->pace, game->world, &game->clock, number_min(generations, room));
+    Advance advance = pace_advance(game->world, &game->clock, generations);
     game->status.generation += advance.generations;
     game->revision += advance.generations > 0;
-    if (advance.full)
-        refuse_memory(game, limit);
-    else if (generations > room && advance.generations == room)
-        advance.full = !game_can_advance(game, limit);
+    check_end(game, advance.end, limit);
     return advance;
 }

@@ -7,10 +7,12 @@
 typedef struct Game Game;
 
 // It has no world yet. A `max_memory_bytes` of 0 is no limit.
-Game *game_create(const WorldConfig *config, Clock clock);
+Game *game_create(const WorldConfig *config, const char *memory_flag, Clock clock);
 void game_destroy(Game *game);
 void game_set_memory_limit(Game *game, size_t max_memory_bytes);
 
+// What sets its limit of memory, for messages.
+const char *game_memory_flag(const Game *game);
 // For making other worlds like its own.
 const WorldConfig *game_world_config(const Game *game);
 
@@ -41,6 +43,9 @@ void game_stamp(const Game *game, Result *result);
 
 // Fails with ERROR_CONFLICT unless `wanted` is the generation or ABSENT.
 bool game_check_generation(const Game *game, int64_t wanted, Error *error);
+// Has a hashed world give back its caches, unless it did so lately. Returns whether it did. Call it
+// before refusing anything for want of memory.
+bool game_trim(Game *game);
 // Fails, and says why, if the world is at its limit of memory or generations.
 bool game_can_advance(Game *game, Error *error);
 // Advances by a slice. If that ends at a limit, the result is `full` and `limit` says why.

@@ -3,30 +3,42 @@
 
 #include "system/limits.h"
 
-// Well under a slice, to leave room for generations that suddenly grow dearer.
-#define STRIDE_NS (SLICE_NS / 8)
-// This bounds the work if the clock stands still.
-#define MAX_STRIDES_PER_SLICE 64
-#define MAX_STRIDE (INT64_C(1) << 40)
+// The world asks after each 0.1 ms or so of work. This bounds the work if the clock stands still.
+#define MAX_QUESTIONS_PER_SLICE 80
 
-Advance pace_advance(Pace *pace, World *world, const Clock *clock, int64_t generations) {
-    Advance advance = {0};
+typedef struct Slice {
+    const Clock *clock;
+    int64_t until_ns;
+    int questions;
+} Slice;
+
+static bool is_over(void *context) {
+    Slice *slice = context;
+    return ++slice->questions >= MAX_QUESTIONS_PER_SLICE ||
+           clock_now_ns(slice->clock) >= slice->until_ns;
+}
+
+Advance pace_advance(World *world, const Clock *clock, int64_t generations) {
     int64_t began_ns = clock_now_ns(clock);
-    for (int i = 0; i < MAX_STRIDES_PER_SLICE && advance.generations < generations &&
-                    advance.spent_ns < SLICE_NS && !advance.full;
-         i++) {
-        pace->stride = number_max(pace->stride, 1);
-        int64_t wanted = number_min(pace->stride, generations - advance.generations);
-        int64_t done = world_step(world, wanted);
-        int64_t took_ns = clock_now_ns(clock) - began_ns - advance.spent_ns;
-        advance.generations += done;
-        advance.spent_ns += took_ns;
-        advance.full = done < wanted;
+    Slice slice = {clock, began_ns + SLICE_NS, 0};
+    StepResult step = world_advance(world, generations, &(StepBudget){is_over, &slice});
+    return (Advance){step.generations, clock_now_ns(clock) - began_ns, step.end,
+                     step.end != STEP_DONE && step.end != STEP_BUDGET_SPENT};
+}
 
-        if (took_ns > 2 * STRIDE_NS)
-            pace->stride = done / (took_ns / STRIDE_NS);
-        else if (took_ns > 0 && took_ns < STRIDE_NS / 2 && done == pace->stride)
-            pace->stride = number_min(2 * done, MAX_STRIDE);
+bool pace_check_counts(StepEnd end, Error *error) {
+    switch (end) {
+    case STEP_GENERATION_LIMIT:
+        return error_set(error, ERROR_OUT_OF_RANGE,
+                         "the board has reached the last generation that it can count");
+    case STEP_POPULATION_LIMIT:
+        return error_set(error, ERROR_OUT_OF_RANGE,
+                         "the population would pass 2^53, the most that the board can count");
+    case STEP_COORDINATE_LIMIT:
+        return error_set(error, ERROR_OUT_OF_RANGE,
+                         "a cell would lie more than 2^53 from the origin, further than the board "
+                         "can count");
+    default:
+        return true;
     }
-    return advance;
 }

@@ -1,20 +1,18 @@
-// Stepping a world for a slice of time, without reading the clock at every generation.
+// Stepping a world for a slice of time.
 #pragma once
 
 #include "life/world.h"
 #include "system/clock.h"
 
-// How many generations to take at once. It starts as {0}, and must be set to that again whenever
-// the world is changed by other means, since its generations may then cost anything.
-typedef struct Pace {
-    int64_t stride;
-} Pace;
-
 typedef struct Advance {
-    int64_t generations;
+    int64_t generations; // a long leap may take many slices, and have none to show until its last
     int64_t spent_ns;
-    bool full; // the world stopped at its memory limit
+    StepEnd end;
+    bool full; // it ended at one of the world's limits
 } Advance;
 
-// Advances by at least one of the generations, and by no more than fit in about a slice.
-Advance pace_advance(Pace *pace, World *world, const Clock *clock, int64_t generations);
+// Works towards that many generations for about a slice.
+Advance pace_advance(World *world, const Clock *clock, int64_t generations);
+
+// Fails, and says which, if a step ended because a count would no longer be exact.
+bool pace_check_counts(StepEnd end, Error *error);

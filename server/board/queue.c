@@ -51,10 +51,18 @@ void queue_interrupt(Queue *queue) {
         each->is_interrupted = true;
 }
 
+static void preempt_retractions(Queue *queue, const Command *by) {
+    for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link))
+        each->is_preempted |=
+            request_has(&each->request, RETRACTS) && each->connection != by->connection;
+}
+
 void queue_add(Queue *queue, CommandList *commands) {
     for (Command *command; (command = command_list_take(commands));) {
         if (request_has(&command->request, INTERRUPTS))
             queue_interrupt(queue);
+        if (request_has(&command->request, PREEMPTS) && !flag_is_set(command->request.preview))
+            preempt_retractions(queue, command);
         TAILQ_INSERT_TAIL(&queue->commands, command, link);
         if (!queue->unseen)
             queue->unseen = command;
@@ -64,12 +72,13 @@ void queue_add(Queue *queue, CommandList *commands) {
 static void hold_connection(Queue *queue, const Command *command) {
     const Request *request = &command->request;
     bool only_reads = command->outcome == OUTCOME_RUNNING && !request_has(request, CHANGES);
+    Hold *earlier = map_get(&queue->holds, &command->connection);
+    Resources awaited = earlier ? RESOURCE_CHANGES | RESOURCE_PAST : handlers_needs(request);
     bool is_behind_long_task =
-        !request_has(request, PASSES) && scheduler_has_long_task(queue->parts->scheduler);
+        !request_has(request, PASSES) && scheduler_is_held_long(queue->parts->scheduler, awaited);
     Hold hold = only_reads || is_behind_long_task ? HOLD_SOME : HOLD_ALL;
     queue->has_seen_change |= request_has(request, CHANGES);
 
-    Hold *earlier = map_get(&queue->holds, &command->connection);
     if (!earlier)
         map_put(&queue->holds, &command->connection, memory_copy(&hold, sizeof hold));
     else if (hold > *earlier)

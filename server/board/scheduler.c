@@ -108,9 +108,9 @@ bool scheduler_is_unwanted(const Scheduler *scheduler, Resources resources) {
     return scheduler_is_free(scheduler, resources);
 }
 
-bool scheduler_has_long_task(const Scheduler *scheduler) {
+bool scheduler_is_held_long(const Scheduler *scheduler, Resources resources) {
     FOR_EACH_TASK(scheduler, task)
-    if (task->is_long)
+    if (task->is_long && task->holds & resources)
         return true;
     return false;
 }

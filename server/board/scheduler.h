@@ -82,9 +82,9 @@ void scheduler_cancel_all(Scheduler *scheduler);
 bool scheduler_is_free(const Scheduler *scheduler, Resources resources);
 // Whether no task waits for any of them either.
 bool scheduler_is_unwanted(const Scheduler *scheduler, Resources resources);
-// Whether a request that holds RESOURCE_CHANGES or RESOURCE_PAST has taken so long that requests
-// may pass it.
-bool scheduler_has_long_task(const Scheduler *scheduler);
+// Whether a request that changes the board or replays its past holds any of them, and has taken so
+// long that others may pass those that wait for it.
+bool scheduler_is_held_long(const Scheduler *scheduler, Resources resources);
 // It rises whenever something that had to wait may no longer have to.
 int64_t scheduler_version(const Scheduler *scheduler);
 

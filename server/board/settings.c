@@ -81,8 +81,14 @@ Outcome handle_rule(const Parts *parts, Command *command) {
     if (!rect_has_rect(grid_bounds(rule->grid), world_bounds(world))) {
         error_format(&result->error, ERROR_OUT_OF_RANGE,
                      "live cells lie outside that grid; erase or crop them first");
-    } else if (store_rule(parts, command)) {
-        world_set_rule(world, rule);
+    } else if (!world_set_rule(world, rule)) {
+        error_format(
+            &result->error, ERROR_TOO_LARGE,
+            "on a plane or torus every cell takes memory, and these would pass the limit (%s)",
+            game_memory_flag(parts->game));
+    } else if (!store_rule(parts, command)) {
+        world_set_rule(world, &old_rule);
+    } else {
         game_note_edit(parts->game);
         events_send_status(parts->events);
         result_warn_of_lost_grid(result, &old_rule, rule);

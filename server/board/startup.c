@@ -11,7 +11,6 @@
 #include "board/site/listing.h"
 #include "board/site/seed.h"
 #include "board/tick.h"
-#include "life/shape_world.h"
 #include "store/roster.h"
 #include "store/status.h"
 
@@ -123,7 +122,7 @@ static World *make_first_world(const Parts *parts, const BoardConfig *config, Er
     World *world = world_create(world_config, &rule, pattern ? pattern->generation : 0);
     if (is_demo(config))
         demo_paint(world);
-    if (pattern && !shape_paint_within(pattern->shape, world, 0, world_config->max_memory_bytes)) {
+    if (pattern && !parser_paint_game(pattern, world, world_config)) {
         error_format(error, ERROR_TOO_LARGE,
                      "the pattern does not fit within the memory limit (--max-memory)");
         world_destroy(world);

@@ -13,6 +13,7 @@
 typedef struct Step {
     const Parts *parts;
     int64_t done, total;
+    bool has_begun;
 } Step;
 
 // Generations cannot be taken back, so if the disk fails now the step is not refused. Its ack waits
@@ -27,7 +28,8 @@ static Next store_generation(Task *task, void *state) {
 // Even an interrupted step gets one slice, so that a short one is never cut shorter.
 static Next advance(Task *task, void *state) {
     Step *step = state;
-    if (step->done == 0 || !task_is_interrupted(task)) {
+    if (!step->has_begun || !task_is_interrupted(task)) {
+        step->has_begun = true;
         Advance advanced = tick_advance(step->parts->tick, step->total - step->done);
         step->done += advanced.generations;
         if (!advanced.full && step->done < step->total) {

@@ -11,8 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// A settled world has no limit to its speed. This one keeps it from spinning the processor and
-// running out of generations, and lies above what any moving world reaches.
+// A settled or hashed world has no limit to its speed. This one keeps it from spinning the
+// processor and running out of generations. To go faster, ask for more in each tick.
 #define MAX_FLAT_OUT_PER_SLICE (INT64_C(1) << 18)
 // With this long to go, it is not worth waiting for the next tick to pass.
 #define AMPLE_ROOM_NS (100 * MILLISECOND_NS)
@@ -67,15 +67,9 @@ Advance tick_advance(Tick *tick, int64_t generations) {
     const Parts *parts = tick->parts;
     Error limit;
     Advance advance = game_advance(parts->game, generations, &limit);
-    if (advance.generations > 0) {
-        timeline_add_backlog(parts->timeline, (Backlog){.replay_ns = advance.spent_ns});
+    timeline_add_backlog(parts->timeline, (Backlog){.replay_ns = advance.spent_ns});
+    if (advance.generations > 0)
         committer_mark_unsynced(parts->committer, false);
-    }
-    if (advance.full && parts->commons && limit.code == ERROR_TOO_LARGE)
-        error_format(&limit, limit.code,
-                     "the world has reached this board's memory limit (--board-memory, "
-                     "--site-memory; %.1f MiB); its owner can rewind, crop or clear it",
-                     (double)game_world_config(parts->game)->max_memory_bytes / MIB);
     if (advance.full)
         tick_stop_at_limit(tick, limit.message);
     return advance;

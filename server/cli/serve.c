@@ -85,7 +85,7 @@ static bool read_pattern(Server *server, Error *error) {
     if (!file_read(path, limits.max_text_bytes, &text, error))
         return error_set(error, error->code, "%s; check --pattern", error->message);
     bool ok =
-        pattern_read_with_rule(text.data, text.length, &limits, rule, &server->pattern, error) ||
+        pattern_read_unexpanded(text.data, text.length, &limits, rule, &server->pattern, error) ||
         error_set(error, error->code, "%s: %s", path, error->message);
     buffer_free(&text);
     return ok;

@@ -56,10 +56,10 @@ bool store_read_image(Store *store, int64_t id, Image *image, Error *error) {
 static bool unpack(Statement *row, Buffer *piece) {
     const Bytef *packed = sqlite3_column_blob(row, 0);
     uLongf length = MAX_PIECE_BYTES;
-    buffer_truncate(piece, 0);
+    size_t before = piece->length;
     Bytef *bytes = (Bytef *)buffer_extend(piece, length);
     bool whole = uncompress(bytes, &length, packed, (uLong)sqlite3_column_bytes(row, 0)) == Z_OK;
-    buffer_truncate(piece, whole ? length : 0);
+    buffer_truncate(piece, before + (whole ? length : 0));
     return whole;
 }
 

@@ -23,5 +23,5 @@ void store_pack_piece(Buffer *piece);
 void store_add_piece(Store *store, Image *image, const Buffer *packed);
 
 bool store_read_image(Store *store, int64_t id, Image *image, Error *error);
-// Replaces what `piece` holds with the piece, unpacked. They are numbered from 0.
+// Appends the piece, unpacked. They are numbered from 0.
 bool store_read_piece(Store *store, int64_t image, int64_t number, Buffer *piece, Error *error);

@@ -61,7 +61,7 @@ bool store_read_status(Store *store, Status *status, int64_t *seq, Error *error)
     if (!is_between(*seq, 1, LARGEST_WHOLE_NUMBER) ||
         !is_between(status->generation, 0, LARGEST_WHOLE_NUMBER) ||
         !is_between(status->interval_ms, 0, INT32_MAX) ||
-        !is_between(status->generations_per_tick, 1, INT32_MAX))
+        !is_between(status->generations_per_tick, 1, MAX_GENERATIONS_PER_TICK))
         sql_damaged(sql, "its status makes no sense");
     return sql_finish(sql, error);
 }

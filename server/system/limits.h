@@ -63,6 +63,7 @@
 #define READING_BURST 1000000
 #define READING_PER_REQUEST 100
 #define READING_PER_CHUNK 2
+#define NODES_PER_CHUNK 8                 // of a tree, which take as long to copy
 #define MAX_GUEST_PATTERN_BYTES (8 * MIB) // after gunzip
 #define MAX_GUEST_PATTERN_CHUNKS 8192
 #define MAX_EXPORT_BYTES (32 * MIB)

@@ -17,7 +17,7 @@ import WebSocket from 'ws';
 
 import { Client } from '../support/client.js';
 import { assertFails, outputOf } from '../support/outcome.js';
-import { lifeboard, ROOT, temporaryFolder, until } from '../support/process.js';
+import { fileWith, lifeboard, ROOT, temporaryFolder, until } from '../support/process.js';
 import { startServer, UNLIMITED } from '../support/server.js';
 
 const GLIDER = 'bo$2bo$3o!';
@@ -279,4 +279,28 @@ test('ctl makes, drives, lists and deletes boards', async (t) => {
   );
   assertFails(await server.ctl(['delete-board']), 1, /main board cannot be deleted/);
   assertFails(await server.ctl(['--board', 'part', 'status']), 1, /404/);
+});
+
+test('a pattern too large to expand is outlined, made a board, copied and served at the start', async (t) => {
+  const levels = Array.from({ length: 22 }, (_, i) => `${i + 4} ${`${i + 1} `.repeat(4)}`);
+  const pattern = `[M2]\n#R B3/S23\n**$**$\n${levels.join('\n')}\n`;
+  const population = 4 * 4 ** 22;
+  const server = await startServer(t, { args: ['--pattern', fileWith(pattern)] });
+  const guest = await server.connect();
+  assert.equal(guest.status.population, population);
+  assert.match(await (await server.fetch('pattern.rle')).text(), /\bmc\b/);
+
+  await guest.refused('too_large', 'parse', { pattern });
+  const { cells, bounds, picture } = await guest.request('parse', { pattern, outline: true });
+  const side = 2 ** 25 - 6;
+  assert.deepEqual([cells, bounds], [undefined, { x: 0, y: 0, w: side, h: side }]);
+  assert.deepEqual([picture.population, picture.level], [population, 17]);
+
+  for (const fields of [{ pattern }, { copy: true }]) {
+    const { board, token } = await guest.request('create_board', fields);
+    const owner = await server.connect({ board, token });
+    await owner.request('step', { generations: 2 ** 40 });
+    assert.equal((await owner.request('overview')).population, population);
+  }
+  await guest.refused('too_large', 'create_board', { pattern, rule: 'B3/S23:T99999999,99999999' });
 });

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-import { GLIDER, boardCells, cellsOfRle } from '../support/cells.js';
+import { GLIDER, boardCells, cellsOfRle, SLOW_RULE } from '../support/cells.js';
 import { assertFails, outputOf } from '../support/outcome.js';
 import { finish, launch, lifeboard, temporaryFolder, until } from '../support/process.js';
 import { openRaw } from '../support/raw.js';
@@ -183,6 +183,7 @@ test("the default folder's token goes only to this machine", async (t) => {
 test('a long step shows progress, and Ctrl+C stops it', async (t) => {
   const { server, ctl, status } = await startWithCtl(t);
   await ctl('load -', GLIDER);
+  await ctl(`rule ${SLOW_RULE}`);
   const args = ['ctl', '--url', server.url, '--admin-token', ADMIN_TOKEN, 'step', 1e12];
   const stepping = launch(args);
   await until(() => /%: \d+ of 1000000000000/.test(stepping.stderr));

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { boardCells, GLIDER, R_PENTOMINO } from '../support/cells.js';
+import { boardCells, GLIDER, R_PENTOMINO, SLOW_RULE } from '../support/cells.js';
 import { outputOf } from '../support/outcome.js';
 import { startServer } from '../support/server.js';
 
@@ -71,6 +71,7 @@ test('a long revert shows progress, leaves the server answering, and can be canc
   const server = await startServer(t);
   const [admin, guest] = [await server.admin(), await server.connect()];
   // Without the erasure, the glider has to fly for a trillion generations.
+  await admin.request('rule', { rule: SLOW_RULE });
   await admin.request('paste', { pattern: GLIDER, x: 0, y: 0 });
   await guest.request('erase', { x: 0, y: 0, w: 3, h: 3 });
   await admin.request('step', { generations: 1e12 });

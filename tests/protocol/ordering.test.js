@@ -2,7 +2,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { GLIDER, R_PENTOMINO, boardCells, cellsOfRle, nextGeneration } from '../support/cells.js';
+import {
+  GLIDER,
+  R_PENTOMINO,
+  SLOW_RULE,
+  boardCells,
+  cellsOfRle,
+  nextGeneration,
+} from '../support/cells.js';
 import { startServer } from '../support/server.js';
 
 const view = { x: -64, y: -64, w: 128, h: 128 };
@@ -79,6 +86,7 @@ test('changes wait behind a long step, others pass it, and anyone may stop it', 
     await server.admin(),
     await server.connect(),
   ];
+  await admin.request('rule', { rule: SLOW_RULE });
   await admin.request('paste', { pattern: GLIDER, x: 0, y: 0 });
   const stepping = admin.request('step', FOREVER);
   await admin.next('progress');

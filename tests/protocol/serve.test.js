@@ -4,20 +4,14 @@ import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { GLIDER, boardCells } from '../support/cells.js';
+import { GLIDER, boardCells, SLOW_RULE } from '../support/cells.js';
 import { assertFails, outputOf } from '../support/outcome.js';
-import { lifeboard, temporaryFolder, until } from '../support/process.js';
+import { fileWith, lifeboard, temporaryFolder, until } from '../support/process.js';
 import { openRaw } from '../support/raw.js';
 import { startServer } from '../support/server.js';
 
 const serve = (args, options) =>
   lifeboard(['serve', '--port', 0, '--data', temporaryFolder(), ...args], options);
-
-function fileWith(text) {
-  const path = join(temporaryFolder(), 'file');
-  writeFileSync(path, text);
-  return path;
-}
 
 /** The addresses that the kernel has listening on the server's port, in its own notation. */
 function boundAddresses({ port }) {
@@ -166,7 +160,9 @@ test('it listens at a name too', async (t) => {
 
 for (const signal of ['SIGINT', 'SIGTERM']) {
   test(`${signal} closes cleanly, past a long step and clients that never answer`, async (t) => {
-    const server = await startServer(t, { args: ['--pattern', fileWith(GLIDER)] });
+    const server = await startServer(t, {
+      args: ['--pattern', fileWith(GLIDER), '--rule', SLOW_RULE],
+    });
     const [admin, stalled] = [await server.admin(), await server.connect()];
     t.after(() => stalled.drop());
     stalled.stall();

@@ -36,3 +36,6 @@ export function nextGeneration(cells) {
 export async function boardCells(client) {
   return cellsOfRle((await client.request('export')).pattern);
 }
+
+/** Life on a torus, which is never hashed: a glider's long step there does not end. */
+export const SLOW_RULE = 'B3/S23:T256,256';

@@ -1,6 +1,6 @@
 // Runs the real binary, in an environment that holds none of the developer's own settings.
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -76,4 +76,11 @@ export async function finish({ child, ended }) {
 /** Runs `lifeboard ...args` to its end. */
 export function lifeboard(args, options) {
   return finish(launch(args, options));
+}
+
+/** The path of a new temporary file. */
+export function fileWith(text) {
+  const path = join(temporaryFolder(), 'file');
+  writeFileSync(path, text);
+  return path;
 }

@@ -128,7 +128,11 @@ static int64_t add_large_edit(Batch *batch, Command *command, const Edit *edit) 
         return 0;
     }
     int64_t began_ns = parts_now_ns(parts);
-    writes_apply(writes_read(&edit->writes), game_world(parts->game));
+    // It is stored, so it must be applied, even if it takes more than was estimated.
+    World *world = game_world(parts->game);
+    world_set_memory_limit(world, 0);
+    writes_apply(writes_read(&edit->writes), world);
+    world_set_memory_limit(world, game_world_config(parts->game)->max_memory_bytes);
     game_set_seq(parts->game, entry.seq);
     undo_clear(batch->undo);
     committer_end_sync(parts->committer, NULL);
@@ -138,7 +142,7 @@ static int64_t add_large_edit(Batch *batch, Command *command, const Edit *edit) 
 
 int64_t batch_add_edit(Batch *batch, Command *command, UndoMove move, Edit *edit) {
     const Parts *parts = batch->parts;
-    if (edit->chunks.count > MAX_UNDOABLE_CHUNKS)
+    if (!edit_is_undoable(edit))
         return add_large_edit(batch, command, edit);
     open_batch(batch);
     int64_t began_ns = parts_now_ns(parts);

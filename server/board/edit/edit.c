@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+// A node of a tree holds up to a sixteenth of a chunk, and may stand in any number of places.
+#define EDIT_COST_PER_NODE 8
 // A random row is made from this many random words, which fixes its density to one part in 1,024.
 #define DENSITY_BITS 10
 
@@ -21,7 +23,21 @@ void edit_drop_cells(Edit *edit) {
         buffer_truncate(&edit->writes, 0);
 }
 
-size_t edit_growth_bytes(const Edit *edit, World *world) {
+bool edit_is_undoable(const Edit *edit) {
+    return !edit->tree && edit->chunks.count <= MAX_UNDOABLE_CHUNKS;
+}
+
+int64_t edit_cost(const Edit *edit) {
+    if (edit->tree)
+        return (int64_t)quadtree_node_count(edit->tree) * EDIT_COST_PER_NODE;
+    return edit->cells + (int64_t)edit->chunks.count * EDIT_COST_PER_CHUNK;
+}
+
+size_t edit_growth_bytes(const Edit *edit, World *world, size_t max_bytes) {
+    if (edit->tree) {
+        size_t bytes = world_estimate_paste(world, edit->tree, edit->tree_color, max_bytes);
+        return bytes < max_bytes ? bytes : max_bytes;
+    }
     Map counted = map_make(sizeof(Point));
     size_t bytes = 0;
     Write write;
@@ -105,6 +121,14 @@ void edit_paint_shape(Edit *edit, const Shape *shape, int color) {
         chunk.alive = *shape_chunk(shape, i, &position);
         edit_paint(edit, position, &chunk);
     }
+}
+
+void edit_paint_tree(Edit *edit, const Quadtree *tree, int color) {
+    edit->tree = tree;
+    edit->tree_color = color;
+    edit->cells = quadtree_population(tree);
+    edit->bounds = edit->painted = quadtree_bounds(tree);
+    writes_add_tree(&edit->writes, tree, color);
 }
 
 // Each binary digit of the density, from the last, halves the chance of a 0 or of a 1.

@@ -13,6 +13,9 @@ typedef struct Edit {
     Rect bounds;      // of all that it writes
     bool has_bitmaps; // rather than rectangles alone
     Rect painted;     // the bounds of the cells that it makes alive
+    const Quadtree
+        *tree; // that it paints, in `tree_color`, and borrows; it lists no chunks for that
+    int tree_color;
 } Edit;
 
 void edit_free(Edit *edit);
@@ -20,8 +23,12 @@ void edit_free(Edit *edit);
 // For an edit that changed nothing. One that only erases keeps its rectangles, which are short, and
 // may hold cells in a replay without someone else's edits.
 void edit_drop_cells(Edit *edit);
-// What applying it would add to the world's memory.
-size_t edit_growth_bytes(const Edit *edit, World *world);
+// Whether the undo log can take it back.
+bool edit_is_undoable(const Edit *edit);
+// In the terms of METER_EDITS. Its chunks are merged by now.
+int64_t edit_cost(const Edit *edit);
+// What applying it would add to the world's memory, or about `max_bytes` if that is less.
+size_t edit_growth_bytes(const Edit *edit, World *world, size_t max_bytes);
 
 void edit_kill(Edit *edit, Point position, const Bitmap *cells);
 void edit_paint(Edit *edit, Point position, const Chunk *chunk);
@@ -33,6 +40,7 @@ void edit_erase_unlimited(Edit *edit, World *world, Rect area);
 // `color` may be CELL_DEAD.
 void edit_set_cells(Edit *edit, const Point *cells, size_t count, int color);
 void edit_paint_shape(Edit *edit, const Shape *shape, int color);
+void edit_paint_tree(Edit *edit, const Quadtree *tree, int color);
 // Paints about `percent` of the area, and counts all of it.
 void edit_sprinkle(Edit *edit, Rect area, int percent, int color, uint64_t seed);
 // Erases the area, and paints its live cells `offset` away. It gives up as edit_erase() does.

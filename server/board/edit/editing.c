@@ -68,14 +68,16 @@ static Outcome make_edit(const Parts *parts, Command *command, Resolver *resolve
     EditPrice price = {0};
     int64_t began_ns = parts_now_ns(parts);
     bool is_allowed = resolve(&pending, error) && check(&pending, &price, error);
-    if (metering != UNMETERED)
-        billing_charge_reading(parts->billing, command,
-                               (int64_t)pending.edit.chunks.count * READING_PER_CHUNK,
-                               parts_now_ns(parts) - began_ns);
+    int64_t resolved_ns = parts_now_ns(parts);
     if (is_allowed) {
         price.journal_bytes = batch_add_edit(parts->batch, command, pending.move, &pending.edit);
         billing_charge_edit(parts->billing, command, price);
     }
+    // A tree may have the whole world turn to hashing, which its own price cannot tell.
+    if (metering != UNMETERED)
+        billing_charge_reading(parts->billing, command,
+                               (int64_t)pending.edit.chunks.count * READING_PER_CHUNK,
+                               (pending.edit.tree ? parts_now_ns(parts) : resolved_ns) - began_ns);
     edit_free(&pending.edit);
     return OUTCOME_DONE;
 }
@@ -106,9 +108,15 @@ Outcome handle_set(const Parts *parts, Command *command) {
 }
 
 static bool resolve_paste(PendingEdit *pending, Error *error) {
-    (void)error;
     const Pattern *pattern = pending->command->pattern;
-    edit_paint_shape(&pending->edit, pattern->shape, pending->command->player.color);
+    int color = pending->command->player.color;
+    if (pattern->tree &&
+        pattern_population(pattern) > LARGEST_WHOLE_NUMBER - world_population(pending->world))
+        return pace_check_counts(STEP_POPULATION_LIMIT, error);
+    if (pattern->tree)
+        edit_paint_tree(&pending->edit, pattern->tree, color);
+    else
+        edit_paint_shape(&pending->edit, pattern->shape, color);
     if (pattern->has_rule)
         result_warn_of_other_rule(&pending->command->result, &pattern->rule,
                                   world_rule(pending->world));

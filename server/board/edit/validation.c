@@ -24,7 +24,8 @@ bool validation_check_cost(const Parts *parts, const Command *command, int64_t c
     return cost <= limit ||
            error_set(error, ERROR_TOO_LARGE,
                      "this edit costs more than %" PRId64 ", the most that one may (--cell-rate): "
-                     "1 for each cell, and %d for each 64x64 chunk touched",
+                     "1 for each cell, and %d for each 64x64 chunk touched; a huge macrocell "
+                     "pattern pays for its nodes instead",
                      limit, EDIT_COST_PER_CHUNK);
 }
 
@@ -68,36 +69,43 @@ bool validation_check_memory(const Parts *parts, const Command *command, size_t 
     if (!command_manages_board(command) &&
         (used > limit * GUEST_MEMORY_PART || (double)world_bytes > limit * GUEST_PEAK_MEMORY_PART))
         return error_set(error, ERROR_TOO_LARGE,
-                         "the world would take too much of its memory limit (--max-memory), so "
-                         "only owners and admins may add these cells");
+                         "the world would take too much of its memory limit (%s), so "
+                         "only owners and admins may add these cells",
+                         game_memory_flag(parts->game));
     return (double)world_bytes < limit ||
            error_set(error, ERROR_TOO_LARGE,
-                     "these cells would take the world past its memory limit (--max-memory)");
+                     "these cells would take the world past its memory limit (%s)",
+                     game_memory_flag(parts->game));
 }
 
 static bool check_growth(const Parts *parts, const Command *command, const Edit *edit,
                          EditPrice *price, Error *error) {
-    if (rect_is_empty(edit->painted))
-        return true;
     World *world = game_world(parts->game);
-    price->memory_bytes = edit_growth_bytes(edit, world);
+    size_t limit = game_world_config(parts->game)->max_memory_bytes;
+    price->memory_bytes = edit_growth_bytes(edit, world, limit);
     size_t afterwards = world_memory_bytes(world) + price->memory_bytes;
-    price->memory_is_short =
-        (double)afterwards >
-        (double)game_world_config(parts->game)->max_memory_bytes * UNCONTESTED_MEMORY_PART;
+    price->memory_is_short = (double)afterwards > (double)limit * UNCONTESTED_MEMORY_PART;
     return validation_check_memory(parts, command, afterwards, error);
+}
+
+static bool check_room(const Parts *parts, const Command *command, const Edit *edit,
+                       EditPrice *price, Error *error) {
+    if (rect_is_empty(edit->painted) || check_growth(parts, command, edit, price, &(Error){0}))
+        return true;
+    game_trim(parts->game);
+    return check_growth(parts, command, edit, price, error);
 }
 
 bool validation_check(const Parts *parts, const Command *command, const Edit *edit,
                       EditPrice *price, Error *error) {
     const Status *status = game_status(parts->game);
     *price = (EditPrice){
-        .cost = edit->cells + (int64_t)edit->chunks.count * EDIT_COST_PER_CHUNK,
+        .cost = edit_cost(edit),
         .journal_bytes = entry_size_bytes(&(Entry){.writes_length = edit->writes.length}),
     };
     return validation_check_cost(parts, command, price->cost, error) &&
            check_grid(status, edit, error) &&
            (command_manages_board(command) || check_locks(status, edit, error)) &&
-           check_growth(parts, command, edit, price, error) &&
+           check_room(parts, command, edit, price, error) &&
            billing_check_edit(parts->billing, command, *price, error);
 }

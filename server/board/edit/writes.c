@@ -1,10 +1,12 @@
 // Encoding, decoding and applying writes.
 #include "board/edit/writes.h"
 
+#include "cells/quadtree_codec.h"
+
 #include <endian.h>
 #include <string.h>
 
-// In place of a colour: four planes follow.
+// In place of a colour: four planes follow, or a tree has its own.
 #define MIXED_COLORS 0xFF
 
 static void put_number(Buffer *writes, int64_t number) {
@@ -57,6 +59,18 @@ void writes_add_paint(Buffer *writes, Point position, const Chunk *chunk) {
     buffer_append_char(writes, (char)(chunk->mixed ? MIXED_COLORS : chunk->color));
     for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
         put_bitmap(writes, &chunk->planes[bit]);
+}
+
+void writes_add_tree(Buffer *writes, const Quadtree *tree, int color) {
+    if (quadtree_population(tree) == 0)
+        return;
+    Buffer bytes = {0};
+    quadtree_encode(tree, &bytes);
+    buffer_append_char(writes, WRITE_TREE);
+    buffer_append_char(writes, (char)(color == OWN_COLORS ? MIXED_COLORS : color));
+    put_number(writes, (int64_t)bytes.length);
+    buffer_append(writes, bytes.data, bytes.length);
+    buffer_free(&bytes);
 }
 
 void writes_add_rule(Buffer *writes, const Rule *rule) {
@@ -140,6 +154,19 @@ static void take_rule(WriteReader *reader, Rule *rule) {
     reader->broken |= !rule_parse(text, rule, &error);
 }
 
+static void take_tree(WriteReader *reader, Write *write) {
+    uint8_t color = take_byte(reader);
+    write->tree.color = color == MIXED_COLORS ? OWN_COLORS : color;
+    write->tree.length = (size_t)take_number(reader, 0, INT64_MAX);
+    write->tree.bytes = reader->bytes;
+    reader->broken |=
+        (color >= COLOR_COUNT && color != MIXED_COLORS) || write->tree.length > reader->left;
+    if (reader->broken)
+        return;
+    reader->bytes += write->tree.length;
+    reader->left -= write->tree.length;
+}
+
 bool writes_next(WriteReader *reader, Write *write) {
     if (reader->left == 0 || reader->broken)
         return false;
@@ -148,6 +175,8 @@ bool writes_next(WriteReader *reader, Write *write) {
         take_area(reader, &write->area);
     else if (write->kind == WRITE_KILL || write->kind == WRITE_PAINT)
         take_cells(reader, write);
+    else if (write->kind == WRITE_TREE)
+        take_tree(reader, write);
     else if (write->kind == WRITE_RULE)
         take_rule(reader, &write->rule);
     else
@@ -155,19 +184,39 @@ bool writes_next(WriteReader *reader, Write *write) {
     return !reader->broken;
 }
 
-bool writes_apply(WriteReader reader, World *world) {
+// It fitted in memory when it was written. NULL if it is damaged.
+static Quadtree *decode_tree(const Write *write) {
+    return quadtree_decode(write->tree.bytes, write->tree.length, SIZE_MAX, &(Error){0});
+}
+
+static ErrorCode apply_tree(const Write *write, World *world) {
+    Quadtree *tree = decode_tree(write);
+    if (!tree)
+        return ERROR_STORAGE;
+    bool fits = world_paste(world, tree, (Point){0, 0}, write->tree.color, &(Error){0});
+    quadtree_destroy(tree);
+    return fits ? ERROR_NONE : ERROR_TOO_LARGE;
+}
+
+static ErrorCode apply(const Write *write, World *world) {
     static const Chunk dead = {0};
-    Write write;
-    while (writes_next(&reader, &write)) {
-        if (write.kind == WRITE_ERASE)
-            world_erase(world, write.area);
-        else if (write.kind == WRITE_RULE)
-            world_set_rule(world, &write.rule);
-        else
-            world_write_chunk(world, write.position, &write.chunk.alive,
-                              write.kind == WRITE_PAINT ? &write.chunk : &dead);
-    }
-    return !reader.broken;
+    if (write->kind == WRITE_TREE)
+        return apply_tree(write, world);
+    if (write->kind == WRITE_RULE)
+        return world_set_rule(world, &write->rule) ? ERROR_NONE : ERROR_TOO_LARGE;
+    if (write->kind == WRITE_ERASE)
+        world_erase(world, write->area);
+    else
+        world_write_chunk(world, write->position, &write->chunk.alive,
+                          write->kind == WRITE_PAINT ? &write->chunk : &dead);
+    return ERROR_NONE;
+}
+
+ErrorCode writes_apply(WriteReader reader, World *world) {
+    ErrorCode code = ERROR_NONE;
+    for (Write write; code == ERROR_NONE && writes_next(&reader, &write);)
+        code = apply(&write, world);
+    return reader.broken ? ERROR_STORAGE : code;
 }
 
 int64_t writes_count(WriteReader reader) {
@@ -175,6 +224,15 @@ int64_t writes_count(WriteReader reader) {
     for (Write write; writes_next(&reader, &write);)
         count++;
     return count;
+}
+
+static bool tree_touches(const Write *write, Rect area) {
+    Quadtree *tree = decode_tree(write);
+    Quadtree *inside = tree ? quadtree_clip(tree, area) : NULL;
+    bool touches = inside && quadtree_population(inside) > 0;
+    quadtree_destroy(inside);
+    quadtree_destroy(tree);
+    return touches;
 }
 
 static bool cells_touch(const Write *write, Rect area) {
@@ -186,12 +244,17 @@ static bool cells_touch(const Write *write, Rect area) {
     return !bitmap_is_empty(&inside);
 }
 
+static bool touches(const Write *write, Rect area) {
+    if (write->kind == WRITE_ERASE)
+        return !rect_is_empty(rect_intersect(write->area, area));
+    if (write->kind == WRITE_TREE)
+        return tree_touches(write, area);
+    return write->kind != WRITE_RULE && cells_touch(write, area);
+}
+
 bool writes_touch(WriteReader reader, Rect area) {
-    Write write;
-    while (writes_next(&reader, &write)) {
-        if (write.kind == WRITE_ERASE ? !rect_is_empty(rect_intersect(write.area, area))
-                                      : write.kind != WRITE_RULE && cells_touch(&write, area))
+    for (Write write; writes_next(&reader, &write);)
+        if (touches(&write, area))
             return true;
-    }
     return false;
 }

@@ -9,6 +9,7 @@ typedef enum WriteKind {
     WRITE_ERASE = 'E', // kills every cell in `area`
     WRITE_KILL = 'K',  // kills the cells at `position` that are alive in `chunk`
     WRITE_PAINT = 'P', // makes them alive instead, in the chunk's colours
+    WRITE_TREE = 'T',  // makes the cells of `tree` alive, in its `color`
     WRITE_RULE = 'R',  // sets `rule`, and drops the cells outside its grid
 } WriteKind;
 
@@ -18,12 +19,18 @@ typedef struct Write {
     Point position;
     Chunk chunk;
     Rule rule;
+    struct {
+        const char *bytes; // encoded; they are the reader's
+        size_t length;
+        int color; // may be OWN_COLORS
+    } tree;
 } Write;
 
 // Each appends one write, unless it would write no cell.
 void writes_add_erase(Buffer *writes, Rect area);
 void writes_add_kill(Buffer *writes, Point position, const Bitmap *cells);
 void writes_add_paint(Buffer *writes, Point position, const Chunk *chunk);
+void writes_add_tree(Buffer *writes, const Quadtree *tree, int color);
 void writes_add_rule(Buffer *writes, const Rule *rule);
 
 typedef struct WriteReader {
@@ -39,8 +46,10 @@ static inline WriteReader writes_read(const Buffer *writes) {
 // Returns false at the end, or once the reader is broken.
 bool writes_next(WriteReader *reader, Write *write);
 
-// Returns false, part way, if they make no sense.
-bool writes_apply(WriteReader reader, World *world);
+// It may stop part way: with ERROR_STORAGE if they make no sense, and with ERROR_TOO_LARGE if a
+// tree or a change of grid does not fit in the world's memory. They can then be applied again
+// whole.
+ErrorCode writes_apply(WriteReader reader, World *world);
 int64_t writes_count(WriteReader reader);
 // Whether they write any cell in the area, to any effect or none.
 bool writes_touch(WriteReader reader, Rect area);

@@ -27,10 +27,15 @@ struct Capture {
     Captured result;
     int64_t began_ns;
 
-    World *world; // NULL once it is copied
-    bool is_present;
+    bool is_copied, is_present;
+    // It copies either a world's chunks...
+    World *world;
     ChunkList chunks;
     size_t chunks_copied;
+    // ...or the bytes of its tree, which needs the world no longer.
+    Quadtree *tree;
+    Buffer tree_bytes;
+    size_t bytes_copied;
 
     // A ring. Each piece is copied, then packed, then written and freed.
     Buffer pieces[RING_PIECES];
@@ -54,6 +59,8 @@ static void reset(Capture *capture) {
     for (size_t i = 0; i < RING_PIECES; i++)
         buffer_free(&capture->pieces[i]);
     chunk_list_free(&capture->chunks);
+    quadtree_destroy(capture->tree);
+    buffer_free(&capture->tree_bytes);
     *capture = (Capture){.parts = capture->parts};
 }
 
@@ -86,7 +93,7 @@ static Next finish_write(Task *task, void *state) {
         return task_failed(task);
     }
     capture->waited_ns += parts_now_ns(capture->parts) - capture->idle_since_ns;
-    if (capture->world)
+    if (!capture->is_copied)
         return NEXT(copy_pieces, capture);
     if (capture->written < capture->copied)
         return NEXT(pack_piece, capture, .on = ON_STORE_WORKER);
@@ -129,11 +136,10 @@ static Next pack_piece(Task *task, void *state) {
     return NEXT(write_pieces, capture, .on = ON_STORE_WORKER, .needs = RESOURCE_STORE);
 }
 
-// Even an empty world makes one.
-static void copy_piece(Capture *capture) {
-    Buffer *piece = piece_at(capture, capture->copied++);
+static void copy_chunks(Capture *capture, Buffer *piece) {
     // Growing it by steps would touch several times the memory.
-    buffer_extend(piece, PIECE_BYTES + 2 * sizeof(Chunk));
+    size_t most_bytes = (capture->chunks.count - capture->chunks_copied) * sizeof(Chunk);
+    buffer_extend(piece, (size_t)number_min((int64_t)most_bytes, PIECE_BYTES) + 2 * sizeof(Chunk));
     buffer_truncate(piece, 0);
     while (capture->chunks_copied < capture->chunks.count && piece->length < PIECE_BYTES) {
         Point position = capture->chunks.positions[capture->chunks_copied++];
@@ -141,12 +147,28 @@ static void copy_piece(Capture *capture) {
         world_read_chunk(capture->world, 0, position, &chunk);
         writes_add_paint(piece, position, &chunk);
     }
-    if (capture->chunks_copied == capture->chunks.count)
-        capture->world = NULL;
+    capture->is_copied = capture->chunks_copied == capture->chunks.count;
+}
+
+static void copy_tree_bytes(Capture *capture, Buffer *piece) {
+    size_t left = capture->tree_bytes.length - capture->bytes_copied;
+    size_t length = left < PIECE_BYTES ? left : PIECE_BYTES;
+    buffer_append(piece, capture->tree_bytes.data + capture->bytes_copied, length);
+    capture->bytes_copied += length;
+    capture->is_copied = length == left;
+}
+
+// Even an empty world makes one.
+static void copy_piece(Capture *capture) {
+    Buffer *piece = piece_at(capture, capture->copied++);
+    if (capture->world)
+        copy_chunks(capture, piece);
+    else
+        copy_tree_bytes(capture, piece);
 }
 
 static bool can_copy(const Capture *capture) {
-    return capture->world && capture->copied - capture->written < RING_PIECES;
+    return !capture->is_copied && capture->copied - capture->written < RING_PIECES;
 }
 
 static Next copy_pieces(Task *task, void *state) {
@@ -157,11 +179,22 @@ static Next copy_pieces(Task *task, void *state) {
     add_cost(capture, began_ns);
     if (can_copy(capture))
         return NEXT(copy_pieces, capture);
-    if (!capture->world && capture->is_present) {
+    if (capture->is_copied && capture->is_present) {
         task_release(task, RESOURCE_WORLD);
         capture->result.held_ns = parts_now_ns(capture->parts) - capture->began_ns;
     }
     return NEXT(pack_piece, capture, .on = ON_STORE_WORKER);
+}
+
+static Next encode_tree(Task *task, void *state) {
+    (void)task;
+    Capture *capture = state;
+    int64_t began_ns = parts_now_ns(capture->parts);
+    writes_add_tree(&capture->tree_bytes, capture->tree, OWN_COLORS);
+    quadtree_destroy(capture->tree);
+    capture->tree = NULL;
+    add_cost(capture, began_ns);
+    return NEXT(copy_pieces, capture);
 }
 
 Next capture_world(Capture *capture, World *world, bool frees_space, Next then) {
@@ -169,13 +202,18 @@ Next capture_world(Capture *capture, World *world, bool frees_space, Next then) 
     capture->began_ns = parts_now_ns(capture->parts);
     capture->then = then;
     capture->frees_space = frees_space;
-    capture->world = world;
     capture->image = (Image){.generation = world_generation(world),
                              .population = world_population(world),
                              .rule = *world_rule(world)};
-    chunk_list_find_all(&capture->chunks, world);
+    if (world_prefers_tree(world)) {
+        capture->tree = world_take_tree(world, RECT_EVERYWHERE);
+    } else {
+        capture->world = world;
+        chunk_list_find_all(&capture->chunks, world);
+    }
     add_cost(capture, capture->began_ns);
-    return NEXT(copy_pieces, capture);
+    return capture->tree ? NEXT(encode_tree, capture, .on = ON_STORE_WORKER)
+                         : NEXT(copy_pieces, capture);
 }
 
 Next capture_present(Capture *capture, Task *task, Next then) {
@@ -185,7 +223,9 @@ Next capture_present(Capture *capture, Task *task, Next then) {
         return then;
     }
     Next first = capture_world(capture, game_world(parts->game), false, then);
-    capture->is_present = true;
-    task_hold(task, RESOURCE_WORLD);
+    capture->result.held_ns = capture->result.cost_ns;
+    capture->is_present = capture->world != NULL;
+    if (capture->is_present)
+        task_hold(task, RESOURCE_WORLD);
     return first;
 }

@@ -2,8 +2,8 @@
 //
 // The board's thread copies the world in slices, and the store's worker compresses the pieces and
 // writes them, in transactions of their own. Copying a very large world waits for the writes, so
-// that it never takes much memory. The task must hold RESOURCE_IMAGES until something refers to the
-// image.
+// that it never takes much memory. A large hashed world is taken as a tree instead, in one go. The
+// task must hold RESOURCE_IMAGES until something refers to the image.
 #pragma once
 
 #include "board/scheduler.h"

@@ -36,7 +36,7 @@ static void examine(void *context, const Entry *edit, World *was, World *is) {
     if (conflicts->is_cut_short)
         return;
     if (!was) {
-        cut_short(conflicts, edit->seq, "two worlds do not fit in memory (--max-memory)");
+        cut_short(conflicts, edit->seq, "two worlds do not fit in memory");
         return;
     }
     Difference difference = difference_find(was, is, edit->bounds);

@@ -1,5 +1,11 @@
-// Comparing two worlds, chunk by chunk.
+// Comparing two worlds: chunk by chunk, or as trees where the chunks are too many to visit.
 #include "board/history/difference.h"
+
+#include "cells/quadtree_codec.h"
+
+#include <string.h>
+
+#define MAX_VISITED_HASHED_CHUNKS 1024
 
 typedef struct Comparison {
     World *before, *after;
@@ -28,7 +34,7 @@ static bool compare_chunk(void *context, Point position, uint64_t stamp) {
     return comparison->found < comparison->enough;
 }
 
-Difference difference_find(World *before, World *after, Rect area) {
+static Difference compare_chunks(World *before, World *after, Rect area) {
     Rect positions = rect_coarsen(area, CHUNK_SHIFT);
     Comparison comparison = {before, after, area, DIFFERENCE_NONE, DIFFERENCE_GAIN};
     world_visit_chunks(after, 0, positions, compare_chunk, &comparison);
@@ -37,4 +43,35 @@ Difference difference_find(World *before, World *after, Rect area) {
     if (comparison.found == DIFFERENCE_NONE)
         world_visit_chunks(before, 0, positions, compare_chunk, &comparison);
     return comparison.found;
+}
+
+static Buffer encode_area(World *world, Rect area) {
+    Buffer bytes = {0};
+    Quadtree *tree = world_take_tree(world, area);
+    quadtree_encode(tree, &bytes);
+    quadtree_destroy(tree);
+    return bytes;
+}
+
+// Equal cells give equal bytes.
+static Difference compare_trees(World *before, World *after, Rect area) {
+    int64_t gain = world_count_cells(after, area) - world_count_cells(before, area);
+    if (gain != 0)
+        return gain > 0 ? DIFFERENCE_GAIN : DIFFERENCE_SOME;
+    Buffer one = encode_area(before, area);
+    Buffer other = encode_area(after, area);
+    bool is_same = one.length == other.length && memcmp(one.data, other.data, one.length) == 0;
+    buffer_free(&one);
+    buffer_free(&other);
+    return is_same ? DIFFERENCE_NONE : DIFFERENCE_SOME;
+}
+
+static bool is_vast(World *world, Rect area) {
+    return world_engine(world) == ENGINE_HASH &&
+           world_count_chunks(world, area, MAX_VISITED_HASHED_CHUNKS) == MAX_VISITED_HASHED_CHUNKS;
+}
+
+Difference difference_find(World *before, World *after, Rect area) {
+    return is_vast(before, area) || is_vast(after, area) ? compare_trees(before, after, area)
+                                                         : compare_chunks(before, after, area);
 }

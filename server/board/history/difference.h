@@ -9,5 +9,5 @@ typedef enum Difference {
     DIFFERENCE_GAIN, // a cell is alive that was not
 } Difference;
 
-// It costs what the area holds.
+// It costs what the area holds. In a vast hashed area only a rise in population counts as a gain.
 Difference difference_find(World *before, World *after, Rect area);

@@ -60,7 +60,8 @@ void plan_add_change(Plan *plan, const Entry *edit) {
     spans_add(&plan->changed, edit->seq, edit->seq);
     plan->bounds = rect_union(plan->bounds, entry_describe(edit).bounds);
     WriteReader writes = {edit->writes, edit->writes_length, false};
-    plan->cost += edit->cells + writes_count(writes) * EDIT_COST_PER_CHUNK;
+    plan->cost = number_min(plan->cost + edit->cells + writes_count(writes) * EDIT_COST_PER_CHUNK,
+                            LARGEST_WHOLE_NUMBER);
     plan->changed_generation = number_min(plan->changed_generation, edit->generation);
 }
 

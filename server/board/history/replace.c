@@ -157,19 +157,33 @@ static Next continue_building(Replacement *self) {
     return NEXT(build, self, .needs = self->replay ? replay_needs(self->replay) : 0);
 }
 
-static Next refuse_memory(Task *task) {
+static Next refuse_memory(Task *task, const Replacement *self) {
     error_format(task_error(task), ERROR_TOO_LARGE,
-                 "that board would not fit within the memory limit (--max-memory)");
+                 "that board would not fit within the memory limit (%s)",
+                 game_memory_flag(self->parts->game));
     return task_failed(task);
 }
 
 static Next drop_present(Task *task, void *state) {
     Replacement *self = state;
+    if (game_trim(self->parts->game))
+        return continue_building(self);
     if (!game_world(self->parts->game))
-        return refuse_memory(task);
+        return refuse_memory(task, self);
     task_hold(task, RESOURCE_PRESENT);
     game_set_world(self->parts->game, NULL);
     return continue_building(self);
+}
+
+static Next paste_tree(Task *task, Replacement *self) {
+    const Game *game = self->parts->game;
+    size_t limit = game_world_config(game)->max_memory_bytes;
+    size_t room = replay_memory_room(game);
+    world_set_memory_limit(self->world, room < limit ? room : limit);
+    if (world_paste(self->world, self->command->pattern->tree, (Point){0, 0}, 0, &(Error){0}))
+        return keep_result(self);
+    return room < limit ? NEXT(drop_present, self, .needs = RESOURCE_WORLD)
+                        : refuse_memory(task, self);
 }
 
 static Next paint_slice(Task *task, Replacement *self) {
@@ -179,7 +193,7 @@ static Next paint_slice(Task *task, Replacement *self) {
     Chunk chunk = {0};
     for (int i = 0; i < PAINTED_CHUNKS_PER_SLICE && self->chunks_painted < count; i++) {
         if (world_memory_bytes(self->world) >= game_world_config(game)->max_memory_bytes)
-            return refuse_memory(task);
+            return refuse_memory(task, self);
         if (world_memory_bytes(self->world) >= replay_memory_room(game))
             return NEXT(drop_present, self, .needs = RESOURCE_WORLD);
         Point position;
@@ -204,7 +218,10 @@ static Next replay_slice(Task *task, Replacement *self) {
 
 static Next build(Task *task, void *state) {
     Replacement *self = state;
-    return self->replay ? replay_slice(task, self) : paint_slice(task, self);
+    const Pattern *pattern = self->command->pattern;
+    if (self->replay)
+        return replay_slice(task, self);
+    return pattern && pattern->tree ? paste_tree(task, self) : paint_slice(task, self);
 }
 
 // The first stages

@@ -15,24 +15,20 @@ typedef struct PendingEntry {
     size_t offset; // of its writes
 } PendingEntry;
 
-typedef struct Track {
-    World *world;
-    Pace pace;
-} Track;
-
 struct Replay {
     const Parts *parts;
     Route route;
-    Track main;
+    World *world;
     int64_t seq;
     Backlog backlog;
     int64_t spent_ns;
-    bool is_full, is_done;
+    bool is_whole, is_full, is_done;
 
     // The twin omits nothing. It is only for the observer, so it stays behind until an entry needs
     // it, and is the first to give way if memory is short.
-    Track twin;
+    World *twin;
     bool has_diverged;
+    int64_t observed_seq;
     EditObserver *observer;
     void *context;
 
@@ -56,14 +52,14 @@ Replay *replay_create(const Parts *parts, const Route *route) {
 }
 
 static void drop_twin(Replay *replay) {
-    world_destroy(replay->twin.world);
-    replay->twin.world = NULL;
+    world_destroy(replay->twin);
+    replay->twin = NULL;
 }
 
 void replay_destroy(Replay *replay) {
     if (!replay)
         return;
-    world_destroy(replay->main.world);
+    world_destroy(replay->world);
     drop_twin(replay);
     buffer_free(&replay->bytes);
     free(replay->entries);
@@ -85,12 +81,12 @@ void replay_follow_present(Replay *replay) {
 }
 
 World *replay_world(const Replay *replay) {
-    return replay->main.world;
+    return replay->world;
 }
 
 World *replay_take_world(Replay *replay) {
-    World *world = replay->main.world;
-    replay->main.world = NULL;
+    World *world = replay->world;
+    replay->world = NULL;
     return world;
 }
 
@@ -121,13 +117,12 @@ bool replay_is_done(const Replay *replay) {
 }
 
 bool replay_is_whole(const Replay *replay) {
-    return replay->main.world && replay->pieces_read == replay->image.piece_count;
+    return replay->is_whole;
 }
 
 void replay_report(const Replay *replay, Task *task) {
     int64_t first = replay->route.from.generation;
-    task_report(task, world_generation(replay->main.world) - first,
-                replay->route.generation - first);
+    task_report(task, world_generation(replay->world) - first, replay->route.generation - first);
 }
 
 static bool damaged(Error *error, const char *what) {
@@ -143,24 +138,45 @@ static bool begin_image(Replay *replay, Error *error) {
         return false;
     if (image->generation != replay->route.from.generation || image->piece_count < 1)
         return damaged(error, "an image does not belong to its checkpoint");
-    replay->main.world = world_create(config, &image->rule, image->generation);
+    replay->world = world_create(config, &image->rule, image->generation);
     if (replay->observer)
-        replay->twin.world = world_create(config, &image->rule, image->generation);
+        replay->twin = world_create(config, &image->rule, image->generation);
     return true;
 }
 
+// Returns whether they were applied to the world. If not, it is full or `error` is set.
+static bool apply(Replay *replay, WriteReader writes, const char *damage, Error *error) {
+    ErrorCode code = writes_apply(writes, replay->world);
+    replay->is_full = code == ERROR_TOO_LARGE;
+    return code == ERROR_STORAGE ? damaged(error, damage) : code == ERROR_NONE;
+}
+
+static void apply_to_twin(Replay *replay, WriteReader writes) {
+    if (replay->twin && writes_apply(writes, replay->twin) != ERROR_NONE)
+        drop_twin(replay);
+}
+
+// A tree is one write that runs on through all of an image's pieces.
+static bool has_whole_writes(const Replay *replay) {
+    return replay->pieces_read == replay->image.piece_count ||
+           (replay->bytes.length && replay->bytes.data[0] != WRITE_TREE);
+}
+
 static bool read_piece(Replay *replay, Error *error) {
-    if ((!replay->main.world && !begin_image(replay, error)) ||
+    const char *damage = "an image does not hold what it should";
+    if (!has_whole_writes(replay) &&
         !store_read_piece(replay->parts->store, replay->image.id, replay->pieces_read++,
                           &replay->bytes, error))
         return false;
-    World *world = replay->main.world;
-    if (!writes_apply(writes_read(&replay->bytes), world) ||
-        (replay_is_whole(replay) && world_population(world) != replay->image.population))
-        return damaged(error, "an image does not hold what it should");
-    if (replay->twin.world)
-        writes_apply(writes_read(&replay->bytes), replay->twin.world);
-    return true;
+    if (!has_whole_writes(replay))
+        return true;
+    if (!apply(replay, writes_read(&replay->bytes), damage, error))
+        return replay->is_full;
+    apply_to_twin(replay, writes_read(&replay->bytes));
+    buffer_free(&replay->bytes);
+    replay->is_whole = replay->pieces_read == replay->image.piece_count;
+    return !replay->is_whole || world_population(replay->world) == replay->image.population ||
+           damaged(error, damage);
 }
 
 // The journal
@@ -197,58 +213,66 @@ static bool read_page(Replay *replay, Error *error) {
     return read;
 }
 
-// Returns whether it got there.
-static bool advance(Replay *replay, Track *track, int64_t generation) {
-    int64_t left = generation - world_generation(track->world);
+// Returns whether the world got there. At any limit but memory's, `error` is set.
+static bool advance(Replay *replay, int64_t generation, Error *error) {
+    int64_t left = generation - world_generation(replay->world);
     if (left <= 0)
         return true;
-    Advance advanced = pace_advance(&track->pace, track->world, &replay->parts->clock, left);
-    if (track == &replay->main)
-        replay->is_full = advanced.full;
-    else if (advanced.full)
-        drop_twin(replay);
-    return advanced.generations == left;
+    Advance advanced = pace_advance(replay->world, &replay->parts->clock, left);
+    replay->is_full = advanced.end == STEP_MEMORY_FULL;
+    return pace_check_counts(advanced.end, error) && advanced.generations == left;
 }
 
-static bool apply(Track *track, const Entry *entry) {
-    track->pace = (Pace){0};
-    return entry->generation == world_generation(track->world) &&
-           writes_apply((WriteReader){entry->writes, entry->writes_length, false}, track->world);
-}
-
-static bool needs_twin(const Replay *replay, const Entry *entry) {
-    return replay->twin.world && (entry->is_edit || entry->writes_length);
-}
-
-static bool take_entry(Replay *replay, const Entry *entry) {
-    bool is_omitted = replay->route.omitted && spans_has(replay->route.omitted, entry->seq);
-    if (replay->observer && replay->has_diverged && entry->is_edit && !is_omitted)
-        replay->observer(replay->context, entry, replay->twin.world,
-                         replay->twin.world ? replay->main.world : NULL);
-    replay->has_diverged |= is_omitted;
-    if (needs_twin(replay, entry) && !apply(&replay->twin, entry))
-        return false;
-    if (is_omitted)
+// Returns whether the entry need not wait for it.
+static bool advance_twin(Replay *replay, const Entry *entry) {
+    if (!replay->twin || !(entry->is_edit || entry->writes_length))
         return true;
-    replay->seq = entry->seq;
-    replay->backlog.journal_bytes += entry_size_bytes(entry);
-    return apply(&replay->main, entry);
+    int64_t left = entry->generation - world_generation(replay->twin);
+    if (left <= 0)
+        return true;
+    Advance advanced = pace_advance(replay->twin, &replay->parts->clock, left);
+    if (advanced.full)
+        drop_twin(replay);
+    return advanced.full || advanced.generations == left;
 }
 
-static bool apply_page(Replay *replay, int64_t until_ns, Error *error) {
+static void observe(Replay *replay, const Entry *entry) {
+    if (replay->observer && replay->has_diverged && entry->is_edit &&
+        entry->seq > replay->observed_seq)
+        replay->observer(replay->context, entry, replay->twin, replay->twin ? replay->world : NULL);
+    replay->observed_seq = entry->seq; // it may have to be applied again, with more room
+}
+
+// Returns as apply() does.
+static bool take_entry(Replay *replay, const Entry *entry, Error *error) {
+    const char *damage = "an entry of its journal makes no sense";
+    WriteReader writes = {entry->writes, entry->writes_length, false};
+    if (entry->generation != world_generation(replay->world))
+        return damaged(error, damage);
+    if (replay->route.omitted && spans_has(replay->route.omitted, entry->seq)) {
+        replay->has_diverged = true;
+    } else {
+        observe(replay, entry);
+        if (!apply(replay, writes, damage, error))
+            return false;
+        replay->seq = entry->seq;
+        replay->backlog.journal_bytes += entry_size_bytes(entry);
+    }
+    apply_to_twin(replay, writes);
+    return true;
+}
+
+static void apply_page(Replay *replay, int64_t until_ns, Error *error) {
     do {
         PendingEntry *pending = &replay->entries[replay->entries_applied];
         Entry *entry = &pending->entry;
         entry->kind = pending->kind;
         entry->writes = replay->bytes.data + pending->offset;
-        if (!advance(replay, &replay->main, entry->generation) ||
-            (needs_twin(replay, entry) && !advance(replay, &replay->twin, entry->generation)))
-            return true;
-        if (!take_entry(replay, entry))
-            return damaged(error, "an entry of its journal makes no sense");
+        if (!advance(replay, entry->generation, error) || !advance_twin(replay, entry) ||
+            !take_entry(replay, entry, error))
+            return;
     } while (++replay->entries_applied < replay->entry_count &&
              parts_now_ns(replay->parts) < until_ns);
-    return true;
 }
 
 static bool needs_page(const Replay *replay) {
@@ -263,10 +287,12 @@ Resources replay_needs(const Replay *replay) {
 static bool replay_journal(Replay *replay, int64_t until_ns, Error *error) {
     if (needs_page(replay))
         return read_page(replay, error);
+    Error failure = {0};
     if (replay->entries_applied < replay->entry_count)
-        return apply_page(replay, until_ns, error);
-    replay->is_done = advance(replay, &replay->main, replay->route.generation);
-    return true;
+        apply_page(replay, until_ns, &failure);
+    else
+        replay->is_done = advance(replay, replay->route.generation, &failure);
+    return failure.code == ERROR_NONE || error_set(error, failure.code, "%s", failure.message);
 }
 
 // Memory
@@ -280,20 +306,23 @@ size_t replay_memory_room(const Game *game) {
     return present < both ? both - present : 1;
 }
 
-// Returns whether there is room to go on.
+// Returns whether there is room to go on. Hashing fills what it is given, so each world has half
+// until one needs more.
 static bool share_memory(Replay *replay, size_t room) {
-    if (!replay->main.world)
-        return true;
-    size_t used = world_memory_bytes(replay->main.world);
-    if (replay->twin.world && used + world_memory_bytes(replay->twin.world) >= room)
+    if (replay->twin &&
+        world_memory_bytes(replay->world) + world_memory_bytes(replay->twin) >= room)
         drop_twin(replay);
-    if (replay->twin.world)
-        world_set_memory_limit(replay->twin.world, room - used);
-    world_set_memory_limit(replay->main.world, room);
-    return used < room;
+    if (replay->twin)
+        world_set_memory_limit(replay->twin, room / 2 + 1);
+    world_set_memory_limit(replay->world, replay->twin ? room / 2 + 1 : room);
+    if (world_memory_bytes(replay->world) >= room)
+        world_trim(replay->world);
+    return world_memory_bytes(replay->world) < room;
 }
 
 bool replay_work(Replay *replay, size_t max_memory_bytes, Error *error) {
+    if (!replay->world && !begin_image(replay, error))
+        return false;
     replay->is_full = !share_memory(replay, max_memory_bytes);
     if (replay->is_full)
         return true;
@@ -304,13 +333,18 @@ bool replay_work(Replay *replay, size_t max_memory_bytes, Error *error) {
     int64_t took_ns = parts_now_ns(replay->parts) - began_ns;
     replay->spent_ns += took_ns;
     replay->backlog.replay_ns += is_whole ? took_ns : 0;
+    if (replay->is_full && replay->twin) {
+        drop_twin(replay);
+        replay->is_full = false;
+    }
     return ok;
 }
 
 bool replay_work_beside(Replay *replay, Error *error) {
     return replay_work(replay, replay_memory_room(replay->parts->game), error) &&
-           (!replay->is_full ||
+           (!replay->is_full || game_trim(replay->parts->game) ||
             error_set(error, ERROR_TOO_LARGE,
                       "the past does not fit beside the present within the memory limit "
-                      "(--max-memory)"));
+                      "(%s)",
+                      game_memory_flag(replay->parts->game)));
 }

@@ -54,7 +54,23 @@ static EditPrice price_of(const Rewrite *self) {
                        .journal_bytes = entry_size_bytes(&(Entry){0})};
 }
 
+static bool check_not_preempted(const Command *command, Error *error) {
+    return !command->is_preempted ||
+           error_set(error, ERROR_CANCELLED, "an operator's request has gone first; try again");
+}
+
 // The swap
+
+static bool check_growth(const Rewrite *self, Error *error) {
+    const Parts *parts = self->parts;
+    World *world = replay_world(self->replay);
+    if (world_population(world) <= world_population(game_world(parts->game)) ||
+        validation_check_memory(parts, self->command, world_memory_bytes(world), &(Error){0}))
+        return true;
+    game_trim(parts->game);
+    world_trim(world);
+    return validation_check_memory(parts, self->command, world_memory_bytes(world), error);
+}
 
 static bool check_outcome(const Rewrite *self, Error *error) {
     const Game *game = self->parts->game;
@@ -64,8 +80,7 @@ static bool check_outcome(const Rewrite *self, Error *error) {
         if (difference_find(game_world(game), world, status->locks[i].area) != DIFFERENCE_NONE)
             return validation_refuse_lock(&status->locks[i], error);
     return validation_check_sender(self->parts, self->command, error) &&
-           (self->is_revert || world_population(world) <= world_population(game_world(game)) ||
-            validation_check_memory(self->parts, self->command, world_memory_bytes(world), error));
+           (self->is_revert || check_growth(self, error));
 }
 
 static IdList list_seqs(const Spans *seqs) {
@@ -149,6 +164,8 @@ static Next chase(Task *task, void *state) {
     Replay *replay = self->replay;
     int64_t until_ns = parts_now_ns(parts) +
                        (tick_overruns(parts->tick) ? FLAT_OUT_SLICES * SLICE_NS : SLICE_NS / 2);
+    if (!check_not_preempted(self->command, task_error(task)))
+        return task_failed(task);
     replay_follow_present(replay);
     for (int i = 0; i < MAX_WORKS_PER_TURN && !replay_is_done(replay); i++) {
         if (!replay_work_beside(replay, task_error(task)))
@@ -198,7 +215,7 @@ static void release(void *state) {
 
 static Outcome start(const Parts *parts, Command *command, Planner *planner) {
     Error *error = &command->result.error;
-    if (!validation_check_sender(parts, command, error) ||
+    if (!check_not_preempted(command, error) || !validation_check_sender(parts, command, error) ||
         !billing_may_read(parts->billing, command, error))
         return OUTCOME_DONE;
     Rewrite *self = memory_alloc(sizeof *self);

@@ -181,7 +181,7 @@ Outcome handle_causes(const Parts *parts, Command *command) {
     Trials *self = memory_alloc(sizeof *self);
     *self = (Trials){
         .walk = {parts, result->seq, oldest_seq, consider, self,
-                 NEXT(try_next, self, .needs = RESOURCE_STORE)},
+                 .then = NEXT(try_next, self, .needs = RESOURCE_STORE)},
         .result = result,
         .area = command->request.area,
         .cells = cells,

@@ -78,7 +78,7 @@ Outcome handle_edits(const Parts *parts, Command *command) {
     EditSearch *search = memory_alloc(sizeof *search);
     *search = (EditSearch){
         .walk = {parts, request->before == ABSENT ? LINE_END : request->before - 1, request->since,
-                 visit, search, NEXT(add_names, search, .needs = RESOURCE_STORE)},
+                 visit, search, .then = NEXT(add_names, search, .needs = RESOURCE_STORE)},
         .request = request,
         .result = result,
         .editors = map_make(sizeof(int64_t)),

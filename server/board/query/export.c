@@ -39,6 +39,11 @@ static Next write_text(Task *task, void *state) {
     return TASK_DONE;
 }
 
+static Next write_on_worker(Export *self) {
+    return NEXT(write_text, self,
+                .on = self->command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER);
+}
+
 static Next copy_cells(Task *task, void *state) {
     Export *self = state;
     int64_t began_ns = parts_now_ns(self->parts);
@@ -53,8 +58,7 @@ static Next copy_cells(Task *task, void *state) {
     if (self->copied < self->chunks.count)
         return NEXT(copy_cells, self);
     task_release(task, RESOURCE_WORLD);
-    return NEXT(write_text, self,
-                .on = self->command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER);
+    return write_on_worker(self);
 }
 
 static void release(void *state) {
@@ -67,7 +71,21 @@ static void release(void *state) {
     free(self);
 }
 
-static bool find_chunks(Export *self, Error *error) {
+static bool goes_by_tree(World *world, const Request *request) {
+    return world_prefers_tree(world) &&
+           (request->format == FORMAT_MACROCELL ||
+            world_count_chunks(world, request->area, MAX_EXPORT_CHUNKS + 1) > MAX_EXPORT_CHUNKS);
+}
+
+static void take_tree(Export *self) {
+    self->pattern.tree =
+        world_take_tree(game_world(self->parts->game), self->command->request.area);
+    billing_charge_pause(self->parts->billing, self->command,
+                         (int64_t)quadtree_node_count(self->pattern.tree) / NODES_PER_CHUNK);
+}
+
+// Finds the chunks, or takes the cells as a tree if there may be too many of those.
+static bool find_cells(Export *self, Error *error) {
     Billing *billing = self->parts->billing;
     World *world = game_world(self->parts->game);
     const Command *command = self->command;
@@ -79,6 +97,10 @@ static bool find_chunks(Export *self, Error *error) {
         if (!billing_may_pause(billing, command, error))
             return false;
         self->chunks.count = 0;
+        if (goes_by_tree(world, &command->request)) {
+            take_tree(self);
+            return true;
+        }
         chunk_list_find(&self->chunks, world, command->request.area, limit);
         billing_charge_pause(billing, command, (int64_t)self->chunks.count);
     }
@@ -92,18 +114,21 @@ Outcome handle_export(const Parts *parts, Command *command) {
     Export *self = memory_alloc(sizeof *self);
     *self = (Export){.parts = parts, .command = command};
     int64_t began_ns = parts_now_ns(parts);
-    bool found = find_chunks(self, &command->result.error);
+    bool found = find_cells(self, &command->result.error);
     self->spent_ns = parts_now_ns(parts) - began_ns;
     if (!found) {
         release(self);
         return OUTCOME_DONE;
     }
     const Status *status = game_status(parts->game);
-    self->pattern = (Pattern){.shape = shape_create(),
-                              .rule = status->rule,
-                              .has_rule = true,
-                              .generation = status->generation};
+    self->pattern.rule = status->rule;
+    self->pattern.has_rule = true;
+    self->pattern.generation = status->generation;
     game_stamp(parts->game, &command->result);
+    if (self->pattern.tree)
+        return scheduler_start(parts->scheduler, command, RESOURCE_EXPORT, write_on_worker(self),
+                               release);
+    self->pattern.shape = shape_create();
     return scheduler_start(parts->scheduler, command, RESOURCE_EXPORT | RESOURCE_WORLD,
                            NEXT(copy_cells, self), release);
 }

@@ -81,7 +81,7 @@ Outcome handle_timeline(const Parts *parts, Command *command) {
     Marking *marking = memory_alloc(sizeof *marking);
     *marking = (Marking){
         .walk = {parts, LINE_END, oldest_seq, visit, marking,
-                 NEXT(finish, marking, .needs = RESOURCE_STORE)},
+                 .then = NEXT(finish, marking, .needs = RESOURCE_STORE)},
         .result = &command->result,
         .edits_per_mark = 1,
     };

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "board/billing.h"
 #include "board/game.h"
+#include "board/query/picture.h"
 #include "board/scheduler.h"
 #include "life/shape_world.h"
 #include "system/limits.h"
@@ -17,6 +18,8 @@
 // A paste within these is parsed in less time than handing it to another thread takes.
 #define TINY_TEXT_BYTES (2 * KIB)
 #define TINY_CHUNKS 16
+
+#define OUTLINE_PIXELS 256
 
 // For the price of parsing: so many of each make a unit of reading.
 #define PARSED_BYTES_PER_UNIT 32
@@ -40,6 +43,7 @@ struct Parsing {
     Thread on;
     bool steps;
     PatternLimits limits;
+    int64_t max_edit_cost; // that its sender can pay
     Finisher *finish;
     Pattern pattern;
     World *world; // of a preview
@@ -69,18 +73,25 @@ bool parser_check_game(const Pattern *pattern, const Rule *rule, Error *error) {
         return error_set(error, ERROR_OUT_OF_RANGE,
                          "the pattern's generation must be from 0 to %" PRId64,
                          LARGEST_WHOLE_NUMBER);
-    return rect_has_rect(grid_bounds(rule->grid), shape_bounds(pattern->shape)) ||
+    if (pattern_population(pattern) > LARGEST_WHOLE_NUMBER)
+        return pace_check_counts(STEP_POPULATION_LIMIT, error);
+    return rect_has_rect(grid_bounds(rule->grid), pattern_bounds(pattern)) ||
            error_set(error, ERROR_OUT_OF_RANGE, "the pattern has cells outside its rule's grid");
 }
 
-static bool check_span(const Shape *shape, Error *error) {
-    Rect bounds = shape_bounds(shape);
+bool parser_paint_game(const Pattern *pattern, World *world, const WorldConfig *config) {
+    return pattern->tree ? world_paste(world, pattern->tree, (Point){0, 0}, 0, &(Error){0})
+                         : shape_paint_within(pattern->shape, world, 0, config->max_memory_bytes);
+}
+
+static bool check_span(const Pattern *pattern, Error *error) {
+    Rect bounds = pattern_bounds(pattern);
     return number_max(bounds.w, bounds.h) <= 2 * REQUEST_COORDINATE_LIMIT ||
            error_set(error, ERROR_OUT_OF_RANGE, "the pattern is more than 2 x 10^12 cells across");
 }
 
-static bool check_cell_count(const Shape *shape, Error *error) {
-    return shape_population(shape) <= MAX_PARSED_CELLS ||
+static bool check_cell_count(const Pattern *pattern, Error *error) {
+    return pattern_population(pattern) <= MAX_PARSED_CELLS ||
            error_set(error, ERROR_TOO_LARGE, "parse gives at most %d cells", MAX_PARSED_CELLS);
 }
 
@@ -102,12 +113,38 @@ static Pattern *take_pattern(Parsing *parsing) {
     return pattern;
 }
 
+// An edit of chunks can be undone, and leaves the world on its engine. So a tree is kept only if
+// there could be no such edit.
+static bool is_worth_expanding(const Parsing *parsing, const Quadtree *tree) {
+    int64_t chunks = quadtree_chunk_count(tree);
+    return chunks <= MAX_UNDOABLE_CHUNKS &&
+           (size_t)chunks * SHAPE_CHUNK_BYTES <= parsing->limits.max_memory_bytes &&
+           quadtree_population(tree) + chunks * EDIT_COST_PER_CHUNK <= parsing->max_edit_cost;
+}
+
+static bool place_pattern(Parsing *parsing, Point corner) {
+    Pattern *pattern = &parsing->pattern;
+    if (!pattern->tree) {
+        place(pattern->shape, corner);
+        return true;
+    }
+    Rect bounds = pattern_bounds(pattern);
+    Quadtree *moved =
+        quadtree_move(pattern->tree, (Point){corner.x - bounds.x, corner.y - bounds.y},
+                      parsing->limits.max_memory_bytes, error_of(parsing));
+    quadtree_destroy(pattern->tree);
+    pattern->tree = moved;
+    return moved != NULL;
+}
+
 static Next finish_paste(Task *task, Parsing *parsing) {
     (void)task;
-    if (check_span(parsing->pattern.shape, error_of(parsing))) {
-        place(parsing->pattern.shape, parsing->command->request.at);
+    Pattern *pattern = &parsing->pattern;
+    if (check_span(pattern, error_of(parsing)) &&
+        place_pattern(parsing, parsing->command->request.at) &&
+        (!pattern->tree || !is_worth_expanding(parsing, pattern->tree) ||
+         pattern_expand(pattern, parsing->limits.max_memory_bytes, error_of(parsing))))
         parsing->command->pattern = take_pattern(parsing);
-    }
     return TASK_DONE;
 }
 
@@ -120,7 +157,7 @@ static Next finish_game(Task *task, Parsing *parsing) {
 
 static Next give_preview(Parsing *parsing) {
     Shape *shape = parsing->pattern.shape;
-    if (check_cell_count(shape, error_of(parsing))) {
+    if (check_cell_count(&parsing->pattern, error_of(parsing))) {
         parsing->price += shape_population(shape) / LISTED_CELLS_PER_UNIT;
         place(shape, (Point){0, 0});
         parsing->command->result.parsed = take_pattern(parsing);
@@ -155,10 +192,36 @@ static Next step_preview(Task *task, void *state) {
     return TASK_DONE;
 }
 
+// For a pattern with too many cells to list.
+static Next give_outline(Parsing *parsing) {
+    Pattern *pattern = &parsing->pattern;
+    if (!parser_check_game(pattern, &pattern->rule, error_of(parsing)) ||
+        !place_pattern(parsing, (Point){0, 0}))
+        return TASK_DONE;
+    Rule life = rule_life();
+    WorldConfig config = {.max_memory_bytes = SIZE_MAX};
+    parsing->world = world_create(&config, &life, 0);
+    parser_paint_game(pattern, parsing->world, &config);
+
+    Result *result = &parsing->command->result;
+    Rect bounds = pattern_bounds(pattern);
+    result->bounds = memory_copy(&bounds, sizeof bounds);
+    result->picture = memory_alloc(sizeof *result->picture);
+    picture_take(result->picture, parsing->world, bounds, OUTLINE_PIXELS);
+    result->parsed = memory_copy(&(Pattern){.rule = pattern->rule, .has_rule = pattern->has_rule},
+                                 sizeof(Pattern));
+    return TASK_DONE;
+}
+
 static Next finish_preview(Task *task, Parsing *parsing) {
-    const Pattern *pattern = &parsing->pattern;
-    if (!check_span(pattern->shape, task_error(task)) ||
-        !check_cell_count(pattern->shape, task_error(task)))
+    Pattern *pattern = &parsing->pattern;
+    if (!check_span(pattern, task_error(task)))
+        return TASK_DONE;
+    if (flag_is_set(parsing->command->request.outline) && !parsing->steps &&
+        pattern_population(pattern) > MAX_PARSED_CELLS)
+        return give_outline(parsing);
+    if (!check_cell_count(pattern, task_error(task)) ||
+        !pattern_expand(pattern, parsing->limits.max_memory_bytes, task_error(task)))
         return TASK_DONE;
     if (!parsing->steps)
         return give_preview(parsing);
@@ -176,9 +239,16 @@ static Next read_pattern(Task *task, void *state) {
     int64_t began_ns = parts_now_ns(parts);
     Next next = TASK_DONE;
     parsing->price = READING_PER_REQUEST + (int64_t)(text->length / PARSED_BYTES_PER_UNIT);
-    if (pattern_read(text->data ? text->data : "", text->length, &parsing->limits,
-                     &parsing->pattern, error_of(parsing))) {
-        parsing->price += (int64_t)shape_chunk_count(parsing->pattern.shape) * READING_PER_CHUNK;
+    // With no task it is on the board's thread, where only a tiny shape will do.
+    const Pattern *pattern = &parsing->pattern;
+    const char *bytes = text->data ? text->data : "";
+    if (task ? pattern_read_unexpanded(bytes, text->length, &parsing->limits, NULL,
+                                       &parsing->pattern, error_of(parsing))
+             : pattern_read(bytes, text->length, &parsing->limits, &parsing->pattern,
+                            error_of(parsing))) {
+        parsing->price += pattern->tree
+                              ? (int64_t)quadtree_node_count(pattern->tree)
+                              : (int64_t)shape_chunk_count(pattern->shape) * READING_PER_CHUNK;
         result_warn(&parsing->command->result, parsing->pattern.warning);
         next = parsing->finish(task, parsing);
     } else {
@@ -230,6 +300,7 @@ static Outcome start(Parser *parser, Command *command, Finisher *finish, size_t 
         .on = is_admin ? ON_ADMIN_WORKER : ON_GUEST_WORKER,
         .steps = command->request.generations > 0,
         .limits = {PATTERN_MAX_TEXT_BYTES, max_shape_bytes},
+        .max_edit_cost = billing_edit_limit(parser->parts->billing, command),
         .finish = finish,
     };
     if (!is_admin)

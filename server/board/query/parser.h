@@ -2,6 +2,7 @@
 #pragma once
 
 #include "board/parts.h"
+#include "life/world.h"
 
 typedef struct Parser Parser;
 
@@ -16,3 +17,5 @@ Outcome parser_read_game(Parser *parser, Command *command);
 
 // Whether a pattern may begin a game under the rule.
 bool parser_check_game(const Pattern *pattern, const Rule *rule, Error *error);
+// Adds its cells in nobody's colour, in one go. False if they pass the config's limit of memory.
+bool parser_paint_game(const Pattern *pattern, World *world, const WorldConfig *config);

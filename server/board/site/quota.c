@@ -91,7 +91,7 @@ static void claim_memory(BoardQuota *quota) {
     if (!world)
         return;
     size_t bytes = world_memory_bytes(world);
-    size_t room_bytes = scheduler_has_long_task(parts->scheduler)
+    size_t room_bytes = scheduler_is_held_long(parts->scheduler, RESOURCE_CHANGES | RESOURCE_PAST)
                             ? commons_quotas(parts->commons)->board_memory_bytes
                             : bytes / 4;
     game_set_memory_limit(

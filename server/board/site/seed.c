@@ -7,14 +7,24 @@
 #include "board/edit/writes.h"
 #include "board/game.h"
 #include "board/query/parser.h"
-#include "life/shape_world.h"
 #include "system/limits.h"
 
 // So few hold up the tick too little to count against what all share.
 #define FEW_CHUNKS 256
 
+static bool take_tree(World *world, Rect area, Buffer *writes, int64_t *chunk_count) {
+    Quadtree *tree = world_take_tree(world, area);
+    *chunk_count = (int64_t)quadtree_node_count(tree) / NODES_PER_CHUNK;
+    if (*chunk_count <= MAX_COPIED_CHUNKS)
+        writes_add_tree(writes, tree, OWN_COLORS);
+    quadtree_destroy(tree);
+    return *chunk_count <= MAX_COPIED_CHUNKS;
+}
+
 // Appends the live cells in the area, and counts their chunks. False if there are too many.
 static bool take_cells(World *world, Rect area, Buffer *writes, int64_t *chunk_count) {
+    if (world_prefers_tree(world))
+        return take_tree(world, area, writes, chunk_count);
     ChunkList chunks = {0};
     bool fits = chunk_list_find(&chunks, world, area, MAX_COPIED_CHUNKS);
     for (size_t i = 0; fits && i < chunks.count; i++) {
@@ -83,19 +93,17 @@ World *seed_make_world(const Seed *seed, const WorldConfig *config, Error *error
     Rule open_rule = seed->rule;
     open_rule.grid = rule_life().grid;
     World *world = world_create(config, &open_rule, seed->generation);
-    writes_apply(writes_read(&seed->writes), world);
-    if (seed->pattern)
-        shape_paint_within(seed->pattern->shape, world, 0, config->max_memory_bytes);
-
-    if (world_memory_bytes(world) > config->max_memory_bytes) {
+    bool fits = writes_apply(writes_read(&seed->writes), world) == ERROR_NONE &&
+                (!seed->pattern || parser_paint_game(seed->pattern, world, config));
+    if (fits && !rect_has_rect(grid_bounds(seed->rule.grid), world_bounds(world))) {
+        error_format(error, ERROR_OUT_OF_RANGE, "live cells lie outside that rule's grid");
+    } else if (!fits || !world_set_rule(world, &seed->rule) ||
+               world_memory_bytes(world) > config->max_memory_bytes) {
         error_format(error, ERROR_TOO_LARGE,
                      "these cells do not fit in the memory that a board may have "
                      "(--board-memory, %.1f MiB)",
                      (double)config->max_memory_bytes / MIB);
-    } else if (!rect_has_rect(grid_bounds(seed->rule.grid), world_bounds(world))) {
-        error_format(error, ERROR_OUT_OF_RANGE, "live cells lie outside that rule's grid");
     } else {
-        world_set_rule(world, &seed->rule);
         return world;
     }
     world_destroy(world);

@@ -7,6 +7,7 @@ import { lifeboard, ROOT, temporaryFolder } from '../../support/process.js';
 import { Server, startServer, UNLIMITED } from '../../support/server.js';
 import { median, printHead, printRow } from '../table.js';
 import { connectEditors } from './editors.js';
+import { leaps } from './leaps.js';
 import { retracts } from './retracts.js';
 
 const SLOW_DISK = { LD_PRELOAD: join(ROOT, 'build/release/tests/libslow_sync.so') };
@@ -174,7 +175,7 @@ async function stepping() {
   }
 }
 
-const PARTS = { edits, checkpoints, restart, stepping, retracts };
+const PARTS = { edits, checkpoints, restart, stepping, retracts, leaps };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!chosen.every((name) => name in PARTS)) {
   console.error(`usage: tests/bench/store/run [${Object.keys(PARTS).join('|')}]...`);

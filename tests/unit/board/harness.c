@@ -123,6 +123,15 @@ Harness *harness_open(Harness *harness) {
     return harness;
 }
 
+Harness *harness_open_on_tiles(Harness *harness) {
+    Rule rule;
+    assert_true(rule_parse("B3/S23" ON_TILES, &rule, &(Error){0}));
+    harness->config.rule = &rule;
+    harness_open(harness);
+    harness->config.rule = NULL;
+    return harness;
+}
+
 Error harness_fail_to_open(Harness *harness) {
     Error error;
     assert_false(harness_try_open(harness, &error));

@@ -23,6 +23,8 @@ typedef struct Who {
 #define GUN                                                                                        \
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$"        \
     "11bo3bo$12b2o!"
+// Ends a rule. A plane is never hashed, so stepping on this one takes its time and memory.
+#define ON_TILES ":P2000000000,2000000000"
 // A step that no test has time for, on a board that does not settle.
 #define ENDLESS_STEP "step,'generations':1000000000000"
 
@@ -62,6 +64,8 @@ Harness *harness_create(void);
 // Closes it if need be, and removes the folder.
 void harness_destroy(Harness *harness);
 Harness *harness_open(Harness *harness);
+// Opens it with Life on such a plane, at the same generation and seq as otherwise.
+Harness *harness_open_on_tiles(Harness *harness);
 bool harness_try_open(Harness *harness, Error *error);
 void harness_close(Harness *harness);
 void harness_restart(Harness *harness);

@@ -239,7 +239,7 @@ HARNESS_TEST(a_stop_on_a_full_disk_takes_effect_at_once_and_is_acked_once_it_is_
 }
 
 HARNESS_TEST(a_stop_that_cuts_a_step_short_on_a_full_disk_is_not_called_refused) {
-    harness_open(harness);
+    harness_open_on_tiles(harness);
     harness_do(harness, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
     const Command *step = harness_send(harness, ADMIN, ENDLESS_STEP);
     harness_turns(harness, 10);

@@ -11,7 +11,7 @@ static int64_t run_into_limit(Harness *harness) {
     harness->config.max_memory_bytes = LIMIT;
     harness->config.interval_ms = 0;
     harness_open(harness);
-    harness_do(harness, ADMIN, "rule,'rule':'B1/S012345678'");
+    harness_do(harness, ADMIN, "rule,'rule':'B1/S012345678" ON_TILES "'");
     harness_do(harness, ANN, "toggle,'x':0,'y':0");
     harness_do(harness, ADMIN, "start");
     harness_settle(harness);
@@ -96,7 +96,7 @@ HARNESS_TEST(a_rewind_at_the_limit_never_holds_two_full_worlds) {
 HARNESS_TEST(a_revert_that_would_burst_the_limit_is_refused) {
     harness->config.max_memory_bytes = MIB;
     harness_open(harness);
-    harness_do(harness, ADMIN, "rule,'rule':'B1/S012345678'");
+    harness_do(harness, ADMIN, "rule,'rule':'B1/S012345678" ON_TILES "'");
     harness_do(harness, ANN, "toggle,'x':0,'y':0");
     harness_do(harness, BOB, "toggle,'x':0,'y':0");
     harness_do(harness, ADMIN, "step,'generations':100000");

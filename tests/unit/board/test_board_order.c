@@ -3,7 +3,7 @@
 #include "system/limits.h"
 
 static const Command *begin_endless_step(Harness *harness) {
-    harness_open(harness);
+    harness_open_on_tiles(harness);
     harness_do(harness, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
     return harness_send(harness, ADMIN, ENDLESS_STEP);
 }
@@ -85,17 +85,17 @@ HARNESS_TEST(a_stop_cuts_short_what_is_queued_before_it_and_nothing_after) {
     harness_send(harness, ADMIN, "stop");
     const Result *last = harness_do(harness, ADMIN, "step,'generations':5000");
 
-    assert_in_range(second->result.generation - first->result.generation, 1, 64);
+    assert_in_range(second->result.generation - first->result.generation, 1, 1000000);
     assert_refused(&rewind->result, ERROR_CANCELLED, "nothing has changed");
     assert_int_equal(last->generation, second->result.generation + 5000);
     assert_int_equal(harness->status.epoch, 1);
 }
 
 HARNESS_TEST(a_replay_may_be_cancelled_at_any_turn_and_then_has_changed_nothing) {
-    harness_open(harness);
+    harness_open_on_tiles(harness);
     harness_do(harness, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
     harness_do(harness, BOB, "paste,'pattern':'3o!','x':-9,'y':0");
-    harness_do(harness, ADMIN, "step,'generations':600");
+    harness_do(harness, ADMIN, "step,'generations':300000");
     harness_do(harness, BOB, "toggle,'x':-20,'y':0");
     uint64_t before = harness_hash(harness);
 
@@ -117,20 +117,20 @@ HARNESS_TEST(a_replay_may_be_cancelled_at_any_turn_and_then_has_changed_nothing)
 }
 
 HARNESS_TEST(a_long_rewind_reports_progress_and_lets_viewers_pan) {
-    harness_open(harness);
+    harness_open_on_tiles(harness);
     harness_do(harness, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
-    harness_do(harness, ADMIN, "step,'generations':20000");
-    const Command *rewind = harness_send(harness, ADMIN, "rewind,'generation':19996");
-    for (int i = 0; i < 200; i++, harness->now_ns += 4 * MILLISECOND_NS)
+    harness_do(harness, ADMIN, "step,'generations':2000000");
+    const Command *rewind = harness_send(harness, ADMIN, "rewind,'generation':1999996");
+    for (int i = 0; i < 20; i++, harness->now_ns += 40 * MILLISECOND_NS)
         harness_turn(harness);
     assert_true(harness->progress_count >= 2 && harness->progress_done > 0);
 
-    const Command *pan = harness_send(harness, ADMIN, "pan,'x':5000,'y':5000,'w':3,'h':3");
+    const Command *pan = harness_send(harness, ADMIN, "pan,'x':500000,'y':500000,'w':3,'h':3");
     harness_wait(harness, pan);
     assert_true(harness->frame->number == pan->frame && harness->frame->chunk_count == 1);
     assert_false(harness_has_reply(harness, rewind));
-    assert_int_equal(harness_wait(harness, rewind)->generation, 19996);
-    assert_int_equal(harness_cell(harness, 5000, 4999), 2);
+    assert_int_equal(harness_wait(harness, rewind)->generation, 1999996);
+    assert_int_equal(harness_cell(harness, 500000, 499999), 2);
 }
 
 HARNESS_TEST(closing_keeps_what_a_step_reached_and_drops_what_waits) {

@@ -257,12 +257,17 @@ HARNESS_TEST(history_stays_within_its_budget_and_says_what_is_gone) {
 
 HARNESS_TEST(checkpoints_are_thinned_before_any_history_goes) {
     harness->config.max_history_bytes = 64 * KIB;
-    harness->readings_per_second = 23;
     harness_open(harness);
     harness_do(harness, ADMIN, "clear,'rule':'B1357/S1357:T127,127'");
     harness_do(harness, ANN, "fill,'x':-63,'y':-63,'w':127,'h':127");
-    harness_do(harness, ADMIN, "step,'generations':6000");
-    harness_settle(harness);
+    for (int i = 0; i < 100; i++) {
+        harness->readings_per_second = 1; // so that the step seems to have earned a checkpoint
+        const Command *step = harness_send(harness, ADMIN, "step,'generations':60");
+        harness_turn(harness);
+        harness->readings_per_second = 0;
+        harness_wait(harness, step);
+        harness_settle(harness);
+    }
     assert_in_range(folder_query(&harness->folder, "SELECT max(id) FROM checkpoints"), 50, 6000);
     assert_in_range(folder_query(&harness->folder, "SELECT count(*) FROM checkpoints"), 12, 30);
     assert_int_equal(harness_do(harness, ANN, "history")->history->oldest_generation, 0);
@@ -278,8 +283,14 @@ HARNESS_TEST(a_long_revert_leaves_true_checkpoints_behind_it) {
     harness_open(harness);
     harness_do(harness, ANN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
     harness_do(harness, BOB, "erase,'x':0,'y':0,'w':1,'h':9");
-    harness_do(harness, ADMIN, "step,'generations':2000");
+    for (int i = 0; i < 100; i++) {
+        harness_do(harness, ADMIN, "step,'generations':20");
+        harness_do(harness, ANN, "erase,'x':-9,'y':-9,'w':1,'h':1");
+    }
     harness_do(harness, ADMIN, "revert,'players':[3]");
+    harness_do(harness, ADMIN, "delete_save,'name':'%s'",
+               harness_do(harness, ADMIN, "saves")->saves[0].name);
+    harness_settle(harness);
     assert_true(folder_query(&harness->folder, "SELECT count(*) FROM checkpoints") > 5);
     for (int cells = 499; cells > 0; cells -= 41) {
         harness_do(harness, ADMIN, "rewind,'generation':%d", 4 * cells);

@@ -28,9 +28,9 @@ static void assert_alike(Pair pair) {
 }
 
 static void assert_chases_a_running_board(Harness *harness, Who who, const char *request) {
-    Pair pair = {harness_open(harness), harness_open(harness_create())};
+    Pair pair = {harness_open_on_tiles(harness), harness_open(harness_create())};
     harness_do(harness, ANN, PASTE_GUN);
-    harness_do(harness, ADMIN, "step,'generations':4000");
+    harness_do(harness, ADMIN, "step,'generations':20000");
     harness_do(harness, ADMIN, "start");
     int64_t epoch = harness->status.epoch;
 
@@ -42,7 +42,7 @@ static void assert_chases_a_running_board(Harness *harness, Who who, const char 
     }
     assert_int_equal(rewrite->result.error.code, ERROR_NONE);
     assert_true(edits > 2 && harness->status.running && harness->status.epoch == epoch);
-    assert_int_equal(harness_generation(harness), 4000 + edits);
+    assert_int_equal(harness_generation(harness), 20000 + edits);
     assert_alike(pair);
     harness_crash(harness);
     assert_alike(pair);
@@ -107,10 +107,10 @@ HARNESS_TEST(the_reverted_cannot_reinstate_and_the_banned_cannot_retract) {
 
 HARNESS_TEST(a_retract_that_cannot_catch_up_is_refused_and_charged_all_the_same) {
     harness->cell_rate = DEFAULT_CELL_RATE;
-    harness_open(harness);
+    harness_open_on_tiles(harness);
     harness_do(harness, ADMIN, PASTE_GUN);
     harness_do(harness, ANN, "toggle,'x':-9,'y':-9");
-    harness_do(harness, ADMIN, "step,'generations':500");
+    harness_do(harness, ADMIN, "step,'generations':8000");
     uint64_t before = harness_hash(harness);
     harness->readings_per_second = 5;
     assert_refused(harness_ask(harness, ANN, "retract"), ERROR_TOO_LARGE, "cannot catch up");
@@ -168,19 +168,35 @@ HARNESS_TEST(causes_finds_the_glider_that_wrecked_a_gun_among_its_builders_edits
 }
 
 HARNESS_TEST(a_live_revert_that_only_falls_behind_is_refused) {
-    harness_open(harness);
+    harness_open_on_tiles(harness);
     harness_do(harness, ANN, PASTE_GUN);
     harness_do(harness, BOB, "erase,'x':0,'y':0,'w':40,'h':12");
-    harness_do(harness, ADMIN, "step,'generations':1000");
     harness_do(harness, ADMIN, "speed,'interval_ms':0");
     harness_do(harness, ADMIN, "start");
+    harness_pass(harness, SECOND_NS);
     harness->readings_per_second = 7;
-    const Command *revert = harness_send(harness, ADMIN, "revert,'players':[3],'live':true");
-    while (!harness_has_reply(harness, revert) && harness_generation(harness) < 100000) {
-        world_step(harness_world(harness), 100); // as an empty board gains on a gun
-        harness_turn(harness);
-    }
-    assert_refused(&revert->result, ERROR_TOO_LARGE, "cannot catch up");
+    assert_refused(harness_ask(harness, ADMIN, "revert,'players':[3],'live':true"), ERROR_TOO_LARGE,
+                   "cannot catch up");
+}
+
+HARNESS_TEST(an_admin_does_not_wait_for_retractions_and_they_reorder_nobodys_requests) {
+    harness_open_on_tiles(harness);
+    harness_do(harness, ADMIN, "paste,'pattern':'" GLIDER "','x':0,'y':0");
+    harness_do(harness, ANN, "toggle,'x':-9,'y':-9");
+    harness_do(harness, OPERATOR, "toggle,'x':-19,'y':-9");
+    harness_do(harness, ADMIN, "step,'generations':12000000");
+    const Command *retracts[] = {harness_send(harness, ANN, "retract"),
+                                 harness_send(harness, OPERATOR, "retract")};
+    harness_turn(harness);
+    harness->now_ns += SECOND_NS;
+    harness_turn(harness);
+
+    const Command *paste = harness_send(harness, BOB, "paste,'pattern':'2000o!','x':0,'y':-99");
+    assert_int_equal(harness_do(harness, BOB, "history")->history->last_edit_seq, 5);
+    assert_true(harness_has_reply(harness, paste) && !harness_has_reply(harness, retracts[0]));
+    harness_do(harness, ADMIN, "clear");
+    for (size_t i = 0; i < ARRAY_LENGTH(retracts); i++)
+        assert_refused(harness_wait(harness, retracts[i]), ERROR_CANCELLED, "gone first");
 }
 
 int main(void) {
@@ -196,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_revert_points_out_the_repair_that_would_wreck_what_it_brings_back),
         cmocka_unit_test(causes_finds_the_glider_that_wrecked_a_gun_among_its_builders_edits),
         cmocka_unit_test(a_live_revert_that_only_falls_behind_is_refused),
+        cmocka_unit_test(an_admin_does_not_wait_for_retractions_and_they_reorder_nobodys_requests),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

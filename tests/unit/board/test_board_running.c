@@ -143,17 +143,19 @@ HARNESS_TEST(a_killed_running_board_resumes_from_at_most_a_second_earlier) {
 
 HARNESS_TEST(a_step_stops_the_tick_and_reports_progress_while_frames_flow) {
     start_glider(harness, 10);
+    harness_do(harness, ADMIN, "rule,'rule':'B3/S23" ON_TILES "'");
     harness_do(harness, ANN, "pan,'x':0,'y':0,'w':64,'h':64");
-    const Command *step = harness_send(harness, ADMIN, "step,'generations':20000");
-    while (!harness_has_reply(harness, step)) {
+    const Command *step = harness_send(harness, ADMIN, "step,'generations':2000000");
+    int turns = 0;
+    for (; !harness_has_reply(harness, step); turns++) {
         harness_turn(harness);
-        harness->now_ns += 4 * MS;
+        harness->now_ns += 50 * MS;
     }
     assert_false(harness->status.running);
-    assert_int_equal(step->result.generation, 20000);
-    assert_in_range(harness->progress_count, 3, 6);
-    assert_true(harness->frame->number > 30);
-    assert_int_equal(harness_cell(harness, 5001, 5000), 2);
+    assert_int_equal(step->result.generation, 2000000);
+    assert_true(turns > 20 && harness->frame->number > turns / 2);
+    assert_in_range(harness->progress_count, turns / 5 - 2, turns / 5);
+    assert_int_equal(harness_cell(harness, 500001, 500000), 2);
 }
 
 HARNESS_TEST(generations_end_where_json_numbers_do) {

@@ -111,7 +111,7 @@ TEST(a_forced_rule_stands_in_for_the_files_own) {
         Pattern pattern;
         const char *text = cases[i][0];
         assert_true(
-            pattern_read_with_rule(text, strlen(text), ROOMY_LIMITS, &rule, &pattern, &error));
+            pattern_read_unexpanded(text, strlen(text), ROOMY_LIMITS, &rule, &pattern, &error));
         expect_pattern(pattern, cases[i][1]);
     }
 }

@@ -42,6 +42,8 @@ static inline void start_soup(Client *admin, int side, int interval_ms) {
 
 // Changes wait behind it until a stop.
 static inline void begin_endless_step(Client *admin) {
+    assert_acked(
+        client_ask(admin, "'type':'rule','rule':'B3/S23:T2000,2000'")); // which is never hashed
     assert_acked(client_ask(admin, "'type':'paste','pattern':'bo$2bo$3o!','x':0,'y':0"));
     client_send(admin, "'type':'step','generations':1e15");
 }

@@ -303,17 +303,23 @@ TEST(writes_that_are_cut_short_are_noticed) {
     Chunk chunk = {0};
     chunk_set(&chunk, 1, 2, 3);
     chunk_set(&chunk, 63, 63, 12);
-    Buffer writes[3] = {0};
+    Buffer writes[4] = {0};
     writes_add_paint(&writes[0], (Point){-(INT64_C(1) << 50), 7}, &chunk);
     writes_add_erase(&writes[1], RECT_EVERYWHERE);
     writes_add_rule(&writes[2], &rule);
 
     World *world = world_create(&(WorldConfig){0}, &rule, 0);
-    for (int i = 0; i < 3; i++) {
+    world_set(world, (Point){0, 0}, 1);
+    Quadtree *tree = world_take_tree(world, RECT_EVERYWHERE);
+    writes_add_tree(&writes[3], tree, OWN_COLORS);
+    quadtree_destroy(tree);
+    world_erase(world, RECT_EVERYWHERE);
+    for (int i = 0; i < 4; i++) {
         for (size_t length = 1; length < writes[i].length; length++)
-            assert_false(writes_apply((WriteReader){writes[i].data, length, false}, world));
-        assert_true(writes_apply(writes_read(&writes[i]), world));
-        assert_int_equal(world_population(world), i == 0 ? 2 : 0);
+            assert_int_equal(writes_apply((WriteReader){writes[i].data, length, false}, world),
+                             ERROR_STORAGE);
+        assert_int_equal(writes_apply(writes_read(&writes[i]), world), ERROR_NONE);
+        assert_int_equal(world_population(world), i == 0 ? 2 : i == 3);
         buffer_free(&writes[i]);
     }
     world_destroy(world);
