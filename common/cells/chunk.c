@@ -82,6 +82,22 @@ int chunk_get(const Chunk *chunk, int x, int y) {
     return color;
 }
 
+int chunk_get_state(const Chunk *chunk, int x, int y) {
+    int age = 0;
+    for (int bit = 0; bit < chunk->age_bits; bit++)
+        age |= (int)(chunk->ages[bit].rows[y] >> x & 1) << bit;
+    return age + (int)(chunk->alive.rows[y] >> x & 1);
+}
+
+void chunk_set_state(Chunk *chunk, int x, int y, int state) {
+    uint64_t cell = UINT64_C(1) << x;
+    int age = state - 1;
+    while (age >> chunk->age_bits)
+        chunk->ages[chunk->age_bits++] = (Bitmap){0};
+    for (int bit = 0; bit < chunk->age_bits; bit++)
+        write_bits(&chunk->ages[bit].rows[y], cell, age >> bit & 1 ? cell : 0);
+}
+
 void chunk_set(Chunk *chunk, int x, int y, int color) {
     uint64_t cell = UINT64_C(1) << x;
     bool alive = color != CELL_DEAD;
@@ -90,12 +106,35 @@ void chunk_set(Chunk *chunk, int x, int y, int color) {
     write_bits(&chunk->alive.rows[y], cell, alive ? cell : 0);
     for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
         write_bits(&chunk->planes[bit].rows[y], cell, alive && color >> bit & 1 ? cell : 0);
+    chunk_set_state(chunk, x, y, 1);
+}
+
+// Compares each age with the least that is wanted, from the lowest bit up.
+void chunk_find_states(const Chunk *chunk, int state, Bitmap *cells) {
+    int age = state - 1;
+    *cells = age >> chunk->age_bits ? (Bitmap){0} : chunk->alive;
+    for (int bit = 0; bit < chunk->age_bits && !(age >> chunk->age_bits); bit++)
+        for (int y = 0; y < CHUNK_SIDE; y++)
+            cells->rows[y] = age >> bit & 1 ? cells->rows[y] & chunk->ages[bit].rows[y]
+                                            : cells->rows[y] | chunk->ages[bit].rows[y];
+}
+
+void chunk_drop_states(Chunk *chunk, int state) {
+    if ((state - 1) >> chunk->age_bits)
+        return;
+    Bitmap kept;
+    chunk_find_states(chunk, state, &kept);
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        kept.rows[y] = ~kept.rows[y];
+    chunk_keep(chunk, &kept);
 }
 
 void chunk_keep(Chunk *chunk, const Bitmap *mask) {
     bitmap_keep(&chunk->alive, mask);
     for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
         bitmap_keep(&chunk->planes[bit], mask);
+    for (int bit = 0; bit < chunk->age_bits; bit++)
+        bitmap_keep(&chunk->ages[bit], mask);
     chunk_simplify(chunk);
 }
 
@@ -118,15 +157,30 @@ void chunk_find_recolored(const Chunk *a, const Chunk *b, Bitmap *recolored) {
     }
 }
 
+void chunk_find_aged(const Chunk *a, const Chunk *b, Bitmap *aged) {
+    *aged = (Bitmap){0};
+    for (int bit = 0; bit < a->age_bits || bit < b->age_bits; bit++)
+        for (int y = 0; y < CHUNK_SIDE; y++)
+            aged->rows[y] |= (chunk_age_row(a, bit, y) ^ chunk_age_row(b, bit, y)) &
+                             a->alive.rows[y] & b->alive.rows[y];
+}
+
 bool chunk_equal(const Chunk *a, const Chunk *b) {
     if (memcmp(&a->alive, &b->alive, sizeof a->alive) != 0)
         return false;
-    Bitmap recolored;
-    chunk_find_recolored(a, b, &recolored);
-    return bitmap_is_empty(&recolored);
+    Bitmap changed;
+    chunk_find_recolored(a, b, &changed);
+    if (!bitmap_is_empty(&changed))
+        return false;
+    if (!a->age_bits && !b->age_bits)
+        return true;
+    chunk_find_aged(a, b, &changed);
+    return bitmap_is_empty(&changed);
 }
 
 void chunk_simplify(Chunk *chunk) {
+    while (chunk->age_bits && bitmap_is_empty(&chunk->ages[chunk->age_bits - 1]))
+        chunk->age_bits--;
     if (!chunk->mixed)
         return;
     uint8_t color = 0;

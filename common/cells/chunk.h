@@ -1,4 +1,8 @@
 // A chunk: 64x64 cells with their colours, the unit in which cells enter and leave a world.
+//
+// A cell's state is 0 if it is dead and 1 if it is alive. In a Generations rule, 2 and upward are
+// dying. Its age is its state less one. Except where states are named, a dying cell counts as
+// alive.
 #pragma once
 
 #include "cells/geometry.h"
@@ -10,6 +14,7 @@ enum {
     CHUNK_SIDE = 1 << CHUNK_SHIFT,
     COLOR_BITS = 4,
     COLOR_COUNT = 1 << COLOR_BITS,
+    AGE_BITS = 8,
     CELL_DEAD = -1,           // in place of a colour
     OWN_COLORS = COLOR_COUNT, // in place of a colour to paint in: each cell keeps its own
 };
@@ -24,7 +29,9 @@ typedef struct Chunk {
     Bitmap alive;
     bool mixed;                // whether the colours are in `planes` rather than `color`
     uint8_t color;             // of every live cell, unless mixed
+    uint8_t age_bits;          // how many of `ages` are set; 0 where no cell is dying
     Bitmap planes[COLOR_BITS]; // if mixed: bit i of each colour, and 0 where dead. Else unset.
+    Bitmap ages[AGE_BITS];     // bit i of each age, and 0 where dead
 } Chunk;
 
 static inline Point chunk_position(Point cell) {
@@ -43,9 +50,16 @@ static inline uint64_t chunk_plane_row(const Chunk *chunk, int bit, int y) {
     return chunk->color >> bit & 1 ? chunk->alive.rows[y] : 0;
 }
 
+// Row y of age plane `bit`, set or not.
+static inline uint64_t chunk_age_row(const Chunk *chunk, int bit, int y) {
+    return bit < chunk->age_bits ? chunk->ages[bit].rows[y] : 0;
+}
+
 // How many of the chunk's first bytes mean something; a copy needs no more.
 static inline size_t chunk_size(const Chunk *chunk) {
-    return chunk->mixed ? sizeof(Chunk) : offsetof(Chunk, planes);
+    if (!chunk->mixed && !chunk->age_bits)
+        return offsetof(Chunk, planes);
+    return offsetof(Chunk, ages) + chunk->age_bits * sizeof(Bitmap);
 }
 
 bool bitmap_is_empty(const Bitmap *bitmap);
@@ -57,17 +71,28 @@ void bitmap_from_rect(Bitmap *bitmap, Point position, Rect area);
 // Clears the bits that are not in `mask`.
 void bitmap_keep(Bitmap *bitmap, const Bitmap *mask);
 
+// Much quicker than {0}.
 void chunk_clear(Chunk *chunk);
 // The colour of the cell at (x, y) within the chunk, or CELL_DEAD.
 int chunk_get(const Chunk *chunk, int x, int y);
+int chunk_get_state(const Chunk *chunk, int x, int y);
+// Gives it state 1, or 0 for CELL_DEAD.
 void chunk_set(Chunk *chunk, int x, int y, int color);
+// Of a cell that is not dead, and to a state that is not 0.
+void chunk_set_state(Chunk *chunk, int x, int y, int state);
+// The cells whose state is `state` or higher, which is at least 1.
+void chunk_find_states(const Chunk *chunk, int state, Bitmap *cells);
+// Kills those cells.
+void chunk_drop_states(Chunk *chunk, int state);
 // Kills the cells that are not in `mask`.
 void chunk_keep(Chunk *chunk, const Bitmap *mask);
 // Kills the cells of the chunk at `position` that lie outside `area`.
 void chunk_clip(Chunk *chunk, Point position, Rect area);
 // The cells that are alive in both, in different colours.
 void chunk_find_recolored(const Chunk *a, const Chunk *b, Bitmap *recolored);
-// Whether they hold the same cells in the same colours.
+// The cells that are alive in both, in different states.
+void chunk_find_aged(const Chunk *a, const Chunk *b, Bitmap *aged);
+// Whether they hold the same cells in the same colours and states.
 bool chunk_equal(const Chunk *a, const Chunk *b);
-// Drops the planes if every live cell has the same colour.
+// Drops the colour planes if every live cell has the same colour, and the age planes not in use.
 void chunk_simplify(Chunk *chunk);

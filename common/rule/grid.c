@@ -49,6 +49,15 @@ void grid_format(Grid grid, char *text, size_t size) {
                  grid.h);
 }
 
+static bool seam_equal(Seam a, Seam b) {
+    return a.twisted == b.twisted && a.shift == b.shift;
+}
+
+bool grid_equal(Grid a, Grid b) {
+    return a.kind == b.kind && a.w == b.w && a.h == b.h && seam_equal(a.horizontal, b.horizontal) &&
+           seam_equal(a.vertical, b.vertical);
+}
+
 Rect grid_bounds(Grid grid) {
     Rect bounds = RECT_EVERYWHERE;
     if (grid.w) {

@@ -26,7 +26,7 @@ Rule rule_life(void) {
 }
 
 Rule rule_from_counts(uint16_t birth, uint16_t survival) {
-    Rule rule = {.totalistic = true, .birth = birth, .survival = survival};
+    Rule rule = {.totalistic = true, .birth = birth, .survival = survival, .states = 2};
     for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
         uint16_t counts = cells & NEIGHBORHOOD_CENTER ? survival : birth;
         rule.next[cells] = counts >> rule_count_neighbors(cells) & 1;
@@ -35,7 +35,7 @@ Rule rule_from_counts(uint16_t birth, uint16_t survival) {
 }
 
 static Rule from_notation(const Notation *notation) {
-    Rule rule = {0};
+    Rule rule = {.states = 2};
     for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
         bool alive = cells & NEIGHBORHOOD_CENTER;
         int count = rule_count_neighbors(cells);
@@ -127,6 +127,6 @@ void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]) {
 }
 
 bool rule_equal(const Rule *a, const Rule *b) {
-    return memcmp(a->next, b->next, sizeof a->next) == 0 && a->grid.kind == b->grid.kind &&
-           a->grid.w == b->grid.w && a->grid.h == b->grid.h;
+    return memcmp(a->next, b->next, sizeof a->next) == 0 && a->neighborhood == b->neighborhood &&
+           a->states == b->states && grid_equal(a->grid, b->grid);
 }

@@ -8,19 +8,36 @@ enum {
     NEIGHBORHOOD_COUNT = 512,
     NEIGHBORHOOD_CENTER = 1 << 4,
     RULE_TEXT_SIZE = 160,
+    RULE_MAX_STATES = 256,
     RULE_HISTORY_STATES = 7,
     RULE_SUPER_STATES = 26,
 };
 
+typedef enum Neighborhood {
+    NEIGHBORHOOD_MOORE,
+    NEIGHBORHOOD_HEXAGONAL,   // all but NE and SW
+    NEIGHBORHOOD_VON_NEUMANN, // N, E, S and W
+} Neighborhood;
+
 typedef struct Rule {
-    // Whether a cell lives next, by its 3x3 neighbourhood, in which (dx, dy) is bit
-    // 3 * (dy + 1) + (dx + 1). Always isotropic, and next[0] is always false.
+    // Whether a cell lives next, by the cells of state 1 in its 3x3 square, in which (dx, dy) is
+    // bit 3 * (dy + 1) + (dx + 1). Cells outside the neighbourhood make no difference. This is the
+    // rule as it is written, so next[0] is true in a B0 rule.
     bool next[NEIGHBORHOOD_COUNT];
+    Neighborhood neighborhood;
     // Whether only the number of neighbours counts. Bit n of the masks then speaks for n of them.
     bool totalistic;
     uint16_t birth, survival;
+    int states; // 2, or up to RULE_MAX_STATES in a Generations rule
     Grid grid;
 } Rule;
+
+// The bits of the 3x3 square that are a cell's neighbours.
+static inline unsigned neighborhood_mask(Neighborhood neighborhood) {
+    return neighborhood == NEIGHBORHOOD_MOORE       ? 0757
+           : neighborhood == NEIGHBORHOOD_HEXAGONAL ? 0653
+                                                    : 0252;
+}
 
 // B3/S23, unbounded.
 Rule rule_life(void);

@@ -96,6 +96,7 @@ static int first_color(const Forest *forest, Square square) {
 }
 
 void node_read_chunk(const Forest *forest, NodeId node, Chunk *chunk) {
+    chunk->age_bits = 0;
     chunk->mixed = node & NODE_MIXED;
     chunk->color = node & NODE_COLOR;
     Quarters quarters = forest_quarters(forest, node);

@@ -99,6 +99,7 @@ static void read_layer(const Tile *tile, int layer, int phase, Bitmap *bitmap) {
 
 void tile_read_chunk(const Tile *tile, int phase, Rect grid, Chunk *chunk) {
     read_layer(tile, LAYER_ALIVE, phase, &chunk->alive);
+    chunk->age_bits = 0;
     chunk->mixed = tile->planes;
     chunk->color = chunk->mixed ? 0 : tile->color;
     for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)

@@ -140,6 +140,7 @@ static void take_cells(WriteReader *reader, Write *write) {
     take_bitmap(reader, &write->chunk.alive);
 
     uint8_t color = write->kind == WRITE_PAINT ? take_byte(reader) : 0;
+    write->chunk.age_bits = 0;
     write->chunk.mixed = color == MIXED_COLORS;
     write->chunk.color = write->chunk.mixed ? 0 : color;
     reader->broken |= write->chunk.color >= COLOR_COUNT;

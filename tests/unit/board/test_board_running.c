@@ -207,7 +207,7 @@ HARNESS_TEST(the_config_begins_a_new_board_but_not_a_stored_one_unless_fresh) {
 HARNESS_TEST(a_first_pattern_must_fit_its_grid) {
     Pattern pattern = read_pattern("30o!");
     Rule rule = rule_life();
-    rule.grid = (Grid){GRID_PLANE, 8, 8};
+    rule.grid = (Grid){.kind = GRID_PLANE, .w = 8, .h = 8};
     harness->config.pattern = &pattern;
     harness->config.rule = &rule;
     Error error = harness_fail_to_open(harness);
