@@ -60,6 +60,7 @@ static void add_description(cJSON *message, const Status *status) {
     cJSON_AddBoolToObject(message, "listed", status->listed);
     cJSON_AddBoolToObject(message, "template", status->is_template);
     cJSON_AddBoolToObject(message, "is_copy", status->is_copy);
+    cJSON_AddBoolToObject(message, "sandbox", status->is_sandbox);
 }
 
 Buffer notice_status(const Status *status) {

@@ -110,6 +110,7 @@ typedef struct Status {
     char title[NAME_SIZE];
     bool listed, is_template;
     bool is_copy; // of a template
+    bool is_sandbox;
     bool running;
     int64_t generation;
     int64_t population;
