@@ -157,25 +157,20 @@ void chunk_find_recolored(const Chunk *a, const Chunk *b, Bitmap *recolored) {
     }
 }
 
-void chunk_find_aged(const Chunk *a, const Chunk *b, Bitmap *aged) {
-    *aged = (Bitmap){0};
+void chunk_find_altered(const Chunk *a, const Chunk *b, Bitmap *altered) {
+    chunk_find_recolored(a, b, altered);
     for (int bit = 0; bit < a->age_bits || bit < b->age_bits; bit++)
         for (int y = 0; y < CHUNK_SIDE; y++)
-            aged->rows[y] |= (chunk_age_row(a, bit, y) ^ chunk_age_row(b, bit, y)) &
-                             a->alive.rows[y] & b->alive.rows[y];
+            altered->rows[y] |= (chunk_age_row(a, bit, y) ^ chunk_age_row(b, bit, y)) &
+                                a->alive.rows[y] & b->alive.rows[y];
 }
 
 bool chunk_equal(const Chunk *a, const Chunk *b) {
     if (memcmp(&a->alive, &b->alive, sizeof a->alive) != 0)
         return false;
-    Bitmap changed;
-    chunk_find_recolored(a, b, &changed);
-    if (!bitmap_is_empty(&changed))
-        return false;
-    if (!a->age_bits && !b->age_bits)
-        return true;
-    chunk_find_aged(a, b, &changed);
-    return bitmap_is_empty(&changed);
+    Bitmap altered;
+    chunk_find_altered(a, b, &altered);
+    return bitmap_is_empty(&altered);
 }
 
 void chunk_simplify(Chunk *chunk) {

@@ -90,8 +90,8 @@ void chunk_keep(Chunk *chunk, const Bitmap *mask);
 void chunk_clip(Chunk *chunk, Point position, Rect area);
 // The cells that are alive in both, in different colours.
 void chunk_find_recolored(const Chunk *a, const Chunk *b, Bitmap *recolored);
-// The cells that are alive in both, in different states.
-void chunk_find_aged(const Chunk *a, const Chunk *b, Bitmap *aged);
+// The same, in different colours or states.
+void chunk_find_altered(const Chunk *a, const Chunk *b, Bitmap *altered);
 // Whether they hold the same cells in the same colours and states.
 bool chunk_equal(const Chunk *a, const Chunk *b);
 // Drops the colour planes if every live cell has the same colour, and the age planes not in use.

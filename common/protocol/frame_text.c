@@ -35,7 +35,7 @@ void frame_text_head(Buffer *out, const FrameHead *head) {
 
 // Chunks
 
-// With their colours in `colored`, unless that is NULL.
+// With their colours and states in `colored`, unless that is NULL.
 static void write_cells(Buffer *out, Point position, const Bitmap *cells, const Chunk *colored) {
     for (int y = 0; y < CHUNK_SIDE; y++) {
         for (uint64_t row = cells->rows[y]; row; row &= row - 1) {
@@ -44,6 +44,8 @@ static void write_cells(Buffer *out, Point position, const Bitmap *cells, const 
             write_number(out, ",", position.y * CHUNK_SIDE + y);
             if (colored)
                 write_number(out, ",", chunk_get(colored, x, y));
+            if (colored && colored->age_bits && chunk_get_state(colored, x, y) > 1)
+                write_number(out, ",", chunk_get_state(colored, x, y));
             buffer_append_char(out, ']');
         }
     }
@@ -67,11 +69,17 @@ void frame_text_chunk(Buffer *out, ChunkForm form, Point position, const Chunk *
     case FORM_PACKED_CHANGE:
         packed_write_chunk(out, position, before, after);
         break;
+    case FORM_LIVE_WHOLE:
+        packed_write_live_cells(out, position, NULL, after);
+        break;
+    case FORM_LIVE_CHANGE:
+        packed_write_live_cells(out, position, before, after);
+        break;
     case FORM_CELLS_WHOLE:
         write_cells(out, position, &after->alive, after);
         break;
     case FORM_CELLS_BORN:
-        chunk_find_recolored(before, after, &cells);
+        chunk_find_altered(before, after, &cells);
         add_only_in(&cells, after, before);
         write_cells(out, position, &cells, after);
         break;

@@ -27,6 +27,8 @@ void frame_text_head(Buffer *out, const FrameHead *head);
 typedef enum ChunkForm {
     FORM_PACKED_WHOLE,
     FORM_PACKED_CHANGE,
+    FORM_LIVE_WHOLE, // these two are packed, without the dying cells
+    FORM_LIVE_CHANGE,
     FORM_CELLS_WHOLE,
     FORM_CELLS_BORN,
     FORM_CELLS_DIED,

@@ -39,15 +39,41 @@ Buffer notice_you(const Player *you, Role role) {
     return json_finish(message);
 }
 
+static void add_seam(cJSON *grid, const char *name, Seam seam) {
+    if (!seam.twisted && !seam.shift)
+        return;
+    cJSON *object = cJSON_AddObjectToObject(grid, name);
+    cJSON_AddBoolToObject(object, "twisted", seam.twisted);
+    json_add_integer(object, "shift", seam.shift);
+}
+
 static void add_grid(cJSON *message, Grid grid) {
+    static const char *const kinds[] = {
+        [GRID_PLANE] = "plane", [GRID_TORUS] = "torus",   [GRID_KLEIN] = "klein",
+        [GRID_CROSS] = "cross", [GRID_SPHERE] = "sphere",
+    };
     if (grid.kind == GRID_UNBOUNDED) {
         cJSON_AddNullToObject(message, "grid");
         return;
     }
     cJSON *object = cJSON_AddObjectToObject(message, "grid");
-    cJSON_AddStringToObject(object, "kind", grid.kind == GRID_TORUS ? "torus" : "plane");
+    cJSON_AddStringToObject(object, "kind", kinds[grid.kind]);
     json_add_integer(object, "w", grid.w);
     json_add_integer(object, "h", grid.h);
+    add_seam(object, "horizontal", grid.horizontal);
+    add_seam(object, "vertical", grid.vertical);
+}
+
+static void add_rule(cJSON *message, const Rule *rule) {
+    static const char *const neighborhoods[] = {
+        [NEIGHBORHOOD_MOORE] = "moore",
+        [NEIGHBORHOOD_HEXAGONAL] = "hexagonal",
+        [NEIGHBORHOOD_VON_NEUMANN] = "von_neumann",
+    };
+    json_add_rule(message, rule);
+    json_add_integer(message, "states", rule->states);
+    cJSON_AddStringToObject(message, "neighborhood", neighborhoods[rule->neighborhood]);
+    add_grid(message, rule->grid);
 }
 
 static void add_description(cJSON *message, const Status *status) {
@@ -70,8 +96,7 @@ Buffer notice_status(const Status *status) {
     json_add_integer(message, "population", status->population);
     json_add_integer(message, "interval_ms", status->interval_ms);
     json_add_integer(message, "generations_per_tick", status->generations_per_tick);
-    json_add_rule(message, &status->rule);
-    add_grid(message, status->rule.grid);
+    add_rule(message, &status->rule);
     cJSON_AddStringToObject(message, "guests", role_name(status->guests));
     cJSON_AddBoolToObject(message, "chat", status->chat);
     cJSON *locks = cJSON_AddArrayToObject(message, "locks");

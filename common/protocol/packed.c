@@ -14,8 +14,9 @@ enum {
     COUNT_BITS = 13,
     LONGEST_PUT = 32,
     GAPS_AT_A_TIME = 8,
-    // Two sets, each no longer than a bitmap, and a changed colour for every pixel, with headers.
-    MAX_BITS = 2 * CHUNK_PIXELS + (1 + COLOR_BITS) * CHUNK_PIXELS + 64,
+    PLANE_COUNT_BITS = 3,
+    // Every set, each no longer than a bitmap, and a changed colour for every pixel, with headers.
+    MAX_BITS = (2 + AGE_BITS) * (CHUNK_PIXELS + 32) + (1 + COLOR_BITS) * CHUNK_PIXELS,
 };
 
 // Bits go into bytes, high bit first, and become digits at the end.
@@ -156,6 +157,26 @@ static void put_colors(BitWriter *writer, const Chunk *chunk, const Bitmap *lit,
     }
 }
 
+// Ages
+
+// Puts nothing if no age has changed, so two-state chunks end with their colours.
+static void put_ages(BitWriter *writer, const Chunk *before, const Chunk *after) {
+    Bitmap flipped[AGE_BITS];
+    int count = 0;
+    for (int bit = 0; bit < after->age_bits || (before && bit < before->age_bits); bit++) {
+        for (int y = 0; y < CHUNK_SIDE; y++) {
+            uint64_t held = before ? chunk_age_row(before, bit, y) & after->alive.rows[y] : 0;
+            flipped[bit].rows[y] = held ^ chunk_age_row(after, bit, y);
+        }
+        if (!bitmap_is_empty(&flipped[bit]))
+            count = bit + 1;
+    }
+    if (count > 0)
+        put_bits(writer, 1U << PLANE_COUNT_BITS | (uint32_t)(count - 1), 1 + PLANE_COUNT_BITS);
+    for (int bit = 0; bit < count; bit++)
+        put_set(writer, &flipped[bit]);
+}
+
 // Chunks
 
 void packed_write_chunk(Buffer *out, Point position, const Chunk *before, const Chunk *after) {
@@ -177,6 +198,7 @@ void packed_write_chunk(Buffer *out, Point position, const Chunk *before, const 
     put_set(&writer, &flipped);
     put_set(&writer, &recolored);
     put_colors(&writer, after, &lit, &recolored);
+    put_ages(&writer, replace ? NULL : before, after);
 
     buffer_append_char(out, ',');
     buffer_append_integer(out, position.x);
@@ -185,4 +207,18 @@ void packed_write_chunk(Buffer *out, Point position, const Chunk *before, const 
     buffer_append_text(out, ",\"");
     append_digits(out, bytes, (size_t)(writer.next - bytes) * 8 + (size_t)writer.pending_count);
     buffer_append_char(out, '"');
+}
+
+static const Chunk *without_dying(const Chunk *chunk, Chunk *copy) {
+    if (!chunk || !chunk->age_bits)
+        return chunk;
+    memcpy(copy, chunk, chunk_size(chunk));
+    chunk_drop_states(copy, 2);
+    return copy;
+}
+
+void packed_write_live_cells(Buffer *out, Point position, const Chunk *before, const Chunk *after) {
+    Chunk copies[2];
+    packed_write_chunk(out, position, without_dying(before, &copies[0]),
+                       without_dying(after, &copies[1]));
 }

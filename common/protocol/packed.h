@@ -6,3 +6,5 @@
 
 // Appends `,column,row,"text"`, which makes `after` of `before`; with NULL, of whatever is held.
 void packed_write_chunk(Buffer *out, Point position, const Chunk *before, const Chunk *after);
+// The same as though dying cells were dead, for clients that know only two states.
+void packed_write_live_cells(Buffer *out, Point position, const Chunk *before, const Chunk *after);

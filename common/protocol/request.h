@@ -100,7 +100,7 @@ typedef struct Request {
     int64_t interval_ms, generations_per_tick, density, color, level, frame, size;
     int64_t player, invite, lock, first; // `first` is `offset` in a list
     int64_t paced, presence, chat, address, revert, copy, preview, live, outline; // flags: 0 or 1
-    int64_t listed, is_template, pictures, sandbox;                               // and more
+    int64_t listed, is_template, pictures, sandbox, states, film;                 // and more
     int64_t sort;                                                                 // a BoardOrder
     int64_t encoding;                                                             // an Encoding
     int64_t format;                                                               // a PatternFormat

@@ -31,9 +31,9 @@ static const char *const ORDERS[] = {"online", "population", "used", "created",
 
 static bool check_pan(const Request *request, Error *error) {
     return request->encoding == ENCODING_PACKED ||
-           !(request->level || request->paced || request->presence) ||
+           !(request->level || request->paced || request->presence || request->states) ||
            error_set(error, ERROR_BAD_REQUEST,
-                     "level, paced and presence need the packed encoding");
+                     "level, paced, presence and states need the packed encoding");
 }
 
 static bool check_rewind(const Request *request, Error *error) {

@@ -84,7 +84,7 @@ Outcome handle_rule(const Parts *parts, Command *command) {
     } else if (!world_set_rule(world, rule)) {
         error_format(
             &result->error, ERROR_TOO_LARGE,
-            "on a plane or torus every cell takes memory, and these would pass the limit (%s)",
+            "in that rule or grid every cell takes memory, and these would pass the limit (%s)",
             game_memory_flag(parts->game));
     } else if (!store_rule(parts, command)) {
         world_set_rule(world, &old_rule);

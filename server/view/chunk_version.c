@@ -34,6 +34,8 @@ ChunkVersion *version_create(ChunkVersion *old, Chunk *image, Point position, in
     };
     version->bytes =
         (uint32_t)(sizeof *version + image_bytes(image) + image_bytes(version->before));
+    version->has_dying =
+        (image && image->age_bits) || (version->before && version->before->age_bits);
     usage->versions++;
     version_release(old);
     return version;

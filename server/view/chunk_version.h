@@ -9,8 +9,9 @@
 // cache line.
 typedef struct ChunkVersion {
     uint32_t holders;
-    uint32_t bytes; // that holding it keeps in use
-    int64_t since;  // the frame that brought `image`
+    uint32_t bytes : 31;    // that holding it keeps in use
+    uint32_t has_dying : 1; // in `image` or `before`
+    int64_t since;          // the frame that brought `image`
     int64_t before_since;
     Chunk *before;            // NULL if it is empty, as with `image`
     Buffer texts[FORM_COUNT]; // each made when first needed

@@ -88,8 +88,8 @@ bool feed_pan(Feed *feed, const Request *pan, bool is_admin, Error *error) {
         feed_end(feed);
         return true;
     }
-    feed->asked =
-        (Pan){feed->asked.serial + 1, view, (Encoding)pan->encoding, pan->paced, pan->presence};
+    feed->asked = (Pan){feed->asked.serial + 1, view,       (Encoding)pan->encoding, pan->paced,
+                        pan->presence,          pan->states};
     recount(feed);
     return true;
 }

@@ -22,19 +22,22 @@ typedef struct Walk {
     Rect held; // positions; none if a snapshot is being built
     int64_t held_frame;
     ChunkForm form; // for add_cells()
+    bool states;    // for add_packed()
     bool too_far_behind;
     Message *message;
 } Walk;
 
 static void add_packed(void *context, ChunkVersion *chunk) {
     const Walk *walk = context;
+    bool hides_dying = chunk->has_dying && !walk->states;
+    ChunkForm whole = hides_dying ? FORM_LIVE_WHOLE : FORM_PACKED_WHOLE;
+    ChunkForm change = hides_dying ? FORM_LIVE_CHANGE : FORM_PACKED_CHANGE;
     if (!rect_has_point(walk->held, chunk->position)) {
         if (chunk->image)
-            message_add_chunk(walk->message, chunk, FORM_PACKED_WHOLE);
+            message_add_chunk(walk->message, chunk, whole);
     } else if (chunk->since > walk->held_frame) {
         bool holds_before = chunk->before && chunk->before_since <= walk->held_frame;
-        message_add_chunk(walk->message, chunk,
-                          holds_before ? FORM_PACKED_CHANGE : FORM_PACKED_WHOLE);
+        message_add_chunk(walk->message, chunk, holds_before ? change : whole);
     }
 }
 
@@ -57,7 +60,8 @@ static bool needs_snapshot(const Holding *holding, const Pan *pan, const Mirror 
         held->frame < mirror_horizon(mirror) || pan->encoding != shown->encoding)
         return true;
     if (pan->encoding == ENCODING_PACKED)
-        return pan->view.level != shown->view.level || pan->presence != shown->presence;
+        return pan->view.level != shown->view.level || pan->presence != shown->presence ||
+               pan->states != shown->states;
     if (pan->serial != shown->serial)
         return true;
     // The cells encoding cannot replace one chunk, and only a chunk's last change is kept.
@@ -66,10 +70,11 @@ static bool needs_snapshot(const Holding *holding, const Pan *pan, const Mirror 
     return walk.too_far_behind;
 }
 
-static void add_chunks(const Holding *holding, const FrameHead *head, View view,
+static void add_chunks(const Holding *holding, const FrameHead *head, const Pan *pan,
                        const Mirror *mirror, Message *message) {
     int64_t frame = holding->moment.frame;
-    Walk walk = {.held_frame = frame, .message = message};
+    View view = pan->view;
+    Walk walk = {.held_frame = frame, .states = pan->states, .message = message};
     if (head->encoding == ENCODING_PACKED) {
         walk.held = head->snapshot ? (Rect){0} : holding->pan.view.positions;
         mirror_visit(mirror, view, head->view ? 0 : frame, add_packed, &walk);
@@ -101,7 +106,7 @@ void update_build(Holding *holding, const Pan *pan, int64_t number, const Mirror
     frame_text_head(text, &head);
     message_add_own(message);
 
-    add_chunks(holding, &head, pan->view, mirror, message);
+    add_chunks(holding, &head, pan, mirror, message);
 
     buffer_append_text(text, FRAME_LIST_END);
     int64_t since = head.snapshot ? 0 : holding->presence_version;

@@ -12,6 +12,7 @@ typedef struct Pan {
     Encoding encoding;
     bool paced;
     bool presence;
+    bool states;
 } Pan;
 
 // A client holds exactly what the mirror had in that pan's view at that moment.

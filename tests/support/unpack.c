@@ -52,6 +52,22 @@ static void read_colors(Reader *reader, const int *pixels, int count, Picture *p
     }
 }
 
+static void read_ages(Reader *reader, Picture *picture) {
+    if (reader->at == reader->bit_count)
+        return;
+    if (!read_bits(reader, 1)) {
+        reader->at--;
+        return;
+    }
+    int count = read_bits(reader, 3) + 1;
+    for (int bit = 0; bit < count; bit++) {
+        bool flipped[PICTURE_PIXELS];
+        read_set(reader, flipped);
+        for (int pixel = 0; pixel < PICTURE_PIXELS; pixel++)
+            picture->ages[pixel] ^= (uint8_t)(flipped[pixel] << bit);
+    }
+}
+
 bool unpack_chunk(const char *text, Picture *picture) {
     Reader reader = {.text = text, .bit_count = 6 * strlen(text)};
     if (read_bits(&reader, 1))
@@ -65,7 +81,7 @@ bool unpack_chunk(const char *text, Picture *picture) {
     int count = 0;
     for (int pixel = 0; pixel < PICTURE_PIXELS; pixel++) {
         if (flipped[pixel] && picture->pixels[pixel])
-            picture->pixels[pixel] = 0;
+            picture->pixels[pixel] = picture->ages[pixel] = 0;
         else if (flipped[pixel])
             painted[count++] = pixel;
     }
@@ -75,5 +91,6 @@ bool unpack_chunk(const char *text, Picture *picture) {
         reader.failed |= recolored[pixel] && !picture->pixels[pixel];
     }
     read_colors(&reader, painted, count, picture);
+    read_ages(&reader, picture);
     return !reader.failed && reader.bit_count - reader.at < 6;
 }

@@ -10,9 +10,10 @@ enum {
     PICTURE_PIXELS = PICTURE_SIDE * PICTURE_SIDE,
 };
 
-// One chunk: 0 where dark, else the colour plus 1.
+// One chunk.
 typedef struct Picture {
-    uint8_t pixels[PICTURE_PIXELS];
+    uint8_t pixels[PICTURE_PIXELS]; // 0 where dark, else the colour plus 1
+    uint8_t ages[PICTURE_PIXELS];
 } Picture;
 
 // False if the text is malformed, or has digits left over.

@@ -69,6 +69,7 @@ void edit_kill(Edit *edit, Point position, const Bitmap *cells) {
 
 void edit_paint(Edit *edit, Point position, const Chunk *chunk) {
     edit->painted = rect_union(edit->painted, count_cells(edit, position, &chunk->alive));
+    edit->has_dying |= chunk->age_bits > 0;
     writes_add_paint(&edit->writes, position, chunk);
 }
 
@@ -167,7 +168,10 @@ static void shift_bitmap(const Bitmap *from, int dx, int dy, Bitmap *to) {
 // Paints the chunk with its top-left at any cell, which spreads it over as many as four.
 static void paint_at(Edit *edit, Point corner, const Chunk *chunk) {
     Rect positions = rect_coarsen((Rect){corner.x, corner.y, CHUNK_SIDE, CHUNK_SIDE}, CHUNK_SHIFT);
-    Chunk part = {.mixed = chunk->mixed, .color = chunk->color};
+    Chunk part;
+    part.mixed = chunk->mixed;
+    part.color = chunk->color;
+    part.age_bits = chunk->age_bits;
     for (int64_t y = positions.y; y < positions.y + positions.h; y++) {
         for (int64_t x = positions.x; x < positions.x + positions.w; x++) {
             int dx = (int)(corner.x - x * CHUNK_SIDE);
@@ -175,6 +179,8 @@ static void paint_at(Edit *edit, Point corner, const Chunk *chunk) {
             shift_bitmap(&chunk->alive, dx, dy, &part.alive);
             for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
                 shift_bitmap(&chunk->planes[bit], dx, dy, &part.planes[bit]);
+            for (int bit = 0; bit < chunk->age_bits; bit++)
+                shift_bitmap(&chunk->ages[bit], dx, dy, &part.ages[bit]);
             edit_paint(edit, (Point){x, y}, &part);
         }
     }

@@ -13,8 +13,9 @@ typedef struct Edit {
     Rect bounds;      // of all that it writes
     bool has_bitmaps; // rather than rectangles alone
     Rect painted;     // the bounds of the cells that it makes alive
-    const Quadtree
-        *tree; // that it paints, in `tree_color`, and borrows; it lists no chunks for that
+    bool has_dying;   // among those
+    // What it paints in `tree_color`, and borrows. It lists no chunks for that.
+    const Quadtree *tree;
     int tree_color;
 } Edit;
 

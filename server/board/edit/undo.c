@@ -111,7 +111,7 @@ bool undo_resolve(Undo *undo, int64_t player, UndoMove move, Edit *edit) {
 static void add_reverse(Buffer *reverse, Point position, Chunk *before, const Chunk *after) {
     Bitmap born;
     Bitmap lost;
-    chunk_find_recolored(before, after, &lost);
+    chunk_find_altered(before, after, &lost);
     for (int y = 0; y < CHUNK_SIDE; y++) {
         born.rows[y] = after->alive.rows[y] & ~before->alive.rows[y];
         lost.rows[y] |= before->alive.rows[y] & ~after->alive.rows[y];
@@ -124,9 +124,12 @@ static void add_reverse(Buffer *reverse, Point position, Chunk *before, const Ch
 // Returns the writes that would put the world back.
 static Buffer apply_reversibly(World *world, const Edit *edit) {
     const ChunkList *chunks = &edit->chunks;
-    Chunk *before = memory_resize(NULL, (chunks->count + 1) * sizeof *before);
-    for (size_t i = 0; i < chunks->count; i++)
-        world_read_chunk(world, 0, chunks->positions[i], &before[i]);
+    Chunk **images = memory_resize(NULL, (chunks->count + 1) * sizeof(Chunk *));
+    Chunk before;
+    for (size_t i = 0; i < chunks->count; i++) {
+        world_read_chunk(world, 0, chunks->positions[i], &before);
+        images[i] = memory_copy(&before, chunk_size(&before));
+    }
 
     writes_apply(writes_read(&edit->writes), world);
 
@@ -134,9 +137,10 @@ static Buffer apply_reversibly(World *world, const Edit *edit) {
     for (size_t i = 0; i < chunks->count; i++) {
         Chunk after;
         world_read_chunk(world, 0, chunks->positions[i], &after);
-        add_reverse(&reverse, chunks->positions[i], &before[i], &after);
+        add_reverse(&reverse, chunks->positions[i], images[i], &after);
+        free(images[i]);
     }
-    free(before);
+    free((void *)images);
     return reverse;
 }
 

@@ -45,6 +45,20 @@ static bool check_grid(const Status *status, const Edit *edit, Error *error) {
                      rule);
 }
 
+bool validation_refuse_states(const Rule *rule, Error *error) {
+    char text[RULE_TEXT_SIZE];
+    rule_format(rule, text);
+    return error_set(error, ERROR_OUT_OF_RANGE,
+                     "some cells are dying, in states that %s does not have: it has %d", text,
+                     rule->states);
+}
+
+static bool check_states(const Status *status, const Edit *edit, Error *error) {
+    return !edit->has_dying ||
+           !writes_have_state(writes_read(&edit->writes), status->rule.states) ||
+           validation_refuse_states(&status->rule, error);
+}
+
 bool validation_refuse_lock(const Lock *lock, Error *error) {
     Rect area = lock->area;
     return error_set(error, ERROR_FORBIDDEN,
@@ -104,7 +118,7 @@ bool validation_check(const Parts *parts, const Command *command, const Edit *ed
         .journal_bytes = entry_size_bytes(&(Entry){.writes_length = edit->writes.length}),
     };
     return validation_check_cost(parts, command, price->cost, error) &&
-           check_grid(status, edit, error) &&
+           check_grid(status, edit, error) && check_states(status, edit, error) &&
            (command_manages_board(command) || check_locks(status, edit, error)) &&
            check_room(parts, command, edit, price, error) &&
            billing_check_edit(parts->billing, command, *price, error);

@@ -7,6 +7,8 @@
 
 // Fails if they are banned.
 bool validation_check_sender(const Parts *parts, const Command *command, Error *error);
+// Fails, and says that the rule has too few states.
+bool validation_refuse_states(const Rule *rule, Error *error);
 // Fails, and names the lock.
 bool validation_refuse_lock(const Lock *lock, Error *error);
 // Whether they may add cells that bring the world to that size.

@@ -8,6 +8,8 @@
 
 // In place of a colour: four planes follow, or a tree has its own.
 #define MIXED_COLORS 0xFF
+// In place of WRITE_PAINT: planes of ages follow the colours.
+#define PAINT_WITH_AGES 'G'
 
 static void put_number(Buffer *writes, int64_t number) {
     uint64_t bits = (uint64_t)number << 1 ^ (number < 0 ? UINT64_MAX : 0);
@@ -30,8 +32,8 @@ static void put_bitmap(Buffer *writes, const Bitmap *bitmap) {
     buffer_append(writes, words, count * sizeof *words);
 }
 
-static void put_cells(Buffer *writes, WriteKind kind, Point position, const Bitmap *cells) {
-    buffer_append_char(writes, (char)kind);
+static void put_cells(Buffer *writes, char kind, Point position, const Bitmap *cells) {
+    buffer_append_char(writes, kind);
     put_number(writes, position.x);
     put_number(writes, position.y);
     put_bitmap(writes, cells);
@@ -55,10 +57,14 @@ void writes_add_kill(Buffer *writes, Point position, const Bitmap *cells) {
 void writes_add_paint(Buffer *writes, Point position, const Chunk *chunk) {
     if (bitmap_is_empty(&chunk->alive))
         return;
-    put_cells(writes, WRITE_PAINT, position, &chunk->alive);
+    put_cells(writes, chunk->age_bits ? PAINT_WITH_AGES : WRITE_PAINT, position, &chunk->alive);
     buffer_append_char(writes, (char)(chunk->mixed ? MIXED_COLORS : chunk->color));
     for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
         put_bitmap(writes, &chunk->planes[bit]);
+    if (chunk->age_bits)
+        buffer_append_char(writes, (char)chunk->age_bits);
+    for (int bit = 0; bit < chunk->age_bits; bit++)
+        put_bitmap(writes, &chunk->ages[bit]);
 }
 
 void writes_add_tree(Buffer *writes, const Quadtree *tree, int color) {
@@ -148,6 +154,13 @@ static void take_cells(WriteReader *reader, Write *write) {
         take_bitmap(reader, &write->chunk.planes[bit]);
 }
 
+static void take_ages(WriteReader *reader, Chunk *chunk) {
+    uint8_t count = take_byte(reader);
+    reader->broken |= count > AGE_BITS;
+    for (; !reader->broken && chunk->age_bits < count; chunk->age_bits++)
+        take_bitmap(reader, &chunk->ages[chunk->age_bits]);
+}
+
 static void take_rule(WriteReader *reader, Rule *rule) {
     char text[RULE_TEXT_SIZE] = {0};
     Error error;
@@ -171,7 +184,8 @@ static void take_tree(WriteReader *reader, Write *write) {
 bool writes_next(WriteReader *reader, Write *write) {
     if (reader->left == 0 || reader->broken)
         return false;
-    write->kind = take_byte(reader);
+    uint8_t kind = take_byte(reader);
+    write->kind = kind == PAINT_WITH_AGES ? WRITE_PAINT : kind;
     if (write->kind == WRITE_ERASE)
         take_area(reader, &write->area);
     else if (write->kind == WRITE_KILL || write->kind == WRITE_PAINT)
@@ -182,6 +196,8 @@ bool writes_next(WriteReader *reader, Write *write) {
         take_rule(reader, &write->rule);
     else
         reader->broken = true;
+    if (kind == PAINT_WITH_AGES)
+        take_ages(reader, &write->chunk);
     return !reader->broken;
 }
 
@@ -225,6 +241,14 @@ int64_t writes_count(WriteReader reader) {
     for (Write write; writes_next(&reader, &write);)
         count++;
     return count;
+}
+
+bool writes_have_state(WriteReader reader, int state) {
+    Bitmap cells = {0};
+    for (Write write; bitmap_is_empty(&cells) && writes_next(&reader, &write);)
+        if (write.kind == WRITE_PAINT)
+            chunk_find_states(&write.chunk, state, &cells);
+    return !bitmap_is_empty(&cells);
 }
 
 static bool tree_touches(const Write *write, Rect area) {

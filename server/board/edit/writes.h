@@ -8,9 +8,9 @@
 typedef enum WriteKind {
     WRITE_ERASE = 'E', // kills every cell in `area`
     WRITE_KILL = 'K',  // kills the cells at `position` that are alive in `chunk`
-    WRITE_PAINT = 'P', // makes them alive instead, in the chunk's colours
+    WRITE_PAINT = 'P', // makes them alive instead, in the chunk's colours and states
     WRITE_TREE = 'T',  // makes the cells of `tree` alive, in its `color`
-    WRITE_RULE = 'R',  // sets `rule`, and drops the cells outside its grid
+    WRITE_RULE = 'R',  // sets `rule`, and drops the cells outside its grid or its states
 } WriteKind;
 
 typedef struct Write {
@@ -51,5 +51,7 @@ bool writes_next(WriteReader *reader, Write *write);
 // whole.
 ErrorCode writes_apply(WriteReader reader, World *world);
 int64_t writes_count(WriteReader reader);
+// Whether they give any cell that state, which is 2 or more, or a higher one.
+bool writes_have_state(WriteReader reader, int state);
 // Whether they write any cell in the area, to any effect or none.
 bool writes_touch(WriteReader reader, Rect area);

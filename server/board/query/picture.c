@@ -28,6 +28,6 @@ void picture_take(Picture *picture, World *world, Rect area, int64_t size) {
         Point position = {positions.x + i % positions.w, positions.y + i / positions.w};
         Chunk chunk;
         if (world_read_chunk(world, picture->view.level, position, &chunk))
-            packed_write_chunk(&picture->chunks, position, NULL, &chunk);
+            packed_write_live_cells(&picture->chunks, position, NULL, &chunk);
     }
 }

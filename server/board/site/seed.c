@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "board/billing.h"
 #include "board/edit/chunk_list.h"
+#include "board/edit/validation.h"
 #include "board/edit/writes.h"
 #include "board/game.h"
 #include "board/query/parser.h"
@@ -90,6 +91,10 @@ Outcome handle_take_copy(const Parts *parts, Command *command) {
 
 // It paints on the open plane, so that a cell outside the grid is refused rather than dropped.
 World *seed_make_world(const Seed *seed, const WorldConfig *config, Error *error) {
+    if (writes_have_state(writes_read(&seed->writes), seed->rule.states)) {
+        validation_refuse_states(&seed->rule, error);
+        return NULL;
+    }
     Rule open_rule = seed->rule;
     open_rule.grid = rule_life().grid;
     World *world = world_create(config, &open_rule, seed->generation);
