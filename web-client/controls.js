@@ -8,9 +8,13 @@ import * as navigation from './input/navigation.js';
 import { PointerTracker } from './input/pointer.js';
 import { gestureChooser, pressMeaning } from './input/tools.js';
 import { listenToWheel } from './input/wheel.js';
+import { watchDirectory } from './session/directory.js';
+import { Accelerator } from './session/pace.js';
+import { noteArrival, showTitle } from './ui/arrival.js';
 import { showBanner } from './ui/banner.js';
 import { startBars } from './ui/bars.js';
 import { bindButtons } from './ui/buttons.js';
+import { Classroom } from './ui/classroom.js';
 import { createCommands } from './ui/commands/table.js';
 import { find, findCanvas } from './ui/dom.js';
 import { showInHand } from './ui/in-hand.js';
@@ -20,6 +24,7 @@ import { showUnreadChat } from './ui/panels/chat.js';
 import { welcomePanel } from './ui/panels/help.js';
 import { signInPanel } from './ui/panels/links.js';
 import { showQuestions } from './ui/question.js';
+import { Shelf } from './ui/shelf.js';
 import { startMinimap } from './view/minimap.js';
 
 /**
@@ -81,15 +86,15 @@ function startNavigation(scope, { session, viewer, editor, settings, notifier })
 
 /**
  * @param {Scope} scope
- * @param {Deps<'session' | 'viewer' | 'editor' | 'edits' | 'settings' | 'notifier' | 'address'>}
- *   deps
+ * @param {Deps<'site' | 'session' | 'viewer' | 'editor' | 'edits' | 'settings' | 'notifier'
+ *   | 'address'>} deps
  */
 export function startControls(scope, deps) {
-  const { session, viewer, editor, edits, settings, notifier, address } = deps;
+  const { site, session, viewer, editor, edits, settings, notifier, address } = deps;
   const { game, people, account, preview } = session;
   const { camera } = viewer;
   const panels = new PanelHost(scope, { game, settings, notifier });
-  const signIn = panels.commandFor(signInPanel({ account }));
+  const signIn = panels.commandFor(signInPanel({ site, account }));
   const welcome = welcomePanel({ game });
   const dispatcher = new Dispatcher({ game, preview, notifier, signIn });
   closeOnBack(scope, { notifier, address, panels });
@@ -110,24 +115,31 @@ export function startControls(scope, deps) {
   const pointer = new PointerTracker(scope, canvas, { camera, editor, startGesture });
   listenToWheel(scope, canvas, camera);
 
+  const shelf = new Shelf(scope, { site, session });
+  const classroom = new Classroom(scope, { ...deps, shelf, panels });
+  const accelerator = new Accelerator(scope, { session });
+  watchDirectory(scope, { session });
+
   const clipboard = new PatternClipboard(scope, { game, notifier });
-  const importer = new Importer({ session, camera, editor, notifier, dispatcher, pointer });
+  const importer = new Importer({ session, camera, editor, notifier, dispatcher, pointer, shelf });
   scope.on(importer.held, () => panels.close());
   listenToPasteAndDrop(scope, { importer, clipboard, camera, notifier });
 
-  const inputs = { dispatcher, importer, pointer, clipboard };
+  const inputs = { dispatcher, importer, pointer, clipboard, shelf, accelerator };
   const commands = createCommands({ ...deps, ...inputs, camera, panels, signIn, welcome });
   listenToKeys(scope, { commands, dispatcher, editor, panels });
   bindButtons(scope, { commands, dispatcher, game, editor, panels, settings });
   startBars(scope, { game, preview, people, editor, camera, settings });
   showInHand(scope, { session, editor, edits, pointer });
-  showBanner(scope, { session, commands, notifier });
+  showTitle(scope, { site, game, classroom });
+  showBanner(scope, { session, commands, classroom, panels, notifier });
   showUnreadChat(scope, { people, panels, commands });
   layOut(scope, camera);
 
-  welcomeNewcomer(scope, welcome, { game, settings, panels });
+  welcomeNewcomer(scope, welcome, { game, settings, panels, classroom });
   explainFirstDeath(scope, { session, editor, edits, settings, notifier });
   startNavigation(scope, { session, viewer, editor, settings, notifier });
+  noteArrival(scope, { site, session, camera, shelf, classroom, commands, notifier });
   scope.watch([settings.changed, panels.changed], () => {
     const minimapShown = settings.values.minimap && !settings.controlsHidden;
     viewer.set({ needsOverview: minimapShown || Boolean(commands.stats.pressed?.()) });

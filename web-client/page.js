@@ -2,6 +2,7 @@
 import { Address } from './input/address.js';
 import { Editor } from './model/editor.js';
 import { Notifier } from './model/notifier.js';
+import { Site } from './model/site.js';
 import { Viewer } from './model/viewer.js';
 import { Edits } from './session/edits.js';
 import { Session } from './session/session.js';
@@ -50,7 +51,8 @@ function linkModels(scope, { game, preview, viewer, editor, settings }) {
  * @param {URL} boardUrl ends in a slash
  */
 export async function openBoard(scope, boardUrl) {
-  const settings = new Settings(scope, boardUrl.pathname);
+  const site = new Site(boardUrl);
+  const settings = new Settings(scope, { site });
   const notifier = new Notifier();
   const viewer = new Viewer();
   const editor = new Editor();
@@ -87,5 +89,5 @@ export async function openBoard(scope, boardUrl) {
   // The controls are half of the page's files, and load while the player is being introduced.
   const { startControls } = await import('./controls.js');
   if (scope.disposed) return;
-  startControls(scope, { session, viewer, editor, edits, settings, notifier, address });
+  startControls(scope, { site, session, viewer, editor, edits, settings, notifier, address });
 }

@@ -15,7 +15,8 @@ type Pose = { x: number; y: number; scale: number };
 
 // The board and its players
 
-type ConnectionState = 'connecting' | 'online' | 'offline' | 'kicked' | 'banned';
+type ConnectionState =
+  'connecting' | 'online' | 'offline' | 'missing' | 'kicked' | 'banned' | 'deleted' | 'damaged';
 type Seat = Player & { cursor?: Point; view?: Rect };
 
 interface Chunk {
@@ -47,6 +48,22 @@ interface Profile {
   readonly values: Identity;
   readonly changed: Signal;
   set(changes: Partial<Identity>): void;
+  /** On any other board, what the player has on the main one. */
+  readonly main?: { readonly values: Partial<Identity>; set(changes: Partial<Identity>): void };
+}
+
+/** What the browser remembers of a board besides the main one. */
+interface BoardRecord extends Pick<Identity, 'token' | 'role' | 'suspendedToken'> {
+  title?: string;
+  visitedMs?: number;
+  /** The command to run on the next visit. */
+  opens?: 'thisBoard' | 'wall';
+  /** Of a copy: its template and, unless it is the player's own, the pupil's name. */
+  copyOf?: string;
+  maker?: string;
+  /** Of a template: whether it has ever been one, and the copy that is on show. */
+  hasWall?: boolean;
+  showing?: string;
 }
 
 /** Decodes a session's frames in order. It gives what `Board.mirror` takes. */
@@ -82,7 +99,10 @@ interface Target {
 }
 
 /** Its cells start at (0,0). `rule` is the one that it was made for, if that is known. */
-type Pattern = { name: string; cells: Cell[]; rule?: string };
+type Pattern = { name: string; cells: Cell[]; rule?: string; outline?: Outline };
+
+/** What stands in for the cells of a pattern that has too many to list. */
+type Outline = Size & { source: PatternSource; areas: Rect[]; population: number };
 
 /** A pattern in the player's hand, and where it hovers. Unless pinned, it goes with the mouse. */
 type Ghost = Pattern & Rect & { pinned: boolean };
@@ -93,8 +113,7 @@ type SelectedArea = Rect & { dx: number; dy: number };
 interface LibraryPattern {
   name: string;
   kind: string;
-  /** Rows of `.` and `o`, with a space between rows. */
-  rows: string;
+  cells: Cell[];
   about: string;
   rule: string;
 }
@@ -200,11 +219,13 @@ type Viewer = import('./model/viewer.js').Viewer;
 
 /** The type that goes with each name in `Deps`. No object holds all of these. */
 interface Dependencies {
+  accelerator: import('./session/pace.js').Accelerator;
   account: import('./session/account.js').Account;
   address: import('./input/address.js').Address;
   board: Board;
   camera: Camera;
   cellLayer: import('./view/cell-layer.js').CellLayer;
+  classroom: import('./ui/classroom.js').Classroom;
   clipboard: import('./input/clipboard.js').PatternClipboard;
   commands: Commands;
   decoder: Decoder;
@@ -222,6 +243,8 @@ interface Dependencies {
   profile: Profile;
   session: import('./session/session.js').Session;
   settings: import('./ui/settings.js').Settings;
+  shelf: import('./ui/shelf.js').Shelf;
+  site: import('./model/site.js').Site;
   socket: import('./session/socket.js').Socket;
   viewer: Viewer;
 }

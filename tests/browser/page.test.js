@@ -19,6 +19,8 @@ import './scenes/finding.js';
 import './scenes/operating.js';
 import './scenes/moderating.js';
 import './scenes/history.js';
+import './scenes/boards.js';
+import './scenes/leaping.js';
 import './scenes/layout.js';
 
 /** SCENE in the environment picks those whose names match it. */

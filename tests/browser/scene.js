@@ -5,6 +5,7 @@ import { fromRows } from '../../web-client/model/shapes.js';
 import { Server } from '../support/server.js';
 import { pageUrl } from './chromium.js';
 import { Proxy } from './proxy.js';
+import { SubPathProxy } from './sub-path.js';
 import { settles, Visitor } from './visitor.js';
 
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
@@ -77,6 +78,20 @@ export class Stage {
   async proxy() {
     this.#proxies.push(await new Proxy().listen(this.server.port));
     return this.#proxies.at(-1);
+  }
+
+  /** The address of the site behind a proxy that puts it under a path. */
+  async underPath(path) {
+    this.#proxies.push(await new SubPathProxy().listen(this.server.port, path));
+    return new URL(path, pageUrl(this.#proxies.at(-1).port)).href;
+  }
+
+  /** Opens a link as it is, and waits for nothing more. */
+  async follow(link, options = {}) {
+    const visitor = new Visitor(await this.#tabs.take(options));
+    this.#visitors.push(visitor);
+    await visitor.page.goto(link);
+    return visitor;
   }
 
   /**

@@ -71,6 +71,16 @@ export class Visitor {
     await until(() => this.#hasFrame, 'a first frame');
   }
 
+  /** Does something that leads to another board, and gives the address of that once it is ready. */
+  async travel(action) {
+    const from = new URL(this.page.url()).pathname;
+    await Promise.all([this.page.waitForURL(({ pathname }) => pathname !== from), action()]);
+    await this.ready();
+    await this.page.locator('#controls').waitFor();
+    this.#lastPress = null;
+    return this.page.url().split('#')[0];
+  }
+
   /** Makes a press at a point, after a pause if it would be the second half of a double one. */
   async #deliberately(point, press) {
     const last = this.#lastPress;

@@ -33,7 +33,8 @@ export class Dispatcher {
    */
   requireRole(role) {
     if (this.#game.may(role)) return true;
-    if (this.#game.online) this.#notifier.info(`Only ${role}s can do that.`, this.#signIn);
+    const who = role === 'owner' ? this.#game.authority : role;
+    if (this.#game.online) this.#notifier.info(`Only ${who}s can do that.`, this.#signIn);
     else this.#notifier.info('You are not connected.');
     return false;
   }

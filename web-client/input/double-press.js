@@ -16,7 +16,7 @@ const LATER_EVENTS = /** @type {const} */ ([
 
 /** @param {EventTarget | null} target */
 function controlOf(target) {
-  return target instanceof Element ? (target.closest('button, label') ?? target) : null;
+  return target instanceof Element ? (target.closest('button, label, a') ?? target) : null;
 }
 
 /** @type {(point: Point, event: PointerEvent) => boolean} */

@@ -1,11 +1,11 @@
-// Saves text as a file.
+// Saves a file.
 
 /** The browser does not say when a download has finished with its URL. */
 const DOWNLOAD_MS = 60_000;
 
-/** @type {(name: string, text: string) => void} */
-export function download(name, text) {
-  const url = URL.createObjectURL(new Blob([text]));
+/** @type {(name: string, content: string | Blob) => void} */
+export function download(name, content) {
+  const url = URL.createObjectURL(new Blob([content]));
   const link = document.createElement('a');
   link.href = url;
   link.download = name;

@@ -1,8 +1,10 @@
 // Patterns on their way in: chosen, pasted, dropped or opened. The server reads all the formats.
+import { litAreas } from '../model/board.js';
 import { hasCode, UserError } from '../model/errors.js';
 import { withoutGrid } from '../model/game.js';
 import { between } from '../model/geometry.js';
 import { Signal } from '../model/signal.js';
+import { clipTitle } from '../model/site.js';
 import { explainRefusal } from '../session/wording.js';
 import { isField } from './keys.js';
 import { fit } from './navigation.js';
@@ -31,13 +33,34 @@ export function chooseFile(onChoose) {
   input.click();
 }
 
+/** @param {Blob} file */
+function nameOf(file) {
+  return file instanceof File ? file.name : 'Pasted pattern';
+}
+
+/** @type {(parsed: ParsedPattern, source: PatternSource, name: string) => Pattern} */
+function patternOf(parsed, source, name) {
+  const rule = parsed.has_rule ? withoutGrid(parsed.rule) : undefined;
+  if ('cells' in parsed) {
+    if (parsed.cells.length > 0) return { name, rule, cells: parsed.cells };
+    throw new UserError('bad_pattern', 'That pattern has no live cells.');
+  }
+  const { bounds, picture } = parsed;
+  const areas = litAreas(picture).map(({ area }) => area);
+  const outline = { w: bounds.w, h: bounds.h, source, areas, population: picture.population };
+  return { name, rule, cells: [], outline };
+}
+
 export class Importer {
   /** A pattern is being put into the player's hand. */
   held = new Signal();
 
   #deps;
 
-  /** @param {Deps<'session' | 'camera' | 'editor' | 'notifier' | 'dispatcher' | 'pointer'>} deps */
+  /**
+   * @param {Deps<'session' | 'camera' | 'editor' | 'notifier' | 'dispatcher' | 'pointer'
+   *   | 'shelf'>} deps
+   */
   constructor(deps) {
     this.#deps = deps;
   }
@@ -67,16 +90,16 @@ export class Importer {
    * @param {Point} [at]
    */
   async open(file, at) {
-    const { session, notifier, dispatcher } = this.#deps;
+    const { session, camera, notifier, dispatcher } = this.#deps;
     if (!dispatcher.requireRole('editor')) return;
     try {
       const source = await this.#encode('parse', file);
-      const { cells, rule, has_rule: hasRule } = await session.request('parse', source);
-      if (cells.length === 0) throw new UserError('bad_pattern', 'That pattern has no live cells.');
-      const name = file instanceof File ? file.name : 'Pasted pattern';
-      this.hold({ name, cells, rule: hasRule ? withoutGrid(rule) : undefined }, at);
+      const parsed = await session.request('parse', { ...source, outline: true });
+      const pattern = patternOf(parsed, source, nameOf(file));
+      // An outline stays put, so that the mouse is free to open it as a board instead.
+      this.hold(pattern, at ?? (pattern.outline && camera.openCell));
     } catch (error) {
-      if (!hasCode(error, 'too_large') || !session.game.may('admin')) throw error;
+      if (!hasCode(error, 'too_large') || !session.game.may('owner')) throw error;
       const load = { label: 'Load as a new game', run: () => this.load(file) };
       notifier.info(/** @type {UserError} */ (error).message, load);
     }
@@ -90,6 +113,20 @@ export class Importer {
     const { session, camera } = this.#deps;
     const loaded = await session.history.replace('load', await this.#encode('load', file));
     if (loaded) await fit({ session, camera });
+  }
+
+  /**
+   * Makes a board of a file, and goes there.
+   * @param {Blob} file
+   */
+  async openAsBoard(file) {
+    await this.createBoard(await this.#encode('create_board', file), nameOf(file));
+  }
+
+  /** @type {(source: PatternSource, name: string) => Promise<void>} */
+  createBoard(source, name) {
+    const title = clipTitle(name.replace(/(\.(rle|mc|cells|lif|life|txt|gz))+$/i, ''));
+    return this.#deps.shelf.create({ ...source, title });
   }
 
   /**

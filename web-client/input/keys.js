@@ -66,7 +66,7 @@ export function isField(target) {
 function isForBrowser(key, target) {
   if (target.closest('dialog')) return true;
   if (isField(target)) return key !== 'Escape';
-  if (key === 'Enter' || key === 'Space') return Boolean(target.closest('button'));
+  if (key === 'Enter' || key === 'Space') return Boolean(target.closest('button, a'));
   if (key.includes('Arrow')) return Boolean(target.closest('#panel'));
   return key === 'Ctrl+C' && String(getSelection()) !== '';
 }

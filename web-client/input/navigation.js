@@ -28,7 +28,8 @@ const LEADER_PATIENCE_MS = 20_000;
  */
 function fittingPose(camera, { bounds }, grid) {
   const smallGrid = grid && covers(SMALL_GRID, grid) ? grid : null;
-  const content = bounds ?? smallGrid ?? { x: 0, y: 0, w: 1, h: 1 };
+  // Cells can travel beyond where any view reaches.
+  const content = (bounds && intersect(bounds, WORLD)) ?? smallGrid ?? { x: 0, y: 0, w: 1, h: 1 };
   return camera.fitting(union(content, smallGrid ?? content), FIT_SHARE, (scale) =>
     // Snapping a small scale would shrink the picture by up to half.
     scale > LEGIBLE_SCALE ? camera.snapScale(Math.min(scale, MAX_FIT_SCALE)) : scale,

@@ -58,6 +58,7 @@ export class Draft {
 
   /** @param {Ghost} ghost */
   paste(ghost) {
+    if (ghost.outline) throw new UserError('too_large', TOO_LARGE_TEXT);
     this.set({ alive: placedAt(ghost.cells, ghost) });
   }
 

@@ -144,8 +144,8 @@ export class Editor {
    * @type {(pattern: Pattern, middle: Point, pinned: boolean) => void}
    */
   hold(pattern, middle, pinned) {
-    const size = sizeOf(pattern.cells);
-    const ghost = { ...pattern, ...size, ...cornerFor(size, middle), pinned };
+    const { w, h } = pattern.outline ?? sizeOf(pattern.cells);
+    const ghost = { ...pattern, w, h, ...cornerFor({ w, h }, middle), pinned };
     this.#take({ kind: 'ghost', ghost });
   }
 

@@ -2,19 +2,50 @@
 
 export const formatNumber = new Intl.NumberFormat('en').format;
 
-export const formatCompact = new Intl.NumberFormat('en', {
-  notation: 'compact',
-  maximumSignificantDigits: 3,
-}).format;
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/**
+ * Three digits and a letter. The letters end with the trillions.
+ * @param {number} count
+ */
+export function formatCompact(count) {
+  const rounded = Number(count.toPrecision(3));
+  return rounded < 1e15 ? compact.format(count) : rounded.toExponential().replace('+', '');
+}
+
+/** @type {(count: number, exactBelow?: number) => string} */
+export function formatShort(count, exactBelow = 1e6) {
+  return count < exactBelow ? formatNumber(count) : formatCompact(count);
+}
+
+/** @param {number} bytes */
+export function formatBytes(bytes) {
+  return bytes < 1e6
+    ? `${Math.ceil(bytes / 1e3)} kB`
+    : `${formatNumber(Math.round(bytes / 1e5) / 10)} MB`;
+}
 
 /** @type {(count: number, noun: string) => string} */
 export function formatCount(count, noun) {
   return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** @param {number} ms */
+export function formatWait(ms) {
+  const seconds = Math.max(1, Math.ceil(ms / 1000));
+  return seconds < 120
+    ? formatCount(seconds, 'second')
+    : formatCount(Math.ceil(seconds / 60), 'minute');
+}
+
 /** @param {number} ms since 1970 */
 export function formatTime(ms) {
   return new Date(ms).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+/** @param {number} ms since 1970 */
+export function formatDate(ms) {
+  return new Date(ms).toLocaleDateString([], { dateStyle: 'medium' });
 }
 
 /** @param {Size} size */
@@ -44,11 +75,20 @@ export function formatZoom(scale) {
   return scale >= 1 ? `${Number(scale.toFixed(1))}×` : `1:${formatCompact(1 / scale)}`;
 }
 
-/** @param {Status} status */
+/** @param {Speed} status */
 export function formatSpeed(status) {
   if (status.interval_ms === 0) return 'Max';
   const perSecond = (1000 * status.generations_per_tick) / status.interval_ms;
   return `${formatCompact(Number(perSecond.toPrecision(2)))}/s`;
+}
+
+/** @param {Speed} speed */
+export function formatPace(speed) {
+  const { generations_per_tick: generations } = speed;
+  const power = Math.round(Math.log2(generations));
+  const isPower = generations > 1000 && 2 ** power === generations;
+  const perTick = isPower ? `2^${power} generations` : formatCount(generations, 'generation');
+  return `${perTick} a tick, ${speed.interval_ms === 0 ? 'flat out' : formatSpeed(speed)}`;
 }
 
 /** @param {string} text */

@@ -3,16 +3,17 @@ import { WORLD } from './geometry.js';
 import { Signal } from './signal.js';
 
 /** @type {Role[]} lowest first */
-export const ROLES = ['none', 'viewer', 'editor', 'operator', 'admin'];
-
-/** The intervals that the speed controls offer, slowest first. */
-export const INTERVALS_MS = [2000, 1000, 500, 250, 100, 50, 25, 10, 0];
+export const ROLES = ['none', 'viewer', 'editor', 'operator', 'owner', 'admin'];
 
 export const LIFE_RULE = 'B3/S23';
+export const CLASSIC_RULE = `${LIFE_RULE}:P50,50`;
 
 const MAX_SAMPLES = 240;
 
-/** @typedef {'connection' | 'you' | 'limits' | 'status' | 'suspension' | 'jumping'} Updatable */
+/**
+ * @typedef {'connection' | 'you' | 'limits' | 'status' | 'directory' | 'suspension' | 'jumping'
+ *   | 'accelerating'} Updatable
+ */
 
 /** @param {string} rule */
 export function withoutGrid(rule) {
@@ -40,11 +41,17 @@ export class Game {
   /** @type {Overview | null} */
   overview = null;
 
+  /** @type {{mayCreate: boolean, whyNot: string, hasBoards: boolean} | null} of the other boards */
+  directory = null;
+
   /** Why the player's invite does not work yet, or ''. */
   suspension = '';
 
   /** Whether the generation keeps rising though the tick is stopped, as in a long jump. */
   jumping = false;
+
+  /** Whether this page keeps raising the speed. */
+  accelerating = false;
 
   generation = 0;
   population = 0;
@@ -63,6 +70,11 @@ export class Game {
   /** @param {Role} role */
   may(role) {
     return ROLES.indexOf(this.you.role) >= ROLES.indexOf(role);
+  }
+
+  /** Who is in charge here, as far as a player need know. */
+  get authority() {
+    return this.status?.board ? 'owner' : 'admin';
   }
 
   get online() {

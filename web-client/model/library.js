@@ -1,5 +1,7 @@
 // Classic patterns. A test runs each one, and checks the figures in its description.
 import { LIFE_RULE } from './game.js';
+import { fromRows } from './shapes.js';
+import { GOSPER_GUN, PUFFER_TRAIN, SHOWPIECES } from './showpieces.js';
 
 /** @type {Record<string, {name: string, about: string, rows: string, rule?: string}[]>} */
 const BY_KIND = {
@@ -114,11 +116,7 @@ const BY_KIND = {
     {
       name: 'Gosper glider gun',
       about: 'A glider every 30 generations. Found by Bill Gosper.',
-      rows:
-        '........................o ......................o.o ' +
-        '............oo......oo............oo ...........o...o....oo............oo ' +
-        'oo........o.....o...oo oo........o...o.oo....o.o ..........o.....o.......o ' +
-        '...........o...o ............oo',
+      rows: GOSPER_GUN,
     },
     {
       name: 'Simkin glider gun',
@@ -163,7 +161,7 @@ const BY_KIND = {
     {
       name: 'Puffer train',
       about: 'Speed c/2. Two ships escort a cloud of smoke.',
-      rows: '...o ....o o...o .oooo . . . o .oo ..o ..o .o . . ...o ....o o...o .oooo',
+      rows: PUFFER_TRAIN,
     },
     {
       name: 'Blinker puffer',
@@ -184,9 +182,17 @@ const BY_KIND = {
 };
 
 /** @type {LibraryPattern[]} */
-export const LIBRARY = Object.entries(BY_KIND).flatMap(([kind, patterns]) =>
-  patterns.map((pattern) => ({ kind, rule: LIFE_RULE, ...pattern })),
-);
+export const LIBRARY = [
+  ...Object.entries(BY_KIND).flatMap(([kind, patterns]) =>
+    patterns.map(({ rows, ...rest }) => ({
+      kind,
+      rule: LIFE_RULE,
+      cells: fromRows(rows),
+      ...rest,
+    })),
+  ),
+  ...SHOWPIECES.map((pattern) => ({ kind: 'Worth a leap', rule: LIFE_RULE, ...pattern })),
+];
 
 /**
  * Lower case, with no apostrophes, and spaces for other punctuation.

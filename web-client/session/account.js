@@ -1,4 +1,6 @@
 // Tells the server who the player is, on each connection: their token, key, name and colour.
+//
+// A token goes only to the board that it is for. The one exception is the main board's admin's.
 import { hasCode, UserError } from '../model/errors.js';
 import { ROLES } from '../model/game.js';
 
@@ -26,8 +28,9 @@ export class Account {
   /** A token that the player has just given, until the server has judged it. */
   #newToken = '';
 
-  /** The stored token as this tab last knew it. */
+  // The stored tokens as this tab last knew them.
   #knownToken;
+  #knownSiteToken;
 
   #cancelRetry = () => {};
 
@@ -42,11 +45,13 @@ export class Account {
     this.#profile = profile;
     this.#notifier = notifier;
     this.#knownToken = this.token;
+    this.#knownSiteToken = this.siteToken;
 
     // Another tab has signed in or out.
     scope.on(profile.changed, () => {
-      if (this.token === this.#knownToken) return;
+      if (this.token === this.#knownToken && this.siteToken === this.#knownSiteToken) return;
       this.#knownToken = this.token;
+      this.#knownSiteToken = this.siteToken;
       if (game.online || game.connection === 'connecting') this.#reconnect();
     });
   }
@@ -54,6 +59,22 @@ export class Account {
   /** The token that the server last accepted, if any. */
   get token() {
     return this.#profile.values.token ?? '';
+  }
+
+  /** On another board, the token of the main board's admin, if the player is one. */
+  get siteToken() {
+    const { token = '', role } = this.#profile.main?.values ?? {};
+    return role === 'admin' ? token : '';
+  }
+
+  /** Whether the player is an admin of every board, rather than by an invite to this one. */
+  get runsSite() {
+    return this.#game.may('admin') && (!this.#profile.main || this.siteToken !== '');
+  }
+
+  /** The token that makes the player this board's owner, if they have one. */
+  get ownersToken() {
+    return this.#profile.values.role === 'owner' ? this.token : '';
   }
 
   /**
@@ -67,8 +88,10 @@ export class Account {
     return true;
   }
 
+  /** An admin signs out of the whole site, and keeps whatever they have on this board itself. */
   signOut() {
-    this.#store({ token: '', suspendedToken: '' });
+    if (this.siteToken) this.#dropSiteToken({ token: '' });
+    else this.#store({ token: '', suspendedToken: '' });
     this.#reconnect();
   }
 
@@ -133,9 +156,12 @@ export class Account {
    * @param {string} offered
    */
   async #tryTokens(offered) {
+    const asAdmin = await this.#trySiteToken();
+    if (asAdmin) return { best: asAdmin, refused: false, suspension: '' };
+
     const { role = 'admin', suspendedToken = '' } = this.#profile.values;
-    // Only an admin's token gets past a ban, and only as the first request.
-    const first = role === 'admin' ? this.token : '';
+    // Only an owner's or admin's token gets past a ban, and only as the first request.
+    const first = role === 'owner' || role === 'admin' ? this.token : '';
     const tokens = new Set([first, offered, suspendedToken, this.token].filter(Boolean));
 
     /** @type {Grant[]} */
@@ -174,6 +200,25 @@ export class Account {
       this.#store({ token: best.token, role: best.you.role });
     }
     return { best, refused, suspension };
+  }
+
+  /** @returns {Promise<Grant | null>} */
+  async #trySiteToken() {
+    const token = this.siteToken;
+    try {
+      return token ? { token, you: (await this.#socket.request('auth', { token })).you } : null;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      // It is for the main board to say whether the token is still good for anything.
+      if (hasCode(error, 'forbidden')) this.#dropSiteToken({ role: 'none' });
+      return null;
+    }
+  }
+
+  /** @param {Partial<Identity>} changes to what the main board keeps */
+  #dropSiteToken(changes) {
+    this.#knownSiteToken = '';
+    this.#profile.main?.set(changes);
   }
 
   /** @type {(token: string, error: UserError) => void} */

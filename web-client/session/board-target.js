@@ -87,9 +87,9 @@ export class BoardTarget {
   }
 
   /** @param {Ghost} ghost */
-  paste({ cells, x, y }) {
-    const pattern = toRle(cells, this.#session.game.rule);
-    return this.#send('paste', { pattern, x, y }, { alive: placedAt(cells, { x, y }) });
+  paste({ cells, outline, x, y }) {
+    const source = outline?.source ?? { pattern: toRle(cells, this.#session.game.rule) };
+    return this.#send('paste', { ...source, x, y }, { alive: placedAt(cells, { x, y }) });
   }
 
   /** @param {Rect} area */

@@ -61,7 +61,8 @@ export class Edits {
     const editor = this.#editor;
     const before = editor.ghost?.cells ?? [];
     const pattern = toRle(before, this.#session.game.rule);
-    const { cells } = await this.#session.request('parse', { pattern, generations: 1 });
+    const ack = await this.#session.request('parse', { pattern, generations: 1 });
+    const cells = 'cells' in ack ? ack.cells : [];
     // The ghost may have been turned, placed or dropped meanwhile.
     if (editor.ghost?.cells !== before) return;
     if (cells.length > 0) editor.reshapeGhost(cells);

@@ -88,7 +88,7 @@ export class GameHistory {
     const { saved, generation, dropped, authors } = ack;
     const { id: player, name } = game.you;
     const takeBack =
-      saved && (type === 'rewind' || game.may('admin'))
+      saved && (type === 'rewind' || game.may('owner'))
         ? { label: 'Take back', run: () => this.replace('restore', { name: saved }) }
         : undefined;
     this.#announce({ kind: type, player, name, generation, dropped, authors }, takeBack);

@@ -1,6 +1,6 @@
 // The messages of docs/protocol.md, as far as the page uses them. Only the type checker reads this.
 
-type Role = 'none' | 'viewer' | 'editor' | 'operator' | 'admin';
+type Role = 'none' | 'viewer' | 'editor' | 'operator' | 'owner' | 'admin';
 type Player = { id: number; name: string; color: number; role: Role };
 type Counts = { generation: number; population: number };
 type LockedArea = Rect & { id: number };
@@ -14,10 +14,10 @@ interface Limits {
   packed_view_pixels: number;
 }
 
-interface Status extends Counts {
+type Speed = { interval_ms: number; generations_per_tick: number };
+
+interface Status extends Counts, Speed {
   running: boolean;
-  interval_ms: number;
-  generations_per_tick: number;
   rule: string;
   grid: { kind: 'plane' | 'torus'; w: number; h: number } | null;
   guests: Role;
@@ -26,6 +26,12 @@ interface Status extends Counts {
   epoch: number;
   reason?: string;
   storage_error?: string;
+  title?: string;
+  /** The main board has no name, nor the fields that follow. */
+  board?: string;
+  listed?: boolean;
+  template?: boolean;
+  is_copy?: boolean;
 }
 
 // Frames
@@ -85,6 +91,15 @@ type ErrorMessage = Refusal & { type: 'error'; id?: number };
 type ProgressMessage = { type: 'progress'; id: number; done: number; total: number };
 type SummonMessage = { type: 'summon'; player: number; name: string; view: Rect };
 
+/** `board` is null when the showing ends. */
+type ShowMessage = {
+  type: 'show';
+  template: string;
+  name: string;
+  board: string | null;
+  maker?: string;
+};
+
 interface ReplacedMessage extends Dropped {
   type: 'replaced';
   kind: keyof ReplaceRequests;
@@ -100,6 +115,7 @@ type ServerMessage =
   | ({ type: 'chat' } & ChatLine)
   | Frame
   | SummonMessage
+  | ShowMessage
   | ReplacedMessage
   | ProgressMessage
   | AckMessage
@@ -152,10 +168,39 @@ interface Save extends Counts {
 }
 
 type EditAuthor = { id: number; name: string; edits: number; first_seq: number };
-type Ban = { player: number; name: string; address: string | null; time_ms: number };
+type Ban = {
+  player: number;
+  name: string;
+  address: string | null;
+  by_address?: boolean;
+  time_ms: number;
+};
 type Invite = { id: number; role: Role; label: string | null; time_ms: number; suspended: boolean };
-type ParsedPattern = { cells: Cell[]; rule: string; has_rule: boolean };
 type EditAck = { generation: number; seq: number };
+
+/** A pattern that has too many cells to list comes as a picture. */
+type ParsedPattern = { rule: string; has_rule: boolean } & (
+  { cells: Cell[] } | { bounds: Rect; picture: Picture }
+);
+
+interface BoardInfo extends Counts {
+  name: string;
+  title: string;
+  online: number;
+  listed: boolean;
+  template: boolean;
+  guests: Role;
+  picture?: Picture;
+  // These are for admins, and for a template's owner.
+  bytes?: number;
+  used_ms?: number;
+  maker?: string;
+  damaged?: boolean;
+  token?: string;
+}
+
+type BoardList = { boards: BoardInfo[]; total: number };
+type NewBoard = { board: string; token: string };
 
 /** The edits that the present loses, and up to ten who made the most of them. */
 type Dropped = { dropped: number; authors: EditAuthor[] };
@@ -175,6 +220,10 @@ type RevertAck = ReplaceAck & {
 
 type NoFields = Record<string, never>;
 type PatternSource = { pattern: string } | { pattern_base64: string };
+type PatternFormat = 'rle' | 'mc' | 'cells' | 'life106';
+type BoardOrder = 'online' | 'population' | 'used' | 'created' | 'size' | 'name';
+type Paging = { sort?: BoardOrder; offset?: number; limit?: number; pictures?: boolean };
+type BoardSeed = Partial<PatternSource & Rect> & { copy?: boolean; rule?: string };
 type Moment = { generation: number } | { seq: number };
 type RevertOptions = { seqs?: number[]; live?: boolean; preview?: boolean; size?: number };
 type Guard = { if_generation?: number };
@@ -207,8 +256,8 @@ interface Requests extends EditRequests, ReplaceRequests {
   pan: [Rect & PanOptions, {}];
   drawn: [{ frame: number }, {}];
   presence: [{ cursor?: [number, number] | null; view?: Rect }, {}];
-  parse: [PatternSource & { generations?: number }, ParsedPattern];
-  export: [Rect | NoFields, { pattern: string; generation: number }];
+  parse: [PatternSource & { generations?: number; outline?: boolean }, ParsedPattern];
+  export: [Partial<Rect> & { format?: PatternFormat }, { pattern: string; generation: number }];
   overview: [NoFields, Overview];
   history: [NoFields, HistoryRange];
   undo: [NoFields, EditAck];
@@ -218,9 +267,9 @@ interface Requests extends EditRequests, ReplaceRequests {
   chat: [{ text: string }, {}];
 
   start: [NoFields, {}];
-  stop: [NoFields, {}];
+  stop: [NoFields, { generation: number }];
   step: [{ generations?: number }, {}];
-  speed: [{ interval_ms?: number; generations_per_tick?: number }, {}];
+  speed: [Partial<Speed>, {}];
   timeline: [NoFields, TimelineAck];
   peek: [(Moment | { name: string }) & Partial<Rect> & { size: number }, { picture: Picture }];
   summon: [Rect, {}];
@@ -243,6 +292,14 @@ interface Requests extends EditRequests, ReplaceRequests {
   replace_token: [NoFields, { token: string }];
   lock: [Rect, {}];
   unlock: [{ lock: number }, {}];
+
+  create_board: [BoardSeed & { title?: string }, NewBoard];
+  boards: [Paging & { names?: string[] }, BoardList & { may_create: boolean; why_not?: string }];
+  describe_board: [{ title?: string; listed?: boolean; template?: boolean }, {}];
+  delete_board: [{ board?: string }, {}];
+  take_copy: [{ key: string }, NewBoard];
+  copies: [Paging, BoardList];
+  show_copy: [{ board?: string }, {}];
 }
 
 type RequestType = keyof Requests;

@@ -1,4 +1,4 @@
-// A revert that an admin is preparing: what it would do, and which later edits go with it.
+// A revert that an owner is preparing: what it would do, and which later edits go with it.
 import { coalesce } from '../model/coalesce.js';
 import { UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';

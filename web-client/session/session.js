@@ -27,6 +27,9 @@ export class Session {
   /** @type {Signal<SummonMessage>} */
   summoned = new Signal();
 
+  /** @type {Signal<ShowMessage>} */
+  shown = new Signal();
+
   /** @type {Signal<ProgressMessage & {request?: RequestType}>} */
   progressed = new Signal();
 
@@ -146,6 +149,9 @@ export class Session {
         break;
       case 'summon':
         this.summoned.emit(message);
+        break;
+      case 'show':
+        this.shown.emit(message);
         break;
       case 'progress':
         this.progressed.emit({ ...message, request: this.#socket.typeOf(message.id) });

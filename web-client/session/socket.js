@@ -1,6 +1,7 @@
 // One WebSocket that reconnects by itself, and pairs requests with their replies.
 import { UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
+import { boardNameIn } from '../model/site.js';
 import { explainRefusal } from './wording.js';
 
 const FIRST_RETRY_MS = 400;
@@ -13,7 +14,7 @@ const IDLE_MS = 20_000;
 const TIMEOUT_MS = 8000;
 
 /** @type {Record<number, ConnectionState | undefined>} the closes that forbid reconnecting */
-const FINAL_CLOSES = { 4001: 'kicked', 4003: 'banned' };
+const FINAL_CLOSES = { 1011: 'damaged', 4001: 'kicked', 4003: 'banned', 4004: 'deleted' };
 
 /** @type {RequestType[]} all that may be sent before the server knows who the player is */
 const INTRODUCTIONS = ['auth', 'hello'];
@@ -169,8 +170,10 @@ export class Socket {
     const { signal } = controller;
     const response = await fetch(page, { method: 'HEAD', signal }).catch(() => null);
     if (signal.aborted) return;
-    // A proxy answers 502 or the like for a server that is away.
-    if (response && response.status < 500) this.connect();
+    // A proxy answers 502 or the like for a server that is away. Some answer 404, so even a board
+    // that is missing is tried again.
+    if (response?.status === 404 && boardNameIn(page.pathname)) this.#disconnect('missing');
+    else if (response && response.status < 500) this.connect();
     else this.#disconnect();
   }
 
@@ -196,14 +199,14 @@ export class Socket {
     return true;
   }
 
-  /** @param {ConnectionState} [finalState] given if only the player may reconnect */
-  #disconnect(finalState) {
+  /** @param {ConnectionState} state */
+  #disconnect(state = 'offline') {
     this.#close();
-    this.#mayReconnect = !finalState;
+    this.#mayReconnect = !Object.values(FINAL_CLOSES).includes(state);
     if (this.#mayReconnect) {
       this.#setTimer(retryDelayMs(this.#failures++, Math.random()), () => this.#reconnect());
     }
-    this.closed.emit(finalState ?? 'offline');
+    this.closed.emit(state);
   }
 
   #close() {

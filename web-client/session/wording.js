@@ -1,11 +1,13 @@
 // Refusals and warnings in a player's words. The server's are for programs and hosts.
-import { capitalize, formatCount, formatGrid } from '../model/format.js';
+import { capitalize, formatGrid, formatWait } from '../model/format.js';
 import { withoutGrid } from '../model/game.js';
+import { explainQuota } from './board-wording.js';
 
 /** Marks a message of the server's that names a field, a flag or a unit of storage. */
 const TECHNICAL = /\w_\w|--\w|\b(seq|bytes?|chunks?|[KMG]iB)\b/;
 
 const TOO_FAST_TO_REPLAY = 'The board is too fast or too large to work that out, so it was left.';
+const MEMORY_TEXT = 'Stopped at the memory limit. An admin can rewind, crop or start a new game.';
 const FALLBACK = 'The board could not do that, and nothing was changed.';
 export const STORAGE_TEXT = 'Edits cannot be saved, because the server cannot write to its disk.';
 
@@ -19,9 +21,10 @@ const BY_REQUEST = {
     ban: 'You cannot ban yourself.',
     speed: 'Give the speed in whole numbers.',
     step: 'Give a whole number of generations.',
+    describe_board: 'That title will not do. Try a short one of letters and digits.',
   },
   out_of_range: {
-    speed: 'A tick takes up to a minute, and has from 1 to 1,000,000 generations.',
+    speed: 'A tick takes up to a minute, and has from 1 to 2^40 generations.',
     step: 'The board cannot count that many generations.',
     start: 'The board has reached the last generation that it can count.',
     rewind: 'The history does not reach that moment.',
@@ -36,6 +39,8 @@ const BY_REQUEST = {
   forbidden: {
     auth: 'That link is wrong, or has been withdrawn.',
     chat: 'Chat is off.',
+    kick: 'An owner cannot do that to the host.',
+    ban: 'An owner cannot do that to the host.',
     restore: 'Only an admin can bring that back now.',
     peek: 'Only an admin can look at that now.',
     retract: 'That would change a locked area, so it was left as it is.',
@@ -45,6 +50,7 @@ const BY_REQUEST = {
     chat: 'That message is too long.',
     export: 'That is too much to copy or download at once. Select a smaller part.',
     load: 'That pattern is too large for this server.',
+    create_board: 'That is too large for a new board.',
     restore: 'That save is too large for this server’s memory.',
     peek: 'That is too much to preview, but you can still go there.',
     causes: 'The board is too large to replay for that.',
@@ -59,7 +65,9 @@ const BY_REQUEST = {
     step: 'The board is at its memory limit. An admin can rewind, crop or clear it.',
   },
   conflict: {
-    replace_token: 'The host chose this admin link, so only the host can change it.',
+    replace_token: 'The host chose this link, so only the host can change it.',
+    take_copy: 'This board is no longer handed out.',
+    show_copy: 'That copy is closed. Open it, and let people watch, first.',
   },
   not_found: {
     kick: 'That player has left.',
@@ -70,40 +78,49 @@ const BY_REQUEST = {
   },
 };
 
+/**
+ * The texts here speak of the main board. On another, it is an owner who is in charge.
+ * @type {(text: string, game: Game) => string}
+ */
+const onThisBoard = (text, game) => text.replace(/\badmin/g, game.authority);
+
 /** @type {(type: RequestType | undefined, error: Refusal, game: Game) => string} */
 function explainTooLarge(type, { message }, game) {
-  const isAdmin = game.may('admin');
+  // Off the main board, the only ones to ask are owners, who have a guest's limits.
+  const hasNobodyToAsk = game.may('admin') || Boolean(game.status?.board);
   if (/world.*memory/.test(message)) {
-    return isAdmin
+    return hasNobodyToAsk
       ? 'The board has no room for those cells. Erase or crop some first.'
       : 'The board is nearly full, so only an admin can add those cells.';
   }
   if (type === 'paste' || type === 'parse') {
-    return isAdmin
+    return hasNobodyToAsk
       ? 'That pattern is too large to place by hand.'
       : 'That pattern is too large for you to place. An admin can place it, or load it as a game.';
   }
-  return `That is too much for one edit. Try a smaller part${isAdmin ? '' : ', or ask an admin'}.`;
+  const orAsk = hasNobodyToAsk ? '' : ', or ask an admin';
+  return `That is too much for one edit. Try a smaller part${orAsk}.`;
 }
 
 /** @type {(type: RequestType | undefined, error: Refusal, game: Game) => string} */
 export function explainRefusal(type, error, game) {
   const { code, message, retry_ms: retryMs = 0 } = error;
+  const wait = `Try again in ${formatWait(retryMs)}.`;
+  const quota = explainQuota(message);
+  if (quota) return code === 'rate_limited' ? `${quota} ${wait}` : quota;
   const specific = type && BY_REQUEST[code]?.[type];
-  if (specific) return specific;
+  if (specific) return onThisBoard(specific, game);
 
   switch (code) {
-    case 'rate_limited': {
-      const wait = formatCount(Math.max(1, Math.ceil(retryMs / 1000)), 'second');
-      return `That was too much at once. Try again in ${wait}.`;
-    }
+    case 'rate_limited':
+      return `That was too much at once. ${wait}`;
     case 'too_large':
       return explainTooLarge(type, error, game);
     case 'out_of_range':
       return `That lies outside the ${game.grid ? 'grid' : 'world'}.`;
     case 'forbidden':
       return message.includes('lock')
-        ? 'That area is locked, so only admins can edit it.'
+        ? onThisBoard('That area is locked, so only admins can edit it.', game)
         : 'Your role does not allow that.';
     case 'not_found':
       return 'That is gone already.';
@@ -129,10 +146,15 @@ export function explainWarning(warning) {
   return capitalize(clauses.join('; '));
 }
 
-/** @param {string} reason why the server stopped the board, from its status */
-export function explainStop(reason) {
+/**
+ * @param {string} reason why the server stopped the board, from its status
+ * @param {Game} game
+ */
+export function explainStop(reason, game) {
+  const quota = explainQuota(reason);
+  if (quota) return `Stopped. ${quota}`;
   if (reason.includes('memory')) {
-    return 'Stopped at the memory limit. An admin can rewind, crop or start a new game.';
+    return onThisBoard(MEMORY_TEXT, game);
   }
   return TECHNICAL.test(reason) ? 'The server has stopped the board.' : `Stopped: ${reason}`;
 }
@@ -140,7 +162,7 @@ export function explainStop(reason) {
 /** @type {(name: string, ban: Fields<'ban'>) => Question} */
 export function describeBan(name, { address }) {
   const sentences = [
-    'They are disconnected, and kept out until an admin unbans them.',
+    'They are disconnected, and kept out until they are unbanned.',
     address && 'So is everyone else at their address.',
   ];
   const text = sentences.filter(Boolean).join(' ');

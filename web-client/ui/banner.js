@@ -9,26 +9,42 @@ const DISCONNECTED = {
   offline: { text: 'Offline. Reconnecting…', label: 'Try now' },
   kicked: { text: 'An admin disconnected you.', label: 'Rejoin' },
   banned: { text: 'You are banned here.', label: 'Try again' },
+  damaged: {
+    text: 'This board cannot be opened: its file may be damaged. The host can restore it.',
+    label: 'Try again',
+  },
+};
+
+/** @type {Partial<Record<ConnectionState, string>>} */
+const GONE = {
+  deleted: 'This board has been deleted.',
+  missing: 'This board is no longer here. It may have been deleted.',
 };
 
 /**
- * @param {Deps<'session' | 'commands'>} deps
+ * @param {Deps<'session' | 'commands' | 'classroom'>} deps
  * @returns {Notice | null}
  */
-function currentBanner({ session, commands }) {
+function currentBanner({ session, commands, classroom }) {
   const { game, people, preview } = session;
   const { connection, status } = game;
   const { history, signIn } = commands;
   if (connection === 'connecting') return null;
 
+  const gone = GONE[connection];
+  if (gone) return { text: gone, error: true, action: classroom.wayBack ?? commands.mainBoard };
   const disconnected = DISCONNECTED[connection];
   if (disconnected) {
-    const { text, label } = disconnected;
+    const { label } = disconnected;
+    const text = disconnected.text.replace('admin', game.authority);
     return { text, error: true, action: { label, run: () => session.connect() } };
   }
   if (game.suspension) return { text: capitalize(game.suspension) };
   if (!game.may('viewer')) {
-    return { text: 'This board is private. You need an invite link.', action: signIn };
+    return {
+      text: 'This board is private. You need an invite link.',
+      action: classroom.wayBack ?? signIn,
+    };
   }
   if (status?.storage_error) {
     return { text: STORAGE_TEXT, error: true };
@@ -50,13 +66,24 @@ function currentBanner({ session, commands }) {
   const isOperator = game.may('operator');
   if (status?.reason) {
     return {
-      text: explainStop(status.reason),
+      text: explainStop(status.reason, game),
       error: true,
       action: isOperator ? history : signIn,
     };
   }
+  if (game.accelerating) {
+    return { text: 'Speeding up…', action: { ...commands.accelerate, label: 'Hold this speed' } };
+  }
+  if (classroom.banner) return classroom.banner;
+  if (status?.template && !commands.wall.pressed?.()) {
+    return { text: 'This board is handed out.', action: commands.wall };
+  }
   if (status && !status.running && !isOperator) {
     if (game.jumping) return { text: 'An operator is jumping ahead…' };
+    // Away from the main board there is seldom anything to sign in with.
+    if (status.board && commands.copyBoard.when?.()) {
+      return { text: 'Stopped until its owner starts it.', action: commands.copyBoard };
+    }
     return { text: 'Stopped until an operator starts it.', action: signIn };
   }
   return null;
@@ -64,13 +91,18 @@ function currentBanner({ session, commands }) {
 
 /**
  * @param {Scope} scope
- * @param {Deps<'session' | 'commands' | 'notifier'>} deps
+ * @param {Deps<'session' | 'commands' | 'classroom' | 'panels' | 'notifier'>} deps
  */
-export function showBanner(scope, { session, commands, notifier }) {
+export function showBanner(scope, { session, commands, classroom, panels, notifier }) {
   const banner = find('#banner');
   let shown = '';
-  scope.watch([session.game.changed, session.people.changed, session.preview.changed], () => {
-    const { text = '', error = false, action } = currentBanner({ session, commands }) ?? {};
+  const { game, people, preview } = session;
+  scope.watch([game.changed, people.changed, preview.changed, panels.changed], () => {
+    const {
+      text = '',
+      error = false,
+      action,
+    } = currentBanner({ session, commands, classroom }) ?? {};
     // Rebuilding the same banner would take its button from under a press.
     const content = `${text}\n${action?.label}`;
     if (content === shown) return;

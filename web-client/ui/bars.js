@@ -1,5 +1,11 @@
 // Keeps the readouts in the bars around the board up to date.
-import { formatCompact, formatNumber, formatSpeed, formatZoom } from '../model/format.js';
+import {
+  formatCompact,
+  formatNumber,
+  formatShort,
+  formatSpeed,
+  formatZoom,
+} from '../model/format.js';
 import { LIFE_RULE } from '../model/game.js';
 import { avatar, find, setChildren, setText, tint } from './dom.js';
 import { graph } from './pictures.js';
@@ -7,7 +13,7 @@ import { graph } from './pictures.js';
 const GRAPH_MS = 500;
 const MAX_AVATARS = 3;
 
-/** In a window narrower than this, millions are abbreviated. */
+/** In a window narrower than this, millions are abbreviated. Billions always are. */
 const ROOMY_PIXELS = 1100;
 
 /** @param {Game} game */
@@ -57,12 +63,14 @@ export function startBars(scope, { game, preview, people, editor, camera, settin
     setChildren(find('#trend'), graph(game.samples));
     return true;
   });
-  /** @param {number} count */
-  const format = (count) =>
-    count >= 1e6 && camera.width < ROOMY_PIXELS ? formatCompact(count) : formatNumber(count);
+  /** @type {(selector: string, count: number) => void} */
+  function showCount(selector, count) {
+    setText(find(selector), formatShort(count, camera.width < ROOMY_PIXELS ? 1e6 : 1e9));
+    find(selector).title = formatNumber(count);
+  }
   scope.watch([game.countsChanged, camera.changed], () => {
-    setText(find('#generation'), format(game.generation));
-    setText(find('#population'), format(game.population));
+    showCount('#generation', game.generation);
+    showCount('#population', game.population);
   });
   scope.watch([game.countsChanged], redrawGraph);
 }

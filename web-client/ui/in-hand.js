@@ -1,6 +1,6 @@
 // The bar that says what is in hand, and how to put it down.
 import { hasCode } from '../model/errors.js';
-import { formatCount, formatSize } from '../model/format.js';
+import { formatCount, formatShort, formatSize } from '../model/format.js';
 import { find, setText } from './dom.js';
 
 const COUNT_MS = 250;
@@ -24,6 +24,7 @@ function hintFor({ ghost, holding, drafting, draft }, { pointer }) {
 
 /** @type {(editor: Editor, population: number | undefined) => string} */
 function nameOfHeld({ ghost, selection, draft }, population) {
+  if (ghost?.outline) return `${ghost.name}, ${formatShort(ghost.outline.population)} cells`;
   if (ghost) return ghost.name;
   if (selection && population === undefined) return formatSize(selection);
   if (selection) return `${formatSize(selection)}, ${formatCount(population ?? 0, 'cell')}`;

@@ -8,11 +8,11 @@ const FIRST_DEATH_TEXT =
 /**
  * @param {Scope} scope
  * @param {Panel} welcome
- * @param {Deps<'game' | 'settings' | 'panels'>} deps
+ * @param {Deps<'game' | 'settings' | 'panels' | 'classroom'>} deps
  */
-export function welcomeNewcomer(scope, welcome, { game, settings, panels }) {
+export function welcomeNewcomer(scope, welcome, { game, settings, panels, classroom }) {
   scope.watch([game.changed], () => {
-    if (settings.values.welcomed || !game.viewable) return;
+    if (settings.values.welcomed || !game.viewable || classroom.isPassing) return;
     settings.set({ welcomed: true });
     panels.open(welcome, { focus: false });
   });

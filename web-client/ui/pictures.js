@@ -19,6 +19,8 @@ const ICONS = {
   reset: 'M3 3v4h4M3.7 7A7 7 0 113 11',
   history: 'M10 6v4l3 2M17 10a7 7 0 11-14 0 7 7 0 0114 0',
   board: 'M3 6h14M3 14h14M7 3v6M13 11v6',
+  boards: 'M3 3h6v6H3zM11 3h6v6h-6zM3 11h6v6H3zM11 11h6v6h-6z',
+  toBoard: 'M9 3H3v14h14v-6M12 3h5v5M17 3l-7 7',
   chat: 'M5 4h10a2 2 0 012 2v6a2 2 0 01-2 2H8l-4 3v-3l-1-2V6a2 2 0 012-2',
   menu: 'M4 5h12M4 10h12M4 15h12',
   zoomIn: 'M5 10h10M10 5v10',
@@ -44,6 +46,7 @@ const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
 
 /** A thumbnail is at least this many cells across, so that a small pattern looks small. */
 const MIN_THUMBNAIL_SIDE = 6;
+const MAX_THUMBNAIL_SIDE = 50;
 
 /** @param {string} data */
 function path(data) {
@@ -71,12 +74,12 @@ export function icon(name) {
 export function thumbnail(cells) {
   const { w, h } = sizeOf(cells);
   const side = Math.max(w, h, MIN_THUMBNAIL_SIDE);
-  const squares = cells.map(([x, y]) => `M${x + 0.2} ${y + 0.2}h.6v.6h-.6z`);
-  return svg(
-    `${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`,
-    'thumbnail',
-    path(squares.join('')),
+  // The cells of a large pattern would be too small to see.
+  const size = Math.max(0.6, side / MAX_THUMBNAIL_SIDE);
+  const squares = path(
+    cells.map(([x, y]) => `M${x + 0.2} ${y + 0.2}h${size}v${size}h-${size}z`).join(''),
   );
+  return svg(`${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`, 'thumbnail', squares);
 }
 
 /**

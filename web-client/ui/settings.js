@@ -1,9 +1,13 @@
 // What this browser remembers of its player, and how they like the page.
 import { Signal } from '../model/signal.js';
 import { THEMES } from '../model/themes.js';
+import { storageKey, Stored } from './stored.js';
 
 /** A window narrower or lower than this starts without the minimap. */
 const MINIMAP_WINDOW_PIXELS = 500;
+
+/** These belong to one board. All else follows the player around the site. */
+const NO_GRANT = { token: undefined, role: undefined, suspendedToken: undefined };
 
 export class Settings {
   /** Whether all but the board is hidden. This one is not remembered. */
@@ -11,30 +15,43 @@ export class Settings {
 
   changed = new Signal();
 
-  #storageKey;
+  /** @type {Profile['main']} */
+  main;
+
+  /** @type {Stored<StoredSettings>} the site's, which are kept with the main board's token */
+  #shared;
+
+  /** @type {Stored<StoredSettings>} on the main board, the same */
+  #own;
+
+  #defaults = {
+    key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+    minimap: Math.min(innerWidth, innerHeight) > MINIMAP_WINDOW_PIXELS,
+  };
   #prefersDark = matchMedia('(prefers-color-scheme: dark)');
   #prefersCalm = matchMedia('(prefers-reduced-motion: reduce)');
 
   /**
    * @param {Scope} scope
-   * @param {string} path of the board, since several may share a host and so its local storage
+   * @param {Deps<'site'>} deps
    */
-  constructor(scope, path) {
-    this.#storageKey = `lifeboard:${path}`;
-    /** @type {StoredSettings} */
-    this.values = {
-      key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
-      minimap: Math.min(innerWidth, innerHeight) > MINIMAP_WINDOW_PIXELS,
-      ...this.#load(),
-    };
+  constructor(scope, { site }) {
+    this.#shared = new Stored(storageKey(site.urlOf('')));
+    this.#own = site.here ? new Stored(storageKey(site.urlOf(site.here))) : this.#shared;
+    if (site.here) this.main = this.#shared;
     this.set({ key: this.values.key });
 
     scope.listen(this.#prefersDark, 'change', () => this.changed.emit());
     scope.listen(this.#prefersCalm, 'change', () => this.changed.emit());
     // Another tab has changed something.
-    scope.listen(window, 'storage', () => this.#merge(this.#load()));
+    scope.listen(window, 'storage', () => this.#reload());
     // A page that is kept for Back to return to hears of nothing meanwhile.
-    scope.listen(window, 'pageshow', () => this.#merge(this.#load()));
+    scope.listen(window, 'pageshow', () => this.#reload());
+  }
+
+  /** @returns {StoredSettings} */
+  get values() {
+    return { ...this.#defaults, ...this.#shared.values, ...NO_GRANT, ...this.#own.values };
   }
 
   get dark() {
@@ -51,12 +68,13 @@ export class Settings {
 
   /** @param {Partial<StoredSettings>} changes */
   set(changes) {
-    try {
-      localStorage.setItem(this.#storageKey, JSON.stringify({ ...this.#load(), ...changes }));
-    } catch {
-      // Where storage is forbidden, the settings last as long as the page.
-    }
-    this.#merge(changes);
+    const entries = Object.entries(changes);
+    // A token and its role are written at once, or another tab could take one for the other's.
+    const own = entries.filter(([name]) => name in NO_GRANT);
+    const shared = entries.filter(([name]) => !(name in NO_GRANT));
+    if (own.length > 0) this.#own.set(Object.fromEntries(own));
+    if (shared.length > 0) this.#shared.set(Object.fromEntries(shared));
+    this.changed.emit();
   }
 
   /** @param {boolean} hidden */
@@ -65,18 +83,9 @@ export class Settings {
     this.changed.emit();
   }
 
-  /** @returns {Partial<StoredSettings>} */
-  #load() {
-    try {
-      return JSON.parse(localStorage.getItem(this.#storageKey) ?? '{}');
-    } catch {
-      return {};
-    }
-  }
-
-  /** @param {Partial<StoredSettings>} changes */
-  #merge(changes) {
-    this.values = { ...this.values, ...changes };
+  #reload() {
+    this.#shared.reload();
+    this.#own.reload();
     this.changed.emit();
   }
 }

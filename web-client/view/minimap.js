@@ -2,7 +2,7 @@
 // a drag goes anywhere.
 import { litAreas } from '../model/board.js';
 import { Camera } from '../model/camera.js';
-import { middleOf, union } from '../model/geometry.js';
+import { intersect, middleOf, union, WORLD } from '../model/geometry.js';
 import { repaintScheduler } from './animation.js';
 import { contextOf, Painter } from './painter.js';
 
@@ -35,7 +35,7 @@ export function startMinimap(scope, canvas, { camera, game, settings, goToLife }
 
     // The map must hold still under a finger. It may zoom further out than `moveTo` allows.
     const { visible } = camera;
-    const content = union(game.overview?.bounds ?? visible, visible);
+    const content = union(intersect(game.overview?.bounds ?? visible, WORLD) ?? visible, visible);
     if (!press) Object.assign(mapCamera, mapCamera.framing(content, CONTENT_SHARE));
 
     const painter = new Painter(context, mapCamera, settings.theme);

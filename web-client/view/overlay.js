@@ -52,6 +52,9 @@ function drawSelection(painter, selection, target, color) {
 function drawGhost(painter, ghost, color) {
   painter.rect(ghost, color, { fill: 0.07, width: 1, dashed: true });
   painter.cells(placedAt(ghost.cells, ghost), color, 0.65);
+  for (const area of ghost.outline?.areas ?? []) {
+    painter.rect(shifted(area, ghost.x, ghost.y), color, { fill: 0.5 });
+  }
 }
 
 /** @type {(painter: Painter, seat: Seat) => void} */

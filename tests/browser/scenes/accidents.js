@@ -75,7 +75,7 @@ scene(
     await you.press('People');
     await you.reads('#panel', '3 players');
     await you.press('Ban', `li:has-text("${await guest.name()}")`);
-    await you.reads('#question', 'kept out until an admin unbans them');
+    await you.reads('#question', 'kept out until they are unbanned');
     await you.keys('Enter');
     await you.press('New game and rule');
     await you.press('Unbounded');

@@ -1,7 +1,7 @@
 // Going back: the timeline, steps back, undo on a running board, and a revert with repairs.
 import assert from 'node:assert/strict';
 
-import { LIBRARY } from '../../../web-client/model/library.js';
+import { GOSPER_GUN } from '../../../web-client/model/showpieces.js';
 import { GLIDER, scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
 
@@ -74,7 +74,7 @@ scene(
 
 scene('Ban and revert offers to leave out a repair, and the board runs on', async (stage) => {
   const { admin } = stage;
-  const gun = shape(LIBRARY.find(({ name }) => /Gosper/.test(name)).rows, -18, -4);
+  const gun = shape(GOSPER_GUN, -18, -4);
   const vandal = await stage.server.connect({ hello: { name: '<b>vandal' } });
   await stage.put(gun);
   await vandal.request('erase', { x: -20, y: -6, w: 40, h: 14 });

@@ -3,6 +3,8 @@ import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 
+import { connect } from '../../support/client.js';
+import { pageUrl } from '../chromium.js';
 import { findFaults } from '../layout.js';
 import { PHONE, scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
@@ -167,6 +169,34 @@ scene('at four sizes, a guest can reach every control in every state', async (st
   await stage.server.kill();
   await you.reads('#banner', 'Offline');
   await sweep(you, 'offline');
+});
+
+scene('at four sizes, an owner can reach every control of their boards', async (stage) => {
+  const fields = {
+    name: 'lesson',
+    title: 'a long title '.repeat(4),
+    listed: true,
+    rule: 'B36/S23',
+  };
+  const { token } = await stage.admin.request('create_board', fields);
+  const owner = await connect(stage.server.socketUrl.replace(/ws$/, 'b/lesson/ws'), { token });
+  await owner.request('describe_board', { template: true });
+  await owner.request('take_copy', { key: 'the key of a pupil', name: 'a long name '.repeat(5) });
+  owner.drop();
+  const you = await stage.follow(
+    `${pageUrl(stage.server.port)}b/lesson/#token=${token}`,
+    CALM_PHONE,
+  );
+  await you.reads('#banner', 'handed out');
+  for (const [key, state] of [
+    ['w', 'the wall'],
+    ['n', 'boards'],
+  ]) {
+    await you.keys('Escape', key);
+    await you.reads('.cards li', 'a long');
+    await sweep(you, state);
+  }
+  await sweepPanels(you, 'an owner', [], ['This board']);
 });
 
 scene('at four sizes, a long request can be cancelled', async (stage) => {

@@ -142,7 +142,8 @@ scene(
   async (stage) => {
     const { admin } = stage;
     await admin.request('pan', { x: 1e9, y: 0, w: 1, h: 1 });
-    await admin.request('load', { pattern: 'x = 1, y = 1, rule = B12345678/S012345678\no!' });
+    // It grows chaotically, so that no engine can keep it small.
+    await admin.request('load', { pattern: 'x = 4, y = 3, rule = B2/S\n2o$3bo$bo!' });
     await admin.request('speed', { interval_ms: 0 });
     const you = await stage.visitAsAdmin();
     const banner = you.page.locator('#banner');
@@ -157,7 +158,7 @@ scene(
     await you.press('Rewind');
     await you.agree();
     await banner.waitFor({ state: 'hidden' });
-    await you.reads('#population', /^1$/);
+    await you.reads('#population', /^4$/);
 
     await you.keys('Escape');
     await fillUp();
@@ -166,7 +167,7 @@ scene(
     await you.press('Crop');
     await you.agree();
     await banner.waitFor({ state: 'hidden' });
-    await you.reads('#population', /^9$/);
+    await you.reads('#population', /^\d$/);
     await admin.request('step');
   },
   ['--max-memory', '1M'],

@@ -115,6 +115,8 @@ scene('a refusal names no field, flag or byte, and says who can do more', async 
     await isTold(you, 'too large for you to place. An admin can');
   }
   await drop(admin, '900000o!');
+  await admin.reads('#held', '900,000 cells');
+  await drop(admin, '900000000o!');
   await isTold(admin, 'Load as a new game');
 
   await you.look(0, 0, 0.25);

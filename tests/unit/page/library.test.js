@@ -2,13 +2,14 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
+import { formatShort } from '../../../web-client/model/format.js';
 import { LIBRARY, looksLikePattern, searchLibrary } from '../../../web-client/model/library.js';
-import { fromRows, sizeOf, toRle } from '../../../web-client/model/shapes.js';
+import { toRle } from '../../../web-client/model/shapes.js';
 import { lifeboard } from '../../support/process.js';
 
 /** The pattern's cells after so many generations, as a set of "x,y". */
-async function cellsAt({ rows, rule }, generations) {
-  const input = `#CXRLE Pos=0,0\n${toRle(fromRows(rows), rule)}`;
+async function cellsAt({ cells, rule }, generations) {
+  const input = `#CXRLE Pos=0,0\n${toRle(cells, rule)}`;
   const args = ['run', '-', '--generations', generations, '--format', 'life106'];
   const { status, stdout, stderr } = await lifeboard(args, { input });
   assert.equal(status, 0, stderr);
@@ -26,7 +27,7 @@ function copiesIn(cells, points) {
 
 /** The first generation at which the pattern is itself again, and how far it has gone. */
 async function recurrence(pattern, most) {
-  const points = fromRows(pattern.rows);
+  const points = pattern.cells;
   for (let period = 1; period <= most; period++) {
     const cells = await cellsAt(pattern, period);
     const [offset] = cells.size === points.length ? copiesIn(cells, points) : [];
@@ -63,7 +64,7 @@ const CHECKS = {
 
   async Guns(pattern) {
     const period = figure(pattern.about, /every (\d+)/);
-    const points = fromRows(pattern.rows);
+    const points = pattern.cells;
     for (const shots of [1, 2, 10]) {
       const cells = await cellsAt(pattern, shots * period);
       assert.ok(holds(cells, points, 0, 0), 'the gun is whole');
@@ -103,18 +104,25 @@ const CHECKS = {
   },
 
   async 'Other rules'(pattern) {
-    const points = fromRows(pattern.rows);
+    const points = pattern.cells;
     const cells = await cellsAt(pattern, figure(pattern.about, /after (\d+)/));
     assert.equal(cells.size, 2 * points.length);
     assert.equal(copiesIn(cells, points).length, 2);
+  },
+
+  async 'Worth a leap'({ cells, rule, about }) {
+    const [, power, population] = /Leap to 2\^(\d+) for (\S+) cells/.exec(about);
+    const args = ['run', '-', '--generations', 2 ** power, '--stats'];
+    const { status, stdout, stderr } = await lifeboard(args, { input: toRle(cells, rule) });
+    assert.equal(status, 0, stderr);
+    assert.equal(formatShort(JSON.parse(stdout).population), population);
   },
 };
 
 for (const pattern of LIBRARY) {
   test(`${pattern.name} is what it claims: ${pattern.about}`, async () => {
-    const points = fromRows(pattern.rows);
+    const points = pattern.cells;
     assert.ok(points.some(([x]) => x === 0) && points[0][1] === 0, 'it starts at (0,0)');
-    assert.equal(sizeOf(points).h, pattern.rows.split(' ').length);
     const count = 'four five six seven eight nine'.split(' ').findIndex((word) => {
       return pattern.about.toLowerCase().includes(`${word} cells`);
     });

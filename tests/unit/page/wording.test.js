@@ -27,7 +27,7 @@ test('no refusal of any request passes on a field, a flag or a byte', () => {
     const texts = [...TYPES, undefined].flatMap((type) =>
       CODES.map((code) => explainRefusal(type, { code, message }, game)),
     );
-    for (const text of [...texts, explainStop(message)]) {
+    for (const text of [...texts, explainStop(message, game)]) {
       assert.doesNotMatch(text, /_|--|\bseq\b|byte/);
       assert.match(text, /^[A-Z].*\.$/);
     }

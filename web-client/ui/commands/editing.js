@@ -4,6 +4,7 @@ import { download } from '../../input/download.js';
 import { LEGIBLE_SCALE, zoomToCells } from '../../input/navigation.js';
 import { covers } from '../../model/geometry.js';
 import { find } from '../dom.js';
+import { orAsMacrocell } from '../panels/download.js';
 import { libraryPanel } from '../panels/library.js';
 
 /** @type {(deps: Deps<'editor' | 'edits'>) => Commands} */
@@ -14,7 +15,7 @@ export function placingCommands({ editor, edits }) {
     keys,
     role: 'editor',
     repeats: true,
-    when: () => Boolean(editor.ghost ?? editor.selection),
+    when: () => Boolean(editor.ghost ?? editor.selection) && !editor.ghost?.outline,
     run: () => edits.transform(name),
   });
 
@@ -35,7 +36,7 @@ export function placingCommands({ editor, edits }) {
       label: 'Advance the pattern',
       keys: ['Space'],
       repeats: true,
-      when: () => editor.ghost !== null,
+      when: () => editor.ghost !== null && !editor.ghost.outline,
       run: () => edits.advanceGhost(),
     },
   };
@@ -134,18 +135,20 @@ export function selectionCommands({ session, editor, edits, clipboard, notifier,
     await edits.onSelection((target, area) => target.crop(area));
   }
 
-  const copy = () => clipboard.copy(selected());
+  /** @param {() => Promise<unknown>} action */
+  const listing = (action) => () => orAsMacrocell(editor.area, action, { session, notifier });
+  const copy = listing(() => clipboard.copy(selected()));
   const erase = () => edits.onSelection((target, area) => target.erase(area));
   const fill = () => edits.onSelection((target, area) => target.fill(area));
-  const save = async () => download('selection.rle', (await selected()).toRle(game.rule));
+  const save = listing(async () => download('selection.rle', (await selected()).toRle(game.rule)));
   return {
     copy: { label: 'Copy', role: 'viewer', keys: ['Ctrl+C'], when, run: copy },
     cut: { label: 'Cut', role: 'editor', keys: ['Ctrl+X'], when, run: cut },
     erase: { label: 'Erase', role: 'editor', keys: ['Delete', 'Backspace'], when, run: erase },
     fill: { label: 'Random fill', role: 'editor', keys: ['R'], when, run: fill, repeats: true },
     downloadArea: { label: 'Download', role: 'viewer', when, run: save },
-    inspect: { label: 'Who edited?', role: 'admin', when: whenOnBoard, run: showEdits },
-    lock: { label: 'Lock', role: 'admin', when: whenOnBoard, run: lock },
-    crop: { label: 'Crop', role: 'admin', when, run: crop },
+    inspect: { label: 'Who edited?', role: 'owner', when: whenOnBoard, run: showEdits },
+    lock: { label: 'Lock', role: 'owner', when: whenOnBoard, run: lock },
+    crop: { label: 'Crop', role: 'owner', when, run: crop },
   };
 }

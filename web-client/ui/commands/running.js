@@ -1,24 +1,28 @@
-// The commands of operators and admins, which run the board.
-import { INTERVALS_MS } from '../../model/game.js';
+// The commands of operators and owners, which run the board.
+import { faster, slower } from '../../model/speeds.js';
+import { generationSeeker } from '../../session/pace.js';
 import { accessPanel } from '../panels/access.js';
 import { historyPanel } from '../panels/history.js';
 import { newGamePanel } from '../panels/new-game.js';
-import { speedPanel } from '../panels/speed.js';
+import { generationPanel, speedPanel } from '../panels/speed.js';
 
 /** @type {(label: string, run: () => unknown, keys?: string[]) => Command} */
 function forOperators(label, run, keys) {
   return { label, role: 'operator', run, keys };
 }
 
-/** @type {(deps: Deps<'session' | 'camera' | 'panels'>) => Commands} */
-export function operatorCommands({ session, camera, panels }) {
+/**
+ * @param {Deps<'session' | 'camera' | 'panels' | 'accelerator' | 'commands'>} deps
+ * @returns {Commands}
+ */
+export function operatorCommands({ session, camera, panels, accelerator, commands }) {
   const { game } = session;
   const isRunning = () => Boolean(game.status?.running);
-  const intervalMs = () => game.status?.interval_ms ?? 0;
 
-  /** @param {number | undefined} ms is missing at either end of the range */
-  async function setIntervalMs(ms) {
-    if (ms !== undefined) await session.request('speed', { interval_ms: ms });
+  /** @param {typeof faster} next gives nothing at the end of the range */
+  async function changeSpeed(next) {
+    const speed = game.status && next(game.status);
+    if (speed) await session.request('speed', speed);
   }
 
   async function resetToLastEdit() {
@@ -28,8 +32,8 @@ export function operatorCommands({ session, camera, panels }) {
 
   const start = forOperators('Start', () => session.request('start', {}), ['Enter']);
   const stop = forOperators('Stop', () => session.request('stop', {}), ['Enter']);
-  const faster = () => setIntervalMs(INTERVALS_MS.find((ms) => ms < intervalMs()));
-  const slower = () => setIntervalMs(INTERVALS_MS.findLast((ms) => ms > intervalMs()));
+  const accelerate = () => (game.accelerating ? accelerator.hold() : accelerator.start());
+  const seek = generationSeeker({ session });
   const repeats = true;
   return {
     start: { ...start, when: () => !isRunning() },
@@ -40,22 +44,24 @@ export function operatorCommands({ session, camera, panels }) {
       repeats,
     },
     reset: forOperators('Reset to the last edit', resetToLastEdit),
-    faster: { ...forOperators('Faster', faster, ['+', '=']), repeats },
-    slower: { ...forOperators('Slower', slower, ['-']), repeats },
-    speed: panels.commandFor(speedPanel({ session })),
+    faster: { ...forOperators('Faster', () => changeSpeed(faster), ['+', '=']), repeats },
+    slower: { ...forOperators('Slower', () => changeSpeed(slower), ['-']), repeats },
+    accelerate: forOperators('Keep speeding up', accelerate, ['A']),
+    speed: panels.commandFor(speedPanel({ session, commands, seek })),
+    generation: panels.commandFor(generationPanel({ seek }), 'J'),
     history: panels.commandFor(historyPanel({ session })),
     summon: forOperators('Bring everyone here', () => session.request('summon', camera.visible)),
   };
 }
 
 /**
- * @param {Deps<'session' | 'camera' | 'panels' | 'importer' | 'notifier'>
+ * @param {Deps<'site' | 'session' | 'camera' | 'panels' | 'importer' | 'notifier'>
  *   & {showEdits: () => void}} deps
  * @returns {Commands}
  */
-export function adminCommands({ session, camera, panels, importer, notifier, showEdits }) {
+export function ownerCommands({ site, session, camera, panels, importer, notifier, showEdits }) {
   return {
     board: panels.commandFor(newGamePanel({ session, camera, importer })),
-    access: panels.commandFor(accessPanel({ session, camera, notifier, showEdits })),
+    access: panels.commandFor(accessPanel({ site, session, camera, notifier, showEdits })),
   };
 }

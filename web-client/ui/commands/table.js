@@ -1,15 +1,22 @@
 // The table of everything that a button or a key can do.
-import { download } from '../../input/download.js';
 import { chatPanel } from '../panels/chat.js';
+import { downloadAs, downloadPanel } from '../panels/download.js';
 import { editLogPanel } from '../panels/edit-log.js';
 import { keysPanel, menuPanel } from '../panels/help.js';
 import { sharePanel } from '../panels/links.js';
 import { peoplePanel } from '../panels/people.js';
 import { populationPanel } from '../panels/population.js';
+import { boardCommands } from './boards.js';
 import { cancelCommand } from './cancel.js';
 import { cellCommands, placingCommands, selectionCommands, toolCommands } from './editing.js';
-import { adminCommands, operatorCommands } from './running.js';
+import { operatorCommands, ownerCommands } from './running.js';
 import { appearanceCommands, cameraCommands } from './viewing.js';
+
+const SIGN_OUT_QUESTION = {
+  title: 'Sign out of your board?',
+  text: 'To be its owner again, you will need the link to keep. Copy that from Share first.',
+  label: 'Sign out',
+};
 
 /** @param {Commands} commands */
 function needingPresent(commands) {
@@ -21,15 +28,20 @@ function needingPresent(commands) {
  * The order matters. A key goes to the first command that applies, so Enter places a ghost rather
  * than starting the board. The list of keys has the same order.
  * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings' | 'notifier' | 'panels'
- *   | 'dispatcher' | 'importer' | 'pointer' | 'clipboard'>
+ *   | 'dispatcher' | 'importer' | 'pointer' | 'clipboard' | 'site' | 'shelf' | 'accelerator'>
  *   & {signIn: Command, welcome: Panel}} deps
  */
 export function createCommands(deps) {
-  const { session, camera, editor, edits, settings, notifier } = deps;
+  const { site, session, camera, editor, edits, settings, notifier, accelerator } = deps;
   const { panels, dispatcher, importer, pointer, clipboard, signIn, welcome } = deps;
   const { game, people, account } = session;
   const editLog = editLogPanel({ session, camera, editor, panels, notifier });
   const showEdits = () => panels.open(editLog);
+
+  async function signOut() {
+    const losesBoard = site.here && account.ownersToken && !account.siteToken;
+    if (!losesBoard || (await notifier.confirm(SIGN_OUT_QUESTION))) account.signOut();
+  }
 
   // The menu and the list of keys are in the table and also read it, so it has to exist first.
   /** @type {Commands} */
@@ -42,27 +54,29 @@ export function createCommands(deps) {
       ...cellCommands({ camera, editor, edits }),
       ...selectionCommands({ session, editor, edits, clipboard, notifier, showEdits }),
     }),
-    ...operatorCommands({ session, camera, panels }),
-    ...adminCommands({ session, camera, panels, importer, notifier, showEdits }),
-    ...cameraCommands({ session, camera, editor, panels }),
+    ...operatorCommands({ session, camera, panels, accelerator, commands }),
+    ...ownerCommands({ site, session, camera, panels, importer, notifier, showEdits }),
+    ...boardCommands({ ...deps, commands }),
+    ...cameraCommands({ session, camera, editor, panels, notifier }),
     ...appearanceCommands({ settings, panels }),
     stats: panels.commandFor(populationPanel({ game })),
     people: panels.commandFor(peoplePanel({ session }), 'P'),
     chat: panels.commandFor(chatPanel({ session }), 'C'),
-    share: panels.commandFor(sharePanel({ camera, notifier })),
+    share: panels.commandFor(sharePanel({ site, account, camera, notifier })),
     menu: panels.commandFor(menuPanel({ commands, dispatcher, game, settings })),
     welcome: panels.commandFor(welcome),
     keys: panels.commandFor(keysPanel({ commands }), '?'),
     download: {
       label: 'Download the board',
       role: 'viewer',
-      run: async () => download('board.rle', (await session.request('export', {})).pattern),
+      run: () => downloadAs('rle', null, { session, notifier }),
     },
+    downloadAs: panels.commandFor(downloadPanel({ session, notifier })),
     signIn: { ...signIn, when: () => !game.may('admin') },
     signOut: {
       label: 'Sign out',
-      when: () => Boolean(account.token || game.suspension),
-      run: () => account.signOut(),
+      when: () => Boolean(account.token || account.siteToken || game.suspension),
+      run: signOut,
     },
     cancel: cancelCommand({ editor, edits, people, panels, settings, pointer }),
   };

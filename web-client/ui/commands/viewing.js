@@ -1,10 +1,13 @@
 // The commands that change what one sees, and nothing for anyone else.
 import { ARROW_KEYS, nudge } from '../../input/arrows.js';
 import { fit } from '../../input/navigation.js';
+import { covers, WORLD } from '../../model/geometry.js';
 import { goToPanel } from '../panels/go-to.js';
 
-/** @type {(deps: Deps<'session' | 'camera' | 'editor' | 'panels'>) => Commands} */
-export function cameraCommands({ session, camera, editor, panels }) {
+const OUT_OF_REACH_TEXT = 'Some cells are over a trillion from the middle, where no view reaches.';
+
+/** @type {(deps: Deps<'session' | 'camera' | 'editor' | 'panels' | 'notifier'>) => Commands} */
+export function cameraCommands({ session, camera, editor, panels, notifier }) {
   const { game } = session;
   /** @type {(label: string, key: string, direction: number) => Command} */
   const zoom = (label, key, direction) => ({
@@ -13,6 +16,12 @@ export function cameraCommands({ session, camera, editor, panels }) {
     repeats: true,
     run: () => camera.zoomStep(camera.middle, direction),
   });
+
+  async function fitAll() {
+    await fit({ session, camera });
+    const bounds = game.overview?.bounds;
+    if (bounds && !covers(WORLD, bounds)) notifier.info(OUT_OF_REACH_TEXT);
+  }
 
   return {
     pan: {
@@ -23,7 +32,7 @@ export function cameraCommands({ session, camera, editor, panels }) {
     },
     zoomIn: zoom('Zoom in', ']', 1),
     zoomOut: zoom('Zoom out', '[', -1),
-    fit: { label: 'Fit', role: 'viewer', keys: ['F'], run: () => fit({ session, camera }) },
+    fit: { label: 'Fit', role: 'viewer', keys: ['F'], run: fitAll },
     goTo: panels.commandFor(goToPanel({ camera, editor }), 'G'),
   };
 }

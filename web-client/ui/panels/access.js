@@ -1,4 +1,4 @@
-// The admin's panel of who may do what: the guests' role, chat, invites, bans and locks.
+// The owner's panel of who may do what: the guests' role, chat, invites, bans and locks.
 import { linkWithToken } from '../../input/address.js';
 import { ROLES } from '../../model/game.js';
 import { checkbox, dropdown, field, h, labelledRow, setChildren } from '../dom.js';
@@ -6,12 +6,18 @@ import { formatRect, formatTime } from '../../model/format.js';
 import { listRow, StableList } from '../list.js';
 import { copyableLink } from './links.js';
 
-const GUEST_ROLES = ROLES.filter((role) => role !== 'admin');
+const GUEST_ROLES = ROLES.filter((role) => role !== 'owner' && role !== 'admin');
 const INVITE_ROLES = ROLES.filter((role) => role !== 'none');
 
 const SUSPENDED_NOTE =
   'This board was restored from a backup, which may hold invites that were revoked later. ' +
   'Those above editor are suspended until you confirm them.';
+
+const REVOKE_OWNER_QUESTION = {
+  title: 'Revoke an owner’s link?',
+  text: 'Whoever came by it becomes a guest. If it is your own link to keep, that includes you.',
+  label: 'Revoke',
+};
 
 const REPLACE_QUESTION = {
   title: 'Replace the admin link?',
@@ -60,7 +66,10 @@ function guestsSection(ui, { session }) {
 /** @type {(ui: PanelContext, deps: Deps<'session' | 'notifier'>) => Child[]} */
 function invitesSection(ui, { session, notifier }) {
   const label = field('For whom', { required: false });
-  const role = dropdown('Invite’s role', INVITE_ROLES);
+  const role = dropdown(
+    'Invite’s role',
+    INVITE_ROLES.filter((each) => session.game.may(each)),
+  );
   role.value = 'editor';
   const newLink = h('div');
   const suspendedNote = h('small', { hidden: true }, SUSPENDED_NOTE);
@@ -70,9 +79,14 @@ function invitesSection(ui, { session, notifier }) {
   function inviteRow(invite) {
     const { id, suspended } = invite;
     const confirm = () => session.request('confirm_invite', { invite: id }).finally(refresh);
-    const revoke = () => session.request('revoke', { invite: id }).finally(refresh);
     const title = invite.label || `Invite ${id}`;
     const detail = `${invite.role}, ${suspended ? 'suspended' : formatTime(invite.time_ms)}`;
+    // The maker's link is an invite too, and revoking it would lock them out.
+    const revoke = async () => {
+      const isSure = invite.role !== 'owner' || (await ui.confirm(REVOKE_OWNER_QUESTION));
+      if (isSure) await session.request('revoke', { invite: id }).finally(refresh);
+    };
+    if (!session.game.may(invite.role)) return listRow(id, title, detail);
     // Revoke comes last, so that it stays where it is when Confirm goes.
     return listRow(
       id,
@@ -122,9 +136,11 @@ function bansSection(ui, { session }) {
   const list = new StableList('Nobody is banned.');
 
   /** @param {Ban} ban */
-  function banRow({ player, name, address, time_ms: timeMs }) {
+  function banRow({ player, name, address, by_address: byAddress, time_ms: timeMs }) {
     const unban = () => session.request('unban', { player }).finally(refresh);
-    const detail = [address, formatTime(timeMs)].filter(Boolean).join(', ');
+    const detail = [address ?? (byAddress && 'with their address'), formatTime(timeMs)]
+      .filter(Boolean)
+      .join(', ');
     return listRow(player, name, detail, ui.button('Unban', unban));
   }
 
@@ -156,19 +172,22 @@ function locksSection(ui, { session, camera }) {
 }
 
 /**
- * Invites and bans are fetched only on opening and after this admin's own changes. Otherwise they
+ * Invites and bans are fetched only on opening and after this player's own changes. Otherwise they
  * could grow at any moment, and push the lists below them from under a press.
- * @type {(deps: Deps<'session' | 'camera' | 'notifier'> & {showEdits: () => void}) => Panel}
+ * @param {Deps<'site' | 'session' | 'camera' | 'notifier'> & {showEdits: () => void}} deps
+ * @returns {Panel}
  */
-export const accessPanel = ({ session, camera, notifier, showEdits }) => ({
+export const accessPanel = ({ site, session, camera, notifier, showEdits }) => ({
   title: 'Access and moderation',
-  role: 'admin',
+  role: 'owner',
   build: (ui) => [
     ...guestsSection(ui, { session }),
     ui.button('Who edited what is in view?', showEdits),
     ...invitesSection(ui, { session, notifier }),
     ...bansSection(ui, { session }),
     ...locksSection(ui, { session, camera }),
-    ...adminLinkSection(ui, { account: session.account, notifier }),
+    ...(session.game.may('admin') && !site.here
+      ? adminLinkSection(ui, { account: session.account, notifier })
+      : []),
   ],
 });

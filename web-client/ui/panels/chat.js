@@ -50,7 +50,7 @@ function chatLog(ui, { people }) {
  * @returns {string} why the player cannot chat, or '' if they can
  */
 function whyMuted(game) {
-  if (!game.status?.chat && !game.may('admin')) return 'Chat is off';
+  if (!game.status?.chat && !game.may('owner')) return 'Chat is off';
   return game.may('editor') ? '' : 'Viewers cannot chat';
 }
 

@@ -1,4 +1,4 @@
-// The admin's panel of who edited the selection, or else the view, with the means to revert them.
+// The owner's panel of who edited the selection, or else the view, with the means to revert them.
 import { AreaEdits } from '../../model/area-edits.js';
 import { coalesce } from '../../model/coalesce.js';
 import { UserError } from '../../model/errors.js';
@@ -29,7 +29,7 @@ function describeSearch({ edits, untried }) {
 /** @type {(deps: Deps<'session' | 'camera' | 'editor' | 'panels' | 'notifier'>) => Panel} */
 export function editLogPanel({ session, camera, editor, panels, notifier }) {
   /** @type {Panel} */
-  const panel = { title: 'Who edited here', role: 'admin', build };
+  const panel = { title: 'Who edited here', role: 'owner', build };
 
   /** @param {PanelContext} ui */
   function build(ui) {

@@ -6,9 +6,10 @@ import { h } from '../dom.js';
 
 /** The menu's commands, in groups. */
 const MENU = [
-  ['welcome', 'keys', 'share', 'goTo', 'download'],
+  ['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard'],
+  ['welcome', 'keys', 'share', 'goTo', 'download', 'downloadAs'],
   ['dark', 'calm', 'minimap', 'hideControls'],
-  ['summon', 'board', 'access'],
+  ['generation', 'summon', 'board', 'access'],
   ['signIn', 'signOut'],
 ];
 
@@ -76,6 +77,6 @@ export const menuPanel = ({ commands, dispatcher, game, settings }) => ({
       ui.watch([game.changed, settings.changed], () => showCommandState(button, command, game));
       return button;
     }
-    return MENU.flatMap((group, i) => [i > 0 && h('hr'), ...group.map(entry)]);
+    return MENU.map((group) => h('div', 'group', ...group.map(entry)));
   },
 });

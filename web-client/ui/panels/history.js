@@ -1,5 +1,5 @@
 // The panel of the game's past: a timeline to preview and rewind along, and the saves.
-import { capitalize, formatCount, formatEditKind } from '../../model/format.js';
+import { capitalize, formatCount, formatEditKind, formatShort } from '../../model/format.js';
 import { Timeline } from '../../model/timeline.js';
 import { atGeneration, describeSave } from '../../session/history-wording.js';
 import { Thumbnails } from '../../session/peeks.js';
@@ -59,7 +59,10 @@ export function historyPanel({ session }) {
       const { chosen } = slider;
       if (save) return [describeSave(save).title, capitalize(atGeneration(save.generation))];
       if (chosen) return [atGeneration(chosen.generation), describeStop(chosen)].map(capitalize);
-      return [`Now, ${atGeneration(game.generation)}`, 'Drag to look back. Only you see it.'];
+      return [
+        `Now, generation ${formatShort(game.generation, 1e9)}`,
+        'Drag to look back. Only you see it.',
+      ];
     }
 
     ui.watch([preview.changed, game.countsChanged], () => {
@@ -69,6 +72,7 @@ export function historyPanel({ session }) {
       }
       const [heading, more] = caption();
       setText(title, heading);
+      title.title = heading;
       setText(detail, more);
       // A screen reader would read out every tick.
       slider.input.ariaValueText = preview.active ? `${heading}. ${more}` : 'Now';

@@ -1,7 +1,6 @@
 // The panel of classic patterns, and the ways to bring one's own.
 import { chooseFile } from '../../input/import.js';
 import { looksLikePattern, searchLibrary } from '../../model/library.js';
-import { fromRows } from '../../model/shapes.js';
 import { field, h, setChildren } from '../dom.js';
 import { thumbnail } from '../pictures.js';
 
@@ -13,8 +12,7 @@ function entries(query, onChoose) {
   if (looksLikePattern(query)) return [h('p', 'muted', 'Press Enter to use this pattern.')];
   const patterns = searchLibrary(query);
   if (patterns.length === 0) return [h('p', 'muted', 'No pattern matches.')];
-  return patterns.flatMap(({ kind, name, about, rows, rule }, i) => {
-    const cells = fromRows(rows);
+  return patterns.flatMap(({ kind, name, about, cells, rule }, i) => {
     const onclick = () => onChoose({ name, rule, cells });
     const text = h('span', '', name, h('small', '', about));
     return [

@@ -1,7 +1,7 @@
 // The panel that starts a new game, or changes this one's rule or grid.
 import { chooseFile } from '../../input/import.js';
 import { fit } from '../../input/navigation.js';
-import { gridSuffix, LIFE_RULE } from '../../model/game.js';
+import { CLASSIC_RULE, gridSuffix } from '../../model/game.js';
 import { field, h } from '../dom.js';
 
 const RULE_NAMES = ['Life', 'HighLife', 'Day & Night', 'Seeds', 'Maze', 'Life without death'];
@@ -11,7 +11,7 @@ const DEFAULT_SIDE = 256;
 const GAMES = [
   { label: 'Unbounded', suffix: '' },
   { label: 'Torus, 256 × 256', suffix: ':T256,256' },
-  { label: 'Classic, 50 × 50', suffix: ':P50,50', rule: LIFE_RULE },
+  { label: 'Classic, 50 × 50', suffix: '', rule: CLASSIC_RULE },
 ];
 
 /** @type {(ui: PanelContext, deps: Deps<'session'>) => Child[]} */
@@ -73,7 +73,7 @@ function gridSection(ui, { session }) {
 export const newGamePanel = ({ session, camera, importer }) => ({
   title: 'New game and rule',
   column: 'centre',
-  role: 'admin',
+  role: 'owner',
   build(ui) {
     /** @param {(typeof GAMES)[number]} choice */
     async function startGame({ suffix, rule = session.game.rule }) {

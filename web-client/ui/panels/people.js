@@ -33,7 +33,7 @@ function playersSection(ui, { session }) {
   const list = new StableList('Only you. Share the link to bring friends.');
   const listEveryone = checkbox();
   const banAddress = checkbox();
-  const adminOptions = h(
+  const ownerOptions = h(
     'div',
     '',
     labelledRow('List everyone', listEveryone),
@@ -47,7 +47,7 @@ function playersSection(ui, { session }) {
     row.prepend(avatar(player));
     // Only a player with a seat has a view that can be followed.
     if (people.find(id)) row.append(ui.button('Follow', () => people.follow(player)));
-    if (game.may('admin')) {
+    if (game.may('owner') && game.may(role)) {
       const kick = () => session.request('kick', { player: id });
       const ban = () => session.ban(name, { player: id, address: banAddress.checked });
       row.append(ui.button('Kick', kick, 'danger'), ui.button('Ban', ban, 'danger'));
@@ -58,8 +58,8 @@ function playersSection(ui, { session }) {
   async function refresh() {
     // The list stays as it was while the page reconnects.
     if (!game.online) return;
-    adminOptions.hidden = !game.may('admin');
-    const askServer = listEveryone.checked && game.may('admin');
+    ownerOptions.hidden = !game.may('owner');
+    const askServer = listEveryone.checked && game.may('owner');
     const { players } = askServer ? await session.request('players', {}) : people;
     heading.textContent = `${formatCount(people.online, 'player')} here`;
     list.update(players.filter(({ id }) => id !== game.you.id).map(playerRow));
@@ -71,7 +71,7 @@ function playersSection(ui, { session }) {
   });
   listEveryone.onchange = refreshSoon;
   ui.watch([people.changed, game.changed], refreshSoon);
-  return [heading, adminOptions, list.element];
+  return [heading, ownerOptions, list.element];
 }
 
 /** @type {(deps: Deps<'session'>) => Panel} */

@@ -1,7 +1,7 @@
 // The panel with the population's graph, and its share by colour.
 import { COLOR_NAMES } from '../../model/themes.js';
 import { h, setChildren, tint } from '../dom.js';
-import { formatCount, formatNumber } from '../../model/format.js';
+import { formatCount, formatNumber, formatShort } from '../../model/format.js';
 import { graph } from '../pictures.js';
 
 /**
@@ -15,7 +15,8 @@ function colorBars(counts, yourColor) {
     const name = h('span', '', color === yourColor ? 'Yours' : COLOR_NAMES[color]);
     const bar = tint(h('i'), color);
     bar.style.width = `${(100 * count) / most}%`;
-    return h('li', '', name, h('div', 'grow', bar), h('span', '', formatNumber(count)));
+    const cells = h('span', { title: formatNumber(count) }, formatShort(count));
+    return h('li', '', name, h('div', 'grow', bar), cells);
   });
 }
 

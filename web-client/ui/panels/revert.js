@@ -1,4 +1,4 @@
-// The admin's panel that shows what a revert would do, before it is done.
+// The owner's panel that shows what a revert would do, before it is done.
 import { UserError } from '../../model/errors.js';
 import { formatCount } from '../../model/format.js';
 import { describeDropped } from '../../session/history-wording.js';
@@ -87,7 +87,7 @@ function conflictsSection(ui, plan) {
  */
 export const revertPanel = ({ session, notifier }, { id, name, since, bans, back }) => ({
   title: bans ? `Ban and revert ${name}?` : `Revert ${name}?`,
-  role: 'admin',
+  role: 'owner',
   build(ui) {
     const plan = new RevertPlan({ session }, { players: [id], since: bans ? undefined : since });
     const summary = h('p', { className: 'outcome', role: 'status' });
@@ -126,7 +126,7 @@ export const revertPanel = ({ session, notifier }, { id, name, since, bans, back
     ui.watch([session.history.replaced, session.game.changed], preview);
 
     const scope = bans
-      ? 'They are kept out until an admin unbans them, and all their edits in this game go.'
+      ? 'They are kept out until they are unbanned, and all their edits in this game go.'
       : 'Their edits go, from the first that touched this area on.';
     return [
       h('small', '', `${scope} The board is not stopped.`),

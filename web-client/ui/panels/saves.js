@@ -100,7 +100,7 @@ export function savesSection(ui, { session }, { thumbnails, refresh, onPreview }
   function saveRow(save) {
     const { title, detail } = describeSave(save);
     const restore = () => history.replace('restore', { name: save.name }, title);
-    const remove = game.may('admin') && ui.button('Delete', () => deleteSave(save), 'danger');
+    const remove = game.may('owner') && ui.button('Delete', () => deleteSave(save), 'danger');
     const actions = h('div', 'actions', ui.button('Restore', restore), remove);
     const frame = ui.button('', () => onPreview(save), 'frame');
     Object.assign(frame, { value: Thumbnails.idOf(save), ariaLabel: `Preview ${title}` });
@@ -125,11 +125,11 @@ export function savesSection(ui, { session }, { thumbnails, refresh, onPreview }
   }
 
   function show() {
-    const isAdmin = game.may('admin');
-    const listed = saves.filter((save) => !isAdmin || groupOf(save) === group);
+    const isOwner = game.may('owner');
+    const listed = saves.filter((save) => !isOwner || groupOf(save) === group);
     rows = new Map(
       listed.map((save) => {
-        const contents = JSON.stringify([save, isAdmin]);
+        const contents = JSON.stringify([save, isOwner]);
         return [contents, rows.get(contents) ?? saveRow(save)];
       }),
     );
@@ -143,7 +143,7 @@ export function savesSection(ui, { session }, { thumbnails, refresh, onPreview }
   }
 
   ui.watch([game.changed], () => {
-    heading.hidden = game.may('admin');
+    heading.hidden = game.may('owner');
     tabBar.hidden = !heading.hidden;
     form.hidden = !heading.hidden;
   });

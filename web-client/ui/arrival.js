@@ -1,0 +1,48 @@
+// What the page does on a board: names it, remembers the visit, and opens what was asked for.
+import { fit } from '../input/navigation.js';
+import { titleOf } from '../model/site.js';
+import { find, setText } from './dom.js';
+
+/** @type {(scope: Scope, deps: Deps<'site' | 'game' | 'classroom'>) => void} */
+export function showTitle(scope, { site, game, classroom }) {
+  scope.watch([game.changed], () => {
+    const { status } = game;
+    const own = site.here && status ? titleOf(status) : status?.title;
+    const title = [classroom.maker, own].filter(Boolean).join(': ');
+    setText(find('#board-title'), title);
+    find('#board-title').title = title;
+    document.title = title ? `${title} – Lifeboard` : 'Lifeboard';
+  });
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Deps<'site' | 'session' | 'camera' | 'shelf' | 'classroom' | 'commands' | 'notifier'>}
+ *   deps
+ */
+export function noteArrival(
+  scope,
+  { site, session, camera, shelf, classroom, commands, notifier },
+) {
+  const { game } = session;
+  /** @type {string | null} */
+  let notedTitle = null;
+  if (!site.here) return;
+
+  function openWhatWasAsked() {
+    const record = shelf.recordOf(site.here);
+    const { opens } = record.values;
+    if (!opens || !game.may('owner')) return;
+    record.set({ opens: undefined });
+    commands[opens].run();
+    if (opens === 'thisBoard') notifier.attempt(() => fit({ session, camera }));
+  }
+
+  scope.watch([game.changed], () => {
+    const title = game.status?.title ?? '';
+    if (!game.viewable || title === notedTitle || classroom.isPassing) return;
+    notedTitle = title;
+    shelf.noteVisit(title);
+    openWhatWasAsked();
+  });
+}
