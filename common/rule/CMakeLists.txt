@@ -2,6 +2,7 @@ lifeboard_module(rule
     SOURCES
         grid.c
         letters.c
+        map_notation.c
         names.c
         notation.c
         rule.c

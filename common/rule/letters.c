@@ -2,7 +2,6 @@
 #include "rule/letters.h"
 
 #include <assert.h>
-#include <stdbool.h>
 
 enum {
     NW = 1 << 0,
@@ -47,14 +46,14 @@ const char *rule_letters(int count) {
     return ARRANGEMENTS[count > 4 ? 8 - count : count].letters;
 }
 
-int rule_count_neighbors(unsigned neighborhood) {
+static int count_neighbors(unsigned neighborhood) {
     return __builtin_popcount(neighborhood & RING);
 }
 
 int rule_letter_index(unsigned neighborhood) {
-    bool complement = rule_count_neighbors(neighborhood) > 4;
+    bool complement = count_neighbors(neighborhood) > 4;
     unsigned cells = (complement ? ~neighborhood : neighborhood) & RING;
-    const unsigned *examples = ARRANGEMENTS[rule_count_neighbors(cells)].examples;
+    const unsigned *examples = ARRANGEMENTS[count_neighbors(cells)].examples;
     // Taking the two reflections in turn passes through all eight symmetries of the square.
     for (int turn = 0;; turn++) {
         assert(turn < 8);
@@ -63,4 +62,21 @@ int rule_letter_index(unsigned neighborhood) {
                 return i;
         cells = turn % 2 ? flip_rows(cells) : transpose(cells);
     }
+}
+
+unsigned rule_letter_example(int count, int index) {
+    return count > 4 ? RING ^ ARRANGEMENTS[8 - count].examples[index]
+                     : ARRANGEMENTS[count].examples[index];
+}
+
+bool rule_letters_suffice(const Rule *rule) {
+    if (rule->neighborhood != NEIGHBORHOOD_MOORE)
+        return false;
+    for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
+        unsigned center = cells & NEIGHBORHOOD_CENTER;
+        if (rule->next[cells] != rule->next[center | flip_rows(cells)] ||
+            rule->next[cells] != rule->next[center | transpose(cells)])
+            return false;
+    }
+    return true;
 }

@@ -53,10 +53,23 @@ static const struct {
     {"tlife", "b3/s2-i34q"},
     {"vote", "b5678/s45678"},
     {"walledcities", "b45678/s2345"},
-    // We do not run these; their notation lets the refusal say why.
     {"antilife", "b0123478/s01234678"},
-    {"briansbrain", "b2/s/3"},
-    {"starwars", "b2/s345/4"},
+    {"banners", "2367/3457/5"},
+    {"bloomerang", "234/34678/24"},
+    {"briansbrain", "/2/3"},
+    {"burst", "0235678/3468/9"},
+    {"caterpillars", "124567/378/4"},
+    {"cooties", "23/2/8"},
+    {"ebbandflow", "012478/36/18"},
+    {"ebbflow", "012478/36/18"},
+    {"fireworks", "2/13/21"},
+    {"frogs", "12/34/3"},
+    {"lava", "12345/45678/8"},
+    {"lines", "012345/458/3"},
+    {"starwars", "345/2/4"},
+    {"sticks", "3456/2/6"},
+    {"transers", "345/26/5"},
+    {"xtasy", "1456/2356/16"},
 };
 
 // The length of the mark that joins two words here, as in "day&night" or "conway's", or 0.

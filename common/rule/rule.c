@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "rule/letters.h"
+#include "rule/map_notation.h"
 #include "rule/notation.h"
 
 #include <ctype.h>
@@ -16,8 +17,9 @@ enum {
 // A rule's text in lower case and without spaces, taken apart.
 typedef struct Spelling {
     char transitions[SPELLING_SIZE];
-    const char *grid; // what followed the colon
-    int states;       // that its patterns may use
+    char typed[SPELLING_SIZE]; // the transitions in their own case, which matters to base64
+    const char *grid;          // what followed the colon
+    int marking_states;        // of a History or Super rule, or 0
     bool cut_short;
 } Spelling;
 
@@ -25,44 +27,58 @@ Rule rule_life(void) {
     return rule_from_counts(1 << 3, 1 << 2 | 1 << 3);
 }
 
+static int count_neighbors(const Rule *rule, unsigned cells) {
+    return __builtin_popcount(cells & neighborhood_mask(rule->neighborhood));
+}
+
+static bool lives_by_counts(const Rule *rule, unsigned cells) {
+    uint16_t counts = cells & NEIGHBORHOOD_CENTER ? rule->survival : rule->birth;
+    return counts >> count_neighbors(rule, cells) & 1;
+}
+
 Rule rule_from_counts(uint16_t birth, uint16_t survival) {
     Rule rule = {.totalistic = true, .birth = birth, .survival = survival, .states = 2};
-    for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
-        uint16_t counts = cells & NEIGHBORHOOD_CENTER ? survival : birth;
-        rule.next[cells] = counts >> rule_count_neighbors(cells) & 1;
-    }
+    for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++)
+        rule.next[cells] = lives_by_counts(&rule, cells);
     return rule;
+}
+
+// Sets `birth`, `survival` and `totalistic` from the table.
+static void find_counts(Rule *rule) {
+    for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++)
+        *(cells & NEIGHBORHOOD_CENTER ? &rule->survival : &rule->birth) |=
+            rule->next[cells] << count_neighbors(rule, cells);
+    rule->totalistic = true;
+    for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++)
+        rule->totalistic &= rule->next[cells] == lives_by_counts(rule, cells);
 }
 
 static Rule from_notation(const Notation *notation) {
-    Rule rule = {.states = 2};
+    Rule rule = {.neighborhood = notation->neighborhood, .states = notation->states};
     for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
-        bool alive = cells & NEIGHBORHOOD_CENTER;
-        int count = rule_count_neighbors(cells);
-        if ((alive ? notation->survival : notation->birth)[count] >> rule_letter_index(cells) & 1) {
-            rule.next[cells] = true;
-            *(alive ? &rule.survival : &rule.birth) |= 1 << count;
-        }
+        const unsigned *half = cells & NEIGHBORHOOD_CENTER ? notation->survival : notation->birth;
+        unsigned neighbors = cells & neighborhood_mask(rule.neighborhood);
+        rule.next[cells] = half[__builtin_popcount(neighbors)] >> rule_letter_index(neighbors) & 1;
     }
-    Rule by_counts = rule_from_counts(rule.birth, rule.survival);
-    rule.totalistic = rule_equal(&rule, &by_counts);
     return rule;
 }
 
+// A bit for each letter of that count on which a cell lives. `center` is its own bit, or 0.
+static unsigned find_letters(const Rule *rule, unsigned center, int count) {
+    if (rule->totalistic)
+        return (center ? rule->survival : rule->birth) >> count & 1 ? UINT_MAX : 0;
+    unsigned chosen = 0;
+    int total = (int)strlen(rule_letters(count));
+    for (int i = 0; i == 0 || i < total; i++)
+        chosen |= (unsigned)rule->next[center | rule_letter_example(count, i)] << i;
+    return chosen;
+}
+
 static Notation to_notation(const Rule *rule) {
-    Notation notation = {0};
-    // Finding the letters is slow, and every commit and every status spells the rule.
-    if (rule->totalistic) {
-        for (int count = 0; count < NOTATION_COUNTS; count++) {
-            notation.birth[count] = rule->birth >> count & 1 ? UINT_MAX : 0;
-            notation.survival[count] = rule->survival >> count & 1 ? UINT_MAX : 0;
-        }
-        return notation;
-    }
-    for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
-        unsigned *half = cells & NEIGHBORHOOD_CENTER ? notation.survival : notation.birth;
-        if (rule->next[cells])
-            half[rule_count_neighbors(cells)] |= 1U << rule_letter_index(cells);
+    Notation notation = {.neighborhood = rule->neighborhood, .states = rule->states};
+    for (int count = 0; count < NOTATION_COUNTS; count++) {
+        notation.birth[count] = find_letters(rule, 0, count);
+        notation.survival[count] = find_letters(rule, NEIGHBORHOOD_CENTER, count);
     }
     return notation;
 }
@@ -80,7 +96,7 @@ static int remove_marking_suffix(char *text) {
             return kinds[i].states;
         }
     }
-    return 2;
+    return 0;
 }
 
 static void take_apart(const char *text, Spelling *spelling) {
@@ -88,41 +104,69 @@ static void take_apart(const char *text, Spelling *spelling) {
     size_t length = 0;
     for (; *text && length < SPELLING_SIZE - 1; text++)
         if (!isspace((unsigned char)*text))
-            spelling->transitions[length++] = (char)tolower((unsigned char)*text);
+            spelling->typed[length++] = *text;
+    for (size_t i = 0; i < length; i++)
+        spelling->transitions[i] = (char)tolower((unsigned char)spelling->typed[i]);
     spelling->cut_short = *text != '\0';
     char *colon = strchr(spelling->transitions, ':');
     if (colon) {
         *colon = '\0';
         spelling->grid = colon + 1;
     }
-    spelling->states = remove_marking_suffix(spelling->transitions);
+    spelling->marking_states = remove_marking_suffix(spelling->transitions);
+    spelling->typed[strlen(spelling->transitions)] = '\0';
+}
+
+static bool parse_transitions(const Spelling *spelling, Rule *rule, Error *error) {
+    if (strncmp(spelling->transitions, "map", strlen("map")) == 0)
+        return map_notation_parse(spelling->typed + strlen("map"), rule, error);
+    bool is_bare_suffix = spelling->marking_states && !*spelling->transitions;
+    Notation notation;
+    if (!notation_parse(is_bare_suffix ? "life" : spelling->transitions, &notation, error))
+        return false;
+    *rule = from_notation(&notation);
+    return true;
+}
+
+static bool parse_spelling(const Spelling *spelling, Rule *rule, Error *error) {
+    if (!parse_transitions(spelling, rule, error))
+        return false;
+    if (spelling->cut_short)
+        return error_set(error, ERROR_BAD_REQUEST, "it is too long");
+    if (rule->states > 2 && rule->next[0])
+        return error_set(error, ERROR_UNSUPPORTED,
+                         "Generations rules with birth on no neighbours (B0) are not supported");
+    if (rule->states > 2 && spelling->marking_states)
+        return error_set(error, ERROR_UNSUPPORTED,
+                         "History and Super forms of Generations rules are not supported");
+    find_counts(rule);
+    return grid_parse(spelling->grid, &rule->grid, error);
 }
 
 bool rule_parse(const char *text, Rule *rule, Error *error) {
     Spelling spelling;
     take_apart(text, &spelling);
-    bool is_bare_suffix = spelling.states > 2 && !*spelling.transitions;
-    Notation notation;
-    Grid grid = {0};
-    if (notation_parse(is_bare_suffix ? "life" : spelling.transitions, &notation, error) &&
-        (!spelling.cut_short || error_set(error, ERROR_BAD_REQUEST, "it is too long")) &&
-        grid_parse(spelling.grid, &grid, error)) {
-        *rule = from_notation(&notation);
-        rule->grid = grid;
-        return true;
-    }
-    return error_set(error, error->code, "rule \"%.100s\": %s", text, error->message);
+    Rule parsed = {0};
+    if (!parse_spelling(&spelling, &parsed, error))
+        return error_set(error, error->code, "rule \"%.100s\": %s", text, error->message);
+    *rule = parsed;
+    return true;
 }
 
 int rule_count_states(const char *text) {
     Spelling spelling;
     take_apart(text, &spelling);
-    return spelling.states;
+    return spelling.marking_states ? spelling.marking_states : 2;
 }
 
 void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]) {
-    Notation notation = to_notation(rule);
-    char *end = notation_format(&notation, text);
+    char *end;
+    if (rule->totalistic || rule_letters_suffice(rule)) {
+        Notation notation = to_notation(rule);
+        end = notation_format(&notation, text);
+    } else {
+        end = map_notation_format(rule, text);
+    }
     grid_format(rule->grid, end, (size_t)(text + RULE_TEXT_SIZE - end));
 }
 

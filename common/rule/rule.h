@@ -51,7 +51,7 @@ bool rule_parse(const char *text, Rule *rule, Error *error);
 // or Super rule as its two-state rule: the odd states are alive, and the rest is marking.
 int rule_count_states(const char *text);
 
-// The one canonical spelling.
+// The one canonical spelling: Golly's, but MAP only where no other notation will do.
 void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]);
 
 bool rule_equal(const Rule *a, const Rule *b);

@@ -68,7 +68,7 @@ test('a wrong field is refused by name', (t) =>
       ['bad_request', 'paste', { pattern_base64: '@@@', x: 9, y: 9 }, /base64/],
       ['out_of_range', 'paste', { pattern: '60o!', x: 0, y: 9 }, /grid/],
       ['bad_pattern', 'load', { pattern: 'x = 2, y = 1\n2o?!' }, /line 2/],
-      ['unsupported', 'rule', { rule: 'B03/S23' }, /B0/],
+      ['unsupported', 'rule', { rule: 'B03/S23/C3' }, /B0/],
       ['out_of_range', 'rule', { rule: 'B3/S23:T2,2' }, /grid/],
       ['out_of_range', 'speed', { interval_ms: 60_001 }, /interval_ms/],
       ['too_large', 'pan', { ...AREA, w: 2000, h: 2000 }, /view/],

@@ -223,7 +223,7 @@ test('warnings go to standard error and leave the result clean', async () => {
 test('bad input exits with 1 and wrong usage with 2, each naming the cause', async () => {
   await assertRefused(1, /missing\.rle: No such file/, ['missing.rle']);
   await assertRefused(1, /standard input: line 1, column 4/, ['-'], { input: 'bo$q$o!' });
-  await assertRefused(1, /Generations/, ['-'], { input: 'x = 1, y = 1, rule = /2/3\nA!' });
+  await assertRefused(1, /rule tables/, ['-'], { input: 'x = 1, y = 1, rule = WireWorld\nA!' });
   await assertRefused(2, /FILE/, []);
   await assertRefused(2, /at most 8 neighbours/, ['-', '--rule', 'B9/S']);
   await assertRefused(2, /"gif" is not a format/, ['-', '--format', 'gif']);

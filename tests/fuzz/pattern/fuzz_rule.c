@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         rule_format(&rule, canonical);
         Rule again;
         bool read = rule_parse(canonical, &again, &error);
-        assert(read && rule_equal(&rule, &again) && !rule.next[0]);
+        assert(read && rule_equal(&rule, &again) && !(rule.next[0] && rule.states > 2));
     } else {
         assert(error.code == ERROR_BAD_REQUEST || error.code == ERROR_UNSUPPORTED);
     }

@@ -147,7 +147,6 @@ TEST(a_header_with_no_rows_below_it_is_refused) {
 }
 
 TEST(a_rule_that_we_do_not_run_is_named_before_its_cells_are_read) {
-    expect_unsupported("x = 3, y = 1, rule = 345/2/4\nABC!", "Generations");
     expect_unsupported("x = 3, y = 1, rule = R2,C2,S5-9,B7-8,NM:T20,20\n3o!", "Larger than Life");
     expect_unsupported("x = 1, y = 1, rule = WireWorld\nC!", "WireWorld");
 }

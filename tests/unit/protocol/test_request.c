@@ -70,7 +70,7 @@ static const struct {
     {"{'type':'rewind','seq':1,'generation':1}", ERROR_BAD_REQUEST, "either generation or seq"},
     {"{'type':'revert','players':[]}", ERROR_BAD_REQUEST, "one or more ids"},
     {"{'type':'access','chat':1}", ERROR_BAD_REQUEST, "true or false"},
-    {"{'type':'rule','rule':'B03/S23'}", ERROR_UNSUPPORTED, "B0"},
+    {"{'type':'rule','rule':'B03/S23/C3'}", ERROR_UNSUPPORTED, "B0"},
     {"{'type':'load'}", ERROR_BAD_REQUEST, "pattern is missing"},
     {"{'type':'load','pattern':'o!','pattern_base64':'byE='}", ERROR_BAD_REQUEST, "not both"},
     {"{'type':'load','pattern_base64':'byE'}", ERROR_BAD_REQUEST, "base64"},
