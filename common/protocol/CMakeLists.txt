@@ -3,6 +3,7 @@ pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 
 lifeboard_module(protocol
     SOURCES
+        analysis_json.c
         field.c
         frame_text.c
         json.c
@@ -12,5 +13,5 @@ lifeboard_module(protocol
         request.c
         request_table.c
         result.c
-    USES base cells rule life pattern
+    USES base cells rule life pattern analysis
     LINKS PkgConfig::CJSON PkgConfig::CRYPTO m)

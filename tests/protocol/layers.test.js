@@ -11,7 +11,7 @@ import { filesUnder } from '../support/tree.js';
 // Each may include those after it.
 const LAYERS = [
   ...['main.c', 'cli', 'net', 'gateway', 'site', 'room', 'view', 'board', 'store', 'channel'],
-  ...['system', 'protocol', 'pattern', 'life', 'rule', 'cells', 'base'],
+  ...['system', 'protocol', 'analysis', 'pattern', 'life', 'rule', 'cells', 'base'],
 ];
 
 // Only the site sees both sides of a channel.
