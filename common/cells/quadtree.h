@@ -11,6 +11,7 @@ struct Tree; // of cells/tree/tree.h
 
 // The tree's cells in `area`, copied out of its forest.
 Quadtree *quadtree_from_tree(struct Tree tree, Rect area);
+// A quadtree has no states, so no cell of the shape may be dying.
 Quadtree *quadtree_from_shape(const Shape *shape, int color);
 // The same quadtree, for one more owner to destroy.
 Quadtree *quadtree_share(const Quadtree *quadtree);

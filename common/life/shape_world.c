@@ -13,7 +13,7 @@ static bool cut_chunk(void *context, Point position, uint64_t stamp) {
     Chunk chunk;
     world_read_chunk(cutting->world, 0, position, &chunk);
     chunk_clip(&chunk, position, cutting->area);
-    shape_add_bitmap(cutting->shape, position, &chunk.alive);
+    shape_add_chunk(cutting->shape, position, &chunk);
     return true;
 }
 
@@ -24,10 +24,10 @@ Shape *shape_from_world(World *world, Rect area) {
 }
 
 bool shape_paint_within(const Shape *shape, World *world, int color, size_t max_memory_bytes) {
-    Chunk chunk = {.color = (uint8_t)color};
+    Chunk chunk;
     for (size_t i = 0; i < shape_chunk_count(shape); i++) {
         Point position;
-        chunk.alive = *shape_chunk(shape, i, &position);
+        shape_read_chunk(shape, i, color, &position, &chunk);
         world_write_chunk(world, position, &chunk.alive, &chunk);
         if (world_memory_bytes(world) > max_memory_bytes)
             return false;

@@ -97,9 +97,9 @@ static bool add_stretch(Canvas *canvas, Point start, int64_t length, uint64_t bi
     if (!keep_building(canvas, (size_t)chunks.w))
         count_chunks(canvas, (Point){chunks.x, chunks.y}, chunks.w);
     else if (bits)
-        shape_add_bits(canvas->shape, start, bits);
+        shape_add_bits(canvas->shape, start, bits, NULL);
     else
-        shape_add_run(canvas->shape, start, length);
+        shape_add_run(canvas->shape, start, length, 1);
     return canvas_admit(canvas, canvas->counted_chunks, error);
 }
 

@@ -49,7 +49,7 @@ static void write_block(Writer *writer, Point corner, const Bitmap *cells) {
     Picture picture = picture_begin(writer, (Point){used.x, used.y}, '*');
     for (int y = 0; y < CHUNK_SIDE; y++)
         for (uint64_t row = cells->rows[y]; row; row &= row - 1)
-            picture_add_run(&picture, (Point){__builtin_ctzll(row), y}, 1);
+            picture_add_run(&picture, (Point){__builtin_ctzll(row), y}, 1, 1);
     picture_end(&picture);
 }
 

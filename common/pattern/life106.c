@@ -26,7 +26,8 @@ bool life106_read(Reader *reader) {
     return true;
 }
 
-static void write_run(void *context, Point start, int64_t length) {
+static void write_run(void *context, Point start, int64_t length, int state) {
+    (void)state;
     Writer *writer = context;
     for (int64_t x = start.x; x < start.x + length && writer_has_room(writer, 0); x++) {
         buffer_append_integer(writer->text, x);

@@ -37,7 +37,8 @@ static void write_item(Encoder *encoder, int64_t count, char tag) {
         item[--digits] = (char)('0' + count % 10);
 }
 
-static void write_run(void *context, Point start, int64_t length) {
+static void write_run(void *context, Point start, int64_t length, int state) {
+    (void)state;
     Encoder *encoder = context;
     if (start.y != encoder->next.y) {
         write_item(encoder, start.y - encoder->next.y, '$');

@@ -24,7 +24,8 @@ static void end_row(Picture *picture) {
     picture->next = (Point){picture->left, picture->next.y + 1};
 }
 
-void picture_add_run(void *context, Point start, int64_t length) {
+void picture_add_run(void *context, Point start, int64_t length, int state) {
+    (void)state;
     Picture *picture = context;
     if (!writer_has_room(picture->writer, start.y - picture->next.y))
         return;
@@ -44,9 +45,9 @@ typedef struct Copy {
     int64_t dx, dy;
 } Copy;
 
-static void copy_run(void *context, Point start, int64_t length) {
+static void copy_run(void *context, Point start, int64_t length, int state) {
     Copy *copy = context;
-    shape_add_run(copy->shape, (Point){start.x + copy->dx, start.y + copy->dy}, length);
+    shape_add_run(copy->shape, (Point){start.x + copy->dx, start.y + copy->dy}, length, state);
 }
 
 Shape *writer_copy_moved(const Writer *writer, int64_t dx, int64_t dy) {

@@ -25,7 +25,7 @@ typedef struct Picture {
 
 Picture picture_begin(Writer *writer, Point corner, char live);
 // A RunVisitor, for runs in reading order.
-void picture_add_run(void *context, Point start, int64_t length);
+void picture_add_run(void *context, Point start, int64_t length, int state);
 void picture_end(Picture *picture);
 
 // A copy of the pattern's cells, moved. Its chunks come in the same order for the same cells.

@@ -89,7 +89,8 @@ void result_warn_of_lost_grid(Result *result, const Rule *before, const Rule *af
 
 // Acks
 
-static void write_run(void *context, Point start, int64_t length) {
+static void write_run(void *context, Point start, int64_t length, int state) {
+    (void)state;
     Buffer *cells = context;
     for (int64_t x = start.x; x < start.x + length; x++) {
         buffer_append_text(cells, ",[");

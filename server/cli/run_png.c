@@ -39,7 +39,8 @@ static Raster raster_make(Rect bounds) {
     return raster;
 }
 
-static void draw_run(void *context, Point start, int64_t length) {
+static void draw_run(void *context, Point start, int64_t length, int state) {
+    (void)state;
     Raster *raster = context;
     Rect cells = {start.x - raster->bounds.x, start.y - raster->bounds.y, length, 1};
     Rect squares = rect_coarsen(cells, raster->shift);

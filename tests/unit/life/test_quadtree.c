@@ -142,7 +142,8 @@ TEST(a_shape_of_scattered_cells_comes_back_from_a_tree) {
     Shape *shape = shape_create();
     Random random = {1};
     for (int i = 0; i < 5000; i++)
-        shape_add_run(shape, (Point){random_between(&random, -1e15, 1e15), i * INT64_C(999999)}, 3);
+        shape_add_run(shape, (Point){random_between(&random, -1e15, 1e15), i * INT64_C(999999)}, 3,
+                      1);
     Quadtree *cells = quadtree_from_shape(shape, 3);
     Shape *again = quadtree_expand(cells, SIZE_MAX);
     assert_int_equal(shape_population(again), 15000);

@@ -47,7 +47,7 @@ static Pattern random_pattern(Random *random, int64_t spread) {
             shape_add_run(
                 pattern.shape,
                 (Point){x + random_between(random, 0, 90), y + random_between(random, 0, 90)},
-                random_between(random, 1, runs % 16 ? 3 : 150));
+                random_between(random, 1, runs % 16 ? 3 : 150), 1);
     }
     return pattern;
 }
@@ -87,7 +87,7 @@ TEST(random_patterns_survive_every_format) {
 TEST(rle_lines_are_short_and_never_split_a_count) {
     Pattern pattern = {.shape = shape_create(), .rule = rule_life()};
     for (int64_t i = 0; i < 300; i++)
-        shape_add_run(pattern.shape, (Point){i * i * i * 50, 0}, i % 40 + 1);
+        shape_add_run(pattern.shape, (Point){i * i * i * 50, 0}, i % 40 + 1, 1);
     Buffer text = write_text(&pattern, FORMAT_RLE);
     for (char *line = strchr(strstr(text.data, "rule"), '\n') + 1; *line;) {
         size_t length = strcspn(line, "\n");
@@ -123,7 +123,7 @@ TEST(the_corners_of_the_open_grid_survive_every_format_that_has_positions) {
         .shape = shape_create(), .rule = rule_life(), .generation = PATTERN_MAX_GENERATION};
     for (int i = 0; i < 4; i++)
         shape_add_run(pattern.shape,
-                      (Point){all.x + i % 2 * (all.w - 1), all.y + i / 2 * (all.h - 1)}, 1);
+                      (Point){all.x + i % 2 * (all.w - 1), all.y + i / 2 * (all.h - 1)}, 1, 1);
     const PatternFormat formats[] = {FORMAT_RLE, FORMAT_MACROCELL, FORMAT_LIFE105, FORMAT_LIFE106};
     for (int i = 0; i < 4; i++) {
         Buffer text = write_text(&pattern, formats[i]);
