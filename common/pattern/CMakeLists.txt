@@ -11,7 +11,9 @@ lifeboard_module(pattern
         life105.c
         life106.c
         macrocell.c
+        macrocell_states_write.c
         macrocell_write.c
+        mcell.c
         pattern.c
         plaintext.c
         reader.c

@@ -88,7 +88,7 @@ static bool read_strips(Reader *reader, Span code, int64_t *population) {
             top.x += 2 + value - TWO_BLANKS + (value == MORE_BLANKS ? digit_value(*at) : 0);
         } else {
             for (int y = 0; y < STRIP_HEIGHT; y++)
-                if (value >> y & 1 && !reader_add_run(reader, at, (Point){top.x, top.y + y}, 1))
+                if (value >> y & 1 && !reader_add_run(reader, at, (Point){top.x, top.y + y}, 1, 1))
                     return false;
             *population += __builtin_popcount((unsigned)value);
             top.x++;

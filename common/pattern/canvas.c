@@ -11,25 +11,28 @@ struct Canvas {
     Shape *shape; // NULL once it only counts
     Rect area;    // where cells may lie
     size_t max_memory_bytes;
-    size_t max_built_chunks;
+    size_t max_built_bytes;
+    size_t max_chunks, max_built_chunks; // the same, by the rule
     Map counted; // from a stretch of 64 chunks in a row, to a bit for each that has a cell
     size_t counted_chunks;
     // Runs that lie close together reach the shape as one word.
     Point pending_start;
     uint64_t pending_bits;
+    RowAges pending_ages;
+    bool pending_has_ages;
 };
 
-Canvas *canvas_create(size_t max_memory_bytes, bool trial) {
+Canvas *canvas_create(const Rule *rule, size_t max_memory_bytes, bool trial) {
     size_t trial_bytes =
         max_memory_bytes < CANVAS_TRIAL_BYTES ? max_memory_bytes : CANVAS_TRIAL_BYTES;
     Canvas *canvas = memory_alloc(sizeof *canvas);
     *canvas = (Canvas){
         .shape = shape_create(),
-        .area = RECT_EVERYWHERE,
         .max_memory_bytes = max_memory_bytes,
-        .max_built_chunks = trial ? trial_bytes / SHAPE_CHUNK_BYTES : SIZE_MAX,
+        .max_built_bytes = trial ? trial_bytes : SIZE_MAX,
         .counted = map_make(sizeof(Point)),
     };
+    canvas_set_rule(canvas, rule);
     return canvas;
 }
 
@@ -39,12 +42,14 @@ void canvas_destroy(Canvas *canvas) {
     free(canvas);
 }
 
-void canvas_set_grid(Canvas *canvas, Grid grid) {
-    canvas->area = grid_bounds(grid);
+void canvas_set_rule(Canvas *canvas, const Rule *rule) {
+    canvas->area = grid_bounds(rule->grid);
+    canvas->max_chunks = canvas->max_memory_bytes / shape_chunk_bytes(rule->states);
+    canvas->max_built_chunks = canvas->max_built_bytes / shape_chunk_bytes(rule->states);
 }
 
 bool canvas_admit(const Canvas *canvas, uint64_t chunks, Error *error) {
-    return chunks <= canvas->max_memory_bytes / SHAPE_CHUNK_BYTES ||
+    return chunks <= canvas->max_chunks ||
            error_set(error, ERROR_TOO_LARGE,
                      "the pattern would pass the memory limit of %zu bytes for its cells",
                      canvas->max_memory_bytes);
@@ -88,26 +93,25 @@ static bool keep_building(Canvas *canvas, size_t chunks) {
     return false;
 }
 
-// Adds a stretch of a row that begins and ends with a live cell: `bits` from `start`, or all
-// `length` cells if `bits` is 0.
-static bool add_stretch(Canvas *canvas, Point start, int64_t length, uint64_t bits, Error *error) {
+// Makes room for a stretch of a row that begins and ends with a cell. If that leaves the canvas a
+// shape, the caller adds the cells to it.
+static bool admit_stretch(Canvas *canvas, Point start, int64_t length, Error *error) {
     Rect chunks = rect_coarsen((Rect){start.x, start.y, length, 1}, CHUNK_SHIFT);
     if (!canvas_admit(canvas, (uint64_t)chunks.w, error))
         return false;
     if (!keep_building(canvas, (size_t)chunks.w))
         count_chunks(canvas, (Point){chunks.x, chunks.y}, chunks.w);
-    else if (bits)
-        shape_add_bits(canvas->shape, start, bits, NULL);
-    else
-        shape_add_run(canvas->shape, start, length, 1);
     return canvas_admit(canvas, canvas->counted_chunks, error);
 }
 
 static bool flush(Canvas *canvas, Error *error) {
-    uint64_t bits = canvas->pending_bits;
+    bool ok = canvas_add_bits(canvas, canvas->pending_start, canvas->pending_bits,
+                              canvas->pending_has_ages ? &canvas->pending_ages : NULL, error);
     canvas->pending_bits = 0;
-    return !bits ||
-           add_stretch(canvas, canvas->pending_start, 64 - __builtin_clzll(bits), bits, error);
+    if (canvas->pending_has_ages)
+        canvas->pending_ages = (RowAges){0};
+    canvas->pending_has_ages = false;
+    return ok;
 }
 
 static bool is_inside(Rect area, Point start, int64_t length) {
@@ -129,11 +133,16 @@ static bool refuse_outside(const Canvas *canvas, Point start, int64_t length, Er
                      start.y);
 }
 
-bool canvas_add_run(Canvas *canvas, Point start, int64_t length, Error *error) {
+bool canvas_add_run(Canvas *canvas, Point start, int64_t length, int state, Error *error) {
     if (!is_inside(canvas->area, start, length))
         return refuse_outside(canvas, start, length, error);
-    if (length > 64)
-        return add_stretch(canvas, start, length, 0, error);
+    if (length > 64) {
+        if (!admit_stretch(canvas, start, length, error))
+            return false;
+        if (canvas->shape)
+            shape_add_run(canvas->shape, start, length, state);
+        return true;
+    }
 
     int64_t offset = start.x - canvas->pending_start.x;
     if (!canvas->pending_bits || start.y != canvas->pending_start.y || offset < 0 ||
@@ -143,21 +152,29 @@ bool canvas_add_run(Canvas *canvas, Point start, int64_t length, Error *error) {
         canvas->pending_start = start;
         offset = 0;
     }
-    canvas->pending_bits |= UINT64_MAX >> (64 - length) << offset;
+    uint64_t bits = UINT64_MAX >> (64 - length) << offset;
+    canvas->pending_bits |= bits;
+    row_ages_add(&canvas->pending_ages, bits, state);
+    canvas->pending_has_ages |= state > 1;
     return true;
 }
 
-bool canvas_add_bits(Canvas *canvas, Point start, uint64_t bits, Error *error) {
+bool canvas_add_bits(Canvas *canvas, Point start, uint64_t bits, const RowAges *ages,
+                     Error *error) {
     if (!bits)
         return true;
-    start.x += __builtin_ctzll(bits);
-    bits >>= __builtin_ctzll(bits);
-    int length = 64 - __builtin_clzll(bits);
-    if (is_inside(canvas->area, start, length))
-        return add_stretch(canvas, start, length, bits, error);
-    if (rect_has_point(canvas->area, start))
-        start.x += length - 1;
-    return refuse_outside(canvas, start, 1, error);
+    Point first = {start.x + __builtin_ctzll(bits), start.y};
+    int length = 64 - __builtin_clzll(bits) - __builtin_ctzll(bits);
+    if (!is_inside(canvas->area, first, length)) {
+        if (rect_has_point(canvas->area, first))
+            first.x += length - 1;
+        return refuse_outside(canvas, first, 1, error);
+    }
+    if (!admit_stretch(canvas, first, length, error))
+        return false;
+    if (canvas->shape)
+        shape_add_bits(canvas->shape, start, bits, ages);
+    return true;
 }
 
 bool canvas_finish(Canvas *canvas, Shape **shape, Error *error) {

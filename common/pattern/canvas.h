@@ -11,9 +11,10 @@
 
 typedef struct Canvas Canvas;
 
-Canvas *canvas_create(size_t max_memory_bytes, bool trial);
+Canvas *canvas_create(const Rule *rule, size_t max_memory_bytes, bool trial);
 void canvas_destroy(Canvas *canvas);
-void canvas_set_grid(Canvas *canvas, Grid grid);
+// Its grid bounds the cells, and its states say how much memory each chunk counts for.
+void canvas_set_rule(Canvas *canvas, const Rule *rule);
 
 // Whether that many chunks are within the limit.
 bool canvas_admit(const Canvas *canvas, uint64_t chunks, Error *error);
@@ -25,8 +26,8 @@ size_t canvas_counted_chunks(const Canvas *canvas);
 bool canvas_has_word(const Canvas *canvas, Point start);
 
 // As for a shape. Coordinates and lengths may be as large as SPAN_HUGE.
-bool canvas_add_run(Canvas *canvas, Point start, int64_t length, Error *error);
-bool canvas_add_bits(Canvas *canvas, Point start, uint64_t bits, Error *error);
+bool canvas_add_run(Canvas *canvas, Point start, int64_t length, int state, Error *error);
+bool canvas_add_bits(Canvas *canvas, Point start, uint64_t bits, const RowAges *ages, Error *error);
 
 // Hands over the shape, or NULL if the cells were only counted.
 bool canvas_finish(Canvas *canvas, Shape **shape, Error *error);

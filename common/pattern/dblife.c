@@ -35,7 +35,7 @@ static bool read_row(Reader *reader, Span row, Point cell) {
             span_take_integer(&row, &count);
         if (span_is_empty(row) || !is_one_of(*row.at, ".Oo*"))
             return reader_expected(reader, row.at, "'.' or 'O', with or without a count");
-        if (*row.at++ != '.' && !reader_add_run(reader, start, cell, count))
+        if (*row.at++ != '.' && !reader_add_run(reader, start, cell, count, 1))
             return false;
         cell.x = number_min(cell.x + count, COORDINATE_LIMIT);
     }

@@ -10,6 +10,7 @@
 #include "pattern/life105.h"
 #include "pattern/life106.h"
 #include "pattern/macrocell.h"
+#include "pattern/mcell.h"
 #include "pattern/plaintext.h"
 #include "pattern/rle.h"
 #include "pattern/rle_header.h"
@@ -28,6 +29,7 @@ enum {
 
 // What a walk down the lines has found so far. Pointers are to lines, or NULL.
 typedef struct Findings {
+    bool many_states;     // whether text that names no rule is in a Generations rule
     FormatReader *format; // by the first line of cells
     const char *cells;
     const char *life_signature;
@@ -70,6 +72,14 @@ static bool looks_like_rle(Span line) {
            is_mostly(items, DIGITS "bo", 80);
 }
 
+// 'O' alone is a picture's live cell.
+static bool looks_like_states(Span line) {
+    Span items = before_bang(line);
+    return span_is_made_of(items, DIGITS ".$pqrstuvwxy" RLE_STATE_LETTERS) &&
+           !span_is_made_of(items, DIGITS ".O") && span_has_any(items, RLE_STATE_LETTERS) &&
+           (items.end < line.end || span_has_any(items, DIGITS ".$"));
+}
+
 // What follows RLE's '!' is not to be searched for a header. But a title may be "boo!".
 static bool ends_rle(Span line, const Findings *found) {
     Span items = before_bang(line);
@@ -105,7 +115,7 @@ static FormatReader *format_of_cells(Span line, const Findings *found) {
         return life106_read;
     if (dblife_is_placement(line) || is_counted_row(line, found))
         return dblife_read;
-    if (looks_like_rle(line))
+    if (looks_like_rle(line) || (found->many_states && looks_like_states(line)))
         return rle_read;
     if (looks_like_picture(line))
         return found->life_signature || found->block_comments ? life105_read : plaintext_read;
@@ -156,8 +166,6 @@ static void note_line(Span line, Findings *found) {
 }
 
 static const char *unsupported_format(Span line) {
-    if (span_starts_with(line, "#MCell"))
-        return "MCell files";
     if (span_starts_with(line, "@RULE"))
         return "rule tables";
     if (span_starts_with(line, "[M1]"))
@@ -210,14 +218,15 @@ static FormatReader *conclude(Reader *reader, const Findings *found) {
         return begin(reader, swallowed, rle_read);
 
     error_format(reader->error, ERROR_BAD_PATTERN,
-                 "no pattern found: expected RLE, plaintext, Life 1.05 or 1.06, dblife, macrocell "
-                 "or an apgcode");
+                 "no pattern found: expected RLE, plaintext, Life 1.05 or 1.06, dblife, macrocell, "
+                 "MCell or an apgcode");
     reader_locate_error(reader, found->prose ? found->prose : reader->text.at);
     return NULL;
 }
 
 static FormatReader *find_format(Reader *reader) {
-    Findings found = {0};
+    const Findings nothing = {.many_states = reader_keeps_states(reader)};
+    Findings found = nothing;
     Span rest = reader->text;
     size_t judged = 0;
     for (Span line; judged < MAX_JUDGED_LINES && span_take_line(&rest, &line);) {
@@ -229,8 +238,10 @@ static FormatReader *find_format(Reader *reader) {
             return begin(reader, is_below_rule(&found) ? found.loose_header : line.at, rle_read);
         if (*line.at == '[' && span_starts_with(line, "[M2]"))
             return begin(reader, line.at, macrocell_read);
+        if (*line.at == '#' && span_starts_with(line, "#MCell") && !found.format)
+            return begin(reader, line.at, mcell_read);
         if (*line.at == '#' && !found.life_signature && span_starts_with(line, "#Life 1.0"))
-            found = (Findings){0};
+            found = nothing;
 
         const char *unsupported = found.format ? NULL : unsupported_format(line);
         if (unsupported) {

@@ -20,7 +20,7 @@ bool life106_read(Reader *reader) {
         }
         if (!span_is_empty(line))
             return reader_expected(reader, line.at, "the end of the line after two whole numbers");
-        if (!reader_add_run(reader, start, cell, 1))
+        if (!reader_add_run(reader, start, cell, 1, 1))
             return false;
     }
     return true;

@@ -1,5 +1,5 @@
 // Reading macrocell, Golly's quadtree. Its nodes are counted first. A small pattern is then
-// expanded, and a large one becomes a tree of ours.
+// expanded, and a large one becomes a tree of ours, unless its rule is a Generations rule.
 #include "pattern/macrocell.h"
 
 #include "base/memory.h"
@@ -27,6 +27,7 @@ typedef struct Listing {
     Reader *reader;
     Node *nodes; // nodes[0] is the empty one
     size_t count, capacity;
+    RowAges *ages; // of each node's `cells`; NULL unless cells may be dying
     const char *root_line;
 } Listing;
 
@@ -53,10 +54,10 @@ static bool read_leaf(Reader *reader, Span line, Node *node) {
 static bool find_child(Listing *listing, const char *at, int64_t number, int level, Node *child) {
     Reader *reader = listing->reader;
     if (level == 1) {
-        bool alive;
-        if (!reader_judge_state(reader, at, number, &alive))
+        int state;
+        if (!reader_judge_state(reader, at, number, &state))
             return false;
-        *child = (Node){.cells = alive, .chunks = alive};
+        *child = (Node){.cells = state != 0, .chunks = state != 0};
         return true;
     }
     if (number < 0 || (uint64_t)number >= listing->count)
@@ -67,6 +68,20 @@ static bool find_child(Listing *listing, const char *at, int64_t number, int lev
            reader_fail(reader, at, ERROR_BAD_PATTERN,
                        "node %" PRId64 " has level %d, so it cannot be a quarter of level %d",
                        number, child->level, level);
+}
+
+// Adds a quarter to the node that is being read, which is no larger than a leaf.
+static void add_quarter(Listing *listing, Node *node, int quarter, const Node *child,
+                        int64_t number) {
+    int shift = (quarter / 2 * MACROCELL_LEAF_SIDE + quarter % 2) << (node->level - 1);
+    node->cells |= child->cells << shift;
+    if (!listing->ages || !number)
+        return;
+    RowAges *ages = &listing->ages[listing->count];
+    if (node->level == 1)
+        row_ages_add(ages, UINT64_C(1) << shift, (int)number);
+    for (int bit = 0; node->level > 1 && bit < AGE_BITS; bit++)
+        ages->planes[bit] |= listing->ages[number].planes[bit] << shift;
 }
 
 static bool read_branch(Listing *listing, Span line, Node *node) {
@@ -93,7 +108,7 @@ static bool read_branch(Listing *listing, Span line, Node *node) {
         if (level > MACROCELL_LEAF_LEVEL)
             node->children[i] = (uint32_t)number;
         else
-            node->cells |= child.cells << ((i / 2 * MACROCELL_LEAF_SIDE + i % 2) << (level - 1));
+            add_quarter(listing, node, i, &child, number);
     }
     node->chunks = (uint32_t)number_min(chunks, level > CHUNK_SHIFT ? UINT32_MAX : 1);
     return span_is_empty(line) || reader_expected(reader, line.at, "the end of the line");
@@ -125,14 +140,18 @@ static bool is_node(Span line) {
 }
 
 // A node takes more room than its line, so their number has a limit of its own.
-static bool admit_nodes(Reader *reader, Span lines) {
+static bool admit_nodes(Listing *listing, Span lines) {
+    Reader *reader = listing->reader;
     const PatternLimits *limits = reader->limits;
-    size_t most = limits->max_memory_bytes / sizeof(Node) + limits->max_text_bytes / sizeof(Node);
+    size_t node_bytes = sizeof(Node) + (reader_keeps_states(reader) ? sizeof(RowAges) : 0);
+    size_t most = limits->max_memory_bytes / node_bytes + limits->max_text_bytes / node_bytes;
     size_t count = 0;
     for (Span line; span_take_line(&lines, &line);)
         if (is_node(line) && (++count > most || count == UINT32_MAX))
             return reader_fail(reader, line.at, ERROR_TOO_LARGE,
                                "the tree would pass the memory limit, at %zu nodes", count);
+    if (reader_keeps_states(reader))
+        listing->ages = memory_alloc((count + 1) * sizeof(RowAges));
     return true;
 }
 
@@ -141,7 +160,7 @@ static bool read_nodes(Listing *listing) {
     Span rest = reader->body;
     Span line;
     span_take_line(&rest, &line); // the signature
-    if (!admit_nodes(reader, rest))
+    if (!admit_nodes(listing, rest))
         return false;
     add_node(listing, (Node){.used = true});
     while (span_take_line(&rest, &line)) {
@@ -166,32 +185,51 @@ static Point quarter_corner(Point corner, int level, int quarter) {
     return (Point){corner.x + quarter % 2 * half, corner.y + quarter / 2 * half};
 }
 
-static void draw(const Listing *listing, const Node *node, Point corner, Bitmap *bitmap) {
+static void draw_leaf(uint64_t cells, Point corner, Bitmap *bitmap) {
+    for (; cells; cells >>= MACROCELL_LEAF_SIDE)
+        bitmap->rows[corner.y++] |= (cells & UINT8_MAX) << corner.x;
+}
+
+static void draw(const Listing *listing, const Node *node, Point corner, Chunk *chunk) {
     if (node->level > MACROCELL_LEAF_LEVEL) {
         for (int i = 0; i < QUARTER_COUNT; i++)
             draw(listing, &listing->nodes[node->children[i]],
-                 quarter_corner(corner, node->level, i), bitmap);
+                 quarter_corner(corner, node->level, i), chunk);
         return;
     }
-    for (uint64_t cells = node->cells; cells; cells >>= MACROCELL_LEAF_SIDE)
-        bitmap->rows[corner.y++] |= (cells & UINT8_MAX) << corner.x;
+    draw_leaf(node->cells, corner, &chunk->alive);
+    for (int bit = 0; bit < chunk->age_bits; bit++)
+        draw_leaf(listing->ages[node - listing->nodes].planes[bit], corner, &chunk->ages[bit]);
+}
+
+// For a node that is no larger than a chunk.
+static bool expand_chunk(const Listing *listing, const Node *node, Point corner) {
+    Chunk chunk;
+    chunk_clear(&chunk);
+    while (listing->ages && (listing->reader->states - 2) >> chunk.age_bits)
+        chunk.ages[chunk.age_bits++] = (Bitmap){0};
+    draw(listing, node, (Point){0, 0}, &chunk);
+
+    RowAges ages = {0};
+    for (int y = 0; y < CHUNK_SIDE; y++) {
+        for (int bit = 0; bit < chunk.age_bits; bit++)
+            ages.planes[bit] = chunk.ages[bit].rows[y];
+        if (!canvas_add_bits(listing->reader->canvas, (Point){corner.x, corner.y + y},
+                             chunk.alive.rows[y], chunk.age_bits ? &ages : NULL,
+                             listing->reader->error))
+            return false;
+    }
+    return true;
 }
 
 static bool expand(const Listing *listing, const Node *node, Point corner) {
     if (!node->chunks)
         return true;
-    if (node->level > CHUNK_SHIFT) {
-        for (int i = 0; i < QUARTER_COUNT; i++)
-            if (!expand(listing, &listing->nodes[node->children[i]],
-                        quarter_corner(corner, node->level, i)))
-                return false;
-        return true;
-    }
-    Bitmap bitmap = {0};
-    draw(listing, node, (Point){0, 0}, &bitmap);
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        if (!canvas_add_bits(listing->reader->canvas, (Point){corner.x, corner.y + y},
-                             bitmap.rows[y], listing->reader->error))
+    if (node->level <= CHUNK_SHIFT)
+        return expand_chunk(listing, node, corner);
+    for (int i = 0; i < QUARTER_COUNT; i++)
+        if (!expand(listing, &listing->nodes[node->children[i]],
+                    quarter_corner(corner, node->level, i)))
             return false;
     return true;
 }
@@ -211,7 +249,7 @@ static bool expand_root(const Listing *listing) {
 static bool becomes_tree(const Listing *listing) {
     const Node *root = &listing->nodes[listing->count - 1];
     const Reader *reader = listing->reader;
-    if (!reader->may_give_tree || root->level < TREE_MIN_LEVEL)
+    if (!reader->may_give_tree || reader->pattern->rule.states > 2 || root->level < TREE_MIN_LEVEL)
         return false;
     return root->chunks == UINT32_MAX || !canvas_admit(reader->canvas, root->chunks, &(Error){0}) ||
            (root->chunks > FEW_CHUNKS && root->chunks > listing->count / NODES_PER_CHUNK);
@@ -280,5 +318,6 @@ bool macrocell_read(Reader *reader) {
     bool ok = read_comments(reader) && read_nodes(&listing) &&
               (becomes_tree(&listing) ? give_tree(&listing) : expand_root(&listing));
     free(listing.nodes);
+    free(listing.ages);
     return ok;
 }

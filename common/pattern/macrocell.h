@@ -1,8 +1,9 @@
-// Reads macrocell, and gives its writer the constants of the format.
+// Reads macrocell, and gives its writers what they share of the format.
 //
 // Each line is a node of a quadtree, numbered from 1; 0 is an empty one. A node of level k is a
-// square of side 2^k: either an 8x8 leaf drawn with '.', '*' and '$', or "k nw ne sw se". The last
-// node is the root. It is centred on the origin, but one row lower.
+// square of side 2^k: either an 8x8 leaf drawn with '.', '*' and '$', or "k nw ne sw se", in
+// which the quarters of level 1 are states. The last node is the root. It is centred on the origin,
+// but one row lower.
 #pragma once
 
 #include "pattern/reader.h"
@@ -15,3 +16,12 @@ enum {
 };
 
 bool macrocell_read(Reader *reader);
+
+// Appends "k nw ne sw se", with no line end.
+static inline void macrocell_write_branch(Buffer *text, int level, const int64_t quarters[4]) {
+    buffer_append_integer(text, level);
+    for (int i = 0; i < 4; i++) {
+        buffer_append_char(text, ' ');
+        buffer_append_integer(text, quarters[i]);
+    }
+}

@@ -4,6 +4,7 @@
 #include "cells/tree/memo.h"
 #include "cells/tree/tree_edit.h"
 #include "pattern/macrocell.h"
+#include "pattern/macrocell_states_write.h"
 
 #include <inttypes.h>
 
@@ -60,21 +61,12 @@ static int64_t write_node(Encoder *encoder, NodeId node, int level) {
         parts[i] = level == LEAF_LEVEL
                        ? write_leaf(encoder, forest_layer(encoder->forest, node, 0), i)
                        : write_node(encoder, forest_quarters(encoder->forest, node)[i], level - 1);
-    Buffer *text = encoder->writer->text;
-    buffer_append_integer(text, level);
-    for (int i = 0; i < QUARTER_COUNT; i++) {
-        buffer_append_char(text, ' ');
-        buffer_append_integer(text, parts[i]);
-    }
+    macrocell_write_branch(encoder->writer->text, level, parts);
     return end_line(encoder, (Quarters){node});
 }
 
-void macrocell_write(Writer *writer) {
+static void write_tree(Writer *writer) {
     const Pattern *pattern = writer->pattern;
-    buffer_printf(writer->text, "[M2] (lifeboard)\n#R %s\n", writer->rule);
-    if (pattern->generation)
-        buffer_printf(writer->text, "#G %" PRId64 "\n", pattern->generation);
-
     Forest forest;
     forest_init(&forest);
     Tree tree = pattern->tree ? tree_copy(quadtree_tree(pattern->tree), RECT_EVERYWHERE, 0, &forest)
@@ -92,4 +84,15 @@ void macrocell_write(Writer *writer) {
         writer->full = true;
     }
     forest_free(&forest);
+}
+
+void macrocell_write(Writer *writer) {
+    const Pattern *pattern = writer->pattern;
+    buffer_printf(writer->text, "[M2] (lifeboard)\n#R %s\n", writer->rule);
+    if (pattern->generation)
+        buffer_printf(writer->text, "#G %" PRId64 "\n", pattern->generation);
+    if (pattern->rule.states > 2)
+        macrocell_states_write(writer);
+    else
+        write_tree(writer);
 }

@@ -26,12 +26,13 @@ enum {
 static const struct {
     const char *name;
     void (*write)(Writer *writer);
+    bool is_full; // whether it keeps states and the generation
 } FORMATS[] = {
-    [FORMAT_RLE] = {"rle", rle_write},
+    [FORMAT_RLE] = {"rle", rle_write, true},
     [FORMAT_PLAINTEXT] = {"cells", plaintext_write},
     [FORMAT_LIFE105] = {"life105", life105_write},
     [FORMAT_LIFE106] = {"life106", life106_write},
-    [FORMAT_MACROCELL] = {"mc", macrocell_write},
+    [FORMAT_MACROCELL] = {"mc", macrocell_write, true},
 };
 
 static bool is_life(const Rule *rule) {
@@ -56,9 +57,14 @@ static void warn_of_mentioned_rule(Reader *reader) {
         if (is_one_of(*last, ".,"))
             *last = '\0';
         Rule rule;
-        if (strchr(word, '/') && rule_parse(word, &rule, &(Error){0}) && !is_life(&rule))
-            reader_warn(reader, at, "%s is mentioned but not set as the rule, so it is B3/S23",
-                        word);
+        const Rule *assumed = &reader->pattern->rule;
+        if (!strchr(word, '/') || !rule_parse(word, &rule, &(Error){0}) ||
+            rule_equal(&rule, assumed))
+            continue;
+        char spelling[RULE_TEXT_SIZE];
+        rule_format(assumed, spelling);
+        reader_warn(reader, at, "%s is mentioned but not set as the rule, so it is %s", word,
+                    spelling);
     }
 }
 
@@ -73,9 +79,8 @@ static void warn_of_viewer_script(Reader *reader) {
 
 // Leaves pattern->shape NULL if the trial only counted the cells. `counted_chunks` may be NULL.
 static bool read_cells(Reader *reader, FormatReader *read, bool trial, size_t *counted_chunks) {
-    reader->canvas = canvas_create(reader->limits->max_memory_bytes, trial);
-    canvas_set_grid(reader->canvas, reader->pattern->rule.grid);
     Pattern *pattern = reader->pattern;
+    reader->canvas = canvas_create(&pattern->rule, reader->limits->max_memory_bytes, trial);
     bool ok = read(reader) &&
               (pattern->tree || canvas_finish(reader->canvas, &pattern->shape, reader->error));
     if (counted_chunks)
@@ -99,14 +104,25 @@ static bool read_text(Reader *reader) {
     return reader->pattern->shape || reader->pattern->tree || read_cells(reader, read, false, NULL);
 }
 
-static Reader begin_reading(const Source *source, const PatternLimits *limits, const Rule *rule,
-                            Pattern *pattern, Error *error) {
-    *pattern = (Pattern){.rule = rule ? *rule : rule_life(), .has_rule = rule != NULL};
+static Rule starting_rule(PatternOptions options) {
+    if (options.forced_rule)
+        return *options.forced_rule;
+    if (!options.default_rule || options.default_rule->states == 2)
+        return rule_life();
+    Rule rule = *options.default_rule;
+    rule.grid = (Grid){0};
+    return rule;
+}
+
+static Reader begin_reading(const Source *source, const PatternLimits *limits,
+                            PatternOptions options, Pattern *pattern, Error *error) {
+    *pattern = (Pattern){.rule = starting_rule(options), .has_rule = options.forced_rule != NULL};
     return (Reader){
         .text = {source->text.data, source->text.data + source->text.length},
         .limits = limits,
-        .forced_rule = rule,
-        .states = 2,
+        .forced_rule = options.forced_rule,
+        .may_give_tree = options.may_give_tree,
+        .states = pattern->rule.states,
         .pattern = pattern,
         .error = error,
     };
@@ -124,13 +140,14 @@ static size_t share_of_memory(const Source *sample, size_t max_bytes) {
 // A small file of sheer repetition would take many seconds to read through. So its sample must hold
 // a pattern or the comments above one, and keep within its share of the memory limit. Any other
 // fault may come of the cut, and is for the whole text to settle.
-static bool judge_sample(const Source *sample, const PatternLimits *limits, const Rule *rule,
+static bool judge_sample(const Source *sample, const PatternLimits *limits, PatternOptions options,
                          Error *error) {
     PatternLimits share = {limits->max_text_bytes,
                            share_of_memory(sample, limits->max_memory_bytes)};
     Pattern pattern;
     Error fault;
-    Reader reader = begin_reading(sample, &share, rule, &pattern, &fault);
+    options.may_give_tree = false;
+    Reader reader = begin_reading(sample, &share, options, &pattern, &fault);
     FormatReader *read = detect_format(&reader);
     if (!read)
         return is_one_of(*reader.text.at, "#!") ||
@@ -140,7 +157,7 @@ static bool judge_sample(const Source *sample, const PatternLimits *limits, cons
 
     size_t chunks;
     bool fits = read_cells(&reader, read, true, &chunks) ||
-                chunks <= share.max_memory_bytes / SHAPE_CHUNK_BYTES;
+                chunks <= share.max_memory_bytes / shape_chunk_bytes(pattern.rule.states);
     pattern_free(&pattern);
     return fits || error_set(error, ERROR_TOO_LARGE,
                              "the gzip data expands to %zu bytes, and by the pace of its start "
@@ -148,27 +165,26 @@ static bool judge_sample(const Source *sample, const PatternLimits *limits, cons
                              sample->expanded_bytes, limits->max_memory_bytes);
 }
 
-static bool decode(const void *bytes, size_t length, const PatternLimits *limits, const Rule *rule,
-                   Source *source, Error *error) {
+static bool decode(const void *bytes, size_t length, const PatternLimits *limits,
+                   PatternOptions options, Source *source, Error *error) {
     if (!source_decode(bytes, length, limits->max_text_bytes, true, source, error))
         return false;
     if (!source->is_sample)
         return true;
     bool is_suspect = source->expanded_bytes / SUSPECT_GZIP_RATIO >= length;
-    if (is_suspect && !judge_sample(source, limits, rule, error))
+    if (is_suspect && !judge_sample(source, limits, options, error))
         return false;
     buffer_free(&source->text);
     return source_decode(bytes, length, limits->max_text_bytes, false, source, error);
 }
 
-static bool read_bytes(const void *bytes, size_t length, const PatternLimits *limits,
-                       const Rule *rule, bool may_give_tree, Pattern *pattern, Error *error) {
+bool pattern_read_with(const void *bytes, size_t length, const PatternLimits *limits,
+                       PatternOptions options, Pattern *pattern, Error *error) {
     *pattern = (Pattern){0};
     Source source;
-    bool ok = decode(bytes, length, limits, rule, &source, error);
+    bool ok = decode(bytes, length, limits, options, &source, error);
     if (ok) {
-        Reader reader = begin_reading(&source, limits, rule, pattern, error);
-        reader.may_give_tree = may_give_tree;
+        Reader reader = begin_reading(&source, limits, options, pattern, error);
         ok = read_text(&reader);
     }
     buffer_free(&source.text);
@@ -179,12 +195,13 @@ static bool read_bytes(const void *bytes, size_t length, const PatternLimits *li
 
 bool pattern_read_unexpanded(const void *bytes, size_t length, const PatternLimits *limits,
                              const Rule *rule, Pattern *pattern, Error *error) {
-    return read_bytes(bytes, length, limits, rule, true, pattern, error);
+    PatternOptions options = {.forced_rule = rule, .may_give_tree = true};
+    return pattern_read_with(bytes, length, limits, options, pattern, error);
 }
 
 bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,
                   Error *error) {
-    return read_bytes(bytes, length, limits, NULL, false, pattern, error);
+    return pattern_read_with(bytes, length, limits, (PatternOptions){0}, pattern, error);
 }
 
 void pattern_free(Pattern *pattern) {
@@ -246,8 +263,12 @@ static bool write_expanded(Pattern pattern, PatternFormat format, size_t max_byt
 
 bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_bytes, Buffer *text,
                    Error *error) {
-    if (pattern->tree && format != FORMAT_MACROCELL)
+    if (pattern->tree && (format != FORMAT_MACROCELL || pattern->rule.states > 2))
         return write_expanded(*pattern, format, max_bytes, text, error);
+    if (!FORMATS[format].is_full && shape_highest_state(pattern->shape) > 1)
+        return error_set(error, ERROR_UNSUPPORTED,
+                         "the format %s cannot hold dying cells; rle and mc can",
+                         FORMATS[format].name);
     size_t start = text->length;
     Writer writer = {
         .pattern = pattern,
@@ -268,8 +289,12 @@ bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_byte
 const char *pattern_write_caveat(const Pattern *pattern, PatternFormat format) {
     Rect bounds = pattern_bounds(pattern);
     Rect within_32_bits = {INT32_MIN, INT32_MIN, UINT32_MAX, UINT32_MAX};
+    bool alternates = pattern->rule.next[0] && !pattern->rule.next[NEIGHBORHOOD_COUNT - 1];
     if (format == FORMAT_PLAINTEXT && !is_life(&pattern->rule))
         return "plaintext does not keep the rule; rle and mc do";
+    if (!FORMATS[format].is_full && alternates && pattern->generation % 2)
+        return "this B0 rule runs differently from an odd generation, and only rle and mc keep "
+               "that";
     if (format == FORMAT_PLAINTEXT && bounds.w > GOLLY_MAX_LINE_LENGTH)
         return "Golly misreads plaintext rows this long; it reads rle and mc of any width";
     if (format != FORMAT_PLAINTEXT && format != FORMAT_MACROCELL &&

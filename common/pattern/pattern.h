@@ -7,10 +7,11 @@
 #include "rule/rule.h"
 
 // Its cells are in one of `shape` and `tree`, which it owns, in the place that the file gives them.
+// They have only states that its rule has.
 typedef struct Pattern {
     Shape *shape;
     Quadtree *tree; // for a pattern that is too large to expand, or far smaller as it is
-    Rule rule;      // B3/S23 unless the file names one
+    Rule rule;      // B3/S23, or the default rule, unless the file names one
     bool has_rule;
     int64_t generation;
     // What a person should know although it loaded, parted by "; ". Usually empty.
@@ -23,6 +24,16 @@ typedef struct PatternLimits {
     size_t max_memory_bytes; // of the shape or the tree
 } PatternLimits;
 
+typedef struct PatternOptions {
+    // The text is read as though it named this rule, whatever it does name.
+    const Rule *forced_rule;
+    // If this is a Generations rule, text that names no rule is read in it, so that its cells keep
+    // their states. The grid is left out, and `has_rule` stays false.
+    const Rule *default_rule;
+    // A large two-state macrocell file gives a tree. Making that takes up to four times the limit.
+    bool may_give_tree;
+} PatternOptions;
+
 #define PATTERN_MAX_TEXT_BYTES ((size_t)256 << 20)
 #define PATTERN_MAX_GENERATION (INT64_C(1) << 60)
 
@@ -30,8 +41,10 @@ typedef struct PatternLimits {
 // format or rule that we do not run is ERROR_UNSUPPORTED, by name.
 bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,
                   Error *error);
-// The same, but a large macrocell file gives a tree. Making that takes up to four times the limit.
-// It is read as though it named `rule`, whatever it does name; NULL leaves the file's own.
+// The same, with options.
+bool pattern_read_with(const void *bytes, size_t length, const PatternLimits *limits,
+                       PatternOptions options, Pattern *pattern, Error *error);
+// Short for the options `forced_rule`, which may be NULL, and `may_give_tree`.
 bool pattern_read_unexpanded(const void *bytes, size_t length, const PatternLimits *limits,
                              const Rule *rule, Pattern *pattern, Error *error);
 // Takes a {0} pattern too.
@@ -59,6 +72,7 @@ typedef enum PatternFormat {
 bool pattern_format_from_name(const char *name, PatternFormat *format, Error *error);
 
 // Appends the pattern as text, or nothing: it is ERROR_TOO_LARGE if that would pass `max_bytes`.
+// With dying cells, any format but RLE and macrocell is ERROR_UNSUPPORTED.
 // Only macrocell is written from a tree. For the others it is expanded, within that much memory
 // or 32 MiB, whichever is more.
 bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_bytes, Buffer *text,

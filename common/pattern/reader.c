@@ -69,24 +69,38 @@ void reader_warn(Reader *reader, const char *at, const char *format, ...) {
     text_make_plain(warning);
 }
 
+void reader_adopt_rule(Reader *reader, const Rule *rule) {
+    if (reader->forced_rule)
+        return;
+    reader->pattern->rule = *rule;
+    reader->pattern->has_rule = true;
+    if (!reader->marked)
+        reader->states = rule->states;
+    canvas_set_rule(reader->canvas, rule);
+}
+
 bool reader_set_rule(Reader *reader, Span text) {
     if (span_is_empty(text))
         return true;
     char spelling[MAX_RULE_TEXT_BYTES + 1] = {0};
     memcpy(spelling, text.at, (size_t)number_min(text.end - text.at, MAX_RULE_TEXT_BYTES));
-    reader->states = rule_count_states(spelling);
+    int marking_states = rule_count_marking_states(spelling);
+    if (marking_states) {
+        reader->states = marking_states;
+        reader->marked = true;
+    }
     if (reader->forced_rule)
         return true;
 
+    Rule rule;
     Error *error = reader->error;
-    if (span_length(text) > MAX_RULE_TEXT_BYTES && rule_parse(spelling, &(Rule){0}, error))
+    if (span_length(text) > MAX_RULE_TEXT_BYTES && rule_parse(spelling, &rule, error))
         return reader_fail(reader, text.at, ERROR_BAD_PATTERN, "the rule is too long");
-    if (!rule_parse(spelling, &reader->pattern->rule, error))
+    if (!rule_parse(spelling, &rule, error))
         return reader_fail(reader, text.at,
                            error->code == ERROR_UNSUPPORTED ? error->code : ERROR_BAD_PATTERN, "%s",
                            error->message);
-    reader->pattern->has_rule = true;
-    canvas_set_grid(reader->canvas, reader->pattern->rule.grid);
+    reader_adopt_rule(reader, &rule);
     return true;
 }
 
@@ -107,29 +121,29 @@ Point reader_default_corner(const Reader *reader, int64_t w, int64_t h) {
     return fits ? (Point){-(w / 2), -(h / 2)} : (Point){-(grid.w / 2), -(grid.h / 2)};
 }
 
-bool reader_judge_state(Reader *reader, const char *at, int64_t state, bool *alive) {
+bool reader_judge_state(Reader *reader, const char *at, int64_t written, int *state) {
     int states = reader->states;
-    if (state < 0 || state >= states)
+    if (written < 0 || written >= states)
         return reader_fail(reader, at, ERROR_BAD_PATTERN,
                            "this cell has state %" PRId64 ", but the rule has only %d states",
-                           state, states);
-    if (state == BOUNDARY_STATE)
+                           written, states);
+    if (reader->marked && written == BOUNDARY_STATE)
         reader_warn(
             reader, at,
             "boundary cells (state 6) are read as dead, so the pattern may run differently");
-    *alive = state % 2;
+    *state = (int)(reader->marked ? written % 2 : written);
     return true;
 }
 
-bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length) {
-    if (canvas_add_run(reader->canvas, start, length, reader->error))
+bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length, int state) {
+    if (canvas_add_run(reader->canvas, start, length, state, reader->error))
         return true;
     reader_locate_error(reader, at);
     return false;
 }
 
 bool reader_add_bits(Reader *reader, const char *at, Point start, uint64_t bits) {
-    if (canvas_add_bits(reader->canvas, start, bits, reader->error))
+    if (canvas_add_bits(reader->canvas, start, bits, NULL, reader->error))
         return true;
     reader_locate_error(reader, at);
     return false;

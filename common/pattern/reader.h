@@ -15,7 +15,8 @@ typedef struct Reader {
     const PatternLimits *limits;
     const Rule *forced_rule; // or NULL
     bool may_give_tree;
-    int states; // that cells may have
+    int states;  // that cells may have
+    bool marked; // whether they are the states of a History or Super rule
     Pattern *pattern;
     Canvas *canvas;
     Error *error;
@@ -42,16 +43,23 @@ void reader_warn(Reader *reader, const char *at, const char *format, ...)
 
 // Call it once at most, before adding cells. An empty span names no rule.
 bool reader_set_rule(Reader *reader, Span text);
+// Makes it the pattern's rule, unless one is forced.
+void reader_adopt_rule(Reader *reader, const Rule *rule);
 bool reader_set_generation(Reader *reader, Span text);
 
 // Where the top-left of a w x h pattern goes when the file does not say.
 Point reader_default_corner(const Reader *reader, int64_t w, int64_t h);
 
-// Whether a cell in `state` is alive. It fails if the rule has no such state.
-bool reader_judge_state(Reader *reader, const char *at, int64_t state, bool *alive);
+// Whether cells may be dying: the rule is a Generations rule, and the text is not marked.
+static inline bool reader_keeps_states(const Reader *reader) {
+    return reader->states > 2 && !reader->marked;
+}
 
-// Add cells that the text gives at `at`.
-bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length);
+// Finds the state of a cell that is `written` as that one. It fails if the rule has no such state.
+bool reader_judge_state(Reader *reader, const char *at, int64_t written, int *state);
+
+// Add cells that the text gives at `at`. Bits have state 1.
+bool reader_add_run(Reader *reader, const char *at, Point start, int64_t length, int state);
 bool reader_add_bits(Reader *reader, const char *at, Point start, uint64_t bits);
 
 // Adds a row of a picture, in which '.' is dead and 'O', 'o' and '*' are alive.

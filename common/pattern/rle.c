@@ -1,4 +1,4 @@
-// Reading RLE's cells: runs of dead ('b') and live ('o') ones, with '$' between rows.
+// Reading RLE's cells: runs of dead ('b') and live ('o') ones, or of states, with '$' between rows.
 #include "pattern/rle.h"
 
 #include "pattern/rle_header.h"
@@ -7,10 +7,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
-
-enum {
-    STATES_PER_PREFIX = 24 // 'A' to 'X', and then "pA" to "pX" and so on
-};
 
 typedef enum TagKind {
     TAG_OTHER,
@@ -23,7 +19,8 @@ typedef struct Scanner {
     const char *at;
     Point cell;
     bool capitals; // whether 'B' and 'O' stand for 'b' and 'o', not for states
-    // What each letter has proved to mean, if that is the same wherever it stands.
+    // What each letter has proved to mean, if that is the same wherever it stands, and no cell can
+    // be dying.
     uint8_t letters[UINT8_MAX + 1];
 } Scanner;
 
@@ -70,37 +67,45 @@ static bool read_count(Scanner *scanner, int64_t *count) {
 
 // The letters besides 'b' and 'o' that stand for a dead or a live cell, and not for a state.
 static const char *stateless_letters(const Scanner *scanner) {
-    int states = scanner->reader->states;
-    if (states == RULE_SUPER_STATES)
+    const Reader *reader = scanner->reader;
+    if (reader_keeps_states(reader))
+        return scanner->capitals ? "BO" : ".";
+    if (reader->states == RULE_SUPER_STATES)
         return ".";
     if (scanner->capitals)
         return "BOXYZxyz";
-    return states == RULE_HISTORY_STATES ? ".xyz" : ".Oxyz";
+    return reader->marked ? ".xyz" : ".Oxyz";
 }
 
 // Reads any cell but 'b' and 'o', leaving the scanner on its last letter.
-static bool read_other_cell(Scanner *scanner, bool *alive) {
+static bool read_other_cell(Scanner *scanner, int *state) {
     Reader *reader = scanner->reader;
     const char *at = scanner->at;
-    *alive = *at != '.' && *at != 'B';
+    *state = *at != '.' && *at != 'B';
     if (is_state_prefix(*at) && is_state_letter(at[1])) {
         scanner->at++;
-        int state = (*at - 'o') * STATES_PER_PREFIX + at[1] - 'A' + 1;
-        return reader_judge_state(reader, at, state, alive);
+        int written = (*at - 'o') * RLE_STATES_PER_PREFIX + at[1] - 'A' + 1;
+        return reader_judge_state(reader, at, written, state);
     }
     if (is_one_of(*at, stateless_letters(scanner)))
         return true;
     // Small letters are safe for LifeHistory's states, since 'b' is dead either way.
-    if (is_state_letter(*at) || (reader->states > 2 && is_one_of(*at, "acdef")))
-        return reader_judge_state(reader, at, toupper((unsigned char)*at) - 'A' + 1, alive);
-    return reader_expected(reader, at, "a count, 'b', 'o', '$' or '!'");
+    if (is_state_letter(*at) || (reader->marked && is_one_of(*at, "acdef")))
+        return reader_judge_state(reader, at, toupper((unsigned char)*at) - 'A' + 1, state);
+    return reader_expected(reader, at,
+                           reader_keeps_states(reader)
+                               ? "a count, '.', a state in capitals, '$' or '!'"
+                               : "a count, 'b', 'o', '$' or '!'");
 }
 
-// Text that was put in capitals has "X =" or 'O', but not the '.' and 'A' of many-state RLE.
+// Text that was put in capitals has "X =" or 'O', but not the '.' and 'A' of many-state RLE. In a
+// Generations rule 'B' is a state, so only an 'O' that cannot be one tells.
 static bool is_in_capitals(const Reader *reader, Span items) {
     if (!memchr(items.at, 'B', span_length(items)))
         return false;
-    bool capitals = *reader->body.at == 'X';
+    if (reader_keeps_states(reader) && reader->states > 'O' - 'A' + 1)
+        return false;
+    bool capitals = *reader->body.at == 'X' && !reader_keeps_states(reader);
     for (Span line; span_take_line(&items, &line);) {
         if (*line.at == '#')
             continue;
@@ -121,12 +126,12 @@ static bool read_item(Scanner *scanner, int64_t left) {
     if (tag == '$') {
         scanner->cell = (Point){left, advance(scanner->cell.y, count)};
     } else {
-        bool alive = tag == 'o';
-        if (tag != 'o' && tag != 'b' && !read_other_cell(scanner, &alive))
+        int state = tag == 'o';
+        if (tag != 'o' && tag != 'b' && !read_other_cell(scanner, &state))
             return false;
-        if (!is_state_prefix(tag))
-            scanner->letters[(unsigned char)tag] = alive ? TAG_ALIVE : TAG_DEAD;
-        if (alive && !reader_add_run(scanner->reader, start, scanner->cell, count))
+        if (!is_state_prefix(tag) && !reader_keeps_states(scanner->reader))
+            scanner->letters[(unsigned char)tag] = state ? TAG_ALIVE : TAG_DEAD;
+        if (state && !reader_add_run(scanner->reader, start, scanner->cell, count, state))
             return false;
         scanner->cell.x = advance(scanner->cell.x, count);
     }

@@ -1,6 +1,8 @@
 // Writing RLE, with the position and generation in Golly's #CXRLE line.
 #include "pattern/rle_write.h"
 
+#include "pattern/rle.h"
+
 #include <inttypes.h>
 
 enum {
@@ -22,30 +24,38 @@ static void end_line(Encoder *encoder) {
     encoder->line_length = 0;
 }
 
-// A count and its tag stay on one line.
-static void write_item(Encoder *encoder, int64_t count, char tag) {
+// A count, its prefix unless that is 0, and its tag stay on one line.
+static void write_item(Encoder *encoder, int64_t count, char prefix, char tag) {
     if (count == 0)
         return;
     size_t digits = count > 1;
     for (int64_t rest = count; rest >= 10; rest /= 10)
         digits++;
-    if (encoder->line_length + digits >= MAX_LINE_LENGTH)
+    size_t length = digits + (prefix != 0) + 1;
+    if (encoder->line_length + length > MAX_LINE_LENGTH)
         end_line(encoder);
     char *item = encoder->line + encoder->line_length;
-    encoder->line_length += digits + 1;
-    for (item[digits] = tag; digits > 0; count /= 10)
+    encoder->line_length += length;
+    item[digits] = prefix;
+    for (item[length - 1] = tag; digits > 0; count /= 10)
         item[--digits] = (char)('0' + count % 10);
 }
 
 static void write_run(void *context, Point start, int64_t length, int state) {
-    (void)state;
     Encoder *encoder = context;
     if (start.y != encoder->next.y) {
-        write_item(encoder, start.y - encoder->next.y, '$');
+        write_item(encoder, start.y - encoder->next.y, 0, '$');
         encoder->next.x = encoder->writer->bounds.x;
     }
-    write_item(encoder, start.x - encoder->next.x, 'b');
-    write_item(encoder, length, 'o');
+    if (encoder->writer->pattern->rule.states > 2) {
+        int prefix = (state - 1) / RLE_STATES_PER_PREFIX;
+        write_item(encoder, start.x - encoder->next.x, 0, '.');
+        write_item(encoder, length, (char)(prefix ? 'o' + prefix : 0),
+                   RLE_STATE_LETTERS[(state - 1) % RLE_STATES_PER_PREFIX]);
+    } else {
+        write_item(encoder, start.x - encoder->next.x, 0, 'b');
+        write_item(encoder, length, 0, 'o');
+    }
     encoder->next = (Point){start.x + length, start.y};
 }
 
@@ -57,6 +67,6 @@ void rle_write(Writer *writer) {
                   writer->rule);
     Encoder encoder = {.writer = writer, .next = {bounds.x, bounds.y}};
     shape_visit_runs(writer->pattern->shape, write_run, &encoder);
-    write_item(&encoder, 1, '!');
+    write_item(&encoder, 1, 0, '!');
     end_line(&encoder);
 }

@@ -20,7 +20,7 @@ static bool is_comment(Span line) {
 static bool is_heading(Span line) {
     switch (*line.at) {
     case '#':
-        return span_starts_with(line, "#Life 1.0");
+        return span_starts_with(line, "#Life 1.0") || span_starts_with(line, "#MCell");
     case '[':
         return span_starts_with(line, "[M2]");
     case '!':

@@ -153,10 +153,10 @@ bool rule_parse(const char *text, Rule *rule, Error *error) {
     return true;
 }
 
-int rule_count_states(const char *text) {
+int rule_count_marking_states(const char *text) {
     Spelling spelling;
     take_apart(text, &spelling);
-    return spelling.marking_states ? spelling.marking_states : 2;
+    return spelling.marking_states;
 }
 
 void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]) {

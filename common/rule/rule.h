@@ -47,9 +47,9 @@ Rule rule_from_counts(uint16_t birth, uint16_t survival);
 // ERROR_UNSUPPORTED, by name; anything else wrong is ERROR_BAD_REQUEST.
 bool rule_parse(const char *text, Rule *rule, Error *error);
 
-// How many states the cells of a pattern may have under this spelling. rule_parse() reads a History
-// or Super rule as its two-state rule: the odd states are alive, and the rest is marking.
-int rule_count_states(const char *text);
+// How many states the cells of a pattern have if this spells a History or Super rule, or else 0.
+// rule_parse() reads one as its two-state rule: the odd states are alive, and the rest is marking.
+int rule_count_marking_states(const char *text);
 
 // The one canonical spelling: Golly's, but MAP only where no other notation will do.
 void rule_format(const Rule *rule, char text[RULE_TEXT_SIZE]);

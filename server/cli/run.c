@@ -75,9 +75,10 @@ static const Usage USAGE = {
     .operands = "FILE",
     .min_operands = 1,
     .max_operands = 1,
-    .description = "Advances a pattern without a server, and prints the result. FILE is RLE, "
-                   "plaintext, Life 1.05 or 1.06, dblife, macrocell or an apgcode, gzipped or "
-                   "not; - is standard input.",
+    .description =
+        "Advances a pattern without a server, and prints the result. FILE is RLE, "
+        "plaintext, Life 1.05 or 1.06, dblife, macrocell, MCell or an apgcode, gzipped or "
+        "not; - is standard input.",
     .options = OPTIONS,
     .option_count = ARRAY_LENGTH(OPTIONS),
 };
@@ -139,7 +140,7 @@ static void print_stats(const Pattern *pattern, const Stats *stats) {
 // shape that is near the limit is left to tiles, which it may need in the end.
 static bool begins_as_tree(const Pattern *pattern, const Settings *settings) {
     return settings->generations >= LONG_RUN_GENERATIONS && settings->engine != ENGINE_TILES &&
-           pattern->rule.grid.kind == GRID_UNBOUNDED &&
+           pattern->rule.grid.kind == GRID_UNBOUNDED && pattern->rule.states == 2 &&
            shape_chunk_count(pattern->shape) * SHAPE_CHUNK_BYTES <= settings->max_memory_bytes / 16;
 }
 

@@ -52,7 +52,7 @@ bool output_write(const Output *output, const Pattern *pattern, Error *error) {
     // Nothing is written that would be too long to read back.
     Buffer bytes = {0};
     bool ok = output->png
-                  ? run_png_encode(pattern->shape, &bytes, error)
+                  ? run_png_encode(pattern->shape, pattern->rule.states, &bytes, error)
                   : pattern_write(pattern, output->format, PATTERN_MAX_TEXT_BYTES, &bytes, error);
     if (ok && output->gzip) {
         Buffer plain = bytes;

@@ -1,5 +1,5 @@
 lifeboard_test(test_rule USES rule)
 lifeboard_test(test_shape USES cells)
-foreach(subject formats limits partial trees rle text write)
+foreach(subject formats limits partial trees rle states text write)
     lifeboard_test(test_pattern_${subject} SOURCES expect.c USES pattern)
 endforeach()

@@ -110,7 +110,7 @@ TEST(apgcodes_are_strips_of_columns) {
 }
 
 TEST(other_kinds_of_file_are_refused_by_name) {
-    expect_unsupported("#MCell 4.20\n#GAME Life\n#L 3A", "MCell");
+    expect_unsupported("#MCell 4.20\n#GAME Rules table\n#L 3A", "Rules table");
     expect_unsupported("@RULE Mine\n@TABLE\n0 1", "rule tables");
     expect_unsupported("[M2]\n#FRAMES 2 0 2^0\n*", "timelines");
     expect_unsupported("PK\3\4 x = 1, y = 1\no!", "zip");

@@ -1,0 +1,6 @@
+// Reads MCell.
+#pragma once
+
+#include "pattern/reader.h"
+
+bool mcell_read(Reader *reader);
