@@ -59,6 +59,13 @@ static inline Rect rect_union(Rect a, Rect b) {
     return (Rect){x, y, number_max(a.x + a.w, b.x + b.w) - x, number_max(a.y + a.h, b.y + b.h) - y};
 }
 
+// With a margin all round. An empty one stays so.
+static inline Rect rect_grow(Rect rect, int64_t margin) {
+    if (rect_is_empty(rect))
+        return rect;
+    return (Rect){rect.x - margin, rect.y - margin, rect.w + 2 * margin, rect.h + 2 * margin};
+}
+
 static inline bool rect_has_rect(Rect outer, Rect inner) {
     return rect_is_empty(inner) || rect_equal(rect_intersect(outer, inner), inner);
 }

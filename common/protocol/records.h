@@ -210,6 +210,13 @@ typedef struct Picture {
 // With cells of its own.
 Picture picture_copy(const Picture *picture);
 
+// What a paste would lead to.
+typedef struct Aim {
+    int64_t at_generation;
+    int64_t period, meets; // each may be ABSENT
+    Picture path, gained, lost;
+} Aim;
+
 // A board as it is listed.
 typedef struct BoardInfo {
     char name[BOARD_NAME_SIZE];

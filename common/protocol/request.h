@@ -39,6 +39,8 @@ typedef enum RequestTrait {
     // A board that is at its quota refuses these.
     TAKES_DISK = 1 << 16,
     TAKES_TIME = 1 << 17,
+
+    WITHDRAWS = 1 << 18, // its connection's pastes that wait for a generation
 } RequestTrait;
 
 // In one message. It is more than any message of 1 MiB can have.
@@ -97,10 +99,11 @@ typedef struct Request {
     NameList names;
 
     int64_t if_generation, generation, generations, seq, since, before, limit;
+    int64_t at_generation, period;
     int64_t interval_ms, generations_per_tick, density, color, level, frame, size;
     int64_t player, invite, lock, first; // `first` is `offset` in a list
     int64_t paced, presence, chat, address, revert, copy, preview, live, outline; // flags: 0 or 1
-    int64_t listed, is_template, pictures, sandbox, states, film;                 // and more
+    int64_t listed, is_template, pictures, sandbox, states, film, settle;         // and more
     int64_t sort;                                                                 // a BoardOrder
     int64_t encoding;                                                             // an Encoding
     int64_t format;                                                               // a PatternFormat

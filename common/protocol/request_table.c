@@ -6,6 +6,8 @@
 enum {
     MAX_TOKEN_CHARACTERS = 1024,
     MAX_PREVIEW_GENERATIONS = 1000,
+    MAX_FILMED_GENERATIONS = 240,
+    MAX_PERIOD = 4096,
     MAX_INTERVAL_MS = 60000,
     MAX_REVERTED = 10000, // players, and single edits
     MIN_PICTURE_SIZE = 16,
@@ -20,6 +22,7 @@ enum {
     ACT = CHANGES | ENDS_BATCH | LOGGED,
     PAINT = EDIT | TAKES_DISK,
     LONG_ACT = ACT | TAKES_DISK | TAKES_TIME,
+    STUDY = REVEALS | TAKES_TIME,
     RETRACTION = CHANGES | ENDS_BATCH | RETRACTS | TAKES_TIME,
     MODERATION = MODERATES | PASSES | ENDS_BATCH | LOGGED,
     AFTER_MODERATION = IN_ROOM | FOLLOWS_MODERATION | LIGHT,
@@ -66,6 +69,18 @@ static bool check_area(const Request *request, Error *error) {
            error_set(error, ERROR_BAD_REQUEST, "w and h must be at least 1");
 }
 
+static bool check_parse(const Request *request, Error *error) {
+    return !flag_is_set(request->film) ||
+           (request->generations > 0 && request->generations <= MAX_FILMED_GENERATIONS) ||
+           error_set(error, ERROR_OUT_OF_RANGE, "a film needs generations, from 1 to %d",
+                     MAX_FILMED_GENERATIONS);
+}
+
+static bool check_timing(const Request *request, Error *error) {
+    return request->period == ABSENT || request->at_generation != ABSENT ||
+           error_set(error, ERROR_BAD_REQUEST, "period needs at_generation");
+}
+
 static bool check_creation(const Request *request, Error *error) {
     if (request->copy && request->pattern.data)
         return error_set(error, ERROR_BAD_REQUEST, "give pattern or copy, not both");
@@ -106,6 +121,7 @@ static bool check_creation(const Request *request, Error *error) {
                                      FIELD("offset", first, FIELD_INTEGER, .max = LARGEST_WHOLE_NUMBER, DEFAULT(0)), \
                                      INTEGER(limit, 0, MAX_LISTED_BOARDS, DEFAULT(MAX_LISTED_BOARDS))
 #define IF_GENERATION                COUNT(if_generation, 0, OPTIONAL)
+#define TIMING                       COUNT(at_generation, 0, OPTIONAL), INTEGER(period, 1, MAX_PERIOD, OPTIONAL)
 #define NO_FIELDS                    {{0}}
 
 #define REQUEST(type, word, least_role, price, its_traits, ...) \

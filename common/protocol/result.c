@@ -1,7 +1,9 @@
 // Results, their warnings, and their acks as JSON text.
 #include "protocol/result.h"
 
+#include "protocol/analysis_json.h"
 #include "protocol/json.h"
+#include "protocol/request.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +23,24 @@ static void destroy_boards(BoardList *boards) {
     free(boards);
 }
 
+static void free_studies(Result *result) {
+    if (result->aim) {
+        buffer_free(&result->aim->path.chunks);
+        buffer_free(&result->aim->gained.chunks);
+        buffer_free(&result->aim->lost.chunks);
+    }
+    if (result->identity)
+        identity_free(result->identity);
+    if (result->census)
+        object_census_free(result->census);
+    buffer_free(&result->film);
+    free(result->aim);
+    free(result->identity);
+    free(result->census);
+}
+
 void result_free(Result *result) {
+    free_studies(result);
     destroy_boards(result->boards);
     free(result->why_not);
     buffer_free(&result->board);
@@ -90,13 +109,14 @@ void result_warn_of_lost_grid(Result *result, const Rule *before, const Rule *af
 // Acks
 
 static void write_run(void *context, Point start, int64_t length, int state) {
-    (void)state;
     Buffer *cells = context;
     for (int64_t x = start.x; x < start.x + length; x++) {
         buffer_append_text(cells, ",[");
         buffer_append_integer(cells, x);
         buffer_append_char(cells, ',');
         buffer_append_integer(cells, start.y);
+        if (state > 1)
+            buffer_printf(cells, ",%d", state);
         buffer_append_char(cells, ']');
     }
 }
@@ -122,6 +142,33 @@ static void add_picture(cJSON *message, const char *name, const Picture *picture
     json_add_integer(object, "level", view->level);
     json_add_rect(object, "view", rect_refine(view->positions, CHUNK_SHIFT + view->level));
     json_add_list(object, "chunks", &picture->chunks);
+}
+
+static void add_integer_or_null(cJSON *message, const char *name, int64_t value) {
+    if (value == ABSENT)
+        cJSON_AddNullToObject(message, name);
+    else
+        json_add_integer(message, name, value);
+}
+
+static void add_aim(cJSON *message, const Aim *aim) {
+    json_add_integer(message, "at_generation", aim->at_generation);
+    add_integer_or_null(message, "period", aim->period);
+    add_integer_or_null(message, "meets", aim->meets);
+    add_picture(message, "path", &aim->path);
+    add_picture(message, "gained", &aim->gained);
+    add_picture(message, "lost", &aim->lost);
+}
+
+static void add_studies(cJSON *message, const Result *result) {
+    if (result->film.data)
+        json_add_list(message, "film", &result->film);
+    if (result->aim)
+        add_aim(message, result->aim);
+    if (result->identity)
+        json_spread_identity(message, result->identity);
+    if (result->census)
+        json_spread_census(message, result->census);
 }
 
 static void add_overview(cJSON *message, const Overview *overview) {
@@ -348,6 +395,7 @@ Buffer result_write_ack(const Result *result, const char *id) {
         json_add_rect(message, "bounds", *result->bounds);
     if (result->overview)
         add_overview(message, result->overview);
+    add_studies(message, result);
     add_past(message, result);
     if (result->players)
         add_players(message, result->players, result->count, result->hides_addresses);

@@ -1,6 +1,7 @@
 // The result of a request, from whoever works it out to the wire.
 #pragma once
 
+#include "analysis/report.h"
 #include "base/buffer.h"
 #include "pattern/pattern.h"
 #include "protocol/records.h"
@@ -13,10 +14,14 @@ typedef struct Result {
     int64_t seq;        // of its own journal entry, or else of the newest
 
     Buffer saved, warning, pattern, token, board;
+    Buffer film; // lists of chunks, each with a comma before it
     int64_t invite, lock;
     OnlinePlayer *you;
     Pattern *parsed; // its rule, and its cells if it has a shape
     Rect *bounds;
+    Aim *aim; // the fields of these three are the ack's own
+    Identity *identity;
+    ObjectCensus *census;
     Overview *overview;
     HistoryInfo *history;
     Picture *picture, *before;

@@ -8,6 +8,7 @@ lifeboard_module(board
         edit/chunk_list.c
         edit/edit.c
         edit/editing.c
+        edit/timing.c
         edit/undo.c
         edit/validation.c
         edit/writes.c
@@ -32,14 +33,18 @@ lifeboard_module(board
         pace.c
         publish/publisher.c
         publish/watchlist.c
+        query/aim.c
         query/causes.c
         query/edit_search.c
         query/export.c
+        query/forecast.c
         query/journal_walk.c
         query/marks.c
         query/overview.c
+        query/parse.c
         query/parser.c
         query/picture.c
+        query/study.c
         queue.c
         replies.c
         scheduler.c
@@ -51,5 +56,5 @@ lifeboard_module(board
         startup.c
         step.c
         tick.c
-    USES base cells rule life pattern protocol channel store system
+    USES base cells rule life pattern analysis protocol channel store system
     LINKS Threads::Threads)

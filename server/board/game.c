@@ -8,6 +8,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#define MAX_PAUSE_NS (250 * MILLISECOND_NS)
+
+typedef struct Pause {
+    const void *owner;
+    int64_t generation;
+} Pause;
+
 struct Game {
     Clock clock;
     WorldConfig world_config;
@@ -18,6 +25,10 @@ struct Game {
     Status status;
     int64_t counted_generation;
     int64_t seq;
+
+    Pause *pauses;
+    size_t pause_count, pause_capacity;
+    int64_t advanced_ns; // when the generation last rose
 };
 
 Game *game_create(const WorldConfig *config, const char *memory_flag, Clock clock) {
@@ -40,6 +51,7 @@ void game_set_memory_limit(Game *game, size_t max_memory_bytes) {
 
 void game_destroy(Game *game) {
     world_destroy(game->world);
+    free(game->pauses);
     free(game);
 }
 
@@ -150,8 +162,35 @@ bool game_can_advance(Game *game, Error *error) {
     return check_end(game, end, error);
 }
 
+void game_add_pause(Game *game, const void *owner, int64_t generation) {
+    game->pauses =
+        memory_reserve(game->pauses, &game->pause_capacity, game->pause_count + 1, sizeof(Pause));
+    game->pauses[game->pause_count++] = (Pause){owner, generation};
+}
+
+void game_remove_pause(Game *game, const void *owner) {
+    for (size_t i = game->pause_count; i-- > 0;)
+        if (game->pauses[i].owner == owner)
+            game->pauses[i] = game->pauses[--game->pause_count];
+}
+
+// How many of those generations come before the next pause. It forgets pauses that are over.
+static int64_t heed_pauses(Game *game, int64_t generations) {
+    for (size_t i = game->pause_count; i-- > 0;) {
+        int64_t left = game->pauses[i].generation - game->status.generation;
+        if (left < 0 ||
+            (left == 0 && clock_now_ns(&game->clock) - game->advanced_ns > MAX_PAUSE_NS))
+            game->pauses[i] = game->pauses[--game->pause_count];
+        else if (game->status.running)
+            generations = number_min(generations, left);
+    }
+    return generations;
+}
+
 Advance game_advance(Game *game, int64_t generations, Error *limit) {
-    Advance advance = pace_advance(game->world, &game->clock, generations);
+    Advance advance = pace_advance(game->world, &game->clock, heed_pauses(game, generations));
+    if (game->pause_count && advance.generations)
+        game->advanced_ns = clock_now_ns(&game->clock);
     game->status.generation += advance.generations;
     game->revision += advance.generations > 0;
     check_end(game, advance.end, limit);

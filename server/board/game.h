@@ -48,5 +48,10 @@ bool game_check_generation(const Game *game, int64_t wanted, Error *error);
 bool game_trim(Game *game);
 // Fails, and says why, if the world is at its limit of memory or generations.
 bool game_can_advance(Game *game, Error *error);
+// A running board pauses at that generation until the pause is removed, or for a moment at most.
+// `owner` is only a name for it.
+void game_add_pause(Game *game, const void *owner, int64_t generation);
+// Does nothing if there is none.
+void game_remove_pause(Game *game, const void *owner);
 // Advances by a slice. If that ends at a limit, the result is `full` and `limit` says why.
 Advance game_advance(Game *game, int64_t generations, Error *limit);

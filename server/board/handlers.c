@@ -8,12 +8,13 @@
 #include "board/history/saves.h"
 #include "board/moderation.h"
 #include "board/publish/publisher.h"
+#include "board/query/aim.h"
 #include "board/query/causes.h"
 #include "board/query/edit_search.h"
 #include "board/query/export.h"
 #include "board/query/marks.h"
 #include "board/query/overview.h"
-#include "board/query/parser.h"
+#include "board/query/parse.h"
 #include "board/settings.h"
 #include "board/site/quota.h"
 #include "board/site/seed.h"
@@ -29,6 +30,7 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_HELLO] = {handle_hello, RESOURCE_STORE},
     [REQUEST_PAN] = {handle_pan, 0},
     [REQUEST_PARSE] = {handle_parse, 0},
+    [REQUEST_AIM] = {handle_aim, RESOURCE_PRESENT},
     [REQUEST_EXPORT] = {handle_export, RESOURCE_EXPORT | RESOURCE_PRESENT},
     [REQUEST_OVERVIEW] = {handle_overview, 0},
     [REQUEST_HISTORY] = {handle_history, 0},

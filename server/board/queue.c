@@ -57,12 +57,20 @@ static void preempt_retractions(Queue *queue, const Command *by) {
             request_has(&each->request, RETRACTS) && each->connection != by->connection;
 }
 
+static void withdraw_pastes(Queue *queue, const Command *by) {
+    for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link))
+        each->is_preempted |=
+            request_has(&each->request, IS_EDIT) && each->connection == by->connection;
+}
+
 void queue_add(Queue *queue, CommandList *commands) {
     for (Command *command; (command = command_list_take(commands));) {
         if (request_has(&command->request, INTERRUPTS))
             queue_interrupt(queue);
         if (request_has(&command->request, PREEMPTS) && !flag_is_set(command->request.preview))
             preempt_retractions(queue, command);
+        if (request_has(&command->request, WITHDRAWS))
+            withdraw_pastes(queue, command);
         TAILQ_INSERT_TAIL(&queue->commands, command, link);
         if (!queue->unseen)
             queue->unseen = command;
@@ -70,6 +78,8 @@ void queue_add(Queue *queue, CommandList *commands) {
 }
 
 static void hold_connection(Queue *queue, const Command *command) {
+    if (command->outcome == OUTCOME_RUNNING && scheduler_is_aside(queue->parts->scheduler, command))
+        return;
     const Request *request = &command->request;
     bool only_reads = command->outcome == OUTCOME_RUNNING && !request_has(request, CHANGES);
     Hold *earlier = map_get(&queue->holds, &command->connection);

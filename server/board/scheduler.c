@@ -32,7 +32,7 @@ struct Task {
 
     Next next; // the worker's, while it is on one
     Next on_failure;
-    bool is_on_worker, is_cancellable, is_long, is_metered;
+    bool is_on_worker, is_cancellable, is_long, is_metered, is_aside;
     Resources holds;
     Resources worker_holds; // for its stage there
 
@@ -73,6 +73,7 @@ void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, 
     worker_start(scheduler->workers[ON_STORE_WORKER], threads->stores, is_foremost);
     worker_start(scheduler->workers[ON_ADMIN_WORKER], threads->admin_patterns, false);
     worker_start(scheduler->workers[ON_GUEST_WORKER], threads->guest_patterns, is_foremost);
+    worker_start(scheduler->workers[ON_ANALYSIS_WORKER], threads->guest_patterns, false);
 }
 
 void scheduler_stop_threads(Scheduler *scheduler) {
@@ -155,6 +156,33 @@ Outcome scheduler_start_metered(Scheduler *scheduler, Command *command, Resource
     return OUTCOME_RUNNING;
 }
 
+Outcome scheduler_start_aside(Scheduler *scheduler, Command *command, Next first,
+                              void (*release)(void *state)) {
+    scheduler_start(scheduler, command, 0, first, release);
+    TAILQ_LAST(&scheduler->tasks, TaskList)->is_aside = true;
+    return OUTCOME_RUNNING;
+}
+
+bool scheduler_is_aside(const Scheduler *scheduler, const Command *command) {
+    FOR_EACH_TASK(scheduler, task)
+    if (task->command == command)
+        return task->is_aside;
+    return false;
+}
+
+AsideCount scheduler_count_aside(const Scheduler *scheduler, const Command *command) {
+    AsideCount count = {0};
+    FOR_EACH_TASK(scheduler, task) {
+        if (!task->is_aside || task->command->request.type != command->request.type)
+            continue;
+        count.all++;
+        count.of_address +=
+            address_same_group(task->command->player.address, command->player.address);
+        count.of_connection += task->command->connection == command->connection;
+    }
+    return count;
+}
+
 static void end(Task *task) {
     Scheduler *scheduler = task->scheduler;
     if (task->release)
@@ -182,8 +210,14 @@ static void cancel_if_interrupted(Task *task) {
     task->next = task_failed(task);
 }
 
+// Whether it waits for nothing but perhaps the clock.
+static bool is_ready(const Task *task) {
+    return (!task->next.until || task->next.until(task->next.state)) &&
+           is_free_for(task->scheduler, task, task->next.needs);
+}
+
 static bool can_go(const Task *task) {
-    return task->next.stage && is_free_for(task->scheduler, task, task->next.needs) &&
+    return task->next.stage && is_ready(task) &&
            (!task->next.not_before_ns ||
             task->next.not_before_ns <= parts_now_ns(task->scheduler->parts));
 }
@@ -262,8 +296,7 @@ static int64_t work_on(Task *task) {
         end(task);
         return AT_ONCE_NS;
     }
-    bool is_free = is_free_for(task->scheduler, task, task->next.needs);
-    return is_free ? number_min(task->next.not_before_ns, long_ns) : long_ns;
+    return is_ready(task) ? number_min(task->next.not_before_ns, long_ns) : long_ns;
 }
 
 int64_t scheduler_work(Scheduler *scheduler) {

@@ -28,6 +28,7 @@ typedef enum Thread {
     ON_STORE_WORKER,
     ON_ADMIN_WORKER,
     ON_GUEST_WORKER,
+    ON_ANALYSIS_WORKER,
     THREAD_COUNT,
 } Thread;
 
@@ -43,6 +44,7 @@ struct Next {
     Resources needs; // a stage on a worker also holds them while it is there
     Thread on;
     int64_t not_before_ns;
+    bool (*until)(const void *state); // it waits for this, which is asked in every turn
 };
 
 // A stage and its state, and then any of the other fields by name.
@@ -70,6 +72,19 @@ Outcome scheduler_start(Scheduler *scheduler, Command *command, Resources holds,
 // is charged to the command's sender as reading.
 Outcome scheduler_start_metered(Scheduler *scheduler, Command *command, Resources holds, Next first,
                                 void (*release)(void *state), void *state);
+
+// The same for a task that holds nothing, and that its connection's later requests need not wait
+// for.
+Outcome scheduler_start_aside(Scheduler *scheduler, Command *command, Next first,
+                              void (*release)(void *state));
+bool scheduler_is_aside(const Scheduler *scheduler, const Command *command);
+
+typedef struct AsideCount {
+    int all, of_address, of_connection;
+} AsideCount;
+
+// Counts such tasks, of those whose request has the same type as the command's.
+AsideCount scheduler_count_aside(const Scheduler *scheduler, const Command *command);
 
 // Takes the workers' finished stages back, and runs the stage that follows each.
 void scheduler_collect(Scheduler *scheduler);

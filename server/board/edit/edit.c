@@ -116,10 +116,10 @@ void edit_set_cells(Edit *edit, const Point *cells, size_t count, int color) {
 }
 
 void edit_paint_shape(Edit *edit, const Shape *shape, int color) {
-    Chunk chunk = {.color = (uint8_t)color};
     for (size_t i = 0; i < shape_chunk_count(shape); i++) {
         Point position;
-        chunk.alive = *shape_chunk(shape, i, &position);
+        Chunk chunk;
+        shape_read_chunk(shape, i, color, &position, &chunk);
         edit_paint(edit, position, &chunk);
     }
 }

@@ -2,6 +2,7 @@
 #include "board/edit/editing.h"
 
 #include "board/edit/batch.h"
+#include "board/edit/timing.h"
 #include "board/edit/validation.h"
 #include "board/game.h"
 #include "board/query/parser.h"
@@ -126,6 +127,9 @@ static bool resolve_paste(PendingEdit *pending, Error *error) {
 Outcome handle_paste(const Parts *parts, Command *command) {
     if (!command->pattern)
         return parser_read_paste(parts->parser, command);
+    Outcome outcome = timing_await(parts, command);
+    if (outcome != OUTCOME_AGAIN)
+        return outcome;
     return make_edit(parts, command, resolve_paste, METERED_AND_ADMITTED);
 }
 

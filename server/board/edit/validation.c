@@ -36,13 +36,13 @@ bool validation_refuse_chunks(const Parts *parts, const Command *command, Error 
                      MAX_EDIT_CHUNKS);
 }
 
-static bool check_grid(const Status *status, const Edit *edit, Error *error) {
-    if (rect_has_rect(grid_bounds(status->rule.grid), edit->painted))
+static bool check_grid(const Rule *rule, Rect painted, Error *error) {
+    if (rect_has_rect(grid_bounds(rule->grid), painted))
         return true;
-    char rule[RULE_TEXT_SIZE];
-    rule_format(&status->rule, rule);
+    char text[RULE_TEXT_SIZE];
+    rule_format(rule, text);
     return error_set(error, ERROR_OUT_OF_RANGE, "a live cell would lie outside the grid of %s",
-                     rule);
+                     text);
 }
 
 bool validation_refuse_states(const Rule *rule, Error *error) {
@@ -57,6 +57,12 @@ static bool check_states(const Status *status, const Edit *edit, Error *error) {
     return !edit->has_dying ||
            !writes_have_state(writes_read(&edit->writes), status->rule.states) ||
            validation_refuse_states(&status->rule, error);
+}
+
+bool validation_check_pattern(const Rule *rule, const Pattern *pattern, Error *error) {
+    return check_grid(rule, pattern_bounds(pattern), error) &&
+           (shape_highest_state(pattern->shape) < rule->states ||
+            validation_refuse_states(rule, error));
 }
 
 bool validation_refuse_lock(const Lock *lock, Error *error) {
@@ -118,7 +124,7 @@ bool validation_check(const Parts *parts, const Command *command, const Edit *ed
         .journal_bytes = entry_size_bytes(&(Entry){.writes_length = edit->writes.length}),
     };
     return validation_check_cost(parts, command, price->cost, error) &&
-           check_grid(status, edit, error) && check_states(status, edit, error) &&
+           check_grid(&status->rule, edit->painted, error) && check_states(status, edit, error) &&
            (command_manages_board(command) || check_locks(status, edit, error)) &&
            check_room(parts, command, edit, price, error) &&
            billing_check_edit(parts->billing, command, *price, error);

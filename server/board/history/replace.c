@@ -190,14 +190,14 @@ static Next paint_slice(Task *task, Replacement *self) {
     const Game *game = self->parts->game;
     const Pattern *pattern = self->command->pattern;
     size_t count = pattern ? shape_chunk_count(pattern->shape) : 0;
-    Chunk chunk = {0};
     for (int i = 0; i < PAINTED_CHUNKS_PER_SLICE && self->chunks_painted < count; i++) {
         if (world_memory_bytes(self->world) >= game_world_config(game)->max_memory_bytes)
             return refuse_memory(task, self);
         if (world_memory_bytes(self->world) >= replay_memory_room(game))
             return NEXT(drop_present, self, .needs = RESOURCE_WORLD);
         Point position;
-        chunk.alive = *shape_chunk(pattern->shape, self->chunks_painted++, &position);
+        Chunk chunk;
+        shape_read_chunk(pattern->shape, self->chunks_painted++, 0, &position, &chunk);
         world_write_chunk(self->world, position, &chunk.alive, &chunk);
     }
     task_report(task, (int64_t)self->chunks_painted, (int64_t)count);

@@ -52,7 +52,7 @@ static Next copy_cells(Task *task, void *state) {
         Chunk chunk;
         world_read_chunk(game_world(self->parts->game), 0, position, &chunk);
         chunk_clip(&chunk, position, self->command->request.area);
-        shape_add_bitmap(self->pattern.shape, position, &chunk.alive);
+        shape_add_chunk(self->pattern.shape, position, &chunk);
     }
     self->spent_ns += parts_now_ns(self->parts) - began_ns;
     if (self->copied < self->chunks.count)

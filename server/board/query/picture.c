@@ -31,3 +31,16 @@ void picture_take(Picture *picture, World *world, Rect area, int64_t size) {
             packed_write_live_cells(&picture->chunks, position, NULL, &chunk);
     }
 }
+
+void picture_of_shape(Picture *picture, const Shape *shape, int64_t generation) {
+    picture->generation = generation;
+    picture->population = shape_population(shape);
+    picture->view = (View){0, rect_coarsen(shape_bounds(shape), CHUNK_SHIFT)};
+    buffer_truncate(&picture->chunks, 0);
+    for (size_t i = 0; i < shape_chunk_count(shape); i++) {
+        Point position;
+        Chunk chunk;
+        shape_read_chunk(shape, i, 0, &position, &chunk);
+        packed_write_live_cells(&picture->chunks, position, NULL, &chunk);
+    }
+}

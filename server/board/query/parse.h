@@ -1,0 +1,6 @@
+// The `parse` request.
+#pragma once
+
+#include "board/parts.h"
+
+Handler handle_parse;

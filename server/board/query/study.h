@@ -1,0 +1,34 @@
+// A study: work on private copies of cells, such as a preview or a census. It runs on a worker, and
+// no other request waits for it. An address has one of each kind at a time.
+#pragma once
+
+#include "board/scheduler.h"
+#include "life/world.h"
+
+typedef struct Study Study;
+
+typedef struct StudyMethod {
+    // Does a little, and returns whether there is more to do. It ends with the command's result
+    // filled in, or its error set.
+    bool (*work)(Study *study, Command *command, void *state);
+    void (*release)(void *state);
+    bool is_unsliced; // `work` does it all, so it must not share a worker with pastes
+} StudyMethod;
+
+// OUTCOME_AGAIN if the command may begin one now. Else the handler is to return the outcome.
+Outcome study_admit(const Parts *parts, Command *command);
+// Copies the area of the board, with its rule and generation, and charges for that. It fails if the
+// cells take more than `max_chunks`.
+bool study_copy_cells(const Parts *parts, Command *command, Rect area, int64_t max_chunks,
+                      Pattern *cells);
+// The method outlives the study.
+Outcome study_start(const Parts *parts, Command *command, const StudyMethod *method, void *state);
+
+// For its work.
+
+// Steps a world by one generation, and counts its chunks as effort.
+void study_step(Study *study, World *world);
+// In units of one chunk stepped once.
+void study_add_effort(Study *study, int64_t effort);
+int64_t study_effort(const Study *study);
+int64_t study_now_ns(const Study *study);
