@@ -17,14 +17,18 @@ typedef struct PlayerAccount {
 struct Billing {
     Limiter *limiter;
     Clock clock;
+    bool is_sandbox;
     Map accounts; // by player
     size_t adds_to_sweep;
     Bucket pauses;
 };
 
-Billing *billing_create(Limiter *limiter, Clock clock) {
+Billing *billing_create(Limiter *limiter, Clock clock, bool is_sandbox) {
     Billing *billing = memory_alloc(sizeof *billing);
-    *billing = (Billing){.limiter = limiter, .clock = clock, .accounts = map_make(sizeof(int64_t))};
+    *billing = (Billing){.limiter = limiter,
+                         .clock = clock,
+                         .is_sandbox = is_sandbox,
+                         .accounts = map_make(sizeof(int64_t))};
     return billing;
 }
 
@@ -91,14 +95,18 @@ static bool check_memory_share(Limiter *limiter, Payer address, EditPrice price,
     return limiter_check(limiter, METER_MEMORY, address, (double)price.memory_bytes, error);
 }
 
-bool billing_check_edit(Billing *billing, const Command *command, EditPrice price, Error *error) {
+static bool check_shares(const Billing *billing, Payer address, EditPrice price, Error *error) {
     Limiter *limiter = billing->limiter;
-    Payer address = {command->player.address, NULL};
-    return is_free(billing, command) ||
+    return billing->is_sandbox ||
            (check_memory_share(limiter, address, price, error) &&
-            limiter_check(limiter, METER_JOURNAL, address, (double)price.journal_bytes, error) &&
-            limiter_check(limiter, METER_EDITS, as_editor(billing, command), (double)price.cost,
-                          error));
+            limiter_check(limiter, METER_JOURNAL, address, (double)price.journal_bytes, error));
+}
+
+bool billing_check_edit(Billing *billing, const Command *command, EditPrice price, Error *error) {
+    return is_free(billing, command) ||
+           (check_shares(billing, (Payer){command->player.address, NULL}, price, error) &&
+            limiter_check(billing->limiter, METER_EDITS, as_editor(billing, command),
+                          (double)price.cost, error));
 }
 
 void billing_charge_edit(Billing *billing, const Command *command, EditPrice price) {
@@ -107,6 +115,8 @@ void billing_charge_edit(Billing *billing, const Command *command, EditPrice pri
     Limiter *limiter = billing->limiter;
     Address address = command->player.address;
     limiter_charge(limiter, METER_EDITS, as_editor(billing, command), (double)price.cost);
+    if (billing->is_sandbox)
+        return;
     limiter_charge(limiter, METER_JOURNAL, (Payer){address, NULL}, (double)price.journal_bytes);
     // What was taken while there was plenty is no debt.
     limiter_drain(limiter, METER_MEMORY, address, (double)price.memory_bytes);

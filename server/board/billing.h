@@ -9,7 +9,9 @@
 
 typedef struct Billing Billing;
 
-Billing *billing_create(Limiter *limiter, Clock clock);
+// A sandbox has quotas of its own, so it takes nothing of an address's shares of history and
+// memory.
+Billing *billing_create(Limiter *limiter, Clock clock, bool is_sandbox);
 void billing_destroy(Billing *billing);
 
 typedef struct EditPrice {

@@ -59,11 +59,13 @@ static Board *create(const BoardConfig *config, Channel *channel, Store *store) 
     *parts = (Parts){
         .clock = config->clock, .log = config->log, .store = store, .commons = config->commons};
     parts->access = access_list_create();
-    parts->billing = billing_create(config->limiter, config->clock);
+    parts->billing =
+        billing_create(config->limiter, config->clock, commons_is_of_sandboxes(parts->commons));
     WorldConfig world_config = configure_world(config);
-    parts->game = game_create(&world_config,
-                              parts->commons ? "--board-memory, --site-memory" : "--max-memory",
-                              config->clock);
+    parts->game =
+        game_create(&world_config,
+                    parts->commons ? commons_names(parts->commons)->memory_flags : "--max-memory",
+                    config->clock);
     parts->events = events_create(parts->game, channel);
     parts->scheduler = scheduler_create(parts, actor_notify(board->actor));
     parts->committer = committer_create(parts);

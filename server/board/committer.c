@@ -84,6 +84,16 @@ bool committer_commit(Committer *committer, const Status *status, Error *error) 
     return false;
 }
 
+bool committer_commit_access(Committer *committer, const Status *status, AccessChange change,
+                             Error *error) {
+    if (!committer_commit(committer, status, error))
+        return false;
+    access_list_apply(committer->parts->access, &change);
+    events_send(committer->parts->events,
+                (Event){.kind = EVENT_ACCESS, .access = memory_copy(&change, sizeof change)});
+    return true;
+}
+
 bool committer_change_status(Committer *committer, const Status *status, Error *error) {
     store_begin(committer->parts->store);
     if (!committer_commit(committer, status, error))

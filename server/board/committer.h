@@ -14,6 +14,9 @@ void committer_destroy(Committer *committer);
 // Ends a transaction by storing `status`, which becomes the game's if that succeeds. The error is
 // worded for whoever asked for the change.
 bool committer_commit(Committer *committer, const Status *status, Error *error);
+// The same for a transaction that stores the change. If it succeeds, makes that and tells the room.
+bool committer_commit_access(Committer *committer, const Status *status, AccessChange change,
+                             Error *error);
 // The same, but it leaves committer_refuse() to a caller who has something to take back first.
 bool committer_try_commit(Committer *committer, const Status *status, Error *error);
 // Stores the status by itself, makes it the game's and announces it.

@@ -86,14 +86,9 @@ Outcome handle_describe_board(const Parts *parts, Command *command) {
 
 // Bans and invites
 
-// Ends the transaction that stores the change, and if that succeeds, makes it and tells the room.
 static bool commit_change(const Parts *parts, Command *command, AccessChange change) {
-    if (!committer_commit(parts->committer, game_status(parts->game), &command->result.error))
-        return false;
-    access_list_apply(parts->access, &change);
-    events_send(parts->events,
-                (Event){.kind = EVENT_ACCESS, .access = memory_copy(&change, sizeof change)});
-    return true;
+    return committer_commit_access(parts->committer, game_status(parts->game), change,
+                                   &command->result.error);
 }
 
 // The command keeps its place in the queue, so whatever was sent after the ban follows the revert.

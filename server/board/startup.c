@@ -89,6 +89,7 @@ static bool replay_present(const Parts *parts, const Line *line, Error *error) {
 
 static bool recover(const Parts *parts, const BoardConfig *config, Error *error) {
     Status status = {.guests = ROLE_EDITOR, .chat = true};
+    status.is_sandbox = commons_is_of_sandboxes(parts->commons);
     snprintf(status.board, sizeof status.board, "%s", config->name ? config->name : "");
     int64_t seq;
     if (!store_read_status(parts->store, &status, &seq, error))
@@ -114,7 +115,7 @@ static bool is_demo(const BoardConfig *config) {
 static World *make_first_world(const Parts *parts, const BoardConfig *config, Error *error) {
     const WorldConfig *world_config = game_world_config(parts->game);
     if (config->founding)
-        return seed_make_world(config->founding->seed, world_config, error);
+        return seed_make_world(config->founding->seed, parts->game, error);
     const Pattern *pattern = config->pattern;
     Rule rule = config->rule ? *config->rule : pattern ? pattern->rule : rule_life();
     if (pattern && !parser_check_game(pattern, &rule, error))

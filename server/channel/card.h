@@ -1,11 +1,14 @@
 // A card: what is stored of where a board came from. The main board has none.
 #pragma once
 
-#include "protocol/records.h"
+#include "channel/credential.h"
 
 typedef struct Card {
     int64_t created_ms;
     Player maker; // with no id; it has a key only in the copy of a template
+    // The maker's on the main board, whose right to create boards its owners share. Only its invite
+    // is stored.
+    Credential sponsor;
     // The tokens that its owners have to its copies are derived from it.
     char secret[TOKEN_SIZE];
 

@@ -1,6 +1,7 @@
 // A command: a request on its way from a room to its board, and back with the result.
 #pragma once
 
+#include "channel/credential.h"
 #include "protocol/request.h"
 #include "protocol/result.h"
 #include "system/log.h"
@@ -31,7 +32,8 @@ typedef struct Command {
     int64_t connection; // never reused; one connection's commands take effect in order
     Role role;
     Role main_role; // that they have on the main board, as far as this connection shows
-    Player player;  // who asks; id 0 over plain HTTP
+    Credential credential;
+    Player player; // who asks; id 0 over plain HTTP
 
     Player *subject; // ban: the player, as the room knows them
     View view;       // pan: what to watch from now on

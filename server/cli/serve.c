@@ -112,6 +112,32 @@ static bool make_folder(Server *server, Error *error) {
                      "%s; let this user write there, or name another with --data", error->message);
 }
 
+static PoolConfig configure_boards(const ServeSettings *settings) {
+    return (PoolConfig){
+        .quotas = {.max_boards = (size_t)settings->max_boards,
+                   .board_memory_bytes = settings->board_memory,
+                   .site_memory_bytes = settings->site_memory,
+                   .board_disk_bytes = settings->board_disk,
+                   .site_disk_bytes = settings->site_disk,
+                   .board_cpu_ms = settings->board_cpu_ms},
+        .max_per_address = (size_t)settings->boards_per_address,
+        .idle_ms = settings->board_idle_ms,
+    };
+}
+
+static PoolConfig configure_sandboxes(const ServeSettings *settings) {
+    return (PoolConfig){
+        .quotas = {.max_boards = (size_t)settings->max_sandboxes,
+                   .board_memory_bytes = settings->sandbox_memory,
+                   .site_memory_bytes = settings->sandbox_total_memory / 2,
+                   .board_disk_bytes = settings->sandbox_history,
+                   .site_disk_bytes = settings->sandbox_total_memory / 2,
+                   .board_cpu_ms = settings->sandbox_cpu_ms},
+        .max_per_address = (size_t)settings->sandboxes_per_address,
+        .idle_ms = settings->sandbox_idle_ms,
+    };
+}
+
 static SiteConfig configure_site(Server *server) {
     const ServeSettings *settings = &server->settings;
     return (SiteConfig){
@@ -125,16 +151,10 @@ static SiteConfig configure_site(Server *server) {
         .busy_threads = (int)settings->site_threads,
         .notify = net_notify(server->net),
         .creators = (Role)settings->board_creators,
-        .quotas = {.max_boards = (size_t)settings->max_boards,
-                   .board_memory_bytes = settings->board_memory,
-                   .site_memory_bytes = settings->site_memory,
-                   .board_disk_bytes = settings->board_disk,
-                   .site_disk_bytes = settings->site_disk,
-                   .board_cpu_ms = settings->board_cpu_ms},
+        .boards = configure_boards(settings),
+        .sandboxes = configure_sandboxes(settings),
         .max_loaded = server->net_config.capacity.boards,
-        .max_per_address = (size_t)settings->boards_per_address,
         .interval_ms = DEFAULT_INTERVAL_MS,
-        .idle_ms = settings->board_idle_ms,
         .unedited_days = settings->expire_unedited_days,
         .edited_days = settings->expire_days,
     };

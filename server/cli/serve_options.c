@@ -15,6 +15,7 @@ enum {
     MAX_BOARDS = 100000,
     MAX_DAYS = 36500,
     DEFAULT_BOARDS_PER_ADDRESS = 250,
+    DEFAULT_SANDBOXES_PER_ADDRESS = 100,
 };
 
 static const Option OPTIONS[] = {
@@ -95,6 +96,24 @@ static const Option OPTIONS[] = {
      .max = MAX_DAYS},
     {"expire-days", "N", OPTION_INTEGER, FIELD(expire_days), "the same for one that was edited",
      .preset = "0", .max = MAX_DAYS},
+
+    {"max-sandboxes", "N", OPTION_INTEGER, FIELD(max_sandboxes),
+     "how many there may be; 0 turns them off", .preset = "500", .max = MAX_BOARDS,
+     .heading = "Sandboxes, which are private boards in memory"},
+    {"sandboxes-per-address", "N", OPTION_INTEGER, FIELD(sandboxes_per_address),
+     "how many one address may have; 0 for no limit", .max = MAX_BOARDS,
+     .otherwise = "100, or 0 if --cell-rate or --max-per-address is 0"},
+    {"sandbox-memory", "SIZE", OPTION_SIZE, FIELD(sandbox_memory), "memory for the world of each",
+     .min = 64 * KIB, .preset = "32M"},
+    {"sandbox-history", "SIZE", OPTION_SIZE, FIELD(sandbox_history),
+     "memory for the history of each, saves included", .min = MIB, .preset = "16M"},
+    {"sandbox-total-memory", "SIZE", OPTION_SIZE, FIELD(sandbox_total_memory),
+     "for them all: half for worlds, and half for histories", .min = MIB,
+     .otherwise = "an eighth of the machine's or container's, at most 1G"},
+    {"sandbox-cpu-ms", "N", OPTION_INTEGER, FIELD(sandbox_cpu_ms),
+     "processor time for each in an hour; 0 for no limit", .preset = "600000", .max = 3600000},
+    {"sandbox-idle-ms", "N", OPTION_INTEGER, FIELD(sandbox_idle_ms),
+     "how long one lasts with nobody there", .preset = "600000", .min = 1000, .max = INT32_MAX},
 };
 
 static const Usage USAGE = {
@@ -109,7 +128,8 @@ static const Usage USAGE = {
 
 bool serve_options_parse(int argc, char **argv, ServeSettings *settings, ExitStatus *status) {
     Operands operands;
-    settings->guests = settings->interval_ms = settings->boards_per_address = ABSENT;
+    settings->guests = settings->interval_ms = ABSENT;
+    settings->boards_per_address = settings->sandboxes_per_address = ABSENT;
     if (!options_parse(&USAGE, argc, argv, settings, &operands, status))
         return false;
     if (settings->threads == 0)
@@ -118,11 +138,15 @@ bool serve_options_parse(int argc, char **argv, ServeSettings *settings, ExitSta
         settings->max_memory = machine_default_world_bytes();
     if (settings->site_memory == 0)
         settings->site_memory = machine_default_world_bytes() / 2;
+    if (settings->sandbox_total_memory == 0)
+        settings->sandbox_total_memory = machine_default_world_bytes() / 4;
     if (settings->site_threads == 0)
         settings->site_threads = number_max(settings->threads / 2, 1);
     settings->site_threads = number_min(settings->site_threads, settings->threads);
+    bool limits_addresses = settings->cell_rate && settings->max_per_address;
     if (settings->boards_per_address == ABSENT)
-        settings->boards_per_address =
-            settings->cell_rate && settings->max_per_address ? DEFAULT_BOARDS_PER_ADDRESS : 0;
+        settings->boards_per_address = limits_addresses ? DEFAULT_BOARDS_PER_ADDRESS : 0;
+    if (settings->sandboxes_per_address == ABSENT)
+        settings->sandboxes_per_address = limits_addresses ? DEFAULT_SANDBOXES_PER_ADDRESS : 0;
     return true;
 }

@@ -23,6 +23,9 @@ typedef struct ServeSettings {
     int64_t max_boards, boards_per_address, board_cpu_ms, site_threads;
     size_t board_memory, site_memory, board_disk, site_disk;
     int64_t board_idle_ms, expire_unedited_days, expire_days;
+
+    int64_t max_sandboxes, sandboxes_per_address, sandbox_cpu_ms, sandbox_idle_ms;
+    size_t sandbox_memory, sandbox_history, sandbox_total_memory;
 } ServeSettings;
 
 // As options_parse(), with the defaults that depend on the machine filled in.

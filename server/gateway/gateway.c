@@ -178,7 +178,7 @@ void gateway_write_metrics(Gateway *gateway, Buffer *text) {
         .clients = limiter_total(gateway->config.limiter, GAUGE_CONNECTIONS),
         .watched_chunks = site_view_usage(gateway->config.site)->versions,
         .unsent_bytes = senders_unsent_bytes(gateway->senders),
-        .boards = site_stats(gateway->config.site),
+        .site = site_stats(gateway->config.site),
     };
     Room *room = hosted_room(site_main_board(gateway->config.site));
     metrics_write(&gateway->counters, levels, room_stats(room), text);

@@ -29,7 +29,8 @@ static void write_per_tick(Buffer *text, const char *name, const char *help, int
 
 void metrics_write(const Counters *counters, Levels levels, RoomStats room, Buffer *text) {
     const BoardStats board = room.board;
-    const CatalogStats others = levels.boards;
+    const CatalogStats others = levels.site.boards;
+    const CatalogStats sandboxes = levels.site.sandboxes;
     const Status *status = room.status;
     const Metric metrics[] = {
         {"running", "gauge", "Whether the tick is running.", status->running},
@@ -53,6 +54,10 @@ void metrics_write(const Counters *counters, Levels levels, RoomStats room, Buff
         {"boards_store_bytes", "gauge", "The size of their stores.", (double)others.store_bytes},
         {"boards_tick_lateness_max_seconds", "gauge",
          "The latest that a tick of theirs began, of late.", seconds(others.max_late_ns)},
+        {"sandboxes", "gauge", "Private boards in memory.", (double)sandboxes.boards},
+        {"sandboxes_running", "gauge", "Those that are running.", (double)sandboxes.running},
+        {"sandboxes_memory_bytes", "gauge", "Memory that their worlds and histories take.",
+         (double)(sandboxes.world_bytes + sandboxes.store_bytes)},
         {"received_bytes_total", "counter", "Bytes of messages received.",
          (double)counters->received_bytes},
         {"sent_bytes_total", "counter", "Bytes of messages and downloads sent.",

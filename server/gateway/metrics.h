@@ -1,7 +1,7 @@
 // The metrics, as Prometheus text.
 #pragma once
 
-#include "site/catalog.h"
+#include "site/site.h"
 
 // Starts as {0}.
 typedef struct Counters {
@@ -18,7 +18,7 @@ typedef struct Levels {
     int64_t clients;
     size_t watched_chunks;
     size_t unsent_bytes;
-    CatalogStats boards;
+    SiteStats site;
 } Levels;
 
 void metrics_write(const Counters *counters, Levels levels, RoomStats room, Buffer *text);

@@ -84,11 +84,12 @@ static bool refuse_wrong_token(const Credentials *credentials, Address from, Err
 // Gives no role if the token is wrong.
 static Credential identify(const Credentials *credentials, BoardTokens board, const Digest *token,
                            bool *is_suspended) {
-    if (secret_equal(token, &credentials->admin_token))
+    if (!board.is_sandbox && secret_equal(token, &credentials->admin_token))
         return credentials_admin(credentials);
     if (board.template_token && secret_equal(token, board.template_token))
         return (Credential){.role = ROLE_OWNER};
-    const Invite *mains = access_list_find_token(credentials->main_access, token);
+    const Invite *mains =
+        board.is_sandbox ? NULL : access_list_find_token(credentials->main_access, token);
     const Invite *invite =
         mains && mains->role == ROLE_ADMIN ? mains : access_list_find_token(board.access, token);
     if (!invite)
@@ -115,6 +116,13 @@ bool credentials_check(const Credentials *credentials, BoardTokens board, Addres
                          "once an admin confirms it");
     *credential = found;
     return true;
+}
+
+Role credentials_main_role(const Credentials *credentials, Credential credential) {
+    if (credential.admin_token)
+        return credential.admin_token == credentials->admin_token_count ? ROLE_ADMIN : ROLE_NONE;
+    const Invite *invite = access_list_find_invite(credentials->main_access, credential.invite);
+    return invite && !invite->suspended ? invite->role : ROLE_NONE;
 }
 
 bool credentials_still_hold(const Credentials *credentials, const AccessList *access,

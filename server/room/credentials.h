@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "channel/access_list.h"
+#include "channel/credential.h"
 #include "system/limiter.h"
 #include "system/log.h"
 
@@ -33,15 +34,8 @@ int64_t credentials_version(const Credentials *credentials);
 typedef struct BoardTokens {
     const AccessList *access;
     const Digest *template_token; // or NULL
+    bool is_sandbox;              // so that not even the main board's admins get in
 } BoardTokens;
-
-// What a token gives. {0} is no token.
-typedef struct Credential {
-    Role role;
-    bool is_mains;       // the token is the main board's
-    int64_t invite;      // or else...
-    int64_t admin_token; // ...which of the admin tokens so far, from 1
-} Credential;
 
 // That of the admin token as it now is.
 Credential credentials_admin(const Credentials *credentials);
@@ -51,6 +45,8 @@ Credential credentials_admin(const Credentials *credentials);
 // suspended invite is ERROR_CONFLICT.
 bool credentials_check(const Credentials *credentials, BoardTokens board, Address from,
                        const char *token, Credential *credential, Error *error);
+// What a credential of the main board's is now good for there, if anything.
+Role credentials_main_role(const Credentials *credentials, Credential credential);
 // Whether its token has been neither revoked nor replaced.
 bool credentials_still_hold(const Credentials *credentials, const AccessList *access,
                             Credential credential);

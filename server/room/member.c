@@ -34,12 +34,12 @@ static void count_online(const Member *member) {
 }
 
 static Role find_role(const Member *member) {
-    Role guests = uplink_status(member->room->uplink)->guests;
+    const Status *status = uplink_status(member->room->uplink);
     if (member_is_shut_out(member))
         return ROLE_NONE;
-    if (credentials_main_guests(member->room->credentials) == ROLE_ADMIN)
+    if (credentials_main_guests(member->room->credentials) == ROLE_ADMIN && !status->is_sandbox)
         return ROLE_ADMIN;
-    return member->credential.role > guests ? member->credential.role : guests;
+    return member->credential.role > status->guests ? member->credential.role : status->guests;
 }
 
 static void look_up_bans(Member *member) {
@@ -288,6 +288,7 @@ Command *member_make_command(const Member *member, Request *request) {
     command->connection = member->id;
     command->role = member->role;
     command->main_role = member_main_role(member);
+    command->credential = member->credential;
     command->player = member->player->record;
     command->player.address = member->address;
     return command;

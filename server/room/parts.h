@@ -10,8 +10,8 @@
 // How a room reaches the site that it is in.
 typedef struct Host {
     void *context;
-    // Looks at a request that would make a board or a template, as it arrives. Returns false with
-    // the command's error set.
+    // Looks at a request that would make a board, a sandbox or a template, as it arrives. Returns
+    // false with the command's error set.
     bool (*admit)(void *context, Command *command);
     // Takes over a command that is AT_SITE, even if it has failed, until room_answer().
     void (*take)(void *context, Command *command);
@@ -37,5 +37,6 @@ typedef struct RoomParts {
 } RoomParts;
 
 static inline BoardTokens room_parts_tokens(const RoomParts *room) {
-    return (BoardTokens){room->access, room->template_token};
+    return (BoardTokens){room->access, room->template_token,
+                         uplink_status(room->uplink)->is_sandbox};
 }

@@ -121,6 +121,7 @@ typedef struct HandlerRow {
     Test *is_free, *is_urgent;
     Test *needs_board; // although it is IN_ROOM
     bool awaits_view;  // its ack follows the first frame of the view
+    bool is_social;    // it concerns other people, and a sandbox has none
 } HandlerRow;
 
 static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
@@ -129,18 +130,27 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_PAN] = {.on_arrival = pan, .awaits_view = true},
     [REQUEST_DRAWN] = {.on_arrival = note_drawn, .is_free = is_awaited_report},
     [REQUEST_PRESENCE] = {.on_arrival = show_presence},
-    [REQUEST_CHAT] = {.on_arrival = admit_chat, .in_turn = send_chat},
-    [REQUEST_SUMMON] = {.on_arrival = admit_summon, .in_turn = send_summon},
+    [REQUEST_CHAT] = {.on_arrival = admit_chat, .in_turn = send_chat, .is_social = true},
+    [REQUEST_SUMMON] = {.on_arrival = admit_summon, .in_turn = send_summon, .is_social = true},
     [REQUEST_REVERT] = {.on_arrival = admit_revert},
-    [REQUEST_BAN] = {.on_arrival = admit_ban},
+    [REQUEST_BAN] = {.on_arrival = admit_ban, .is_social = true},
+    [REQUEST_UNBAN] = {.is_social = true},
+    [REQUEST_ACCESS] = {.is_social = true},
+    [REQUEST_INVITE] = {.is_social = true},
+    [REQUEST_CONFIRM_INVITE] = {.is_social = true},
+    [REQUEST_REVOKE] = {.is_social = true},
+    [REQUEST_LOCK] = {.is_social = true},
+    [REQUEST_UNLOCK] = {.is_social = true},
     [REQUEST_PLAYERS] = {.in_turn = list_players},
     [REQUEST_BANS] = {.in_turn = list_bans},
     [REQUEST_INVITES] = {.in_turn = list_invites},
-    [REQUEST_KICK] = {.in_turn = kick_player},
+    [REQUEST_KICK] = {.in_turn = kick_player, .is_social = true},
     [REQUEST_REPLACE_TOKEN] = {.in_turn = replace_admin_token},
     [REQUEST_CREATE_BOARD] = {.on_arrival = ask_host},
-    [REQUEST_DESCRIBE_BOARD] = {.on_arrival = admit_description},
-    [REQUEST_SHOW_COPY] = {.on_arrival = admit_summon},
+    [REQUEST_DESCRIBE_BOARD] = {.on_arrival = admit_description, .is_social = true},
+    [REQUEST_TAKE_COPY] = {.is_social = true},
+    [REQUEST_COPIES] = {.is_social = true},
+    [REQUEST_SHOW_COPY] = {.on_arrival = admit_summon, .is_social = true},
 };
 
 static bool passes(Test *test, const Member *member, const Request *request) {
@@ -202,11 +212,20 @@ static bool send_on(const RoomParts *room, Member *member, Command *command) {
     return true;
 }
 
+static bool suits_board(const RoomParts *room, Command *command) {
+    RequestType type = command->request.type;
+    return !ROWS[type].is_social || !uplink_status(room->uplink)->is_sandbox ||
+           error_set(&command->result.error, ERROR_FORBIDDEN,
+                     "a sandbox is private, so it has no %s; keep it as a board first",
+                     request_name(type));
+}
+
 void requests_take(Member *member, Request *request) {
     const RoomParts *room = member_room(member);
     RoomHandler *on_arrival = ROWS[request->type].on_arrival;
     Command *command = member_make_command(member, request);
-    if ((!on_arrival || on_arrival(room, member, command)) && send_on(room, member, command))
+    if (suits_board(room, command) && (!on_arrival || on_arrival(room, member, command)) &&
+        send_on(room, member, command))
         return;
     conclude(room, member, command);
     command_destroy(command);

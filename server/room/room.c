@@ -204,6 +204,11 @@ void room_broadcast(Room *room, SharedText *text, const Map *keys) {
     }
 }
 
+void room_stop_board(Room *room) {
+    Request request = request_make(REQUEST_STOP);
+    uplink_submit(room->parts.uplink, command_create(&request));
+}
+
 void room_close_all(Room *room, CloseCode code, const char *reason) {
     Member *member;
     for (size_t at = 0; (member = members_next(room->parts.members, &at));)

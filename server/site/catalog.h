@@ -1,4 +1,5 @@
-// The catalogue: the site's boards other than the main one, by name, and what they take together.
+// A catalogue: boards by name, and what they take together. The site has one of its stored boards
+// other than the main one, and one of its sandboxes.
 //
 // At the start it knows only their names. It reads the rest in the background, one at a time.
 #pragma once

@@ -55,16 +55,20 @@ static void create(Chore *chore) {
 static bool run(Job *job) {
     Chore *chore = (Chore *)job;
     const char *name = chore->config.name;
-    Buffer folder = name ? folders_path(chore->data, name) : (Buffer){0};
+    Buffer folder = name && chore->data ? folders_path(chore->data, name) : (Buffer){0};
     switch (chore->kind) {
     case CHORE_CREATE:
-        create(chore);
+        if (chore->data)
+            create(chore);
+        else
+            open_board(chore, NULL);
         break;
     case CHORE_OPEN:
         open_board(chore, name ? folder.data : chore->data);
         break;
     case CHORE_WITHDRAW:
-        folders_withdraw(chore->data, name, &chore->draft, &chore->error);
+        if (chore->data)
+            folders_withdraw(chore->data, name, &chore->draft, &chore->error);
         break;
     case CHORE_REMOVE:
         close_board(chore, board_discard);

@@ -10,7 +10,7 @@
 
 typedef enum ChoreKind {
     CHORE_NONE,
-    CHORE_CREATE,   // from the config's founding; it leaves the board closed
+    CHORE_CREATE,   // from the config's founding; it leaves the board closed, but opens a sandbox
     CHORE_READ,     // the summary of one that is closed
     CHORE_OPEN,     // checks it, replays it, and gives `board` and `channel`
     CHORE_CLOSE,    // takes those two
@@ -21,7 +21,7 @@ typedef enum ChoreKind {
 typedef struct Chore {
     Job job; // first, so that the job is the chore
     ChoreKind kind;
-    const char *data;   // the site's folder
+    const char *data;   // the site's folder, or NULL for a board in memory
     BoardConfig config; // with no folder
     Blank *blank;       // to create one
     Board *board;

@@ -1,6 +1,7 @@
 // The requests that make and delete boards.
 #include "site/creation.h"
 
+#include "site/sandboxes.h"
 #include "system/secret.h"
 
 #include <string.h>
@@ -9,42 +10,52 @@
 
 // Limits
 
-bool creation_check_role(const SiteParts *site, const Command *command, Error *error) {
-    if (commons_quotas(site->commons)->max_boards == 0)
+static Credential find_sponsor(const Hosted *from, const Command *command) {
+    if (command->credential.is_mains)
+        return command->credential;
+    return command_manages_board(command) ? hosted_card(from)->sponsor : (Credential){0};
+}
+
+bool creation_check_role(const SiteParts *site, const Hosted *from, const Command *command,
+                         Error *error) {
+    if (commons_quotas(site->boards.commons)->max_boards == 0)
         return error_set(error, ERROR_FORBIDDEN, "this server has only its main board");
-    return command->main_role >= site->creators ||
+    Role sponsors = credentials_main_role(site->credentials, find_sponsor(from, command));
+    Role role = sponsors > command->main_role ? sponsors : command->main_role;
+    return role >= site->creators ||
            error_set(error, ERROR_FORBIDDEN,
                      "creating a board needs the role %s on the main board, and yours there is %s",
-                     role_name(site->creators), role_name(command->main_role));
+                     role_name(site->creators), role_name(role));
 }
 
 static size_t count_made_from(const SiteParts *site, Address address) {
     size_t count = 0;
     const Hosted *board;
-    for (size_t at = 0; (board = catalog_next(site->catalog, &at));)
+    for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));)
         count += address_same_group(hosted_card(board)->maker.address, address);
     return count;
 }
 
 static bool check_room(const SiteParts *site, const Command *command, Error *error) {
-    size_t max_boards = commons_quotas(site->commons)->max_boards;
-    if (catalog_count(site->catalog) >= max_boards)
+    size_t max_boards = commons_quotas(site->boards.commons)->max_boards;
+    if (catalog_count(site->boards.catalog) >= max_boards)
         return error_set(error, ERROR_TOO_LARGE,
                          "the site is full: it has all the %zu boards that it may (--max-boards)",
                          max_boards);
-    if (commons_disk_is_full(site->commons))
+    if (commons_disk_is_full(site->boards.commons))
         return error_set(error, ERROR_TOO_LARGE,
                          "the site is full: its boards have used their disk space (--site-disk)");
-    return command_runs_site(command) || site->max_per_address == 0 ||
-           count_made_from(site, command->player.address) < site->max_per_address ||
+    return command_runs_site(command) || site->boards.max_per_address == 0 ||
+           count_made_from(site, command->player.address) < site->boards.max_per_address ||
            error_set(error, ERROR_TOO_LARGE,
                      "your address has made all the %zu boards that one may "
                      "(--boards-per-address); delete one first",
-                     site->max_per_address);
+                     site->boards.max_per_address);
 }
 
-bool creation_check(const SiteParts *site, const Command *command, Error *error) {
-    return creation_check_role(site, command, error) && check_room(site, command, error);
+bool creation_check(const SiteParts *site, const Hosted *from, const Command *command,
+                    Error *error) {
+    return creation_check_role(site, from, command, error) && check_room(site, command, error);
 }
 
 // Making
@@ -54,12 +65,13 @@ static void await(SiteCommand *pending, Hosted *subject) {
     hosted_hold(subject);
 }
 
-static void log_act(const SiteParts *site, const Command *command, const char *act,
-                    const char *name) {
+static void log_act(const SiteParts *site, const Command *command, const char *act, Hosted *board) {
+    if (hosted_is_sandbox(board))
+        return;
     char address[ADDRESS_TEXT_SIZE];
     address_format(command->player.address, address);
-    log_write(&site->log, LOG_LEVEL_INFO, "the board %s was %s from %s, by someone named %s", name,
-              act, address, command->player.name);
+    log_write(&site->log, LOG_LEVEL_INFO, "the board %s was %s from %s, by someone named %s",
+              hosted_info(board)->name, act, address, command->player.name);
 }
 
 static void generate_name(char name[TOKEN_SIZE]) {
@@ -67,15 +79,22 @@ static void generate_name(char name[TOKEN_SIZE]) {
     name[GENERATED_NAME_CHARACTERS] = '\0';
 }
 
+static bool admit_board(const SiteParts *site, Command *command) {
+    Error *error = &command->result.error;
+    Payer payer = {command->player.address, NULL};
+    return check_room(site, command, error) &&
+           (command_runs_site(command) ||
+            limiter_take(site->limiter, METER_BOARDS, payer, 1, error));
+}
+
 // The rest of the founding is filled in. Returns true if it is refused.
 static bool begin_founding(const SiteParts *site, SiteCommand *pending, const char *name,
                            const char *token, Role guests) {
     Command *command = pending->command;
-    Error *error = &command->result.error;
-    Payer payer = {command->player.address, NULL};
-    if (!check_room(site, command, error) ||
-        !(command_runs_site(command) || limiter_take(site->limiter, METER_BOARDS, payer, 1, error)))
+    bool is_sandbox = command_makes_sandbox(command);
+    if (!(is_sandbox ? sandboxes_make_room(site, command) : admit_board(site, command)))
         return true;
+    const Pool *pool = is_sandbox ? &site->sandboxes : &site->boards;
     Founding *founding = &pending->founding;
     founding->seed = command->seed;
     founding->token = secret_digest(token);
@@ -84,8 +103,8 @@ static bool begin_founding(const SiteParts *site, SiteCommand *pending, const ch
     secret_make_token(founding->card.secret);
     buffer_append_text(&command->result.board, name);
     buffer_append_text(&command->result.token, token);
-    await(pending, hosted_found(site->hosting, name, founding, guests));
-    catalog_add(site->catalog, pending->subject);
+    await(pending, hosted_found(&pool->hosting, name, founding, guests));
+    catalog_add(pool->catalog, pending->subject);
     return false;
 }
 
@@ -95,16 +114,25 @@ static bool finish_founding(const SiteParts *site, SiteCommand *pending) {
         return false;
     result->error = *hosted_failure(pending->subject);
     if (result->error.code == ERROR_NONE)
-        log_act(site, pending->command, "created", result->board.data);
+        log_act(site, pending->command, "created", pending->subject);
     return true;
+}
+
+static Role limit_guests(Hosted *source, Role most) {
+    Role guests = hosted_info(source)->guests;
+    return guests < most ? guests : most;
 }
 
 static Role choose_guests(const SiteCommand *pending) {
     const Request *request = &pending->command->request;
-    Role sources = hosted_info(pending->from)->guests;
+    if (request->sandbox)
+        return ROLE_NONE;
     if (request->guests != ABSENT)
         return (Role)request->guests;
-    return request->copy && sources < ROLE_EDITOR ? sources : ROLE_EDITOR;
+    // Nobody chose to close a sandbox, and it is kept so that it can be shown.
+    if (!request->copy || hosted_is_sandbox(pending->from))
+        return ROLE_EDITOR;
+    return limit_guests(pending->from, ROLE_EDITOR);
 }
 
 bool create_board(const SiteParts *site, SiteCommand *pending) {
@@ -114,13 +142,16 @@ bool create_board(const SiteParts *site, SiteCommand *pending) {
     const Request *request = &command->request;
     if (request->guests == ROLE_ADMIN && !command_runs_site(command))
         return site_refuse(pending, ERROR_FORBIDDEN, "only an admin may make guests admins");
-    if (request->name && catalog_find(site->catalog, request->name))
+    if (request->name && catalog_find(site->boards.catalog, request->name))
         return site_refuse(pending, ERROR_CONFLICT, "there is a board called %s already",
                            request->name);
 
     Founding *founding = &pending->founding;
     snprintf(founding->title, NAME_SIZE, "%s", request->title ? request->title : "");
     founding->listed = request->listed;
+    founding->card.sponsor = find_sponsor(pending->from, command);
+    if (request->sandbox)
+        sandboxes_restart_clock(command->seed);
     memcpy(founding->card.maker.name, command->player.name, NAME_SIZE);
     char name[TOKEN_SIZE];
     char token[TOKEN_SIZE];
@@ -138,7 +169,7 @@ bool creation_is_copy_of(const Hosted *board, const Digest *secret) {
 
 Hosted *creation_find_copy(const SiteParts *site, const Hosted *template, const char *name,
                            Error *error) {
-    Hosted *copy = catalog_find(site->catalog, name);
+    Hosted *copy = catalog_find(site->boards.catalog, name);
     Digest secret = secret_digest(hosted_card(template)->secret);
     if (copy && creation_is_copy_of(copy, &secret))
         return copy;
@@ -148,7 +179,7 @@ Hosted *creation_find_copy(const SiteParts *site, const Hosted *template, const 
 
 static Hosted *find_pupils_copy(const SiteParts *site, const Digest *secret, const Digest *key) {
     Hosted *board;
-    for (size_t at = 0; (board = catalog_next(site->catalog, &at));)
+    for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));)
         if (creation_is_copy_of(board, secret) && secret_equal(&hosted_card(board)->maker.key, key))
             break;
     return board;
@@ -181,7 +212,7 @@ bool take_copy(const SiteParts *site, SiteCommand *pending) {
     Result *result = &pending->command->result;
     if (result->error.code == ERROR_FORBIDDEN)
         return true;
-    if (!catalog_is_complete(site->catalog))
+    if (!catalog_is_complete(site->boards.catalog))
         return false;
     Digest secret = secret_digest(hosted_card(pending->from)->secret);
     Digest key = secret_digest(pending->command->request.key);
@@ -212,7 +243,7 @@ static Hosted *find_doomed(const SiteParts *site, const SiteCommand *pending) {
         return pending->from;
     if (!command_runs_site(pending->command))
         return creation_find_copy(site, pending->from, name, error);
-    Hosted *board = catalog_find(site->catalog, name);
+    Hosted *board = catalog_find(site->boards.catalog, name);
     if (!board)
         error_format(error, ERROR_NOT_FOUND, "there is no board called %s", name);
     return board;
@@ -221,7 +252,7 @@ static Hosted *find_doomed(const SiteParts *site, const SiteCommand *pending) {
 bool delete_board(const SiteParts *site, SiteCommand *pending) {
     Command *command = pending->command;
     if (!pending->subject) {
-        if (command->request.board && !catalog_is_complete(site->catalog))
+        if (command->request.board && !catalog_is_complete(site->boards.catalog))
             return false;
         Hosted *board = find_doomed(site, pending);
         if (!board)
@@ -230,7 +261,7 @@ bool delete_board(const SiteParts *site, SiteCommand *pending) {
         hosted_delete(board);
     }
     if (hosted_state(pending->subject) == HOSTED_DELETED)
-        log_act(site, command, "deleted", hosted_info(pending->subject)->name);
+        log_act(site, command, "deleted", pending->subject);
     else if (hosted_is_busy(pending->subject))
         return false;
     else

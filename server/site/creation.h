@@ -5,10 +5,12 @@
 
 SiteHandler create_board, take_copy, delete_board;
 
-// Whether the sender's role allows them to create boards.
-bool creation_check_role(const SiteParts *site, const Command *command, Error *error);
+// Whether the sender, who is at `from`, may create boards or templates.
+bool creation_check_role(const SiteParts *site, const Hosted *from, const Command *command,
+                         Error *error);
 // Whether the site and their address also have room for one more.
-bool creation_check(const SiteParts *site, const Command *command, Error *error);
+bool creation_check(const SiteParts *site, const Hosted *from, const Command *command,
+                    Error *error);
 
 // `secret` is the digest of that on the template's card.
 bool creation_is_copy_of(const Hosted *board, const Digest *secret);

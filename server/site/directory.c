@@ -72,8 +72,9 @@ static BoardList *make_page(const SiteParts *site, Command *command, Matches *ma
     *list = (BoardList){memory_alloc((count + 1) * sizeof(BoardInfo)), count, matches->count,
                         .has_pictures = request->pictures};
 
-    size_t price = READING_PER_REQUEST + catalog_count(site->catalog) / SCANNED_BOARDS_PER_UNIT +
-                   matches->count + count * READING_PER_LISTED_BOARD;
+    size_t price = READING_PER_REQUEST +
+                   catalog_count(site->boards.catalog) / SCANNED_BOARDS_PER_UNIT + matches->count +
+                   count * READING_PER_LISTED_BOARD;
     for (size_t i = 0, at = (size_t)request->first; i < count && at < matches->count; i++, at++) {
         const Match *match = &matches->items[at];
         list->items[i] = *match->info;
@@ -104,7 +105,7 @@ static bool is_repeated(const NameList *names, size_t index) {
 bool list_boards(const SiteParts *site, SiteCommand *pending) {
     Command *command = pending->command;
     const NameList *names = &command->request.names;
-    if (!catalog_is_complete(site->catalog))
+    if (!catalog_is_complete(site->boards.catalog))
         return false;
     if (!may_read(site, command))
         return true;
@@ -112,23 +113,23 @@ bool list_boards(const SiteParts *site, SiteCommand *pending) {
     Matches matches = {.order = (BoardOrder)command->request.sort};
     Hosted *board;
     for (size_t i = 0; i < names->count; i++)
-        if ((board = catalog_find(site->catalog, names->items[i])) && !is_repeated(names, i) &&
-            (sees_all || is_open_to_guests(hosted_info(board))))
+        if ((board = catalog_find(site->boards.catalog, names->items[i])) &&
+            !is_repeated(names, i) && (sees_all || is_open_to_guests(hosted_info(board))))
             add_match(&matches, board);
-    for (size_t at = 0; !names->items && (board = catalog_next(site->catalog, &at));) {
+    for (size_t at = 0; !names->items && (board = catalog_next(site->boards.catalog, &at));) {
         const BoardInfo *info = hosted_info(board);
         if (sees_all || (info->listed && is_open_to_guests(info)))
             add_match(&matches, board);
     }
     make_page(site, command, &matches)->has_details = sees_all;
     command->result.why_not = memory_alloc(sizeof(Error));
-    creation_check(site, command, command->result.why_not);
+    creation_check(site, pending->from, command, command->result.why_not);
     return true;
 }
 
 bool list_copies(const SiteParts *site, SiteCommand *pending) {
     Command *command = pending->command;
-    if (!catalog_is_complete(site->catalog))
+    if (!catalog_is_complete(site->boards.catalog))
         return false;
     if (!may_read(site, command))
         return true;
@@ -136,7 +137,7 @@ bool list_copies(const SiteParts *site, SiteCommand *pending) {
     Digest digest = secret_digest(secret);
     Matches matches = {.order = (BoardOrder)command->request.sort};
     Hosted *board;
-    for (size_t at = 0; (board = catalog_next(site->catalog, &at));)
+    for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));)
         if (creation_is_copy_of(board, &digest))
             add_match(&matches, board);
     BoardList *list = make_page(site, command, &matches);
@@ -150,11 +151,11 @@ static void tell_class(const SiteParts *site, Hosted *template, SharedText *text
     Digest secret = secret_digest(hosted_card(template)->secret);
     Map keys = map_make(sizeof(Digest));
     Hosted *board;
-    for (size_t at = 0; (board = catalog_next(site->catalog, &at));)
+    for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));)
         if (creation_is_copy_of(board, &secret))
             map_put(&keys, &hosted_card(board)->maker.key, board);
     room_broadcast(hosted_room(site->main), text, &keys);
-    for (size_t at = 0; (board = catalog_next(site->catalog, &at));) {
+    for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));) {
         bool is_classroom = board == template || creation_is_copy_of(board, &secret);
         if (hosted_room(board))
             room_broadcast(hosted_room(board), text, is_classroom ? NULL : &keys);
@@ -165,7 +166,7 @@ static void tell_class(const SiteParts *site, Hosted *template, SharedText *text
 bool show_copy(const SiteParts *site, SiteCommand *pending) {
     Command *command = pending->command;
     const char *name = command->request.board;
-    if (!catalog_is_complete(site->catalog))
+    if (!catalog_is_complete(site->boards.catalog))
         return false;
     Hosted *copy = NULL;
     if (name && !(copy = creation_find_copy(site, pending->from, name, &command->result.error)))

@@ -4,16 +4,23 @@
 #include "board/config.h"
 #include "site/catalog.h"
 
+// The boards of one kind, which share their quotas.
+typedef struct Pool {
+    Hosting hosting;
+    BoardConfig board_config;
+    Commons *commons;
+    Catalog *catalog;
+    size_t max_per_address; // 0 for no limit
+} Pool;
+
 typedef struct SiteParts {
     Clock clock;
     Log log;
     Limiter *limiter;
+    const Credentials *credentials;
     Role creators;
-    size_t max_per_address; // boards; 0 for no limit
-    const Hosting *hosting;
-    Commons *commons;
-    Catalog *catalog;
     Hosted *main;
+    Pool boards, sandboxes;
 } SiteParts;
 
 // A command that the site has yet to answer. Both boards are held until then.

@@ -40,6 +40,10 @@ static bool is_main(const Hosted *self) {
     return !self->profile.info.name[0];
 }
 
+bool hosted_is_sandbox(const Hosted *self) {
+    return !self->hosting->folder && !is_main(self);
+}
+
 static int64_t now_ns(const Hosted *self) {
     return clock_now_ns(&self->hosting->room.clock);
 }
@@ -103,8 +107,13 @@ bool hosted_is_loaded(const Hosted *self) {
            (self->chore && (self->chore->kind == CHORE_OPEN || self->chore->kind == CHORE_CLOSE));
 }
 
+bool hosted_is_doomed(const Hosted *self) {
+    return self->wants_deletion || self->state >= HOSTED_DELETED;
+}
+
 int64_t hosted_idle_since_ns(const Hosted *self) {
-    return self->room && self->holds == 0 ? self->idle_since_ns : NEVER_NS;
+    return self->room && self->holds == 0 && !hosted_is_doomed(self) ? self->idle_since_ns
+                                                                     : NEVER_NS;
 }
 
 const Error *hosted_failure(const Hosted *self) {
@@ -115,7 +124,7 @@ const Error *hosted_failure(const Hosted *self) {
 
 static bool admit(void *context, Command *command) {
     const Hosting *hosting = ((Hosted *)context)->hosting;
-    return hosting->admit(hosting->context, command);
+    return hosting->admit(hosting->context, context, command);
 }
 
 static void take(void *context, Command *command) {
@@ -159,7 +168,8 @@ void hosted_hold(Hosted *self) {
 }
 
 void hosted_release(Hosted *self) {
-    self->holds--;
+    if (--self->holds == 0 && self->room && hosted_is_sandbox(self))
+        room_stop_board(self->room);
     self->idle_since_ns = now_ns(self);
     hosted_review(self);
 }
@@ -224,10 +234,11 @@ static Plan plan_chore(const Hosted *self) {
         return (Plan){CHORE_READ, AT_ONCE_NS};
     if (!self->room)
         return (Plan){CHORE_OPEN, TAILQ_EMPTY(&self->waiting) ? NEVER_NS : self->wake_ns};
+    ChoreKind ending = hosted_is_sandbox(self) ? CHORE_WITHDRAW : CHORE_CLOSE;
     if (self->wants_sleep)
-        return (Plan){CHORE_CLOSE, AT_ONCE_NS};
+        return (Plan){ending, AT_ONCE_NS};
     bool stays = self->holds || is_main(self);
-    return (Plan){CHORE_CLOSE, stays ? NEVER_NS : self->idle_since_ns + self->hosting->idle_ns};
+    return (Plan){ending, stays ? NEVER_NS : self->idle_since_ns + self->hosting->idle_ns};
 }
 
 static void begin_chore(Hosted *self, Chore *chore) {
@@ -280,7 +291,7 @@ static void finish_opening(Hosted *self, const Chore *chore) {
 static void finish_chore(Hosted *self, Chore *chore) {
     if (chore->kind == CHORE_CREATE || chore->kind == CHORE_WITHDRAW)
         self->failure = chore->error;
-    if (chore->kind == CHORE_OPEN) {
+    if (chore->kind == CHORE_OPEN || (chore->kind == CHORE_CREATE && chore->board)) {
         finish_opening(self, chore);
     } else if (chore->kind == CHORE_REMOVE) {
         self->state = HOSTED_ENDED;

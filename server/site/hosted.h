@@ -1,7 +1,9 @@
 // A hosted board: one board of the site through its whole life, awake or asleep.
 //
 // It is awake while it has a room. It wakes for a visit, and sleeps once it has had none for a
-// while; the main board never does. Whatever blocks is a chore for another thread, one at a time.
+// while; the main board never does. A sandbox is awake from the start, stops when the last visit
+// ends, and is deleted where another would sleep. Whatever blocks is a chore for another thread,
+// one at a time.
 #pragma once
 
 #include "room/room.h"
@@ -40,9 +42,10 @@ typedef enum Vacancy {
     VACANCY_NONE,
 } Vacancy;
 
-// What all of a site's boards are given. It outlives them, as does what it points to.
+// What all of a site's stored boards are given, or all its sandboxes. It outlives them, as does
+// what it points to.
 typedef struct Hosting {
-    const char *folder;
+    const char *folder;       // NULL for sandboxes
     RoomConfig room;          // with no channel or host
     const BoardConfig *board; // of those other than the main one
     struct Blank *blank;
@@ -52,7 +55,7 @@ typedef struct Hosting {
 
     void *context;
     // As those of Host.
-    bool (*admit)(void *context, Command *command);
+    bool (*admit)(void *context, Hosted *board, Command *command);
     void (*take)(void *context, Hosted *board, Command *command);
     // Whether a world of that size can be loaded.
     Vacancy (*find_vacancy)(void *context, size_t world_bytes);
@@ -89,9 +92,12 @@ typedef enum HostedState {
 } HostedState;
 
 HostedState hosted_state(const Hosted *self);
+bool hosted_is_sandbox(const Hosted *self);
 bool hosted_is_busy(const Hosted *self);
 // Whether it has its files open, or is about to.
 bool hosted_is_loaded(const Hosted *self);
+// Whether it has been deleted, or is about to be.
+bool hosted_is_doomed(const Hosted *self);
 // Since when it has been awake with nobody there, or else NEVER_NS.
 int64_t hosted_idle_since_ns(const Hosted *self);
 // Why it could not be made or deleted, when that was last tried.

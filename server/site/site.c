@@ -5,6 +5,7 @@
 #include "site/agenda.h"
 #include "site/creation.h"
 #include "site/directory.h"
+#include "site/sandboxes.h"
 #include "store/site/blank.h"
 #include "system/limits.h"
 
@@ -12,9 +13,10 @@
 
 struct Site {
     SiteParts parts;
-    Hosting hosting;
-    BoardConfig board_config;
+    Agenda *agenda;
+    Blank *blank;
     BoardThreads executors;
+    Executor *chores;
     ViewUsage view_usage;
     TAILQ_HEAD(, SiteCommand) pending; // oldest first
     int64_t credentials_version;       // that the rooms know of
@@ -57,17 +59,21 @@ static void take_command(void *context, Hosted *from, Command *command) {
     try_to_answer(site, pending);
 }
 
-static bool admit(void *context, Command *command) {
-    return creation_check_role(&((Site *)context)->parts, command, &command->result.error);
+static bool admit(void *context, Hosted *from, Command *command) {
+    const SiteParts *parts = &((Site *)context)->parts;
+    return command_makes_sandbox(command)
+               ? sandboxes_admit(parts, command)
+               : creation_check_role(parts, from, command, &command->result.error);
 }
 
 static Vacancy find_vacancy(void *context, size_t world_bytes) {
-    return catalog_find_vacancy(((Site *)context)->parts.catalog, world_bytes);
+    return catalog_find_vacancy(((Site *)context)->parts.boards.catalog, world_bytes);
 }
 
 static void note_change(void *context, Hosted *board) {
     Site *site = context;
-    catalog_note_change(site->parts.catalog, board);
+    Pool *pool = hosted_is_sandbox(board) ? &site->parts.sandboxes : &site->parts.boards;
+    catalog_note_change(pool->catalog, board);
     for (SiteCommand *each = TAILQ_FIRST(&site->pending), *next; each; each = next) {
         next = TAILQ_NEXT(each, link);
         try_to_answer(site, each);
@@ -76,23 +82,34 @@ static void note_change(void *context, Hosted *board) {
 
 // Work
 
+typedef struct Walk {
+    size_t board, sandbox;
+} Walk;
+
+// Walks all but the main board.
+static Hosted *next_board(const Site *site, Walk *walk) {
+    Hosted *board = catalog_next(site->parts.boards.catalog, &walk->board);
+    return board ? board : catalog_next(site->parts.sandboxes.catalog, &walk->sandbox);
+}
+
 static void work_on_boards(Site *site) {
-    agenda_work(site->hosting.agenda, clock_now_ns(&site->parts.clock), hosted_work);
+    agenda_work(site->agenda, clock_now_ns(&site->parts.clock), hosted_work);
 }
 
 static bool has_new_credentials(const Site *site) {
-    return site->credentials_version != credentials_version(site->hosting.room.credentials);
+    return site->credentials_version != credentials_version(site->parts.credentials);
 }
 
 void site_work(Site *site) {
     work_on_boards(site);
-    catalog_work(site->parts.catalog);
+    catalog_work(site->parts.boards.catalog);
+    catalog_work(site->parts.sandboxes.catalog);
     if (!has_new_credentials(site))
         return;
-    site->credentials_version = credentials_version(site->hosting.room.credentials);
+    site->credentials_version = credentials_version(site->parts.credentials);
     hosted_review(site->parts.main);
     Hosted *board;
-    for (size_t at = 0; (board = catalog_next(site->parts.catalog, &at));)
+    for (Walk walk = {0}; (board = next_board(site, &walk));)
         hosted_review(board);
     work_on_boards(site);
 }
@@ -100,14 +117,15 @@ void site_work(Site *site) {
 int64_t site_deadline_ns(const Site *site) {
     if (has_new_credentials(site))
         return AT_ONCE_NS;
-    return number_min(agenda_deadline_ns(site->hosting.agenda),
-                      catalog_deadline_ns(site->parts.catalog));
+    return number_min(agenda_deadline_ns(site->agenda),
+                      number_min(catalog_deadline_ns(site->parts.boards.catalog),
+                                 catalog_deadline_ns(site->parts.sandboxes.catalog)));
 }
 
 int64_t site_run_boards(Site *site) {
     int64_t due_ns = hosted_run_board(site->parts.main);
     Hosted *board;
-    for (size_t at = 0; (board = catalog_next(site->parts.catalog, &at));)
+    for (Walk walk = {0}; (board = next_board(site, &walk));)
         due_ns = number_min(due_ns, hosted_run_board(board));
     return due_ns;
 }
@@ -117,7 +135,9 @@ Hosted *site_main_board(const Site *site) {
 }
 
 Hosted *site_find_board(const Site *site, const char *name) {
-    Hosted *board = catalog_find(site->parts.catalog, name);
+    Hosted *board = catalog_find(site->parts.boards.catalog, name);
+    if (!board)
+        board = catalog_find(site->parts.sandboxes.catalog, name);
     return board && hosted_state(board) != HOSTED_NEW ? board : NULL;
 }
 
@@ -125,8 +145,9 @@ const ViewUsage *site_view_usage(const Site *site) {
     return &site->view_usage;
 }
 
-CatalogStats site_stats(Site *site) {
-    return catalog_count_up(site->parts.catalog);
+SiteStats site_stats(Site *site) {
+    return (SiteStats){catalog_count_up(site->parts.boards.catalog),
+                       catalog_count_up(site->parts.sandboxes.catalog)};
 }
 
 // Its life
@@ -140,70 +161,87 @@ static void create_executors(Site *site, int threads, int busy_threads) {
         .guest_patterns =
             executor_create((ExecutorConfig){"guest patterns", busy_threads, busy_threads, 0}),
     };
-    site->hosting.chores = executor_create((ExecutorConfig){"site", 2, 2, 7});
-    site->board_config.executors = &site->executors;
+    site->chores = executor_create((ExecutorConfig){"site", 2, 2, 7});
 }
 
-static Site *create(const SiteConfig *config) {
-    Site *site = memory_alloc(sizeof *site);
-    Commons *commons = commons_create(&config->quotas);
-    TAILQ_INIT(&site->pending);
-    site->board_config = (BoardConfig){
+// Those with no folder are sandboxes.
+static void create_pool(Site *site, Pool *pool, const SiteConfig *config, PoolConfig own,
+                        const char *folder) {
+    own.quotas.are_sandboxes = !folder;
+    pool->commons = commons_create(&own.quotas);
+    pool->max_per_address = own.max_per_address;
+    pool->board_config = (BoardConfig){
         .clock = config->clock,
         .log = config->log,
         .limiter = config->limiter,
         .threads = 1,
-        .max_memory_bytes = config->quotas.board_memory_bytes,
-        .max_history_bytes = (size_t)((double)config->quotas.board_disk_bytes * BOARD_HISTORY_PART),
+        .executors = site->chores ? &site->executors : NULL,
+        .max_memory_bytes = own.quotas.board_memory_bytes,
+        .max_history_bytes = (size_t)((double)own.quotas.board_disk_bytes * BOARD_HISTORY_PART),
         .guests = ABSENT,
-        .commons = commons,
+        .commons = pool->commons,
         .interval_ms = config->interval_ms,
     };
-    site->hosting = (Hosting){
-        .folder = config->folder,
+    pool->hosting = (Hosting){
+        .folder = folder,
         .room = {.clock = config->clock,
                  .log = config->log,
                  .limiter = config->limiter,
                  .credentials = config->credentials,
                  .view_usage = &site->view_usage,
                  .max_bandwidth = config->max_bandwidth},
-        .board = &site->board_config,
-        .blank = blank_create(),
-        .agenda = agenda_create(),
-        .idle_ns = config->idle_ms * MILLISECOND_NS,
+        .board = &pool->board_config,
+        .blank = site->blank,
+        .agenda = site->agenda,
+        .chores = site->chores,
+        .idle_ns = own.idle_ms * MILLISECOND_NS,
         .context = site,
         .admit = admit,
         .take = take_command,
         .find_vacancy = find_vacancy,
         .changed = note_change,
     };
+    pool->catalog =
+        catalog_create(&(CatalogConfig){&pool->hosting, pool->commons, config->max_loaded,
+                                        config->unedited_days, config->edited_days});
+}
+
+static void destroy_pool(Pool *pool) {
+    catalog_destroy(pool->catalog);
+    commons_destroy(pool->commons);
+}
+
+static Site *create(const SiteConfig *config) {
+    Site *site = memory_alloc(sizeof *site);
+    TAILQ_INIT(&site->pending);
+    site->blank = blank_create();
+    site->agenda = agenda_create();
+    agenda_set_notify(site->agenda, config->notify);
+    if (config->threads > 0)
+        create_executors(site, config->threads, config->busy_threads);
     site->parts = (SiteParts){
         .clock = config->clock,
         .log = config->log,
         .limiter = config->limiter,
+        .credentials = config->credentials,
         .creators = config->creators,
-        .max_per_address = config->max_per_address,
-        .hosting = &site->hosting,
-        .commons = commons,
-        .catalog = catalog_create(&(CatalogConfig){&site->hosting, commons, config->max_loaded,
-                                                   config->unedited_days, config->edited_days}),
     };
-    agenda_set_notify(site->hosting.agenda, config->notify);
-    if (config->threads > 0)
-        create_executors(site, config->threads, config->busy_threads);
+    create_pool(site, &site->parts.boards, config, config->boards, config->folder);
+    create_pool(site, &site->parts.sandboxes, config, config->sandboxes, NULL);
     return site;
 }
 
 Site *site_open(const SiteConfig *config, BoardConfig main, bool *was_stored, Error *error) {
     Site *site = create(config);
+    const Pool *boards = &site->parts.boards;
     main.clock = config->clock;
     main.log = config->log;
     main.limiter = config->limiter;
-    main.executors = site->board_config.executors;
-    site->parts.main = hosted_open_main(&site->hosting, &main, was_stored, error);
+    main.executors = boards->board_config.executors;
+    site->parts.main = hosted_open_main(&boards->hosting, &main, was_stored, error);
     // The main board comes first, since its lock covers the others and its backup may hold them.
     if (!site->parts.main ||
-        (config->quotas.max_boards > 0 && !catalog_load(site->parts.catalog, error))) {
+        (config->boards.quotas.max_boards > 0 && !catalog_load(boards->catalog, error))) {
         site_destroy(site);
         return NULL;
     }
@@ -214,14 +252,16 @@ Site *site_open(const SiteConfig *config, BoardConfig main, bool *was_stored, Er
 
 // Returns whether they all are. The main board is the last, since its lock covers the others.
 static bool put_boards_away(Site *site) {
-    if (!catalog_close(site->parts.catalog) || !TAILQ_EMPTY(&site->pending))
+    bool are_sandboxes_gone = catalog_close(site->parts.sandboxes.catalog);
+    if (!catalog_close(site->parts.boards.catalog) || !are_sandboxes_gone ||
+        !TAILQ_EMPTY(&site->pending))
         return false;
     hosted_sleep(site->parts.main);
     return !hosted_is_busy(site->parts.main);
 }
 
 static void close_boards(Site *site) {
-    Agenda *agenda = site->hosting.agenda;
+    Agenda *agenda = site->agenda;
     Wakeup *wakeup = wakeup_create();
     agenda_set_notify(agenda, wakeup_notify(wakeup));
     notify_call(wakeup_notify(wakeup)); // for what was notified before
@@ -240,14 +280,14 @@ void site_destroy(Site *site) {
         close_boards(site);
         hosted_destroy(site->parts.main);
     }
-    catalog_destroy(site->parts.catalog);
-    executor_destroy(site->hosting.chores);
+    destroy_pool(&site->parts.boards);
+    destroy_pool(&site->parts.sandboxes);
+    executor_destroy(site->chores);
     executor_destroy(site->executors.turns);
     executor_destroy(site->executors.stores);
     executor_destroy(site->executors.admin_patterns);
     executor_destroy(site->executors.guest_patterns);
-    agenda_destroy(site->hosting.agenda);
-    blank_destroy(site->hosting.blank);
-    commons_destroy(site->parts.commons);
+    agenda_destroy(site->agenda);
+    blank_destroy(site->blank);
     free(site);
 }

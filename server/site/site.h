@@ -7,9 +7,17 @@
 
 typedef struct Site Site;
 
+// For the boards of one kind.
+typedef struct PoolConfig {
+    Quotas quotas;
+    size_t max_per_address; // 0 for no limit
+    int64_t idle_ms;
+} PoolConfig;
+
 // What it points to outlives the site.
 typedef struct SiteConfig {
-    const char *folder; // exists already; NULL keeps the main board in memory, and allows no other
+    const char
+        *folder; // exists already; NULL keeps the main board in memory, and allows only sandboxes
     Clock clock;
     Log log;
     Limiter *limiter;
@@ -22,10 +30,9 @@ typedef struct SiteConfig {
 
     // For boards other than the main one.
     Role creators;
-    Quotas quotas;
+    PoolConfig boards, sandboxes;
     size_t max_loaded;
-    size_t max_per_address; // 0 for no limit
-    int64_t interval_ms, idle_ms;
+    int64_t interval_ms;
     int64_t unedited_days, edited_days; // as in CatalogConfig
 } SiteConfig;
 
@@ -47,4 +54,9 @@ void site_work(Site *site);
 int64_t site_deadline_ns(const Site *site);
 
 const ViewUsage *site_view_usage(const Site *site);
-CatalogStats site_stats(Site *site);
+
+typedef struct SiteStats {
+    CatalogStats boards, sandboxes;
+} SiteStats;
+
+SiteStats site_stats(Site *site);

@@ -28,6 +28,7 @@ static const MeterRow METERS[METER_COUNT] = {
     [METER_JOURNAL] = {"too much of the board's history comes", 1},
     [METER_MEMORY] = {"too many of the board's cells come", 1},
     [METER_BOARDS] = {"too many new boards come", 1},
+    [METER_SANDBOXES] = {"too many new sandboxes come", 1},
 };
 
 typedef struct Account {
@@ -64,6 +65,7 @@ static void set_edit_rates(Rate *rates, const LimiterConfig *config) {
         config->cell_rate, fmax(config->cell_rate * EDIT_BURST_SECONDS, 1 + EDIT_COST_PER_CHUNK)};
     rates[METER_READING] = (Rate){READING_PER_SECOND, READING_BURST};
     rates[METER_BOARDS] = CREATION_RATE;
+    rates[METER_SANDBOXES] = SANDBOX_RATE;
 
     double history = (double)config->max_history_bytes * ADDRESS_HISTORY_PART;
     double memory = (double)config->max_memory_bytes * ADDRESS_MEMORY_PART;

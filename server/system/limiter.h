@@ -24,6 +24,7 @@ typedef enum Meter {
     METER_JOURNAL, // in bytes
     METER_MEMORY,  // in bytes added to the world
     METER_BOARDS,  // that are created
+    METER_SANDBOXES,
     METER_COUNT,
 } Meter;
 

@@ -72,6 +72,7 @@
 
 // Boards other than the main one.
 #define CREATION_RATE ((Rate){0.1, 60}) // for an address, which may be a whole class
+#define SANDBOX_RATE ((Rate){5, 200})
 #define READING_PER_WAKING 10000
 #define READING_PER_LISTED_BOARD 20
 #define MAX_LISTED_PICTURES 64

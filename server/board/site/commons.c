@@ -28,6 +28,25 @@ const Quotas *commons_quotas(const Commons *commons) {
     return &commons->quotas;
 }
 
+const QuotaNames *commons_names(const Commons *commons) {
+    static const QuotaNames boards = {"board",
+                                      "--board-memory, --site-memory",
+                                      "--board-cpu-ms",
+                                      {"disk space", "--board-disk"},
+                                      {"share of the site's disk space", "--site-disk"}};
+    static const QuotaNames sandboxes = {
+        "sandbox",
+        "--sandbox-memory, --sandbox-total-memory",
+        "--sandbox-cpu-ms",
+        {"memory for history", "--sandbox-history"},
+        {"share of the memory for history", "--sandbox-total-memory"}};
+    return commons->quotas.are_sandboxes ? &sandboxes : &boards;
+}
+
+bool commons_is_of_sandboxes(const Commons *commons) {
+    return commons && commons->quotas.are_sandboxes;
+}
+
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }

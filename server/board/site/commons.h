@@ -1,5 +1,5 @@
-// The commons: the quotas of the boards other than the main one, and what they take together.
-// Any thread may call these.
+// A commons: the quotas of the stored boards other than the main one, or those of the sandboxes,
+// and what they take together. Any thread may call these.
 #pragma once
 
 #include "system/clock.h"
@@ -14,11 +14,24 @@ typedef struct Quotas {
     size_t board_memory_bytes, site_memory_bytes;
     size_t board_disk_bytes, site_disk_bytes;
     int64_t board_cpu_ms; // in an hour; 0 for no limit
+    bool are_sandboxes;   // whose disk is memory too
 } Quotas;
+
+// What a message calls them.
+typedef struct QuotaNames {
+    const char *board;
+    const char *memory_flags, *cpu_flag;
+    struct QuotaName {
+        const char *noun, *flag;
+    } board_disk, site_disk;
+} QuotaNames;
 
 Commons *commons_create(const Quotas *quotas);
 void commons_destroy(Commons *commons);
 const Quotas *commons_quotas(const Commons *commons);
+const QuotaNames *commons_names(const Commons *commons);
+// NULL is the main board's.
+bool commons_is_of_sandboxes(const Commons *commons);
 
 // Replaces a board's claim, which starts as 0, by one for what its world takes and as much of the
 // room that it wants as there is. Returns the most that the world may now take. So when memory runs

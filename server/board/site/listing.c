@@ -60,8 +60,9 @@ void listing_put(const Listing *listing) {
 
 static bool has_changed(const Listing *listing) {
     const Parts *parts = listing->parts;
-    return parts->commons && listing->revision != game_revision(parts->game) &&
-           game_world(parts->game) && scheduler_is_free(parts->scheduler, RESOURCE_PRESENT);
+    return parts->commons && !commons_is_of_sandboxes(parts->commons) &&
+           listing->revision != game_revision(parts->game) && game_world(parts->game) &&
+           scheduler_is_free(parts->scheduler, RESOURCE_PRESENT);
 }
 
 static void take_thumbnail(Listing *listing) {
@@ -74,7 +75,6 @@ static void take_thumbnail(Listing *listing) {
 bool listing_found(Listing *listing, const Founding *founding, Error *error) {
     const Parts *parts = listing->parts;
     listing->stored.card = founding->card;
-    take_thumbnail(listing);
     Invite invite = {.role = ROLE_OWNER,
                      .label = "its maker",
                      .token = founding->token,
@@ -84,8 +84,9 @@ bool listing_found(Listing *listing, const Founding *founding, Error *error) {
     status.listed = founding->listed;
     store_begin(parts->store);
     listing_put(listing);
-    store_add_invite(parts->store, &invite);
-    return committer_commit(parts->committer, &status, error);
+    invite.id = store_add_invite(parts->store, &invite);
+    return committer_commit_access(parts->committer, &status,
+                                   (AccessChange){ACCESS_PUT_INVITE, .invite = invite}, error);
 }
 
 bool listing_take_name(Listing *listing, const Player *player) {

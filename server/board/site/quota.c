@@ -8,6 +8,7 @@
 #include "board/tick.h"
 #include "system/limits.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define HOUR_SECONDS 3600.0
@@ -57,18 +58,23 @@ static bool check_disk(const BoardQuota *quota, Error *error) {
     const Commons *commons = quota->parts->commons;
     size_t limit = commons_disk_limit_bytes(commons);
     bool is_own = limit == commons_quotas(commons)->board_disk_bytes;
+    const QuotaNames *names = commons_names(commons);
+    struct QuotaName disk = is_own ? names->board_disk : names->site_disk;
     return quota->store_bytes < limit ||
            error_set(error, ERROR_TOO_LARGE,
-                     "this board has used its %s (%s, %.1f MiB); its owner can delete saves",
-                     is_own ? "disk space" : "share of the site's disk space, which is full",
-                     is_own ? "--board-disk" : "--site-disk", (double)limit / MIB);
+                     "this %s has used its %s (%s, %.1f MiB); its owner can delete saves",
+                     names->board, disk.noun, disk.flag, (double)limit / MIB);
 }
 
 static bool check_time(const BoardQuota *quota, Error *error) {
     int64_t wait_ns = quota->resume_ns - parts_now_ns(quota->parts);
-    return wait_ns <= 0 ||
-           error_rate_limited(error, wait_ns,
-                              "this board has used its processor time (--board-cpu-ms)");
+    if (wait_ns <= 0)
+        return true;
+    const QuotaNames *names = commons_names(quota->parts->commons);
+    char cause[100];
+    snprintf(cause, sizeof cause, "this %s has used its processor time (%s)", names->board,
+             names->cpu_flag);
+    return error_rate_limited(error, wait_ns, cause);
 }
 
 // Returns whether that was the last of it.

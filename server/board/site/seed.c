@@ -90,7 +90,8 @@ Outcome handle_take_copy(const Parts *parts, Command *command) {
 }
 
 // It paints on the open plane, so that a cell outside the grid is refused rather than dropped.
-World *seed_make_world(const Seed *seed, const WorldConfig *config, Error *error) {
+World *seed_make_world(const Seed *seed, const Game *game, Error *error) {
+    const WorldConfig *config = game_world_config(game);
     if (writes_have_state(writes_read(&seed->writes), seed->rule.states)) {
         validation_refuse_states(&seed->rule, error);
         return NULL;
@@ -106,8 +107,8 @@ World *seed_make_world(const Seed *seed, const WorldConfig *config, Error *error
                world_memory_bytes(world) > config->max_memory_bytes) {
         error_format(error, ERROR_TOO_LARGE,
                      "these cells do not fit in the memory that a board may have "
-                     "(--board-memory, %.1f MiB)",
-                     (double)config->max_memory_bytes / MIB);
+                     "(%s, %.1f MiB)",
+                     game_memory_flag(game), (double)config->max_memory_bytes / MIB);
     } else {
         return world;
     }

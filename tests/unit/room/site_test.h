@@ -6,6 +6,7 @@
 #include <ftw.h>
 
 #define DAY_NS (86400 * SECOND_NS)
+#define GLIDER ",'pattern':'bo$2bo$3o!'"
 
 // The server's defaults, in a new data folder.
 static inline RigConfig site_defaults(void) {
@@ -16,11 +17,10 @@ static inline RigConfig site_defaults(void) {
     config.board.folder = mkdtemp(folder);
     config.site = (SiteConfig){
         .creators = ROLE_EDITOR,
-        .quotas = {1000, 64 * MIB, 2 * GIB, 64 * MIB, 4 * GIB, 900000},
+        .boards = {{1000, 64 * MIB, 2 * GIB, 64 * MIB, 4 * GIB, 900000}, 250, 300000},
+        .sandboxes = {{500, 32 * MIB, 512 * MIB, 16 * MIB, 512 * MIB, 600000}, 100, 600000},
         .max_loaded = 1000,
-        .max_per_address = 250,
         .interval_ms = 250,
-        .idle_ms = 300000,
         .unedited_days = 30,
     };
     return config;
@@ -78,6 +78,46 @@ static inline bool is_true(const cJSON *object, const char *name) {
 
 static inline const cJSON *status_of(const Client *client) {
     return client_find_last(client, "status");
+}
+
+// Returns the ack, which has `board` and `token`.
+static inline const cJSON *make_sandbox(Client *maker, const char *fields) {
+    const cJSON *ack = client_ask(maker, "'type':'create_board','sandbox':true%s", fields);
+    assert_acked(ack);
+    return ack;
+}
+
+// As the owner of what that ack made.
+static inline Client *enter(Rig *rig, const cJSON *ack) {
+    return visit(rig, json_text(ack, "board"), json_text(ack, "token"));
+}
+
+static inline const char *export_of(Client *client) {
+    return json_text(client_ask(client, "'type':'export'"), "pattern");
+}
+
+// Under this rule a few cells fill the plane at the speed of light.
+#define EXPLOSION ",'rule':'B1/S012345678','pattern':'o!'"
+
+static inline void run_until_stopped(Client *owner) {
+    assert_acked(client_ask(owner, "'type':'speed','interval_ms':10,'generations_per_tick':16"));
+    assert_acked(client_ask(owner, "'type':'start'"));
+    for (int i = 0; i < 1000 && is_true(status_of(owner), "running"); i++)
+        rig_run(owner->rig, 10 * MILLISECOND_NS);
+}
+
+// Returns the refusal.
+static inline const cJSON *save_until_refused(Client *owner) {
+    assert_acked(client_ask(owner, "'type':'fill','x':0,'y':0,'w':1200,'h':1200"));
+    for (int i = 0;; i++) {
+        assert_true(i < 20);
+        const cJSON *reply = client_ask(owner, "'type':'toggle','x':0,'y':0");
+        if (strcmp(outcome_of(reply), "ack") == 0)
+            reply = client_ask(owner, "'type':'save','name':'s%d'", i);
+        rig_run(owner->rig, 1100 * MILLISECOND_NS);
+        if (strcmp(outcome_of(reply), "ack") != 0)
+            return reply;
+    }
 }
 
 static inline bool has_heard(const Client *client, const char *text) {

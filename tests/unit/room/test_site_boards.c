@@ -1,12 +1,6 @@
 // A board's life: how it begins, sleeps, meets its quotas and ends.
 #include "site_test.h"
 
-#define GLIDER ",'pattern':'bo$2bo$3o!'"
-
-static const char *export_of(Client *client) {
-    return json_text(client_ask(client, "'type':'export'"), "pattern");
-}
-
 TEST(a_copy_has_the_present_and_nothing_else) {
     RigConfig config = site_defaults();
     Rig *rig = rig_create(config);
@@ -51,7 +45,7 @@ TEST(a_request_that_is_refused_leaves_no_board) {
         {"too_large", "'copy':true"},
     };
     RigConfig config = site_defaults();
-    config.site.quotas.board_memory_bytes = 256 * KIB;
+    config.site.boards.quotas.board_memory_bytes = 256 * KIB;
     Rig *rig = rig_create(config);
     assert_acked(client_ask(rig_admin(rig), "'type':'fill','x':0,'y':0,'w':1500,'h':1500"));
     Client *guest = rig_guest(rig);
@@ -69,8 +63,8 @@ TEST(a_request_that_is_refused_leaves_no_board) {
 
 TEST(creating_has_a_rate_a_limit_for_each_address_and_one_for_the_site) {
     RigConfig config = site_defaults();
-    config.site.max_per_address = 2;
-    config.site.quotas.max_boards = 4;
+    config.site.boards.max_per_address = 2;
+    config.site.boards.quotas.max_boards = 4;
     Rig *rig = rig_create(config);
     Client *guest = rig_connect(rig, rig_address(1));
     make_board(guest, "one", "");
@@ -96,7 +90,7 @@ TEST(creating_has_a_rate_a_limit_for_each_address_and_one_for_the_site) {
 
 TEST(a_board_runs_on_for_a_while_then_sleeps_and_carries_on_when_someone_comes) {
     RigConfig config = site_defaults();
-    config.site.idle_ms = 5000;
+    config.site.boards.idle_ms = 5000;
     Rig *rig = rig_create(config);
     Client *lister = rig_guest(rig);
     Client *owner = visit(rig, "ship", make_board(lister, "ship", ",'title':'Ship'" GLIDER));
@@ -182,20 +176,10 @@ TEST(only_boards_that_were_never_edited_expire_by_default) {
     end_site(rig, config);
 }
 
-// Under this rule a few cells fill the plane at the speed of light.
-#define EXPLOSION ",'rule':'B1/S012345678','pattern':'o!'"
-
-static void run_until_stopped(Client *owner) {
-    assert_acked(client_ask(owner, "'type':'speed','interval_ms':10,'generations_per_tick':16"));
-    assert_acked(client_ask(owner, "'type':'start'"));
-    for (int i = 0; i < 1000 && is_true(status_of(owner), "running"); i++)
-        rig_run(owner->rig, 10 * MILLISECOND_NS);
-}
-
 TEST(a_board_that_outgrows_its_memory_or_the_sites_stops_alone) {
     RigConfig config = site_defaults();
-    config.site.quotas.board_memory_bytes = MIB;
-    config.site.quotas.site_memory_bytes = 2 * MIB;
+    config.site.boards.quotas.board_memory_bytes = MIB;
+    config.site.boards.quotas.site_memory_bytes = 2 * MIB;
     Rig *rig = rig_create(config);
     Client *maker = rig_guest(rig);
     Client *calm = visit(rig, "calm", make_board(maker, "calm", ",'pattern':'3o!'"));
@@ -216,24 +200,10 @@ TEST(a_board_that_outgrows_its_memory_or_the_sites_stops_alone) {
     end_site(rig, config);
 }
 
-// Returns the refusal.
-static const cJSON *save_until_refused(Client *owner) {
-    assert_acked(client_ask(owner, "'type':'fill','x':0,'y':0,'w':1200,'h':1200"));
-    for (int i = 0;; i++) {
-        assert_true(i < 20);
-        const cJSON *reply = client_ask(owner, "'type':'toggle','x':0,'y':0");
-        if (strcmp(outcome_of(reply), "ack") == 0)
-            reply = client_ask(owner, "'type':'save','name':'s%d'", i);
-        rig_run(owner->rig, 1100 * MILLISECOND_NS);
-        if (strcmp(outcome_of(reply), "ack") != 0)
-            return reply;
-    }
-}
-
 TEST(saves_count_against_a_boards_disk_and_deleting_them_frees_it) {
     RigConfig config = site_defaults();
     config.limits = (LimiterConfig){0};
-    config.site.quotas.board_disk_bytes = 3 * MIB / 2;
+    config.site.boards.quotas.board_disk_bytes = 3 * MIB / 2;
     Rig *rig = rig_create(config);
     Client *owner = visit(rig, "hoard", make_board(rig_guest(rig), "hoard", ""));
     assert_acked(client_ask(owner, "'type':'speed','interval_ms':60000"));
@@ -252,8 +222,8 @@ TEST(saves_count_against_a_boards_disk_and_deleting_them_frees_it) {
 TEST(when_the_sites_disk_is_full_only_large_boards_are_held_and_none_is_created) {
     RigConfig config = site_defaults();
     config.limits = (LimiterConfig){0};
-    config.site.quotas.site_disk_bytes = 3 * MIB / 2;
-    config.site.quotas.max_boards = 3;
+    config.site.boards.quotas.site_disk_bytes = 3 * MIB / 2;
+    config.site.boards.quotas.max_boards = 3;
     Rig *rig = rig_create(config);
     Client *maker = rig_guest(rig);
     Client *small = visit(rig, "small", make_board(maker, "small", ""));

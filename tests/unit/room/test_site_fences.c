@@ -44,6 +44,50 @@ TEST(a_role_on_one_board_gives_its_requests_there_and_none_on_another) {
     end_site(rig, config);
 }
 
+static bool is_social(const char *name) {
+    char word[40];
+    snprintf(word, sizeof word, " %s ", name);
+    return strstr(" chat summon access kick ban unban invite confirm_invite revoke lock unlock"
+                  " describe_board take_copy copies show_copy replace_token ",
+                  word);
+}
+
+TEST(a_sandbox_lets_in_only_its_maker_and_refuses_what_concerns_other_people) {
+    RigConfig config = site_defaults();
+    Rig *rig = rig_create(config);
+    Client *admin = rig_admin(rig);
+    const cJSON *made = make_sandbox(rig_guest(rig), BLOCK);
+    const char *name = json_text(made, "board");
+    for (Role role = ROLE_NONE; role < ROLE_COUNT; role++) {
+        assert_acked(client_ask(admin, "'type':'access','guests':'%s'", role_name(role)));
+        const char *token =
+            role == ROLE_NONE
+                ? RIG_TOKEN
+                : json_text(client_ask(admin, "'type':'invite','role':'%s'", role_name(role)),
+                            "token");
+        Client *outsider = visit(rig, name, NULL);
+        assert_outcome(client_ask(outsider, "'type':'auth','token':'%s'", token), "forbidden");
+        try_everything(outsider, ROLE_NONE);
+        assert_true(!outsider->last_frame && !status_of(outsider));
+    }
+    assert_null(look_up(admin, name));
+    assert_int_equal(json_integer(client_ask(admin, "'type':'boards'"), "total"), 0);
+    assert_outcome(client_ask(admin, "'type':'delete_board','board':'%s'", name), "not_found");
+
+    assert_acked(client_ask(admin, "'type':'access','guests':'editor'"));
+    Client *owner = enter(rig, made);
+    for (size_t i = 1; i < ARRAY_LENGTH(REQUESTS); i++) {
+        const cJSON *reply =
+            client_ask(owner, "'type':'%s'%s", REQUESTS[i].name, REQUESTS[i].fields);
+        if (!reply || (strcmp(outcome_of(reply), "forbidden") == 0) != is_social(REQUESTS[i].name))
+            fail_msg("%s gave %s", REQUESTS[i].name, outcome_of(reply));
+    }
+    assert_int_equal(owner->close_code, 4004);
+    assert_null(site_find_board(rig->site, name));
+    assert_null(strstr(rig->log_text, name));
+    end_site(rig, config);
+}
+
 TEST(a_board_that_guests_may_not_view_is_listed_like_none_awake_or_asleep) {
     RigConfig config = site_defaults();
     Rig *rig = rig_create(config);
@@ -150,6 +194,7 @@ TEST(creating_takes_the_role_on_the_main_board_wherever_it_is_asked) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_role_on_one_board_gives_its_requests_there_and_none_on_another),
+        cmocka_unit_test(a_sandbox_lets_in_only_its_maker_and_refuses_what_concerns_other_people),
         cmocka_unit_test(a_board_that_guests_may_not_view_is_listed_like_none_awake_or_asleep),
         cmocka_unit_test(an_owner_sees_no_address_and_has_no_power_over_admins),
         cmocka_unit_test(an_owner_is_under_the_rates_but_not_under_the_boards_locks_and_bans),
