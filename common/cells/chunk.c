@@ -53,6 +53,11 @@ void chunk_clear(Chunk *chunk) {
     memset(chunk, 0, offsetof(Chunk, planes));
 }
 
+void chunk_clear_mixed(Chunk *chunk) {
+    memset(chunk, 0, offsetof(Chunk, ages));
+    chunk->mixed = true;
+}
+
 static void spread_into_planes(Chunk *chunk) {
     for (int bit = 0; bit < COLOR_BITS; bit++)
         chunk->planes[bit] = chunk->color >> bit & 1 ? chunk->alive : (Bitmap){0};
@@ -127,6 +132,14 @@ void chunk_drop_states(Chunk *chunk, int state) {
     for (int y = 0; y < CHUNK_SIDE; y++)
         kept.rows[y] = ~kept.rows[y];
     chunk_keep(chunk, &kept);
+}
+
+const Chunk *chunk_without_states(const Chunk *chunk, int state, Chunk *spare) {
+    if ((state - 1) >> chunk->age_bits)
+        return chunk;
+    memcpy(spare, chunk, chunk_size(chunk));
+    chunk_drop_states(spare, state);
+    return spare;
 }
 
 void chunk_keep(Chunk *chunk, const Bitmap *mask) {

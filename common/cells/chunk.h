@@ -50,6 +50,11 @@ static inline uint64_t chunk_plane_row(const Chunk *chunk, int bit, int y) {
     return chunk->color >> bit & 1 ? chunk->alive.rows[y] : 0;
 }
 
+// How many planes the ages of a rule with so many states take.
+static inline int age_bits_for(int states) {
+    return states > 2 ? 32 - __builtin_clz((unsigned)states - 2) : 0;
+}
+
 // Row y of age plane `bit`, set or not.
 static inline uint64_t chunk_age_row(const Chunk *chunk, int bit, int y) {
     return bit < chunk->age_bits ? chunk->ages[bit].rows[y] : 0;
@@ -73,6 +78,8 @@ void bitmap_keep(Bitmap *bitmap, const Bitmap *mask);
 
 // Much quicker than {0}.
 void chunk_clear(Chunk *chunk);
+// The same, but with colour planes to draw in.
+void chunk_clear_mixed(Chunk *chunk);
 // The colour of the cell at (x, y) within the chunk, or CELL_DEAD.
 int chunk_get(const Chunk *chunk, int x, int y);
 int chunk_get_state(const Chunk *chunk, int x, int y);
@@ -84,6 +91,8 @@ void chunk_set_state(Chunk *chunk, int x, int y, int state);
 void chunk_find_states(const Chunk *chunk, int state, Bitmap *cells);
 // Kills those cells.
 void chunk_drop_states(Chunk *chunk, int state);
+// The same without changing it: returns the chunk itself, or else a copy in `spare`.
+const Chunk *chunk_without_states(const Chunk *chunk, int state, Chunk *spare);
 // Kills the cells that are not in `mask`.
 void chunk_keep(Chunk *chunk, const Bitmap *mask);
 // Kills the cells of the chunk at `position` that lie outside `area`.

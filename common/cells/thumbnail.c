@@ -47,6 +47,7 @@ static void halve_chunk(Chunk *chunk, size_t rows) {
 }
 
 void chunk_shrink(Chunk *chunk, int halvings) {
+    chunk_drop_states(chunk, 2);
     for (int i = 0; i < halvings; i++)
         halve_chunk(chunk, CHUNK_SIDE >> i);
 }
@@ -61,6 +62,7 @@ static uint64_t shrink_band(const uint64_t rows[THUMBNAIL_SIDE]) {
 }
 
 Thumbnail thumbnail_from_chunk(Chunk *chunk) {
+    chunk_drop_states(chunk, 2);
     Thumbnail thumbnail = {0};
     if (!chunk->mixed) {
         for (size_t y = 0; y < THUMBNAIL_SIDE; y++)

@@ -1,5 +1,5 @@
 // Shrinks images. A pixel is alive if any of its four quarters is, and takes the colour of the
-// first that is, in reading order.
+// first that is, in reading order. Dying cells are left out.
 #pragma once
 
 #include "cells/chunk.h"

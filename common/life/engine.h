@@ -11,7 +11,8 @@ typedef struct EngineOps {
     size_t (*memory_bytes)(const Engine *engine);
     void (*trim)(Engine *engine);
     void (*rest)(Engine *engine); // sends back the threads that it has borrowed
-    void (*set_rule)(Engine *engine, const Rule *rule);
+    // The rule has as many states as the last.
+    void (*set_rule)(Engine *engine, const Rule *rule, int64_t generation);
 
     void (*set)(Engine *engine, Point cell, int color);
     void (*write_chunk)(Engine *engine, Point position, const Bitmap *mask, const Chunk *chunk);

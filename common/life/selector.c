@@ -24,9 +24,11 @@ struct Selector {
     WorldConfig config;
     Kernel kernel;
     Rule rule;
+    int64_t generation;
     Engine *engine;
     bool is_hashed;
     Engine *rival;
+    bool is_rival_hashed;
     Transfer transfer; // to the rival
     Choice choice;
     double unfit_bytes; // the estimate for the last tiles that turned out not to fit
@@ -44,14 +46,14 @@ static size_t room_beside(const Selector *selector, const Engine *engine) {
 }
 
 static bool may_hash(const Selector *selector) {
-    return selector->config.engine != ENGINE_TILES && selector->rule.grid.kind == GRID_UNBOUNDED;
+    return selector->config.engine != ENGINE_TILES && hash_engine_runs(&selector->rule);
 }
 
 static Engine *create_engine(const Selector *selector, bool hashed, int first_stride) {
     const WorldConfig *config = &selector->config;
     if (!hashed)
         return tile_engine_create(selector->kernel, config->threads, config->lender,
-                                  &selector->rule);
+                                  &selector->rule, selector->generation);
     ThreadLender lender = config->threads > 1 ? config->lender : (ThreadLender){0};
     Engine *engine = hash_engine_create(selector->kernel, lender, &selector->rule,
                                         config->max_number, first_stride);
@@ -59,11 +61,12 @@ static Engine *create_engine(const Selector *selector, bool hashed, int first_st
     return engine;
 }
 
-Selector *selector_create(const WorldConfig *config, const Rule *rule) {
+Selector *selector_create(const WorldConfig *config, const Rule *rule, int64_t generation) {
     Selector *selector = memory_alloc(sizeof *selector);
     *selector = (Selector){.config = *config,
                            .kernel = kernel_find(config->kernel),
                            .rule = *rule,
+                           .generation = generation,
                            .choice = choice_make(),
                            .unfit_bytes = FOREVER};
     if (!config->lender.lend)
@@ -110,6 +113,10 @@ const Rule *selector_rule(const Selector *selector) {
     return &selector->rule;
 }
 
+int64_t selector_generation(const Selector *selector) {
+    return selector->generation;
+}
+
 size_t selector_memory_bytes(const Selector *selector) {
     return sizeof *selector + bytes_of(selector->engine) + bytes_of(selector->rival);
 }
@@ -129,9 +136,11 @@ void selector_trim(Selector *selector) {
 
 // Changing engines
 
-static void begin_change(Selector *selector, int first_stride, Rect area) {
+// Tiles give way to other tiles when the rule needs another number of states.
+static void begin_change(Selector *selector, bool hashed, int first_stride, Rect area) {
     selector->engine->ops->rest(selector->engine);
-    selector->rival = create_engine(selector, !selector->is_hashed, first_stride);
+    selector->rival = create_engine(selector, hashed, first_stride);
+    selector->is_rival_hashed = hashed;
     transfer_begin(&selector->transfer, selector->engine, area);
 }
 
@@ -144,13 +153,13 @@ static void finish_change(Selector *selector) {
     selector->engine->ops->destroy(selector->engine);
     selector->engine = selector->rival;
     selector->rival = NULL;
-    selector->is_hashed = !selector->is_hashed;
+    selector->is_hashed = selector->is_rival_hashed;
     selector_set_memory_limit(selector, selector->config.max_memory_bytes);
 }
 
 // Of the cells in the area. False if there is no room for both engines.
-static bool change_now(Selector *selector, Rect area) {
-    begin_change(selector, SHORT_STRIDE, area);
+static bool change_now(Selector *selector, bool hashed, Rect area) {
+    begin_change(selector, hashed, SHORT_STRIDE, area);
     bool fits = fill_rival(selector, &(Meter){0}) == STEP_DONE;
     if (fits)
         finish_change(selector);
@@ -158,13 +167,16 @@ static bool change_now(Selector *selector, Rect area) {
     return fits;
 }
 
-static int64_t count_chunks(Engine *hashed, Rect area) {
-    return hashed->ops->count_chunks(hashed, area, INT64_MAX);
+static int64_t count_chunks(Engine *engine, Rect area) {
+    return engine->ops->count_chunks(engine, area, INT64_MAX);
 }
 
-static double bytes_as_tiles(Engine *hashed, Rect area) {
-    return tile_engine_estimate_bytes(count_chunks(hashed, area),
-                                      hash_engine_tree(hashed).root & NODE_MIXED);
+// What the cells would take as tiles for the rule.
+static double bytes_as_tiles(const Selector *selector, const Rule *rule) {
+    Engine *engine = selector->engine;
+    bool mixed = selector->is_hashed && hash_engine_tree(engine).root & NODE_MIXED;
+    return tile_engine_estimate_bytes(count_chunks(engine, grid_bounds(rule->grid)), rule->states,
+                                      mixed);
 }
 
 // Tiles need room to grow, and do not watch the limit on coordinates.
@@ -173,22 +185,29 @@ static bool may_expand(const Selector *selector) {
     int64_t reach = INT64_C(1) << (hash_engine_tree(selector->engine).level - 1);
     if (config->engine != ENGINE_AUTO || reach > config->max_number / 2)
         return false;
-    double bytes = bytes_as_tiles(selector->engine, RECT_EVERYWHERE);
+    double bytes = bytes_as_tiles(selector, &selector->rule);
     return bytes <= (double)config->max_memory_bytes / 2 && bytes <= (double)MAX_EXPANSION_BYTES &&
            bytes < selector->unfit_bytes / 2;
 }
 
+static bool move_to_new_tiles(Selector *selector, const Rule *rule) {
+    selector_trim(selector);
+    if (bytes_as_tiles(selector, rule) > (double)room_beside(selector, NULL))
+        return false;
+    Rule old_rule = selector->rule;
+    selector->rule = *rule;
+    bool fits = change_now(selector, false, grid_bounds(rule->grid));
+    if (!fits)
+        selector->rule = old_rule;
+    return fits;
+}
+
 bool selector_set_rule(Selector *selector, const Rule *rule) {
     drop_rival(selector);
-    if (selector->is_hashed && rule->grid.kind != GRID_UNBOUNDED) {
-        Rect grid = grid_bounds(rule->grid);
-        selector_trim(selector);
-        if (bytes_as_tiles(selector->engine, grid) > (double)room_beside(selector, NULL) ||
-            !change_now(selector, grid))
-            return false;
-    }
+    if (selector->is_hashed ? !hash_engine_runs(rule) : rule->states != selector->rule.states)
+        return move_to_new_tiles(selector, rule);
     selector->rule = *rule;
-    selector->engine->ops->set_rule(selector->engine, rule);
+    selector->engine->ops->set_rule(selector->engine, rule, selector->generation);
     return true;
 }
 
@@ -216,7 +235,7 @@ static StepResult step_tiles(Selector *selector, int64_t generations, Meter *met
                              bool may_change) {
     int stride = offer_turn(selector, generations, may_change);
     if (stride >= 0) {
-        begin_change(selector, stride, RECT_EVERYWHERE);
+        begin_change(selector, true, stride, RECT_EVERYWHERE);
         return (StepResult){0, STEP_DONE};
     }
     double began = meter->effort;
@@ -249,7 +268,7 @@ static StepResult step_hashed(Selector *selector, int64_t generations, Meter *me
         return result;
     choice_note_loss(&selector->choice, look_ahead(selector, generations));
     selector_trim(selector);
-    begin_change(selector, 0, RECT_EVERYWHERE);
+    begin_change(selector, false, 0, RECT_EVERYWHERE);
     return (StepResult){result.generations, STEP_DONE};
 }
 
@@ -283,7 +302,7 @@ static StepResult step_rival(Selector *selector, int64_t generations, Meter *met
     drop_rival(selector);
     if (!selector->is_hashed)
         return (StepResult){0, STEP_MEMORY_FULL};
-    selector->unfit_bytes = bytes_as_tiles(selector->engine, RECT_EVERYWHERE);
+    selector->unfit_bytes = bytes_as_tiles(selector, &selector->rule);
     return (StepResult){0, STEP_DONE};
 }
 
@@ -299,6 +318,7 @@ StepResult selector_step(Selector *selector, int64_t generations, const StepBudg
                           : selector->is_hashed ? step_hashed(selector, left, &meter, may_change)
                                                 : step_tiles(selector, left, &meter, may_change);
         total = (StepResult){total.generations + part.generations, part.end};
+        selector->generation += part.generations;
     }
     selector->engine->ops->rest(selector->engine);
     if (selector->rival)
@@ -330,7 +350,8 @@ static double pasted_bytes_as_tiles(const Selector *selector, const Quadtree *ce
     Tree tree = quadtree_tree(cells);
     int64_t chunks = tree_count(tree, &totals, UNIT_CHUNKS, grid_bounds(selector->rule.grid));
     memo_free(&totals);
-    return tile_engine_estimate_bytes(chunks, color == OWN_COLORS && tree.root & NODE_MIXED);
+    return tile_engine_estimate_bytes(chunks, selector->rule.states,
+                                      color == OWN_COLORS && tree.root & NODE_MIXED);
 }
 
 static bool pastes_as_tiles(const Selector *selector, const Quadtree *cells, int color) {
@@ -387,7 +408,7 @@ bool selector_paste(Selector *selector, const Quadtree *cells, int color) {
         return true;
     }
     if (!selector->is_hashed) {
-        if (!change_now(selector, RECT_EVERYWHERE))
+        if (!change_now(selector, true, RECT_EVERYWHERE))
             return false;
         selector->choice = choice_make();
     }

@@ -9,7 +9,7 @@
 typedef struct Selector Selector;
 
 // Empty.
-Selector *selector_create(const WorldConfig *config, const Rule *rule);
+Selector *selector_create(const WorldConfig *config, const Rule *rule, int64_t generation);
 void selector_destroy(Selector *selector);
 
 Engine *selector_engine(const Selector *selector);
@@ -18,6 +18,7 @@ Engine *selector_rival(const Selector *selector);
 bool selector_is_hashed(const Selector *selector);
 const char *selector_kernel(const Selector *selector);
 const Rule *selector_rule(const Selector *selector);
+int64_t selector_generation(const Selector *selector);
 size_t selector_memory_bytes(const Selector *selector);
 
 // These mean what they do for a world.

@@ -1,7 +1,8 @@
-// The world: a generation, and whichever engine holds the cells.
+// The world: its limits, and whichever engine holds the cells.
 #include "life/world.h"
 
 #include "base/memory.h"
+#include "life/hash/hash_engine.h"
 #include "life/kernel/kernel.h"
 #include "life/selector.h"
 
@@ -15,7 +16,6 @@ enum {
 
 struct World {
     Selector *selector;
-    int64_t generation;
     int64_t max_generation;
     size_t max_memory_bytes;
 };
@@ -34,8 +34,7 @@ size_t world_kernel_names(const char **names, size_t capacity) {
 
 World *world_create(const WorldConfig *config, const Rule *rule, int64_t generation) {
     World *world = memory_alloc(sizeof *world);
-    world->selector = selector_create(config, rule);
-    world->generation = generation;
+    world->selector = selector_create(config, rule, generation);
     world->max_generation = config->max_number ? config->max_number : INT64_MAX;
     world->max_memory_bytes = config->max_memory_bytes;
     return world;
@@ -74,7 +73,7 @@ const Rule *world_rule(const World *world) {
 }
 
 int64_t world_generation(const World *world) {
-    return world->generation;
+    return selector_generation(world->selector);
 }
 
 size_t world_memory_bytes(const World *world) {
@@ -98,10 +97,9 @@ bool world_set_rule(World *world, const Rule *rule) {
 
 static StepResult advance(World *world, int64_t generations, const StepBudget *budget,
                           bool may_change) {
-    int64_t room = world->max_generation - number_max(world->generation, 0);
+    int64_t room = world->max_generation - number_max(world_generation(world), 0);
     int64_t allowed = number_min(generations, number_max(room, 0));
     StepResult result = selector_step(world->selector, allowed, budget, may_change);
-    world->generation += result.generations;
     if (result.end == STEP_DONE && allowed < generations)
         result.end = STEP_GENERATION_LIMIT;
     return result;
@@ -166,10 +164,10 @@ bool world_paste(World *world, const Quadtree *cells, Point offset, int color, E
         return false;
     bool fits = selector_paste(world->selector, moved, color);
     quadtree_destroy(moved);
-    bool is_bounded = world_rule(world)->grid.kind != GRID_UNBOUNDED;
+    bool may_hash = hash_engine_runs(world_rule(world));
     return fits || error_set(error, ERROR_TOO_LARGE,
                              "the pattern would pass the memory limit of %zu bytes%s", limit,
-                             is_bounded ? "; on a plane or torus every cell takes memory" : "");
+                             may_hash ? "" : "; with this rule and grid every cell takes memory");
 }
 
 // Reading
@@ -197,6 +195,31 @@ int64_t world_count_chunks(World *world, Rect area, int64_t limit) {
 void world_count_colors(World *world, int64_t counts[COLOR_COUNT]) {
     Engine *engine = engine_of(world);
     engine->ops->count_colors(engine, counts);
+}
+
+typedef struct StateSearch {
+    World *world;
+    int state;
+    bool is_found;
+} StateSearch;
+
+static bool search_chunk(void *context, Point position, uint64_t stamp) {
+    (void)stamp;
+    StateSearch *search = context;
+    Chunk chunk;
+    world_read_chunk(search->world, 0, position, &chunk);
+    Bitmap cells;
+    chunk_find_states(&chunk, search->state, &cells);
+    search->is_found = !bitmap_is_empty(&cells);
+    return !search->is_found;
+}
+
+bool world_has_state(World *world, int state) {
+    assert(state >= 1);
+    StateSearch search = {world, state, false};
+    if (state < world_rule(world)->states)
+        world_visit_chunks_quickly(world, RECT_EVERYWHERE, search_chunk, &search);
+    return search.is_found;
 }
 
 Rect world_bounds(World *world) {

@@ -1,9 +1,15 @@
 // The world: an unbounded, sparse plane of coloured cells, and its generations.
 //
-// A survivor keeps its colour. Each of a newborn's colour bits is set where at least two of its
-// live neighbours have it, or where its only live neighbour has it. The result is the same, bit for
-// bit, on every engine, kernel and thread count. One thread at a time may use a world; even reading
-// it updates what it has cached.
+// A cell keeps its colour until it is dead. A newborn's parents are the cells of state 1 in the
+// rule's neighbourhood. Each of its colour bits is set where at least two of them have it, or where
+// the only one has it. Elsewhere in this file a dying cell counts as alive, unless states are
+// named.
+//
+// In a B0 rule the world holds the cells that differ from the background, as Golly shows them. So a
+// newborn always has a parent, and a step may depend on whether the generation is odd.
+//
+// The result is the same, bit for bit, on every engine, kernel and thread count. One thread at a
+// time may use a world; even reading it updates what it has cached.
 #pragma once
 
 #include "base/map.h"
@@ -14,7 +20,8 @@
 
 typedef struct World World;
 
-// A plane or a torus is on tiles, whatever is asked for.
+// Bounded grids, Generations rules and B0 rules whose background alternates are on tiles, whatever
+// is asked for.
 typedef enum WorldEngine {
     ENGINE_AUTO, // the world chooses, and changes its mind as the pattern changes
     ENGINE_TILES,
@@ -62,8 +69,10 @@ void world_set_memory_limit(World *world, size_t max_memory_bytes);
 // done so far. Ask for it before refusing something for want of memory.
 void world_trim(World *world);
 
-// Cells outside the new rule's grid are dropped. It returns false, and changes nothing, if a hashed
-// world would have to expand on to a plane or a torus, and has not the memory.
+// Cells outside the new rule's grid, or of a state that it lacks, are dropped. The rest stay as
+// they are, B0 or not. It returns false, and changes nothing, if the cells must move to new tiles
+// and there is not the memory: from hashing to a rule that needs tiles, or to another number of
+// states.
 bool world_set_rule(World *world, const Rule *rule);
 
 // Advances by any number of generations, or until the budget, which may be NULL, is spent. The
@@ -76,9 +85,9 @@ int64_t world_step(World *world, int64_t generations);
 
 // Writing. Cells outside the grid stay dead.
 
-// `color` may be CELL_DEAD.
+// Gives it state 1, or 0 if `color` is CELL_DEAD.
 void world_set(World *world, Point cell, int color);
-// Makes the cells in `mask` what they are in `chunk`.
+// Makes the cells in `mask` what they are in `chunk`, or dead if the rule lacks their state.
 void world_write_chunk(World *world, Point position, const Bitmap *mask, const Chunk *chunk);
 // Costs what the area holds, however large it is.
 void world_erase(World *world, Rect area);
@@ -88,10 +97,12 @@ void world_erase(World *world, Rect area);
 size_t world_estimate_growth(World *world, Map *counted, Point position, const Chunk *chunk);
 
 // Trees. On a hashed world each of these costs what the tree's nodes do, however many its cells.
+// A tree has no ages: its cells are all of state 1.
 
-// Whether an image of the world should be a tree. If so, its chunks may be too many to visit.
+// Whether an image of the world should be a tree. If so, its chunks may be too many to visit. Never
+// in a Generations rule.
 bool world_prefers_tree(World *world);
-// The live cells in the area, where they are. On tiles it costs about 2 microseconds a chunk.
+// The cells of state 1 in the area, where they are. On tiles it costs about 2 microseconds a chunk.
 Quadtree *world_take_tree(World *world, Rect area);
 // Brings the tree's cells to life, moved by `offset`, in `color` or OWN_COLORS, and leaves the
 // others alone. A large tree is not expanded: the world turns to hashing for it, if it can. It
@@ -114,6 +125,8 @@ int64_t world_count_cells(World *world, Rect area);
 // however many there are, so ask before a visit that might not end.
 int64_t world_count_chunks(World *world, Rect area, int64_t limit);
 void world_count_colors(World *world, int64_t counts[COLOR_COUNT]);
+// Whether any cell has this state, from 1 up, or a higher one. This one may scan the world.
+bool world_has_state(World *world, int state);
 // Around the live cells; {0} if there are none.
 Rect world_bounds(World *world);
 // A cell amid the most change, as far as a sample shows in a giant world, or amid the most cells if
@@ -121,7 +134,8 @@ Rect world_bounds(World *world);
 bool world_find_busiest(World *world, Point *cell);
 
 // At level k a chunk is a summary: each of its 64x64 pixels stands for 2^k x 2^k cells, is alive if
-// any of them is, and has the colour of its first live quarter (NW, NE, SW, SE). Level 0 is cells.
+// any of them has state 1, and has the colour of its first live quarter (NW, NE, SW, SE). It has no
+// age. Level 0 is cells.
 enum {
     WORLD_MAX_LEVEL = 40
 };
@@ -133,7 +147,8 @@ bool world_read_chunk(World *world, int level, Point position, Chunk *chunk);
 // may read the world but not change it; it returns false to end the visit.
 typedef bool ChunkVisitor(void *context, Point position, uint64_t stamp);
 
-// Visits the level's chunks that have a live pixel and a position in `positions`, in no order.
+// Visits the level's chunks that cover a live cell and have a position in `positions`, in no order.
+// Above level 0, one that covers only dying cells is blank.
 void world_visit_chunks(World *world, int level, Rect positions, ChunkVisitor *visit,
                         void *context);
 

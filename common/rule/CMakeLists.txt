@@ -6,4 +6,5 @@ lifeboard_module(rule
         names.c
         notation.c
         rule.c
+        topology.c
     USES base cells)

@@ -11,19 +11,20 @@
 struct Reference {
     Rule rule;
     Map cells; // of ReferenceCell, by Point
+    int64_t generation;
 };
 
 // What the live cells have told one cell about its neighbourhood.
 typedef struct Survey {
     Point at;
     int neighborhood;
-    int neighbors;
+    int parents;
     int with_bit[COLOR_BITS];
 } Survey;
 
 Reference *reference_create(const Rule *rule) {
     Reference *reference = memory_alloc(sizeof *reference);
-    *reference = (Reference){*rule, map_make(sizeof(Point))};
+    *reference = (Reference){*rule, map_make(sizeof(Point)), 0};
     return reference;
 }
 
@@ -32,16 +33,26 @@ void reference_destroy(Reference *reference) {
     free(reference);
 }
 
-void reference_set(Reference *reference, Point cell, int color) {
+void reference_set_state(Reference *reference, Point cell, int color, int state) {
     free(map_remove(&reference->cells, &cell));
-    if (color != CELL_DEAD && rect_has_point(grid_bounds(reference->rule.grid), cell))
+    if (color != CELL_DEAD && state < reference->rule.states &&
+        rect_has_point(grid_bounds(reference->rule.grid), cell))
         map_put(&reference->cells, &cell,
-                memory_copy(&(ReferenceCell){cell, color}, sizeof(ReferenceCell)));
+                memory_copy(&(ReferenceCell){cell, color, state}, sizeof(ReferenceCell)));
+}
+
+void reference_set(Reference *reference, Point cell, int color) {
+    reference_set_state(reference, cell, color, 1);
 }
 
 int reference_get(const Reference *reference, Point cell) {
     const ReferenceCell *found = map_get(&reference->cells, &cell);
     return found ? found->color : CELL_DEAD;
+}
+
+int reference_get_state(const Reference *reference, Point cell) {
+    const ReferenceCell *found = map_get(&reference->cells, &cell);
+    return found ? found->state : 0;
 }
 
 const ReferenceCell *reference_next(const Reference *reference, size_t *at) {
@@ -61,69 +72,140 @@ void reference_erase(Reference *reference, Rect area) {
 
 void reference_set_rule(Reference *reference, const Rule *rule) {
     Reference old = *reference;
-    *reference = (Reference){*rule, map_make(sizeof(Point))};
+    *reference = (Reference){*rule, map_make(sizeof(Point)), old.generation};
     const ReferenceCell *cell;
     for (size_t at = 0; (cell = reference_next(&old, &at));)
-        reference_set(reference, cell->at, cell->color);
+        reference_set_state(reference, cell->at, cell->color, cell->state);
     map_free_with_values(&old.cells);
 }
 
-static int64_t wrap(int64_t at, int64_t start, int64_t length) {
-    if (at < start)
-        return at + length;
-    return at >= start + length ? at - length : at;
+void reference_set_generation(Reference *reference, int64_t generation) {
+    reference->generation = generation;
 }
 
-// A survey for each cell that is alive or has a live neighbour.
+static int64_t wrap(int64_t at, int64_t length) {
+    return (at % length + length) % length;
+}
+
+// The cell that one just outside a grid with joined edges stands for.
+static Point fold(Grid grid, Point cell) {
+    Rect bounds = grid_bounds(grid);
+    int64_t x = cell.x - bounds.x;
+    int64_t y = cell.y - bounds.y;
+    int past_x = x < 0 ? -1 : x >= bounds.w;
+    int past_y = y < 0 ? -1 : y >= bounds.h;
+    if (past_x && past_y && (grid.kind == GRID_CROSS || grid.kind == GRID_SPHERE))
+        return (Point){cell.x - past_x, cell.y - past_y};
+    if (grid.kind == GRID_SPHERE)
+        return (Point){bounds.x + y - past_y, bounds.y + x - past_x};
+    if (past_y)
+        x = grid.horizontal.twisted ? -1 - x - grid.horizontal.shift
+                                    : x + past_y * grid.horizontal.shift;
+    if (past_x)
+        y = grid.vertical.twisted ? -1 - y - grid.vertical.shift : y + past_x * grid.vertical.shift;
+    return (Point){bounds.x + wrap(x, bounds.w), bounds.y + wrap(y, bounds.h)};
+}
+
+// A survey for each cell that is not dead, or is next to such a cell.
 typedef struct Surveys {
+    const Reference *reference;
+    Rect bounds;
+    bool is_joined;
     Map by_place;
     Survey *all;
     size_t count;
 } Surveys;
 
-// Tells the cell that has `cell` at (dx, dy) from it.
-static void report(Surveys *surveys, Grid grid, const ReferenceCell *cell, int dx, int dy) {
-    Point at = {cell->at.x - dx, cell->at.y - dy};
-    if (grid.kind == GRID_TORUS) {
-        Rect bounds = grid_bounds(grid);
-        at = (Point){wrap(at.x, bounds.x, bounds.w), wrap(at.y, bounds.y, bounds.h)};
-    }
+static Survey *find_survey(Surveys *surveys, Point at) {
     Survey *survey = map_get(&surveys->by_place, &at);
     if (!survey) {
         survey = &surveys->all[surveys->count++];
         *survey = (Survey){.at = at};
         map_put(&surveys->by_place, &at, survey);
     }
-    survey->neighborhood |= 1 << (3 * (dy + 1) + dx + 1);
-    if (dx == 0 && dy == 0)
+    return survey;
+}
+
+// Notes the cell, which may be NULL, as number `i` of the survey's 3x3 square.
+static void note(Survey *survey, const Rule *rule, int i, const ReferenceCell *cell) {
+    static const char *const squares[] = {[NEIGHBORHOOD_MOORE] = "oooo.oooo",
+                                          [NEIGHBORHOOD_HEXAGONAL] = "oo.o.o.oo",
+                                          [NEIGHBORHOOD_VON_NEUMANN] = ".o.o.o.o."};
+    if (!cell || cell->state != 1)
         return;
-    survey->neighbors++;
+    survey->neighborhood |= 1 << i;
+    if (squares[rule->neighborhood][i] != 'o')
+        return;
+    survey->parents++;
     for (int bit = 0; bit < COLOR_BITS; bit++)
         survey->with_bit[bit] += cell->color >> bit & 1;
+}
+
+// Those across a seam get only a survey, and look for themselves.
+static void tell_neighbors(Surveys *surveys, const ReferenceCell *cell) {
+    const Rule *rule = &surveys->reference->rule;
+    for (int i = 0; i < 9; i++) {
+        Point at = {cell->at.x - (i % 3 - 1), cell->at.y - (i / 3 - 1)};
+        if (rect_has_point(surveys->bounds, at))
+            note(find_survey(surveys, at), rule, i, cell);
+        else if (surveys->is_joined)
+            find_survey(surveys, fold(rule->grid, at));
+    }
+}
+
+static void look_across_seams(const Surveys *surveys, Survey *survey) {
+    const Reference *reference = surveys->reference;
+    for (int i = 0; i < 9; i++) {
+        Point at = {survey->at.x + i % 3 - 1, survey->at.y + i / 3 - 1};
+        if (rect_has_point(surveys->bounds, at))
+            continue;
+        at = fold(reference->rule.grid, at);
+        note(survey, &reference->rule, i, map_get(&reference->cells, &at));
+    }
 }
 
 static int newborn_color(const Survey *survey) {
     int color = 0;
     for (int bit = 0; bit < COLOR_BITS; bit++)
-        if (survey->with_bit[bit] >= (survey->neighbors == 1 ? 1 : 2))
+        if (survey->with_bit[bit] >= (survey->parents == 1 ? 1 : 2))
             color |= 1 << bit;
     return color;
 }
 
+// Where the background is alive, a cell that is kept here is really dead.
+static bool lives_next(const Reference *reference, int neighborhood) {
+    const bool *next = reference->rule.next;
+    int all = NEIGHBORHOOD_COUNT - 1;
+    int background = next[0] && (next[all] || reference->generation % 2 != 0) ? all : 0;
+    return next[neighborhood ^ background] != next[background];
+}
+
+static void step_cell(Reference *reference, const Survey *survey) {
+    const ReferenceCell *cell = map_get(&reference->cells, &survey->at);
+    bool lives = lives_next(reference, survey->neighborhood);
+    if (!cell && lives)
+        reference_set(reference, survey->at, newborn_color(survey));
+    else if (cell && (cell->state > 1 || !lives))
+        reference_set_state(reference, survey->at, cell->color, cell->state + 1);
+}
+
 static void step_once(Reference *reference) {
-    Surveys surveys = {map_make(sizeof(Point)),
-                       memory_resize(NULL, 9 * reference->cells.count * sizeof(Survey)), 0};
+    Grid grid = reference->rule.grid;
+    Surveys surveys = {
+        .reference = reference,
+        .bounds = grid_bounds(grid),
+        .is_joined = grid.kind != GRID_UNBOUNDED && grid.kind != GRID_PLANE,
+        .by_place = map_make(sizeof(Point)),
+        .all = memory_resize(NULL, 9 * reference->cells.count * sizeof(Survey)),
+    };
     const ReferenceCell *cell;
     for (size_t at = 0; (cell = reference_next(reference, &at));)
-        for (int i = 0; i < 9; i++)
-            report(&surveys, reference->rule.grid, cell, i % 3 - 1, i / 3 - 1);
-
-    for (size_t i = 0; i < surveys.count; i++) {
-        const Survey *survey = &surveys.all[i];
-        bool lives = reference->rule.next[survey->neighborhood];
-        if (lives != ((survey->neighborhood & NEIGHBORHOOD_CENTER) != 0))
-            reference_set(reference, survey->at, lives ? newborn_color(survey) : CELL_DEAD);
-    }
+        tell_neighbors(&surveys, cell);
+    for (size_t i = 0; surveys.is_joined && i < surveys.count; i++)
+        look_across_seams(&surveys, &surveys.all[i]);
+    for (size_t i = 0; i < surveys.count; i++)
+        step_cell(reference, &surveys.all[i]);
+    reference->generation++;
     map_free(&surveys.by_place);
     free(surveys.all);
 }
@@ -153,8 +235,11 @@ Reference *reference_halve(const Reference *reference) {
     for (size_t at = 0; (cell = reference_next(reference, &at));) {
         Point pixel = {cell->at.x >> 1, cell->at.y >> 1};
         int color = CELL_DEAD;
-        for (int i = 0; color == CELL_DEAD; i++)
-            color = reference_get(reference, (Point){pixel.x * 2 + i % 2, pixel.y * 2 + i / 2});
+        for (int i = 0; i < 4 && color == CELL_DEAD; i++) {
+            Point quarter = {pixel.x * 2 + i % 2, pixel.y * 2 + i / 2};
+            if (reference_get_state(reference, quarter) == 1)
+                color = reference_get(reference, quarter);
+        }
         reference_set(half, pixel, color);
     }
     return half;
@@ -168,20 +253,26 @@ typedef struct Comparison {
     bool failed;
 } Comparison;
 
-static void compare_cell(Comparison *comparison, Point cell, int color) {
-    int expected = reference_get(comparison->reference, cell);
-    comparison->matched += color == expected;
-    if (color != expected && !comparison->failed)
-        fprintf(stderr, "(%" PRId64 ", %" PRId64 ") at level %d has colour %d instead of %d\n",
-                cell.x, cell.y, comparison->level, color, expected);
-    comparison->failed |= color != expected;
+static void compare_cell(Comparison *comparison, Point cell, int color, int state) {
+    int expected_color = reference_get(comparison->reference, cell);
+    int expected_state = reference_get_state(comparison->reference, cell);
+    bool matches = color == expected_color && state == expected_state;
+    comparison->matched += matches;
+    if (!matches && !comparison->failed)
+        fprintf(stderr,
+                "(%" PRId64 ", %" PRId64
+                ") at level %d has colour %d and state %d, not %d and %d\n",
+                cell.x, cell.y, comparison->level, color, state, expected_color, expected_state);
+    comparison->failed |= !matches;
 }
 
 static bool compare_chunk(void *context, Point position, uint64_t stamp) {
     (void)stamp;
     Comparison *comparison = context;
     Chunk chunk;
-    if (!world_read_chunk(comparison->world, comparison->level, position, &chunk)) {
+    bool may_be_blank = comparison->level > 0 && comparison->reference->rule.states > 2;
+    if (!world_read_chunk(comparison->world, comparison->level, position, &chunk) &&
+        !may_be_blank) {
         fprintf(stderr, "an empty chunk was visited at level %d\n", comparison->level);
         comparison->failed = true;
     }
@@ -189,7 +280,7 @@ static bool compare_chunk(void *context, Point position, uint64_t stamp) {
         for (uint64_t row = chunk.alive.rows[y]; row; row &= row - 1) {
             int x = __builtin_ctzll(row);
             Point cell = {position.x * CHUNK_SIDE + x, position.y * CHUNK_SIDE + y};
-            compare_cell(comparison, cell, chunk_get(&chunk, x, y));
+            compare_cell(comparison, cell, chunk_get(&chunk, x, y), chunk_get_state(&chunk, x, y));
         }
     }
     return !comparison->failed;

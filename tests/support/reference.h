@@ -9,8 +9,10 @@ typedef struct Reference Reference;
 typedef struct ReferenceCell {
     Point at;
     int color;
+    int state;
 } ReferenceCell;
 
+// At generation 0.
 Reference *reference_create(const Rule *rule);
 void reference_destroy(Reference *reference);
 
@@ -20,6 +22,13 @@ void reference_set(Reference *reference, Point cell, int color);
 void reference_erase(Reference *reference, Rect area);
 int reference_get(const Reference *reference, Point cell);
 
+// 0 if it is dead.
+int reference_get_state(const Reference *reference, Point cell);
+// Like reference_set(), but a cell whose state the rule lacks is dead.
+void reference_set_state(Reference *reference, Point cell, int color, int state);
+
+// Leaves the cells as they are. It matters only to B0 rules.
+void reference_set_generation(Reference *reference, int64_t generation);
 void reference_step(Reference *reference, int64_t generations);
 
 int64_t reference_population(const Reference *reference);
@@ -30,6 +39,6 @@ const ReferenceCell *reference_next(const Reference *reference, size_t *at);
 // A new reference with one cell for each pixel of the next level's summary.
 Reference *reference_halve(const Reference *reference);
 
-// Whether the world's chunks of `level` hold exactly these cells, in these colours. If not, it
-// prints the first difference to standard error.
+// Whether the world's chunks of `level` hold exactly these cells, in these colours and states. If
+// not, it prints the first difference to standard error.
 bool reference_matches(const Reference *reference, World *world, int level);

@@ -107,7 +107,9 @@ Tree tree_write_chunk(Tree tree, Point position, const Bitmap *mask, const Chunk
 
 Tree tree_from_shape(const Shape *shape, int color, Forest *forest) {
     Tree tree = tree_empty(forest);
-    Chunk chunk = {.color = (uint8_t)color};
+    Chunk chunk;
+    chunk_clear(&chunk);
+    chunk.color = (uint8_t)color;
     size_t max_nodes = FIRST_COLLECTION_NODES;
     for (size_t i = 0; i < shape_chunk_count(shape); i++) {
         // Each chunk leaves the old way up to the root behind.

@@ -164,7 +164,7 @@ bool tree_read_chunk(Tree tree, int level, Point position, Chunk *chunk) {
         tree_visit(tree, CHUNK_SHIFT, one, draw_cells, &drawing);
         return !bitmap_is_empty(&chunk->alive);
     }
-    *chunk = (Chunk){.mixed = true};
+    chunk_clear_mixed(chunk);
     if (level < LEAF_LEVEL)
         tree_visit(tree, CHUNK_SHIFT, rect_refine(one, level), draw_shrunken, &drawing);
     else

@@ -126,7 +126,8 @@ static void trim(Engine *engine) {
     collect(self_of(engine), KEEP_NOTHING);
 }
 
-static void set_rule(Engine *engine, const Rule *rule) {
+static void set_rule(Engine *engine, const Rule *rule, int64_t generation) {
+    (void)generation;
     HashEngine *self = self_of(engine);
     leaper_set_rule(self->leaper, rule);
     collect(self, KEEP_NOTHING);
@@ -237,6 +238,8 @@ static void take_edit(HashEngine *self, Tree tree) {
 
 static void write_chunk(Engine *engine, Point position, const Bitmap *mask, const Chunk *chunk) {
     HashEngine *self = self_of(engine);
+    Chunk spare;
+    chunk = chunk_without_states(chunk, 2, &spare);
     if (rect_has_point(rect_coarsen(RECT_EVERYWHERE, CHUNK_SHIFT), position))
         take_edit(self, tree_write_chunk(self->tree, position, mask, chunk));
 }
@@ -368,6 +371,10 @@ static const EngineOps OPS = {
     .visit_chunks = visit_chunks,
     .visit_chunks_quickly = visit_chunks_quickly,
 };
+
+bool hash_engine_runs(const Rule *rule) {
+    return rule->grid.kind == GRID_UNBOUNDED && rule->states == 2 && !circuit_alternates(rule);
+}
 
 Engine *hash_engine_create(Kernel kernel, ThreadLender lender, const Rule *rule, int64_t max_number,
                            int first_stride) {

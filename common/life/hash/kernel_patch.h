@@ -23,19 +23,19 @@ KERNEL_INLINE Window patch_window(const PatchLayer *layer, int block, int slice)
 }
 
 // In place, since nothing reads what lies above it or to its left.
-KERNEL_INLINE void step_patch(const Circuit *circuit, CircuitKind kind, PatchLayer *layers,
+KERNEL_INLINE void step_patch(const Circuit *circuit, Variant variant, PatchLayer *layers,
                               int layer_count, int block_count) {
 #pragma GCC unroll 8
     for (int i = 0; i < block_count * SLICE_COUNT; i++) {
         int block = i / SLICE_COUNT;
         int slice = i % SLICE_COUNT;
         Window alive = patch_window(&layers[0], block, slice);
-        Lanes next = next_alive(circuit, kind, &alive, 0);
+        Lanes next = next_alive(circuit, variant, &alive, 0);
         store_slice(&layers[0].blocks[block], slice, next);
         for (int layer = 1; layer < layer_count; layer++) {
             Window plane = patch_window(&layers[layer], block, slice);
-            store_slice(&layers[layer].blocks[block], slice,
-                        next_plane(&plane, 0, find_fates(kind, &alive, 0, next)));
+            Fates fates = find_fates(variant, &alive, 0, window_center(&alive, 0), next);
+            store_slice(&layers[layer].blocks[block], slice, next_plane(variant, &plane, 0, fates));
         }
     }
 }
@@ -49,7 +49,7 @@ KERNEL_INLINE void slide_layer(PatchLayer *layer) {
     }
 }
 
-KERNEL_INLINE void leap_layers(const Circuit *circuit, CircuitKind kind, const Patch *patch,
+KERNEL_INLINE void leap_layers(const Circuit *circuit, Variant variant, const Patch *patch,
                                PatchLayer *layers, int layer_count, Block *middles) {
     for (int layer = 0; layer < layer_count; layer++) {
 #pragma GCC unroll 8
@@ -60,28 +60,32 @@ KERNEL_INLINE void leap_layers(const Circuit *circuit, CircuitKind kind, const P
             slide_layer(&layers[layer]);
     }
     for (int i = 1; i < patch->generations; i++)
-        step_patch(circuit, kind, layers, layer_count, PATCH_BLOCKS);
-    step_patch(circuit, kind, layers, layer_count, 1);
+        step_patch(circuit, variant, layers, layer_count, PATCH_BLOCKS);
+    step_patch(circuit, variant, layers, layer_count, 1);
     for (int layer = 0; layer < layer_count; layer++)
         middles[layer] = layers[layer].blocks[0];
 }
 
-KERNEL_INLINE void leap_kind(const Circuit *circuit, CircuitKind kind, const Patch *patch,
-                             Block *middles) {
+KERNEL_INLINE void leap_variant(const Circuit *circuit, Variant variant, const Patch *patch,
+                                Block *middles) {
     if (patch->layer_count == 1) {
         PatchLayer alive; // which stays in registers
-        leap_layers(circuit, kind, patch, &alive, 1, middles);
+        leap_layers(circuit, variant, patch, &alive, 1, middles);
     } else {
         PatchLayer layers[1 + COLOR_BITS];
-        leap_layers(circuit, kind, patch, layers, patch->layer_count, middles);
+        leap_layers(circuit, variant, patch, layers, patch->layer_count, middles);
     }
 }
 
 KERNEL_INLINE void leap_patch(const Circuit *circuit, const Patch *patch, Block *middles) {
-    if (circuit->kind == CIRCUIT_LIFE)
-        leap_kind(circuit, CIRCUIT_LIFE, patch, middles);
-    else if (circuit->kind == CIRCUIT_POLYNOMIAL)
-        leap_kind(circuit, CIRCUIT_POLYNOMIAL, patch, middles);
+    CircuitKind kind = circuit->variant.kind;
+    Neighborhood neighborhood = circuit->variant.neighborhood;
+    if (kind == CIRCUIT_LIFE)
+        leap_variant(circuit, VARIANT_LIFE, patch, middles);
+    else if (kind == CIRCUIT_TABLE)
+        leap_variant(circuit, (Variant){CIRCUIT_TABLE, neighborhood, false}, patch, middles);
+    else if (neighborhood == NEIGHBORHOOD_MOORE)
+        leap_variant(circuit, VARIANT_POLYNOMIAL(NEIGHBORHOOD_MOORE), patch, middles);
     else
-        leap_kind(circuit, CIRCUIT_TABLE, patch, middles);
+        leap_variant(circuit, VARIANT_POLYNOMIAL(neighborhood), patch, middles);
 }

@@ -67,7 +67,7 @@ size_t leaper_memory_bytes(const Leaper *leaper) {
 }
 
 void leaper_set_rule(Leaper *leaper, const Rule *rule) {
-    circuit_compile(&leaper->circuit, rule);
+    circuit_compile(&leaper->circuit, rule, 0);
 }
 
 static bool is_full(const Attempt *attempt) {

@@ -51,7 +51,7 @@ static NodeId leap_patch(Walk *walk, NodeId node) {
 
     Leaf middle;
     walk->kernel(walk->circuit, &patch, middle.layers);
-    count_effort(walk, patch.layer_count * PATCH_EFFORTS[walk->circuit->kind]);
+    count_effort(walk, patch.layer_count * PATCH_EFFORTS[walk->circuit->variant.kind]);
     return node & NODE_MIXED ? forest_add_leaf(forest, &middle)
                              : forest_add_block(forest, &middle.layers[0]);
 }

@@ -14,15 +14,40 @@ static void fit_polynomial(Block terms[TERM_COUNT], unsigned true_counts) {
     }
 }
 
-void circuit_compile(Circuit *circuit, const Rule *rule) {
-    *circuit = (Circuit){.kind = CIRCUIT_TABLE};
-    for (int neighborhood = 0; neighborhood < NEIGHBORHOOD_COUNT; neighborhood++)
-        circuit->table[neighborhood % 64] |= rule->next[neighborhood] << neighborhood / 64;
+bool circuit_alternates(const Rule *rule) {
+    return rule->next[0] && !rule->next[NEIGHBORHOOD_COUNT - 1];
+}
+
+// Whether a B0 rule's background is alive. The cells that differ from it are the ones that we keep.
+static bool is_inverted(const Rule *rule, bool is_odd) {
+    return circuit_alternates(rule) ? is_odd : rule->next[0];
+}
+
+static bool lives_next(const Rule *rule, bool is_odd, unsigned cells) {
+    unsigned flips = is_inverted(rule, is_odd) ? NEIGHBORHOOD_COUNT - 1 : 0;
+    return rule->next[cells ^ flips] != is_inverted(rule, !is_odd);
+}
+
+void circuit_compile(Circuit *circuit, const Rule *rule, int64_t generation) {
+    *circuit = (Circuit){
+        .variant = {CIRCUIT_TABLE, rule->neighborhood, rule->states > 2},
+        .age_bits = age_bits_for(rule->states),
+        .last_age = rule->states - 2,
+    };
+    unsigned birth = 0;
+    unsigned survival = 0;
+    for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
+        unsigned lives = lives_next(rule, generation & 1, cells);
+        circuit->table[cells % 64] |= lives << cells / 64;
+        *(cells & NEIGHBORHOOD_CENTER ? &survival : &birth) |=
+            lives << __builtin_popcount(cells & neighborhood_mask(rule->neighborhood));
+    }
     if (!rule->totalistic)
         return;
 
-    bool life = rule->birth == 1 << 3 && rule->survival == (1 << 2 | 1 << 3);
-    circuit->kind = life ? CIRCUIT_LIFE : CIRCUIT_POLYNOMIAL;
-    fit_polynomial(circuit->terms[0], rule->birth);
-    fit_polynomial(circuit->terms[1], rule->birth ^ rule->survival);
+    bool is_life = birth == 1 << 3 && survival == (1 << 2 | 1 << 3) &&
+                   rule->neighborhood == NEIGHBORHOOD_MOORE && rule->states == 2;
+    circuit->variant.kind = is_life ? CIRCUIT_LIFE : CIRCUIT_POLYNOMIAL;
+    fit_polynomial(circuit->terms[0], birth);
+    fit_polynomial(circuit->terms[1], birth ^ survival);
 }

@@ -5,7 +5,7 @@
 #include "rule/rule.h"
 
 typedef enum CircuitKind {
-    CIRCUIT_LIFE,       // B3/S23 has gates of its own
+    CIRCUIT_LIFE,       // two-state B3/S23 has gates of its own
     CIRCUIT_POLYNOMIAL, // any other rule that only counts
     CIRCUIT_TABLE,      // the rest
 } CircuitKind;
@@ -14,13 +14,28 @@ enum {
     TERM_COUNT = 9 // a cell has from 0 to 8 live neighbours
 };
 
+// What chooses a kernel's code. Where its members are constants, the other code folds away.
+typedef struct Variant {
+    CircuitKind kind;
+    Neighborhood neighborhood;
+    bool has_ages;
+} Variant;
+
+#define VARIANT_LIFE ((Variant){CIRCUIT_LIFE, NEIGHBORHOOD_MOORE, false})
+#define VARIANT_POLYNOMIAL(neighborhood) ((Variant){CIRCUIT_POLYNOMIAL, neighborhood, false})
+
 typedef struct Circuit {
     // The next state is p[0] ^ (alive & p[1]), where each p is a polynomial over GF(2) in the bits
     // of the neighbour count. terms[i][n], all ones or all zeros, multiplies the bits set in n.
     _Alignas(sizeof(Block)) Block terms[2][TERM_COUNT];
     // Rule.next as bits: table[neighborhood % 64] has bit neighborhood / 64.
     uint8_t table[NEIGHBORHOOD_COUNT / 8];
-    CircuitKind kind;
+    Variant variant;
+    int age_bits;
+    int last_age; // after which a cell is dead
 } Circuit;
 
-void circuit_compile(Circuit *circuit, const Rule *rule);
+// Whether the rule needs one circuit for even generations and another for odd ones.
+bool circuit_alternates(const Rule *rule);
+// For the step from `generation`. No circuit gives birth to a cell that has no live neighbour.
+void circuit_compile(Circuit *circuit, const Rule *rule, int64_t generation);

@@ -24,6 +24,11 @@ typedef struct Sources {
     const Block *own, *beside, *stacked, *diagonal;
 } Sources;
 
+// The slices of the sources that one slice is computed from: the upper and the lower of each.
+typedef struct Slices {
+    Lanes own[2], beside[2];
+} Slices;
+
 // The rows above, at and below each cell. The columns that `own` lacks are in `beside`.
 typedef struct Window {
     Lanes own[3], beside[3];
@@ -49,23 +54,31 @@ KERNEL_INLINE void store_slice(Block *block, int slice, Lanes lanes) {
     memcpy(&block->rows[(size_t)slice * LANE_COUNT], &lanes, sizeof lanes);
 }
 
-KERNEL_INLINE void load_rows(const Block *block, const Block *stacked, int slice, int phase,
-                             Lanes rows[3]) {
-    Lanes here = load_slice(block, slice);
-    if (phase == 0) {
-        bool last = slice == SLICE_COUNT - 1;
-        lanes_slide(here, last ? load_slice(stacked, 0) : load_slice(block, slice + 1), 0, rows);
-    } else {
-        Lanes above = slice ? load_slice(block, slice - 1) : load_slice(stacked, SLICE_COUNT - 1);
-        lanes_slide(above, here, 1, rows);
-    }
+KERNEL_INLINE void load_pair(const Block *block, const Block *stacked, int slice, int phase,
+                             Lanes pair[2]) {
+    pair[phase] = load_slice(block, slice);
+    if (phase == 0)
+        pair[1] = slice < SLICE_COUNT - 1 ? load_slice(block, slice + 1) : load_slice(stacked, 0);
+    else
+        pair[0] = slice ? load_slice(block, slice - 1) : load_slice(stacked, SLICE_COUNT - 1);
+}
+
+KERNEL_INLINE Slices load_slices(Sources sources, int slice, int phase) {
+    Slices slices;
+    load_pair(sources.own, sources.stacked, slice, phase, slices.own);
+    load_pair(sources.beside, sources.diagonal, slice, phase, slices.beside);
+    return slices;
+}
+
+KERNEL_INLINE Window make_window(Slices slices, int phase) {
+    Window window;
+    lanes_slide(slices.own[0], slices.own[1], phase, window.own);
+    lanes_slide(slices.beside[0], slices.beside[1], phase, window.beside);
+    return window;
 }
 
 KERNEL_INLINE Window load_window(Sources sources, int slice, int phase) {
-    Window window;
-    load_rows(sources.own, sources.stacked, slice, phase, window.own);
-    load_rows(sources.beside, sources.diagonal, slice, phase, window.beside);
-    return window;
+    return make_window(load_slices(sources, slice, phase), phase);
 }
 
 // The column left of each cell (0), at it (1) or right of it (2).
@@ -78,8 +91,13 @@ KERNEL_INLINE Lanes column(Lanes own, Lanes beside, int phase, int which) {
     return shift == 1 ? LANES_SHIFT_LEFT(own, beside, 1) : LANES_SHIFT_LEFT(own, beside, 2);
 }
 
+// The neighbour at (dx, dy) from each cell.
+KERNEL_INLINE Lanes window_at(const Window *window, int phase, int dx, int dy) {
+    return column(window->own[dy + 1], window->beside[dy + 1], phase, dx + 1);
+}
+
 KERNEL_INLINE Lanes window_center(const Window *window, int phase) {
-    return column(window->own[1], window->beside[1], phase, 1);
+    return window_at(window, phase, 0, 0);
 }
 
 KERNEL_INLINE Sum add_two(Lanes a, Lanes b) {
@@ -98,7 +116,7 @@ KERNEL_INLINE Sum sum_column(Sum own, Sum beside, int phase, int which) {
 
 // Each column is added once. Its ends serve the cell between them, and the whole of it serves the
 // cells to the left and right.
-KERNEL_INLINE Count count_neighbors(const Window *window, int phase) {
+KERNEL_INLINE Count count_moore(const Window *window, int phase) {
     Sum own_ends = add_two(window->own[0], window->own[2]);
     Sum beside_ends = add_two(window->beside[0], window->beside[2]);
     Sum own = add_three(window->own[0], window->own[2], window->own[1]);
@@ -109,6 +127,29 @@ KERNEL_INLINE Count count_neighbors(const Window *window, int phase) {
     Sum right = sum_column(own, beside, phase, 2);
     Sum ones = add_three(left.ones, right.ones, middle.ones);
     return (Count){ones.ones, {left.twos, right.twos, middle.twos, ones.twos}};
+}
+
+KERNEL_INLINE Count count_hexagonal(const Window *window, int phase) {
+    Sum before = add_three(window_at(window, phase, -1, -1), window_at(window, phase, 0, -1),
+                           window_at(window, phase, -1, 0));
+    Sum after = add_three(window_at(window, phase, 1, 0), window_at(window, phase, 0, 1),
+                          window_at(window, phase, 1, 1));
+    Sum ones = add_two(before.ones, after.ones);
+    return (Count){ones.ones, {before.twos, after.twos, ones.twos}};
+}
+
+KERNEL_INLINE Count count_von_neumann(const Window *window, int phase) {
+    Sum ends = add_two(window_at(window, phase, 0, -1), window_at(window, phase, 0, 1));
+    Sum ones =
+        add_three(window_at(window, phase, -1, 0), window_at(window, phase, 1, 0), ends.ones);
+    return (Count){ones.ones, {ends.twos, ones.twos}};
+}
+
+KERNEL_INLINE Count count_neighbors(Variant variant, const Window *window, int phase) {
+    if (variant.neighborhood == NEIGHBORHOOD_MOORE)
+        return count_moore(window, phase);
+    return variant.neighborhood == NEIGHBORHOOD_HEXAGONAL ? count_hexagonal(window, phase)
+                                                          : count_von_neumann(window, phase);
 }
 
 // Exactly one two, and then a one or a live cell: 9 gates after the count's 10.
@@ -144,18 +185,18 @@ KERNEL_INLINE Lanes apply_table(const Circuit *circuit, const Window *window, in
     Lanes cells[3][3];
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++)
-        cells[i / 3][i % 3] = column(window->own[i / 3], window->beside[i / 3], phase, i % 3);
+        cells[i / 3][i % 3] = window_at(window, phase, i % 3 - 1, i / 3 - 1);
     return lanes_look_up(circuit->table, cells);
 }
 
-KERNEL_INLINE Lanes next_alive(const Circuit *circuit, CircuitKind kind, const Window *window,
+KERNEL_INLINE Lanes next_alive(const Circuit *circuit, Variant variant, const Window *window,
                                int phase) {
-    if (kind == CIRCUIT_TABLE)
+    if (variant.kind == CIRCUIT_TABLE)
         return apply_table(circuit, window, phase);
-    Count count = count_neighbors(window, phase);
+    Count count = count_neighbors(variant, window, phase);
     Lanes alive = window_center(window, phase);
-    return kind == CIRCUIT_LIFE ? apply_life(count, alive)
-                                : apply_polynomial(circuit, count, alive);
+    return variant.kind == CIRCUIT_LIFE ? apply_life(count, alive)
+                                        : apply_polynomial(circuit, count, alive);
 }
 
 KERNEL_INLINE Lanes at_least_two(Count count) {
@@ -164,18 +205,31 @@ KERNEL_INLINE Lanes at_least_two(Count count) {
 
 // What colour needs to know of a step.
 typedef struct Fates {
-    Lanes survivors, born;
+    const Window *parents; // the cells of state 1
+    Lanes survivors;       // which keep their colour, as dying cells do
+    Lanes born;
     Lanes lonely; // with one live neighbour at most; never born in Life
 } Fates;
 
-KERNEL_INLINE Fates find_fates(CircuitKind kind, const Window *alive, int phase, Lanes next) {
-    Lanes was_alive = window_center(alive, phase);
-    Lanes lonely = kind == CIRCUIT_LIFE ? (Lanes){0} : ~at_least_two(count_neighbors(alive, phase));
-    return (Fates){next & was_alive, next & ~was_alive, lonely};
+// `was` and `next` include dying cells.
+KERNEL_INLINE Fates find_fates(Variant variant, const Window *parents, int phase, Lanes was,
+                               Lanes next) {
+    Lanes lonely = variant.kind == CIRCUIT_LIFE
+                       ? (Lanes){0}
+                       : ~at_least_two(count_neighbors(variant, parents, phase));
+    return (Fates){parents, next & was, next & ~was, lonely};
 }
 
-KERNEL_INLINE Lanes next_plane(const Window *plane, int phase, Fates fates) {
-    Count count = count_neighbors(plane, phase);
+KERNEL_INLINE Lanes next_plane(Variant variant, const Window *plane, int phase, Fates fates) {
+    Window givers = *plane;
+    if (variant.has_ages) {
+#pragma GCC unroll 3
+        for (int row = 0; row < 3; row++) {
+            givers.own[row] &= fates.parents->own[row];
+            givers.beside[row] &= fates.parents->beside[row];
+        }
+    }
+    Count count = count_neighbors(variant, &givers, phase);
     Lanes inherited = at_least_two(count) | (count.ones & fates.lonely);
     return (fates.survivors & window_center(plane, phase)) | (fates.born & inherited);
 }

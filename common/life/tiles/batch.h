@@ -7,7 +7,7 @@ enum {
     BATCH_TILES = 64, // the most that a kernel takes at once
 };
 
-// A stepped tile that changed cells that its neighbours, or the far side of a torus, read.
+// A stepped tile that changed cells that its neighbours, or the far side of a seam, read.
 typedef struct Spill {
     Tile *tile;
     Readers readers;

@@ -6,4 +6,4 @@
 // As world_estimate_growth().
 size_t growth_estimate(TileMap *map, Map *counted, Point position, const Chunk *chunk);
 // The same for a chunk of which nothing more is known.
-size_t growth_of_chunk(bool mixed);
+size_t growth_of_chunk(int states, bool mixed);

@@ -104,27 +104,77 @@ KERNEL_INLINE Lanes replace_slice(Block *block, int slice, Lanes next) {
     return changed;
 }
 
-KERNEL_INLINE Pairs step_plain_block(const Program *program, CircuitKind kind, BlockAddress address,
-                                     int phase) {
-    Pairs readers = {0};
-#pragma GCC unroll 2
-    for (int slice = 0; slice < SLICE_COUNT; slice++) {
-        Window window = load_window(address_sources(address, phase), slice, phase);
-        Lanes next = next_alive(&program->circuit, kind, &window, phase);
-        Lanes changed = replace_slice(route_target(address, phase), slice, next);
-        readers |= find_readers(route_wiring(address, program, phase), slice, phase, changed);
-    }
-    return readers;
-}
-
 // Stores only those cells of `next` that are `inside`.
 KERNEL_INLINE Lanes replace_inside(Block *block, int slice, Lanes next, Lanes inside) {
     return replace_slice(block, slice, (next & inside) | (load_slice(block, slice) & ~inside));
 }
 
+// The same block in an age plane. Those follow the live cells in every tile.
+KERNEL_INLINE BlockAddress age_address(BlockAddress address, int bit) {
+    address.offset += (size_t)(bit + 1) * sizeof(Layer);
+    return address;
+}
+
+// What a step has made of one slice, but for its colours.
+typedef struct Outcome {
+    Window parents;  // the cells of state 1
+    Lanes was, next; // dying cells included
+    Lanes changed;
+} Outcome;
+
+// Stores the next ages, and leaves the live cells to the caller.
+KERNEL_INLINE Outcome step_ages(const Circuit *circuit, Variant variant, BlockAddress address,
+                                int slice, int phase, Lanes inside) {
+    Slices parents = load_slices(address_sources(address, phase), slice, phase);
+    Lanes ages[AGE_BITS];
+    Lanes dying = {0};
+    Lanes oldest = ~(Lanes){0}; // no age is above the last, so only that one has all of its ones
+    for (int bit = 0; bit < circuit->age_bits; bit++) {
+        Slices plane = load_slices(address_sources(age_address(address, bit), phase), slice, phase);
+#pragma GCC unroll 2
+        for (int i = 0; i < 2; i++) {
+            parents.own[i] &= ~plane.own[i];
+            parents.beside[i] &= ~plane.beside[i];
+        }
+        Window window = make_window(plane, phase);
+        ages[bit] = window_center(&window, phase);
+        dying |= ages[bit];
+        if (circuit->last_age >> bit & 1)
+            oldest &= ages[bit];
+    }
+
+    Outcome outcome = {.parents = make_window(parents, phase)};
+    outcome.was = window_center(&outcome.parents, phase) | dying;
+    Lanes young = next_alive(circuit, variant, &outcome.parents, phase) & ~dying;
+    Lanes aging = outcome.was & ~young & ~oldest & inside;
+    outcome.next = young | aging;
+    Lanes carry = aging;
+    for (int bit = 0; bit < circuit->age_bits; bit++) {
+        outcome.changed |= replace_slice(route_target(age_address(address, bit), phase), slice,
+                                         (ages[bit] ^ carry) & aging);
+        carry &= ages[bit];
+    }
+    return outcome;
+}
+
+KERNEL_INLINE Outcome step_states(const Circuit *circuit, Variant variant, BlockAddress address,
+                                  int slice, int phase, Lanes inside) {
+    Outcome outcome = {0};
+    if (variant.has_ages) {
+        outcome = step_ages(circuit, variant, address, slice, phase, inside);
+    } else {
+        outcome.parents = load_window(address_sources(address, phase), slice, phase);
+        outcome.was = window_center(&outcome.parents, phase);
+        outcome.next = next_alive(circuit, variant, &outcome.parents, phase);
+    }
+    outcome.changed |= replace_inside(route_target(address, phase), slice, outcome.next, inside);
+    return outcome;
+}
+
 // Each plane is loaded while the one before is computed.
-KERNEL_INLINE Lanes step_planes(const Quad quads[COLOR_BITS], size_t block, int slice, int phase,
-                                Fates fates, Lanes inside) {
+KERNEL_INLINE Lanes step_planes(Variant variant, const Quad quads[COLOR_BITS], size_t block,
+                                int slice, int phase, const Outcome *outcome, Lanes inside) {
+    Fates fates = find_fates(variant, &outcome->parents, phase, outcome->was, outcome->next);
     Lanes changed = {0};
     BlockAddress address = find_address(&quads[0], block, phase);
     Window window = load_window(address_sources(address, phase), slice, phase);
@@ -136,26 +186,26 @@ KERNEL_INLINE Lanes step_planes(const Quad quads[COLOR_BITS], size_t block, int 
             address = find_address(&quads[bit + 1], block, phase);
             window = load_window(address_sources(address, phase), slice, phase);
         }
-        changed |= replace_inside(target, slice, next_plane(&current, phase, fates), inside);
+        changed |=
+            replace_inside(target, slice, next_plane(variant, &current, phase, fates), inside);
     }
     return changed;
 }
 
-// For a block of a tile that is mixed, on a border, or both. `planes` is NULL unless it is mixed.
-KERNEL_INLINE Pairs step_any_block(const Program *program, CircuitKind kind, const Quad *alive,
-                                   const Quad *planes, Border *border, size_t block, int phase) {
-    BlockAddress address = find_address(alive, block, phase);
+// `planes` is NULL unless the tile is mixed, and `border` unless it has one.
+KERNEL_INLINE Pairs step_block(const Program *program, Variant variant, BlockAddress address,
+                               const Quad *planes, Border *border, int phase) {
+    size_t block = address.offset / BLOCK_STRIDE;
     Pairs readers = {0};
 #pragma GCC unroll 2
     for (int slice = 0; slice < SLICE_COUNT; slice++) {
-        Window window = load_window(address_sources(address, phase), slice, phase);
-        Lanes next = next_alive(&program->circuit, kind, &window, phase);
         Lanes inside =
             border ? load_slice(&border->inside.blocks[block][!phase], slice) : ~(Lanes){0};
-        Lanes changed = replace_inside(route_target(address, phase), slice, next, inside);
+        Outcome outcome =
+            step_states(&program->circuits[phase], variant, address, slice, phase, inside);
+        Lanes changed = outcome.changed;
         if (planes)
-            changed |= step_planes(planes, block, slice, phase,
-                                   find_fates(kind, &window, phase, next), inside);
+            changed |= step_planes(variant, planes, block, slice, phase, &outcome, inside);
         if (border)
             store_slice(&border->changed[block], slice, changed);
         readers |= find_readers(route_wiring(address, program, phase), slice, phase, changed);

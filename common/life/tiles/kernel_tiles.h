@@ -46,7 +46,7 @@ KERNEL_INLINE void prefetch_planes(const Tile *tile, size_t block) {
         __builtin_prefetch(tile->planes[bit].blocks[block]);
 }
 
-KERNEL_INLINE Readers step_any_tile(const Program *program, CircuitKind kind, const Tile *tile,
+KERNEL_INLINE Readers step_any_tile(const Program *program, Variant variant, const Tile *tile,
                                     Border *border, const Tile *next, unsigned due, int phase) {
     Quad alive = alive_quad(tile, phase);
     Quad planes[COLOR_BITS];
@@ -57,25 +57,30 @@ KERNEL_INLINE Readers step_any_tile(const Program *program, CircuitKind kind, co
     while (due) {
         if (coming)
             prefetch_planes(next, (size_t)blocks_take(&coming));
-        readers |= step_any_block(program, kind, &alive, tile->planes ? planes : NULL, border,
-                                  (size_t)blocks_take(&due), phase);
+        BlockAddress address = find_address(&alive, (size_t)blocks_take(&due), phase);
+        readers |=
+            step_block(program, variant, address, tile->planes ? planes : NULL, border, phase);
     }
     while (coming)
         prefetch_planes(next, (size_t)blocks_take(&coming));
     return pairs_merge(readers);
 }
 
+KERNEL_INLINE Readers step_rare_phase(const Program *program, const Tile *tile, const Tile *next,
+                                      unsigned due, int phase) {
+    Variant variant = program->circuits[phase].variant;
+    Border *border = tile->border;
+    if (variant.kind == CIRCUIT_LIFE && !border)
+        return step_any_tile(program, VARIANT_LIFE, tile, NULL, next, due, phase);
+    Readers readers = step_any_tile(program, variant, tile, border, next, due, phase);
+    return readers && border ? readers | READERS_GHOSTS : readers;
+}
+
 // Not inlined, so that the plain loops keep their registers. `next` may be NULL.
 __attribute__((noinline)) static Readers step_rare_tile(const Program *program, const Tile *tile,
                                                         const Tile *next, unsigned due, int phase) {
-    CircuitKind kind = program->circuit.kind;
-    Border *border = tile->border;
-    if (kind == CIRCUIT_LIFE && !border)
-        return phase == 0 ? step_any_tile(program, CIRCUIT_LIFE, tile, NULL, next, due, 0)
-                          : step_any_tile(program, CIRCUIT_LIFE, tile, NULL, next, due, 1);
-    Readers readers = phase == 0 ? step_any_tile(program, kind, tile, border, next, due, 0)
-                                 : step_any_tile(program, kind, tile, border, next, due, 1);
-    return readers && border ? readers | READERS_GHOSTS : readers;
+    return phase == 0 ? step_rare_phase(program, tile, next, due, 0)
+                      : step_rare_phase(program, tile, next, due, 1);
 }
 
 KERNEL_INLINE Tile *batch_tile(TileBatch batch, size_t i, int phase) {
@@ -119,7 +124,7 @@ KERNEL_INLINE BlockStep find_block_step(WorkList *list, size_t item, int phase) 
     return (BlockStep){slot, find_address(&slot->quad, list->blocks[item], phase)};
 }
 
-KERNEL_INLINE void prefetch_item(WorkList *list, size_t item, bool dense, int phase) {
+KERNEL_INLINE void prefetch_item(WorkList *list, size_t item, bool dense, int age_bits, int phase) {
     BlockAddress address = find_block_step(list, item, phase).address;
     __builtin_prefetch(address_sources(address, phase).own);
     __builtin_prefetch(address_sources(address, phase).diagonal);
@@ -128,18 +133,20 @@ KERNEL_INLINE void prefetch_item(WorkList *list, size_t item, bool dense, int ph
         __builtin_prefetch(address_sources(address, phase).beside);
         __builtin_prefetch(address_sources(address, phase).stacked);
     }
+    for (int bit = 0; bit < age_bits; bit++)
+        __builtin_prefetch(address_sources(age_address(address, bit), phase).own);
 }
 
 // Does the step, and returns the one for the `following` item. Its addresses take three loads in a
 // row; found any later, they would leave the vector units waiting.
-KERNEL_INLINE BlockStep advance(const Program *program, CircuitKind kind, WorkList *list,
+KERNEL_INLINE BlockStep advance(const Program *program, Variant variant, WorkList *list,
                                 BlockStep step, size_t following, int phase) {
     BlockStep next = find_block_step(list, following, phase);
-    step.slot->readers |= step_plain_block(program, kind, step.address, phase);
+    step.slot->readers |= step_block(program, variant, step.address, NULL, NULL, phase);
     return next;
 }
 
-KERNEL_INLINE void work(TileBatch batch, CircuitKind kind, WorkList *list, size_t length,
+KERNEL_INLINE void work(TileBatch batch, Variant variant, WorkList *list, size_t length,
                         int phase) {
     const Program *program = batch.program;
     // So that the last item has one to follow it.
@@ -150,20 +157,21 @@ KERNEL_INLINE void work(TileBatch batch, CircuitKind kind, WorkList *list, size_
     size_t item = 0;
     if (batch.cold) {
         bool dense = length > batch.count * TILE_BLOCKS / 2;
+        int age_bits = variant.has_ages ? program->circuits[phase].age_bits : 0;
         for (size_t early = 0; early < PREFETCH_DISTANCE && early < length; early++)
-            prefetch_item(list, early, dense, phase);
+            prefetch_item(list, early, dense, age_bits, phase);
         for (; item + PREFETCH_DISTANCE < length; item++) {
             if (item < batch.coming) {
                 const Tile *tile = batch_tile(batch, batch.count + item, phase);
                 __builtin_prefetch(tile);
                 __builtin_prefetch(&tile->neighbors[phase][NEIGHBOR_DIAGONAL]);
             }
-            prefetch_item(list, item + PREFETCH_DISTANCE, dense, phase);
-            step = advance(program, kind, list, step, item + 1, phase);
+            prefetch_item(list, item + PREFETCH_DISTANCE, dense, age_bits, phase);
+            step = advance(program, variant, list, step, item + 1, phase);
         }
     }
     for (; item < length; item++)
-        step = advance(program, kind, list, step, item + 1, phase);
+        step = advance(program, variant, list, step, item + 1, phase);
 }
 
 KERNEL_INLINE size_t report(TileBatch batch, const WorkList *list, Spill *spills, int phase) {
@@ -179,16 +187,28 @@ KERNEL_INLINE size_t report(TileBatch batch, const WorkList *list, Spill *spills
     return (size_t)(spill - spills);
 }
 
+// Each two-state variant has a loop of its own. With ages, a few branches cost little more.
+KERNEL_INLINE void choose_work(TileBatch batch, WorkList *list, size_t length, int phase) {
+    Variant variant = batch.program->circuits[phase].variant;
+    if (variant.kind == CIRCUIT_LIFE)
+        work(batch, VARIANT_LIFE, list, length, phase);
+    else if (variant.has_ages)
+        work(batch, (Variant){variant.kind, variant.neighborhood, true}, list, length, phase);
+    else if (variant.kind == CIRCUIT_TABLE)
+        work(batch, (Variant){CIRCUIT_TABLE, variant.neighborhood, false}, list, length, phase);
+    else if (variant.neighborhood == NEIGHBORHOOD_MOORE)
+        work(batch, VARIANT_POLYNOMIAL(NEIGHBORHOOD_MOORE), list, length, phase);
+    else if (variant.neighborhood == NEIGHBORHOOD_HEXAGONAL)
+        work(batch, VARIANT_POLYNOMIAL(NEIGHBORHOOD_HEXAGONAL), list, length, phase);
+    else
+        work(batch, VARIANT_POLYNOMIAL(NEIGHBORHOOD_VON_NEUMANN), list, length, phase);
+}
+
 KERNEL_INLINE size_t step_phase(TileBatch batch, Spill *spills, int phase) {
     WorkList list;
     size_t length = plan(batch, &list, phase);
-    CircuitKind kind = batch.program->circuit.kind;
-    if (length && kind == CIRCUIT_LIFE)
-        work(batch, CIRCUIT_LIFE, &list, length, phase);
-    else if (length && kind == CIRCUIT_POLYNOMIAL)
-        work(batch, CIRCUIT_POLYNOMIAL, &list, length, phase);
-    else if (length)
-        work(batch, CIRCUIT_TABLE, &list, length, phase);
+    if (length)
+        choose_work(batch, &list, length, phase);
     return report(batch, &list, spills, phase);
 }
 

@@ -13,8 +13,9 @@ static Wiring wire_block(int block, int written) {
     return wiring;
 }
 
-void program_compile(Program *program, const Rule *rule) {
-    circuit_compile(&program->circuit, rule);
+void program_compile(Program *program, const Rule *rule, int even_phase) {
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        circuit_compile(&program->circuits[phase], rule, phase ^ even_phase);
     program->bit_lists[0] = program->bit_counts[0] = 0;
     for (unsigned byte = 1; byte < 256; byte++) {
         unsigned rest = byte & (byte - 1);

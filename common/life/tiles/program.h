@@ -13,9 +13,10 @@ typedef struct Wiring {
 
 typedef struct Program {
     Wiring wiring[PHASE_COUNT][TILE_BLOCKS]; // by the phase that is read
-    Circuit circuit;
-    uint64_t bit_lists[256]; // the numbers of a byte's set bits, one in each byte
+    Circuit circuits[PHASE_COUNT];           // likewise
+    uint64_t bit_lists[256];                 // the numbers of a byte's set bits, one in each byte
     uint8_t bit_counts[256];
 } Program;
 
-void program_compile(Program *program, const Rule *rule);
+// `even_phase` is the one that holds the even generations.
+void program_compile(Program *program, const Rule *rule, int even_phase);

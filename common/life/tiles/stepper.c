@@ -22,6 +22,7 @@ enum {
     CACHED_TILES = 512,
     DENSE_BLOCKS = 4, // due in an average tile
     TILE_EFFORT = 14,
+    AGE_PLANE_EFFORT = 4, // for a block
     GENERATION_EFFORT = 50,
     // In generations.
     SWEEP_INTERVAL = 16,
@@ -52,8 +53,7 @@ struct Stepper {
     size_t due_blocks; // at the last sweep
 };
 
-Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, ThreadLender lender,
-                        const Rule *rule) {
+Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, ThreadLender lender) {
     Stepper *stepper = memory_check(aligned_alloc(_Alignof(Stepper), sizeof *stepper));
     int limit = (int)number_min(number_max(threads, 1), THREAD_LIMIT);
     *stepper = (Stepper){
@@ -62,7 +62,6 @@ Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, ThreadLender l
         memory_check(aligned_alloc(_Alignof(Partition), (size_t)limit * sizeof(Partition)));
     for (int i = 0; i < limit; i++)
         stepper->partitions[i] = (Partition){0};
-    stepper_set_rule(stepper, rule);
     return stepper;
 }
 
@@ -85,13 +84,15 @@ double stepper_effort(const Stepper *stepper) {
     // The count is that of the last sweep, which may be long past or yet to come.
     size_t blocks = stepper->steps ? stepper->due_blocks : tiles * DENSE_BLOCKS;
     blocks = blocks < tiles * TILE_BLOCKS ? blocks : tiles * TILE_BLOCKS;
-    double effort =
-        (double)tiles * TILE_EFFORT + (double)blocks * block_efforts[stepper->program.circuit.kind];
+    const Circuit *circuit = &stepper->program.circuits[stepper->map->phase];
+    double block_effort =
+        block_efforts[circuit->variant.kind] + circuit->age_bits * AGE_PLANE_EFFORT;
+    double effort = (double)tiles * TILE_EFFORT + (double)blocks * block_effort;
     return tiles ? GENERATION_EFFORT + effort / stepper->pool_size : 0;
 }
 
-void stepper_set_rule(Stepper *stepper, const Rule *rule) {
-    program_compile(&stepper->program, rule);
+void stepper_set_rule(Stepper *stepper, const Rule *rule, int64_t generation) {
+    program_compile(&stepper->program, rule, stepper->map->phase ^ (int)(generation & 1));
 }
 
 // Returns false if the neighbour is not ready for it.

@@ -44,8 +44,8 @@ void sweep_unmix(TileMap *map) {
 }
 
 void sweep_tidy(TileMap *map) {
-    // The next step would empty a tile that sees nothing, so that is done now. The border of a
-    // torus is left to the steps, which keep the ghosts of both phases true.
+    // The next step would empty a tile that sees nothing, so that is done now. A border with
+    // ghosts is left to the steps, which keep those of both phases true.
     for (size_t i = 0; i < map->awake.count; i++) {
         Tile *tile = map->awake.tiles[i];
         if (!(tile->border && map->wraps) && sees_nothing(tile, map->phase))

@@ -140,5 +140,9 @@ void tile_keep_only(Tile *tile, int phase, const Layer *kept) {
             Block *plane = &tile->planes[bit].blocks[block][phase];
             *plane = block_and(plane, alive);
         }
+        for (int bit = 0; bit < tile->age_bits; bit++) {
+            Block *plane = &tile->ages[bit].blocks[block][phase];
+            *plane = block_and(plane, alive);
+        }
     }
 }

@@ -4,6 +4,8 @@
 // two cells from the east, south and south-east, and a step from phase 1 only from the west, north
 // and north-west. A tile's own cells and those margins are what it "sees".
 //
+// As in a chunk, a dying cell counts as alive, and has an age above 0.
+//
 // Invariants:
 // - A block that is not due already holds what a step would put there.
 // - A tile exists wherever it would see a live cell. So every live chunk has a tile.
@@ -40,7 +42,7 @@ typedef struct Layer {
 // For a tile that reaches the rim of a bounded grid, or lies beyond it.
 typedef struct Border {
     Layer inside;               // a step leaves the other cells as they are
-    Block changed[TILE_BLOCKS]; // by steps, until a torus has mirrored them
+    Block changed[TILE_BLOCKS]; // by steps, until their ghosts are written
 } Border;
 
 // The struct is open because the kernels' loops read and write it.
@@ -51,8 +53,9 @@ struct Tile {
     uint16_t due[PHASE_COUNT][NEIGHBOR_COUNT + 1];
     uint16_t used[PHASE_COUNT]; // the other blocks are empty
     uint8_t color;
-    bool plain; // neither mixed nor on a border
-    bool awake; // in the tile map's list of those that may be due
+    uint8_t age_bits; // the same in all of a map's tiles
+    bool plain;       // neither mixed nor on a border
+    bool awake;       // in the tile map's list of those that may be due
     // By the phase that is read. Never NULL: a blank tile stands in for a missing one.
     Tile *neighbors[PHASE_COUNT][NEIGHBOR_COUNT];
 
@@ -67,6 +70,7 @@ struct Tile {
     bool summarized;
 
     Layer alive;
+    Layer ages[]; // a layer for each bit, 0 where dead and outside the grid
 };
 
 typedef struct TileList {
@@ -117,6 +121,10 @@ static inline bool palette_is_empty(Palette palette) {
 
 static inline bool palette_is_mixed(Palette palette) {
     return palette.ones & palette.zeros;
+}
+
+static inline size_t tile_size(int age_bits) {
+    return sizeof(Tile) + (size_t)age_bits * sizeof(Layer);
 }
 
 static inline unsigned tile_due(const Tile *tile, int phase) {

@@ -42,8 +42,8 @@ static size_t memory_bytes(const Engine *engine) {
            tilemap_memory_bytes(map_of(engine));
 }
 
-double tile_engine_estimate_bytes(int64_t chunks, bool mixed) {
-    return (double)chunks * (double)growth_of_chunk(mixed);
+double tile_engine_estimate_bytes(int64_t chunks, int states, bool mixed) {
+    return (double)chunks * (double)growth_of_chunk(states, mixed);
 }
 
 static void trim(Engine *engine) {
@@ -51,8 +51,8 @@ static void trim(Engine *engine) {
         sweep_tidy(map_of(engine));
 }
 
-static void set_rule(Engine *engine, const Rule *rule) {
-    stepper_set_rule(self_of(engine)->stepper, rule);
+static void set_rule(Engine *engine, const Rule *rule, int64_t generation) {
+    stepper_set_rule(self_of(engine)->stepper, rule, generation);
     tilemap_restart(map_of(engine), rule->grid);
 }
 
@@ -113,7 +113,8 @@ static void write_in_grid(TileMap *map, Point position, const Bitmap *mask, cons
         bitmap_keep(&inside, mask);
         mask = &inside;
     }
-    tilemap_write_chunk(map, position, mask, chunk);
+    Chunk spare;
+    tilemap_write_chunk(map, position, mask, chunk_without_states(chunk, map->states, &spare));
 }
 
 static void write_chunk(Engine *engine, Point position, const Bitmap *mask, const Chunk *chunk) {
@@ -299,10 +300,12 @@ static const EngineOps OPS = {
     .visit_chunks_quickly = visit_chunks_quickly,
 };
 
-Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, const Rule *rule) {
-    TileEngine *self = memory_check(aligned_alloc(_Alignof(TileEngine), sizeof *self));
+Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, const Rule *rule,
+                           int64_t generation) {
+    TileEngine *self = memory_alloc(sizeof *self);
     self->engine.ops = &OPS;
-    tilemap_init(&self->map, rule->grid);
-    self->stepper = stepper_create(&self->map, kernel, threads, lender, rule);
+    tilemap_init(&self->map, rule->grid, rule->states);
+    self->stepper = stepper_create(&self->map, kernel, threads, lender);
+    stepper_set_rule(self->stepper, rule, generation);
     return &self->engine;
 }

@@ -5,7 +5,8 @@
 #include "life/kernel/kernel.h"
 #include "life/meter.h"
 
-Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, const Rule *rule);
+Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, const Rule *rule,
+                           int64_t generation);
 
 // It also ends, as STEP_DONE, once the meter has reached `until_effort`.
 StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_bytes, Meter *meter,
@@ -16,4 +17,4 @@ double tile_engine_effort(const Engine *engine);
 double tile_engine_estimate_chunks(const Engine *engine);
 
 // About what so many chunks take as tiles.
-double tile_engine_estimate_bytes(int64_t chunks, bool mixed);
+double tile_engine_estimate_bytes(int64_t chunks, int states, bool mixed);

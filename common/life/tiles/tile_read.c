@@ -14,6 +14,13 @@ int tile_get(const Tile *tile, int block, int phase, int x, int y) {
     return color;
 }
 
+bool tile_is_dying(const Tile *tile, int block, int phase, int x, int y) {
+    unsigned row = 0;
+    for (int bit = 0; bit < tile->age_bits; bit++)
+        row |= tile->ages[bit].blocks[block][phase].rows[y];
+    return row >> x & 1;
+}
+
 int tile_count(Tile *tile, int phase) {
     int count = 0;
     for (unsigned left = tile->used[phase]; left;) {
@@ -40,14 +47,18 @@ int tile_count_in(const Tile *tile, int phase, Rect area) {
     return count;
 }
 
+// The colour bits are the layers between these.
 enum {
-    LAYER_ALIVE = -1 // in place of a colour bit
+    LAYER_ALIVE = -1,
+    LAYER_FIRST_AGE = COLOR_BITS,
 };
 
 static const Block *block_at(const Tile *tile, int layer, int block, int phase) {
     // An unused block is empty too, but probably not in the cache.
     if (!(tile->used[phase] >> block & 1))
         return &LAYER_EMPTY.blocks[0][0];
+    if (layer >= LAYER_FIRST_AGE)
+        return &tile->ages[layer - LAYER_FIRST_AGE].blocks[block][phase];
     return &(layer == LAYER_ALIVE ? &tile->alive : tile_plane(tile, layer))->blocks[block][phase];
 }
 
@@ -99,7 +110,9 @@ static void read_layer(const Tile *tile, int layer, int phase, Bitmap *bitmap) {
 
 void tile_read_chunk(const Tile *tile, int phase, Rect grid, Chunk *chunk) {
     read_layer(tile, LAYER_ALIVE, phase, &chunk->alive);
-    chunk->age_bits = 0;
+    chunk->age_bits = tile->age_bits;
+    for (int bit = 0; bit < chunk->age_bits; bit++)
+        read_layer(tile, LAYER_FIRST_AGE + bit, phase, &chunk->ages[bit]);
     chunk->mixed = tile->planes;
     chunk->color = chunk->mixed ? 0 : tile->color;
     for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)

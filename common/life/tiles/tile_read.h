@@ -5,6 +5,7 @@
 
 // The colour of a cell of a block, or CELL_DEAD.
 int tile_get(const Tile *tile, int block, int phase, int x, int y);
+bool tile_is_dying(const Tile *tile, int block, int phase, int x, int y);
 // Its live cells within the grid. Trims `used` on the way.
 int tile_count(Tile *tile, int phase);
 // Those in an area that lies within the grid. The census must be up to date.

@@ -4,18 +4,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Stands in for every missing neighbour, and is never written.
+static union {
+    Tile tile;
+    char with_ages[sizeof(Tile) + AGE_BITS * sizeof(Layer)];
+} blank;
+
 void tilemap_set_grid(TileMap *map, Grid grid) {
     map->grid = grid_bounds(grid);
     summary_set_grid(map->summary, map->grid);
-    map->wraps = grid.kind == GRID_TORUS;
+    map->topology = topology_make(grid);
+    map->wraps = topology_has_ghosts(&map->topology);
 }
 
-void tilemap_init(TileMap *map, Grid grid) {
+void tilemap_init(TileMap *map, Grid grid, int states) {
     *map = (TileMap){
         .tiles = map_make(sizeof(Point)),
-        .tile_arena = arena_make(sizeof(Tile)),
+        .tile_arena = arena_make(tile_size(age_bits_for(states))),
         .plane_arena = arena_make(COLOR_BITS * sizeof(Layer)),
         .border_arena = arena_make(sizeof(Border)),
+        .states = states,
     };
     map->summary = summary_create();
     map->census = census_create(map->summary);
@@ -68,12 +76,13 @@ static Tile *add_tile(TileMap *map, Point position) {
     Tile *tile = arena_take(&map->tile_arena);
     memset(tile, 0, offsetof(Tile, alive));
     tile->position = position;
+    tile->age_bits = (uint8_t)age_bits_for(map->states);
     tile_fit_border(tile, map->grid, &map->border_arena);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
             Point place = neighbor_position(tile, phase, neighbor);
             Tile *near = map_get(&map->tiles, &place);
-            tile->neighbors[phase][neighbor] = near ? near : &map->blank;
+            tile->neighbors[phase][neighbor] = near ? near : &blank.tile;
             if (near)
                 near->neighbors[!phase][neighbor] = tile;
         }
@@ -85,8 +94,8 @@ static Tile *add_tile(TileMap *map, Point position) {
 void tilemap_remove(TileMap *map, Tile *tile) {
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++)
-            if (tile->neighbors[phase][neighbor] != &map->blank)
-                tile->neighbors[phase][neighbor]->neighbors[!phase][neighbor] = &map->blank;
+            if (tile->neighbors[phase][neighbor] != &blank.tile)
+                tile->neighbors[phase][neighbor]->neighbors[!phase][neighbor] = &blank.tile;
     map_remove(&map->tiles, &tile->position);
     map->recent = NULL;
     release_tile(map, tile);
@@ -113,7 +122,7 @@ void tilemap_wake_neighbors(TileMap *map, Tile *tile, int phase, Readers readers
         if (!blocks)
             continue;
         Tile *reader = tile->neighbors[!phase][neighbor];
-        if (reader == &map->blank)
+        if (reader == &blank.tile)
             reader = add_tile(map, neighbor_position(tile, !phase, neighbor));
         tilemap_wake(map, reader, phase, blocks);
         if (tile_admits(reader, tile->color))
@@ -133,7 +142,7 @@ void tilemap_wipe(TileMap *map, Tile *tile, int phase) {
     // A neighbour that is missing saw none of them.
     for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
         Tile *reader = tile->neighbors[!phase][neighbor];
-        if (reader != &map->blank)
+        if (reader != &blank.tile)
             tilemap_wake(map, reader, phase, readers_beyond(READERS_ALL, phase, neighbor));
     }
 }

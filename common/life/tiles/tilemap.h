@@ -1,22 +1,24 @@
 // The tile map: a world's tiles, which of them are awake, and the grid that they lie in.
 //
-// On a torus, a ring of ghost cells just outside the grid copies the rim opposite. Steps read the
-// ghosts and never write them, and readers leave them out.
+// Where edges are joined, a ring of ghost cells just outside the grid copies the rim's cells of
+// state 1. Steps read the ghosts and never write them, and readers leave them out.
 #pragma once
 
 #include "base/map.h"
 #include "life/tiles/census.h"
 #include "rule/rule.h"
+#include "rule/topology.h"
 
 // The struct is open because the loops of a step read it.
 typedef struct TileMap {
-    Tile blank;   // stands in for every missing neighbour, and is never written
     Map tiles;    // by position
     Tile *recent; // the last one found, if any
     Arena tile_arena, plane_arena, border_arena;
 
     int phase; // that of the present generation
+    int states;
     Rect grid;
+    Topology topology;
     bool wraps;
 
     TileList awake;
@@ -26,8 +28,8 @@ typedef struct TileMap {
     Census *census;
 } TileMap;
 
-// A tile map points into itself, so it must not move.
-void tilemap_init(TileMap *map, Grid grid);
+// The number of states sets the size of its tiles, and cannot change.
+void tilemap_init(TileMap *map, Grid grid, int states);
 void tilemap_free(TileMap *map);
 size_t tilemap_memory_bytes(const TileMap *map);
 // The caller fits the tiles to it.

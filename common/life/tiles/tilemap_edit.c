@@ -17,6 +17,8 @@ typedef struct Patch {
     Block alive;
     Block planes[COLOR_BITS]; // unset unless the palette is mixed
     Palette palette;          // of the live cells in the mask
+    int age_bits;             // how many of `ages` are set
+    Block ages[AGE_BITS];
 } Patch;
 
 static Place locate(Point cell, int phase) {
@@ -65,6 +67,9 @@ static Tile *apply_patch(TileMap *map, Place place, const Patch *patch, Block *c
     for (int bit = 0; tile->planes && bit < COLOR_BITS; bit++)
         overwrite(&tile->planes[bit].blocks[block][phase], &patch->mask, patch_plane(patch, bit),
                   changed);
+    for (int bit = 0; bit < tile->age_bits; bit++)
+        overwrite(&tile->ages[bit].blocks[block][phase], &patch->mask,
+                  bit < patch->age_bits ? &patch->ages[bit] : &LAYER_EMPTY.blocks[0][0], changed);
     if (block_is_empty(changed))
         return NULL;
 
@@ -77,38 +82,29 @@ static Tile *apply_patch(TileMap *map, Place place, const Patch *patch, Block *c
     return tile;
 }
 
-static Patch patch_of_cell(Place place, int color) {
-    Patch patch;
-    patch.mask = (Block){0};
-    patch.mask.rows[place.y] = (uint16_t)(1U << place.x);
-    patch.alive = color == CELL_DEAD ? (Block){0} : patch.mask;
-    patch.palette = color == CELL_DEAD ? (Palette){0} : palette_of(color);
-    return patch;
+static Block block_of_cell(Place place) {
+    Block block = {0};
+    block.rows[place.y] = (uint16_t)(1U << place.x);
+    return block;
 }
 
-// Along one axis: the coordinate itself, and then those of its ghosts. Returns how many in all.
-static int find_images(int64_t at, int64_t start, int64_t length, int64_t images[3]) {
-    int count = 0;
-    images[count++] = at;
-    if (at == start)
-        images[count++] = start + length;
-    if (at == start + length - 1)
-        images[count++] = start - 1;
-    return count;
+// Makes all the cells in the mask dead, or of state 1 in one colour.
+static void fill_patch(Patch *patch, Block mask, int color) {
+    patch->mask = mask;
+    patch->alive = color == CELL_DEAD ? (Block){0} : mask;
+    patch->palette = color == CELL_DEAD ? (Palette){0} : palette_of(color);
+    patch->age_bits = 0;
 }
 
 static void write_ghosts(TileMap *map, Point cell, int color) {
-    int64_t xs[3];
-    int64_t ys[3];
-    int columns = find_images(cell.x, map->grid.x, map->grid.w, xs);
-    int rows = find_images(cell.y, map->grid.y, map->grid.h, ys);
-    for (int row = 0; row < rows; row++) {
-        for (int column = row == 0; column < columns; column++) {
-            Place place = locate((Point){xs[column], ys[row]}, map->phase);
-            Patch patch = patch_of_cell(place, color);
-            Block changed;
-            apply_patch(map, place, &patch, &changed);
-        }
+    Point ghosts[MAX_GHOSTS];
+    int count = topology_find_ghosts(&map->topology, cell, ghosts);
+    for (int i = 0; i < count; i++) {
+        Place place = locate(ghosts[i], map->phase);
+        Patch patch;
+        fill_patch(&patch, block_of_cell(place), color);
+        Block changed;
+        apply_patch(map, place, &patch, &changed);
     }
 }
 
@@ -124,8 +120,9 @@ void tilemap_mirror(TileMap *map, const Tile *tile, int block, const Block *cell
     for (int y = 0; y < BLOCK_SIDE; y++) {
         for (unsigned rim = inside.rows[y] & ~interior.rows[y]; rim; rim &= rim - 1) {
             int x = __builtin_ctz(rim);
+            bool is_dying = tile_is_dying(tile, block, phase, x, y);
             write_ghosts(map, (Point){corner.x + x, corner.y + y},
-                         tile_get(tile, block, phase, x, y));
+                         is_dying ? CELL_DEAD : tile_get(tile, block, phase, x, y));
         }
     }
 }
@@ -142,7 +139,8 @@ static void write_patch(TileMap *map, Place place, const Patch *patch) {
 
 void tilemap_set(TileMap *map, Point cell, int color) {
     Place place = locate(cell, map->phase);
-    Patch patch = patch_of_cell(place, color);
+    Patch patch;
+    fill_patch(&patch, block_of_cell(place), color);
     write_patch(map, place, &patch);
 }
 
@@ -157,7 +155,9 @@ void tilemap_erase(TileMap *map, Tile *tile, Rect area) {
     }
     while (blocks) {
         Place place = {.tile = tile->position, .block = blocks_take(&blocks)};
-        Patch patch = {.mask = block_from_rect(tile_block_corner(tile, place.block, phase), area)};
+        Patch patch;
+        fill_patch(&patch, block_from_rect(tile_block_corner(tile, place.block, phase), area),
+                   CELL_DEAD);
         write_patch(map, place, &patch);
     }
 }
@@ -179,8 +179,11 @@ static void cut_patch(Patch *patch, const Bitmap *mask, const Chunk *chunk, int 
     Block alive = cut_block(&chunk->alive, left, top);
     patch->alive = block_and(&alive, &patch->mask);
     patch->palette = (Palette){0};
+    patch->age_bits = 0;
     if (block_is_empty(&patch->alive))
         return;
+    for (; patch->age_bits < chunk->age_bits; patch->age_bits++)
+        patch->ages[patch->age_bits] = cut_block(&chunk->ages[patch->age_bits], left, top);
     if (!chunk->mixed)
         patch->palette = palette_of(chunk->color);
     for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++) {

@@ -36,13 +36,16 @@ Totals totals_of_chunk(uint64_t key, Point position, Chunk *chunk) {
         return totals;
 
     key = random_mix(random_mix(key ^ (uint64_t)position.x) ^ (uint64_t)position.y);
-    uint64_t hash = random_mix(key + (chunk->mixed ? COLOR_COUNT : chunk->color));
+    uint64_t hash =
+        random_mix(random_mix(key + (chunk->mixed ? COLOR_COUNT : chunk->color)) + chunk->age_bits);
     for (int64_t y = totals.bounds.y & -BAND_ROWS; y < totals.bounds.y + totals.bounds.h;
          y += BAND_ROWS) {
         totals.population += count_rows(&chunk->alive.rows[y], BAND_ROWS);
         hash = hash_band(hash + (uint64_t)y, &chunk->alive.rows[y]);
         for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
             hash = hash_band(hash, &chunk->planes[bit].rows[y]);
+        for (int bit = 0; bit < chunk->age_bits; bit++)
+            hash = hash_band(hash, &chunk->ages[bit].rows[y]);
     }
     totals.stamp = hash;
     totals.bounds.x += position.x * CHUNK_SIDE;

@@ -55,7 +55,7 @@ static bool draw_thumbnail(void *context, Node *node) {
 }
 
 static void draw(Drawing *drawing, Point position) {
-    *drawing->chunk = (Chunk){.mixed = true};
+    chunk_clear_mixed(drawing->chunk);
     bool coarse = drawing->level >= THUMBNAIL_HALVINGS;
     int depth = coarse ? THUMBNAIL_HALVINGS : drawing->level;
     summary_visit(drawing->summary, drawing->level - depth,
@@ -78,10 +78,10 @@ bool zoom_read_chunk(Summary *summary, int level, Point position, int phase, Chu
     // A node of a lower level fills a quarter at most, and is quick to draw.
     uint64_t stamp = summary_totals(summary, node, phase)->stamp;
     bool is_cached = summary_node_level(node) == level;
-    if (is_cached && summary_find_cached_chunk(node, stamp, chunk))
-        return true;
-    draw(&(Drawing){summary, level, phase, chunk}, position);
-    if (is_cached)
-        summary_cache_chunk(summary, node, phase, stamp, chunk);
-    return true;
+    if (!is_cached || !summary_find_cached_chunk(node, stamp, chunk)) {
+        draw(&(Drawing){summary, level, phase, chunk}, position);
+        if (is_cached)
+            summary_cache_chunk(summary, node, phase, stamp, chunk);
+    }
+    return !bitmap_is_empty(&chunk->alive);
 }

@@ -1,7 +1,7 @@
 add_library(scene STATIC scene.c)
 target_link_libraries(scene PUBLIC life)
 
-lifeboard_test(test_reference SOURCES ../../support/reference.c USES scene)
+lifeboard_test(test_reference SOURCES random_rule.c ../../support/reference.c USES scene)
 lifeboard_test(test_world SOURCES golden.c ../../support/reference.c USES scene)
 lifeboard_test(test_leaps USES scene)
 lifeboard_test(test_choice USES life)

@@ -90,6 +90,8 @@ static bool hash_chunk(void *context, Point position, uint64_t stamp) {
         hash = random_mix(hash + 1) ^ chunk.alive.rows[y];
         for (int bit = 0; bit < COLOR_BITS; bit++)
             hash = random_mix(hash + 1) ^ chunk_plane_row(&chunk, bit, y);
+        for (int bit = 0; bit < chunk.age_bits; bit++)
+            hash = random_mix(hash + 1) ^ chunk.ages[bit].rows[y];
     }
     hashing->sum += random_mix(hash);
     return true;

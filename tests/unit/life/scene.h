@@ -42,5 +42,5 @@ void scene_ash(World *world, Rect positions);
 // destroys.
 Quadtree *scene_blinker_field(int level);
 
-// Of every live cell's place and colour, and nothing else.
+// Of every live cell's place, colour and state, and nothing else.
 uint64_t scene_hash(World *world);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "support/reference.h"
 #include "support/test.h"
+#include "unit/life/random_rule.h"
 #include "unit/life/scene.h"
 
 #include <inttypes.h>
@@ -56,6 +57,12 @@ static int roll_color(Game *game) {
     return (int)((game->seed + (uint64_t)roll(game, 1, game->colors) * 7) % COLOR_COUNT);
 }
 
+// Now and then one that the rule lacks.
+static int roll_state(Game *game) {
+    int64_t highest = number_min(world_rule(game->world)->states, RULE_MAX_STATES - 1);
+    return roll(game, 0, 5) ? 1 : (int)roll(game, roll(game, 0, 1) ? 1 : highest - 1, highest);
+}
+
 // Half of the time at the edge of a block or a tile.
 static int64_t roll_offset(Game *game) {
     int64_t offset = roll(game, -game->reach, game->reach);
@@ -77,57 +84,11 @@ static Rect roll_rect(Game *game, int64_t longest) {
     return (Rect){middle.x - w / 2, middle.y - h / 2, w, h};
 }
 
-static int turn_or_flip(int neighborhood, int symmetry) {
-    int image = 0;
-    for (int i = 0; i < 9; i++) {
-        int x = symmetry & 1 ? 2 - i % 3 : i % 3;
-        int y = symmetry & 2 ? 2 - i / 3 : i / 3;
-        image |= (neighborhood >> i & 1) << (symmetry & 4 ? x * 3 + y : y * 3 + x);
-    }
-    return image;
-}
-
-static Rule roll_life(Game *game) {
-    (void)game;
-    return rule_life();
-}
-
-// Most rules with B1 or B2 explode, and an exploding world never sleeps.
-static Rule roll_totalistic(Game *game) {
-    uint16_t birth = (uint16_t)roll(game, 0, 511) & (roll(game, 0, 3) ? 0x1F8 : 0x1FE);
-    return rule_from_counts(birth, (uint16_t)roll(game, 0, 511));
-}
-
-static Rule roll_isotropic(Game *game) {
-    Rule rule = roll(game, 0, 1) ? rule_life() : roll_totalistic(game);
-    rule.totalistic = false;
-    for (int64_t flips = roll(game, 1, 30); flips > 0; flips--) {
-        int neighborhood = (int)roll(game, 1, NEIGHBORHOOD_COUNT - 1);
-        bool next = !rule.next[neighborhood];
-        for (int symmetry = 0; symmetry < 8; symmetry++)
-            rule.next[turn_or_flip(neighborhood, symmetry)] = next;
-    }
+static Rule random_on_any_grid(Random *random) {
+    Rule rule = random_family(random);
+    if (random_between(random, 0, 3))
+        rule.grid = random_grid(random);
     return rule;
-}
-
-static Rule roll_unbounded(Game *game) {
-    Rule (*const kinds[])(Game *) = {roll_life, roll_totalistic, roll_isotropic};
-    return kinds[roll(game, 0, 2)](game);
-}
-
-static Rule roll_bounded(Game *game) {
-    static const int64_t sides[] = {0, 1, 2, 3, 4, 7, 30, 32, 33, 64, 125, 126, 127, 128, 129, 131};
-    Rule rule = roll_unbounded(game);
-    rule.grid.kind = roll(game, 0, 2) ? GRID_TORUS : GRID_PLANE;
-    while (!rule.grid.w && !rule.grid.h) {
-        rule.grid.w = sides[roll(game, 0, ARRAY_LENGTH(sides) - 1)];
-        rule.grid.h = sides[roll(game, 0, ARRAY_LENGTH(sides) - 1)];
-    }
-    return rule;
-}
-
-static Rule roll_any(Game *game) {
-    return roll(game, 0, 2) ? roll_bounded(game) : roll_unbounded(game);
 }
 
 static void set(Game *game, Point cell, int color) {
@@ -166,10 +127,13 @@ static void write_soup(Game *game) {
                 int x = __builtin_ctzll(row);
                 int cell = color == ANY_COLOR ? roll_color(game) : color;
                 cell = roll(game, 0, 1) ? cell : CELL_DEAD;
+                int state = roll_state(game);
                 chunk_set(&chunk, x, y, cell);
-                reference_set(game->reference,
-                              (Point){position.x * CHUNK_SIDE + x, position.y * CHUNK_SIDE + y},
-                              cell);
+                if (cell != CELL_DEAD)
+                    chunk_set_state(&chunk, x, y, state);
+                reference_set_state(
+                    game->reference,
+                    (Point){position.x * CHUNK_SIDE + x, position.y * CHUNK_SIDE + y}, cell, state);
             }
         }
         world_write_chunk(game->world, position, &mask, &chunk);
@@ -232,7 +196,7 @@ static bool check_stamp(void *context, Point position, uint64_t stamp) {
     world_read_chunk(game->world, check->level, position, &chunk);
     Chunk simplest = chunk;
     chunk_simplify(&simplest);
-    expect(game, chunk.mixed == simplest.mixed);
+    expect(game, chunk.mixed == simplest.mixed && chunk.age_bits == simplest.age_bits);
 
     Sighting sighting = {position, check->level, stamp};
     const Chunk *before = map_get(&game->images, &sighting);
@@ -285,10 +249,19 @@ static void check_count(Game *game, Rect area) {
     expect(game, world_count_cells(game->world, area) == expected);
 }
 
+static void check_highest_state(Game *game) {
+    int highest = 0;
+    const ReferenceCell *cell;
+    for (size_t at = 0; (cell = reference_next(game->reference, &at));)
+        highest = (int)number_max(highest, cell->state);
+    expect(game, !highest || world_has_state(game->world, highest));
+    expect(game, !world_has_state(game->world, highest + 1));
+}
+
 // One reading at a time, since each leaves the others' caches as stale as they were.
 static void check_something(Game *game) {
     Point cell;
-    switch (roll(game, 0, 8)) {
+    switch (roll(game, 0, 9)) {
     case 0:
         expect(game, world_population(game->world) == reference_population(game->reference));
         break;
@@ -313,6 +286,9 @@ static void check_something(Game *game) {
     case 6:
         check_count(game, roll_rect(game, 4 * game->reach));
         break;
+    case 7:
+        check_highest_state(game);
+        break;
     default:
         check_level(game, 0);
     }
@@ -334,7 +310,7 @@ static void copy_and_paste(Game *game) {
     int64_t count = 0;
     const ReferenceCell *cell;
     for (size_t at = 0; (cell = reference_next(game->reference, &at));)
-        if (rect_has_point(area, cell->at))
+        if (rect_has_point(area, cell->at) && cell->state == 1)
             copied[count++] = *cell;
     expect(game, quadtree_population(cells) == count);
     for (int64_t i = 0; fits && i < count; i++)
@@ -345,7 +321,7 @@ static void copy_and_paste(Game *game) {
     quadtree_destroy(cells);
 }
 
-static void move(Game *game, Rule (*roll_rule)(Game *)) {
+static void move(Game *game, RuleMaker *make_rule) {
     int64_t choice = roll(game, 0, 42);
     if (choice < 8) {
         write_soup(game);
@@ -356,8 +332,8 @@ static void move(Game *game, Rule (*roll_rule)(Game *)) {
     } else if (choice < 21) {
         erase(game, roll_rect(game, choice == 19 ? 200 : 3000));
     } else if (choice == 21) {
-        Rule rule = roll_rule(game);
-        world_set_rule(game->world, &rule);
+        Rule rule = make_rule(&game->random);
+        expect(game, world_set_rule(game->world, &rule));
         reference_set_rule(game->reference, &rule);
     } else if (choice < 24) {
         copy_and_paste(game);
@@ -368,17 +344,18 @@ static void move(Game *game, Rule (*roll_rule)(Game *)) {
     }
 }
 
-static void play(uint64_t seed, WorldConfig config, Rule (*roll_rule)(Game *), Point center) {
+static void play(uint64_t seed, WorldConfig config, RuleMaker *make_rule, Point center) {
     Game game = {seed, {seed}, config, .center = center, .images = map_make(sizeof(Sighting))};
     game.reach = roll(&game, 0, 3) ? 70 : 700;
     game.colors = 1 << roll(&game, 0, 4);
-    Rule rule = roll_rule(&game);
+    Rule rule = make_rule(&game.random);
     game.world = world_create(&config, &rule, roll(&game, -5, 5));
     game.reference = reference_create(&rule);
+    reference_set_generation(game.reference, world_generation(game.world));
 
     int64_t moves_per_check = roll(&game, 1, 4);
     for (int i = 0; i < MOVES; i++) {
-        move(&game, roll_rule);
+        move(&game, make_rule);
         if (roll(&game, 1, moves_per_check) == 1)
             check_something(&game);
     }
@@ -391,7 +368,7 @@ static void play(uint64_t seed, WorldConfig config, Rule (*roll_rule)(Game *), P
 }
 
 // The kernels take turns.
-static void play_seeds(uint64_t count, Rule (*roll_rule)(Game *), Point center) {
+static void play_seeds(uint64_t count, RuleMaker *make_rule, Point center) {
     const char *kernels[4];
     size_t kernel_count = world_kernel_names(kernels, ARRAY_LENGTH(kernels));
     const char *rounds = getenv("LIFEBOARD_TEST_ROUNDS");
@@ -399,29 +376,45 @@ static void play_seeds(uint64_t count, Rule (*roll_rule)(Game *), Point center) 
     for (uint64_t seed = 1; seed <= count; seed++)
         for (WorldEngine engine = ENGINE_TILES; engine <= ENGINE_HASH; engine++)
             play(seed, (WorldConfig){.kernel = kernels[seed % kernel_count], .engine = engine},
-                 roll_rule, center);
+                 make_rule, center);
 }
 
 TEST(life_matches_the_reference_around_the_origin) {
-    play_seeds(30, roll_life, (Point){0, 0});
+    play_seeds(30, random_life, (Point){0, 0});
 }
 
 TEST(life_like_rules_match_the_reference) {
-    play_seeds(16, roll_totalistic, (Point){-1024, 4096});
+    play_seeds(16, random_life_like, (Point){-1024, 4096});
 }
 
 TEST(isotropic_rules_match_the_reference) {
-    play_seeds(16, roll_isotropic, (Point){0, -64});
+    play_seeds(16, random_isotropic, (Point){0, -64});
 }
 
-TEST(planes_and_tori_match_the_reference_as_the_rule_changes) {
-    play_seeds(80, roll_any, (Point){0, 0});
+TEST(hexagonal_and_von_neumann_rules_match_the_reference) {
+    play_seeds(16, random_narrow, (Point){64, 0});
+}
+
+TEST(map_rules_match_the_reference) {
+    play_seeds(16, random_map, (Point){0, 0});
+}
+
+TEST(b0_rules_match_the_reference) {
+    play_seeds(16, random_b0, (Point){-64, 0});
+}
+
+TEST(generations_rules_match_the_reference) {
+    play_seeds(30, random_generations, (Point){0, 0});
+}
+
+TEST(all_grids_match_the_reference_as_the_rule_changes) {
+    play_seeds(150, random_on_any_grid, (Point){0, 0});
 }
 
 TEST(far_coordinates_match_the_reference) {
-    play_seeds(6, roll_unbounded, (Point){COORDINATE_LIMIT / 2, -COORDINATE_LIMIT / 2});
-    play_seeds(6, roll_unbounded, (Point){COORDINATE_LIMIT - 20, 20 - COORDINATE_LIMIT});
-    play_seeds(6, roll_unbounded, (Point){-(INT64_C(1) << 32), INT64_C(1) << 38});
+    play_seeds(6, random_family, (Point){COORDINATE_LIMIT / 2, -COORDINATE_LIMIT / 2});
+    play_seeds(6, random_family, (Point){COORDINATE_LIMIT - 20, 20 - COORDINATE_LIMIT});
+    play_seeds(6, random_family, (Point){-(INT64_C(1) << 32), INT64_C(1) << 38});
 }
 
 int main(void) {
@@ -429,7 +422,11 @@ int main(void) {
         cmocka_unit_test(life_matches_the_reference_around_the_origin),
         cmocka_unit_test(life_like_rules_match_the_reference),
         cmocka_unit_test(isotropic_rules_match_the_reference),
-        cmocka_unit_test(planes_and_tori_match_the_reference_as_the_rule_changes),
+        cmocka_unit_test(hexagonal_and_von_neumann_rules_match_the_reference),
+        cmocka_unit_test(map_rules_match_the_reference),
+        cmocka_unit_test(b0_rules_match_the_reference),
+        cmocka_unit_test(generations_rules_match_the_reference),
+        cmocka_unit_test(all_grids_match_the_reference_as_the_rule_changes),
         cmocka_unit_test(far_coordinates_match_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
