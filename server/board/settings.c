@@ -3,6 +3,7 @@
 #include "board/settings.h"
 
 #include "board/committer.h"
+#include "board/edit/validation.h"
 #include "board/edit/writes.h"
 #include "board/events.h"
 #include "board/history/timeline.h"
@@ -81,6 +82,8 @@ Outcome handle_rule(const Parts *parts, Command *command) {
     if (!rect_has_rect(grid_bounds(rule->grid), world_bounds(world))) {
         error_format(&result->error, ERROR_OUT_OF_RANGE,
                      "live cells lie outside that grid; erase or crop them first");
+    } else if (rule->states < old_rule.states && world_has_state(world, rule->states)) {
+        validation_refuse_states(rule, &result->error);
     } else if (!world_set_rule(world, rule)) {
         error_format(
             &result->error, ERROR_TOO_LARGE,

@@ -3,6 +3,7 @@
 
 #include "life/shape_world.h"
 
+#define AIM_AT_ORIGIN "aim,'pattern':'%s','x':0,'y':0%s"
 #define TICK_NS (250 * MILLISECOND_NS)
 // Flies north-west, against GLIDER.
 #define ONCOMING "3o$o$bo!"
@@ -48,7 +49,7 @@ HARNESS_TEST(a_forecast_is_what_the_paste_then_does) {
         harness_do(harness, ADMIN, "clear,'rule':'%s'", rules[i]);
         harness_do(harness, BOB, "fill,'x':-40,'y':-30,'w':70,'h':40,'density':30");
         const Aim *forecast =
-            aim(harness, GUN, (Point){-45, 12}, ",'generations':150,'at_generation':7");
+            aim(harness, GUN, (Point){-45, 5}, ",'generations':150,'at_generation':7");
         assert_int_equal(forecast->at_generation, 7);
         assert_in_range(forecast->meets, 0, 150);
 
@@ -57,7 +58,7 @@ HARNESS_TEST(a_forecast_is_what_the_paste_then_does) {
         shape_paint(cells, without, 0);
         world_step(without, 157);
         harness_do(harness, ADMIN, "step,'generations':7");
-        harness_do(harness, ANN, "paste,'pattern':'" GUN "','x':-45,'y':12");
+        harness_do(harness, ANN, "paste,'pattern':'" GUN "','x':-45,'y':5");
         harness_do(harness, ADMIN, "step,'generations':150");
         assert_int_equal(forecast->gained.population,
                          count_only_in(harness_world(harness), without));
@@ -93,15 +94,15 @@ HARNESS_TEST(a_stream_has_its_guns_period_and_a_lone_glider_has_none) {
 HARNESS_TEST(a_forecast_is_refused_with_its_cause) {
     harness_open(harness);
     harness_do(harness, ADMIN, "step,'generations':5");
-    const char *request = "aim,'pattern':'%s','x':0,'y':0%s";
-    assert_refused(harness_ask(harness, ANN, request, GLIDER, ",'at_generation':4"), ERROR_CONFLICT,
-                   "has passed 4");
-    assert_refused(harness_ask(harness, ANN, request, GLIDER, ",'at_generation':99999"),
+    assert_refused(harness_ask(harness, ANN, AIM_AT_ORIGIN, GLIDER, ",'at_generation':4"),
+                   ERROR_CONFLICT, "has passed 4");
+    assert_refused(harness_ask(harness, ANN, AIM_AT_ORIGIN, GLIDER, ",'at_generation':99999"),
                    ERROR_OUT_OF_RANGE, "generations away");
-    assert_refused(harness_ask(harness, ANN, request, "99999o!", ""), ERROR_TOO_LARGE, "chunks");
+    assert_refused(harness_ask(harness, ANN, AIM_AT_ORIGIN, "99999o!", ""), ERROR_TOO_LARGE,
+                   "chunks");
     harness_do(harness, ADMIN, "clear,'rule':'B2/S'");
-    harness_do(harness, ADMIN, "fill,'x':-1500,'y':-1500,'w':3000,'h':3000");
-    assert_refused(harness_ask(harness, ANN, request, GLIDER, ",'generations':1000"),
+    harness_do(harness, ADMIN, "fill,'x':-1500,'y':-1500,'w':3000,'h':3000,'density':20");
+    assert_refused(harness_ask(harness, ANN, AIM_AT_ORIGIN, GUN, ",'generations':1000"),
                    ERROR_TOO_LARGE, "fewer generations");
 }
 
