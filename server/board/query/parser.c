@@ -113,7 +113,8 @@ static void finish_paste(Parsing *parsing) {
 }
 
 static void finish_game(Parsing *parsing) {
-    if (parser_check_game(&parsing->pattern, &parsing->pattern.rule,
+    const Rule *rule = parsing->command->request.rule;
+    if (parser_check_game(&parsing->pattern, rule ? rule : &parsing->pattern.rule,
                           &parsing->command->result.error))
         parser_keep_pattern(parsing);
 }

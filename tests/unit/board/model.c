@@ -65,10 +65,14 @@ struct Model {
     Stack undo[MODEL_PLAYERS + 1], redo[MODEL_PLAYERS + 1];
 };
 
-static void add_cell(Cells *cells, Point at, int color) {
+static void add_state(Cells *cells, Point at, int color, int state) {
     cells->items =
         memory_reserve(cells->items, &cells->capacity, cells->count + 1, sizeof(ReferenceCell));
-    cells->items[cells->count++] = (ReferenceCell){at, color};
+    cells->items[cells->count++] = (ReferenceCell){at, color, state};
+}
+
+static void add_cell(Cells *cells, Point at, int color) {
+    add_state(cells, at, color, color != CELL_DEAD);
 }
 
 static Cells live_cells(const Reference *reference, Rect area) {
@@ -76,8 +80,13 @@ static Cells live_cells(const Reference *reference, Rect area) {
     const ReferenceCell *cell;
     for (size_t at = 0; (cell = reference_next(reference, &at));)
         if (rect_has_point(area, cell->at))
-            add_cell(&cells, cell->at, cell->color);
+            add_state(&cells, cell->at, cell->color, cell->state);
     return cells;
+}
+
+static bool has_cell(const Reference *reference, const ReferenceCell *cell) {
+    return reference_get(reference, cell->at) == cell->color &&
+           reference_get_state(reference, cell->at) == cell->state;
 }
 
 static Rule rule_now(const Model *model) {
@@ -103,8 +112,9 @@ static void enact(Reference *reference, const Happening *happening) {
         if (!rect_has_point(happening->kept, all.items[i].at))
             reference_set(reference, all.items[i].at, CELL_DEAD);
     free(all.items);
-    for (size_t i = 0; i < happening->written.count; i++)
-        reference_set(reference, happening->written.items[i].at, happening->written.items[i].color);
+    const Cells *written = &happening->written;
+    for (const ReferenceCell *cell = written->items; cell < written->items + written->count; cell++)
+        reference_set_state(reference, cell->at, cell->color, cell->state);
 }
 
 static void empty_stack(Stack *stack) {
@@ -128,8 +138,14 @@ static void enact_and_step(Reference *reference, const Game *game, size_t index)
     reference_step(reference, next - game->items[index].generation);
 }
 
-static Reference *play(const Game *game) {
+static Reference *create_reference(const Game *game) {
     Reference *reference = reference_create(&game->items[0].rule);
+    reference_set_generation(reference, game->items[0].generation);
+    return reference;
+}
+
+static Reference *play(const Game *game) {
+    Reference *reference = create_reference(game);
     for (size_t i = 0; i < game->count; i++)
         enact_and_step(reference, game, i);
     return reference;
@@ -196,9 +212,9 @@ static Cells enact_edit(Model *model, const Happening *edit) {
 
     Cells changed = {0};
     for (const ReferenceCell *cell = before.items; cell < before.items + before.count; cell++) {
-        if (reference_get(model->now, cell->at) == cell->color)
+        if (has_cell(model->now, cell))
             continue;
-        add_cell(&changed, cell->at, cell->color);
+        add_state(&changed, cell->at, cell->color, cell->state);
         for (int other = 1; other <= MODEL_PLAYERS; other++) {
             if (other != edit->editor) {
                 forget_cell(&model->undo[other], cell->at);
@@ -212,7 +228,8 @@ static Cells enact_edit(Model *model, const Happening *edit) {
 
 static void add_cells(Cells *to, const Cells *from, Point offset) {
     for (const ReferenceCell *cell = from->items; cell < from->items + from->count; cell++)
-        add_cell(to, (Point){cell->at.x + offset.x, cell->at.y + offset.y}, cell->color);
+        add_state(to, (Point){cell->at.x + offset.x, cell->at.y + offset.y}, cell->color,
+                  cell->state);
 }
 
 static void add_points(Cells *to, const Point *points, size_t count, Point offset, int color) {
@@ -252,9 +269,10 @@ static void describe_edit(const Model *model, const Command *command, Happening 
     edit->kept = request->area;
 }
 
-static bool fits_grid(const Cells *cells, const Rule *rule) {
+static bool fits_rule(const Cells *cells, const Rule *rule) {
     for (const ReferenceCell *cell = cells->items; cell < cells->items + cells->count; cell++)
-        if (cell->color != CELL_DEAD && !rect_has_point(grid_bounds(rule->grid), cell->at))
+        if (cell->state >= rule->states ||
+            (cell->state && !rect_has_point(grid_bounds(rule->grid), cell->at)))
             return false;
     return true;
 }
@@ -284,7 +302,7 @@ static ErrorCode follow_edit(Model *model, const Harness *harness, const Command
     if (from)
         add_cells(&edit.written, &from->changes[from->count - 1], (Point){0});
     edit.bounds = bounds_of(&edit);
-    if (!fits_grid(&edit.written, &edit.rule)) {
+    if (!fits_rule(&edit.written, &edit.rule)) {
         free(edit.written.items);
         return ERROR_OUT_OF_RANGE;
     }
@@ -306,7 +324,7 @@ static ErrorCode follow_edit(Model *model, const Harness *harness, const Command
 
 static ErrorCode follow_rule(Model *model, const Rule *rule) {
     Cells cells = live_cells(model->now, RECT_EVERYWHERE);
-    bool fits = fits_grid(&cells, rule);
+    bool fits = fits_rule(&cells, rule);
     free(cells.items);
     if (!fits)
         return ERROR_OUT_OF_RANGE;
@@ -490,7 +508,7 @@ static bool is_reverted(const Request *request, const Happening *happening) {
 static bool has_more_in(const Reference *one, const Reference *other, Rect area) {
     const ReferenceCell *cell;
     for (size_t at = 0; (cell = reference_next(one, &at));)
-        if (rect_has_point(area, cell->at) && reference_get(other, cell->at) != cell->color)
+        if (rect_has_point(area, cell->at) && !has_cell(other, cell))
             return true;
     return false;
 }
@@ -499,8 +517,8 @@ static void check_conflicts(const Game *game, const Command *command) {
     Game without = copy_game(game);
     for (size_t i = 0; i < game->count; i++)
         without.items[i].is_retracted |= is_reverted(&command->request, &game->items[i]);
-    Reference *was = reference_create(&game->items[0].rule);
-    Reference *is = reference_create(&game->items[0].rule);
+    Reference *was = create_reference(game);
+    Reference *is = create_reference(game);
     IdList listed = command->result.conflicts;
     size_t count = 0;
     for (size_t i = 0; i < game->count; i++) {

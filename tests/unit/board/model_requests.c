@@ -7,8 +7,10 @@
 
 #define REACH 14
 
-static const char *const RULES[] = {"B3/S23",  "B36/S23",       "B3/S23:T40,36", "B3/S23:P30,30",
-                                    "B38/S23", "B3/S23:T24,24", "B3-k/S23-a4i"};
+static const char *const RULES[] = {
+    "B3/S23",       "B36/S23", "B3/S23:T40,36",   "B3/S23:P30,30", "B38/S23",      "B3/S23:T24,24",
+    "B3-k/S23-a4i", "23/3/4",  "345/2/9:K30*,30", "B2/S34H",       "B013/S2V:S30",
+};
 
 static int between(Random *random, int low, int high) {
     return (int)random_between(random, low, high);
