@@ -198,7 +198,7 @@ static void draw(const Listing *listing, const Node *node, Point corner, Chunk *
         return;
     }
     draw_leaf(node->cells, corner, &chunk->alive);
-    for (int bit = 0; bit < chunk->age_bits; bit++)
+    for (int bit = 0; listing->ages && bit < chunk->age_bits; bit++)
         draw_leaf(listing->ages[node - listing->nodes].planes[bit], corner, &chunk->ages[bit]);
 }
 

@@ -26,12 +26,12 @@ enum {
 static const struct {
     const char *name;
     void (*write)(Writer *writer);
-    bool is_full; // whether it keeps states and the generation
+    bool keeps_all; // dying cells and the generation too
 } FORMATS[] = {
     [FORMAT_RLE] = {"rle", rle_write, true},
-    [FORMAT_PLAINTEXT] = {"cells", plaintext_write},
-    [FORMAT_LIFE105] = {"life105", life105_write},
-    [FORMAT_LIFE106] = {"life106", life106_write},
+    [FORMAT_PLAINTEXT] = {"cells", plaintext_write, false},
+    [FORMAT_LIFE105] = {"life105", life105_write, false},
+    [FORMAT_LIFE106] = {"life106", life106_write, false},
     [FORMAT_MACROCELL] = {"mc", macrocell_write, true},
 };
 
@@ -265,7 +265,7 @@ bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_byte
                    Error *error) {
     if (pattern->tree && (format != FORMAT_MACROCELL || pattern->rule.states > 2))
         return write_expanded(*pattern, format, max_bytes, text, error);
-    if (!FORMATS[format].is_full && shape_highest_state(pattern->shape) > 1)
+    if (!FORMATS[format].keeps_all && shape_highest_state(pattern->shape) > 1)
         return error_set(error, ERROR_UNSUPPORTED,
                          "the format %s cannot hold dying cells; rle and mc can",
                          FORMATS[format].name);
@@ -292,7 +292,7 @@ const char *pattern_write_caveat(const Pattern *pattern, PatternFormat format) {
     bool alternates = pattern->rule.next[0] && !pattern->rule.next[NEIGHBORHOOD_COUNT - 1];
     if (format == FORMAT_PLAINTEXT && !is_life(&pattern->rule))
         return "plaintext does not keep the rule; rle and mc do";
-    if (!FORMATS[format].is_full && alternates && pattern->generation % 2)
+    if (!FORMATS[format].keeps_all && alternates && pattern->generation % 2)
         return "this B0 rule runs differently from an odd generation, and only rle and mc keep "
                "that";
     if (format == FORMAT_PLAINTEXT && bounds.w > GOLLY_MAX_LINE_LENGTH)

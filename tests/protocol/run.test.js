@@ -40,20 +40,26 @@ async function assertRefused(expectedStatus, message, args, options) {
   assert.equal(status, expectedStatus);
 }
 
-/** The rows of a one-bit PNG, as strings of 0 and 1. */
-function pixelsOf(png) {
-  const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)];
+/** The contents of a PNG's chunks of one type. */
+function chunksOf(png, type) {
   const parts = [];
   for (let at = 8; at < png.length; at += 12 + png.readUInt32BE(at)) {
-    if (png.toString('latin1', at + 4, at + 8) !== 'IDAT') continue;
+    if (png.toString('latin1', at + 4, at + 8) !== type) continue;
     parts.push(png.subarray(at + 8, at + 8 + png.readUInt32BE(at)));
   }
-  const data = inflateSync(Buffer.concat(parts));
+  return Buffer.concat(parts);
+}
+
+/** The rows of a PNG of up to 8 colours, with a digit for each pixel's place in the palette. */
+function pixelsOf(png) {
+  const [width, height, depth] = [png.readUInt32BE(16), png.readUInt32BE(20), png[24]];
+  const data = inflateSync(chunksOf(png, 'IDAT'));
   const stride = data.length / height;
   return Array.from({ length: height }, (_, y) =>
     [...data.subarray(y * stride + 1, (y + 1) * stride)]
       .map((byte) => byte.toString(2).padStart(8, '0'))
       .join('')
+      .replace(new RegExp(`.{${depth}}`, 'g'), (bits) => parseInt(bits, 2))
       .slice(0, width),
   );
 }
@@ -130,7 +136,7 @@ test('a huge pattern goes in and out as mc, and other formats point to it', asyn
 });
 
 test('--rule stands in for the rule of the file, and centres it on a grid', async () => {
-  const klein = 'x = 3, y = 3, rule = B3/S23:K9*,9\nbo$2bo$3o!';
+  const klein = 'x = 3, y = 3, rule = WireWorld:K9*,9\nbo$2bo$3o!';
   assert.equal(
     await run(klein, '--rule', 'highlife:T6', '--generations', 24),
     '#CXRLE Pos=-1,-1 Gen=24\nx = 3, y = 3, rule = B36/S23:T6,6\nbo$2bo$3o!\n',
@@ -161,6 +167,42 @@ test('a PNG magnifies a small pattern, and shrinks a vast one without losing a c
 
   await run(`o${2 ** 40 - 2}bo!`, '--output', path);
   assert.equal(pixelsOf(readFileSync(path))[1], `01${'0'.repeat(4094)}10`);
+});
+
+test('in a PNG dying cells fade with age, and a shrunken pixel shows its youngest cell', async () => {
+  const path = join(temporaryFolder(), 'picture.png');
+  await run('x = 4, y = 1, rule = /2/5\nABCD!', '--output', path);
+  const png = readFileSync(path);
+  assert.equal([...pixelsOf(png)[24]].filter((_, i) => i % 16 === 8).join(''), '012340');
+  const greens = [1, 2, 3, 4, 0].map((state) => chunksOf(png, 'PLTE')[3 * state + 1]);
+  greens.slice(1).forEach((green, i) => assert.ok(green < greens[i], String(greens)));
+
+  await run('x = 0, y = 0, rule = /2/5\nDBBD8186.DC!', '--output', path);
+  assert.match(pixelsOf(readFileSync(path))[1], /^0220+30$/);
+});
+
+test('a Generations rule runs, and its population counts dying cells', async () => {
+  const ship = 'AB$AB!';
+  const flags = ['--rule', "Brian's Brain", '--generations', 10];
+  assert.equal(
+    await run(ship, ...flags),
+    '#CXRLE Pos=-10,0 Gen=10\nx = 2, y = 2, rule = /2/3\nAB$AB!\n',
+  );
+  const { population, rule } = JSON.parse(await run(ship, ...flags, '--stats'));
+  assert.deepEqual([population, rule], [4, '/2/3']);
+  for (const format of ['cells', 'life105', 'life106']) {
+    await assertRefused(1, /cannot hold dying cells/, ['-', ...flags, '--format', format], {
+      input: ship,
+    });
+  }
+});
+
+test('every engine runs every family, and a run may be stopped and resumed', async () => {
+  for (const rule of ['345/2/4', 'B2/S34H', 'B13/S012V', 'B03/S23', 'AntiLife', 'Life:C20,9']) {
+    const whole = await run(ACORN, '--rule', rule, '--generations', 40, '--engine', 'tiles');
+    const part = await run(ACORN, '--rule', rule, '--generations', 13, '--format', 'mc');
+    assert.equal(await run(part, '--generations', 27, '--engine', 'hash'), whole, rule);
+  }
 });
 
 test('an output file is replaced whole, keeping its mode and the links to it', async () => {

@@ -23,6 +23,8 @@ static void check_round_trip(const Pattern *pattern, PatternFormat format) {
             assert(rect_equal(pattern_bounds(&again), pattern_bounds(pattern)));
             assert(rule_equal(&again.rule, &pattern->rule));
         }
+        if (pattern->shape && again.shape)
+            assert(shape_highest_state(again.shape) == shape_highest_state(pattern->shape));
         pattern_free(&again);
     }
     buffer_free(&text);
@@ -34,10 +36,15 @@ int check_pattern(const char *opening, const uint8_t *data, size_t size) {
     buffer_append(&input, data, size);
     Pattern pattern;
     Error error = {0};
-    if (pattern_read_unexpanded(input.data, input.length, &SMALL, NULL, &pattern, &error)) {
+    Rule generations = rule_life();
+    generations.states = 30;
+    PatternOptions options = {.default_rule = size % 7 ? NULL : &generations,
+                              .may_give_tree = true};
+    if (pattern_read_with(input.data, input.length, &SMALL, options, &pattern, &error)) {
         assert(!pattern.shape != !pattern.tree);
-        assert(pattern.tree ||
-               shape_chunk_count(pattern.shape) * SHAPE_CHUNK_BYTES <= SMALL.max_memory_bytes);
+        assert(pattern.tree ? pattern.rule.states == 2
+                            : shape_memory_bytes(pattern.shape) <= SMALL.max_memory_bytes &&
+                                  shape_highest_state(pattern.shape) < pattern.rule.states);
         assert(rect_has_rect(grid_bounds(pattern.rule.grid), pattern_bounds(&pattern)));
         assert(pattern.generation >= 0 && text_is_plain(pattern.warning));
         check_round_trip(&pattern, (PatternFormat)(size % (FORMAT_MACROCELL + 1)));
