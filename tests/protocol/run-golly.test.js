@@ -32,13 +32,16 @@ function randomCounts(random, neighbors) {
 }
 
 /** The first bit of its table is B0. */
-function randomMap(random, b0) {
-  const table = Buffer.from(Array.from({ length: [64, 16, 4][random(3)] }, () => random(256)));
+function randomMap(random, states, b0) {
+  // Golly 3.3 reads a hexagonal table, of 16 bytes, in reading order only in a Generations rule.
+  const length = [64, 4, 16][random(states ? 3 : 2)];
+  const table = Buffer.from(Array.from({ length }, () => random(256)));
   table[0] = (table[0] & 127) | (b0 ? 128 : 0);
-  return `MAP${table.toString('base64')}`;
+  return `MAP${table.toString('base64')}${states}`;
 }
 
-const randomIsotropic = (random) => `B${randomHalf(random, 1, true)}/S${randomHalf(random, 0, true)}`;
+const randomIsotropic = (random) =>
+  `B${randomHalf(random, 1, true)}/S${randomHalf(random, 0, true)}`;
 
 /** Each makes the spelling of a rule. `states` is like "/3", or empty. */
 const FAMILIES = {
@@ -46,7 +49,7 @@ const FAMILIES = {
   isotropic: (random, states) => randomIsotropic(random) + states,
   hexagonal: (random, states) => `${randomCounts(random, 6)}${states}H`,
   'von Neumann': (random, states) => `${randomCounts(random, 4)}${states}V`,
-  MAP: (random, states, b0) => randomMap(random, b0) + states,
+  MAP: randomMap,
 };
 
 /** Each makes a grid with room for w by h cells. */
@@ -133,7 +136,9 @@ test('random B0 rules on random grids evolve as in Golly', (t) =>
   compareFamilies(t, 'QuickLife', { b0: true }));
 
 test('random Generations rules on random grids evolve as in Golly', (t) =>
-  compareFamilies(t, 'Generations', { pickStates: (random) => 3 + random([3, 14, 254][random(3)]) }));
+  compareFamilies(t, 'Generations', {
+    pickStates: (random) => 3 + random([3, 14, 254][random(3)]),
+  }));
 
 test("each of Hensel's letters means what it does in Golly", async (t) => {
   // A rule for each bit of a letter's place, so that any two letters differ in one of them.
