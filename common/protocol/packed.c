@@ -209,16 +209,8 @@ void packed_write_chunk(Buffer *out, Point position, const Chunk *before, const 
     buffer_append_char(out, '"');
 }
 
-static const Chunk *without_dying(const Chunk *chunk, Chunk *copy) {
-    if (!chunk || !chunk->age_bits)
-        return chunk;
-    memcpy(copy, chunk, chunk_size(chunk));
-    chunk_drop_states(copy, 2);
-    return copy;
-}
-
 void packed_write_live_cells(Buffer *out, Point position, const Chunk *before, const Chunk *after) {
-    Chunk copies[2];
-    packed_write_chunk(out, position, without_dying(before, &copies[0]),
-                       without_dying(after, &copies[1]));
+    Chunk spares[2];
+    packed_write_chunk(out, position, before ? chunk_without_states(before, 2, &spares[0]) : NULL,
+                       chunk_without_states(after, 2, &spares[1]));
 }

@@ -39,6 +39,12 @@ static inline unsigned neighborhood_mask(Neighborhood neighborhood) {
                                                     : 0252;
 }
 
+// Whether it is a B0 rule in which live and dead swap meaning on odd generations, so that the
+// parity of the generation is part of a pattern's state.
+static inline bool rule_alternates(const Rule *rule) {
+    return rule->next[0] && !rule->next[NEIGHBORHOOD_COUNT - 1];
+}
+
 // B3/S23, unbounded.
 Rule rule_life(void);
 Rule rule_from_counts(uint16_t birth, uint16_t survival);

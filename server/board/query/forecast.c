@@ -183,8 +183,7 @@ static uint64_t hash_chunk(Point position, const Chunk *chunk) {
 }
 
 static uint64_t hash_timed_area(const Forecast *self, Study *study) {
-    bool alternates = self->rule.next[0] && !self->rule.next[NEIGHBORHOOD_COUNT - 1];
-    uint64_t hash = alternates ? world_generation(self->without) & 1 : 0;
+    uint64_t hash = rule_alternates(&self->rule) ? world_generation(self->without) & 1 : 0;
     ChunkList chunks = {0};
     chunk_list_find(&chunks, self->without, self->timed, SIZE_MAX);
     for (size_t i = 0; i < chunks.count; i++) {
