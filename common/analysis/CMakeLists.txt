@@ -1,4 +1,21 @@
 lifeboard_module(analysis
     SOURCES
+        analysis.c
+        apgcode_write.c
+        cell_list.c
+        census.c
+        cycle.c
+        fate.c
+        gun.c
+        identify.c
+        names.c
+        parting.c
+        paths.c
         report.c
+        seams.c
+        sentence.c
+        species.c
+        symmetry.c
+        trace.c
+        tracker.c
     USES base cells rule life pattern)

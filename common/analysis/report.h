@@ -71,10 +71,11 @@ typedef struct Identity {
 
     // For OBJECT_OTHER.
     Fate fate;
-    int64_t at;           // when it dies or settles
-    int64_t gun_period;   // of a gun
-    ObjectCensus objects; // what it settles into, or what a gun emits in a period
-    AnalysisLimit limit;  // why its fate is unknown
+    int64_t at;            // when it dies or settles
+    int64_t gun_period;    // of a gun
+    ObjectCensus objects;  // what it settles into, or what a gun emits in a period
+    AnalysisLimit limit;   // why its fate is unknown
+    int64_t growth_period; // with which its population was last seen to grow, or 0
 } Identity;
 
 // Each takes a {0} value too, and leaves one.

@@ -53,6 +53,8 @@ static void spread_fate(cJSON *object, const Identity *identity) {
     switch (identity->fate) {
     case FATE_UNKNOWN:
         json_add_remark(object, "limit", analysis_limit_name(identity->limit));
+        if (identity->growth_period)
+            json_add_integer(object, "growth_period", identity->growth_period);
         break;
     case FATE_DIES:
         json_add_integer(object, "at", identity->at);

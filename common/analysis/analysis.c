@@ -1,0 +1,136 @@
+// One analysis under way.
+#include "analysis/analysis.h"
+
+#include "life/shape_world.h"
+
+#define MAX_GENERATIONS (INT64_C(1) << 30) // keeps products of periods and distances in range
+
+enum {
+    SHARES = 16,
+    PATTERN_SHARES = 4,
+    // All the lists and tables that grow with the cells, if each cell is an object of its own.
+    BYTES_PER_CELL = 1024,
+    WRITING_BATCH = 256, // cells between two looks at the memory
+
+    ASKING_EFFORT = 100000,
+    STEP_EFFORT = 300,
+    WORLD_BYTES_PER_EFFORT = 8,
+    READ_EFFORT = 15,    // for each cell
+    WRITE_EFFORT = 50,   // the same
+    ERASE_EFFORT = 2000, // for a small world
+};
+
+Analysis analysis_make(const Rule *rule, const AnalysisBudget *budget) {
+    size_t max_cells = budget->max_memory_bytes / BYTES_PER_CELL;
+    Analysis analysis = {.rule = *rule,
+                         .topology = topology_make(rule->grid),
+                         .budget = *budget,
+                         .max_cells = max_cells < INT32_MAX ? max_cells : INT32_MAX,
+                         .share_bytes = budget->max_memory_bytes / SHARES + 1};
+    analysis.budget.max_generations = number_min(budget->max_generations, MAX_GENERATIONS);
+    return analysis;
+}
+
+bool analysis_spend(Analysis *analysis, int64_t effort) {
+    if (analysis->limit)
+        return false;
+    analysis->effort += effort;
+    const StepBudget *stop = &analysis->budget.stop;
+    if (analysis->effort > analysis->budget.max_effort) {
+        analysis->limit = ANALYSIS_EFFORT;
+    } else if (stop->is_spent && analysis->effort - analysis->asked_at >= ASKING_EFFORT) {
+        analysis->asked_at = analysis->effort;
+        if (stop->is_spent(stop->context))
+            analysis->limit = ANALYSIS_TIME;
+    }
+    return !analysis->limit;
+}
+
+AnalysisLimit analysis_blame(const Analysis *analysis) {
+    return analysis->limit ? analysis->limit : ANALYSIS_MEMORY;
+}
+
+static bool alternates(const Rule *rule) {
+    return rule->next[0] && !rule->next[NEIGHBORHOOD_COUNT - 1];
+}
+
+int analysis_parity(const Analysis *analysis, int64_t generation) {
+    return alternates(&analysis->rule) && generation & 1;
+}
+
+bool analysis_gives_birth(const Analysis *analysis, unsigned neighbors, int parity) {
+    const Rule *rule = &analysis->rule;
+    unsigned inverse = neighbors ^ (NEIGHBORHOOD_COUNT - 1);
+    if (!rule->next[0])
+        return rule->next[neighbors];
+    if (!alternates(rule))
+        return !rule->next[inverse];
+    return parity ? rule->next[inverse] : !rule->next[neighbors];
+}
+
+// Worlds
+
+// Tiles, since every generation is looked at.
+static World *create_world(const Rule *rule, int64_t generation, size_t max_bytes) {
+    WorldConfig config = {.engine = ENGINE_TILES, .max_memory_bytes = max_bytes};
+    return world_create(&config, rule, generation);
+}
+
+// A world does not tell its effort, so it is charged as though all its tiles were awake.
+static int64_t pass_effort(const World *world) {
+    return (int64_t)(world_memory_bytes(world) / WORLD_BYTES_PER_EFFORT);
+}
+
+World *analysis_load_pattern(Analysis *analysis, const Pattern *pattern) {
+    size_t max_bytes = PATTERN_SHARES * analysis->share_bytes;
+    World *world = create_world(&analysis->rule, pattern->generation & 1, max_bytes);
+    Shape *expanded = pattern->tree ? quadtree_expand(pattern->tree, max_bytes) : NULL;
+    const Shape *shape = pattern->tree ? expanded : pattern->shape;
+    bool fits = shape && shape_paint_within(shape, world, 0, max_bytes);
+    shape_destroy(expanded);
+    if (fits && analysis_spend(analysis, 8 * pass_effort(world)))
+        return world;
+    world_destroy(world);
+    return NULL;
+}
+
+World *analysis_create_world(const Analysis *analysis, bool on_grid) {
+    Rule rule = analysis->rule;
+    if (!on_grid)
+        rule.grid = (Grid){0};
+    return create_world(&rule, 0, analysis->share_bytes);
+}
+
+bool analysis_write(Analysis *analysis, World *world, const CellList *cells, Point offset,
+                    int64_t generation) {
+    if (!analysis_spend(analysis, ERASE_EFFORT + pass_effort(world)))
+        return false;
+    world_erase(world, RECT_EVERYWHERE);
+    world_trim(world);
+    if (analysis_parity(analysis, world_generation(world)) != analysis_parity(analysis, generation))
+        world_step(world, 1);
+    for (size_t first = 0; first < cells->count; first += WRITING_BATCH) {
+        int64_t count = number_min(WRITING_BATCH, (int64_t)(cells->count - first));
+        cell_list_write(&(CellList){cells->cells + first, (size_t)count, 0}, world, offset);
+        if (!analysis_spend(analysis, count * WRITE_EFFORT) ||
+            world_memory_bytes(world) > analysis->share_bytes)
+            return false;
+    }
+    return true;
+}
+
+bool analysis_read(Analysis *analysis, World *world, CellList *cells) {
+    int64_t population = world_population(world);
+    if ((uint64_t)population > analysis->max_cells ||
+        !analysis_spend(analysis, population * READ_EFFORT + 2 * pass_effort(world)))
+        return false;
+    cell_list_read(cells, world);
+    return true;
+}
+
+bool analysis_step(Analysis *analysis, World *world, int64_t generations) {
+    for (int64_t i = 0; i < generations; i++)
+        if (!analysis_spend(analysis, STEP_EFFORT + pass_effort(world)) || !world_step(world, 1))
+            return false;
+    return true;
+}

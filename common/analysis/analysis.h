@@ -1,0 +1,50 @@
+// One analysis under way: its rule, and the account of its budget. All work on worlds goes through
+// here, so that it is charged.
+//
+// Memory is shared out beforehand: a quarter for the pattern's own world, a sixteenth for each
+// other world or table, and the rest for lists of cells.
+#pragma once
+
+#include "analysis/budget.h"
+#include "analysis/cell_list.h"
+#include "pattern/pattern.h"
+#include "rule/topology.h"
+
+typedef struct Analysis {
+    Rule rule;
+    Topology topology;
+    AnalysisBudget budget;
+    size_t max_cells;   // of a list
+    size_t share_bytes; // that sixteenth
+    int64_t effort;     // spent so far
+    int64_t asked_at;   // the effort when the callback was last asked
+    // Effort or time, once it has run out. Generations and memory end only the attempt at hand.
+    AnalysisLimit limit;
+} Analysis;
+
+Analysis analysis_make(const Rule *rule, const AnalysisBudget *budget);
+
+// False once the budget is spent.
+bool analysis_spend(Analysis *analysis, int64_t effort);
+// The limit to blame when something has failed.
+AnalysisLimit analysis_blame(const Analysis *analysis);
+
+// 1 in an odd generation of a rule that alternates, and otherwise 0.
+int analysis_parity(const Analysis *analysis, int64_t generation);
+// Whether a dead cell with these neighbours, numbered as in Rule.next, is born in the step from a
+// generation of that parity.
+bool analysis_gives_birth(const Analysis *analysis, unsigned neighbors, int parity);
+
+// Each of the rest fails, with false or NULL, for want of memory or if the budget is spent.
+
+// The pattern's own world.
+World *analysis_load_pattern(Analysis *analysis, const Pattern *pattern);
+// An empty world for experiments, on the rule's grid or on the open one. It never fails.
+World *analysis_create_world(const Analysis *analysis, bool on_grid);
+// Replaces the world's cells with these, moved, as they are in that generation. The world's own
+// generation gets only the same parity.
+bool analysis_write(Analysis *analysis, World *world, const CellList *cells, Point offset,
+                    int64_t generation);
+bool analysis_read(Analysis *analysis, World *world, CellList *cells);
+// The charge covers asking for the population and the bounds after each generation.
+bool analysis_step(Analysis *analysis, World *world, int64_t generations);
