@@ -81,6 +81,14 @@ static bool check_timing(const Request *request, Error *error) {
            error_set(error, ERROR_BAD_REQUEST, "period needs at_generation");
 }
 
+static bool check_subject(const Request *request, Error *error) {
+    int given = (request->pattern.data != NULL) + !rect_equal(request->area, RECT_EVERYWHERE) +
+                request->cursor.shown;
+    return (given <= 1 ||
+            error_set(error, ERROR_BAD_REQUEST, "give only one of pattern, a rectangle and at")) &&
+           check_area(request, error);
+}
+
 static bool check_creation(const Request *request, Error *error) {
     if (request->copy && request->pattern.data)
         return error_set(error, ERROR_BAD_REQUEST, "give pattern or copy, not both");

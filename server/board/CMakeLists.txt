@@ -38,6 +38,7 @@ lifeboard_module(board
         query/edit_search.c
         query/export.c
         query/forecast.c
+        query/identify.c
         query/journal_walk.c
         query/marks.c
         query/overview.c

@@ -12,6 +12,7 @@
 #include "board/query/causes.h"
 #include "board/query/edit_search.h"
 #include "board/query/export.h"
+#include "board/query/identify.h"
 #include "board/query/marks.h"
 #include "board/query/overview.h"
 #include "board/query/parse.h"
@@ -31,6 +32,8 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_PAN] = {handle_pan, 0},
     [REQUEST_PARSE] = {handle_parse, 0},
     [REQUEST_AIM] = {handle_aim, RESOURCE_PRESENT},
+    [REQUEST_IDENTIFY] = {handle_identify, RESOURCE_PRESENT},
+    [REQUEST_CENSUS] = {handle_census, RESOURCE_PRESENT},
     [REQUEST_EXPORT] = {handle_export, RESOURCE_EXPORT | RESOURCE_PRESENT},
     [REQUEST_OVERVIEW] = {handle_overview, 0},
     [REQUEST_HISTORY] = {handle_history, 0},

@@ -20,12 +20,14 @@ lifeboard_module(cli
         help.c
         options.c
         run.c
+        run_identify.c
         run_output.c
         run_png.c
         run_progress.c
         serve.c
         serve_options.c
     USES
+        analysis
         base
         net
         pattern

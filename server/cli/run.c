@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/options.h"
+#include "cli/run_identify.h"
 #include "cli/run_output.h"
 #include "cli/run_progress.h"
 #include "life/shape_world.h"
@@ -29,7 +30,7 @@ typedef struct Settings {
     const char *rule;
     const char *output;
     const char *format;
-    bool stats;
+    bool stats, identify, census;
     int64_t threads;
     size_t max_memory_bytes;
     const char *kernel;
@@ -58,6 +59,10 @@ static const Option OPTIONS[] = {
      .otherwise = "by a name in .cells, .lif, .mc or .png, else rle"},
     {"stats", NULL, OPTION_SWITCH, offsetof(Settings, stats),
      .help = "print figures about the result as JSON, in place of its cells"},
+    {"identify", NULL, OPTION_SWITCH, offsetof(Settings, identify),
+     .help = "the same, with what the result is: its kind, period, speed, apgcode or fate"},
+    {"census", NULL, OPTION_SWITCH, offsetof(Settings, census),
+     .help = "the same, with a count of its objects"},
     {"threads", "N", OPTION_INTEGER, offsetof(Settings, threads), "how many threads step",
      .otherwise = "the usable cores", .min = 1, .max = MAX_THREADS},
     {"max-memory", "SIZE", OPTION_SIZE, offsetof(Settings, max_memory_bytes),
@@ -101,7 +106,8 @@ static bool load(const char *path, const Settings *settings, const Rule *rule, P
         return false;
     // The cells are held twice while they are copied, and take more room in a world.
     PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, settings->max_memory_bytes / 4};
-    bool ok = pattern_read_unexpanded(bytes.data, bytes.length, &limits, rule, pattern, error);
+    PatternOptions options = {.forced_rule = rule, .may_give_tree = true};
+    bool ok = pattern_read_with(bytes.data, bytes.length, &limits, options, pattern, error);
     buffer_free(&bytes);
 
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
@@ -225,17 +231,21 @@ static bool write_result(Pattern *pattern, const Settings *settings, const Outpu
 
 static bool run(const char *path, const Settings *settings, const Rule *rule, const Output *output,
                 Error *error) {
-    bool writes_cells = !settings->stats || output->path;
+    bool analyses = settings->identify || settings->census;
+    bool writes_cells = !(settings->stats || analyses) || output->path;
     Pattern pattern = {0};
     Stats stats = {0};
     bool ok = (!writes_cells || output_check(output, error)) &&
               load(path, settings, rule, &pattern, error) &&
-              evolve(&pattern, settings, writes_cells, &stats, error) &&
+              evolve(&pattern, settings, writes_cells || analyses, &stats, error) &&
               (!writes_cells || write_result(&pattern, settings, output, error));
     if (ok && writes_cells && !output->png)
         warn("the result", pattern_write_caveat(&pattern, output->format));
     if (ok && settings->stats)
         print_stats(&pattern, &stats);
+    ok = ok &&
+         (!settings->identify || run_print_identity(&pattern, settings->max_memory_bytes, error)) &&
+         (!settings->census || run_print_census(&pattern, settings->max_memory_bytes, error));
     pattern_free(&pattern);
     return ok;
 }

@@ -18,6 +18,10 @@ static const CtlCommand COMMANDS[] = {
      .output = CTL_OUTPUT_PATTERN},
     {"overview", "show the population, and where it is", .output = CTL_OUTPUT_FIELDS,
      .shown = "generation population bounds busiest colors"},
+    {"identify [X Y W H] [--from]", "say what the board, a rectangle or a file is",
+     .output = CTL_OUTPUT_FIELDS, .shown = "summary kind period apgcode"},
+    {"census [X Y W H] [--from] [--settle]", "count its objects", .output = CTL_OUTPUT_TABLES,
+     .shown = "objects: count name apgcode kind period speed"},
 
     {"start", "start the tick", .heading = "Commands for time"},
     {"stop", "stop the tick, and any long step, rewind or revert", .output = CTL_OUTPUT_DONE},

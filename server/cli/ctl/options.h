@@ -11,7 +11,7 @@ typedef struct CtlSettings {
     // These become fields of a request. Numbers and choices are ABSENT unless given.
     const char *format, *save, *seqs, *sort, *from, *rule, *title, *guests;
     int64_t if_generation, seq, since, player, before, limit, offset, chat, listed, is_template;
-    bool dead, address, revert, preview, live;
+    bool dead, address, revert, preview, live, settle;
 } CtlSettings;
 
 // As options_parse(). The first operand is the command.

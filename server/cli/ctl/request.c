@@ -219,6 +219,7 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
         {"revert", settings->revert ? true : ABSENT, true},
         {"preview", settings->preview ? true : ABSENT, true},
         {"live", settings->live ? true : ABSENT, true},
+        {"settle", settings->settle ? true : ABSENT, true},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(flags); i++) {
         if (flags[i].value == ABSENT)

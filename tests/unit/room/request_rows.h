@@ -20,6 +20,8 @@ static const struct {
     {"sync", ROLE_VIEWER, ""},
     {"parse", ROLE_VIEWER, ",'pattern':'3o!'"},
     {"aim", ROLE_VIEWER, ",'pattern':'3o!','x':0,'y':0,'generations':2"},
+    {"identify", ROLE_VIEWER, AREA},
+    {"census", ROLE_VIEWER, AREA},
     {"export", ROLE_VIEWER, ""},
     {"overview", ROLE_VIEWER, ""},
     {"history", ROLE_VIEWER, ""},

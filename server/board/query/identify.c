@@ -1,0 +1,120 @@
+// Handing a pattern, or a part of the board, to analysis/.
+#include "board/query/identify.h"
+
+#include "analysis/identify.h"
+#include "base/memory.h"
+#include "board/game.h"
+#include "board/query/parser.h"
+#include "board/query/study.h"
+#include "system/limits.h"
+
+#include <math.h>
+
+#define MAX_ANALYSED_CHUNKS 4096
+#define MAX_ANALYSIS_BYTES (64 * MIB)
+// A pattern whose fate stays unknown uses all of this, and that must leave its sender some reading.
+#define MAX_IDENTIFY_EFFORT (SECOND_NS / 2)
+#define MAX_CENSUS_EFFORT (2 * SECOND_NS)
+// The clock ends it only on a machine that is far slower than effort supposes.
+#define MAX_NS_PER_EFFORT 4
+
+typedef struct Deadline {
+    const Study *study;
+    int64_t at_ns;
+} Deadline;
+
+static bool is_past(void *context) {
+    const Deadline *deadline = context;
+    return study_now_ns(deadline->study) >= deadline->at_ns;
+}
+
+static AnalysisBudget make_budget(const Study *study, int64_t effort, Deadline *deadline) {
+    *deadline = (Deadline){study, study_now_ns(study) + effort * MAX_NS_PER_EFFORT};
+    AnalysisBudget budget = ANALYSIS_DEFAULT_BUDGET;
+    budget.max_effort = effort;
+    budget.max_memory_bytes = MAX_ANALYSIS_BYTES;
+    budget.stop = (StepBudget){is_past, deadline};
+    return budget;
+}
+
+static Point pressed_cell(const Request *request) {
+    return (Point){(int64_t)floor(request->cursor.x), (int64_t)floor(request->cursor.y)};
+}
+
+static bool identify(Study *study, Command *command, void *cells) {
+    Result *result = &command->result;
+    Deadline deadline;
+    AnalysisBudget budget = make_budget(study, MAX_IDENTIFY_EFFORT, &deadline);
+    result->identity = memory_alloc(sizeof *result->identity);
+    if (command->request.cursor.shown)
+        identify_object_at(cells, pressed_cell(&command->request), &budget, result->identity,
+                           &result->error);
+    else
+        identify_pattern(cells, &budget, result->identity, &result->error);
+    return false;
+}
+
+static bool take_census(Study *study, Command *command, void *cells) {
+    Result *result = &command->result;
+    Deadline deadline;
+    AnalysisBudget budget = make_budget(study, MAX_CENSUS_EFFORT, &deadline);
+    result->census = memory_alloc(sizeof *result->census);
+    identify_census(cells, flag_is_set(command->request.settle), &budget, result->census,
+                    &result->error);
+    return false;
+}
+
+static void release(void *cells) {
+    pattern_destroy(cells);
+}
+
+static void finish_reading(Parsing *parsing) {
+    if (parser_check_span(&parsing->pattern, &parsing->command->result.error))
+        parser_keep_pattern(parsing);
+}
+
+// Text that names no rule is taken to be in the board's, as it would be once it was pasted.
+static Pattern *take_pattern(const Parts *parts, Command *command) {
+    Pattern *pattern = command->pattern;
+    command->pattern = NULL;
+    if (!pattern->has_rule) {
+        pattern->rule = game_status(parts->game)->rule;
+        pattern->rule.grid = (Grid){0};
+    }
+    return pattern;
+}
+
+// A part of a grid is studied on the open plane, as the rest of the grid is not there to meet.
+static Pattern *copy_cells(const Parts *parts, Command *command) {
+    Rect area = command->request.area;
+    if (command->request.cursor.shown) {
+        Point cell = pressed_cell(&command->request);
+        area = rect_grow((Rect){cell.x, cell.y, 1, 1}, IDENTIFY_SURROUNDINGS);
+    }
+    Pattern cells;
+    if (!study_copy_cells(parts, command, area, MAX_ANALYSED_CHUNKS, &cells))
+        return NULL;
+    if (!rect_has_rect(area, grid_bounds(cells.rule.grid)))
+        cells.rule.grid = (Grid){0};
+    return memory_copy(&cells, sizeof cells);
+}
+
+static Outcome start(const Parts *parts, Command *command, const StudyMethod *method) {
+    Outcome outcome = study_admit(parts, command);
+    if (outcome != OUTCOME_AGAIN)
+        return outcome;
+    if (command->request.pattern.data)
+        return parser_read(parts->parser, command, finish_reading);
+    Pattern *cells = command->pattern ? take_pattern(parts, command) : copy_cells(parts, command);
+    return cells ? study_start(parts, command, method, cells) : OUTCOME_DONE;
+}
+
+Outcome handle_identify(const Parts *parts, Command *command) {
+    static const StudyMethod method = {identify, release, .is_unsliced = true};
+    return start(parts, command, &method);
+}
+
+Outcome handle_census(const Parts *parts, Command *command) {
+    static const StudyMethod method = {take_census, release, .is_unsliced = true};
+    return start(parts, command, &method);
+}
