@@ -289,10 +289,9 @@ bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_byte
 const char *pattern_write_caveat(const Pattern *pattern, PatternFormat format) {
     Rect bounds = pattern_bounds(pattern);
     Rect within_32_bits = {INT32_MIN, INT32_MIN, UINT32_MAX, UINT32_MAX};
-    bool alternates = pattern->rule.next[0] && !pattern->rule.next[NEIGHBORHOOD_COUNT - 1];
     if (format == FORMAT_PLAINTEXT && !is_life(&pattern->rule))
         return "plaintext does not keep the rule; rle and mc do";
-    if (!FORMATS[format].keeps_all && alternates && pattern->generation % 2)
+    if (!FORMATS[format].keeps_all && rule_alternates(&pattern->rule) && pattern->generation % 2)
         return "this B0 rule runs differently from an odd generation, and only rle and mc keep "
                "that";
     if (format == FORMAT_PLAINTEXT && bounds.w > GOLLY_MAX_LINE_LENGTH)

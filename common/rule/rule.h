@@ -45,6 +45,12 @@ static inline bool rule_alternates(const Rule *rule) {
     return rule->next[0] && !rule->next[NEIGHBORHOOD_COUNT - 1];
 }
 
+// Whether HashLife can run it, so that its cells may stay a tree: it has two states, no edges, and
+// the same table in every generation.
+static inline bool rule_suits_trees(const Rule *rule) {
+    return rule->grid.kind == GRID_UNBOUNDED && rule->states == 2 && !rule_alternates(rule);
+}
+
 // B3/S23, unbounded.
 Rule rule_life(void);
 Rule rule_from_counts(uint16_t birth, uint16_t survival);

@@ -90,7 +90,10 @@ Outcome handle_rule(const Parts *parts, Command *command) {
             "in that rule or grid every cell takes memory, and these would pass the limit (%s)",
             game_memory_flag(parts->game));
     } else if (!store_rule(parts, command)) {
+        // It must go back, even if the way there takes more than the limit.
+        world_set_memory_limit(world, 0);
         world_set_rule(world, &old_rule);
+        world_set_memory_limit(world, game_world_config(parts->game)->max_memory_bytes);
     } else {
         game_note_edit(parts->game);
         events_send_status(parts->events);

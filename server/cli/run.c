@@ -146,7 +146,7 @@ static void print_stats(const Pattern *pattern, const Stats *stats) {
 // shape that is near the limit is left to tiles, which it may need in the end.
 static bool begins_as_tree(const Pattern *pattern, const Settings *settings) {
     return settings->generations >= LONG_RUN_GENERATIONS && settings->engine != ENGINE_TILES &&
-           pattern->rule.grid.kind == GRID_UNBOUNDED && pattern->rule.states == 2 &&
+           rule_suits_trees(&pattern->rule) &&
            shape_chunk_count(pattern->shape) * SHAPE_CHUNK_BYTES <= settings->max_memory_bytes / 16;
 }
 

@@ -111,6 +111,8 @@ Outcome handle_set(const Parts *parts, Command *command) {
 static bool resolve_paste(PendingEdit *pending, Error *error) {
     const Pattern *pattern = pending->command->pattern;
     int color = pending->command->player.color;
+    if (pattern->tree && !rule_suits_trees(world_rule(pending->world)))
+        return error_set(error, ERROR_CONFLICT, "the rule changed while the pattern was read");
     if (pattern->tree &&
         pattern_population(pattern) > LARGEST_WHOLE_NUMBER - world_population(pending->world))
         return pace_check_counts(STEP_POPULATION_LIMIT, error);
@@ -127,8 +129,8 @@ static bool resolve_paste(PendingEdit *pending, Error *error) {
 Outcome handle_paste(const Parts *parts, Command *command) {
     if (!command->pattern)
         return parser_read_paste(parts->parser, command);
-    Outcome outcome = timing_await(parts, command);
-    if (outcome != OUTCOME_AGAIN)
+    Outcome outcome;
+    if (!timing_is_due(parts, command, &outcome))
         return outcome;
     return make_edit(parts, command, resolve_paste, METERED_AND_ADMITTED);
 }

@@ -74,15 +74,9 @@ static bool check_room(const Parts *parts, const Command *command, Error *error)
            error_rate_limited(error, SECOND_NS, "too many pastes are waiting for their generation");
 }
 
-Outcome timing_await(const Parts *parts, Command *command) {
+static Outcome begin_wait(const Parts *parts, Command *command, int64_t delay) {
     Error *error = &command->result.error;
     const Status *status = game_status(parts->game);
-    game_remove_pause(parts->game, command);
-    int64_t delay;
-    if (!timing_find_delay(&command->request, status->generation, &delay, error))
-        return OUTCOME_DONE;
-    if (delay == 0)
-        return OUTCOME_AGAIN;
     if (!status->running)
         return command_refuse(command, ERROR_CONFLICT,
                               "the board is stopped at generation %" PRId64 ", short of %" PRId64,
@@ -95,4 +89,16 @@ Outcome timing_await(const Parts *parts, Command *command) {
     game_add_pause(parts->game, command, wait->generation);
     return scheduler_start_aside(parts->scheduler, command, NEXT(wake, wait, .until = is_over),
                                  release);
+}
+
+bool timing_is_due(const Parts *parts, Command *command, Outcome *outcome) {
+    game_remove_pause(parts->game, command);
+    *outcome = OUTCOME_DONE;
+    int64_t delay;
+    if (!timing_find_delay(&command->request, game_status(parts->game)->generation, &delay,
+                           &command->result.error))
+        return false;
+    if (delay > 0)
+        *outcome = begin_wait(parts, command, delay);
+    return delay == 0;
 }

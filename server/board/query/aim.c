@@ -7,14 +7,17 @@
 #include "board/game.h"
 #include "board/query/forecast.h"
 #include "board/query/parser.h"
+#include "system/limits.h"
 
 #define MAX_FORECAST_CHUNKS 4096
+#define MAX_FORECAST_BYTES (32 * MIB)
 #define MAX_FORECAST_EFFORT 2000000
 
 static bool work(Study *study, Command *command, void *forecast) {
     Result *result = &command->result;
     if (forecast_work(forecast, study))
-        return study_effort(study) <= MAX_FORECAST_EFFORT ||
+        return (study_effort(study) <= MAX_FORECAST_EFFORT &&
+                forecast_memory_bytes(forecast) <= MAX_FORECAST_BYTES) ||
                error_set(&result->error, ERROR_TOO_LARGE,
                          "too much is going on here to look so far ahead; try fewer generations");
     result->aim = memory_alloc(sizeof *result->aim);
@@ -29,8 +32,8 @@ static void release(void *forecast) {
 static const StudyMethod AIM = {.work = work, .release = release};
 
 Outcome handle_aim(const Parts *parts, Command *command) {
-    Outcome outcome = study_admit(parts, command);
-    if (outcome != OUTCOME_AGAIN)
+    Outcome outcome;
+    if (!study_admit(parts, command, &outcome))
         return outcome;
     if (!command->pattern)
         return parser_read_paste(parts->parser, command);

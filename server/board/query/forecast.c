@@ -203,13 +203,14 @@ static bool repeats_so_far(const Forecast *self, int64_t period) {
            memcmp(self->hashes, self->hashes + period, (size_t)count * sizeof(uint64_t)) == 0;
 }
 
-// Returns whether the period is still in doubt. One holds if a pattern placed that much later would
-// find the same cells all along its way.
+// Returns whether the period is still in doubt. One holds if a pattern placed later by any multiple
+// of it, up to the longest period, would find the same cells all along its way.
 static bool time_generation(Forecast *self, Study *study) {
     self->hashes[elapsed(self)] = hash_timed_area(self, study);
     while (self->period <= FORECAST_MAX_PERIOD && !repeats_so_far(self, self->period))
         self->period++;
-    return self->period <= FORECAST_MAX_PERIOD && elapsed(self) < self->generations + self->period;
+    return self->period <= FORECAST_MAX_PERIOD &&
+           elapsed(self) < self->generations + FORECAST_MAX_PERIOD;
 }
 
 static void begin_timing(Forecast *self, Study *study) {
@@ -245,6 +246,14 @@ static Phase work(Forecast *self, Study *study) {
         study_step(study, self->without);
         return time_generation(self, study) ? PHASE_TIMING : PHASE_DONE;
     }
+}
+
+size_t forecast_memory_bytes(const Forecast *self) {
+    size_t bytes = shape_memory_bytes(self->surroundings) + shape_memory_bytes(self->path);
+    const World *worlds[] = {self->without, self->with, self->alone};
+    for (size_t i = 0; i < ARRAY_LENGTH(worlds); i++)
+        bytes += worlds[i] ? world_memory_bytes(worlds[i]) : 0;
+    return bytes;
 }
 
 bool forecast_work(Forecast *self, Study *study) {

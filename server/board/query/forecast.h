@@ -19,6 +19,7 @@ Forecast *forecast_create(const Pattern *surroundings, const Shape *pattern, int
                           int64_t generations);
 void forecast_destroy(Forecast *forecast);
 
+size_t forecast_memory_bytes(const Forecast *forecast);
 // Works through one generation, and returns whether there are more.
 bool forecast_work(Forecast *forecast, Study *study);
 // Once there are none.

@@ -100,8 +100,8 @@ static Pattern *copy_cells(const Parts *parts, Command *command) {
 }
 
 static Outcome start(const Parts *parts, Command *command, const StudyMethod *method) {
-    Outcome outcome = study_admit(parts, command);
-    if (outcome != OUTCOME_AGAIN)
+    Outcome outcome;
+    if (!study_admit(parts, command, &outcome))
         return outcome;
     if (command->request.pattern.data)
         return parser_read(parts->parser, command, finish_reading);

@@ -49,10 +49,11 @@ static void give_outline(Pattern *pattern, size_t max_bytes, Result *result) {
     if (!parser_check_game(pattern, &pattern->rule, &result->error) ||
         !parser_place(pattern, (Point){0, 0}, max_bytes, &result->error))
         return;
-    Rule open_rule = pattern->rule;
-    open_rule.grid = (Grid){0};
+    // Nothing is stepped, so any rule will do that holds the cells as they are.
+    Rule rule = rule_life();
+    rule.states = pattern->rule.states;
     WorldConfig config = {.max_memory_bytes = SIZE_MAX};
-    World *world = world_create(&config, &open_rule, 0);
+    World *world = world_create(&config, &rule, 0);
     parser_paint_game(pattern, world, &config);
 
     Rect bounds = pattern_bounds(pattern);
@@ -148,9 +149,8 @@ static void finish_reading(Parsing *parsing) {
 
 Outcome handle_parse(const Parts *parts, Command *command) {
     // A preview waits before it is read, so that what waits is only its text.
-    Outcome outcome =
-        command->request.generations > 0 ? study_admit(parts, command) : OUTCOME_AGAIN;
-    if (outcome != OUTCOME_AGAIN)
+    Outcome outcome;
+    if (command->request.generations > 0 && !study_admit(parts, command, &outcome))
         return outcome;
     if (!command->pattern)
         return parser_read(parts->parser, command, finish_reading);

@@ -26,7 +26,6 @@ typedef struct ParseJob {
     Parsing parsing;
     Parser *parser;
     Thread on;
-    Rule board_rule;
     Finisher *finish;
     int64_t spent_ns;
 } ParseJob;
@@ -93,12 +92,22 @@ void parser_keep_pattern(Parsing *parsing) {
 }
 
 // An edit of chunks can be undone, and leaves the world on its engine. So a tree is kept only if
-// there could be no such edit.
-static bool is_worth_expanding(const Parsing *parsing, const Quadtree *tree) {
+// there could be no such edit, and the world could keep it a tree.
+static bool should_expand(const Parsing *parsing, const Quadtree *tree) {
+    if (!rule_suits_trees(&parsing->rule))
+        return true;
     int64_t chunks = quadtree_chunk_count(tree);
     return chunks <= MAX_UNDOABLE_CHUNKS &&
            (size_t)chunks * SHAPE_CHUNK_BYTES <= parsing->limits.max_memory_bytes &&
            quadtree_population(tree) + chunks * EDIT_COST_PER_CHUNK <= parsing->max_edit_cost;
+}
+
+static bool expand_for_tiles(Parsing *parsing) {
+    return pattern_expand(&parsing->pattern, parsing->limits.max_memory_bytes, &(Error){0}) ||
+           error_set(&parsing->command->result.error, ERROR_TOO_LARGE,
+                     "the pattern is too large to expand in memory, and can stay as it is only on "
+                     "the open "
+                     "grid, in a two-state rule without alternating B0");
 }
 
 static void finish_paste(Parsing *parsing) {
@@ -107,15 +116,16 @@ static void finish_paste(Parsing *parsing) {
     size_t max_bytes = parsing->limits.max_memory_bytes;
     if (parser_check_span(pattern, error) &&
         parser_place(pattern, parsing->command->request.at, max_bytes, error) &&
-        (!pattern->tree || !is_worth_expanding(parsing, pattern->tree) ||
-         pattern_expand(pattern, max_bytes, error)))
+        (!pattern->tree || !should_expand(parsing, pattern->tree) || expand_for_tiles(parsing)))
         parser_keep_pattern(parsing);
 }
 
 static void finish_game(Parsing *parsing) {
-    const Rule *rule = parsing->command->request.rule;
-    if (parser_check_game(&parsing->pattern, rule ? rule : &parsing->pattern.rule,
-                          &parsing->command->result.error))
+    Pattern *pattern = &parsing->pattern;
+    Error *error = &parsing->command->result.error;
+    const Rule *rule = parsing->command->request.rule ? &parsing->rule : &pattern->rule;
+    if (parser_check_game(pattern, rule, error) &&
+        (rule_suits_trees(rule) || expand_for_tiles(parsing)))
         parser_keep_pattern(parsing);
 }
 
@@ -130,7 +140,7 @@ static Next read_pattern(Task *task, void *state) {
     int64_t began_ns = parts_now_ns(job->parser->parts);
     parsing->price = READING_PER_REQUEST + (int64_t)(text->length / PARSED_BYTES_PER_UNIT);
     // With no task it is on the board's thread, where only a tiny shape will do.
-    PatternOptions options = {.default_rule = &job->board_rule, .may_give_tree = task != NULL};
+    PatternOptions options = {.default_rule = &parsing->rule, .may_give_tree = task != NULL};
     if (pattern_read_with(text->data ? text->data : "", text->length, &parsing->limits, options,
                           pattern, &result->error)) {
         parsing->price += pattern->tree
@@ -178,16 +188,16 @@ static bool has_room_for(const Parser *parser, const ParseJob *wanted) {
 }
 
 // `max_shape_bytes` is what an admin's pattern may take.
-static Outcome start(Parser *parser, Command *command, Finisher *finish, const Rule *board_rule,
+static Outcome start(Parser *parser, Command *command, Finisher *finish, const Rule *rule,
                      size_t max_shape_bytes) {
     bool is_admin = command->role == ROLE_ADMIN;
     ParseJob job = {
         .parsing = {.command = command,
                     .limits = {PATTERN_MAX_TEXT_BYTES, max_shape_bytes},
+                    .rule = *rule,
                     .max_edit_cost = billing_edit_limit(parser->parts->billing, command)},
         .parser = parser,
         .on = is_admin ? ON_ADMIN_WORKER : ON_GUEST_WORKER,
-        .board_rule = *board_rule,
         .finish = finish,
     };
     if (!is_admin)
@@ -214,9 +224,9 @@ static bool read_if_tiny(Parser *parser, Command *command) {
         return false;
     ParseJob job = {
         .parsing = {.command = command,
-                    .limits = {TINY_TEXT_BYTES, TINY_CHUNKS * SHAPE_CHUNK_BYTES}},
+                    .limits = {TINY_TEXT_BYTES, TINY_CHUNKS * SHAPE_CHUNK_BYTES},
+                    .rule = game_status(parser->parts->game)->rule},
         .parser = parser,
-        .board_rule = game_status(parser->parts->game)->rule,
         .finish = finish_paste,
     };
     read_pattern(NULL, &job);

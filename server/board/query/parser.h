@@ -14,6 +14,7 @@ typedef struct Parsing {
     Command *command;
     Pattern pattern; // freed afterwards, unless it is kept
     PatternLimits limits;
+    Rule rule;             // that it is meant for, as far as was known beforehand
     int64_t max_edit_cost; // that its sender can pay
     int64_t price;         // in units of reading
 } Parsing;

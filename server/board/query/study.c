@@ -28,14 +28,13 @@ struct Study {
     int64_t effort, spent_ns;
 };
 
-Outcome study_admit(const Parts *parts, Command *command) {
+bool study_admit(const Parts *parts, Command *command, Outcome *outcome) {
     AsideCount alike = scheduler_count_aside(parts->scheduler, command);
-    if (command->role != ROLE_ADMIN && (alike.of_address > 0 || alike.all >= MAX_STUDIES_AT_ONCE))
-        return OUTCOME_WAITING;
-    if (alike.of_connection > 0)
-        return OUTCOME_WAITING;
-    return billing_may_read(parts->billing, command, &command->result.error) ? OUTCOME_AGAIN
-                                                                             : OUTCOME_DONE;
+    bool must_wait = command->role == ROLE_ADMIN
+                         ? alike.of_connection > 0
+                         : alike.of_address > 0 || alike.all >= MAX_STUDIES_AT_ONCE;
+    *outcome = must_wait ? OUTCOME_WAITING : OUTCOME_DONE;
+    return !must_wait && billing_may_read(parts->billing, command, &command->result.error);
 }
 
 static bool check_size(const Parts *parts, Command *command, Rect area, int64_t max_chunks,

@@ -15,8 +15,8 @@ typedef struct StudyMethod {
     bool is_unsliced; // `work` does it all, so it must not share a worker with pastes
 } StudyMethod;
 
-// OUTCOME_AGAIN if the command may begin one now. Else the handler is to return the outcome.
-Outcome study_admit(const Parts *parts, Command *command);
+// Whether the command may begin one now. If not, the handler is to return `outcome`.
+bool study_admit(const Parts *parts, Command *command, Outcome *outcome);
 // Copies the area of the board, with its rule and generation, and charges for that. It fails if the
 // cells take more than `max_chunks`.
 bool study_copy_cells(const Parts *parts, Command *command, Rect area, int64_t max_chunks,

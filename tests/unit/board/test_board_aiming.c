@@ -178,6 +178,14 @@ HARNESS_TEST(only_so_many_pastes_wait) {
         harness_wait(harness, paste_block(harness, BOB, "'at_generation':20"))->generation, 20);
 }
 
+HARNESS_TEST(a_place_that_something_is_about_to_cross_is_not_called_still) {
+    harness_open(harness);
+    harness_do(harness, BOB, "paste,'pattern':'" GLIDER "','x':-32,'y':-32");
+    const Aim *forecast = aim(harness, BLOCK, (Point){0, 0}, "");
+    assert_int_equal(forecast->meets, ABSENT);
+    assert_int_equal(forecast->period, ABSENT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_glider_meets_nothing_and_the_board_is_left_alone),
@@ -189,6 +197,7 @@ int main(void) {
         cmocka_unit_test(nothing_waits_for_a_timed_paste_and_it_can_be_withdrawn),
         cmocka_unit_test(a_timed_paste_fails_when_the_board_stops_and_holds_no_step_up),
         cmocka_unit_test(only_so_many_pastes_wait),
+        cmocka_unit_test(a_place_that_something_is_about_to_cross_is_not_called_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -167,6 +167,44 @@ HARNESS_TEST(the_caches_of_hashing_do_not_keep_guests_from_drawing) {
     harness_do(harness, BOB, "paste,'pattern':'" BLOCK "','x':-2000000,'y':0");
 }
 
+HARNESS_TEST(a_tree_that_cannot_be_hashed_is_charged_for_its_cells) {
+    static const char *const rules[] = {"B3/S23/C3", "B3/S23:T100000", "B03/S23"};
+    harness->cell_rate = 20000;
+    harness_open(harness);
+    for (size_t i = 0; i < ARRAY_LENGTH(rules); i++) {
+        harness_do(harness, ADMIN, "clear,'rule':'%s'", rules[i]);
+        assert_refused(ask_with_blocks(harness, ANN, "paste,'x':0,'y':0", 13), ERROR_TOO_LARGE,
+                       "too large to expand");
+        assert_refused(ask_with_blocks(harness, BOB, "paste,'x':0,'y':0", 11), ERROR_TOO_LARGE,
+                       "this edit costs");
+    }
+}
+
+HARNESS_TEST(an_outline_expands_nothing_whatever_the_rule) {
+    harness_open(harness);
+    Buffer blocks = make_blocks(24);
+    const Result *outline =
+        harness_do(harness, ANN, "parse,'outline':true,'pattern':'[M2]\\n#R B03/S23%s'",
+                   strstr(blocks.data, "\\n**"));
+    assert_int_equal(outline->picture->population, blocks_population(24));
+    assert_true(rule_alternates(&outline->parsed->rule));
+    buffer_free(&blocks);
+}
+
+HARNESS_TEST(a_rule_that_the_disk_refuses_is_taken_back_although_memory_is_short) {
+    harness->config.max_memory_bytes = 48 * MIB;
+    harness_open(harness);
+    Buffer blocks = make_blocks(13);
+    harness_do(harness, ADMIN, "load,'pattern':'%s'", blocks.data);
+    buffer_free(&blocks);
+    harness_settle(harness);
+    disk_fill(harness->disk);
+    assert_refused(harness_ask(harness, ADMIN, "rule,'rule':'B2/S/C3'"), ERROR_STORAGE, "");
+    disk_make_room(harness->disk);
+    assert_int_equal(world_rule(harness_world(harness))->states, 2);
+    assert_int_equal(harness_population(harness), blocks_population(13));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gun_leaps_to_a_far_generation_is_mended_there_and_survives_a_kill),
@@ -178,6 +216,9 @@ int main(void) {
         cmocka_unit_test(the_caches_of_hashing_do_not_keep_guests_from_drawing),
         cmocka_unit_test(a_stop_and_edits_get_in_between_the_slices_of_a_leap),
         cmocka_unit_test(a_huge_paste_cannot_expand_on_a_torus_or_pass_the_counts),
+        cmocka_unit_test(a_tree_that_cannot_be_hashed_is_charged_for_its_cells),
+        cmocka_unit_test(an_outline_expands_nothing_whatever_the_rule),
+        cmocka_unit_test(a_rule_that_the_disk_refuses_is_taken_back_although_memory_is_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
