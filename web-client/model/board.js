@@ -1,16 +1,17 @@
 // The page's copy of the part of a board that is in view.
-import { CHUNK_SIDE, CHUNK_WORDS, decodeChunk } from './decoder.js';
+import { ageAt, CHUNK_SIDE, CHUNK_WORDS, decodeChunk } from './decoder.js';
 import { contains, inSquares, intersect, scaled, WORLD } from './geometry.js';
 
 /**
  * @param {Chunk} chunk
  * @param {Rect} area in pixels
- * @returns {Cell[]} the chunk's lit pixels there, with their colours
+ * @returns {Pixel[]} the chunk's lit pixels there
  */
-export function pixelsOf({ column, row, lit, color, colors }, area) {
+export function pixelsOf({ column, row, lit, color, colors, ages }, area) {
   const left = column * CHUNK_SIDE;
   const top = row * CHUNK_SIDE;
   if (!intersect(area, { x: left, y: top, w: CHUNK_SIDE, h: CHUNK_SIDE })) return [];
+  /** @type {Pixel[]} */
   const found = [];
   for (let i = 0; i < CHUNK_WORDS; i++) {
     // Visit the word's bits, lowest first.
@@ -18,7 +19,10 @@ export function pixelsOf({ column, row, lit, color, colors }, area) {
       const pixel = i * 32 + 31 - Math.clz32(word & -word);
       const x = left + (pixel % CHUNK_SIDE);
       const y = top + Math.floor(pixel / CHUNK_SIDE);
-      if (contains(area, x, y)) found.push([x, y, colors?.[pixel] ?? color]);
+      if (!contains(area, x, y)) continue;
+      const own = colors?.[pixel] ?? color;
+      const age = ageAt(ages, pixel);
+      found.push(age ? [x, y, own, age + 1] : [x, y, own]);
     }
   }
   return found;
@@ -62,27 +66,42 @@ export class Board {
    * @param {ChunkUpdate} frame
    */
   applyAndShare(frame) {
-    const lit = new Int32Array(((frame.chunks?.length ?? 0) / 3) * CHUNK_WORDS);
-    this.#update(frame, (chunk, text, index) => {
+    /** @type {Chunk[]} */
+    const changed = [];
+    this.#update(frame, (chunk, text) => {
       decodeChunk(text, chunk);
-      lit.set(chunk.lit, index * CHUNK_WORDS);
+      changed.push(chunk);
     });
-    return lit;
+    const length = changed.reduce((sum, { ages }) => sum + 1 + (1 + ages.length) * CHUNK_WORDS, 0);
+    const shared = new Int32Array(length);
+    let at = 0;
+    for (const { lit, ages } of changed) {
+      shared[at++] = ages.length;
+      for (const plane of [lit, ...ages]) {
+        shared.set(plane, at);
+        at += CHUNK_WORDS;
+      }
+    }
+    return shared;
   }
 
   /**
    * Applies a frame that has been decoded elsewhere. A mirror has no colours.
    * @param {ChunkUpdate} frame
-   * @param {Int32Array} lit the pixels of each of the frame's chunks in turn
+   * @param {Int32Array} shared for each of its chunks: the number of `ages`, `lit`, and the `ages`
    */
-  mirror(frame, lit) {
-    this.#update(frame, (chunk, _text, index) => {
-      chunk.lit.set(lit.subarray(index * CHUNK_WORDS, (index + 1) * CHUNK_WORDS));
+  mirror(frame, shared) {
+    let at = 0;
+    const nextPlane = () => shared.subarray(at, (at += CHUNK_WORDS));
+    this.#update(frame, (chunk) => {
+      chunk.ages.length = shared[at++];
+      chunk.lit.set(nextPlane());
+      for (let bit = 0; bit < chunk.ages.length; bit++) chunk.ages[bit] = nextPlane().slice();
     });
   }
 
   /**
-   * Whether a cell is known to be alive, which is only ever so at level 0.
+   * Whether a cell is known to be alive or dying, which is only ever so at level 0.
    * @param {Point} cell
    */
   isAlive(cell) {
@@ -91,7 +110,7 @@ export class Board {
 
   /**
    * @param {Rect} area in pixels of the present level
-   * @returns {Cell[]} the lit pixels, with their colours
+   * @returns {Pixel[]}
    */
   pixelsIn(area) {
     return [...this.chunks.values()].flatMap((chunk) => pixelsOf(chunk, area));
@@ -99,7 +118,7 @@ export class Board {
 
   /**
    * @param {ChunkUpdate} frame
-   * @param {(chunk: Chunk, text: string, index: number) => void} change
+   * @param {(chunk: Chunk, text: string) => void} change
    */
   #update(frame, change) {
     if (frame.type === 'snapshot') {
@@ -113,7 +132,7 @@ export class Board {
     if (frame.view || list.length > 0) this.version++;
     for (let i = 0; i < list.length; i += 3) {
       const chunk = this.#chunkAt(Number(list[i]), Number(list[i + 1]));
-      change(chunk, String(list[i + 2]), i / 3);
+      change(chunk, String(list[i + 2]));
       chunk.dirty = true;
     }
   }
@@ -137,7 +156,7 @@ export class Board {
     let chunk = this.chunks.get(key);
     if (!chunk) {
       const lit = new Int32Array(CHUNK_WORDS);
-      chunk = { column, row, lit, color: 0, colors: null, dirty: true };
+      chunk = { column, row, lit, color: 0, colors: null, ages: [], dirty: true };
       this.chunks.set(key, chunk);
     }
     return chunk;

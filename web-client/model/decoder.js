@@ -30,6 +30,10 @@ class BitReader {
     this.text = text;
   }
 
+  get atEnd() {
+    return this.bufferedBits === 0 && this.position === this.text.length;
+  }
+
   /** @param {number} count of bits */
   read(count) {
     while (this.bufferedBits < count) {
@@ -196,6 +200,16 @@ function readColors(reader, chunk, sets, wasEmpty) {
 const flipped = new Int32Array(CHUNK_WORDS);
 const recolored = new Int32Array(CHUNK_WORDS);
 
+/** @type {(reader: BitReader, ages: Int32Array[]) => void} */
+function readAges(reader, ages) {
+  const bits = reader.read(3) + 1;
+  for (let bit = 0; bit < bits; bit++) {
+    const plane = (ages[bit] ??= new Int32Array(CHUNK_WORDS));
+    readSet(reader, flipped);
+    for (let i = 0; i < CHUNK_WORDS; i++) plane[i] ^= flipped[i];
+  }
+}
+
 /**
  * Applies the changes that `text` describes to the chunk.
  * @param {string} text
@@ -203,11 +217,17 @@ const recolored = new Int32Array(CHUNK_WORDS);
  */
 export function decodeChunk(text, chunk) {
   const reader = new BitReader(text);
-  const { lit } = chunk;
+  const { lit, ages } = chunk;
   const replace = reader.read(1);
-  if (replace) lit.fill(0);
+  if (replace) {
+    lit.fill(0);
+    ages.length = 0;
+  }
   readSet(reader, flipped);
   readSet(reader, recolored);
+  for (const plane of ages) {
+    for (let i = 0; i < CHUNK_WORDS; i++) plane[i] &= ~flipped[i];
+  }
 
   let litBefore = 0;
   let needColor = 0;
@@ -219,4 +239,18 @@ export function decodeChunk(text, chunk) {
     needColor |= flipped[i] | recolored[i];
   }
   if (needColor) readColors(reader, chunk, [flipped, recolored], !litBefore);
+  if (!reader.atEnd && reader.read(1)) readAges(reader, ages);
+  // A chunk with no dying cells has no planes, and so costs what it would in a two-state rule.
+  while (ages.at(-1)?.every((word) => word === 0)) ages.pop();
+}
+
+/**
+ * @param {Int32Array[]} ages of a chunk
+ * @param {number} pixel
+ * @returns {number} 0 for a live cell, and from 1 up for a dying one
+ */
+export function ageAt(ages, pixel) {
+  let age = 0;
+  for (let bit = 0; bit < ages.length; bit++) age |= ((ages[bit][pixel >> 5] >> pixel) & 1) << bit;
+  return age;
 }

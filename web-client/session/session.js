@@ -173,8 +173,8 @@ export class Session {
     }
     this.people.apply(frame);
     game.setCounts(frame);
-    this.#decoded = this.#decoder.decode(frame).then((lit) => {
-      this.board.mirror(frame, lit);
+    this.#decoded = this.#decoder.decode(frame).then((shared) => {
+      this.board.mirror(frame, shared);
       this.frameApplied.emit(frame);
     });
   }

@@ -9,7 +9,7 @@ export class CellLayer {
 
   #worker = new Worker(new URL('cell-worker.js', import.meta.url), { type: 'module' });
 
-  /** @type {((lit: Int32Array) => void)[]} one for each frame that the worker has, oldest first */
+  /** @type {((shared: Int32Array) => void)[]} for each frame that the worker has, oldest first */
   #waiting = [];
 
   #nextCalmRepaintMs = 0;

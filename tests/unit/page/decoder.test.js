@@ -67,6 +67,28 @@ test('any image follows from any other, however the encoder chooses to spell it'
   }
 });
 
+test('ages follow from any others, and reach a mirror', () => {
+  const below = seeded(SEED);
+  const [board, mirror] = [new Board(), new Board()];
+  let [before, agesBefore] = [image(), image()];
+  for (let round = 0; round < 40; round++) {
+    const oldest = [0, 1, 2, 23, 254][below(5)];
+    const after = image().map(() => (below(3) ? 1 + below(2) : 0));
+    const ages = after.map((lit) => lit && below(oldest + 1));
+    const way = { replace: below(4) === 0, k: below(6), ages: [agesBefore, ages] };
+    const frame = { type: 'diff', chunks: [0, 0, encodeChunk(before, after, way)] };
+    mirror.mirror(frame, board.applyAndShare(frame));
+
+    const context = `seed ${SEED}, round ${round}`;
+    assert.deepEqual(decodedOn(board), after, context);
+    for (const each of [board, mirror]) {
+      const found = each.pixelsIn(CHUNK).map(([x, y, , state = 1]) => [64 * y + x, state - 1]);
+      assert.deepEqual(image(Object.fromEntries(found)), ages, context);
+    }
+    [before, agesBefore] = [after, ages];
+  }
+});
+
 test('a chunk that is cut short or runs off its edge is refused', () => {
   const text = encodeChunk(image(), image().fill(1, 100, 200));
   assert.throws(() => decoded(text.slice(0, 20)), RangeError);

@@ -28,13 +28,28 @@ function colorBits([first, ...rest]) {
   return `${binary(first, 4)}1${changes.join('')}`;
 }
 
-/** The text that leads from one image to another; each pixel is 0 or a colour plus one. */
-export function encodeChunk(held, after, { replace = false, k = 3, inverted = false } = {}) {
+/** `changes` has the bits of each pixel's age that flip. */
+function ageBits(changes, way) {
+  const count = 32 - Math.clz32(Math.max(...changes));
+  if (count === 0) return '';
+  const sets = Array.from({ length: count }, (_, bit) =>
+    setBits((pixel) => Boolean((changes[pixel] >> bit) & 1), way),
+  );
+  return `1${binary(count - 1, 3)}${sets.join('')}`;
+}
+
+/**
+ * The text that leads from one image to another; each pixel is 0 or a colour plus one. `ages` has
+ * those of the two images.
+ */
+export function encodeChunk(held, after, { replace = false, k = 3, inverted = false, ages } = {}) {
   const before = replace ? new Uint8Array(4096) : held;
   const flipped = (pixel) => !before[pixel] !== !after[pixel];
   const recolored = (pixel) => !flipped(pixel) && before[pixel] !== after[pixel];
   const lit = EVERY_PIXEL.filter((pixel) => flipped(pixel) && after[pixel]);
   const colors = [...lit, ...EVERY_PIXEL.filter(recolored)].map((pixel) => after[pixel] - 1);
   const sets = setBits(flipped, { k, inverted }) + setBits(recolored, { k, inverted });
-  return digitsOf(`${Number(replace)}${sets}${colorBits(colors)}`);
+  const kept = (pixel) => (replace || flipped(pixel) ? 0 : ages[0][pixel]);
+  const aged = ages ? EVERY_PIXEL.map((pixel) => kept(pixel) ^ ages[1][pixel]) : [0];
+  return digitsOf(`${Number(replace)}${sets}${colorBits(colors)}${ageBits(aged, { k, inverted })}`);
 }
