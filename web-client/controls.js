@@ -123,6 +123,7 @@ export function startControls(scope, deps) {
   const clipboard = new PatternClipboard(scope, { game, notifier });
   const importer = new Importer({ session, camera, editor, notifier, dispatcher, pointer, shelf });
   scope.on(importer.held, () => panels.close());
+  scope.on(edits.misfitted, (ghost) => importer.offerBoard(ghost));
   listenToPasteAndDrop(scope, { importer, clipboard, camera, notifier });
 
   const inputs = { dispatcher, importer, pointer, clipboard, shelf, accelerator };

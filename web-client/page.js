@@ -39,6 +39,9 @@ function watchTab(scope, { session, viewer }) {
 function linkModels(scope, { game, preview, viewer, editor, settings }) {
   scope.on(editor.changed, () => viewer.set({ cursor: editor.focus }));
   scope.watch([settings.changed], () => (viewer.camera.glides = !settings.calm));
+  scope.watch([settings.changed, game.changed], () =>
+    viewer.camera.setHexagonal(game.hexagonal && settings.values.offsetRows),
+  );
   scope.on(preview.changed, () => preview.active && editor.release());
   scope.on(game.changed, () => {
     if (game.online && !game.may('editor')) editor.stopEditing();

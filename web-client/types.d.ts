@@ -7,8 +7,11 @@ type Point = { x: number; y: number };
 type Size = { w: number; h: number };
 type Rect = Point & Size;
 
-/** `[x, y]`, and a colour where it is not the player's own. */
+/** `[x, y]`, and the state of a dying one. */
 type Cell = number[];
+
+/** A lit pixel of a board, with the state of a dying cell. */
+type Pixel = [x: number, y: number, color: number, state?: number];
 
 /** The cell at the middle of the window, and CSS pixels per cell. */
 type Pose = { x: number; y: number; scale: number };
@@ -27,6 +30,8 @@ interface Chunk {
   /** The colour of all lit pixels, unless there are `colors`, one for each pixel. */
   color: number;
   colors: Uint8Array | null;
+  /** A plane like `lit` for each bit of the pixels' ages, lowest first. It has none if all are 0. */
+  ages: Int32Array[];
   /** Set when the pixels change, and cleared by whoever paints them. */
   dirty: boolean;
 }
@@ -75,7 +80,7 @@ interface Decoder {
 
 type Tool = 'move' | 'draw' | 'select';
 
-type Transform = keyof typeof import('./model/shapes.js').TRANSFORMS;
+type Transform = 'right' | 'left' | 'flipX' | 'flipY';
 
 /** What an edit does: `erased` and `dead` go first, then `alive`. */
 type Change = { alive?: Cell[]; dead?: Cell[]; erased?: Rect };
@@ -98,11 +103,19 @@ interface Target {
   redo(): unknown;
 }
 
-/** Its cells start at (0,0). `rule` is the one that it was made for, if that is known. */
-type Pattern = { name: string; cells: Cell[]; rule?: string; outline?: Outline };
+interface Pattern {
+  name: string;
+  /** They start at (0,0). */
+  cells: Cell[];
+  /** The one that it was made for, grid and all, if that is known. */
+  rule?: string;
+  /** The text that it came from, until it is turned or advanced. */
+  source?: PatternSource;
+  outline?: Outline;
+}
 
 /** What stands in for the cells of a pattern that has too many to list. */
-type Outline = Size & { source: PatternSource; areas: Rect[]; population: number };
+type Outline = Size & { areas: Rect[]; population: number };
 
 /** A pattern in the player's hand, and where it hovers. Unless pinned, it goes with the mouse. */
 type Ghost = Pattern & Rect & { pinned: boolean };
@@ -115,7 +128,8 @@ interface LibraryPattern {
   kind: string;
   cells: Cell[];
   about: string;
-  rule: string;
+  /** Those in which it does what `about` says. It was made for the first. */
+  rules: string[];
 }
 
 /** One drag, from a press to its release. Points are in CSS pixels. */
@@ -140,16 +154,18 @@ interface StoredSettings extends Identity {
   dark?: boolean;
   calm?: boolean;
   minimap: boolean;
+  /** Whether a hexagonal rule is drawn so. */
+  offsetRows: boolean;
   welcomed?: boolean;
   warnedOfDeath?: boolean;
 }
 
 /** All that the cells are painted from, besides the frames. */
 interface CellScene {
-  camera: Pose & Pick<Camera, 'width' | 'height' | 'ratio'>;
+  camera: Pose & Pick<Camera, 'width' | 'height' | 'ratio' | 'hexagonal'>;
   theme: Theme;
-  grid: Rect | null;
-  wraps: boolean;
+  states: number;
+  grid: Grid | null;
   blank: boolean;
 }
 
@@ -232,6 +248,7 @@ interface Dependencies {
   dispatcher: import('./input/dispatcher.js').Dispatcher;
   editor: Editor;
   edits: import('./session/edits.js').Edits;
+  films: import('./session/films.js').Films;
   frameApplied: Signal<Frame>;
   game: Game;
   importer: import('./input/import.js').Importer;

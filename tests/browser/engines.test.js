@@ -208,7 +208,7 @@ const SCENES = {
     await you.click('[data-command=board]');
     await you.shows('#title', /New game/);
     assert.deepEqual(await you.read(findFaults), []);
-    await you.click('.pairs button');
+    await you.click('.choices button');
     await you.shows('#question', /1 other player/);
     await you.mouse(['#agree', 'pause', 'down', 'up']);
     await stage.holds([]);
@@ -219,6 +219,17 @@ const SCENES = {
     assert.deepEqual(await you.read(findFaults), []);
     await you.read(() => history.back());
     await you.shows('#content', /^$/);
+  },
+
+  async 'a hexagonal rule has offset rows, and a click lands on its hexagon'(you, stage) {
+    await stage.admin.request('clear', { rule: '34/2/3H:K20*,20' });
+    await you.shows('#rule', /3H/);
+    // Where the middle of the hexagon at -2,3 is, in square cells.
+    const place = [-1.5 - 3.5 / 2 - 0.5, 3.5 * Math.sqrt(0.75) - 0.5];
+    await stage.put([[-2, 3]]);
+    await you.sees(place, 15);
+    await you.click(place);
+    await stage.holds([]);
   },
 
   async 'the page comes back by itself after an outage'(you, stage) {

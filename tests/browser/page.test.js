@@ -21,6 +21,7 @@ import './scenes/moderating.js';
 import './scenes/history.js';
 import './scenes/boards.js';
 import './scenes/leaping.js';
+import './scenes/rules.js';
 import './scenes/layout.js';
 
 /** SCENE in the environment picks those whose names match it. */

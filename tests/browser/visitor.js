@@ -38,6 +38,9 @@ export class Visitor {
   /** Where the test believes the camera to be. Points are worked out from this, not by the page. */
   pose = null;
 
+  /** Whether the test expects offset rows. */
+  hexagonal = false;
+
   /** The codes of the errors that the server has sent it. */
   refusals = [];
 
@@ -156,10 +159,9 @@ export class Visitor {
   point([x, y]) {
     const { width, height } = this.page.viewportSize();
     const { pose } = this;
-    return {
-      x: width / 2 + (x - pose.x + 0.5) * pose.scale,
-      y: height / 2 + (y - pose.y + 0.5) * pose.scale,
-    };
+    const [dx, dy] = [x - pose.x + 0.5, y - pose.y + 0.5];
+    const [across, down] = this.hexagonal ? [dx - dy / 2, dy * Math.sqrt(0.75)] : [dx, dy];
+    return { x: width / 2 + across * pose.scale, y: height / 2 + down * pose.scale };
   }
 
   /** The colours along a row of device pixels of a canvas: "#rrggbb", or null where it is mostly clear. */

@@ -19,7 +19,7 @@ function directionOf(key) {
 /** @type {(camera: Camera, moved: Rect, direction: Point) => void} */
 function scrollAlong(camera, moved, { x, y }) {
   const ahead = shifted(moved, x * MARGIN_CELLS, y * MARGIN_CELLS);
-  if (!camera.shows(ahead)) camera.panBy(x * camera.scale, y * camera.scale);
+  if (!camera.shows(ahead)) camera.moveTo({ x: camera.goal.x + x, y: camera.goal.y + y });
 }
 
 /**

@@ -1,5 +1,6 @@
 // The drags that a press on the board can begin, and the pinch. None of them sends anything itself.
 import { between, contains, line, middleOf } from '../model/geometry.js';
+import { hexagonLine } from '../model/hexagons.js';
 
 // A press that moves no further than this is a click.
 const MOUSE_SLOP_PIXELS = 4;
@@ -66,7 +67,7 @@ export function startStroke(start, erases, { camera, editor, bounds }, onFinish)
   function move(point) {
     const next = camera.cellAt(point);
     // The player may zoom out in mid-stroke, to where one move crosses billions of cells.
-    if (camera.level === 0) line(last, next).forEach(visit);
+    if (camera.level === 0) (camera.hexagonal ? hexagonLine : line)(last, next).forEach(visit);
     last = next;
     editor.trace(stroke);
   }

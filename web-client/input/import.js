@@ -1,11 +1,11 @@
 // Patterns on their way in: chosen, pasted, dropped or opened. The server reads all the formats.
 import { litAreas } from '../model/board.js';
 import { hasCode, UserError } from '../model/errors.js';
-import { withoutGrid } from '../model/game.js';
 import { between } from '../model/geometry.js';
+import { toRle } from '../model/shapes.js';
 import { Signal } from '../model/signal.js';
 import { clipTitle } from '../model/site.js';
-import { explainRefusal } from '../session/wording.js';
+import { explainRefusal, STATES_TEXT } from '../session/wording.js';
 import { isField } from './keys.js';
 import { fit } from './navigation.js';
 
@@ -40,15 +40,15 @@ function nameOf(file) {
 
 /** @type {(parsed: ParsedPattern, source: PatternSource, name: string) => Pattern} */
 function patternOf(parsed, source, name) {
-  const rule = parsed.has_rule ? withoutGrid(parsed.rule) : undefined;
+  const rule = parsed.has_rule ? parsed.rule : undefined;
   if ('cells' in parsed) {
-    if (parsed.cells.length > 0) return { name, rule, cells: parsed.cells };
+    if (parsed.cells.length > 0) return { name, rule, source, cells: parsed.cells };
     throw new UserError('bad_pattern', 'That pattern has no live cells.');
   }
   const { bounds, picture } = parsed;
   const areas = litAreas(picture).map(({ area }) => area);
-  const outline = { w: bounds.w, h: bounds.h, source, areas, population: picture.population };
-  return { name, rule, cells: [], outline };
+  const outline = { w: bounds.w, h: bounds.h, areas, population: picture.population };
+  return { name, rule, source, cells: [], outline };
 }
 
 export class Importer {
@@ -121,6 +121,24 @@ export class Importer {
    */
   async openAsBoard(file) {
     await this.createBoard(await this.#encode('create_board', file), nameOf(file));
+  }
+
+  /**
+   * The text that it came from has its place on its grid, and its generation.
+   * @param {Pattern} pattern
+   */
+  openPatternAsBoard({ name, cells, rule, source, outline }) {
+    const text = (rule || outline) && source;
+    const { game } = this.#deps.session;
+    return this.createBoard(text || { pattern: toRle(cells, rule ?? game.rule) }, name);
+  }
+
+  /** @param {Pattern} pattern which was refused for its dying cells */
+  offerBoard(pattern) {
+    const { session, notifier } = this.#deps;
+    const open = { label: 'Open as a new board', run: () => this.openPatternAsBoard(pattern) };
+    if (session.game.directory?.mayCreate) notifier.info(STATES_TEXT, open);
+    else notifier.error(STATES_TEXT);
   }
 
   /** @type {(source: PatternSource, name: string) => Promise<void>} */

@@ -160,7 +160,7 @@ export function trackFollowed(scope, { camera, game, people }) {
     shownView = leader?.view;
     if (!shownView) return;
     movedByLeader = true;
-    camera.moveTo(camera.framing(shownView), true);
+    camera.moveTo(camera.matching(shownView), true);
     movedByLeader = false;
   });
 
@@ -177,7 +177,7 @@ export function trackFollowed(scope, { camera, game, people }) {
 export function answerSummons(scope, { session, camera, notifier }) {
   scope.on(session.summoned, ({ name, view }) => {
     const before = camera.goal;
-    camera.moveTo(camera.framing(view), true);
+    camera.moveTo(camera.matching(view), true);
     const goBack = { label: 'Go back', run: () => camera.moveTo(before, true) };
     notifier.info(`${name} brought everyone here.`, goBack);
   });

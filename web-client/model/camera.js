@@ -3,11 +3,13 @@ import {
   around,
   clamp,
   contains,
+  grow,
   inSquares,
   intersect,
   MAX_COORDINATE,
   WORLD,
 } from './geometry.js';
+import { hexagonAt, ROW_OFFSET, ROW_PITCH } from './hexagons.js';
 import { Signal } from './signal.js';
 
 export const MAX_SCALE = 64;
@@ -39,6 +41,9 @@ export class Camera {
   /** Device pixels per CSS pixel. */
   ratio = 1;
 
+  /** Whether rows are offset, which makes a rectangle of cells a parallelogram in the window. */
+  hexagonal = false;
+
   /** If false, a move that asks to glide jumps instead. */
   glides = true;
 
@@ -64,11 +69,32 @@ export class Camera {
     return Math.max(0, Math.ceil(-Math.log2(this.scale) - LEVEL_SLACK));
   }
 
-  /** @returns {Rect} the cells in the window */
+  /** How far left each row lies of the one above, in cells. */
+  get rowOffset() {
+    return this.hexagonal ? ROW_OFFSET : 0;
+  }
+
+  /** How far below it, in the width of a cell. */
+  get rowPitch() {
+    return this.hexagonal ? ROW_PITCH : 1;
+  }
+
+  /** @returns {Rect} the cells of the window's middle row and of as many rows as it shows */
+  get view() {
+    return this.#cellsAround(0, 0);
+  }
+
+  /** @returns {Rect} all the cells in the window, and with offset rows some beside it */
   get visible() {
-    const corner = this.toWorld({ x: 0, y: 0 });
-    const exact = { ...corner, w: this.width / this.scale, h: this.height / this.scale };
-    return intersect(inSquares(exact, 1), WORLD) ?? WORLD;
+    return this.hexagonal ? this.#cellsAround(ROW_OFFSET, 1) : this.view;
+  }
+
+  /** @type {(rowOffset: number, margin: number) => Rect} */
+  #cellsAround(rowOffset, margin) {
+    const h = this.height / this.scale / this.rowPitch;
+    const w = this.width / this.scale + rowOffset * h;
+    const exact = { x: this.x - w / 2, y: this.y - h / 2, w, h };
+    return intersect(grow(inSquares(exact, 1), margin), WORLD) ?? WORLD;
   }
 
   /** @returns {Point} the middle of the window, in CSS pixels */
@@ -113,11 +139,36 @@ export class Camera {
     this.changed.emit();
   }
 
+  /** @param {boolean} hexagonal */
+  setHexagonal(hexagonal) {
+    if (hexagonal === this.hexagonal) return;
+    this.hexagonal = hexagonal;
+    this.changed.emit();
+  }
+
   /** @type {(point: Point, pose?: Pose) => Point} */
   toWorld({ x, y }, pose = this) {
+    return this.#beside(pose, x - this.width / 2, y - this.height / 2);
+  }
+
+  /**
+   * The point of the world that is so many CSS pixels from the middle of a pose.
+   * @type {(pose: Pose, dx: number, dy: number) => Point}
+   */
+  #beside({ x, y, scale }, dx, dy) {
+    const rows = dy / scale / this.rowPitch;
+    return { x: x + (dx / scale + this.rowOffset * rows), y: y + rows };
+  }
+
+  /**
+   * Where a point of the world is, in device pixels.
+   * @type {(x: number, y: number) => Point}
+   */
+  toDevice(x, y) {
+    const rows = y - this.y;
     return {
-      x: pose.x + (x - this.width / 2) / pose.scale,
-      y: pose.y + (y - this.height / 2) / pose.scale,
+      x: ((x - this.x - this.rowOffset * rows) * this.scale + this.width / 2) * this.ratio,
+      y: (rows * this.rowPitch * this.scale + this.height / 2) * this.ratio,
     };
   }
 
@@ -128,16 +179,16 @@ export class Camera {
   cellAt(point) {
     /** @param {number} at */
     const pixelMiddle = (at) => (Math.floor(at * this.ratio + 0.01) + 0.5) / this.ratio;
-    const { x, y } = this.toWorld({ x: pixelMiddle(point.x), y: pixelMiddle(point.y) });
-    return { x: Math.floor(x), y: Math.floor(y) };
+    const at = this.toWorld({ x: pixelMiddle(point.x), y: pixelMiddle(point.y) });
+    return this.hexagonal ? hexagonAt(at) : { x: Math.floor(at.x), y: Math.floor(at.y) };
   }
 
   /**
-   * The first device pixel of a column of cells.
-   * @param {number} x
+   * The first device pixel of a column of cells, at some height.
+   * @type {(x: number, y?: number) => number}
    */
-  left(x) {
-    return Math.ceil(((x - this.x) * this.scale + this.width / 2) * this.ratio - 0.5);
+  left(x, y = this.y) {
+    return Math.ceil(this.toDevice(x, y).x - 0.5);
   }
 
   /**
@@ -145,17 +196,17 @@ export class Camera {
    * @param {number} y
    */
   top(y) {
-    return Math.ceil(((y - this.y) * this.scale + this.height / 2) * this.ratio - 0.5);
+    return Math.ceil(this.toDevice(this.x, y).y - 0.5);
   }
 
   /**
-   * A rectangle of cells in device pixels, at least one each way.
+   * The device pixels around a rectangle of cells, at least one each way.
    * @type {(rect: Rect) => [left: number, top: number, width: number, height: number]}
    */
   box({ x, y, w, h }) {
-    const left = this.left(x);
+    const left = this.left(x, y + h - 0.5);
     const top = this.top(y);
-    return [left, top, this.left(x + w) - left || 1, this.top(y + h) - top || 1];
+    return [left, top, this.left(x + w, y + 0.5) - left || 1, this.top(y + h) - top || 1];
   }
 
   /** @type {(pose: Partial<Pose>, glide?: boolean) => void} */
@@ -181,8 +232,7 @@ export class Camera {
    * @type {(dx: number, dy: number, glide?: boolean) => void}
    */
   panBy(dx, dy, glide) {
-    const { x, y, scale } = this.goal;
-    this.moveTo({ x: x + dx / scale, y: y + dy / scale }, glide);
+    this.moveTo(this.#beside(this.goal, dx, dy), glide);
   }
 
   /**
@@ -221,8 +271,25 @@ export class Camera {
    * The pose at which a rectangle takes that share of the window.
    * @type {(rect: Rect, share?: number) => Pose}
    */
-  framing({ x, y, w, h }, share = 1) {
-    return { x: x + w / 2, y: y + h / 2, scale: share * Math.min(this.width / w, this.height / h) };
+  framing(rect, share = 1) {
+    const { x, y, w, h } = rect;
+    const size = this.#extent(rect);
+    const scale = share * Math.min(this.width / size.w, this.height / size.h);
+    return { x: x + w / 2, y: y + h / 2, scale };
+  }
+
+  /**
+   * The pose that shows what another camera has as its `view`.
+   * @type {(view: Rect) => Pose}
+   */
+  matching(view) {
+    const scale = Math.min(this.width / view.w, this.height / view.h / this.rowPitch);
+    return { ...this.framing(view), scale };
+  }
+
+  /** @type {(size: Size) => Size} the room that so many cells take, in the width of a cell */
+  #extent({ w, h }) {
+    return { w: w + this.rowOffset * (h - 1), h: h * this.rowPitch };
   }
 
   /**
@@ -232,7 +299,8 @@ export class Camera {
    * @param {(scale: number) => number} limit rounds a scale down to one that is wanted
    * @returns {Pose}
    */
-  fitting({ x, y, w, h }, share, limit) {
+  fitting(rect, share, limit) {
+    const { w, h } = this.#extent(rect);
     const fits = this.clearings.map((part) => {
       const scale = limit(share * Math.min(part.w / w, part.h / h));
       /** @type {(start: number, room: number, cells: number, middle: number) => number} */
@@ -245,7 +313,7 @@ export class Camera {
       return { scale, dx, dy, distance: Math.hypot(dx, dy) };
     });
     const [{ scale, dx, dy }] = fits.sort((a, b) => b.scale - a.scale || a.distance - b.distance);
-    return { x: x + w / 2 - dx / scale, y: y + h / 2 - dy / scale, scale };
+    return { ...this.#beside({ ...this.framing(rect), scale }, -dx, -dy), scale };
   }
 
   /**

@@ -1,19 +1,19 @@
-// The live cells of an area at one moment, as the page knows them or as the server exported them.
-import { placedAt, toRle } from './shapes.js';
+// The cells of an area at one moment, as the page knows them or as the server exported them.
+import { makeCell, shapeOf, stateOfTag, toRle } from './shapes.js';
 
 /**
- * Reads only the RLE that the server writes, which has a position and two states.
+ * Reads only the RLE that the server writes, which has a position.
  * @param {string} text
- * @returns {Generator<[x: number, y: number, length: number]>} the runs of live cells
+ * @returns {Generator<[x: number, y: number, length: number, state: number]>} the runs of cells
  */
 export function* runsIn(text) {
   const [header, left, top] = /Pos=(-?\d+),(-?\d+).*\n.*\n/.exec(text) ?? ['', 0, 0];
   const body = text.slice(text.indexOf(header) + header.length).replaceAll('\n', '');
   let x = Number(left);
   let y = Number(top);
-  for (const [, digits, tag] of body.matchAll(/(\d*)([bo$])/g)) {
+  for (const [, digits, tag] of body.matchAll(/(\d*)([bo$.]|[p-y]?[A-X])/g)) {
     const count = Number(digits || 1);
-    if (tag === 'o') yield [x, y, count];
+    if (!'b$.'.includes(tag)) yield [x, y, count, stateOfTag(tag)];
     x = tag === '$' ? Number(left) : x + count;
     if (tag === '$') y += count;
   }
@@ -44,8 +44,8 @@ export class Clip {
 
   /** An export may hold millions, so they are listed only on demand. */
   get cells() {
-    this.#cells ??= [...runsIn(this.#exported)].flatMap(([x, y, length]) =>
-      Array.from({ length }, (_, i) => [x + i, y]),
+    this.#cells ??= [...runsIn(this.#exported)].flatMap(([x, y, length, state]) =>
+      Array.from({ length }, (_, i) => makeCell(x + i, y, state)),
     );
     return this.#cells;
   }
@@ -53,11 +53,7 @@ export class Clip {
   /** @param {string} rule */
   toRle(rule) {
     if (this.#exported) return this.#exported;
-    const { cells } = this;
-    const [x, y] = [0, 1].map((axis) =>
-      cells.reduce((least, cell) => Math.min(least, cell[axis]), cells[0]?.[axis] ?? 0),
-    );
-    const rle = toRle(placedAt(cells, { x: -x, y: -y }), rule);
-    return `#CXRLE Pos=${x},${y} Gen=${this.generation}\n${rle}\n`;
+    const { x, y, cells } = shapeOf(this.cells);
+    return `#CXRLE Pos=${x},${y} Gen=${this.generation}\n${toRle(cells, rule)}\n`;
   }
 }

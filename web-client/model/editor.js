@@ -9,7 +9,7 @@
 // Only the methods here change the mode, so no two of these can hold at once.
 import { Draft } from './draft.js';
 import { cornerFor, middleOf, rectOf, shifted } from './geometry.js';
-import { sizeOf, TRANSFORMS } from './shapes.js';
+import { sizeOf, transformed } from './shapes.js';
 import { Signal } from './signal.js';
 
 /**
@@ -160,13 +160,16 @@ export class Editor {
   /** @param {Cell[]} cells the ghost's new shape, about the same middle */
   reshapeGhost(cells) {
     const { ghost } = this;
-    if (ghost) this.hold({ ...ghost, cells }, middleOf(ghost), ghost.pinned);
+    if (!ghost) return;
+    const reshaped = { ...ghost, cells };
+    delete reshaped.source;
+    this.hold(reshaped, middleOf(ghost), ghost.pinned);
   }
 
-  /** @param {Transform} name */
-  transformGhost(name) {
+  /** @type {(name: Transform, hexagonal?: boolean) => void} */
+  transformGhost(name, hexagonal) {
     const { ghost } = this;
-    if (ghost) this.reshapeGhost(ghost.cells.map((cell) => TRANSFORMS[name](cell, ghost)));
+    if (ghost) this.reshapeGhost(transformed(ghost.cells, name, hexagonal));
   }
 
   /**

@@ -2,8 +2,9 @@
 
 export class UserError extends Error {
   /**
-   * @param {ErrorCode | 'offline' | 'lost'} code the server's, or `offline` for a request that was
-   *   never sent, or `lost` for one whose connection ended before the reply
+   * @param {ErrorCode | 'offline' | 'lost' | 'states'} code the server's, or `offline` for a
+   *   request that was never sent, `lost` for one whose connection ended before the reply, or
+   *   `states` for dying cells that a rule cannot hold
    * @param {string} message
    * @param {number} [retryMs] with `rate_limited`, how long to wait before trying again
    */

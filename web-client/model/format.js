@@ -1,4 +1,5 @@
 // Numbers, times and places as the player reads them.
+import { GRID_KINDS } from './grids.js';
 
 export const formatNumber = new Intl.NumberFormat('en').format;
 
@@ -63,11 +64,12 @@ export function formatEditKind(kind) {
   return kind === 'set' ? 'drawing' : kind;
 }
 
-/** @param {Status['grid']} grid */
+/** @param {Grid | null} grid */
 export function formatGrid(grid) {
   if (!grid) return 'unbounded';
   const [w, h] = [grid.w, grid.h].map((side) => (side ? formatNumber(side) : '∞'));
-  return `${grid.kind === 'torus' ? 'a torus' : 'a bounded grid'} of ${w} × ${h}`;
+  const shift = grid.horizontal?.shift || grid.vertical?.shift;
+  return `${GRID_KINDS[grid.kind].noun} of ${w} × ${h}${shift ? `, shifted by ${shift}` : ''}`;
 }
 
 /** @param {number} scale */

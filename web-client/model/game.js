@@ -1,11 +1,11 @@
 // What the server has said of the game and of this player.
-import { WORLD } from './geometry.js';
+import { boundsOf, gridOf } from './grids.js';
+import { LIFE_RULE, withoutGrid } from './rule-text.js';
 import { Signal } from './signal.js';
 
 /** @type {Role[]} lowest first */
 export const ROLES = ['none', 'viewer', 'editor', 'operator', 'owner', 'admin'];
 
-export const LIFE_RULE = 'B3/S23';
 export const CLASSIC_RULE = `${LIFE_RULE}:P50,50`;
 
 const MAX_SAMPLES = 240;
@@ -15,14 +15,13 @@ const MAX_SAMPLES = 240;
  *   | 'accelerating'} Updatable
  */
 
-/** @param {string} rule */
-export function withoutGrid(rule) {
-  return rule.split(':')[0];
-}
-
-/** @param {Status['grid']} grid as it is written after a rule */
-export function gridSuffix(grid) {
-  return grid ? `:${grid.kind === 'torus' ? 'T' : 'P'}${grid.w},${grid.h}` : '';
+/**
+ * A pattern that names no grid is at home on any.
+ * @type {(pattern: Pattern | null, game: Game) => boolean}
+ */
+export function isForOtherRule(pattern, game) {
+  const rule = pattern?.rule;
+  return Boolean(rule && rule !== (gridOf(rule) ? game.status?.rule : game.rule));
 }
 
 export class Game {
@@ -95,17 +94,17 @@ export class Game {
     return this.status ? withoutGrid(this.status.rule) : LIFE_RULE;
   }
 
+  get states() {
+    return this.status?.states ?? 2;
+  }
+
+  get hexagonal() {
+    return this.status?.neighborhood === 'hexagonal';
+  }
+
   /** @returns {Rect | null} the cells of a bounded grid */
   get grid() {
-    if (!this.status?.grid) return null;
-    // A side of 0 is infinite.
-    const { w, h } = this.status.grid;
-    return {
-      x: w ? -Math.floor(w / 2) : WORLD.x,
-      y: h ? -Math.floor(h / 2) : WORLD.y,
-      w: w || WORLD.w,
-      h: h || WORLD.h,
-    };
+    return this.status?.grid ? boundsOf(this.status.grid) : null;
   }
 
   /** @param {Partial<Pick<Game, Updatable>>} changes */

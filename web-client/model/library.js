@@ -1,12 +1,23 @@
 // Classic patterns. A test runs each one, and checks the figures in its description.
-import { LIFE_RULE } from './game.js';
+import { RULE_PATTERNS } from './rule-patterns.js';
+import { LIFE_RULE } from './rule-text.js';
+import { nameOfRule, soupFor } from './rules.js';
 import { fromRows } from './shapes.js';
 import { GOSPER_GUN, PUFFER_TRAIN, SHOWPIECES } from './showpieces.js';
 
-/** @type {Record<string, {name: string, about: string, rows: string, rule?: string}[]>} */
+/** It is shown as Life, so all of Life's patterns suit it. */
+const ANTI_LIFE = 'B0123478/S01234678';
+const LIFE_RULES = [LIFE_RULE, ANTI_LIFE];
+
+/** @type {Record<string, {name: string, about: string, rows: string, also?: string[]}[]>} */
 const BY_KIND = {
   'Still lifes': [
-    { name: 'Block', about: 'The smallest and commonest shape that never changes.', rows: 'oo oo' },
+    {
+      name: 'Block',
+      about: 'The smallest and commonest shape that never changes.',
+      rows: 'oo oo',
+      also: ['B36/S23', 'B3678/S34678', 'B3/S2-i34q', '234/34678/24'],
+    },
     {
       name: 'Beehive',
       about: 'Six cells in a ring, often left in groups of four.',
@@ -23,7 +34,12 @@ const BY_KIND = {
     },
   ],
   Oscillators: [
-    { name: 'Blinker', about: 'Period 2. The smallest oscillator.', rows: 'ooo' },
+    {
+      name: 'Blinker',
+      about: 'Period 2. The smallest oscillator.',
+      rows: 'ooo',
+      also: ['B36/S23', 'B368/S245'],
+    },
     { name: 'Toad', about: 'Period 2. Two rows that seem to pant.', rows: '.ooo ooo' },
     { name: 'Beacon', about: 'Period 2. Two blocks whose corners flash.', rows: 'oo oo ..oo ..oo' },
     { name: 'Clock', about: 'Period 2. It ticks to and fro.', rows: '..o o.o .o.o .o' },
@@ -78,6 +94,7 @@ const BY_KIND = {
       name: 'Glider',
       about: 'Period 4, speed c/4 diagonally. Found by Richard Guy.',
       rows: '.o ..o ooo',
+      also: ['B36/S23', 'B3/S2-i34q'],
     },
     {
       name: 'Lightweight spaceship',
@@ -171,28 +188,42 @@ const BY_KIND = {
         '..o.....o ..oooooo',
     },
   ],
-  'Other rules': [
-    {
-      name: 'Replicator',
-      about: 'Copies itself after 12 generations of HighLife.',
-      rows: '..ooo .o..o o...o o..o ooo',
-      rule: 'B36/S23',
-    },
-  ],
 };
 
 /** @type {LibraryPattern[]} */
 export const LIBRARY = [
   ...Object.entries(BY_KIND).flatMap(([kind, patterns]) =>
-    patterns.map(({ rows, ...rest }) => ({
+    patterns.map(({ rows, also = [], ...rest }) => ({
       kind,
-      rule: LIFE_RULE,
+      rules: [...LIFE_RULES, ...also],
       cells: fromRows(rows),
       ...rest,
     })),
   ),
-  ...SHOWPIECES.map((pattern) => ({ kind: 'Worth a leap', rule: LIFE_RULE, ...pattern })),
+  ...SHOWPIECES.map((pattern) => ({ kind: 'Worth a leap', rules: LIFE_RULES, ...pattern })),
+  ...Object.entries(RULE_PATTERNS).flatMap(([rule, patterns]) =>
+    patterns.map(({ rows, ...rest }) => ({
+      kind: `For ${nameOfRule(rule)}`,
+      rules: [rule],
+      cells: fromRows(rows),
+      ...rest,
+    })),
+  ),
 ];
+
+/**
+ * The library with a fresh soup, and with what suits a rule first.
+ * @type {(rule: string) => LibraryPattern[]}
+ */
+export function libraryFor(rule) {
+  const about = 'Random cells, new each time.';
+  const soup = { name: 'Soup', kind: 'For any rule', about, rules: [rule], cells: soupFor(rule) };
+  const suited = LIBRARY.filter(({ rules }) => rules.includes(rule));
+  const [own, borrowed] = [true, false].map((isOwn) =>
+    suited.filter(({ rules }) => (rules[0] === rule) === isOwn),
+  );
+  return [...own, ...borrowed, soup, ...LIBRARY.filter((each) => !suited.includes(each))];
+}
 
 /**
  * Lower case, with no apostrophes, and spaces for other punctuation.
@@ -207,7 +238,7 @@ function plain(text) {
  * The patterns whose name, kind or description holds every word of the query, names first.
  * @param {string} query
  */
-export function searchLibrary(query) {
+export function searchLibrary(query, library = LIBRARY) {
   const phrase = plain(query);
   /** @param {string} text */
   const holdsAll = (text) => phrase.split(' ').every((word) => plain(text).includes(word));
@@ -220,7 +251,7 @@ export function searchLibrary(query) {
       holdsAll(`${name} ${kind}`),
       holdsAll(`${name} ${kind} ${about}`),
     ].indexOf(true);
-  return LIBRARY.filter((each) => rankOf(each) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
+  return library.filter((each) => rankOf(each) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /**

@@ -50,6 +50,20 @@ export const THEMES = {
   },
 };
 
+/** A dying cell starts well below a live one's strength, and never quite reaches the paper. */
+const FIRST_DYING_ALPHA = 0.44;
+const LAST_DYING_ALPHA = 0.1;
+
+/**
+ * The opacity of a cell in a rule with so many states.
+ * @type {(state: number, states: number) => number}
+ */
+export function alphaOf(state, states) {
+  if (state < 2) return 1;
+  const progress = (state - 2) / Math.max(states - 2, state - 1);
+  return FIRST_DYING_ALPHA + (LAST_DYING_ALPHA - FIRST_DYING_ALPHA) * progress;
+}
+
 export const COLOR_NAMES =
   'Nobody Blue Red Green Orange Violet Teal Pink Brown Lime Navy Wine Pine Sky Lilac Grey'.split(
     ' ',

@@ -4,9 +4,10 @@ import { Clip } from '../model/clip.js';
 import { MAX_LISTED_CELLS } from '../model/draft.js';
 import { hasCode, UserError } from '../model/errors.js';
 import { cellsOf, contains, covers, rectOf } from '../model/geometry.js';
-import { placedAt, toRle } from '../model/shapes.js';
+import { makeCell, placedAt, shapeOf, statesIn, toRle } from '../model/shapes.js';
 import { Signal } from '../model/signal.js';
 import { UndoLog } from './undo-log.js';
+import { STATES_TEXT } from './wording.js';
 
 /** Listing more cells than this would hold up the page, so the server is asked instead. */
 const MAX_PEEKED_CELLS = 250_000;
@@ -17,6 +18,9 @@ const MAX_TRIES = 5;
 
 const TOO_FAST_TEXT = 'The board is running too fast for that, so its cells were left as they are.';
 const TOO_MANY_TEXT = 'That is too many cells to turn in place. Cut them, and turn what you paste.';
+
+/** @param {Cell[]} [cells] */
+const withoutStates = (cells) => cells?.map(([x, y]) => [x, y]);
 
 /** @implements {Target} */
 export class BoardTarget {
@@ -58,7 +62,7 @@ export class BoardTarget {
       const isFresh = this.pending.size === 0 && this.#lastRead?.state === this.#stateOf(area);
       return (isFresh && this.#lastRead?.clip) || null;
     }
-    const confirmed = board.pixelsIn(area).map(([x, y]) => [x, y]);
+    const confirmed = board.pixelsIn(area).map(([x, y, , state]) => makeCell(x, y, state));
     const shown = [...this.pending].reduce(applyChange, confirmed);
     const cells = shown.filter(([x, y]) => contains(area, x, y));
     return Clip.of(cells, board.generation);
@@ -81,15 +85,27 @@ export class BoardTarget {
     if (!wasAlive) this.toggledOn.emit({ cell, generation });
   }
 
-  /** @param {Change} change */
-  set({ alive, dead }) {
-    return this.#send('set', { alive, dead }, { alive, dead });
+  /** @param {Change} change which must not both kill cells and add dying ones */
+  async set({ alive, dead }) {
+    // The request has no states, so dying cells go as a pattern.
+    if (alive && statesIn(alive) > 2) return this.paste(shapeOf(alive));
+    return this.#send('set', { alive, dead: withoutStates(dead) }, { alive, dead });
   }
 
-  /** @param {Ghost} ghost */
-  paste({ cells, outline, x, y }) {
-    const source = outline?.source ?? { pattern: toRle(cells, this.#session.game.rule) };
-    return this.#send('paste', { ...source, x, y }, { alive: placedAt(cells, { x, y }) });
+  /** @param {Point & Omit<Pattern, 'name'>} pattern */
+  async paste({ cells, outline, source, x, y }) {
+    const fields = { ...((outline && source) || this.spell(cells)), x, y };
+    return this.#send('paste', fields, { alive: placedAt(cells, { x, y }) });
+  }
+
+  /**
+   * A shape as a pattern in the board's rule.
+   * @param {Cell[]} cells
+   */
+  spell(cells) {
+    const { game } = this.#session;
+    if (statesIn(cells) > game.states) throw new UserError('states', STATES_TEXT);
+    return { pattern: toRle(cells, game.rule) };
   }
 
   /** @param {Rect} area */
@@ -158,13 +174,23 @@ export class BoardTarget {
   }
 
   /** @type {(area: Rect, clip: Clip, convert: (cells: Cell[]) => Cell[]) => Promise<unknown>} */
-  #convert(area, clip, convert) {
+  async #convert(area, clip, convert) {
     if (2 * clip.population > MAX_LISTED_CELLS) throw new UserError('too_large', TOO_MANY_TEXT);
-    const change = { dead: clip.cells, alive: convert(clip.cells) };
+    const alive = convert(clip.cells);
     // Sweeping the whole area is right at any generation, however fast they come.
     const sweeps = this.#session.game.status?.running && area.w * area.h <= MAX_SWEPT_CELLS;
-    const extra = sweeps ? { dead: cellsOf(area) } : { if_generation: clip.generation };
-    return this.#send('set', { ...change, ...extra }, { ...change, erased: area });
+    const removal = sweeps
+      ? { dead: cellsOf(area) }
+      : { dead: withoutStates(clip.cells), if_generation: clip.generation };
+    const preview = { alive, erased: area };
+    if (statesIn(alive) === 2) return this.#send('set', { ...removal, alive }, preview);
+
+    // No one request both kills cells and adds dying ones.
+    const { x, y, cells } = shapeOf(alive);
+    const fields = { ...this.spell(cells), x, y };
+    const remove = () => this.#session.request('set', removal);
+    const add = () => this.#session.request('paste', fields);
+    return this.#change(1, preview, () => this.#undoLog.editPair(remove, add));
   }
 
   /** @param {Rect} area */

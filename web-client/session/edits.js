@@ -1,12 +1,18 @@
 // Applies what is in hand to the editor's target, and gives it back if that is refused.
-import { applyChange, moveChange, transformArea } from '../model/changes.js';
+import { applyChange, moveChange, transformArea, transformHexagons } from '../model/changes.js';
 import { Clip } from '../model/clip.js';
 import { hasCode } from '../model/errors.js';
 import { middleOf, rectOf } from '../model/geometry.js';
-import { toRle } from '../model/shapes.js';
+import { alternates, isMap } from '../model/rule-text.js';
+import { Signal } from '../model/signal.js';
 import { BoardTarget } from './board-target.js';
 
+const MAP_TEXT = 'A MAP rule may tell directions apart, so turned cells may behave differently.';
+
 export class Edits {
+  /** @type {Signal<Ghost>} a ghost was refused, as it has states that the board's rule lacks */
+  misfitted = new Signal();
+
   #session;
   #editor;
   #notifier;
@@ -52,7 +58,8 @@ export class Edits {
       if (editor.holding === 'empty') {
         editor.hold(ghost, (!ghost.pinned && editor.hover) || middleOf(ghost), ghost.pinned);
       }
-      throw error;
+      if (!hasCode(error, 'states')) throw error;
+      this.misfitted.emit(ghost);
     }
   }
 
@@ -60,8 +67,9 @@ export class Edits {
   async advanceGhost() {
     const editor = this.#editor;
     const before = editor.ghost?.cells ?? [];
-    const pattern = toRle(before, this.#session.game.rule);
-    const ack = await this.#session.request('parse', { pattern, generations: 1 });
+    // Where two rules take turns, a pattern is at home only in every other generation.
+    const generations = alternates(this.#session.game.rule) ? 2 : 1;
+    const ack = await this.#session.request('parse', { ...this.board.spell(before), generations });
     const cells = 'cells' in ack ? ack.cells : [];
     // The ghost may have been turned, placed or dropped meanwhile.
     if (editor.ghost?.cells !== before) return;
@@ -94,9 +102,15 @@ export class Edits {
    * @param {Transform} name
    */
   async transform(name) {
-    this.#editor.transformGhost(name);
-    await this.onSelection((target, area) => {
-      const { to, convert } = transformArea(area, name);
+    const { hexagonal, rule } = this.#session.game;
+    if (isMap(rule)) this.#notifier.info(MAP_TEXT);
+    this.#editor.transformGhost(name, hexagonal);
+    await this.onSelection(async (target, area) => {
+      const clip = hexagonal ? (target.peek(area) ?? (await target.read(area))) : null;
+      if (clip?.population === 0) return undefined;
+      const { to, convert } = clip
+        ? transformHexagons(clip.cells, name)
+        : transformArea(area, name);
       return this.#reselect(to, () => target.replace(area, convert));
     });
   }

@@ -1,6 +1,6 @@
 // Going back, in a player's words: the questions before, the news after, and what was set aside.
 import { formatCount, formatNumber, formatTime } from '../model/format.js';
-import { LIFE_RULE, withoutGrid } from '../model/game.js';
+import { LIFE_RULE, withoutGrid } from '../model/rule-text.js';
 
 const MAX_NAMES = 3;
 

@@ -2,9 +2,10 @@
 //
 // Operators are charged for reading, so a `peek` may have to wait and be asked for again.
 import { coalesce } from '../model/coalesce.js';
-import { hasCode, UserError } from '../model/errors.js';
+import { UserError } from '../model/errors.js';
 import { clamp, inSquares } from '../model/geometry.js';
 import { Signal } from '../model/signal.js';
+import { fetchInTurn } from './fetch-in-turn.js';
 
 // The sizes that a `peek` may ask for.
 const MIN_PIXELS = 16;
@@ -123,21 +124,13 @@ export class Thumbnails {
    * @returns {() => Promise<void>} a function that fetches the wanted pictures that are missing
    */
   loader(scope, wanted, onPicture) {
-    const next = () => wanted().find((save) => this.get(save) === undefined);
-    return coalesce(async () => {
-      for (let save; !scope.disposed && (save = next());) {
-        try {
-          const fields = { name: save.name, size: THUMBNAIL_PIXELS };
-          const { picture } = await this.#session.request('peek', fields);
-          this.#pictures.set(Thumbnails.idOf(save), picture);
-          onPicture();
-        } catch (error) {
-          if (!(error instanceof UserError)) throw error;
-          if (hasCode(error, 'offline', 'lost')) return;
-          if (error.code === 'rate_limited') await scope.wait(error.retryMs);
-          else this.#pictures.set(Thumbnails.idOf(save), null);
-        }
-      }
+    return fetchInTurn(scope, {
+      next: () => wanted().find((save) => this.get(save) === undefined),
+      fetch: ({ name }) => this.#session.request('peek', { name, size: THUMBNAIL_PIXELS }),
+      keep: (save, ack) => {
+        this.#pictures.set(Thumbnails.idOf(save), ack?.picture ?? null);
+        if (ack) onPicture();
+      },
     });
   }
 }

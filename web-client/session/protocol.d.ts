@@ -16,10 +16,24 @@ interface Limits {
 
 type Speed = { interval_ms: number; generations_per_tick: number };
 
+type Neighborhood = 'moore' | 'hexagonal' | 'von_neumann';
+
+/** How two opposite edges are joined. */
+type Seam = { twisted: boolean; shift: number };
+
+/** A side of 0 is infinite. `horizontal` is the seam of the top and the bottom. */
+interface Grid extends Size {
+  kind: 'plane' | 'torus' | 'klein' | 'cross' | 'sphere';
+  horizontal?: Seam;
+  vertical?: Seam;
+}
+
 interface Status extends Counts, Speed {
   running: boolean;
   rule: string;
-  grid: { kind: 'plane' | 'torus'; w: number; h: number } | null;
+  states: number;
+  neighborhood: Neighborhood;
+  grid: Grid | null;
   guests: Role;
   chat: boolean;
   locks: LockedArea[];
@@ -179,7 +193,7 @@ type Invite = { id: number; role: Role; label: string | null; time_ms: number; s
 type EditAck = { generation: number; seq: number };
 
 /** A pattern that has too many cells to list comes as a picture. */
-type ParsedPattern = { rule: string; has_rule: boolean } & (
+type ParsedPattern = { rule: string; has_rule: boolean; film?: PackedChunks[] } & (
   { cells: Cell[] } | { bounds: Rect; picture: Picture }
 );
 
@@ -227,7 +241,13 @@ type BoardSeed = Partial<PatternSource & Rect> & { copy?: boolean; rule?: string
 type Moment = { generation: number } | { seq: number };
 type RevertOptions = { seqs?: number[]; live?: boolean; preview?: boolean; size?: number };
 type Guard = { if_generation?: number };
-type PanOptions = { level?: number; encoding?: 'packed'; paced?: boolean; presence?: boolean };
+type PanOptions = {
+  level?: number;
+  encoding?: 'packed';
+  paced?: boolean;
+  presence?: boolean;
+  states?: boolean;
+};
 
 /** The requests that change cells. */
 interface EditRequests {
@@ -256,7 +276,10 @@ interface Requests extends EditRequests, ReplaceRequests {
   pan: [Rect & PanOptions, {}];
   drawn: [{ frame: number }, {}];
   presence: [{ cursor?: [number, number] | null; view?: Rect }, {}];
-  parse: [PatternSource & { generations?: number; outline?: boolean }, ParsedPattern];
+  parse: [
+    PatternSource & { generations?: number; outline?: boolean; film?: boolean },
+    ParsedPattern,
+  ];
   export: [Partial<Rect> & { format?: PatternFormat }, { pattern: string; generation: number }];
   overview: [NoFields, Overview];
   history: [NoFields, HistoryRange];

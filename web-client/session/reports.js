@@ -66,6 +66,7 @@ export function reportView(scope, { socket, game, viewer }) {
         encoding: 'packed',
         paced: true,
         presence: true,
+        states: true,
       });
     } catch (error) {
       current = null;
@@ -114,7 +115,7 @@ export function reportPresence(scope, { socket, game, people, viewer }) {
       return false;
     }
     // A follower reports no view, or two who follow each other would zoom out for ever.
-    const fields = { cursor: cursor(), view: people.followed ? undefined : viewer.camera.visible };
+    const fields = { cursor: cursor(), view: people.followed ? undefined : viewer.camera.view };
     const text = JSON.stringify(fields);
     if (text === lastSent) return false;
     lastSent = text;

@@ -2,7 +2,7 @@
 import { UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
 import { boardNameIn } from '../model/site.js';
-import { explainRefusal } from './wording.js';
+import { explainRefusal, isAboutStates } from './wording.js';
 
 const FIRST_RETRY_MS = 400;
 const MAX_RETRY_MS = 5000;
@@ -153,7 +153,8 @@ export class Socket {
 
   /** @type {(type: RequestType, error: Refusal) => UserError} */
   #refusal(type, error) {
-    return new UserError(error.code, explainRefusal(type, error, this.#game), error.retry_ms);
+    const code = isAboutStates(error) ? 'states' : error.code;
+    return new UserError(code, explainRefusal(type, error, this.#game), error.retry_ms);
   }
 
   /**

@@ -16,6 +16,7 @@ const MAX_ENTRIES = 150;
  * @property {number} origin the seq of the edit that it makes, undoes or redoes; 0 if that is
  *   from before the log began
  * @property {boolean} undoes
+ * @property {boolean} [continues] the edit before it, so that the two are undone together
  * @property {boolean} [retracted] by this log, or as the server has said
  * @property {boolean} [gone] from the present line of history, as after a rewind
  */
@@ -29,7 +30,7 @@ export class UndoLog {
   /** @type {Entry[]} oldest first */
   #entries = [];
 
-  /** @type {({undo: Entry} | {retracted: Entry[]})[]} how each edit was undone, latest last */
+  /** @type {(({undo: Entry} | {retracted: Entry[]}) & {continued?: boolean})[]} latest last */
   #undone = [];
 
   /** Whose edits those are. A board that was started afresh may know the player by another id. */
@@ -62,12 +63,44 @@ export class UndoLog {
     return this.#track(this.#moving ? this.#moving.then(run) : run());
   }
 
+  /**
+   * Sends two edits that count as one. Nothing of the player's comes between them, and the first is
+   * undone if the second is refused.
+   * @type {(first: () => Promise<EditAck>, second: () => Promise<EditAck>) => Promise<void>}
+   */
+  editPair(first, second) {
+    return this.#queue(async () => {
+      const begun = await first();
+      this.#add(begun, begun.seq, false);
+      try {
+        const ended = await second();
+        this.#add(ended, ended.seq, false).continues = true;
+      } catch (error) {
+        await this.#undo();
+        throw error;
+      } finally {
+        this.#undone = [];
+      }
+    });
+  }
+
   undo() {
-    return this.#queue(() => this.#undo());
+    return this.#queue(async () => {
+      const origin = this.#latestDone()?.origin;
+      const isPair = this.#entries.find(({ seq }) => seq === origin)?.continues;
+      await this.#undo();
+      if (!isPair) return;
+      await this.#undo();
+      this.#undone[this.#undone.length - 1].continued = true;
+    });
   }
 
   redo() {
-    return this.#queue(() => this.#redo());
+    return this.#queue(async () => {
+      const isPair = this.#undone.at(-1)?.continued;
+      await this.#redo();
+      if (isPair) await this.#redo();
+    });
   }
 
   async #undo() {

@@ -1,6 +1,8 @@
 // Refusals and warnings in a player's words. The server's are for programs and hosts.
 import { capitalize, formatGrid, formatWait } from '../model/format.js';
-import { withoutGrid } from '../model/game.js';
+import { gridSuffix } from '../model/grids.js';
+import { withoutGrid } from '../model/rule-text.js';
+import { describeRule } from '../model/rules.js';
 import { explainQuota } from './board-wording.js';
 
 /** Marks a message of the server's that names a field, a flag or a unit of storage. */
@@ -9,6 +11,9 @@ const TECHNICAL = /\w_\w|--\w|\b(seq|bytes?|chunks?|[KMG]iB)\b/;
 const TOO_FAST_TO_REPLAY = 'The board is too fast or too large to work that out, so it was left.';
 const MEMORY_TEXT = 'Stopped at the memory limit. An admin can rewind, crop or start a new game.';
 const FALLBACK = 'The board could not do that, and nothing was changed.';
+export const STATES_TEXT = 'That pattern has dying cells that this board’s rule cannot hold.';
+const FEWER_STATES_TEXT =
+  'The board has dying cells that this rule cannot hold. Erase them, or start a new game with it.';
 export const STORAGE_TEXT = 'Edits cannot be saved, because the server cannot write to its disk.';
 
 /** @type {Partial<Record<ErrorCode, Partial<Record<RequestType, string>>>>} */
@@ -102,12 +107,31 @@ function explainTooLarge(type, { message }, game) {
   return `That is too much for one edit. Try a smaller part${orAsk}.`;
 }
 
+/**
+ * Whether cells were refused for a state that a rule lacks.
+ * @param {Refusal} error
+ */
+export function isAboutStates({ code, message }) {
+  return code === 'out_of_range' && message.includes('dying');
+}
+
+/**
+ * What is wrong with a rule, without the place and the quotation that the server gives first.
+ * @param {string} message
+ */
+export function explainRule(message) {
+  const cause = message.replace(/^.*?rule ".*?": /i, '').replace(/\.$/, '');
+  return `${capitalize(cause)}.`;
+}
+
 /** @type {(type: RequestType | undefined, error: Refusal, game: Game) => string} */
 export function explainRefusal(type, error, game) {
   const { code, message, retry_ms: retryMs = 0 } = error;
   const wait = `Try again in ${formatWait(retryMs)}.`;
   const quota = explainQuota(message);
   if (quota) return code === 'rate_limited' ? `${quota} ${wait}` : quota;
+  if (isAboutStates(error)) return type === 'rule' ? FEWER_STATES_TEXT : STATES_TEXT;
+  if (message.startsWith('rule "')) return explainRule(message);
   const specific = type && BY_REQUEST[code]?.[type];
   if (specific) return onThisBoard(specific, game);
 
@@ -173,8 +197,8 @@ export function describeBan(name, { address }) {
 export function describeRuleChange(before, after) {
   const [rule, grid] = [withoutGrid(after.rule), formatGrid(after.grid)];
   const sentences = [
-    rule !== withoutGrid(before.rule) && `The rule is now ${rule}.`,
-    grid !== formatGrid(before.grid) && `The board is now ${grid}.`,
+    rule !== withoutGrid(before.rule) && `The rule is now ${describeRule(rule)}.`,
+    gridSuffix(after.grid) !== gridSuffix(before.grid) && `The board is now ${grid}.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }

@@ -6,7 +6,8 @@ import {
   formatSpeed,
   formatZoom,
 } from '../model/format.js';
-import { LIFE_RULE } from '../model/game.js';
+import { LIFE_RULE } from '../model/rule-text.js';
+import { describeRule, findRule } from '../model/rules.js';
 import { avatar, find, setChildren, setText, tint } from './dom.js';
 import { graph } from './pictures.js';
 
@@ -24,7 +25,9 @@ function showStatus(game) {
   tint(document.body, you.color);
   setText(find('#connection'), connection);
   setText(find('#speed'), status ? formatSpeed(status) : '');
-  setText(find('#rule'), game.rule === LIFE_RULE ? '' : `Rule ${game.rule}`);
+  const rule = findRule(game.rule)?.name ?? `Rule ${game.rule}`;
+  setText(find('#rule'), game.rule === LIFE_RULE ? '' : rule);
+  find('#rule').title = describeRule(game.rule);
   find('#transport').hidden = !game.may('operator');
 }
 

@@ -56,6 +56,11 @@ export function dropdown(name, values) {
   return h('select', { ariaLabel: name }, ...values.map((value) => new Option(value)));
 }
 
+/** @type {(label: Child, control: HTMLElement) => HTMLElement} a control under its label */
+export function labelled(label, control) {
+  return h('label', '', label, control);
+}
+
 /** @type {(label: string, control: HTMLElement) => HTMLElement} */
 export function labelledRow(label, control) {
   return h('label', 'row', h('span', 'grow', label), control);

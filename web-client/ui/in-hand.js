@@ -1,6 +1,10 @@
 // The bar that says what is in hand, and how to put it down.
 import { hasCode } from '../model/errors.js';
-import { formatCount, formatShort, formatSize } from '../model/format.js';
+import { formatCount, formatGrid, formatShort, formatSize } from '../model/format.js';
+import { isForOtherRule } from '../model/game.js';
+import { gridOf } from '../model/grids.js';
+import { withoutGrid } from '../model/rule-text.js';
+import { nameOfRule } from '../model/rules.js';
 import { find, setText } from './dom.js';
 
 const COUNT_MS = 250;
@@ -31,8 +35,15 @@ function nameOfHeld({ ghost, selection, draft }, population) {
   return draft.size > 0 ? formatCount(draft.size, 'cell') : 'Build a shape, then place it';
 }
 
+/** @type {(ghost: Ghost | null, game: Game) => string} */
+function ruleWarning(ghost, game) {
+  if (!ghost?.rule || !isForOtherRule(ghost, game)) return '';
+  if (withoutGrid(ghost.rule) === game.rule) return `Made for ${formatGrid(gridOf(ghost.rule))}`;
+  return `Made for ${nameOfRule(ghost.rule)}; this board runs ${nameOfRule(game.rule)}`;
+}
+
 /**
- * Counts the selection's live cells, whenever it or the board changes.
+ * Counts the selection's cells, whenever it or the board changes.
  * @param {Scope} scope
  * @param {Deps<'session' | 'editor' | 'edits'>} deps
  * @param {(selection: SelectedArea, population?: number) => void} onCount
@@ -82,9 +93,7 @@ export function showInHand(scope, { session, editor, edits, pointer }) {
     find('#context').hidden = !(ghost || selection || drafting);
     setText(find('#held'), nameOfHeld(editor, population));
     setText(find('#hint'), hintFor(editor, { pointer }));
-    const forOtherRule = ghost?.rule && ghost.rule !== game.rule;
-    const warning = forOtherRule ? `Made for ${ghost.rule}; this board runs ${game.rule}` : '';
-    setText(find('#rule-warning'), warning);
+    setText(find('#rule-warning'), ruleWarning(ghost, game));
   }
 
   scope.watch([game.changed, editor.changed], show);

@@ -1,5 +1,6 @@
 // What a newcomer is told, once: the rules, and why their first cell died.
 import { contains } from '../model/geometry.js';
+import { LIFE_RULE } from '../model/rule-text.js';
 
 const FIRST_DEATH_TEXT =
   'Your cell died: it needs two or three neighbours. ' +
@@ -39,6 +40,8 @@ export function explainFirstDeath(scope, { session, editor, edits, settings, not
   }
 
   scope.on(edits.board.toggledOn, (latest) => {
+    // The advice holds only for Life.
+    if (game.rule !== LIFE_RULE) return;
     click = latest;
     // On a fast board, a later generation may have arrived before the ack.
     check();

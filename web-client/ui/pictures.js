@@ -1,7 +1,9 @@
 // Small drawings: icons, patterns' thumbnails, the server's pictures and the population graph.
 import { litAreas } from '../model/board.js';
 import { grow, union } from '../model/geometry.js';
-import { sizeOf } from '../model/shapes.js';
+import { ROW_OFFSET, ROW_PITCH } from '../model/hexagons.js';
+import { shapeOf } from '../model/shapes.js';
+import { alphaOf } from '../model/themes.js';
 
 /** @type {Record<string, string>} strokes on a grid of 20, by command */
 const ICONS = {
@@ -70,16 +72,29 @@ export function icon(name) {
   return ICONS[name] ? svg('0 0 20 20', 'icon', path(ICONS[name])) : null;
 }
 
-/** @param {Cell[]} cells */
-export function thumbnail(cells) {
-  const { w, h } = sizeOf(cells);
+/**
+ * @param {Cell[]} shape
+ * @param {{neighborhood?: Neighborhood, states?: number}} rule that it is drawn for
+ */
+export function thumbnail(shape, { neighborhood, states = 2 } = {}) {
+  /** @param {Cell} cell */
+  const offset = ([x, y, ...state]) => [x - ROW_OFFSET * y, y * ROW_PITCH, ...state];
+  const { w, h, cells } = shapeOf(neighborhood === 'hexagonal' ? shape.map(offset) : shape);
   const side = Math.max(w, h, MIN_THUMBNAIL_SIDE);
   // The cells of a large pattern would be too small to see.
-  const size = Math.max(0.6, side / MAX_THUMBNAIL_SIDE);
-  const squares = path(
-    cells.map(([x, y]) => `M${x + 0.2} ${y + 0.2}h${size}v${size}h-${size}z`).join(''),
-  );
-  return svg(`${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`, 'thumbnail', squares);
+  const size = Math.max(neighborhood === 'hexagonal' ? 0.5 : 0.6, side / MAX_THUMBNAIL_SIDE);
+  /** @type {Map<number, string>} by state */
+  const outlines = new Map();
+  for (const [x, y, state = 1] of cells) {
+    const square = `M${x + 0.2} ${y + 0.2}h${size}v${size}h-${size}z`;
+    outlines.set(state, (outlines.get(state) ?? '') + square);
+  }
+  const paths = [...outlines].map(([state, outline]) => {
+    const element = path(outline);
+    element.style.opacity = `${alphaOf(state, states)}`;
+    return element;
+  });
+  return svg(`${(w - side) / 2} ${(h - side) / 2} ${side} ${side}`, 'thumbnail', ...paths);
 }
 
 /**

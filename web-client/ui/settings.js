@@ -27,6 +27,7 @@ export class Settings {
   #defaults = {
     key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
     minimap: Math.min(innerWidth, innerHeight) > MINIMAP_WINDOW_PIXELS,
+    offsetRows: true,
   };
   #prefersDark = matchMedia('(prefers-color-scheme: dark)');
   #prefersCalm = matchMedia('(prefers-reduced-motion: reduce)');

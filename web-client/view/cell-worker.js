@@ -1,5 +1,5 @@
 // A worker that decodes frames and paints the lower canvas, so that a busy board leaves the page
-// free for the player. It answers each frame with its lit pixels, for the page's own copy.
+// free for the player. It answers each frame with its pixels, for the page's own copy.
 import { Board } from '../model/board.js';
 import { Camera } from '../model/camera.js';
 import { Scope } from '../model/scope.js';
@@ -31,7 +31,7 @@ const schedule = repaintScheduler(new Scope(), () => {
   const width = Math.round(camera.width * camera.ratio);
   const height = Math.round(camera.height * camera.ratio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const painter = new Painter(context, camera, scene.theme);
+  const painter = new Painter(context, camera, scene.theme, scene.states);
   if (showsPast) drawCells(painter, pastBitmap, past, scene);
   else drawCells(painter, bitmap, board, scene);
   paintedVersion = board.version;
@@ -50,8 +50,8 @@ self.onmessage = ({ data }) => {
     showsPast = data.picture !== null;
     schedule();
   } else {
-    const lit = board.applyAndShare(data.frame);
-    self.postMessage(lit, { transfer: [lit.buffer] });
+    const shared = board.applyAndShare(data.frame);
+    self.postMessage(shared, { transfer: [shared.buffer] });
     if (data.repaint && !showsPast && board.version !== paintedVersion) schedule();
   }
 };

@@ -1,10 +1,10 @@
-// The lower canvas: the grid and the live cells.
+// The lower canvas: the grid and the cells.
 import { pixelsOf } from '../model/board.js';
 import { inSquares, scaled } from '../model/geometry.js';
-import { GAP_SCALE, GREY } from './painter.js';
-
-/** A canvas cannot place an edge that is much further off than this, in device pixels. */
-const FAR_PIXELS = 1e5;
+import { boundsOf } from '../model/grids.js';
+import { drawEdges } from './edges.js';
+import { drawGridLines } from './grid-lines.js';
+import { GAP_SCALE } from './painter.js';
 
 /** Zoomed out, a chunk with no more lit pixels than this has them enlarged. */
 const MAX_LONE_PIXELS = 12;
@@ -36,47 +36,28 @@ function drawLonePixels(painter, { chunks, level }) {
 
 /**
  * @param {Painter} painter
- * @param {Rect | null} grid a bounded grid, which the lines stay within
- */
-function drawGridLines(painter, grid) {
-  const { context, camera } = painter;
-  context.save();
-  if (grid) {
-    const [x, y, w, h] = camera.box(grid);
-    const left = Math.max(x, 0);
-    const top = Math.max(y, 0);
-    context.beginPath();
-    context.rect(left, top, Math.min(x + w, FAR_PIXELS) - left, Math.min(y + h, FAR_PIXELS) - top);
-    context.clip();
-  }
-  painter.gridLines(1, 0.06);
-  painter.gridLines(10, 0.06);
-  context.restore();
-}
-
-/**
- * @param {Painter} painter
  * @param {import('./bitmap.js').Bitmap} bitmap of the same board
  * @param {Board} board
  * @param {CellScene} scene
  */
-export function drawCells(painter, bitmap, board, { grid, wraps, blank }) {
+export function drawCells(painter, bitmap, board, { grid, blank }) {
   const { camera, theme } = painter;
   if (blank) return;
 
-  if (grid) {
+  const bounds = grid && boundsOf(grid);
+  if (bounds) {
     // Shade all that is outside the grid.
     painter.rect(camera.visible, theme.ink, { fill: 0.07 });
-    painter.rect(grid, theme.paper, { fill: 1 });
+    painter.rect(bounds, theme.paper, { fill: 1 });
   }
-  drawGridLines(painter, grid);
+  drawGridLines(painter, bounds);
 
   if (board.level === 0 && camera.scale >= GAP_SCALE) {
-    painter.cells(board.pixelsIn(camera.visible), theme.ink);
+    painter.pixels(board.pixelsIn(camera.visible));
   } else {
     bitmap.draw(painter);
     if (camera.level > 0) drawLonePixels(painter, board);
   }
 
-  if (grid) painter.rect(grid, theme.colors[GREY], { width: 2, dashed: wraps });
+  if (grid) drawEdges(painter, grid);
 }

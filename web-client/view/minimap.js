@@ -4,11 +4,12 @@ import { litAreas } from '../model/board.js';
 import { Camera } from '../model/camera.js';
 import { intersect, middleOf, union, WORLD } from '../model/geometry.js';
 import { repaintScheduler } from './animation.js';
-import { contextOf, Painter } from './painter.js';
+import { contextOf, cornersOf, Painter } from './painter.js';
 
 /** The share of the minimap that the live cells and the window take together. */
 const CONTENT_SHARE = 0.86;
 const DOT_PIXELS = 2;
+const WINDOW_STYLE = { fill: 0.07, width: 1 };
 
 /** A press that moves no further than this is not a drag. */
 const SLOP_PIXELS = 6;
@@ -32,6 +33,7 @@ export function startMinimap(scope, canvas, { camera, game, settings, goToLife }
     canvas.width = clientWidth * camera.ratio;
     canvas.height = clientHeight * camera.ratio;
     mapCamera.resize(clientWidth, clientHeight, camera.ratio);
+    mapCamera.hexagonal = camera.hexagonal;
 
     // The map must hold still under a finger. It may zoom further out than `moveTo` allows.
     const { visible } = camera;
@@ -40,7 +42,11 @@ export function startMinimap(scope, canvas, { camera, game, settings, goToLife }
 
     const painter = new Painter(context, mapCamera, settings.theme);
     for (const { area, color } of lit) painter.dot(area, color, DOT_PIXELS);
-    painter.rect(visible, painter.theme.accent, { fill: 0.07, width: 1 });
+    const { accent } = painter.theme;
+    if (!camera.hexagonal) return painter.rect(visible, accent, WINDOW_STYLE);
+    const corners = cornersOf({ x: 0, y: 0, w: camera.width, h: camera.height });
+    painter.tracePolygon(corners.map((corner) => camera.toWorld(corner)));
+    painter.paintPath(accent, WINDOW_STYLE);
   });
 
   scope.watch([game.overviewChanged], () => {

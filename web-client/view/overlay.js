@@ -35,8 +35,8 @@ function drawUnconfirmed(painter, { editor, edits }, color) {
 function drawLock(painter, lock) {
   const { camera, theme } = painter;
   painter.rect(lock, theme.colors[GREY], { fill: 0.12, width: 1, dashed: true });
-  const [x, y, w] = camera.box(lock);
-  if (w > LABELLED_LOCK_PIXELS * camera.ratio) {
+  if (lock.w * camera.scale > LABELLED_LOCK_PIXELS) {
+    const [x, y] = [camera.left(lock.x, lock.y), camera.top(lock.y)];
     painter.label('Locked', x, y - 22 * camera.ratio, theme.colors[GREY]);
   }
 }
@@ -61,7 +61,7 @@ function drawGhost(painter, ghost, color) {
 function drawCursor(painter, { cursor, name, color }) {
   const { context, camera, theme } = painter;
   if (!cursor || !contains(camera.visible, cursor.x, cursor.y)) return;
-  const x = camera.left(cursor.x);
+  const x = camera.left(cursor.x, cursor.y);
   const y = camera.top(cursor.y);
 
   context.setTransform(camera.ratio, 0, 0, camera.ratio, x, y);

@@ -1,11 +1,16 @@
 // Paints cells, rectangles and labels that are given in the world's coordinates.
-import { clamp, contains, grow, intersect } from '../model/geometry.js';
+import { contains, grow, intersect } from '../model/geometry.js';
+import { CORNERS, hexagonOutline } from '../model/hexagons.js';
+import { alphaOf } from '../model/themes.js';
 
 /** From this scale up, cells are drawn one by one, with a gap between them. */
 export const GAP_SCALE = 6;
 
-/** From this scale up, their corners are rounded. */
-const ROUNDED_SCALE = 10;
+/** From this scale up, their corners are rounded, or they are hexagons. */
+export const SHAPED_SCALE = 10;
+
+/** A dying cell is then this much smaller on each side, so it cannot pass for a pale live one. */
+const DYING_INSET = 0.09;
 
 /** The grey among the players' colours, which is also used for edges and locks. */
 export const GREY = 15;
@@ -18,54 +23,88 @@ export function contextOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (/** @type {unknown} */ (canvas.getContext('2d')));
 }
 
+/** @type {(rect: Rect) => Point[]} */
+export function cornersOf({ x, y, w, h }) {
+  return [
+    { x, y },
+    { x: x + w, y },
+    { x: x + w, y: y + h },
+    { x, y: y + h },
+  ];
+}
+
+/**
+ * The opacity of the inside, and the width of the outline in hairlines.
+ * @typedef {{fill?: number, width?: number, dashed?: boolean}} Style
+ */
+
 /** Lasts for one repaint of a canvas, which it begins by clearing. */
 export class Painter {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Camera} camera
    * @param {Theme} theme
+   * @param {number} states of the rule, over which dying cells fade
    */
-  constructor(context, camera, theme) {
+  constructor(context, camera, theme, states = 2) {
     this.context = context;
     this.camera = camera;
     this.theme = theme;
+    this.states = states;
     /** The width of a thin line, in whole device pixels. */
     this.hairline = Math.max(1, Math.floor(camera.ratio));
     context.clearRect(0, 0, context.canvas.width, context.canvas.height);
   }
 
-  /**
-   * @param {Cell[]} cells
-   * @param {string} color for those that have none of their own
-   */
+  /** @type {(cells: Cell[], color: string, alpha?: number) => void} */
   cells(cells, color, alpha = 1) {
+    const paint = this.#brush(alpha);
+    for (const [x, y, state = 1] of cells) paint(x, y, color, state);
+    this.context.globalAlpha = 1;
+  }
+
+  /** @param {Pixel[]} pixels of level 0, which have their own colours */
+  pixels(pixels) {
+    const paint = this.#brush(1);
+    for (const [x, y, color, state = 1] of pixels) paint(x, y, this.theme.colors[color], state);
+    this.context.globalAlpha = 1;
+  }
+
+  /** @type {(alpha: number) => (x: number, y: number, color: string, state: number) => void} */
+  #brush(alpha) {
     const { context, camera, theme } = this;
     const { visible } = camera;
     const gap = camera.scale >= GAP_SCALE ? this.hairline : 0;
-    // Paper is painted to hide a cell, so it has to cover the corners too.
-    const rounded = camera.scale >= ROUNDED_SCALE && color !== theme.paper;
-    const radius = camera.scale * camera.ratio * 0.2;
+    const side = camera.scale * camera.ratio;
+    let currentColor = '';
+    let currentState = 0;
 
-    let currentFill = '';
-    context.globalAlpha = alpha;
-    for (const [x, y, ownColor] of cells) {
-      if (!contains(visible, x, y)) continue;
+    return (x, y, color, state) => {
+      if (!contains(visible, x, y)) return;
       // Setting the style parses it, which is slow.
-      const fill = theme.colors[ownColor] ?? color;
-      if (fill !== currentFill) {
-        context.fillStyle = fill;
-        currentFill = fill;
-      }
+      if (color !== currentColor) context.fillStyle = currentColor = color;
+      if (state !== currentState) context.globalAlpha = alpha * alphaOf(state, this.states);
+      currentState = state;
+
+      // Paper is painted to hide a cell, so it has to cover the corners too.
+      const hides = color === theme.paper;
+      const inset = state > 1 && !hides ? Math.round(side * DYING_INSET) : 0;
       const [left, top, w, h] = camera.box({ x, y, w: 1, h: 1 });
-      if (rounded) {
-        context.beginPath();
-        context.roundRect(left + gap, top + gap, w - gap, h - gap, radius);
-        context.fill();
-      } else {
+      if (camera.scale < SHAPED_SCALE || (hides && !camera.hexagonal)) {
         context.fillRect(left + gap, top + gap, w - gap, h - gap);
+        return;
       }
-    }
-    context.globalAlpha = 1;
+      context.beginPath();
+      if (camera.hexagonal) {
+        const middle = camera.toDevice(x + 0.5, y + 0.5);
+        const size = hides ? side : side - gap - 2 * inset;
+        for (const to of CORNERS) context.lineTo(middle.x + to.x * size, middle.y + to.y * size);
+      } else {
+        const less = gap + 2 * inset;
+        context.roundRect(left + gap + inset, top + gap + inset, w - less, h - less, side * 0.2);
+      }
+      context.fill();
+    };
   }
 
   /**
@@ -81,29 +120,54 @@ export class Painter {
   }
 
   /**
+   * Makes the outline of some cells the context's path.
    * @param {Rect} rect
-   * @param {string} color
-   * @param {{fill?: number, width?: number, dashed?: boolean}} style the opacity of the inside, and
-   *   the width of the outline in hairlines
+   * @param {number} shift of a square outline, in device pixels
    */
-  rect(rect, color, { fill = 0, width = 0, dashed = false }) {
+  trace(rect, shift = 0) {
     const { context, camera } = this;
+    context.beginPath();
     // A canvas cannot place an edge that is a long way off.
     const near = intersect(rect, grow(camera.visible, Math.ceil(8 / camera.scale)));
     if (!near) return;
     const [left, top, w, h] = camera.box(near);
+    // A box is at least a pixel each way.
+    if (!camera.hexagonal || Math.min(w, h) === 1) context.rect(left + shift, top + shift, w, h);
+    else this.tracePolygon(camera.scale >= SHAPED_SCALE ? hexagonOutline(near) : cornersOf(near));
+  }
+
+  /** @param {Point[]} points of the world */
+  tracePolygon(points) {
+    const { context, camera } = this;
+    context.beginPath();
+    for (const point of points) {
+      const { x, y } = camera.toDevice(point.x, point.y);
+      context.lineTo(x, y);
+    }
+    context.closePath();
+  }
+
+  /** @type {(rect: Rect, color: string, style: Style) => void} */
+  rect(rect, color, style) {
+    // A line of odd width is sharp only along the middle of a pixel.
+    this.trace(rect, (((style.width ?? 0) * this.hairline) % 2) / 2);
+    this.paintPath(color, style);
+  }
+
+  /** @type {(color: string, style: Style) => void} */
+  paintPath(color, { fill = 0, width = 0, dashed = false }) {
+    const { context, camera } = this;
     context.fillStyle = color;
     context.globalAlpha = fill;
-    context.fillRect(left, top, w, h);
+    if (fill) context.fill();
     context.globalAlpha = 1;
     if (!width) return;
 
     context.strokeStyle = color;
     context.lineWidth = width * this.hairline;
+    context.lineJoin = 'miter';
     context.setLineDash(dashed ? [5 * camera.ratio, 4 * camera.ratio] : []);
-    // A line of odd width is sharp only along the middle of a pixel.
-    const inset = (context.lineWidth % 2) / 2;
-    context.strokeRect(left + inset, top + inset, w, h);
+    context.stroke();
   }
 
   /**
@@ -125,25 +189,5 @@ export class Painter {
     context.fillStyle = theme.paper;
     context.fillText(text, 6, 13.5);
     context.restore();
-  }
-
-  /**
-   * Draws a line at every so many cells. The lines fade in as they move apart.
-   * @type {(every: number, alpha: number) => void}
-   */
-  gridLines(every, alpha) {
-    const { context, camera, hairline } = this;
-    const { x, y, w, h } = camera.visible;
-    const strength = clamp((every * camera.scale - 5) / (10 * Math.sqrt(every)), 0, 1);
-    if (!strength) return;
-    context.globalAlpha = alpha * strength;
-    context.fillStyle = this.theme.ink;
-    for (let at = Math.ceil(x / every) * every; at <= x + w; at += every) {
-      context.fillRect(camera.left(at), 0, hairline, context.canvas.height);
-    }
-    for (let at = Math.ceil(y / every) * every; at <= y + h; at += every) {
-      context.fillRect(0, camera.top(at), context.canvas.width, hairline);
-    }
-    context.globalAlpha = 1;
   }
 }

@@ -30,19 +30,19 @@ export function startRenderer(scope, canvas, deps) {
   const context = contextOf(canvas);
 
   function paintCells() {
-    const { x, y, scale, width, height, ratio } = camera;
+    const { x, y, scale, width, height, ratio, hexagonal } = camera;
     cellLayer.calm = settings.calm && Boolean(game.status?.running);
     cellLayer.show({
-      camera: { x, y, scale, width, height, ratio },
+      camera: { x, y, scale, width, height, ratio, hexagonal },
       theme: settings.theme,
-      grid: game.grid,
-      wraps: game.status?.grid?.kind === 'torus',
+      states: game.states,
+      grid: game.status?.grid ?? null,
       blank: game.online && !game.may('viewer'),
     });
   }
 
   function paintOverlay() {
-    const painter = new Painter(context, camera, settings.theme);
+    const painter = new Painter(context, camera, settings.theme, game.states);
     // What lies over the board belongs to the present.
     if (!preview.active) drawOverlay(painter, { game, people, editor, edits, settings });
   }

@@ -196,6 +196,8 @@ scene('at four sizes, an owner can reach every control of their boards', async (
     await you.reads('.cards li', 'a long');
     await sweep(you, state);
   }
+  await you.press('Choose a rule…');
+  await sweep(you, 'a new board’s rule');
   await sweepPanels(you, 'an owner', [], ['This board']);
 });
 

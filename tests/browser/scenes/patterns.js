@@ -50,7 +50,7 @@ scene(
     await you.reads('#notices .error', /line 2/i);
 
     await you.paste('x = 3, y = 1, rule = HighLife\n3o!');
-    await you.reads('#rule-warning', 'Made for B36/S23; this board runs B3/S23');
+    await you.reads('#rule-warning', 'Made for HighLife; this board runs Life');
     await you.keys('Escape');
     await you.seesOver([1, 0], null);
 

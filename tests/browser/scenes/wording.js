@@ -31,7 +31,7 @@ scene(
   async (stage) => {
     await stage.admin.request('clear', { rule: 'B36/S23' });
     const [you, guest] = [await stage.visitAsAdmin(), await stage.visit()];
-    await guest.reads('#rule', 'B36/S23');
+    await guest.reads('#rule', 'HighLife');
     async function openPanel() {
       await you.page.locator('#panel').waitFor({ state: 'hidden' });
       await you.press('New game and rule');
@@ -42,7 +42,7 @@ scene(
     await stage.is({ rule: 'B3/S23:P50,50' });
     await guest.reads(
       '#notices',
-      'The rule is now B3/S23. The board is now a bounded grid of 50 × 50.',
+      'The rule is now Life (B3/S23). The board is now a bounded grid of 50 × 50.',
     );
     assert.equal(await guest.page.isVisible('#rule'), false);
 

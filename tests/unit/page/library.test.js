@@ -2,22 +2,33 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
+import { runsIn } from '../../../web-client/model/clip.js';
 import { formatShort } from '../../../web-client/model/format.js';
-import { LIBRARY, looksLikePattern, searchLibrary } from '../../../web-client/model/library.js';
+import {
+  LIBRARY,
+  libraryFor,
+  looksLikePattern,
+  searchLibrary,
+} from '../../../web-client/model/library.js';
+import { NAMED_RULES } from '../../../web-client/model/rules.js';
 import { toRle } from '../../../web-client/model/shapes.js';
 import { lifeboard } from '../../support/process.js';
 
-/** The pattern's cells after so many generations, as a set of "x,y". */
+/** The pattern's cells after so many generations, as a set of "x,y,state". */
 async function cellsAt({ cells, rule }, generations) {
   const input = `#CXRLE Pos=0,0\n${toRle(cells, rule)}`;
-  const args = ['run', '-', '--generations', generations, '--format', 'life106'];
+  const args = ['run', '-', '--generations', generations];
   const { status, stdout, stderr } = await lifeboard(args, { input });
   assert.equal(status, 0, stderr);
-  return new Set([...stdout.matchAll(/^(-?\d+) (-?\d+)$/gm)].map(([, x, y]) => `${x},${y}`));
+  const keys = [...runsIn(stdout)].flatMap(([x, y, length, state]) =>
+    Array.from({ length }, (_, i) => `${x + i},${y},${state}`),
+  );
+  return new Set(keys);
 }
 
 const pointsOf = (cells) => [...cells].map((key) => key.split(',').map(Number));
-const holds = (cells, points, dx, dy) => points.every(([x, y]) => cells.has(`${x + dx},${y + dy}`));
+const holds = (cells, points, dx, dy) =>
+  points.every(([x, y, state = 1]) => cells.has(`${x + dx},${y + dy},${state}`));
 
 /** Every offset at which `points` are all among `cells`. */
 function copiesIn(cells, points) {
@@ -40,8 +51,8 @@ const figure = (about, expression) => Number(expression.exec(about)[1].replace('
 
 /** Cells a generation, as a numerator and a denominator. */
 function speedOf(about) {
-  const [, cells, generations] = /speed (\d*)c\/(\d+)/i.exec(about);
-  return [Number(cells || 1), Number(generations)];
+  const [, cells, generations] = /speed (\d*)c(?:\/(\d+))?/i.exec(about);
+  return [Number(cells || 1), Number(generations ?? 1)];
 }
 
 const CHECKS = {
@@ -103,11 +114,12 @@ const CHECKS = {
     }
   },
 
-  async 'Other rules'(pattern) {
+  async Replicators(pattern) {
     const points = pattern.cells;
     const cells = await cellsAt(pattern, figure(pattern.about, /after (\d+)/));
-    assert.equal(cells.size, 2 * points.length);
-    assert.equal(copiesIn(cells, points).length, 2);
+    const copies = Number(/(\d+) copies/.exec(pattern.about)?.[1] ?? 2);
+    assert.equal(cells.size, copies * points.length);
+    assert.equal(copiesIn(cells, points).length, copies);
   },
 
   async 'Worth a leap'({ cells, rule, about }) {
@@ -119,6 +131,14 @@ const CHECKS = {
   },
 };
 
+/** The patterns for other rules are listed by rule, and only their descriptions tell their kinds. */
+function kindOf({ kind, about }) {
+  if (kind in CHECKS) return kind;
+  if (/copies/i.test(about)) return 'Replicators';
+  if (/speed/.test(about)) return 'Spaceships';
+  return /Period/.test(about) ? 'Oscillators' : 'Still lifes';
+}
+
 for (const pattern of LIBRARY) {
   test(`${pattern.name} is what it claims: ${pattern.about}`, async () => {
     const points = pattern.cells;
@@ -127,13 +147,29 @@ for (const pattern of LIBRARY) {
       return pattern.about.toLowerCase().includes(`${word} cells`);
     });
     if (count >= 0) assert.equal(points.length, count + 4);
-    await CHECKS[pattern.kind](pattern);
+    // One small pattern is enough to show that AntiLife runs as Life.
+    const rules = pattern.rules.filter(
+      (rule) => !rule.startsWith('B0') || pattern.name === 'Glider',
+    );
+    for (const rule of rules) await CHECKS[kindOf(pattern)]({ ...pattern, rule });
   });
 }
 
+test('every rule has a soup, and what suits it comes first', () => {
+  for (const rule of [...NAMED_RULES.map((each) => each.rule), 'B12/S8']) {
+    const library = libraryFor(rule);
+    const suits = library.map(({ rules }) => rules.includes(rule));
+    assert.deepEqual(suits, suits.toSorted().reverse(), rule);
+    assert.ok(library[suits.lastIndexOf(true)].cells.length > 0);
+    assert.equal(library[suits.lastIndexOf(true)].name, 'Soup');
+    assert.equal(library.length, LIBRARY.length + 1);
+  }
+  assert.equal(libraryFor('B36/S23')[0].name, 'Replicator');
+});
+
 test('the library has at least 30 patterns, of every kind, and finds them by any of their words', () => {
   assert.ok(LIBRARY.length >= 30);
-  assert.deepEqual([...new Set(LIBRARY.map(({ kind }) => kind))], Object.keys(CHECKS));
+  assert.deepEqual(new Set(LIBRARY.map(kindOf)), new Set(Object.keys(CHECKS)));
   const names = (query) => searchLibrary(query).map(({ name }) => name);
   assert.deepEqual(names(' GUN gosper'), ['Gosper glider gun']);
   assert.deepEqual(names('glider').slice(0, 4), [

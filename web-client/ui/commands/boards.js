@@ -1,18 +1,19 @@
 // The commands that make boards, and lead from one to another.
-import { toRle } from '../../model/shapes.js';
+import { isForOtherRule } from '../../model/game.js';
 import { clipTitle } from '../../model/site.js';
 import { boardsPanel } from '../panels/boards.js';
+import { newBoardPanel } from '../panels/new-game.js';
 import { thisBoardPanel } from '../panels/this-board.js';
 import { wallPanel } from '../panels/wall.js';
 
 /**
  * @param {Deps<'site' | 'session' | 'shelf' | 'editor' | 'edits' | 'panels' | 'settings'
- *   | 'importer' | 'commands' | 'notifier'>} deps
+ *   | 'importer' | 'commands' | 'notifier' | 'films'>} deps
  * @returns {Commands}
  */
 export function boardCommands(deps) {
   const { site, session, shelf, editor, edits, panels, settings } = deps;
-  const { importer, commands, notifier } = deps;
+  const { importer, commands, notifier, films } = deps;
   const { game } = session;
   const mayCreate = () => Boolean(game.directory?.mayCreate);
 
@@ -26,10 +27,7 @@ export function boardCommands(deps) {
   function moveToBoard() {
     const { ghost } = editor;
     if (!ghost) return edits.onSelection((_target, area) => copy(area));
-    const source = ghost.outline?.source ?? {
-      pattern: toRle(ghost.cells, ghost.rule ?? game.rule),
-    };
-    return importer.createBoard(source, ghost.name);
+    return importer.openPatternAsBoard(ghost);
   }
 
   // Copies outlast the handing out, so a board that has once been a template keeps its wall.
@@ -49,13 +47,14 @@ export function boardCommands(deps) {
       when: () => hasOthers || mayCreate() || Boolean(game.directory?.hasBoards),
     },
     copyBoard: { label: 'Make a copy', role: 'viewer', when: mayCreate, run: () => copy() },
+    newBoard: panels.commandFor(newBoardPanel({ session, shelf, films, settings })),
     toBoard: {
       label: 'Open as a new board',
       keys: ['O'],
       role: 'viewer',
       when: () => mayCreate() && Boolean(editor.ghost ?? (editor.selection && !editor.drafting)),
       // A mouse would drag a small ghost all the way to the button.
-      shown: () => editor.ghost?.pinned !== false,
+      shown: () => editor.ghost?.pinned !== false || isForOtherRule(editor.ghost, game),
       run: moveToBoard,
     },
     thisBoard: panels.commandFor(thisBoardPanel({ site, session, shelf, commands, notifier })),

@@ -42,8 +42,8 @@ export function placingCommands({ editor, edits }) {
   };
 }
 
-/** @type {(deps: Deps<'editor' | 'panels' | 'importer'>) => Commands} */
-export function toolCommands({ editor, panels, importer }) {
+/** @type {(deps: Deps<'game' | 'editor' | 'panels' | 'importer'>) => Commands} */
+export function toolCommands({ game, editor, panels, importer }) {
   /** @type {(name: Tool, label: string, key: string, role: Role) => Command} */
   const tool = (name, label, key, role) => ({
     label,
@@ -64,7 +64,7 @@ export function toolCommands({ editor, panels, importer }) {
       run: () => editor.setDrafting(!editor.drafting),
       pressed: () => editor.drafting,
     },
-    library: panels.commandFor(libraryPanel({ importer }), 'L'),
+    library: panels.commandFor(libraryPanel({ game, importer }), 'L'),
   };
 }
 
@@ -74,7 +74,7 @@ export function cellCommands({ camera, editor, edits }) {
     const caret = visibleCaret({ camera, editor });
     editor.setCaret(caret);
     if (camera.scale < LEGIBLE_SCALE) {
-      const [x, y] = [camera.left(caret.x + 0.5), camera.top(caret.y + 0.5)];
+      const { x, y } = camera.toDevice(caret.x + 0.5, caret.y + 0.5);
       return zoomToCells(camera, { x: x / camera.ratio, y: y / camera.ratio });
     }
     const newState = edits.showsAlive(caret) ? 'dead' : 'alive';

@@ -50,18 +50,19 @@ export function operatorCommands({ session, camera, panels, accelerator, command
     speed: panels.commandFor(speedPanel({ session, commands, seek })),
     generation: panels.commandFor(generationPanel({ seek }), 'J'),
     history: panels.commandFor(historyPanel({ session })),
-    summon: forOperators('Bring everyone here', () => session.request('summon', camera.visible)),
+    summon: forOperators('Bring everyone here', () => session.request('summon', camera.view)),
   };
 }
 
 /**
- * @param {Deps<'site' | 'session' | 'camera' | 'panels' | 'importer' | 'notifier'>
- *   & {showEdits: () => void}} deps
+ * @param {Deps<'site' | 'session' | 'camera' | 'panels' | 'importer' | 'notifier' | 'films'
+ *   | 'settings'> & {showEdits: () => void}} deps
  * @returns {Commands}
  */
-export function ownerCommands({ site, session, camera, panels, importer, notifier, showEdits }) {
+export function ownerCommands(deps) {
+  const { site, session, camera, panels, importer, notifier, films, settings, showEdits } = deps;
   return {
-    board: panels.commandFor(newGamePanel({ session, camera, importer })),
+    board: panels.commandFor(newGamePanel({ session, camera, importer, films, settings })),
     access: panels.commandFor(accessPanel({ site, session, camera, notifier, showEdits })),
   };
 }

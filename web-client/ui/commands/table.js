@@ -1,4 +1,5 @@
 // The table of everything that a button or a key can do.
+import { Films } from '../../session/films.js';
 import { chatPanel } from '../panels/chat.js';
 import { downloadAs, downloadPanel } from '../panels/download.js';
 import { editLogPanel } from '../panels/edit-log.js';
@@ -37,6 +38,7 @@ export function createCommands(deps) {
   const { game, people, account } = session;
   const editLog = editLogPanel({ session, camera, editor, panels, notifier });
   const showEdits = () => panels.open(editLog);
+  const films = new Films({ session });
 
   async function signOut() {
     const losesBoard = site.here && account.ownersToken && !account.siteToken;
@@ -50,15 +52,15 @@ export function createCommands(deps) {
   const entries = {
     ...needingPresent({
       ...placingCommands({ editor, edits }),
-      ...toolCommands({ editor, panels, importer }),
+      ...toolCommands({ game, editor, panels, importer }),
       ...cellCommands({ camera, editor, edits }),
       ...selectionCommands({ session, editor, edits, clipboard, notifier, showEdits }),
     }),
     ...operatorCommands({ session, camera, panels, accelerator, commands }),
-    ...ownerCommands({ site, session, camera, panels, importer, notifier, showEdits }),
-    ...boardCommands({ ...deps, commands }),
+    ...ownerCommands({ ...deps, films, showEdits }),
+    ...boardCommands({ ...deps, films, commands }),
     ...cameraCommands({ session, camera, editor, panels, notifier }),
-    ...appearanceCommands({ settings, panels }),
+    ...appearanceCommands({ game, settings, panels }),
     stats: panels.commandFor(populationPanel({ game })),
     people: panels.commandFor(peoplePanel({ session }), 'P'),
     chat: panels.commandFor(chatPanel({ session }), 'C'),

@@ -37,8 +37,8 @@ export function cameraCommands({ session, camera, editor, panels, notifier }) {
   };
 }
 
-/** @type {(deps: Deps<'settings' | 'panels'>) => Commands} */
-export function appearanceCommands({ settings, panels }) {
+/** @type {(deps: Deps<'game' | 'settings' | 'panels'>) => Commands} */
+export function appearanceCommands({ game, settings, panels }) {
   /** @type {(label: string, name: keyof StoredSettings, isOn: () => boolean) => Command} */
   const toggle = (label, name, isOn) => ({
     label,
@@ -55,6 +55,10 @@ export function appearanceCommands({ settings, panels }) {
     minimap: { ...toggle('Minimap', 'minimap', () => settings.values.minimap), keys: ['M'] },
     dark: toggle('Dark theme', 'dark', () => settings.dark),
     calm: toggle('Calm mode', 'calm', () => settings.calm),
+    offsetRows: {
+      ...toggle('Draw as hexagons', 'offsetRows', () => settings.values.offsetRows),
+      when: () => game.hexagonal,
+    },
     hideControls: { label: 'Hide the controls', keys: ['H'], run: toggleControls },
     showControls: {
       label: 'Show the controls',

@@ -34,6 +34,7 @@ function newBoardSection(ui, { session, shelf, importer, commands }) {
     'choices',
     ui.button('Empty', () => shelf.create({}), 'primary'),
     ui.button('Classic, 50 × 50', () => shelf.create({ rule: CLASSIC_RULE })),
+    ui.button('Choose a rule…', commands.newBoard.run),
     ui.button('From a file…', fromFile),
     ui.button('Copy of this one', commands.copyBoard.run),
   );

@@ -3,10 +3,18 @@ import { download } from '../../input/download.js';
 import { hasCode } from '../../model/errors.js';
 import { h } from '../dom.js';
 
-/** @type {Record<PatternFormat, {label: string, about: string, extension: string}>} */
+/**
+ * @typedef {{label: string, about: string, extension: string, hasStates?: boolean}} Format
+ * @type {Record<PatternFormat, Format>}
+ */
 const FORMATS = {
-  rle: { label: 'RLE', about: 'What every Life program reads.', extension: 'rle' },
-  mc: { label: 'Macrocell', about: 'Golly’s format for huge patterns.', extension: 'mc' },
+  rle: { label: 'RLE', about: 'What every Life program reads.', extension: 'rle', hasStates: true },
+  mc: {
+    label: 'Macrocell',
+    about: 'Golly’s format for huge patterns.',
+    extension: 'mc',
+    hasStates: true,
+  },
   cells: { label: 'Plain text', about: 'A picture in dots and Os.', extension: 'cells' },
   life106: { label: 'Life 1.06', about: 'A list of coordinates.', extension: 'lif' },
 };
@@ -42,10 +50,12 @@ export const downloadPanel = (deps) => ({
   title: 'Download as…',
   role: 'viewer',
   build: (ui) =>
-    /** @type {PatternFormat[]} */ (Object.keys(FORMATS)).map((format) => {
-      const { label, about } = FORMATS[format];
-      const choice = ui.button('', () => downloadAs(format, null, deps), 'pattern');
-      choice.append(h('span', '', label, h('small', '', about)));
-      return choice;
-    }),
+    /** @type {PatternFormat[]} */ (Object.keys(FORMATS))
+      .filter((format) => FORMATS[format].hasStates || deps.session.game.states === 2)
+      .map((format) => {
+        const { label, about } = FORMATS[format];
+        const choice = ui.button('', () => downloadAs(format, null, deps), 'pattern');
+        choice.append(h('span', '', label, h('small', '', about)));
+        return choice;
+      }),
 });

@@ -1,6 +1,7 @@
 // The panels that explain the page: the rules of Life, the keys and the menu.
 import { keyLabel } from '../../input/keys.js';
-import { LIFE_RULE } from '../../model/game.js';
+import { LIFE_RULE } from '../../model/rule-text.js';
+import { describeRule, findRule } from '../../model/rules.js';
 import { showCommandState } from '../buttons.js';
 import { h } from '../dom.js';
 
@@ -8,7 +9,7 @@ import { h } from '../dom.js';
 const MENU = [
   ['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard'],
   ['welcome', 'keys', 'share', 'goTo', 'download', 'downloadAs'],
-  ['dark', 'calm', 'minimap', 'hideControls'],
+  ['dark', 'calm', 'minimap', 'offsetRows', 'hideControls'],
   ['generation', 'summon', 'board', 'access'],
   ['signIn', 'signOut'],
 ];
@@ -43,7 +44,13 @@ export const welcomePanel = ({ game }) => ({
       ruleExample('..ooo....', 'o', 'With two or three, a live cell survives.'),
       ruleExample('....o...o', '.', 'With fewer or more, it dies.'),
     ),
-    game.rule !== LIFE_RULE && h('p', '', `This board runs a variation: ${game.rule}.`),
+    game.rule !== LIFE_RULE &&
+      h(
+        'p',
+        '',
+        `This board runs a variation: ${describeRule(game.rule)}. `,
+        findRule(game.rule)?.about,
+      ),
     h('p', 'muted', WELCOME_TEXT),
     ui.button('Got it', ui.close, 'primary'),
   ],

@@ -1,94 +1,82 @@
-// The panel that starts a new game, or changes this one's rule or grid.
+// The panels around the rule picker: for a new game or this game's rule, and for a new board.
 import { chooseFile } from '../../input/import.js';
 import { fit } from '../../input/navigation.js';
-import { CLASSIC_RULE, gridSuffix } from '../../model/game.js';
-import { field, h } from '../dom.js';
+import { CLASSIC_RULE } from '../../model/game.js';
+import { findRule } from '../../model/rules.js';
+import { h } from '../dom.js';
+import { RulePicker } from '../rule-picker.js';
 
-const RULE_NAMES = ['Life', 'HighLife', 'Day & Night', 'Seeds', 'Maze', 'Life without death'];
-const DEFAULT_SIDE = 256;
-
-/** The kinds of new game. One with no rule of its own keeps the present one. */
+/** The kinds of new game. One with no rule of its own takes the picker's. */
 const GAMES = [
   { label: 'Unbounded', suffix: '' },
   { label: 'Torus, 256 × 256', suffix: ':T256,256' },
   { label: 'Classic, 50 × 50', suffix: '', rule: CLASSIC_RULE },
 ];
 
-/** @type {(ui: PanelContext, deps: Deps<'session'>) => Child[]} */
-function ruleSection(ui, { session }) {
-  const { game } = session;
-  const rule = field('Rule', { spellcheck: false });
-  rule.setAttribute('list', 'rules');
-  rule.value = game.rule;
-
-  async function setRule() {
-    const grid = rule.value.includes(':') ? '' : gridSuffix(game.status?.grid ?? null);
-    await session.request('rule', { rule: rule.value + grid });
-    ui.close();
-  }
-
-  return [
-    h('h3', '', 'This game’s rule, by name or as B36/S23'),
-    ui.form('Set rule', setRule, rule),
-    h('datalist', { id: 'rules' }, ...RULE_NAMES.map((name) => new Option(name))),
-  ];
+/**
+ * One form, in which the picker scrolls while its text and the buttons stay in sight.
+ * @param {PanelContext} ui
+ * @param {RulePicker} picker
+ * @param {{label: string, action: () => unknown, above?: Child[], beside?: Child}} parts
+ */
+function pickerForm(ui, picker, { label, action, above = [], beside }) {
+  const form = ui.form(label, action, picker.text);
+  const footer = h('div', 'row', ...form.children, beside);
+  form.className = 'picking';
+  form.append(h('div', 'scroll', ...above, picker.element), footer);
+  return form;
 }
 
-/** @type {(ui: PanelContext, deps: Deps<'session'>) => Child[]} */
-function gridSection(ui, { session }) {
-  const { game } = session;
-  const grid = game.status?.grid;
-  const kinds = [
-    ['Unbounded', ''],
-    ['Torus', 'torus'],
-    ['Bounded', 'plane'],
-  ];
-  const kind = h('select', { ariaLabel: 'Grid' }, ...kinds.map((each) => new Option(...each)));
-  kind.value = grid?.kind ?? '';
-  /** @type {(name: string, cells?: number) => HTMLInputElement} */
-  const side = (name, cells = DEFAULT_SIDE) =>
-    field(name, { type: 'number', min: '0', max: '2000000000', value: `${cells}` });
-  const [width, height] = [side('Width', grid?.w), side('Height', grid?.h)];
-
-  function showSides() {
-    width.disabled = !kind.value;
-    height.disabled = !kind.value;
-  }
-  kind.onchange = showSides;
-  showSides();
-
-  async function setGrid() {
-    const size = { w: width.valueAsNumber, h: height.valueAsNumber };
-    const chosen = /** @type {Status['grid']} */ (
-      kind.value ? { kind: kind.value, ...size } : null
-    );
-    await session.request('rule', { rule: game.rule + gridSuffix(chosen) });
-    ui.close();
-  }
-
-  return [h('h3', '', 'This game’s grid'), kind, ui.form('Set grid', setGrid, width, height)];
-}
-
-/** @type {(deps: Deps<'session' | 'camera' | 'importer'>) => Panel} */
-export const newGamePanel = ({ session, camera, importer }) => ({
+/** @type {(deps: Deps<'session' | 'camera' | 'importer' | 'films' | 'settings'>) => Panel} */
+export const newGamePanel = ({ session, camera, importer, films, settings }) => ({
   title: 'New game and rule',
   column: 'centre',
+  className: 'rule',
   role: 'owner',
   build(ui) {
-    /** @param {(typeof GAMES)[number]} choice */
-    async function startGame({ suffix, rule = session.game.rule }) {
-      if (!(await session.history.replace('clear', { rule: rule + suffix }))) return;
+    const picker = new RulePicker(ui, { session, films, settings });
+
+    /** @param {string} rule */
+    async function startGame(rule) {
+      if (!(await session.history.replace('clear', { rule }))) return;
       ui.close();
       await fit({ session, camera });
     }
 
+    async function setRule() {
+      await session.request('rule', { rule: picker.ruleAndGrid });
+      ui.close();
+    }
+
     const loadFile = () => chooseFile((file) => ui.attempt(() => importer.load(file)));
-    const games = GAMES.map((choice) => ui.button(choice.label, () => startGame(choice)));
-    return [
+    const games = GAMES.map(({ label, rule, suffix }) =>
+      ui.button(label, () => startGame((rule ?? (picker.rule || session.game.rule)) + suffix)),
+    );
+    const above = [
       h('h3', '', 'New game'),
-      h('div', 'pairs', ...games, ui.button('Load a file…', loadFile)),
-      ...ruleSection(ui, { session }),
-      ...gridSection(ui, { session }),
+      h('div', 'choices', ...games, ui.button('Load a file…', loadFile)),
+      h('h3', '', 'Rule and grid'),
     ];
+    const beside = ui.button(
+      'New game',
+      () => form.reportValidity() && startGame(picker.ruleAndGrid),
+    );
+    /** @type {HTMLFormElement} */
+    const form = pickerForm(ui, picker, { label: 'Set rule', action: setRule, above, beside });
+    return [form];
+  },
+});
+
+/** @type {(deps: Deps<'session' | 'shelf' | 'films' | 'settings'>) => Panel} */
+export const newBoardPanel = ({ session, shelf, films, settings }) => ({
+  title: 'New board',
+  column: 'centre',
+  className: 'rule',
+  role: 'viewer',
+  build(ui) {
+    const picker = new RulePicker(ui, { session, films, settings });
+    const action = () =>
+      shelf.create({ rule: picker.ruleAndGrid, title: findRule(picker.rule)?.name });
+    return [pickerForm(ui, picker, { label: 'Create', action })];
   },
 });
