@@ -62,8 +62,8 @@ static bool read_view(const cJSON *item, Rect *view, Error *error) {
            error_set(error, error->code, "view: %s", error->message);
 }
 
-static bool is_pair(const cJSON *item) {
-    return cJSON_IsArray(item) && item->child && item->child->next && !item->child->next->next;
+static bool is_tuple(const cJSON *item, int length) {
+    return cJSON_IsArray(item) && cJSON_GetArraySize(item) == length;
 }
 
 static bool read_cursor(const cJSON *item, Cursor *cursor, Error *error) {
@@ -71,30 +71,47 @@ static bool read_cursor(const cJSON *item, Cursor *cursor, Error *error) {
         cursor->given = item != NULL;
         return true;
     }
-    if (!is_pair(item) || !cJSON_IsNumber(item->child) || !cJSON_IsNumber(item->child->next))
-        return error_set(error, ERROR_BAD_REQUEST, "cursor must be [x,y] or null");
+    if (!is_tuple(item, 2) || !cJSON_IsNumber(item->child) || !cJSON_IsNumber(item->child->next))
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be [x,y] or null", item->string);
     *cursor = (Cursor){true, true, item->child->valuedouble, item->child->next->valuedouble};
     // A cursor may be anywhere within the last cell.
     const double limit = REQUEST_COORDINATE_LIMIT + 1;
     if (fabs(cursor->x) > limit || fabs(cursor->y) > limit)
-        return error_set(error, ERROR_OUT_OF_RANGE, "cursor must be within %" PRId64 " of 0",
-                         REQUEST_COORDINATE_LIMIT);
+        return error_set(error, ERROR_OUT_OF_RANGE, "%s must be within %" PRId64 " of 0",
+                         item->string, REQUEST_COORDINATE_LIMIT);
     return true;
 }
 
 // Lists
 
-static bool read_points(const cJSON *list, const char *name, PointList *points, Error *error) {
+static bool read_cell(const cJSON *item, PointList *cells, Error *error) {
+    Point *point = &cells->items[cells->count];
+    int64_t state;
+    if (!read_coordinate(item->child, "x", &point->x, error) ||
+        !read_coordinate(item->child->next, "y", &point->y, error))
+        return false;
+    if (!cells->states)
+        return true;
+    if (!read_integer(item->child->next->next, "state", 2, RULE_MAX_STATES - 1, &state, error))
+        return false;
+    cells->states[cells->count] = (uint8_t)state;
+    return true;
+}
+
+static bool read_points(const cJSON *list, const Field *field, PointList *points, Error *error) {
+    bool has_states = field->kind == FIELD_DYING_CELLS;
+    const char *name = field->name;
+    const char *form = has_states ? "[x,y,state]" : "[x,y]";
     if (!cJSON_IsArray(list))
-        return error_set(error, ERROR_BAD_REQUEST, "%s must be a list of [x,y]", name);
-    points->items = memory_alloc((size_t)cJSON_GetArraySize(list) * sizeof(Point));
+        return error_set(error, ERROR_BAD_REQUEST, "%s must be a list of %s", name, form);
+    size_t count = (size_t)cJSON_GetArraySize(list);
+    points->items = memory_alloc(count * sizeof(Point));
+    points->states = has_states ? memory_alloc(count) : NULL;
     for (const cJSON *item = list->child; item; item = item->next, points->count++) {
-        Point *point = &points->items[points->count];
-        if (!is_pair(item))
-            return error_set(error, ERROR_BAD_REQUEST, "%s[%zu] must be [x,y]", name,
-                             points->count);
-        if (!read_coordinate(item->child, "x", &point->x, error) ||
-            !read_coordinate(item->child->next, "y", &point->y, error))
+        if (!is_tuple(item, 2 + has_states))
+            return error_set(error, ERROR_BAD_REQUEST, "%s[%zu] must be %s", name, points->count,
+                             form);
+        if (!read_cell(item, points, error))
             return error_set(error, error->code, "%s[%zu]: %s", name, points->count,
                              error->message);
     }
@@ -268,7 +285,8 @@ bool field_read(const Field *field, const cJSON *object, Request *request, Error
         return cJSON_IsBool(item) ||
                error_set(error, ERROR_BAD_REQUEST, "%s must be true or false", field->name);
     case FIELD_POINTS:
-        return read_points(item, field->name, value, error);
+    case FIELD_DYING_CELLS:
+        return read_points(item, field, value, error);
     case FIELD_IDS:
         return read_ids(item, field, value, error);
     case FIELD_BOARDS:

@@ -6,23 +6,24 @@
 struct cJSON;
 
 typedef enum FieldKind {
-    FIELD_INTEGER,   // int64_t, from `min` to `max`
-    FIELD_FLAG,      // int64_t, 0 or 1
-    FIELD_CHOICE,    // int64_t, an index into `choices`
-    FIELD_NAME,      // char *, short and plain
-    FIELD_TITLE,     // the same, but it may be empty
-    FIELD_BOARD,     // char *, a board's name
-    FIELD_BOARDS,    // NameList
-    FIELD_SECRET,    // char *, of at most `max` characters
-    FIELD_CHAT,      // char *
-    FIELD_RULE,      // Rule *
-    FIELD_FORMAT,    // int64_t, a PatternFormat
-    FIELD_POINTS,    // PointList
-    FIELD_IDS,       // IdList
-    FIELD_CURSOR,    // Cursor
-    FIELD_VIEW,      // Rect, from an object
-    FIELD_RECTANGLE, // Rect, from the request's own x, y, w and h
-    FIELD_PATTERN,   // Buffer, from pattern or pattern_base64
+    FIELD_INTEGER,     // int64_t, from `min` to `max`
+    FIELD_FLAG,        // int64_t, 0 or 1
+    FIELD_CHOICE,      // int64_t, an index into `choices`
+    FIELD_NAME,        // char *, short and plain
+    FIELD_TITLE,       // the same, but it may be empty
+    FIELD_BOARD,       // char *, a board's name
+    FIELD_BOARDS,      // NameList
+    FIELD_SECRET,      // char *, of at most `max` characters
+    FIELD_CHAT,        // char *
+    FIELD_RULE,        // Rule *
+    FIELD_FORMAT,      // int64_t, a PatternFormat
+    FIELD_POINTS,      // PointList
+    FIELD_DYING_CELLS, // the same, with states
+    FIELD_IDS,         // IdList
+    FIELD_CURSOR,      // Cursor
+    FIELD_VIEW,        // Rect, from an object
+    FIELD_RECTANGLE,   // Rect, from the request's own x, y, w and h
+    FIELD_PATTERN,     // Buffer, from pattern or pattern_base64
 } FieldKind;
 
 typedef struct Field {

@@ -27,7 +27,8 @@ bool request_has(const Request *request, unsigned traits) {
 }
 
 size_t request_size_bytes(const Request *request) {
-    return request->pattern.length + (request->alive.count + request->dead.count) * sizeof(Point) +
+    return request->pattern.length +
+           (request->alive.count + request->dead.count + request->dying.count) * sizeof(Point) +
            (request->players.count + request->seqs.count) * sizeof(int64_t) +
            request->names.count * BOARD_NAME_SIZE;
 }
@@ -48,6 +49,8 @@ void request_describe(const Request *request, Buffer *text) {
 void request_free(Request *request) {
     free(request->id);
     free(request->alive.items);
+    free(request->dying.items);
+    free(request->dying.states);
     free(request->dead.items);
     buffer_free(&request->pattern);
     free(request->rule);

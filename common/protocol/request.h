@@ -51,6 +51,7 @@ typedef enum RequestTrait {
 
 typedef struct PointList {
     Point *items;
+    uint8_t *states; // of each, or NULL
     size_t count;
 } PointList;
 
@@ -89,7 +90,7 @@ typedef struct Request {
     Point at;     // x, y
     Rect area;    // x, y, w, h; RECT_EVERYWHERE if optional and left out
     Point offset; // dx, dy
-    PointList alive, dead;
+    PointList alive, dead, dying;
     Buffer pattern; // decoded, if it came as base64
     Rule *rule;
     IdList players, seqs;

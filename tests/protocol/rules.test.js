@@ -46,6 +46,10 @@ test('dying cells have their state and their colour in the cells encoding', asyn
   assert.equal(population, 4);
   await admin.request('toggle', { x: 10, y: 10 });
   assert.deepEqual(admin.frame.died, [[10, 10]]);
+  await admin.request('set', { dying: [[10, 9, 2]] });
+  assert.deepEqual(admin.frame.born, [[10, 9, 5, 2]]);
+  await admin.refused('out_of_range', 'set', { dying: [[0, 0, 3]] });
+  await admin.refused('bad_request', 'set', { dying: [[0, 0]] });
 });
 
 test('a packed client that knows of no states gets what two states would give', async (t) => {

@@ -91,26 +91,40 @@ void edit_erase_unlimited(Edit *edit, World *world, Rect area) {
     add_erasure(edit, world, area);
 }
 
+typedef struct ListedCell {
+    Point at;
+    int state;
+} ListedCell;
+
 static int compare_chunks_of(const void *left, const void *right) {
-    return point_compare(chunk_position(*(const Point *)left),
-                         chunk_position(*(const Point *)right));
+    return point_compare(chunk_position(((const ListedCell *)left)->at),
+                         chunk_position(((const ListedCell *)right)->at));
 }
 
-void edit_set_cells(Edit *edit, const Point *cells, size_t count, int color) {
+static void set_cell(Chunk *chunk, ListedCell cell, int color) {
+    int x = (int)(cell.at.x & (CHUNK_SIDE - 1));
+    int y = (int)(cell.at.y & (CHUNK_SIDE - 1));
+    chunk_set(chunk, x, y, color);
+    chunk_set_state(chunk, x, y, cell.state);
+}
+
+void edit_set_cells(Edit *edit, const Point *cells, const uint8_t *states, size_t count,
+                    int color) {
     if (count == 0)
         return;
-    Point *sorted = memory_copy(cells, count * sizeof *cells);
+    ListedCell *sorted = memory_resize(NULL, count * sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (ListedCell){cells[i], states ? states[i] : 1};
     qsort(sorted, count, sizeof *sorted, compare_chunks_of);
     for (size_t first = 0, end = 0; first < count; first = end) {
         Chunk chunk;
         chunk_clear(&chunk);
         for (; end < count && compare_chunks_of(&sorted[first], &sorted[end]) == 0; end++)
-            chunk_set(&chunk, (int)(sorted[end].x & (CHUNK_SIDE - 1)),
-                      (int)(sorted[end].y & (CHUNK_SIDE - 1)), color == CELL_DEAD ? 0 : color);
+            set_cell(&chunk, sorted[end], color == CELL_DEAD ? 0 : color);
         if (color == CELL_DEAD)
-            edit_kill(edit, chunk_position(sorted[first]), &chunk.alive);
+            edit_kill(edit, chunk_position(sorted[first].at), &chunk.alive);
         else
-            edit_paint(edit, chunk_position(sorted[first]), &chunk);
+            edit_paint(edit, chunk_position(sorted[first].at), &chunk);
     }
     free(sorted);
 }

@@ -38,8 +38,8 @@ bool edit_erase(Edit *edit, World *world, Rect area, size_t max_chunks);
 // Never gives up, but stops listing chunks once they are too many to undo.
 void edit_erase_unlimited(Edit *edit, World *world, Rect area);
 
-// `color` may be CELL_DEAD.
-void edit_set_cells(Edit *edit, const Point *cells, size_t count, int color);
+// `color` may be CELL_DEAD. With NULL for `states`, each has state 1.
+void edit_set_cells(Edit *edit, const Point *cells, const uint8_t *states, size_t count, int color);
 void edit_paint_shape(Edit *edit, const Shape *shape, int color);
 void edit_paint_tree(Edit *edit, const Quadtree *tree, int color);
 // Paints about `percent` of the area, and counts all of it.

@@ -86,7 +86,7 @@ static Outcome make_edit(const Parts *parts, Command *command, Resolver *resolve
 static bool resolve_toggle(PendingEdit *pending, Error *error) {
     (void)error;
     bool is_dead = world_get(pending->world, pending->request->at) == CELL_DEAD;
-    edit_set_cells(&pending->edit, &pending->request->at, 1,
+    edit_set_cells(&pending->edit, &pending->request->at, NULL, 1,
                    is_dead ? pending->command->player.color : CELL_DEAD);
     return true;
 }
@@ -98,9 +98,11 @@ Outcome handle_toggle(const Parts *parts, Command *command) {
 static bool resolve_set(PendingEdit *pending, Error *error) {
     (void)error;
     const Request *request = pending->request;
-    edit_set_cells(&pending->edit, request->dead.items, request->dead.count, CELL_DEAD);
-    edit_set_cells(&pending->edit, request->alive.items, request->alive.count,
-                   pending->command->player.color);
+    Edit *edit = &pending->edit;
+    int color = pending->command->player.color;
+    edit_set_cells(edit, request->dead.items, NULL, request->dead.count, CELL_DEAD);
+    edit_set_cells(edit, request->alive.items, NULL, request->alive.count, color);
+    edit_set_cells(edit, request->dying.items, request->dying.states, request->dying.count, color);
     return true;
 }
 

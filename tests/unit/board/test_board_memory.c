@@ -139,7 +139,7 @@ TEST(the_undo_log_forgets_its_oldest_edits_and_keeps_the_rest_right) {
     Undo *undo = undo_create(MAX_UNDO_BYTES);
     for (int i = 0; i <= MAX_UNDO_EDITS; i++) {
         Edit edit = {0};
-        edit_set_cells(&edit, &(Point){i % 256, i / 256}, 1, 1);
+        edit_set_cells(&edit, &(Point){i % 256, i / 256}, NULL, 1, 1);
         undo_apply(undo, world, i / 100 + 1, MOVE_EDIT, &edit);
         undo_settle(undo);
         edit_free(&edit);
