@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cells/block.h"
-#include "rule/rule.h"
+#include "life/kernel/table.h"
 
 typedef enum CircuitKind {
     CIRCUIT_LIFE,       // two-state B3/S23 has gates of its own
@@ -28,8 +28,7 @@ typedef struct Circuit {
     // The next state is p[0] ^ (alive & p[1]), where each p is a polynomial over GF(2) in the bits
     // of the neighbour count. terms[i][n], all ones or all zeros, multiplies the bits set in n.
     _Alignas(sizeof(Block)) Block terms[2][TERM_COUNT];
-    // Rule.next as bits: table[neighborhood % 64] has bit neighborhood / 64.
-    uint8_t table[NEIGHBORHOOD_COUNT / 8];
+    Table table;
     Variant variant;
     int age_bits;
     int last_age; // after which a cell is dead

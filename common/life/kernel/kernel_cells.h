@@ -186,7 +186,7 @@ KERNEL_INLINE Lanes apply_table(const Circuit *circuit, const Window *window, in
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++)
         cells[i / 3][i % 3] = window_at(window, phase, i % 3 - 1, i / 3 - 1);
-    return lanes_look_up(circuit->table, cells);
+    return lanes_look_up(&circuit->table, cells);
 }
 
 KERNEL_INLINE Lanes next_alive(const Circuit *circuit, Variant variant, const Window *window,

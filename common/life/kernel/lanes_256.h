@@ -2,6 +2,7 @@
 #pragma once
 
 #include "life/kernel/inline.h"
+#include "life/kernel/table.h"
 
 #include <immintrin.h>
 

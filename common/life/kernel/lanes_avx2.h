@@ -6,11 +6,12 @@
 
 // Looks up each cell's neighbourhood, 32 cells at a time. Four of its bits index a byte shuffle,
 // two choose among four shuffles, and the bottom row chooses a bit of the byte.
-KERNEL_INLINE Lanes lanes_look_up(const uint8_t table[64], Lanes cells[3][3]) {
+KERNEL_INLINE Lanes lanes_look_up(const Table *table, Lanes cells[3][3]) {
     __m256i quarters[4];
 #pragma GCC unroll 4
     for (size_t i = 0; i < 4; i++)
-        quarters[i] = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)&table[16 * i]));
+        quarters[i] =
+            _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)&table->bits[16 * i]));
     __m256i powers = _mm256_set1_epi64x((int64_t)0x8040201008040201);
 
     __m256i next = _mm256_setzero_si256();

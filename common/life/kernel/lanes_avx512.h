@@ -16,9 +16,9 @@
 
 // Looks up each cell's neighbourhood, 32 cells at a time. Its upper two rows index a permutation of
 // the table's 64 bytes, and the bottom row chooses a bit of the byte.
-KERNEL_INLINE Lanes lanes_look_up(const uint8_t table[64], Lanes cells[3][3]) {
-    __m256i first = _mm256_loadu_si256((const void *)&table[0]);
-    __m256i second = _mm256_loadu_si256((const void *)&table[32]);
+KERNEL_INLINE Lanes lanes_look_up(const Table *table, Lanes cells[3][3]) {
+    __m256i first = _mm256_loadu_si256((const void *)&table->bits[0]);
+    __m256i second = _mm256_loadu_si256((const void *)&table->bits[32]);
     __m256i powers = _mm256_set1_epi64x((int64_t)0x8040201008040201);
 
     __m256i next = _mm256_setzero_si256();

@@ -4,6 +4,7 @@
 
 #include "life/kernel/inline.h"
 #include "life/kernel/lanes_binary.h"
+#include "life/kernel/table.h"
 
 typedef uint16_t Lanes __attribute__((vector_size(16)));
 typedef uint32_t Pairs __attribute__((vector_size(16)));
@@ -44,21 +45,31 @@ KERNEL_INLINE uint32_t pairs_merge(Pairs pairs) {
     return (uint32_t)(word | word >> 32);
 }
 
-// Looks up the neighbourhood of each cell that has a live cell in it, one by one.
-KERNEL_INLINE Lanes lanes_look_up(const uint8_t table[64], Lanes cells[3][3]) {
-    Lanes next = {0};
-    for (int y = 0; y < 8; y++) {
-        uint32_t rows[3];
-        for (int i = 0; i < 3; i++)
-            rows[i] = cells[i][0][y] | (uint32_t)cells[i][2][y] << 2;
-        uint32_t any = rows[0] | rows[1] | rows[2];
-        uint32_t row = 0;
-        for (uint32_t left = (any | any >> 1 | any >> 2) & 0xFFFF; left; left &= left - 1) {
-            int x = __builtin_ctz(left);
-            uint32_t entry = table[(rows[0] >> x & 7) | (rows[1] >> x & 7) << 3];
-            row |= (entry >> (rows[2] >> x & 7) & 1) << x;
-        }
-        next[y] = (uint16_t)row;
+// The polynomial with these eight coefficients, in the three cells of a row.
+KERNEL_INLINE Lanes evaluate_row(const Lanes terms[8], const Lanes row[3]) {
+    Lanes low = terms[0] ^ (row[0] & terms[1]) ^ (row[1] & (terms[2] ^ (row[0] & terms[3])));
+    Lanes high = terms[4] ^ (row[0] & terms[5]) ^ (row[1] & (terms[6] ^ (row[0] & terms[7])));
+    return low ^ (row[2] & high);
+}
+
+// SSE2 has no byte shuffle, so this evaluates the table's polynomial, a row of the square at a
+// time. The first two cells have only 16 polynomials, which are worked out once.
+__attribute__((noinline)) static Lanes lanes_look_up(const Table *table, Lanes cells[3][3]) {
+    Lanes products[4] = {~(Lanes){0}, cells[0][0], cells[0][1], cells[0][0] & cells[0][1]};
+    Lanes sums[16];
+    sums[0] = (Lanes){0};
+#pragma GCC unroll 15
+    for (unsigned set = 1; set < 16; set++)
+        sums[set] = sums[set & (set - 1)] ^ products[__builtin_ctz(set)];
+
+    Lanes outer[8];
+    const uint8_t *terms = table->terms;
+    for (int i = 0; i < 8; i++) {
+        Lanes inner[8];
+#pragma GCC unroll 8
+        for (int j = 0; j < 8; j++, terms += 2)
+            inner[j] = sums[terms[0]] ^ (cells[0][2] & sums[terms[1]]);
+        outer[i] = evaluate_row(inner, cells[1]);
     }
-    return next;
+    return evaluate_row(outer, cells[2]);
 }

@@ -72,7 +72,11 @@ KERNEL_INLINE Readers step_rare_phase(const Program *program, const Tile *tile, 
     Border *border = tile->border;
     if (variant.kind == CIRCUIT_LIFE && !border)
         return step_any_tile(program, VARIANT_LIFE, tile, NULL, next, due, phase);
-    Readers readers = step_any_tile(program, variant, tile, border, next, due, phase);
+    Readers readers =
+        variant.neighborhood == NEIGHBORHOOD_MOORE && !variant.has_ages
+            ? step_any_tile(program, (Variant){variant.kind, NEIGHBORHOOD_MOORE, false}, tile,
+                            border, next, due, phase)
+            : step_any_tile(program, variant, tile, border, next, due, phase);
     return readers && border ? readers | READERS_GHOSTS : readers;
 }
 
