@@ -82,12 +82,6 @@ static Tile *apply_patch(TileMap *map, Place place, const Patch *patch, Block *c
     return tile;
 }
 
-static Block block_of_cell(Place place) {
-    Block block = {0};
-    block.rows[place.y] = (uint16_t)(1U << place.x);
-    return block;
-}
-
 // Makes all the cells in the mask dead, or of state 1 in one colour.
 static void fill_patch(Patch *patch, Block mask, int color) {
     patch->mask = mask;
@@ -96,16 +90,50 @@ static void fill_patch(Patch *patch, Block mask, int color) {
     patch->age_bits = 0;
 }
 
-static void write_ghosts(TileMap *map, Point cell, int color) {
-    Point ghosts[MAX_GHOSTS];
-    int count = topology_find_ghosts(&map->topology, cell, ghosts);
-    for (int i = 0; i < count; i++) {
-        Place place = locate(ghosts[i], map->phase);
-        Patch patch;
-        fill_patch(&patch, block_of_cell(place), color);
-        Block changed;
-        apply_patch(map, place, &patch, &changed);
+// Ghosts that wait to be written. Those of a block's rim lie in a block or two, as a rule.
+typedef struct GhostBatch {
+    bool is_open; // else the rest is unset
+    Place place;
+    Patch patch;
+} GhostBatch;
+
+static void write_ghosts(TileMap *map, GhostBatch *batch) {
+    Block changed;
+    if (batch->is_open)
+        apply_patch(map, batch->place, &batch->patch, &changed);
+    batch->is_open = false;
+}
+
+static void open_batch(GhostBatch *batch, Place place) {
+    batch->is_open = true;
+    batch->place = place;
+    fill_patch(&batch->patch, (Block){0}, CELL_DEAD);
+    for (int bit = 0; bit < COLOR_BITS; bit++)
+        batch->patch.planes[bit] = batch->patch.mask;
+}
+
+static void add_ghost(TileMap *map, GhostBatch *batch, Point ghost, int color) {
+    Place place = locate(ghost, map->phase);
+    if (!batch->is_open || place.block != batch->place.block ||
+        !point_equal(place.tile, batch->place.tile)) {
+        write_ghosts(map, batch);
+        open_batch(batch, place);
     }
+    Patch *patch = &batch->patch;
+    patch->mask.rows[place.y] |= 1U << place.x;
+    if (color == CELL_DEAD)
+        return;
+    patch->alive.rows[place.y] |= 1U << place.x;
+    patch->palette = palette_join(patch->palette, palette_of(color));
+    for (int bit = 0; bit < COLOR_BITS; bit++)
+        patch->planes[bit].rows[place.y] |= (color >> bit & 1U) << place.x;
+}
+
+// Along one axis: those of a block's 16 lines, from `first` on, that begin or end the grid.
+static unsigned find_rim_lines(int64_t first, int64_t start, int64_t length) {
+    uint64_t near = (uint64_t)(start - first);
+    uint64_t far = near + (uint64_t)length - 1;
+    return (near < BLOCK_SIDE ? 1U << near : 0) | (far < BLOCK_SIDE ? 1U << far : 0);
 }
 
 void tilemap_mirror(TileMap *map, const Tile *tile, int block, const Block *cells) {
@@ -114,17 +142,24 @@ void tilemap_mirror(TileMap *map, const Tile *tile, int block, const Block *cell
     if (block_is_empty(&inside))
         return;
     Point corner = tile_block_corner(tile, block, phase);
-    Rect grid = map->grid;
-    Block interior =
-        block_from_rect(corner, (Rect){grid.x + 1, grid.y + 1, grid.w - 2, grid.h - 2});
-    for (int y = 0; y < BLOCK_SIDE; y++) {
-        for (unsigned rim = inside.rows[y] & ~interior.rows[y]; rim; rim &= rim - 1) {
+    unsigned columns = find_rim_lines(corner.x, map->grid.x, map->grid.w);
+    unsigned rows = find_rim_lines(corner.y, map->grid.y, map->grid.h);
+    GhostBatch batch;
+    batch.is_open = false;
+    for (unsigned left = columns ? UINT16_MAX : rows; left; left &= left - 1) {
+        int y = __builtin_ctz(left);
+        for (unsigned rim = inside.rows[y] & (rows >> y & 1 ? UINT16_MAX : columns); rim;
+             rim &= rim - 1) {
             int x = __builtin_ctz(rim);
             bool is_dying = tile_is_dying(tile, block, phase, x, y);
-            write_ghosts(map, (Point){corner.x + x, corner.y + y},
-                         is_dying ? CELL_DEAD : tile_get(tile, block, phase, x, y));
+            int color = is_dying ? CELL_DEAD : tile_get(tile, block, phase, x, y);
+            Point ghosts[MAX_GHOSTS];
+            Point cell = {corner.x + x, corner.y + y};
+            for (int i = topology_find_ghosts(&map->topology, cell, ghosts); i-- > 0;)
+                add_ghost(map, &batch, ghosts[i], color);
         }
     }
+    write_ghosts(map, &batch);
 }
 
 static void write_patch(TileMap *map, Place place, const Patch *patch) {
@@ -139,8 +174,10 @@ static void write_patch(TileMap *map, Place place, const Patch *patch) {
 
 void tilemap_set(TileMap *map, Point cell, int color) {
     Place place = locate(cell, map->phase);
+    Block mask = {0};
+    mask.rows[place.y] = (uint16_t)(1U << place.x);
     Patch patch;
-    fill_patch(&patch, block_of_cell(place), color);
+    fill_patch(&patch, mask, color);
     write_patch(map, place, &patch);
 }
 
