@@ -192,10 +192,10 @@ KERNEL_INLINE Lanes step_planes(Variant variant, const Quad quads[COLOR_BITS], s
     return changed;
 }
 
-// `planes` is NULL unless the tile is mixed, and `border` unless it has one.
+// `planes` is NULL unless the tile is mixed, and `border` unless it has one. Only they need
+// `block`.
 KERNEL_INLINE Pairs step_block(const Program *program, Variant variant, BlockAddress address,
-                               const Quad *planes, Border *border, int phase) {
-    size_t block = address.offset / BLOCK_STRIDE;
+                               const Quad *planes, Border *border, size_t block, int phase) {
     Pairs readers = {0};
 #pragma GCC unroll 2
     for (int slice = 0; slice < SLICE_COUNT; slice++) {

@@ -57,34 +57,39 @@ KERNEL_INLINE Readers step_any_tile(const Program *program, Variant variant, con
     while (due) {
         if (coming)
             prefetch_planes(next, (size_t)blocks_take(&coming));
-        BlockAddress address = find_address(&alive, (size_t)blocks_take(&due), phase);
-        readers |=
-            step_block(program, variant, address, tile->planes ? planes : NULL, border, phase);
+        size_t block = (size_t)blocks_take(&due);
+        readers |= step_block(program, variant, find_address(&alive, block, phase),
+                              tile->planes ? planes : NULL, border, block, phase);
     }
     while (coming)
         prefetch_planes(next, (size_t)blocks_take(&coming));
     return pairs_merge(readers);
 }
 
-KERNEL_INLINE Readers step_rare_phase(const Program *program, const Tile *tile, const Tile *next,
-                                      unsigned due, int phase) {
+KERNEL_INLINE Readers step_either_phase(const Program *program, Variant variant, const Tile *tile,
+                                        Border *border, const Tile *next, unsigned due, int phase) {
+    return phase == 0 ? step_any_tile(program, variant, tile, border, next, due, 0)
+                      : step_any_tile(program, variant, tile, border, next, due, 1);
+}
+
+// These two are not inlined, so that each loop keeps its registers. `next` may be NULL.
+__attribute__((noinline)) static Readers step_mixed_life(const Program *program, const Tile *tile,
+                                                         const Tile *next, unsigned due,
+                                                         int phase) {
+    return step_either_phase(program, VARIANT_LIFE, tile, NULL, next, due, phase);
+}
+
+__attribute__((noinline)) static Readers step_rare_tile(const Program *program, const Tile *tile,
+                                                        const Tile *next, unsigned due, int phase) {
     Variant variant = program->circuits[phase].variant;
     Border *border = tile->border;
     if (variant.kind == CIRCUIT_LIFE && !border)
-        return step_any_tile(program, VARIANT_LIFE, tile, NULL, next, due, phase);
-    Readers readers =
-        variant.neighborhood == NEIGHBORHOOD_MOORE && !variant.has_ages
-            ? step_any_tile(program, (Variant){variant.kind, NEIGHBORHOOD_MOORE, false}, tile,
-                            border, next, due, phase)
-            : step_any_tile(program, variant, tile, border, next, due, phase);
+        return step_mixed_life(program, tile, next, due, phase);
+    Variant common = {variant.kind, NEIGHBORHOOD_MOORE, false};
+    Readers readers = variant.neighborhood == NEIGHBORHOOD_MOORE && !variant.has_ages
+                          ? step_either_phase(program, common, tile, border, next, due, phase)
+                          : step_either_phase(program, variant, tile, border, next, due, phase);
     return readers && border ? readers | READERS_GHOSTS : readers;
-}
-
-// Not inlined, so that the plain loops keep their registers. `next` may be NULL.
-__attribute__((noinline)) static Readers step_rare_tile(const Program *program, const Tile *tile,
-                                                        const Tile *next, unsigned due, int phase) {
-    return phase == 0 ? step_rare_phase(program, tile, next, due, 0)
-                      : step_rare_phase(program, tile, next, due, 1);
 }
 
 KERNEL_INLINE Tile *batch_tile(TileBatch batch, size_t i, int phase) {
@@ -146,7 +151,7 @@ KERNEL_INLINE void prefetch_item(WorkList *list, size_t item, bool dense, int ag
 KERNEL_INLINE BlockStep advance(const Program *program, Variant variant, WorkList *list,
                                 BlockStep step, size_t following, int phase) {
     BlockStep next = find_block_step(list, following, phase);
-    step.slot->readers |= step_block(program, variant, step.address, NULL, NULL, phase);
+    step.slot->readers |= step_block(program, variant, step.address, NULL, NULL, 0, phase);
     return next;
 }
 
