@@ -3,6 +3,7 @@ target_link_libraries(scene PUBLIC life)
 
 lifeboard_test(test_reference SOURCES random_rule.c ../../support/reference.c USES scene)
 lifeboard_test(test_world SOURCES golden.c ../../support/reference.c USES scene)
+lifeboard_test(test_families USES scene)
 lifeboard_test(test_leaps USES scene)
 lifeboard_test(test_choice USES life)
 lifeboard_test(test_quadtree USES scene)
