@@ -33,6 +33,27 @@ const LEAPS = {
   'guns firing into soups': { scene: 'guns', size: 8, generations: 2 ** 17 },
 };
 
+/** A name, the algorithm of Golly's that runs the rule, and the rule. */
+const FAMILIES = [
+  ["Brian's Brain", 'Generations', '/2/3'],
+  ['Star Wars', 'Generations', '345/2/4'],
+  ['Fireworks, 21 states', 'Generations', '2/13/21'],
+  ['Hexagonal B2/S34H', 'QuickLife', 'B2/S34H'],
+  ['Von Neumann B2/S013V', 'QuickLife', 'B2/S013V'],
+  ['B0123478/S34678', 'QuickLife', 'B0123478/S34678'],
+  ['B026/S1, which alternates', 'QuickLife', 'B026/S1'],
+  [
+    'MAP, Life but for two neighbourhoods',
+    'QuickLife',
+    'MAPARYXfhZofugWaH7oaIDqgBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDowIAAgACAAIAAAAAAAA',
+  ],
+  [
+    'MAP, at random',
+    'QuickLife',
+    'MAPAhTlbIh+slK6MiyfMQpCoBYcgoigiAgQDJf0qtQMFktESkp0FZMIDaJGYhRpfFGgp0tKzF3AHxB9+oKfNMGRxw',
+  ],
+];
+
 const { values, positionals } = parseArgs({
   options: { peer: { type: 'string' }, leap: { type: 'string', multiple: true } },
   allowPositionals: true,
@@ -158,6 +179,26 @@ function variants() {
   }
 }
 
+function families() {
+  printHead('Soup', 'Lifeboard', 'Golly', 'Ratio', 'Portable ratio', 'Ratio with 16 colours');
+  for (const [name, algorithm, rule] of FAMILIES) {
+    // Golly's Generations algorithm would take minutes over the larger soup.
+    const size = algorithm === 'Generations' ? 512 : 2048;
+    const workload = { scene: 'soup', size, rule, generations: 300 };
+    const [fastest, portable, mixed, golly] = race([
+      ours(workload),
+      ours({ ...workload, kernel: 'portable' }),
+      ours({ ...workload, mixed: true }),
+      bgolly(algorithm, writeRle(workload), workload.generations),
+    ]);
+    printRow(
+      name,
+      ...[fastest, golly].map(asSeconds),
+      ...[fastest, portable, mixed].map((seconds) => asRatio(golly / seconds)),
+    );
+  }
+}
+
 /** @param {Workload} workload @returns {[Workload, Workload]} */
 const onOneAndTwoThreads = (workload) => [workload, { ...workload, threads: 2 }];
 
@@ -253,7 +294,7 @@ function choice() {
 }
 
 /** @type {Record<string, () => void>} */
-const TABLES = { life, variants, scaling, memory, watched, leaps, choice };
+const TABLES = { life, variants, families, scaling, memory, watched, leaps, choice };
 
 for (const name of asked.length ? asked : Object.keys(TABLES)) {
   if (!Object.hasOwn(TABLES, name)) throw new Error(`there is no table called ${name}`);
