@@ -7,7 +7,7 @@ lifeboard_test(test_families USES scene)
 lifeboard_test(test_leaps USES scene)
 lifeboard_test(test_choice USES life)
 lifeboard_test(test_quadtree USES scene)
-lifeboard_test(test_threads SOURCES golden.c USES scene THREADED)
+lifeboard_test(test_threads SOURCES golden.c random_rule.c USES scene THREADED)
 
 # The `aarch64` script builds this for itself. Here it is only kept compiling, and known to linters.
 add_executable(life_golden golden_main.c golden.c)

@@ -1,6 +1,8 @@
 // Every thread count gives the same world.
+#include "base/memory.h"
 #include "support/test.h"
 #include "unit/life/golden.h"
+#include "unit/life/random_rule.h"
 #include "unit/life/scene.h"
 
 #include <pthread.h>
@@ -142,6 +144,31 @@ TEST(threads_agree_while_tiles_come_go_and_mix) {
     assert_int_equal(play_crossing_gliders(3), play_crossing_gliders(1));
 }
 
+// A small soup in each of enough tiles to be shared, up to the edges of a grid with seams.
+static uint64_t play_random_rule(uint64_t seed, RuleMaker *make_rule, int threads) {
+    Random random = {seed};
+    Rule rule = make_rule(&random);
+    rule.grid = random_grid(&random);
+    rule.grid.w = rule.grid.h = INT64_C(33) * 64;
+    World *world = world_create(&(WorldConfig){.threads = threads}, &rule, (int64_t)seed);
+    Rect bounds = grid_bounds(rule.grid);
+    for (int64_t i = 0; i < INT64_C(34) * 34; i++) {
+        Rect soup = {bounds.x + i % 34 * 64 - 4, bounds.y + i / 34 * 64 - 4, 8, 8};
+        scene_soup(world, soup, (int)(i / 70), &random);
+    }
+    world_step(world, 9);
+    uint64_t hash = scene_hash(world);
+    world_destroy(world);
+    return hash;
+}
+
+TEST(threads_agree_on_random_rules_of_each_family) {
+    RuleMaker *const makers[] = {random_narrow, random_map, random_b0, random_generations};
+    for (uint64_t seed = 0; seed < 2 * ARRAY_LENGTH(makers); seed++)
+        assert_int_equal(play_random_rule(seed, makers[seed / 2], 3),
+                         play_random_rule(seed, makers[seed / 2], 1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -150,6 +177,7 @@ int main(void) {
         cmocka_unit_test(a_second_thread_leaps_to_the_same_cells_and_goes_back_after_the_step),
         cmocka_unit_test(several_threads_play_the_golden_games),
         cmocka_unit_test(threads_agree_while_tiles_come_go_and_mix),
+        cmocka_unit_test(threads_agree_on_random_rules_of_each_family),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
