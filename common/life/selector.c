@@ -46,7 +46,7 @@ static size_t room_beside(const Selector *selector, const Engine *engine) {
 }
 
 static bool may_hash(const Selector *selector) {
-    return selector->config.engine != ENGINE_TILES && hash_engine_runs(&selector->rule);
+    return selector->config.engine != ENGINE_TILES && rule_suits_trees(&selector->rule);
 }
 
 static Engine *create_engine(const Selector *selector, bool hashed, int first_stride) {
@@ -204,7 +204,7 @@ static bool move_to_new_tiles(Selector *selector, const Rule *rule) {
 
 bool selector_set_rule(Selector *selector, const Rule *rule) {
     drop_rival(selector);
-    if (selector->is_hashed ? !hash_engine_runs(rule) : rule->states != selector->rule.states)
+    if (selector->is_hashed ? !rule_suits_trees(rule) : rule->states != selector->rule.states)
         return move_to_new_tiles(selector, rule);
     selector->rule = *rule;
     selector->engine->ops->set_rule(selector->engine, rule, selector->generation);

@@ -2,7 +2,6 @@
 #include "life/world.h"
 
 #include "base/memory.h"
-#include "life/hash/hash_engine.h"
 #include "life/kernel/kernel.h"
 #include "life/selector.h"
 
@@ -164,7 +163,7 @@ bool world_paste(World *world, const Quadtree *cells, Point offset, int color, E
         return false;
     bool fits = selector_paste(world->selector, moved, color);
     quadtree_destroy(moved);
-    bool may_hash = hash_engine_runs(world_rule(world));
+    bool may_hash = rule_suits_trees(world_rule(world));
     return fits || error_set(error, ERROR_TOO_LARGE,
                              "the pattern would pass the memory limit of %zu bytes%s", limit,
                              may_hash ? "" : "; with this rule and grid every cell takes memory");

@@ -372,10 +372,6 @@ static const EngineOps OPS = {
     .visit_chunks_quickly = visit_chunks_quickly,
 };
 
-bool hash_engine_runs(const Rule *rule) {
-    return rule->grid.kind == GRID_UNBOUNDED && rule->states == 2 && !circuit_alternates(rule);
-}
-
 Engine *hash_engine_create(Kernel kernel, ThreadLender lender, const Rule *rule, int64_t max_number,
                            int first_stride) {
     // A later engine of the same world may have this one's address, but must not have its stamps.

@@ -1,4 +1,5 @@
-// The hash engine: holds the cells as a tree and leaps, at a cost that follows how much is new.
+// The hash engine: holds the cells as a tree and leaps, at a cost that follows how much is new. It
+// runs only what rule_suits_trees() allows.
 #pragma once
 
 #include "cells/tree/tree.h"
@@ -6,9 +7,6 @@
 #include "life/hash/strides.h"
 #include "life/kernel/kernel.h"
 #include "life/meter.h"
-
-// Only two states, on the open grid, and by one circuit in every generation.
-bool hash_engine_runs(const Rule *rule);
 
 // With a lender of {0} it stays on one thread.
 Engine *hash_engine_create(Kernel kernel, ThreadLender lender, const Rule *rule, int64_t max_number,

@@ -30,13 +30,9 @@ static void fill_table(Table *table, bool next[NEIGHBORHOOD_COUNT]) {
         table->terms[term / 4] |= next[term] << term % 4;
 }
 
-bool circuit_alternates(const Rule *rule) {
-    return rule->next[0] && !rule->next[NEIGHBORHOOD_COUNT - 1];
-}
-
 // Whether a B0 rule's background is alive. The cells that differ from it are the ones that we keep.
 static bool is_inverted(const Rule *rule, bool is_odd) {
-    return circuit_alternates(rule) ? is_odd : rule->next[0];
+    return rule_alternates(rule) ? is_odd : rule->next[0];
 }
 
 static bool lives_next(const Rule *rule, bool is_odd, unsigned cells) {

@@ -34,7 +34,5 @@ typedef struct Circuit {
     int last_age; // after which a cell is dead
 } Circuit;
 
-// Whether the rule needs one circuit for even generations and another for odd ones.
-bool circuit_alternates(const Rule *rule);
 // For the step from `generation`. No circuit gives birth to a cell that has no live neighbour.
 void circuit_compile(Circuit *circuit, const Rule *rule, int64_t generation);
