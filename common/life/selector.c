@@ -190,13 +190,14 @@ static bool may_expand(const Selector *selector) {
            bytes < selector->unfit_bytes / 2;
 }
 
-static bool move_to_new_tiles(Selector *selector, const Rule *rule) {
+// To new tiles, or else to a tree if that can run the rule.
+static bool move_to_new_engine(Selector *selector, const Rule *rule) {
     selector_trim(selector);
-    if (bytes_as_tiles(selector, rule) > (double)room_beside(selector, NULL))
-        return false;
+    bool may_fit_tiles = bytes_as_tiles(selector, rule) <= (double)room_beside(selector, NULL);
     Rule old_rule = selector->rule;
     selector->rule = *rule;
-    bool fits = change_now(selector, false, grid_bounds(rule->grid));
+    bool fits = (may_fit_tiles && change_now(selector, false, grid_bounds(rule->grid))) ||
+                (may_hash(selector) && change_now(selector, true, RECT_EVERYWHERE));
     if (!fits)
         selector->rule = old_rule;
     return fits;
@@ -205,7 +206,7 @@ static bool move_to_new_tiles(Selector *selector, const Rule *rule) {
 bool selector_set_rule(Selector *selector, const Rule *rule) {
     drop_rival(selector);
     if (selector->is_hashed ? !rule_suits_trees(rule) : rule->states != selector->rule.states)
-        return move_to_new_tiles(selector, rule);
+        return move_to_new_engine(selector, rule);
     selector->rule = *rule;
     selector->engine->ops->set_rule(selector->engine, rule, selector->generation);
     return true;

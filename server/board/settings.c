@@ -87,7 +87,7 @@ Outcome handle_rule(const Parts *parts, Command *command) {
     } else if (!world_set_rule(world, rule)) {
         error_format(
             &result->error, ERROR_TOO_LARGE,
-            "in that rule or grid every cell takes memory, and these would pass the limit (%s)",
+            "these cells would pass the memory limit (%s) on their way into that rule or grid",
             game_memory_flag(parts->game));
     } else if (!store_rule(parts, command)) {
         // It must go back, even if the way there takes more than the limit.

@@ -203,6 +203,13 @@ HARNESS_TEST(a_rule_that_the_disk_refuses_is_taken_back_although_memory_is_short
     disk_make_room(harness->disk);
     assert_int_equal(world_rule(harness_world(harness))->states, 2);
     assert_int_equal(harness_population(harness), blocks_population(13));
+
+    // A change that is stored has a way back too.
+    harness_pass(harness, 2 * SECOND_NS);
+    harness_do(harness, ADMIN, "rule,'rule':'B2/S/C3'");
+    harness_do(harness, ADMIN, "rule,'rule':'B3/S23'");
+    harness_crash(harness);
+    assert_int_equal(harness_population(harness), blocks_population(13));
 }
 
 int main(void) {
