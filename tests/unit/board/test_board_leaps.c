@@ -205,7 +205,7 @@ HARNESS_TEST(a_rule_that_the_disk_refuses_is_taken_back_although_memory_is_short
     assert_int_equal(harness_population(harness), blocks_population(13));
 
     // A change that is stored has a way back too.
-    harness_pass(harness, 2 * SECOND_NS);
+    harness_restart(harness);
     harness_do(harness, ADMIN, "rule,'rule':'B2/S/C3'");
     harness_do(harness, ADMIN, "rule,'rule':'B3/S23'");
     harness_crash(harness);
