@@ -154,12 +154,37 @@ TEST(a_showing_reaches_the_class_wherever_it_is_and_nobody_else) {
     end_site(rig, config);
 }
 
+TEST(an_invited_teacher_has_their_right_to_create_on_their_own_board) {
+    RigConfig config = site_defaults();
+    config.site.creators = ROLE_OPERATOR;
+    Rig *rig = rig_create(config);
+    const cJSON *invite = client_ask(rig_admin(rig), "'type':'invite','role':'operator'");
+    int64_t invite_id = json_integer(invite, "invite");
+    char token[TOKEN_SIZE];
+    snprintf(token, sizeof token, "%s",
+             make_board(sign_in(rig, NULL, json_text(invite, "token")), "lesson", ""));
+    rig_destroy(rig);
+    rig = rig_create(config);
+    Client *teacher = sign_in(rig, "lesson", token);
+    assert_acked(client_ask(teacher, "'type':'describe_board','template':true"));
+    Client *second = sign_in(rig, "second", make_board(teacher, "second", ",'copy':true"));
+    assert_true(is_true(client_ask(second, "'type':'boards','limit':0"), "may_create"));
+    assert_outcome(client_ask(visit(rig, "lesson", NULL), "'type':'create_board'"), "forbidden");
+    assert_outcome(client_ask(enter(rig, take(rig, "mine")), "'type':'create_board'"), "forbidden");
+
+    assert_acked(client_ask(rig_admin(rig), "'type':'revoke','invite':%" PRId64, invite_id));
+    assert_outcome(client_ask(teacher, "'type':'create_board'"), "forbidden");
+    assert_outcome(client_ask(second, "'type':'create_board'"), "forbidden");
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thirty_pupils_behind_one_address_fit_within_the_default_limits),
         cmocka_unit_test(a_key_has_one_copy_and_returns_to_it_with_its_rights),
         cmocka_unit_test(a_pupil_cannot_shut_out_the_teacher_nor_a_namesake_of_the_template_get_in),
         cmocka_unit_test(a_showing_reaches_the_class_wherever_it_is_and_nobody_else),
+        cmocka_unit_test(an_invited_teacher_has_their_right_to_create_on_their_own_board),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
