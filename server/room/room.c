@@ -195,11 +195,11 @@ void room_answer(Room *room, Command *command) {
     command_destroy(command);
 }
 
-void room_broadcast(Room *room, SharedText *text, const Map *keys) {
+void room_broadcast(Room *room, SharedText *text, Role least, const Map *keys) {
     Member *member;
     for (size_t at = 0; (member = members_next(room->parts.members, &at));) {
         const Player *player = &member_player(member)->record;
-        if (!keys || (player->has_key && map_get(keys, &player->key)))
+        if (member_role(member) >= least || (player->has_key && map_get(keys, &player->key)))
             member_send_shared(member, text);
     }
 }

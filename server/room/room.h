@@ -40,8 +40,8 @@ int64_t room_deadline_ns(const Room *room);
 
 // Takes back a command that the host was given, and answers it if its sender is still there.
 void room_answer(Room *room, Command *command);
-// Sends the text to those who may view and whose key is in the map, or for NULL whatever their key.
-void room_broadcast(Room *room, SharedText *text, const Map *keys);
+// Sends the text to those who may view, and who have at least that role or a key in the map.
+void room_broadcast(Room *room, SharedText *text, Role least, const Map *keys);
 // Stops the board, and cuts its long requests short.
 void room_stop_board(Room *room);
 void room_close_all(Room *room, CloseCode code, const char *reason);

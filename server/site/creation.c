@@ -202,7 +202,7 @@ static bool begin_copy(const SiteParts *site, SiteCommand *pending, const Digest
              request->name ? request->name : command->player.name);
     memcpy(pending->founding.title, hosted_info(pending->from)->title, NAME_SIZE);
     secret_derive_token(request->key, name, token);
-    return begin_founding(site, pending, name, token, ROLE_VIEWER);
+    return begin_founding(site, pending, name, token, limit_guests(pending->from, ROLE_VIEWER));
 }
 
 // If the board could not take a seed, the command has its error, but there may be no need of one.

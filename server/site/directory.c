@@ -154,11 +154,13 @@ static void tell_class(const SiteParts *site, Hosted *template, SharedText *text
     for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));)
         if (creation_is_copy_of(board, &secret))
             map_put(&keys, &hosted_card(board)->maker.key, board);
-    room_broadcast(hosted_room(site->main), text, &keys);
+    room_broadcast(hosted_room(site->main), text, ROLE_COUNT, &keys);
     for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));) {
-        bool is_classroom = board == template || creation_is_copy_of(board, &secret);
+        Role least = board == template                     ? ROLE_VIEWER
+                     : creation_is_copy_of(board, &secret) ? ROLE_OWNER
+                                                           : ROLE_COUNT;
         if (hosted_room(board))
-            room_broadcast(hosted_room(board), text, is_classroom ? NULL : &keys);
+            room_broadcast(hosted_room(board), text, least, &keys);
     }
     map_free(&keys);
 }

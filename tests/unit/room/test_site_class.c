@@ -139,7 +139,8 @@ TEST(a_showing_reaches_the_class_wherever_it_is_and_nobody_else) {
     Rig *rig = rig_create(config);
     Client *teacher = open_lesson(rig);
     const char *shown = json_text(take(rig, "star"), "board");
-    Client *at_work = visit(rig, json_text(take(rig, "busy"), "board"), NULL);
+    Client *at_work = enter(rig, take(rig, "busy"));
+    Client *onlooker = visit(rig, shown, NULL);
     Client *stray = rig_guest(rig);
     Client *stranger = rig_guest(rig);
     assert_acked(client_ask(stray, "'type':'hello','key':'busy'"));
@@ -148,6 +149,7 @@ TEST(a_showing_reaches_the_class_wherever_it_is_and_nobody_else) {
     assert_string_equal(json_text(client_find_last(at_work, "show"), "board"), shown);
     assert_string_equal(json_text(client_find_last(stray, "show"), "maker"), "Pupil");
     assert_null(client_find_last(stranger, "show"));
+    assert_null(client_find_last(onlooker, "show"));
     assert_acked(client_ask(teacher, "'type':'show_copy'"));
     assert_true(cJSON_IsNull(field_of(client_find_last(at_work, "show"), "board")));
     assert_outcome(client_ask(teacher, "'type':'show_copy','board':'lesson'"), "not_found");
@@ -178,6 +180,19 @@ TEST(an_invited_teacher_has_their_right_to_create_on_their_own_board) {
     end_site(rig, config);
 }
 
+TEST(the_copy_of_a_closed_template_is_closed) {
+    RigConfig config = site_defaults();
+    Rig *rig = rig_create(config);
+    Client *teacher = open_lesson(rig);
+    assert_acked(client_ask(teacher, "'type':'access','guests':'none'"));
+    Client *pupil = sign_in(
+        rig, "lesson", json_text(client_ask(teacher, "'type':'invite','role':'viewer'"), "token"));
+    const cJSON *copy = client_ask(pupil, "'type':'take_copy','key':'mine'");
+    assert_null(status_of(visit(rig, json_text(copy, "board"), NULL)));
+    assert_acked(client_ask(enter(rig, copy), "'type':'step'"));
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thirty_pupils_behind_one_address_fit_within_the_default_limits),
@@ -185,6 +200,7 @@ int main(void) {
         cmocka_unit_test(a_pupil_cannot_shut_out_the_teacher_nor_a_namesake_of_the_template_get_in),
         cmocka_unit_test(a_showing_reaches_the_class_wherever_it_is_and_nobody_else),
         cmocka_unit_test(an_invited_teacher_has_their_right_to_create_on_their_own_board),
+        cmocka_unit_test(the_copy_of_a_closed_template_is_closed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
