@@ -5,7 +5,8 @@
 
 typedef struct Card {
     int64_t created_ms;
-    Player maker; // with no id; it has a key only in the copy of a template
+    Player maker;   // with no id; it has a key only in the copy of a template
+    bool is_seeded; // it began with cells that may be nowhere else
     // The maker's on the main board, whose right to create boards its owners share. Only its invite
     // is stored.
     Credential sponsor;

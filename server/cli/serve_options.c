@@ -92,9 +92,9 @@ static const Option OPTIONS[] = {
      "how long one stays awake, and runs on, with nobody there", .preset = "300000",
      .max = INT32_MAX},
     {"expire-unedited-days", "N", OPTION_INTEGER, FIELD(expire_unedited_days),
-     "delete one that was never edited after so long unused; 0 for never", .preset = "30",
-     .max = MAX_DAYS},
-    {"expire-days", "N", OPTION_INTEGER, FIELD(expire_days), "the same for one that was edited",
+     "delete one that began empty and was never edited, after so long unused; 0 for never",
+     .preset = "30", .max = MAX_DAYS},
+    {"expire-days", "N", OPTION_INTEGER, FIELD(expire_days), "the same for any other",
      .preset = "0", .max = MAX_DAYS},
 
     {"max-sandboxes", "N", OPTION_INTEGER, FIELD(max_sandboxes),

@@ -192,8 +192,8 @@ CatalogStats catalog_count_up(Catalog *catalog) {
 // A template counts as edited, since it is in use by being copied.
 static bool expire_if_due(const Catalog *catalog, Hosted *board) {
     const BoardInfo *info = hosted_info(board);
-    int64_t days = info->is_edited || info->is_template ? catalog->config.edited_days
-                                                        : catalog->config.unedited_days;
+    bool has_work = info->is_edited || info->is_template || hosted_card(board)->is_seeded;
+    int64_t days = has_work ? catalog->config.edited_days : catalog->config.unedited_days;
     if (days == 0 || hosted_state(board) != HOSTED_KNOWN || info->is_loaded || info->is_damaged ||
         hosted_is_busy(board) || clock_wall_ms(clock_of(catalog)) - info->used_ms < days * DAY_MS)
         return false;

@@ -102,7 +102,8 @@ static const char *const MIGRATIONS[] = {
     "  template_secret BLOB NOT NULL, template_token BLOB NOT NULL, world_bytes INTEGER NOT NULL,\n"
     "  generation INTEGER NOT NULL, population INTEGER NOT NULL, level INTEGER NOT NULL,\n"
     "  x INTEGER NOT NULL, y INTEGER NOT NULL, w INTEGER NOT NULL, h INTEGER NOT NULL,\n"
-    "  chunks TEXT NOT NULL, sponsor INTEGER NOT NULL, checksum INTEGER);\n"
+    "  chunks TEXT NOT NULL, sponsor INTEGER NOT NULL, seeded INTEGER NOT NULL,\n"
+    "  checksum INTEGER);\n"
 
     "CREATE TABLE enclosed (\n"
     "  board TEXT NOT NULL, number INTEGER NOT NULL, checksum INTEGER NOT NULL,\n"

@@ -75,6 +75,8 @@ static void take_thumbnail(Listing *listing) {
 bool listing_found(Listing *listing, const Founding *founding, Error *error) {
     const Parts *parts = listing->parts;
     listing->stored.card = founding->card;
+    listing->stored.card.is_seeded =
+        game_status(parts->game)->population > 0 && !card_is_of_copy(&founding->card);
     Invite invite = {.role = ROLE_OWNER,
                      .label = "its maker",
                      .token = founding->token,

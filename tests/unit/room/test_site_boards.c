@@ -155,16 +155,20 @@ TEST(deleting_closes_everyone_and_frees_the_name_at_once) {
     end_site(rig, config);
 }
 
-TEST(only_boards_that_were_never_edited_expire_by_default) {
+TEST(only_boards_with_no_cells_of_their_own_expire_by_default) {
     RigConfig config = site_defaults();
     Rig *rig = rig_create(config);
     Client *maker = rig_guest(rig);
     make_board(maker, "untouched", "");
     make_board(maker, "visited", "");
+    Client *watcher = visit(rig, "seeded", make_board(maker, "seeded", ",'pattern':'2o!'"));
+    assert_acked(client_ask(watcher, "'type':'step'")); // which leaves its cells only in its past
+    client_disconnect(watcher);
     Client *editor = visit(rig, "edited", make_board(maker, "edited", ""));
     Client *teacher = visit(rig, "lesson", make_board(maker, "lesson", GLIDER));
     assert_acked(client_ask(editor, "'type':'toggle','x':0,'y':0"));
     assert_acked(client_ask(teacher, "'type':'describe_board','template':true"));
+    const char *copy = json_text(client_ask(teacher, "'type':'take_copy','key':'k'"), "board");
     client_disconnect(editor);
     client_disconnect(teacher);
     rig_run(rig, 29 * DAY_NS);
@@ -173,6 +177,7 @@ TEST(only_boards_that_were_never_edited_expire_by_default) {
     assert_true(!look_up(maker, "untouched") && look_up(maker, "visited"));
     rig_run(rig, 30 * DAY_NS);
     assert_true(!look_up(maker, "visited") && look_up(maker, "edited") && look_up(maker, "lesson"));
+    assert_true(look_up(maker, "seeded") && !look_up(maker, copy));
     end_site(rig, config);
 }
 
@@ -273,7 +278,7 @@ int main(void) {
         cmocka_unit_test(a_board_runs_on_for_a_while_then_sleeps_and_carries_on_when_someone_comes),
         cmocka_unit_test(an_idle_board_gives_way_when_no_more_can_be_awake),
         cmocka_unit_test(deleting_closes_everyone_and_frees_the_name_at_once),
-        cmocka_unit_test(only_boards_that_were_never_edited_expire_by_default),
+        cmocka_unit_test(only_boards_with_no_cells_of_their_own_expire_by_default),
         cmocka_unit_test(a_board_that_outgrows_its_memory_or_the_sites_stops_alone),
         cmocka_unit_test(saves_count_against_a_boards_disk_and_deleting_them_frees_it),
         cmocka_unit_test(
