@@ -104,7 +104,6 @@ typedef struct Backup {
 static void connect_draft(Backup *backup) {
     backup->sql = sql_create();
     sql_connect(backup->sql, backup->draft, SQL_READ_WRITE);
-    checksums_define(backup->sql);
     sql_script(backup->sql, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
 }
 

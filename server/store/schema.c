@@ -106,8 +106,8 @@ static const char *const MIGRATIONS[] = {
     "  checksum INTEGER);\n"
 
     "CREATE TABLE enclosed (\n"
-    "  board TEXT NOT NULL, number INTEGER NOT NULL, checksum INTEGER NOT NULL,\n"
-    "  bytes BLOB NOT NULL, UNIQUE (board, number));\n"
+    "  board TEXT NOT NULL, number INTEGER NOT NULL, bytes BLOB NOT NULL,\n"
+    "  UNIQUE (board, number));\n"
 
     "ALTER TABLE status ADD COLUMN checksum INTEGER;\n"
     "ALTER TABLE locks ADD COLUMN checksum INTEGER;\n"

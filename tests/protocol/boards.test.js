@@ -304,3 +304,25 @@ test('a pattern too large to expand is outlined, made a board, copied and served
   }
   await guest.refused('too_large', 'create_board', { pattern, rule: 'B3/S23:T99999999,99999999' });
 });
+
+test('a board that is damaged within a backup leaves the others serving', async (t) => {
+  const server = await startServer(t);
+  await create(server, { name: 'sound', pattern: GLIDER });
+  await create(server, { name: 'spoilt', title: 'A rare title' });
+  const data = temporaryFolder(t);
+  const file = join(data, 'board.sqlite');
+  outputOf(await lifeboard(['backup', '--data', server.data, file]));
+  const bytes = readFileSync(file);
+  bytes[bytes.indexOf('A rare title')] ^= 1;
+  writeFileSync(file, bytes);
+
+  const restored = await startServer(t, { data });
+  assert.deepEqual(
+    (await list(restored)).map(({ name, damaged }) => [name, damaged]),
+    [
+      ['sound', false],
+      ['spoilt', true],
+    ],
+  );
+  assert.match(await (await restored.fetch('b/sound/pattern.rle')).text(), /bo\$2bo\$3o!/);
+});

@@ -25,7 +25,7 @@ void enclosure_add(Sql *backup, const char *name, const char *path) {
     char *piece = memory_alloc(PIECE_BYTES);
     for (int64_t number = 0; !feof(file) && !ferror(file); number++) {
         size_t length = fread(piece, 1, PIECE_BYTES, file);
-        sql_run(backup, "INSERT INTO enclosed VALUES (?1, ?2, checksum(?1, ?2, ?3), ?3)",
+        sql_run(backup, "INSERT INTO enclosed VALUES (?, ?, ?)",
                 WITH(TEXT(name), NUMBER(number), BYTES(piece, length)));
     }
     if (ferror(file))
@@ -44,15 +44,11 @@ static bool write_pieces(void *context, const char *path, Error *error) {
     Sql *sql = unpacking->backup;
     FILE *file = fopen(path, "we");
     bool ok = file;
-    Statement *row = sql_query(sql,
-                               "SELECT bytes, checksum = checksum(board, number, bytes)"
-                               " FROM enclosed WHERE board = ? ORDER BY number",
+    Statement *row = sql_query(sql, "SELECT bytes FROM enclosed WHERE board = ? ORDER BY number",
                                WITH(TEXT(unpacking->name)));
     while (ok && sql_next(sql, row)) {
         size_t length = (size_t)sqlite3_column_bytes(row, 0);
         ok = length == 0 || fwrite(sqlite3_column_blob(row, 0), length, 1, file) == 1;
-        if (!column_number(row, 1))
-            sql_damaged(sql, "a board that is enclosed in it fails its checksum");
     }
     ok = file && fclose(file) == 0 && ok;
     return (ok && !sql_has_failed(sql)) || error_set(error, ERROR_STORAGE, "%s", strerror(errno));

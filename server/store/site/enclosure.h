@@ -1,5 +1,5 @@
 // The other boards within a backup of the main one, so that a backup is one file. Each is enclosed
-// as the bytes of its own backup.
+// as the bytes of its own backup, whose checksums show any damage when that board alone is opened.
 #pragma once
 
 #include "store/sql.h"
