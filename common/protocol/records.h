@@ -74,6 +74,7 @@ typedef struct Player {
     bool has_key;
     Digest key;
     Address address; // where they last came from
+    bool is_admin;   // as they last edited, or left
 } Player;
 
 typedef struct OnlinePlayer {
