@@ -77,7 +77,7 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
 }
 
 static void leave_player(Member *member) {
-    member->player->left_as_admin = member->role == ROLE_ADMIN;
+    member->player->record.is_admin = member->role == ROLE_ADMIN;
     if (member->player->connection_count == 1)
         presence_leave(presence_of(member), member->player->record.id);
     players_leave(member->room->players, member->player);
@@ -291,6 +291,7 @@ Command *member_make_command(const Member *member, Request *request) {
     command->credential = member->credential;
     command->player = member->player->record;
     command->player.address = member->address;
+    command->player.is_admin = member->role == ROLE_ADMIN;
     return command;
 }
 

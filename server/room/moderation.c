@@ -19,7 +19,7 @@ static bool is_admin(const RoomParts *room, const KnownPlayer *player) {
     for (size_t at = 0; (member = members_next(room->members, &at));)
         if (member_player(member) == player && member_role(member) == ROLE_ADMIN)
             return true;
-    return player->connection_count == 0 && player->left_as_admin;
+    return player->connection_count == 0 && player->record.is_admin;
 }
 
 static bool may_remove(const RoomParts *room, Command *command, const KnownPlayer *player) {

@@ -11,7 +11,6 @@ typedef struct KnownPlayer {
     Player record;
     bool has_edited; // and so is in the store
     bool has_spoken; // and so may be wanted by an admin after leaving
-    bool left_as_admin;
     Bucket chat;
     int connection_count;
     TAILQ_ENTRY(KnownPlayer) link; // while offline

@@ -20,8 +20,8 @@ static Player read_player(Statement *row) {
 }
 
 void store_put_player(Store *store, const Player *player, int64_t seq) {
-    sql_run(store_sql(store), "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, NULL)",
-            WITH(PLAYER_VALUES(player), NUMBER(seq)));
+    sql_run(store_sql(store), "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
+            WITH(PLAYER_VALUES(player), NUMBER(seq), NUMBER(player->is_admin)));
 }
 
 bool store_player_is_stale(Store *store, const Player *player) {
@@ -48,11 +48,12 @@ bool store_read_players(Store *store, void (*visit)(void *context, const Player 
     Sql *sql = store_sql(store);
     Statement *row =
         sql_query(sql,
-                  "SELECT id, name, color, key, address FROM checked_players"
+                  "SELECT id, name, color, key, address, admin FROM checked_players"
                   " ORDER BY last_seq LIMIT -1 OFFSET (SELECT max(count(*) - ?, 0) FROM players)",
                   WITH(NUMBER(MAX_STORED_PLAYERS)));
     while (sql_next(sql, row)) {
         Player player = read_player(row);
+        player.is_admin = column_number(row, 5);
         visit(context, &player);
     }
     return sql_finish(sql, error);

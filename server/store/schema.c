@@ -70,6 +70,7 @@ static const char *const MIGRATIONS[] = {
 
     // Adding a column rewrites no row, so this takes no longer for a long history.
     "ALTER TABLE status ADD COLUMN reserved_player_id INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE players ADD COLUMN admin INTEGER NOT NULL DEFAULT 0;\n"
     "ALTER TABLE invites ADD COLUMN suspended INTEGER NOT NULL DEFAULT 0;\n"
 
     "ALTER TABLE checkpoints ADD COLUMN parent INTEGER NOT NULL DEFAULT 0;\n"

@@ -113,7 +113,8 @@ TEST(a_board_that_guests_may_not_view_is_listed_like_none_awake_or_asleep) {
 TEST(an_owner_sees_no_address_and_has_no_power_over_admins) {
     RigConfig config = site_defaults();
     Rig *rig = rig_create(config);
-    Client *owner = visit(rig, "club", make_board(rig_guest(rig), "club", ""));
+    const char *token = make_board(rig_guest(rig), "club", "");
+    Client *owner = visit(rig, "club", token);
     Client *admin = visit(rig, "club", RIG_TOKEN);
     Client *guest = visit(rig, "club", NULL);
     assert_acked(client_ask(admin, "'type':'toggle','x':0,'y':0"));
@@ -136,6 +137,12 @@ TEST(an_owner_sees_no_address_and_has_no_power_over_admins) {
     assert_outcome(client_ask(owner, "'type':'ban','player':%" PRId64, admin->player), "forbidden");
     client_disconnect(admin);
     assert_outcome(client_ask(owner, "'type':'ban','player':%" PRId64, admin->player), "forbidden");
+    client_disconnect(owner);
+    rig_run(rig, DAY_NS);
+    assert_int_equal(metric_of(rig, "boards_loaded"), 0);
+    assert_outcome(
+        client_ask(visit(rig, "club", token), "'type':'ban','player':%" PRId64, admin->player),
+        "forbidden");
     end_site(rig, config);
 }
 
