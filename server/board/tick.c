@@ -57,7 +57,8 @@ void tick_stop_at_limit(Tick *tick, const char *reason) {
     Status status = *game_status(parts->game);
     status.running = false;
     snprintf(status.reason, sizeof status.reason, "%.*s", (int)sizeof status.reason - 1, reason);
-    log_write(&parts->log, LOG_LEVEL_WARNING, "stopped: %s", status.reason);
+    log_write(&parts->log, log_owners_level(&parts->log, LOG_LEVEL_WARNING), "stopped: %s",
+              status.reason);
     game_set_status(parts->game, &status);
     committer_mark_unsynced(parts->committer, true);
     events_send_status(parts->events);

@@ -49,8 +49,8 @@ void command_log(const Command *command, const Log *log) {
     address_format(by->address, address);
     Buffer act = {0};
     request_describe(&command->request, &act);
-    // Anyone can come to own a board, which must not let them fill the log.
-    LogLevel level = log->board && command->role != ROLE_ADMIN ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO;
+    LogLevel level =
+        command->role == ROLE_ADMIN ? LOG_LEVEL_INFO : log_owners_level(log, LOG_LEVEL_INFO);
     // The name comes last, since its owner can make it look like any other part of the line.
     log_write(log, level, "act: %s, by player %" PRId64 " at %s, named %s", act.data, by->id,
               address, by->name);
