@@ -309,7 +309,8 @@ Outcome handle_load(const Parts *parts, Command *command) {
     if (!pattern)
         return parser_read_game(parts->parser, command);
     if (pattern->warning[0])
-        log_write(&parts->log, LOG_LEVEL_WARNING, "load: %s", pattern->warning);
+        log_write(&parts->log, log_owners_level(&parts->log, LOG_LEVEL_WARNING), "load: %s",
+                  pattern->warning);
     World *world =
         world_create(game_world_config(parts->game), &pattern->rule, pattern->generation);
     return replace_with_world(parts, command, world, false);

@@ -198,6 +198,23 @@ TEST(creating_takes_the_role_on_the_main_board_wherever_it_is_asked) {
     end_site(rig, config);
 }
 
+TEST(an_owner_cannot_fill_the_log) {
+    RigConfig config = site_defaults();
+    config.site.boards.quotas.board_memory_bytes = MIB;
+    Rig *rig = rig_create(config);
+    Client *owner = visit(rig, "club", make_board(rig_guest(rig), "club", EXPLOSION));
+    size_t length = rig->log_length;
+    run_until_stopped(owner);
+    assert_false(is_true(status_of(owner), "running"));
+    const char *pattern = "#C rule B36/S23 is nice\\nx = 3, y = 1\\n3o!";
+    assert_non_null(
+        field_of(client_ask(owner, "'type':'load','pattern':'%s'", pattern), "warning"));
+    assert_int_equal(rig->log_length, length);
+    assert_acked(client_ask(rig_admin(rig), "'type':'load','pattern':'%s'", pattern));
+    assert_non_null(strstr(rig->log_text, "load: "));
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_role_on_one_board_gives_its_requests_there_and_none_on_another),
@@ -207,6 +224,7 @@ int main(void) {
         cmocka_unit_test(an_owner_is_under_the_rates_but_not_under_the_boards_locks_and_bans),
         cmocka_unit_test(an_owner_pays_for_long_lists),
         cmocka_unit_test(creating_takes_the_role_on_the_main_board_wherever_it_is_asked),
+        cmocka_unit_test(an_owner_cannot_fill_the_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
