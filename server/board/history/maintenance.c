@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 #define RETRY_INTERVAL_NS SECOND_NS
+#define MAX_WAKING_REPLAY_NS (10 * MILLISECOND_NS)
 #define TIDY_ROUNDS_PER_RETRY 16
 #define TIDY_NEEDS (RESOURCE_IMAGES | RESOURCE_PAST)
 
@@ -140,6 +141,11 @@ static void end_checkpoint(void *state) {
     timeline_set_wants_tidy(timeline, true);
 }
 
+static void start_checkpoint(Maintenance *self) {
+    scheduler_start(self->parts->scheduler, NULL, RESOURCE_IMAGES, NEXT(begin_checkpoint, self),
+                    end_checkpoint);
+}
+
 static int64_t consider_checkpoint(Maintenance *self) {
     const Parts *parts = self->parts;
     const Timeline *timeline = parts->timeline;
@@ -151,9 +157,21 @@ static int64_t consider_checkpoint(Maintenance *self) {
     if (parts_now_ns(parts) < self->next_checkpoint_ns)
         return self->next_checkpoint_ns;
     if (tick_leaves_room(parts->tick))
-        scheduler_start(parts->scheduler, NULL, RESOURCE_IMAGES, NEXT(begin_checkpoint, self),
-                        end_checkpoint);
+        start_checkpoint(self);
     return NEVER_NS;
+}
+
+void maintenance_checkpoint_at_sleep(Maintenance *self) {
+    const Parts *parts = self->parts;
+    if (timeline_backlog(parts->timeline).replay_ns < MAX_WAKING_REPLAY_NS ||
+        timeline_is_at_checkpoint(parts->timeline) || !game_world(parts->game) ||
+        game_status(parts->game)->storage_error[0])
+        return;
+    start_checkpoint(self);
+    while (!scheduler_is_free(parts->scheduler, RESOURCE_IMAGES)) {
+        scheduler_collect(parts->scheduler);
+        scheduler_work(parts->scheduler);
+    }
 }
 
 // Chores

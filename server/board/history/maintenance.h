@@ -13,3 +13,6 @@ void maintenance_destroy(Maintenance *self);
 
 // Starts the tasks that are due, and returns when the next is.
 int64_t maintenance_work(Maintenance *self);
+// Makes a checkpoint now, if waking would otherwise keep a visitor waiting. The board has no
+// threads and no tasks by now.
+void maintenance_checkpoint_at_sleep(Maintenance *self);
