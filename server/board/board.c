@@ -29,6 +29,7 @@ struct Board {
     Maintenance *maintenance;
     Channel *channel;
     bool was_stored;
+    int64_t opening_ns; // of processor time
 
     const BoardThreads *executors;
     Actor *actor;
@@ -109,16 +110,20 @@ static void destroy(Board *board, bool is_sound) {
 }
 
 Board *board_open(const BoardConfig *config, Channel *channel, Error *error) {
+    int64_t began_ns = clock_thread_cpu_ns();
     size_t max_history_bytes = config->max_history_bytes ? config->max_history_bytes : SIZE_MAX;
     Store *store = config->name ? store_open_small(config->folder, max_history_bytes, error)
                                 : store_open(config->folder, max_history_bytes, error);
     if (!store)
         return NULL;
     Board *board = create(config, channel, store);
-    if (startup_run(&board->parts, config, &board->was_stored, error))
-        return board;
-    destroy(board, false);
-    return NULL;
+    if (!startup_run(&board->parts, config, &board->was_stored, error)) {
+        destroy(board, false);
+        return NULL;
+    }
+    if (config->executors) // without them, the board must not depend on the machine
+        board->opening_ns = clock_thread_cpu_ns() - began_ns;
+    return board;
 }
 
 // Returns the newest frame that the room has finished.
@@ -135,6 +140,8 @@ void board_close(Board *board) {
     board_stop_threads(board);
     take_inbox(board);
     scheduler_cancel_all(board->parts.scheduler);
+    if (board->parts.commons)
+        maintenance_checkpoint_at_sleep(board->maintenance);
     listing_store_at_close(board->parts.listing);
     committer_sync_at_close(board->parts.committer);
     destroy(board, true);
@@ -158,8 +165,8 @@ int64_t board_work(Board *board) {
     const Parts *parts = &board->parts;
     scheduler_collect(parts->scheduler);
     int64_t finished_frame = take_inbox(board);
-    if (quota_review(parts->quota,
-                     actor_spent_ns(board->actor) + scheduler_spent_ns(parts->scheduler)))
+    if (quota_review(parts->quota, board->opening_ns + actor_spent_ns(board->actor) +
+                                       scheduler_spent_ns(parts->scheduler)))
         queue_interrupt(board->queue);
 
     // The tick comes first, to be on time, and commands have the store before tasks do.

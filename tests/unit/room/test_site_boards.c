@@ -1,6 +1,8 @@
 // A board's life: how it begins, sleeps, meets its quotas and ends.
 #include "site_test.h"
 
+#include "store/sql.h"
+
 TEST(a_copy_has_the_present_and_nothing_else) {
     RigConfig config = site_defaults();
     Rig *rig = rig_create(config);
@@ -270,6 +272,36 @@ TEST(a_list_is_sorted_paged_and_charged) {
     end_site(rig, config);
 }
 
+static int64_t checkpointed_seq(RigConfig config, const char *name) {
+    Buffer path = {0};
+    buffer_printf(&path, "%s/boards/%s/board.sqlite", config.board.folder, name);
+    Sql *sql = sql_create();
+    sql_connect(sql, path.data, SQL_IMMUTABLE);
+    int64_t seq = sql_number(sql, "SELECT max(seq) FROM checkpoints", NULL);
+    sql_destroy(sql);
+    buffer_free(&path);
+    return seq;
+}
+
+TEST(a_board_with_much_to_replay_makes_a_checkpoint_as_it_goes_to_sleep) {
+    RigConfig config = site_defaults();
+    config.limits = (LimiterConfig){0};
+    Rig *rig = rig_create(config);
+    const char *token = make_board(rig_guest(rig), "club", "");
+    int64_t seq = 1;
+    for (int edits = 1; edits <= 5001; edits += 5000) {
+        Client *owner = visit(rig, "club", token);
+        for (int i = 0; i < edits; i++)
+            client_send(owner, "'type':'toggle','x':%d,'y':0", i + edits);
+        seq = json_integer(client_ask(owner, "'type':'sync'"), "seq");
+        client_disconnect(owner);
+        rig_run(rig, DAY_NS);
+        assert_int_equal(checkpointed_seq(config, "club"), edits == 1 ? 1 : seq);
+    }
+    assert_int_equal(json_integer(status_of(visit(rig, "club", NULL)), "population"), seq - 1);
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_has_the_present_and_nothing_else),
@@ -284,6 +316,7 @@ int main(void) {
         cmocka_unit_test(
             when_the_sites_disk_is_full_only_large_boards_are_held_and_none_is_created),
         cmocka_unit_test(a_list_is_sorted_paged_and_charged),
+        cmocka_unit_test(a_board_with_much_to_replay_makes_a_checkpoint_as_it_goes_to_sleep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
