@@ -140,6 +140,8 @@ bool create_board(const SiteParts *site, SiteCommand *pending) {
         return finish_founding(site, pending);
     const Command *command = pending->command;
     const Request *request = &command->request;
+    if (!request->sandbox && !catalog_is_complete(site->boards.catalog))
+        return false;
     if (request->guests == ROLE_ADMIN && !command_runs_site(command))
         return site_refuse(pending, ERROR_FORBIDDEN, "only an admin may make guests admins");
     if (request->name && catalog_find(site->boards.catalog, request->name))

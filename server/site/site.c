@@ -20,6 +20,7 @@ struct Site {
     ViewUsage view_usage;
     TAILQ_HEAD(, SiteCommand) pending; // oldest first
     int64_t credentials_version;       // that the rooms know of
+    bool is_closing;
 };
 
 // Requests
@@ -38,8 +39,11 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
 static void try_to_answer(Site *site, SiteCommand *pending) {
     Command *command = pending->command;
     const HandlerRow *row = &ROWS[command->request.type];
-    if ((!command->result.error.code || row->takes_failures) &&
-        !row->handler(&site->parts, pending))
+    // A catalogue that is closing has stopped reading, and would give wrong answers.
+    if (site->is_closing && !pending->subject)
+        error_format(&command->result.error, ERROR_CANCELLED, "the server is stopping");
+    else if ((!command->result.error.code || row->takes_failures) &&
+             !row->handler(&site->parts, pending))
         return;
     TAILQ_REMOVE(&site->pending, pending, link);
     room_answer(hosted_room(pending->from), command);
@@ -261,6 +265,7 @@ static bool put_boards_away(Site *site) {
 }
 
 static void close_boards(Site *site) {
+    site->is_closing = true;
     Agenda *agenda = site->agenda;
     Wakeup *wakeup = wakeup_create();
     agenda_set_notify(agenda, wakeup_notify(wakeup));

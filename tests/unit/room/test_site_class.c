@@ -193,6 +193,32 @@ TEST(the_copy_of_a_closed_template_is_closed) {
     end_site(rig, config);
 }
 
+TEST(creating_waits_for_the_catalogue_at_a_start_and_is_dropped_at_a_stop) {
+    RigConfig config = site_defaults();
+    config.site.boards.max_per_address = 1 + PUPILS;
+    Rig *rig = rig_create(config);
+    open_lesson(rig);
+    char key[16];
+    for (int i = 0; i < PUPILS; i++) {
+        snprintf(key, sizeof key, "key-%d", i);
+        assert_acked(take(rig, key));
+    }
+    rig_destroy(rig);
+    rig = rig_create(config);
+    assert_outcome(client_ask(rig_connect(rig, SCHOOL), "'type':'create_board'"), "too_large");
+
+    rig_destroy(rig);
+    rig = rig_create(config);
+    Client *pupil = visit_from(rig, "lesson", rig_address(2));
+    for (int i = 0; i < PUPILS; i++)
+        client_send(pupil, "'type':'take_copy','key':'key-%d'", i);
+    assert_acked(client_ask(pupil, "'type':'sync'"));
+    rig_destroy(rig);
+    rig = rig_create(config);
+    assert_int_equal(metric_of(rig, "boards"), 1 + PUPILS);
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thirty_pupils_behind_one_address_fit_within_the_default_limits),
@@ -201,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_showing_reaches_the_class_wherever_it_is_and_nobody_else),
         cmocka_unit_test(an_invited_teacher_has_their_right_to_create_on_their_own_board),
         cmocka_unit_test(the_copy_of_a_closed_template_is_closed),
+        cmocka_unit_test(creating_waits_for_the_catalogue_at_a_start_and_is_dropped_at_a_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
