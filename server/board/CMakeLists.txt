@@ -51,7 +51,7 @@ lifeboard_module(board
         scheduler.c
         settings.c
         site/commons.c
-        site/listing.c
+        site/ledger.c site/listing.c
         site/quota.c
         site/seed.c
         startup.c

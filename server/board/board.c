@@ -72,8 +72,8 @@ static Board *create(const BoardConfig *config, Channel *channel, Store *store) 
     parts->committer = committer_create(parts);
     parts->timeline = timeline_create(parts);
     parts->tick = tick_create(parts);
-    parts->quota = quota_create(parts, config->processor_time);
     parts->listing = listing_create(parts);
+    parts->quota = quota_create(parts, config->processor_time);
     parts->publisher = publisher_create(parts);
     parts->replies = replies_create(parts);
     parts->batch = batch_create(parts, config->seed);
@@ -94,8 +94,8 @@ static void destroy(Board *board, bool is_sound) {
     batch_destroy(parts->batch);
     replies_destroy(parts->replies);
     publisher_destroy(parts->publisher);
-    listing_destroy(parts->listing);
     quota_destroy(parts->quota);
+    listing_destroy(parts->listing);
     tick_destroy(parts->tick);
     timeline_destroy(parts->timeline);
     committer_destroy(parts->committer);

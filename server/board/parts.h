@@ -20,8 +20,8 @@ typedef struct Parts {
     struct Committer *committer;
     struct Timeline *timeline;
     struct Tick *tick;
-    struct BoardQuota *quota;
     struct Listing *listing;
+    struct BoardQuota *quota;
     struct Publisher *publisher;
     struct Replies *replies;
     struct Batch *batch;

@@ -115,12 +115,12 @@ static bool make_folder(Server *server, Error *error) {
 static PoolConfig configure_boards(const ServeSettings *settings) {
     return (PoolConfig){
         .quotas = {.max_boards = (size_t)settings->max_boards,
+                   .max_per_address = (size_t)settings->boards_per_address,
                    .board_memory_bytes = settings->board_memory,
                    .site_memory_bytes = settings->site_memory,
                    .board_disk_bytes = settings->board_disk,
                    .site_disk_bytes = settings->site_disk,
                    .board_cpu_ms = settings->board_cpu_ms},
-        .max_per_address = (size_t)settings->boards_per_address,
         .idle_ms = settings->board_idle_ms,
     };
 }
@@ -128,12 +128,12 @@ static PoolConfig configure_boards(const ServeSettings *settings) {
 static PoolConfig configure_sandboxes(const ServeSettings *settings) {
     return (PoolConfig){
         .quotas = {.max_boards = (size_t)settings->max_sandboxes,
+                   .max_per_address = (size_t)settings->sandboxes_per_address,
                    .board_memory_bytes = settings->sandbox_memory,
                    .site_memory_bytes = settings->sandbox_total_memory / 2,
                    .board_disk_bytes = settings->sandbox_history,
                    .site_disk_bytes = settings->sandbox_total_memory / 2,
                    .board_cpu_ms = settings->sandbox_cpu_ms},
-        .max_per_address = (size_t)settings->sandboxes_per_address,
         .idle_ms = settings->sandbox_idle_ms,
     };
 }

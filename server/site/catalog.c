@@ -138,19 +138,22 @@ void catalog_note_change(Catalog *catalog, Hosted *board) {
         number_min(catalog->sweep_ns, clock_now_ns(clock_of(catalog)) + SWEEP_INTERVAL_NS);
 }
 
-Vacancy catalog_find_vacancy(Catalog *catalog, size_t world_bytes) {
+Vacancy catalog_find_vacancy(Catalog *catalog, const Card *card, size_t world_bytes) {
+    Shortage shortage = commons_memory_shortage(catalog->config.commons, card, world_bytes);
     size_t loaded = 0;
     bool is_settling = catalog->deleted.count > 0;
     Hosted *idlest = NULL;
     Hosted *board;
     for (size_t at = 0; (board = catalog_next(catalog, &at));) {
         loaded += hosted_is_loaded(board);
+        if (shortage == SHORTAGE_OF_ADDRESS &&
+            !card_is_from(hosted_card(board), card->maker.address))
+            continue;
         is_settling |= hosted_is_loaded(board) && hosted_is_busy(board);
         if (hosted_idle_since_ns(board) < (idlest ? hosted_idle_since_ns(idlest) : NEVER_NS))
             idlest = board;
     }
-    if (loaded < catalog->config.max_loaded &&
-        commons_has_memory_for(catalog->config.commons, world_bytes))
+    if (loaded < catalog->config.max_loaded && shortage == SHORTAGE_NONE)
         return VACANCY_NOW;
     if (idlest)
         hosted_sleep(idlest);
@@ -172,10 +175,11 @@ bool catalog_close(Catalog *catalog) {
 
 CatalogStats catalog_count_up(Catalog *catalog) {
     CatalogStats stats = {.boards = catalog_count(catalog)};
+    Ledger disk = ledger_make();
     Hosted *board;
     for (size_t at = 0; (board = catalog_next(catalog, &at));) {
         const BoardInfo *info = hosted_info(board);
-        stats.store_bytes += (size_t)info->bytes;
+        ledger_add(&disk, hosted_card(board), info->bytes);
         stats.damaged += info->is_damaged;
         if (!info->is_loaded)
             continue;
@@ -185,7 +189,8 @@ CatalogStats catalog_count_up(Catalog *catalog) {
         stats.world_bytes += own.world_bytes;
         stats.max_late_ns = number_max(stats.max_late_ns, own.max_late_ns);
     }
-    commons_set_disk_used(catalog->config.commons, stats.store_bytes);
+    stats.store_bytes = disk.bytes;
+    commons_set_disk_used(catalog->config.commons, disk);
     return stats;
 }
 

@@ -35,7 +35,7 @@ bool catalog_is_complete(const Catalog *catalog);
 void catalog_add(Catalog *catalog, Hosted *board);
 // For those of Hosting.
 void catalog_note_change(Catalog *catalog, Hosted *board);
-Vacancy catalog_find_vacancy(Catalog *catalog, size_t world_bytes);
+Vacancy catalog_find_vacancy(Catalog *catalog, const Card *card, size_t world_bytes);
 
 // Adds up the disk that the boards take, and deletes those that have expired.
 void catalog_work(Catalog *catalog);

@@ -32,25 +32,31 @@ static size_t count_made_from(const SiteParts *site, Address address) {
     size_t count = 0;
     const Hosted *board;
     for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));)
-        count += address_same_group(hosted_card(board)->maker.address, address);
+        count += card_is_from(hosted_card(board), address);
     return count;
 }
 
 static bool check_room(const SiteParts *site, const Command *command, Error *error) {
-    size_t max_boards = commons_quotas(site->boards.commons)->max_boards;
-    if (catalog_count(site->boards.catalog) >= max_boards)
+    const Quotas *quotas = commons_quotas(site->boards.commons);
+    if (catalog_count(site->boards.catalog) >= quotas->max_boards)
         return error_set(error, ERROR_TOO_LARGE,
                          "the site is full: it has all the %zu boards that it may (--max-boards)",
-                         max_boards);
-    if (commons_disk_is_full(site->boards.commons))
+                         quotas->max_boards);
+    Card card = {.maker.address = command_makers_address(command)};
+    Shortage shortage = commons_disk_shortage(site->boards.commons, &card);
+    if (shortage == SHORTAGE_OF_SITE)
         return error_set(error, ERROR_TOO_LARGE,
                          "the site is full: its boards have used their disk space (--site-disk)");
-    return command_runs_site(command) || site->boards.max_per_address == 0 ||
-           count_made_from(site, command->player.address) < site->boards.max_per_address ||
+    if (shortage == SHORTAGE_OF_ADDRESS)
+        return error_set(error, ERROR_TOO_LARGE,
+                         "your address has made boards that take all the disk that one's may "
+                         "(a quarter of --site-disk); delete one first");
+    return command_runs_site(command) || quotas->max_per_address == 0 ||
+           count_made_from(site, card.maker.address) < quotas->max_per_address ||
            error_set(error, ERROR_TOO_LARGE,
                      "your address has made all the %zu boards that one may "
                      "(--boards-per-address); delete one first",
-                     site->boards.max_per_address);
+                     quotas->max_per_address);
 }
 
 bool creation_check(const SiteParts *site, const Hosted *from, const Command *command,
@@ -99,7 +105,7 @@ static bool begin_founding(const SiteParts *site, SiteCommand *pending, const ch
     founding->seed = command->seed;
     founding->token = secret_digest(token);
     founding->card.created_ms = clock_wall_ms(&site->clock);
-    founding->card.maker.address = command->player.address;
+    founding->card.maker.address = command_makers_address(command);
     secret_make_token(founding->card.secret);
     buffer_append_text(&command->result.board, name);
     buffer_append_text(&command->result.token, token);

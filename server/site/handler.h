@@ -10,7 +10,6 @@ typedef struct Pool {
     BoardConfig board_config;
     Commons *commons;
     Catalog *catalog;
-    size_t max_per_address; // 0 for no limit
 } Pool;
 
 typedef struct SiteParts {
@@ -42,4 +41,9 @@ typedef bool SiteHandler(const SiteParts *site, SiteCommand *pending);
 
 static inline bool command_runs_site(const Command *command) {
     return command->main_role == ROLE_ADMIN;
+}
+
+// For the card of what it makes.
+static inline Address command_makers_address(const Command *command) {
+    return command_runs_site(command) ? (Address){0} : command->player.address;
 }

@@ -250,8 +250,8 @@ static void begin_chore(Hosted *self, Chore *chore) {
 }
 
 static bool find_vacancy(Hosted *self) {
-    Vacancy vacancy =
-        self->hosting->find_vacancy(self->hosting->context, self->profile.world_bytes);
+    Vacancy vacancy = self->hosting->find_vacancy(self->hosting->context, &self->profile.card,
+                                                  self->profile.world_bytes);
     Error error;
     if (vacancy == VACANCY_SOON) {
         self->wake_ns = now_ns(self) + VACANCY_RETRY_NS;

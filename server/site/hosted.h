@@ -57,8 +57,8 @@ typedef struct Hosting {
     // As those of Host.
     bool (*admit)(void *context, Hosted *board, Command *command);
     void (*take)(void *context, Hosted *board, Command *command);
-    // Whether a world of that size can be loaded.
-    Vacancy (*find_vacancy)(void *context, size_t world_bytes);
+    // Whether the card's board can be loaded, with a world of that size.
+    Vacancy (*find_vacancy)(void *context, const Card *card, size_t world_bytes);
     // A chore has ended. If the board has ended too, the callee destroys it.
     void (*changed)(void *context, Hosted *board);
 } Hosting;

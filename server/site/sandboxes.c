@@ -3,6 +3,9 @@
 
 #include "base/memory.h"
 
+// With less than this of a world's limit left for a new one, memory is short.
+#define WANTED_MEMORY_PART 0.125
+
 bool sandboxes_admit(const SiteParts *site, Command *command) {
     const Request *request = &command->request;
     Error *error = &command->result.error;
@@ -27,8 +30,7 @@ static Census take_census(const Pool *pool, const Address *address) {
     int64_t since_ns = NEVER_NS;
     Hosted *each;
     for (size_t at = 0; (each = catalog_next(pool->catalog, &at));) {
-        if (hosted_is_doomed(each) ||
-            (address && !address_same_group(hosted_card(each)->maker.address, *address)))
+        if (hosted_is_doomed(each) || (address && !card_is_from(hosted_card(each), *address)))
             continue;
         census.count++;
         if (hosted_idle_since_ns(each) < since_ns) {
@@ -50,11 +52,12 @@ bool sandboxes_make_room(const SiteParts *site, Command *command) {
     const Quotas *quotas = commons_quotas(pool->commons);
     Error *error = &command->result.error;
     Census own = take_census(pool, &command->player.address);
-    if (pool->max_per_address && own.count >= pool->max_per_address && !command_runs_site(command))
+    if (quotas->max_per_address && own.count >= quotas->max_per_address &&
+        !command_runs_site(command))
         return give_way(own) || error_set(error, ERROR_TOO_LARGE,
                                           "your address has made all the %zu sandboxes that one "
                                           "may (--sandboxes-per-address); leave one first",
-                                          pool->max_per_address);
+                                          quotas->max_per_address);
     Census all = take_census(pool, NULL);
     if (all.count >= quotas->max_boards)
         return give_way(all) ||
@@ -62,9 +65,13 @@ bool sandboxes_make_room(const SiteParts *site, Command *command) {
                          "the site is full: all its %zu sandboxes are in use (--max-sandboxes)",
                          quotas->max_boards);
     // Short of memory, the new one still has its equal share.
-    if (commons_disk_is_full(pool->commons) ||
-        !commons_has_memory_for(pool->commons, quotas->board_memory_bytes))
-        give_way(all);
+    Card card = {.maker.address = command_makers_address(command)};
+    size_t wanted_bytes = (size_t)((double)quotas->board_memory_bytes * WANTED_MEMORY_PART);
+    Shortage shortage = commons_memory_shortage(pool->commons, &card, wanted_bytes);
+    if (shortage == SHORTAGE_NONE)
+        shortage = commons_disk_shortage(pool->commons, &card);
+    if (shortage != SHORTAGE_NONE)
+        give_way(shortage == SHORTAGE_OF_SITE ? all : own);
     return true;
 }
 

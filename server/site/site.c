@@ -70,8 +70,8 @@ static bool admit(void *context, Hosted *from, Command *command) {
                : creation_check_role(parts, from, command, &command->result.error);
 }
 
-static Vacancy find_vacancy(void *context, size_t world_bytes) {
-    return catalog_find_vacancy(((Site *)context)->parts.boards.catalog, world_bytes);
+static Vacancy find_vacancy(void *context, const Card *card, size_t world_bytes) {
+    return catalog_find_vacancy(((Site *)context)->parts.boards.catalog, card, world_bytes);
 }
 
 static void note_change(void *context, Hosted *board) {
@@ -173,7 +173,6 @@ static void create_pool(Site *site, Pool *pool, const SiteConfig *config, PoolCo
                         const char *folder) {
     own.quotas.are_sandboxes = !folder;
     pool->commons = commons_create(&own.quotas);
-    pool->max_per_address = own.max_per_address;
     pool->board_config = (BoardConfig){
         .clock = config->clock,
         .log = config->log,

@@ -10,7 +10,6 @@ typedef struct Site Site;
 // For the boards of one kind.
 typedef struct PoolConfig {
     Quotas quotas;
-    size_t max_per_address; // 0 for no limit
     int64_t idle_ms;
 } PoolConfig;
 

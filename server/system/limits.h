@@ -77,6 +77,7 @@
 #define READING_PER_LISTED_BOARD 20
 #define MAX_LISTED_PICTURES 64
 #define MAX_COPIED_CHUNKS 16384
+#define ADDRESS_SITE_PART 0.25      // of all their memory, and of all their disk
 #define BOARD_HISTORY_PART 0.25     // of its disk
 #define STATUS_SYNCS_PER_SECOND 50  // of all that run, beyond which each is synced less often
 #define DESCRIPTORS_PER_BOARD 3     // while it is loaded

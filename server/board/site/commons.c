@@ -5,22 +5,30 @@
 #include "base/number.h"
 #include "system/limits.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 struct Commons {
     Quotas quotas;
-    atomic_size_t claimed_bytes, disk_bytes;
     atomic_int running;
+    pthread_mutex_t mutex; // for the rest
+    Ledger memory, disk;
 };
 
 Commons *commons_create(const Quotas *quotas) {
     Commons *commons = memory_alloc(sizeof *commons);
     commons->quotas = *quotas;
+    pthread_mutex_init(&commons->mutex, NULL);
+    commons->memory = ledger_make();
+    commons->disk = ledger_make();
     return commons;
 }
 
 void commons_destroy(Commons *commons) {
+    ledger_free(&commons->memory);
+    ledger_free(&commons->disk);
+    pthread_mutex_destroy(&commons->mutex);
     free(commons);
 }
 
@@ -60,46 +68,82 @@ static size_t equal_share(const Commons *commons, size_t total) {
     return total / most(commons->quotas.max_boards, 1);
 }
 
-static size_t free_bytes(const Commons *commons) {
-    size_t total = commons->quotas.site_memory_bytes;
-    return total - least(commons->claimed_bytes, total);
+static size_t address_share(const Commons *commons, const Card *card, size_t total) {
+    return commons->quotas.max_per_address && card_has_address(card)
+               ? (size_t)((double)total * ADDRESS_SITE_PART)
+               : SIZE_MAX;
 }
 
-size_t commons_claim_memory(Commons *commons, size_t *claim_bytes, size_t world_bytes,
-                            size_t room_bytes) {
+// What is left of a total: for the site, and for the card's address.
+typedef struct Left {
+    size_t site_bytes, address_bytes;
+} Left;
+
+// The mutex is held.
+static Left find_left(const Commons *commons, const Ledger *used, const Card *card, size_t total) {
+    size_t share = address_share(commons, card, total);
+    return (Left){total - least(used->bytes, total),
+                  share - least(ledger_address_bytes(used, card), share)};
+}
+
+size_t commons_claim_memory(Commons *commons, const Card *card, size_t *claim_bytes,
+                            size_t world_bytes, size_t room_bytes) {
     const Quotas *quotas = &commons->quotas;
-    size_t available = *claim_bytes + free_bytes(commons);
+    pthread_mutex_lock(&commons->mutex);
+    Left left = find_left(commons, &commons->memory, card, quotas->site_memory_bytes);
+    size_t available = *claim_bytes + least(left.site_bytes, left.address_bytes);
     size_t claim = most(world_bytes, least(world_bytes + room_bytes, available));
-    if (claim != *claim_bytes)
-        commons->claimed_bytes += claim - *claim_bytes;
+    ledger_add(&commons->memory, card, (int64_t)claim - (int64_t)*claim_bytes);
+    pthread_mutex_unlock(&commons->mutex);
     *claim_bytes = claim;
     return least(most(available, equal_share(commons, quotas->site_memory_bytes)),
                  quotas->board_memory_bytes);
 }
 
-void commons_release_memory(Commons *commons, size_t claim_bytes) {
-    commons->claimed_bytes -= claim_bytes;
+void commons_release_memory(Commons *commons, const Card *card, size_t claim_bytes) {
+    pthread_mutex_lock(&commons->mutex);
+    ledger_add(&commons->memory, card, -(int64_t)claim_bytes);
+    pthread_mutex_unlock(&commons->mutex);
 }
 
-bool commons_has_memory_for(const Commons *commons, size_t world_bytes) {
-    return commons->claimed_bytes == 0 ||
-           world_bytes <=
-               most(free_bytes(commons), equal_share(commons, commons->quotas.site_memory_bytes));
+// A world that is alone may always be loaded, or it could never be made smaller.
+Shortage commons_memory_shortage(Commons *commons, const Card *card, size_t world_bytes) {
+    size_t total = commons->quotas.site_memory_bytes;
+    if (world_bytes <= equal_share(commons, total))
+        return SHORTAGE_NONE;
+    pthread_mutex_lock(&commons->mutex);
+    Left left = find_left(commons, &commons->memory, card, total);
+    Shortage shortage = SHORTAGE_NONE;
+    if (world_bytes > left.address_bytes && ledger_address_bytes(&commons->memory, card) > 0)
+        shortage = SHORTAGE_OF_ADDRESS;
+    else if (world_bytes > left.site_bytes && commons->memory.bytes > 0)
+        shortage = SHORTAGE_OF_SITE;
+    pthread_mutex_unlock(&commons->mutex);
+    return shortage;
 }
 
-void commons_set_disk_used(Commons *commons, size_t bytes) {
-    commons->disk_bytes = bytes;
+void commons_set_disk_used(Commons *commons, Ledger disk) {
+    pthread_mutex_lock(&commons->mutex);
+    Ledger old = commons->disk;
+    commons->disk = disk;
+    pthread_mutex_unlock(&commons->mutex);
+    ledger_free(&old);
 }
 
-bool commons_disk_is_full(const Commons *commons) {
-    return commons->disk_bytes >= commons->quotas.site_disk_bytes;
+Shortage commons_disk_shortage(Commons *commons, const Card *card) {
+    pthread_mutex_lock(&commons->mutex);
+    Left left = find_left(commons, &commons->disk, card, commons->quotas.site_disk_bytes);
+    pthread_mutex_unlock(&commons->mutex);
+    if (left.site_bytes == 0)
+        return SHORTAGE_OF_SITE;
+    return left.address_bytes == 0 ? SHORTAGE_OF_ADDRESS : SHORTAGE_NONE;
 }
 
-size_t commons_disk_limit_bytes(const Commons *commons) {
+size_t commons_disk_limit_bytes(Commons *commons, const Card *card) {
     const Quotas *quotas = &commons->quotas;
-    return commons_disk_is_full(commons)
-               ? least(quotas->board_disk_bytes, equal_share(commons, quotas->site_disk_bytes))
-               : quotas->board_disk_bytes;
+    return commons_disk_shortage(commons, card) == SHORTAGE_NONE
+               ? quotas->board_disk_bytes
+               : least(quotas->board_disk_bytes, equal_share(commons, quotas->site_disk_bytes));
 }
 
 void commons_count_running(Commons *commons, int change) {

@@ -35,6 +35,10 @@ void listing_destroy(Listing *listing) {
     free(listing);
 }
 
+const Card *listing_card(const Listing *listing) {
+    return &listing->stored.card;
+}
+
 static void send_card(const Listing *listing) {
     Card *card = memory_copy(&listing->stored.card, sizeof *card);
     events_send(listing->parts->events, (Event){.kind = EVENT_CARD, .card = card});

@@ -10,6 +10,7 @@ typedef struct Listing Listing;
 Listing *listing_create(const Parts *parts);
 void listing_destroy(Listing *listing);
 
+const Card *listing_card(const Listing *listing);
 // Reads the card, and sends it.
 bool listing_read(Listing *listing, Error *error);
 // Stores a new board's card and its maker's invite.

@@ -5,6 +5,7 @@
 #include "board/game.h"
 #include "board/scheduler.h"
 #include "board/site/commons.h"
+#include "board/site/listing.h"
 #include "board/tick.h"
 #include "system/limits.h"
 
@@ -36,6 +37,10 @@ BoardQuota *quota_create(const Parts *parts, Bucket *processor_time) {
     return quota;
 }
 
+static const Card *card_of(const BoardQuota *quota) {
+    return listing_card(quota->parts->listing);
+}
+
 static void count_as_running(BoardQuota *quota, bool is_running) {
     if (is_running != quota->is_counted_as_running)
         commons_count_running(quota->parts->commons, is_running ? 1 : -1);
@@ -45,7 +50,7 @@ static void count_as_running(BoardQuota *quota, bool is_running) {
 void quota_destroy(BoardQuota *quota) {
     if (quota->parts->commons) {
         count_as_running(quota, false);
-        commons_release_memory(quota->parts->commons, quota->claim_bytes);
+        commons_release_memory(quota->parts->commons, card_of(quota), quota->claim_bytes);
     }
     free(quota);
 }
@@ -55,8 +60,8 @@ void quota_set_store_bytes(BoardQuota *quota, size_t store_bytes) {
 }
 
 static bool check_disk(const BoardQuota *quota, Error *error) {
-    const Commons *commons = quota->parts->commons;
-    size_t limit = commons_disk_limit_bytes(commons);
+    Commons *commons = quota->parts->commons;
+    size_t limit = commons_disk_limit_bytes(commons, card_of(quota));
     bool is_own = limit == commons_quotas(commons)->board_disk_bytes;
     const QuotaNames *names = commons_names(commons);
     struct QuotaName disk = is_own ? names->board_disk : names->site_disk;
@@ -90,18 +95,20 @@ static bool charge_time(BoardQuota *quota, int64_t spent_ns) {
     return true;
 }
 
-// Long work may be building other worlds beside the present, which only the limit bounds.
+// Long work on the past may be building other worlds beside the present, which only the limit
+// bounds.
 static void claim_memory(BoardQuota *quota) {
     const Parts *parts = quota->parts;
     const World *world = game_world(parts->game);
     if (!world)
         return;
     size_t bytes = world_memory_bytes(world);
-    size_t room_bytes = scheduler_is_held_long(parts->scheduler, RESOURCE_CHANGES | RESOURCE_PAST)
+    size_t room_bytes = scheduler_is_held_long(parts->scheduler, RESOURCE_PAST)
                             ? commons_quotas(parts->commons)->board_memory_bytes
                             : bytes / 4;
-    game_set_memory_limit(
-        parts->game, commons_claim_memory(parts->commons, &quota->claim_bytes, bytes, room_bytes));
+    game_set_memory_limit(parts->game,
+                          commons_claim_memory(parts->commons, card_of(quota), &quota->claim_bytes,
+                                               bytes, room_bytes));
 }
 
 bool quota_review(BoardQuota *quota, int64_t spent_ns) {

@@ -17,8 +17,8 @@ static inline RigConfig site_defaults(void) {
     config.board.folder = mkdtemp(folder);
     config.site = (SiteConfig){
         .creators = ROLE_EDITOR,
-        .boards = {{1000, 64 * MIB, 2 * GIB, 64 * MIB, 4 * GIB, 900000}, 250, 300000},
-        .sandboxes = {{500, 32 * MIB, 512 * MIB, 16 * MIB, 512 * MIB, 600000}, 100, 600000},
+        .boards = {{1000, 250, 64 * MIB, 2 * GIB, 64 * MIB, 4 * GIB, 900000}, 300000},
+        .sandboxes = {{500, 100, 32 * MIB, 512 * MIB, 16 * MIB, 512 * MIB, 600000}, 600000},
         .max_loaded = 1000,
         .interval_ms = 250,
         .unedited_days = 30,

@@ -65,7 +65,7 @@ TEST(a_request_that_is_refused_leaves_no_board) {
 
 TEST(creating_has_a_rate_a_limit_for_each_address_and_one_for_the_site) {
     RigConfig config = site_defaults();
-    config.site.boards.max_per_address = 2;
+    config.site.boards.quotas.max_per_address = 2;
     config.site.boards.quotas.max_boards = 4;
     Rig *rig = rig_create(config);
     Client *guest = rig_connect(rig, rig_address(1));
@@ -187,6 +187,7 @@ TEST(a_board_that_outgrows_its_memory_or_the_sites_stops_alone) {
     RigConfig config = site_defaults();
     config.site.boards.quotas.board_memory_bytes = MIB;
     config.site.boards.quotas.site_memory_bytes = 2 * MIB;
+    config.site.boards.quotas.max_per_address = 0;
     Rig *rig = rig_create(config);
     Client *maker = rig_guest(rig);
     Client *calm = visit(rig, "calm", make_board(maker, "calm", ",'pattern':'3o!'"));
@@ -231,6 +232,7 @@ TEST(when_the_sites_disk_is_full_only_large_boards_are_held_and_none_is_created)
     config.limits = (LimiterConfig){0};
     config.site.boards.quotas.site_disk_bytes = 3 * MIB / 2;
     config.site.boards.quotas.max_boards = 3;
+    config.site.boards.quotas.max_per_address = 0;
     Rig *rig = rig_create(config);
     Client *maker = rig_guest(rig);
     Client *small = visit(rig, "small", make_board(maker, "small", ""));
@@ -302,6 +304,67 @@ TEST(a_board_with_much_to_replay_makes_a_checkpoint_as_it_goes_to_sleep) {
     end_site(rig, config);
 }
 
+// Returns the generation at which a new board stops for lack of memory.
+static int64_t explode(Client *maker, const char *name, Client **owner) {
+    *owner = visit(maker->rig, name, make_board(maker, name, EXPLOSION));
+    run_until_stopped(*owner);
+    assert_false(is_true(status_of(*owner), "running"));
+    return json_integer(status_of(*owner), "generation");
+}
+
+TEST(long_steps_claim_no_more_memory_than_their_worlds_take) {
+    RigConfig config = site_defaults();
+    config.site.boards.quotas.board_memory_bytes = 2 * MIB;
+    config.site.boards.quotas.site_memory_bytes = 2 * MIB;
+    config.site.boards.quotas.max_per_address = 0;
+    Rig *rig = rig_create(config);
+    Client *maker = rig_guest(rig);
+    Client *owner = visit(rig, "other", make_board(maker, "other", ""));
+    Client *stepper = visit(rig, "long", make_board(maker, "long", ""));
+    begin_endless_step(stepper);
+    assert_acked(client_ask(stepper, "'type':'overview'")); // which passes it once it is long
+    assert_acked(client_ask(owner, "'type':'fill','x':0,'y':0,'w':400,'h':400"));
+    end_site(rig, config);
+}
+
+TEST(the_boards_of_one_address_get_a_quarter_of_the_sites_memory) {
+    RigConfig config = site_defaults();
+    config.site.boards.quotas.board_memory_bytes = MIB;
+    config.site.boards.quotas.site_memory_bytes = 8 * MIB;
+    Rig *rig = rig_create(config);
+    Client *hog = rig_guest(rig);
+    Client *first, *second, *other;
+    int64_t full = explode(hog, "first", &first);
+    client_disconnect(first);
+    rig_run(rig, DAY_NS);
+    assert_int_equal(explode(hog, "second", &second), full);
+    assert_true(explode(hog, "third", &other) < full);
+    assert_int_equal(explode(rig_guest(rig), "strangers", &other), full);
+
+    // Nor can it pass that by waking them, and only its own give way.
+    client_disconnect(other);
+    assert_int_equal(visit(rig, "first", NULL)->close_code, 1013);
+    client_disconnect(second);
+    assert_acked(client_ask(visit(rig, "first", NULL), "'type':'sync'"));
+    assert_true(is_true(look_up(hog, "strangers"), "loaded"));
+    end_site(rig, config);
+}
+
+TEST(the_boards_of_one_address_get_a_quarter_of_the_sites_disk) {
+    RigConfig config = site_defaults();
+    config.limits = (LimiterConfig){0};
+    config.site.boards.quotas.site_disk_bytes = 6 * MIB;
+    Rig *rig = rig_create(config);
+    Client *hog = rig_guest(rig);
+    Client *owner = visit(rig, "hoard", make_board(hog, "hoard", ""));
+    assert_non_null(strstr(json_text(save_until_refused(owner), "message"), "site's disk space"));
+    assert_outcome(client_ask(hog, "'type':'create_board'"), "too_large");
+    assert_true(has_heard(hog, "address has made"));
+    Client *stranger = visit(rig, "other", make_board(rig_guest(rig), "other", ""));
+    assert_acked(client_ask(stranger, "'type':'toggle','x':0,'y':0"));
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_has_the_present_and_nothing_else),
@@ -317,6 +380,9 @@ int main(void) {
             when_the_sites_disk_is_full_only_large_boards_are_held_and_none_is_created),
         cmocka_unit_test(a_list_is_sorted_paged_and_charged),
         cmocka_unit_test(a_board_with_much_to_replay_makes_a_checkpoint_as_it_goes_to_sleep),
+        cmocka_unit_test(long_steps_claim_no_more_memory_than_their_worlds_take),
+        cmocka_unit_test(the_boards_of_one_address_get_a_quarter_of_the_sites_memory),
+        cmocka_unit_test(the_boards_of_one_address_get_a_quarter_of_the_sites_disk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

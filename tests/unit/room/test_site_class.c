@@ -195,7 +195,7 @@ TEST(the_copy_of_a_closed_template_is_closed) {
 
 TEST(creating_waits_for_the_catalogue_at_a_start_and_is_dropped_at_a_stop) {
     RigConfig config = site_defaults();
-    config.site.boards.max_per_address = 1 + PUPILS;
+    config.site.boards.quotas.max_per_address = 1 + PUPILS;
     Rig *rig = rig_create(config);
     open_lesson(rig);
     char key[16];

@@ -158,7 +158,7 @@ TEST(a_refusal_says_why_and_leaves_none) {
 TEST(at_a_limit_the_one_that_has_been_empty_for_longest_gives_way) {
     RigConfig config = site_defaults();
     config.site.sandboxes.quotas.max_boards = 3;
-    config.site.sandboxes.max_per_address = 2;
+    config.site.sandboxes.quotas.max_per_address = 2;
     Rig *rig = rig_create(config);
     Client *maker = rig_guest(rig);
     const cJSON *strangers = make_sandbox(rig_guest(rig), "");
@@ -186,7 +186,7 @@ TEST(thirty_pupils_behind_one_address_make_one_every_ten_seconds) {
     Rig *rig = rig_create(config);
     Client *at_main[30];
     Client *inside[30] = {0};
-    for (int round = 0; round < 8; round++, rig_run(rig, 10 * SECOND_NS)) {
+    for (int round = 0; round < 4; round++, rig_run(rig, 10 * SECOND_NS)) {
         for (int i = 0; i < 30; i++) {
             if (round == 0)
                 at_main[i] = rig_connect(rig, rig_address(1));
@@ -204,6 +204,7 @@ TEST(thirty_pupils_behind_one_address_make_one_every_ten_seconds) {
 TEST(its_quotas_are_apart_from_those_of_boards_and_addresses) {
     RigConfig config = site_defaults();
     config.site.boards.quotas.site_memory_bytes = 4 * MIB;
+    config.site.boards.quotas.max_per_address = 0;
     config.site.sandboxes.quotas.board_memory_bytes = 4 * MIB;
     Rig *rig = rig_create(config);
     Client *maker = rig_guest(rig);
