@@ -209,10 +209,14 @@ TEST(creating_waits_for_the_catalogue_at_a_start_and_is_dropped_at_a_stop) {
 
     rig_destroy(rig);
     rig = rig_create(config);
-    Client *pupil = visit_from(rig, "lesson", rig_address(2));
+    rig->board = "lesson";
+    Client *pupil = rig_connect(rig, rig_address(2));
     for (int i = 0; i < PUPILS; i++)
         client_send(pupil, "'type':'take_copy','key':'key-%d'", i);
-    assert_acked(client_ask(pupil, "'type':'sync'"));
+    for (int boards_read = 0; boards_read < PUPILS / 3; boards_read++) {
+        site_work(rig->site);
+        site_run_boards(rig->site);
+    }
     rig_destroy(rig);
     rig = rig_create(config);
     assert_int_equal(metric_of(rig, "boards"), 1 + PUPILS);
