@@ -188,11 +188,14 @@ int64_t board_work(Board *board) {
 }
 
 void board_start_threads(Board *board) {
-    bool is_main = !board->parts.commons;
+    const Commons *commons = board->parts.commons;
+    Priority priority = !commons                           ? PRIORITY_FOREMOST
+                        : commons_is_of_sandboxes(commons) ? PRIORITY_LOW
+                                                           : PRIORITY_USUAL;
     board->has_threads = true;
     channel_notify_board(board->channel, actor_notify(board->actor));
-    scheduler_start_threads(board->parts.scheduler, board->executors, is_main);
-    actor_start(board->actor, board->executors->turns, is_main);
+    scheduler_start_threads(board->parts.scheduler, board->executors, priority);
+    actor_start(board->actor, board->executors->turns, priority);
 }
 
 void board_stop_threads(Board *board) {

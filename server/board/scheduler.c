@@ -68,12 +68,13 @@ void scheduler_destroy(Scheduler *scheduler) {
     free(scheduler);
 }
 
-void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, bool is_foremost) {
+void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, Priority priority) {
     scheduler->has_threads = true;
-    worker_start(scheduler->workers[ON_STORE_WORKER], threads->stores, is_foremost);
-    worker_start(scheduler->workers[ON_ADMIN_WORKER], threads->admin_patterns, false);
-    worker_start(scheduler->workers[ON_GUEST_WORKER], threads->guest_patterns, is_foremost);
-    worker_start(scheduler->workers[ON_ANALYSIS_WORKER], threads->guest_patterns, false);
+    worker_start(scheduler->workers[ON_STORE_WORKER], threads->stores, priority);
+    worker_start(scheduler->workers[ON_ADMIN_WORKER], threads->admin_patterns, PRIORITY_USUAL);
+    worker_start(scheduler->workers[ON_GUEST_WORKER], threads->guest_patterns, priority);
+    worker_start(scheduler->workers[ON_ANALYSIS_WORKER], threads->guest_patterns,
+                 priority == PRIORITY_FOREMOST ? PRIORITY_USUAL : priority);
 }
 
 void scheduler_stop_threads(Scheduler *scheduler) {

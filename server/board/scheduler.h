@@ -57,7 +57,7 @@ Scheduler *scheduler_create(const Parts *parts, Notify wake);
 void scheduler_destroy(Scheduler *scheduler);
 
 // Without threads, the workers' stages run within scheduler_collect().
-void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, bool is_foremost);
+void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, Priority priority);
 void scheduler_stop_threads(Scheduler *scheduler);
 // The processor time that the workers have taken on those threads.
 int64_t scheduler_spent_ns(const Scheduler *scheduler);

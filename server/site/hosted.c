@@ -246,7 +246,7 @@ static void begin_chore(Hosted *self, Chore *chore) {
     self->worker = worker_create(agenda_item_notify(&self->item));
     worker_add(self->worker, &chore->job);
     if (self->hosting->chores)
-        worker_start(self->worker, self->hosting->chores, false);
+        worker_start(self->worker, self->hosting->chores, PRIORITY_USUAL);
 }
 
 static bool find_vacancy(Hosted *self) {

@@ -18,6 +18,7 @@
 // An actor is busy while it has overdrawn its credit, which comes back at its share of the busy
 // threads, or at this part of one thread if that is less.
 #define MAX_SHARE 0.1
+#define LOW_PRIORITY_PART 0.25 // of such a share
 #define MAX_CREDIT_NS (10.0 * MILLISECOND_NS)
 #define LONGEST_DEBT_NS ((double)SECOND_NS)
 
@@ -36,7 +37,7 @@ struct Actor {
     void *context;
     Executor *_Atomic executor;
     ActorState state;
-    bool is_foremost;
+    Priority priority;
     bool is_notified, is_stopping; // during its turn
 
     atomic_int_least64_t spent_ns;
@@ -59,6 +60,13 @@ typedef struct Runner {
     int64_t began_ns; // a prompt turn, or else 0
 } Runner;
 
+// The actors of low priority, or the rest.
+typedef struct Group {
+    size_t actor_count;
+    Heap busy;          // by virtual time
+    int64_t virtual_ns; // of the last to leave it
+} Group;
+
 struct Executor {
     ExecutorConfig config;
     Clock clock;
@@ -66,12 +74,11 @@ struct Executor {
     pthread_cond_t actor_stopped;
     bool is_ending;
 
-    size_t actor_count;
-    Heap asleep; // by deadline
+    Group usual, low;
+    int64_t low_lead_ns; // how much more it has had, since both have had busy actors waiting
+    Heap asleep;         // by deadline
     TAILQ_HEAD(, Actor) prompt;
-    Heap busy;          // by virtual time
-    int64_t virtual_ns; // of the last to leave it
-    Loan *loans;        // that have not begun
+    Loan *loans; // that have not begun
     int loan_count;
 
     Runner *runners;
@@ -83,6 +90,11 @@ static void *run(void *context);
 
 static int most_runners(const Executor *executor) {
     return executor->config.threads + executor->config.spare_threads;
+}
+
+static Group *group_of(const Actor *actor) {
+    Executor *executor = actor->executor;
+    return actor->priority == PRIORITY_LOW ? &executor->low : &executor->usual;
 }
 
 // What may start, and when
@@ -97,13 +109,14 @@ static bool may_start_loan(const Executor *executor) {
 }
 
 static bool may_start_busy(const Executor *executor) {
-    return executor->busy.count > 0 && executor->working_busy < executor->config.busy_threads &&
+    return executor->usual.busy.count + executor->low.busy.count > 0 &&
+           executor->working_busy < executor->config.busy_threads &&
            has_thread_for_others(executor);
 }
 
 static int64_t prompt_start_ns(const Executor *executor, int64_t now_ns) {
     const Actor *first = TAILQ_FIRST(&executor->prompt);
-    if (first && first->is_foremost)
+    if (first && first->priority == PRIORITY_FOREMOST)
         return now_ns;
     if (!first || !has_thread_for_others(executor))
         return NEVER_NS;
@@ -171,7 +184,9 @@ static void delegate_and_unlock(Executor *executor, int64_t now_ns) {
 
 static void update_credit(Actor *actor, int64_t spent_ns, int64_t now_ns) {
     const Executor *executor = actor->executor;
-    double share = executor->config.busy_threads / (double)executor->actor_count;
+    double share = executor->config.busy_threads / (double)group_of(actor)->actor_count;
+    if (actor->priority == PRIORITY_LOW)
+        share *= LOW_PRIORITY_PART;
     share = share < MAX_SHARE ? share : MAX_SHARE;
     double credit_ns = actor->credit_ns + (double)(now_ns - actor->credited_ns) * share;
     credit_ns = (credit_ns < MAX_CREDIT_NS ? credit_ns : MAX_CREDIT_NS) - (double)spent_ns;
@@ -182,11 +197,12 @@ static void update_credit(Actor *actor, int64_t spent_ns, int64_t now_ns) {
 static void make_due(Executor *executor, Actor *actor, int64_t now_ns) {
     heap_remove(&executor->asleep, &actor->item);
     update_credit(actor, 0, now_ns);
-    actor->state = actor->is_foremost || actor->credit_ns >= 0 ? ACTOR_PROMPT : ACTOR_BUSY;
+    bool is_foremost = actor->priority == PRIORITY_FOREMOST;
+    actor->state = is_foremost || actor->credit_ns >= 0 ? ACTOR_PROMPT : ACTOR_BUSY;
     if (actor->state == ACTOR_BUSY) {
-        actor->virtual_ns = number_max(actor->virtual_ns, executor->virtual_ns);
-        heap_put(&executor->busy, &actor->item, actor->virtual_ns);
-    } else if (actor->is_foremost) {
+        actor->virtual_ns = number_max(actor->virtual_ns, group_of(actor)->virtual_ns);
+        heap_put(&group_of(actor)->busy, &actor->item, actor->virtual_ns);
+    } else if (is_foremost) {
         TAILQ_INSERT_HEAD(&executor->prompt, actor, link);
     } else {
         TAILQ_INSERT_TAIL(&executor->prompt, actor, link);
@@ -197,7 +213,16 @@ static void dequeue(Executor *executor, Actor *actor) {
     if (actor->state == ACTOR_PROMPT)
         TAILQ_REMOVE(&executor->prompt, actor, link);
     else
-        heap_remove(actor->state == ACTOR_BUSY ? &executor->busy : &executor->asleep, &actor->item);
+        heap_remove(actor->state == ACTOR_BUSY ? &group_of(actor)->busy : &executor->asleep,
+                    &actor->item);
+}
+
+static Actor *choose_busy(Executor *executor) {
+    bool is_contested = executor->usual.busy.count > 0 && executor->low.busy.count > 0;
+    if (!is_contested)
+        executor->low_lead_ns = 0;
+    bool is_lows = executor->usual.busy.count == 0 || executor->low_lead_ns < 0;
+    return (Actor *)heap_first(is_lows ? &executor->low.busy : &executor->usual.busy);
 }
 
 // A thread's work. Each of these unlocks the mutex for a time.
@@ -209,7 +234,7 @@ static void run_turn(Runner *runner, Actor *actor, int64_t now_ns) {
     actor->state = ACTOR_RUNNING;
     actor->is_notified = false;
     if (is_busy)
-        executor->virtual_ns = actor->virtual_ns;
+        group_of(actor)->virtual_ns = actor->virtual_ns;
     else
         runner->began_ns = now_ns;
     executor->working++;
@@ -227,6 +252,8 @@ static void run_turn(Runner *runner, Actor *actor, int64_t now_ns) {
     now_ns = clock_now_ns(&executor->clock);
     actor->spent_ns += spent_ns;
     actor->virtual_ns += spent_ns;
+    if (is_busy)
+        executor->low_lead_ns += actor->priority == PRIORITY_LOW ? spent_ns : -spent_ns;
     update_credit(actor, spent_ns, now_ns);
     actor->state = actor->is_stopping ? ACTOR_STOPPED : ACTOR_ASLEEP;
     if (actor->is_stopping)
@@ -272,7 +299,7 @@ static void *run(void *context) {
         else if (executor->is_ending || may_start_loan(executor))
             run_loan(executor, now_ns);
         else if (may_start_busy(executor))
-            run_turn(runner, (Actor *)heap_first(&executor->busy), now_ns);
+            run_turn(runner, choose_busy(executor), now_ns);
         else
             rest(runner, now_ns);
     }
@@ -306,7 +333,8 @@ void executor_destroy(Executor *executor) {
     for (int i = 0; i < executor->runner_count; i++)
         wakeup_destroy(executor->runners[i].wakeup);
     heap_free(&executor->asleep);
-    heap_free(&executor->busy);
+    heap_free(&executor->usual.busy);
+    heap_free(&executor->low.busy);
     pthread_cond_destroy(&executor->actor_stopped);
     pthread_mutex_destroy(&executor->mutex);
     free(executor->loans);
@@ -338,14 +366,14 @@ void actor_destroy(Actor *actor) {
     free(actor);
 }
 
-void actor_start(Actor *actor, Executor *executor, bool is_foremost) {
+void actor_start(Actor *actor, Executor *executor, Priority priority) {
     pthread_mutex_lock(&executor->mutex);
     int64_t now_ns = clock_now_ns(&executor->clock);
     actor->executor = executor;
-    actor->is_foremost = is_foremost;
+    actor->priority = priority;
     actor->is_stopping = false;
     actor->credit_ns = MAX_CREDIT_NS;
-    executor->actor_count++;
+    group_of(actor)->actor_count++;
     make_due(executor, actor, now_ns);
     delegate_and_unlock(executor, now_ns);
 }
@@ -358,7 +386,7 @@ void actor_stop(Actor *actor) {
         pthread_cond_wait(&executor->actor_stopped, &executor->mutex);
     dequeue(executor, actor);
     actor->state = ACTOR_STOPPED;
-    executor->actor_count--;
+    group_of(actor)->actor_count--;
     pthread_mutex_unlock(&executor->mutex);
 }
 

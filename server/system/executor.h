@@ -34,8 +34,15 @@ Actor *actor_create(ActorTurn *turn, void *context);
 // It has been stopped by now, if it was started.
 void actor_destroy(Actor *actor);
 
-// Its first turn is due at once. A foremost actor is never busy, and goes before all others.
-void actor_start(Actor *actor, Executor *executor, bool is_foremost);
+typedef enum Priority {
+    PRIORITY_USUAL,
+    // However many of these are busy, they leave half of the time to the usual ones that are.
+    PRIORITY_LOW,
+    PRIORITY_FOREMOST, // it is never busy, and goes before all others
+} Priority;
+
+// Its first turn is due at once.
+void actor_start(Actor *actor, Executor *executor, Priority priority);
 // Waits for the end of the turn in hand, if there is one. No other follows.
 void actor_stop(Actor *actor);
 

@@ -72,8 +72,8 @@ Job *worker_take_finished(Worker *worker) {
     return pop(worker, &worker->finished);
 }
 
-void worker_start(Worker *worker, Executor *executor, bool is_foremost) {
-    actor_start(worker->actor, executor, is_foremost);
+void worker_start(Worker *worker, Executor *executor, Priority priority) {
+    actor_start(worker->actor, executor, priority);
 }
 
 void worker_stop(Worker *worker) {

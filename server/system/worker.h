@@ -19,7 +19,7 @@ Worker *worker_create(Notify done);
 void worker_destroy(Worker *worker);
 
 // As actor_start().
-void worker_start(Worker *worker, Executor *executor, bool is_foremost);
+void worker_start(Worker *worker, Executor *executor, Priority priority);
 // Waits for the job in hand, and leaves the others queued.
 void worker_stop(Worker *worker);
 // The processor time that its jobs have taken on the executor.

@@ -39,10 +39,10 @@ static int64_t take_turn(void *context) {
     return probe->due_ns = now_ns() + probe->interval_ns;
 }
 
-static void start(Probe *probe, Executor *executor, bool is_foremost) {
+static void start(Probe *probe, Executor *executor, Priority priority) {
     sem_init(&probe->turns, 0, 0);
     probe->actor = actor_create(take_turn, probe);
-    actor_start(probe->actor, executor, is_foremost);
+    actor_start(probe->actor, executor, priority);
 }
 
 static void await_turns(Probe *probe, int count) {
@@ -63,7 +63,7 @@ TEST(every_actor_gets_its_turns_one_at_a_time_and_never_early) {
     for (size_t i = 0; i < ARRAY_LENGTH(probes); i++) {
         probes[i].interval_ns = (int64_t)(i % 4) * MILLISECOND_NS;
         probes[i].burn_ns = i < 3 ? 3 * MILLISECOND_NS : 0;
-        start(&probes[i], executor, false);
+        start(&probes[i], executor, PRIORITY_USUAL);
     }
     for (size_t i = 0; i < ARRAY_LENGTH(probes); i++)
         await_turns(&probes[i], 10);
@@ -76,8 +76,8 @@ TEST(busy_actors_get_equal_time_however_long_their_turns) {
     Executor *executor = executor_create((ExecutorConfig){"test", 1, 1, 0});
     Probe slow = {.burn_ns = 5 * MILLISECOND_NS};
     Probe quick = {.burn_ns = MILLISECOND_NS / 2};
-    start(&quick, executor, false);
-    start(&slow, executor, false);
+    start(&quick, executor, PRIORITY_USUAL);
+    start(&slow, executor, PRIORITY_USUAL);
     await_turns(&slow, 30);
     assert_true(actor_spent_ns(quick.actor) > actor_spent_ns(slow.actor) / 2);
     stop(&slow);
@@ -93,11 +93,11 @@ TEST(blocked_turns_hold_up_no_other_and_the_last_thread_is_for_the_foremost) {
     for (size_t i = 0; i < ARRAY_LENGTH(blocked); i++) {
         blocked[i].interval_ns = NEVER_NS;
         blocked[i].gate = &gate;
-        start(&blocked[i], executor, false);
+        start(&blocked[i], executor, PRIORITY_USUAL);
         await_turns(&blocked[i], i < 3);
     }
     Probe foremost = {.interval_ns = MILLISECOND_NS};
-    start(&foremost, executor, true);
+    start(&foremost, executor, PRIORITY_FOREMOST);
     await_turns(&foremost, 5);
     assert_false(blocked[3].is_inside);
     stop(&foremost);
@@ -150,6 +150,23 @@ TEST(a_heap_has_the_least_key_through_any_changes) {
     heap_free(&heap);
 }
 
+TEST(many_of_low_priority_share_the_time_with_one_usual_actor) {
+    Executor *executor = executor_create((ExecutorConfig){"test", 1, 1, 0});
+    Probe usual = {.burn_ns = MILLISECOND_NS};
+    Probe low[8] = {0};
+    start(&usual, executor, PRIORITY_USUAL);
+    for (size_t i = 0; i < ARRAY_LENGTH(low); i++) {
+        low[i].burn_ns = MILLISECOND_NS;
+        start(&low[i], executor, PRIORITY_LOW);
+    }
+    await_turns(&low[0], 50);
+    assert_true(actor_spent_ns(usual.actor) > 2 * actor_spent_ns(low[0].actor));
+    for (size_t i = 0; i < ARRAY_LENGTH(low); i++)
+        stop(&low[i]);
+    stop(&usual);
+    executor_destroy(executor);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_actor_gets_its_turns_one_at_a_time_and_never_early),
@@ -157,6 +174,7 @@ int main(void) {
         cmocka_unit_test(blocked_turns_hold_up_no_other_and_the_last_thread_is_for_the_foremost),
         cmocka_unit_test(each_task_that_was_accepted_is_run_once),
         cmocka_unit_test(a_heap_has_the_least_key_through_any_changes),
+        cmocka_unit_test(many_of_low_priority_share_the_time_with_one_usual_actor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
