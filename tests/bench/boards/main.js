@@ -1,11 +1,11 @@
 // Many small boards, each with a viewer, beside one that runs flat out and some being edited.
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { launch } from '../../support/process.js';
 import { Server, UNLIMITED } from '../../support/server.js';
 import { median, printHead, printRow } from '../table.js';
+import { milliseconds, spread, startFlatOut, statusField, timed, VIEW } from './measure.js';
 
 const BOARDS = Number(process.env.BOARDS ?? 1000);
 const SECONDS = 25; // longer than the time between two syncs of one board
@@ -15,26 +15,8 @@ const EDIT_INTERVAL_MS = 200;
 const STARTS = 15;
 const PULSAR =
   '2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!';
-const VIEW = { x: -64, y: -64, w: 128, h: 128, encoding: 'packed' };
-
-const percentile = (values, part) =>
-  values.toSorted((a, b) => a - b)[Math.floor(part * (values.length - 1))];
-const milliseconds = (value) => `${value.toFixed(1)} ms`;
-const spread = (values) => [0.5, 0.99, 1].map((part) => milliseconds(percentile(values, part)));
 
 const server = new Server({ args: [...UNLIMITED, '--max-boards', BOARDS + EDITED_BOARDS + 1] });
-const statusField = (name) =>
-  Number(
-    new RegExp(`${name}:\\s*(\\d+)`).exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1],
-  );
-
-/** Runs the action, adds its time to the list, and gives its result. */
-async function timed(times, action) {
-  const began = performance.now();
-  const result = await action();
-  times.push(performance.now() - began);
-  return result;
-}
 
 /** To the line that says where it listens. */
 async function timeStart() {
@@ -48,16 +30,6 @@ async function timeStart() {
     await ended;
   }
   return median(times);
-}
-
-/** Under its rule a soup never settles. */
-async function startFlatOut(maker) {
-  const { board, token } = await maker.request('create_board', { rule: 'B34/S34:T1024,1024' });
-  const owner = await server.connect({ board, token, view: VIEW });
-  await owner.request('fill', { x: -512, y: -512, w: 1024, h: 1024 });
-  await owner.request('speed', { interval_ms: 0 });
-  await owner.request('start');
-  return owner;
 }
 
 /** Returns a function that ends the editing. */
@@ -100,8 +72,8 @@ await server.stop();
 const bareStart = await timeStart();
 await server.start();
 const maker = await server.connect();
-const flatOut = await startFlatOut(maker);
-const kilobytesBefore = statusField('VmRSS');
+const flatOut = await startFlatOut(server, maker);
+const kilobytesBefore = statusField(server, 'VmRSS');
 
 const [creating, waking, viewers] = [[], [], []];
 for (let i = 0; i < BOARDS; i++) {
@@ -129,8 +101,8 @@ const means = frames.map((seen) => intervalOf(seen[0], seen.at(-1)));
 const deviations = frames.flatMap((seen) =>
   seen.slice(1).map((frame, i) => Math.abs(frame.time - seen[i].time - INTERVAL_MS)),
 );
-const kilobytesEach = (statusField('VmRSS') - kilobytesBefore) / (BOARDS + EDITED_BOARDS);
-const threads = statusField('Threads');
+const kilobytesEach = (statusField(server, 'VmRSS') - kilobytesBefore) / (BOARDS + EDITED_BOARDS);
+const threads = statusField(server, 'Threads');
 const descriptors = await server.metric('process_open_fds');
 const stopping = [];
 await timed(stopping, () => server.stop());
