@@ -1,8 +1,6 @@
 // The limits on making sandboxes.
 #include "site/sandboxes.h"
 
-#include "base/memory.h"
-
 // With less than this of a world's limit left for a new one, memory is short.
 #define WANTED_MEMORY_PART 0.125
 
@@ -76,7 +74,5 @@ bool sandboxes_make_room(const SiteParts *site, Command *command) {
 }
 
 void sandboxes_restart_clock(Seed *seed) {
-    const Rule *rule = &seed->rule;
-    bool alternates = rule->next[0] && !rule->next[ARRAY_LENGTH(rule->next) - 1];
-    seed->generation = alternates ? seed->generation & 1 : 0;
+    seed->generation = rule_alternates(&seed->rule) ? seed->generation & 1 : 0;
 }
