@@ -227,7 +227,8 @@ test('a released data folder is the main board, and the flags turn the others of
   cpSync(join(ROOT, 'tests/unit/store/version1.sqlite'), join(data, 'board.sqlite'));
   const server = await startServer(t, { data });
   const admin = await server.admin();
-  for (const name of ['new', 'old']) await admin.request('create_board', { name, copy: true });
+  await admin.request('create_board', { name: 'new', copy: true });
+  await admin.request('create_board', { name: 'old' });
   const copy = await server.admin({ board: 'new' });
   assert.ok(admin.status.population > 0);
   assert.equal(copy.status.rule, admin.status.rule);
