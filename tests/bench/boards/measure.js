@@ -6,7 +6,8 @@ export const VIEW = { x: -64, y: -64, w: 128, h: 128, encoding: 'packed' };
 const percentile = (values, part) =>
   values.toSorted((a, b) => a - b)[Math.floor(part * (values.length - 1))];
 export const milliseconds = (value) => `${value.toFixed(1)} ms`;
-export const spread = (values) => [0.5, 0.99, 1].map((part) => milliseconds(percentile(values, part)));
+export const spread = (values) =>
+  [0.5, 0.99, 1].map((part) => milliseconds(percentile(values, part)));
 
 export const statusField = (server, name) =>
   Number(
