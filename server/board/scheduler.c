@@ -313,6 +313,8 @@ int64_t scheduler_work(Scheduler *scheduler) {
 void scheduler_cancel_all(Scheduler *scheduler) {
     while (worker_run_one(scheduler->workers[ON_STORE_WORKER]))
         continue;
+    for (Thread on = ON_STORE_WORKER; on < THREAD_COUNT; on++)
+        worker_clear(scheduler->workers[on]);
     Task *writer = NULL;
     for (Task *task = TAILQ_FIRST(&scheduler->tasks), *after; task; task = after) {
         after = TAILQ_NEXT(task, link);

@@ -49,7 +49,7 @@ static bool check_room(const SiteParts *site, const Command *command, Error *err
                          "the site is full: its boards have used their disk space (--site-disk)");
     if (shortage == SHORTAGE_OF_ADDRESS)
         return error_set(error, ERROR_TOO_LARGE,
-                         "your address has made boards that take all the disk that one's may "
+                         "your address has made boards that fill its share of the disk "
                          "(a quarter of --site-disk); delete one first");
     return command_runs_site(command) || quotas->max_per_address == 0 ||
            count_made_from(site, card.maker.address) < quotas->max_per_address ||

@@ -24,8 +24,7 @@ Worker *worker_create(Notify done) {
     worker->done = done;
     worker->actor = actor_create(take_turn, worker);
     pthread_mutex_init(&worker->mutex, NULL);
-    STAILQ_INIT(&worker->waiting);
-    STAILQ_INIT(&worker->finished);
+    worker_clear(worker);
     return worker;
 }
 
@@ -53,6 +52,11 @@ static Job *pop(Worker *worker, JobList *list) {
 void worker_add(Worker *worker, Job *job) {
     push(worker, &worker->waiting, job);
     notify_call(actor_notify(worker->actor));
+}
+
+void worker_clear(Worker *worker) {
+    STAILQ_INIT(&worker->waiting);
+    STAILQ_INIT(&worker->finished);
 }
 
 bool worker_run_one(Worker *worker) {

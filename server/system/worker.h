@@ -26,6 +26,8 @@ void worker_stop(Worker *worker);
 int64_t worker_spent_ns(const Worker *worker);
 
 void worker_add(Worker *worker, Job *job);
+// Forgets its jobs, whether they wait or have finished. It is stopped by now.
+void worker_clear(Worker *worker);
 // Runs the next job on the caller's thread. False if there is none.
 bool worker_run_one(Worker *worker);
 // The job that finished first, or NULL.

@@ -365,6 +365,26 @@ TEST(the_boards_of_one_address_get_a_quarter_of_the_sites_disk) {
     end_site(rig, config);
 }
 
+TEST(that_checkpoint_is_made_whatever_stage_a_task_was_cancelled_at) {
+    RigConfig config = site_defaults();
+    config.limits = (LimiterConfig){0};
+    Rig *rig = rig_create(config);
+    make_board(rig_guest(rig), "club", "");
+    for (int turns = 1; turns <= 4; turns++) {
+        Client *admin = visit(rig, "club", RIG_TOKEN);
+        for (int i = 0; i < 5000; i++)
+            client_send(admin, "'type':'toggle','x':%d,'y':%d", i, turns);
+        int64_t seq = json_integer(client_ask(admin, "'type':'sync'"), "seq");
+        client_send(admin, "'type':'save','name':'s%d'", turns);
+        for (int i = 0; i < turns; i++)
+            site_run_boards(rig->site);
+        rig_destroy(rig);
+        assert_int_equal(checkpointed_seq(config, "club"), seq);
+        rig = rig_create(config);
+    }
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_has_the_present_and_nothing_else),
@@ -383,6 +403,7 @@ int main(void) {
         cmocka_unit_test(long_steps_claim_no_more_memory_than_their_worlds_take),
         cmocka_unit_test(the_boards_of_one_address_get_a_quarter_of_the_sites_memory),
         cmocka_unit_test(the_boards_of_one_address_get_a_quarter_of_the_sites_disk),
+        cmocka_unit_test(that_checkpoint_is_made_whatever_stage_a_task_was_cancelled_at),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
