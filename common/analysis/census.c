@@ -76,27 +76,14 @@ static Places allot_places(size_t count, size_t *room, size_t lists_left) {
     return (Places){(int64_t)count, memory_alloc(listed * sizeof(Rect)), listed};
 }
 
-static Places list_unidentified(const Parting *parting, const CellList *cells, size_t *room) {
-    Rect *bounds = memory_alloc(cells->count * sizeof *bounds);
-    for (size_t i = 0; i < cells->count; i++) {
-        Rect *cluster = &bounds[parting->clusters[i]];
-        if (parting->owners[i] == NO_OWNER)
-            *cluster =
-                rect_union(*cluster, (Rect){cells->cells[i].at.x, cells->cells[i].at.y, 1, 1});
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < cells->count; i++)
-        if (!rect_is_empty(bounds[i]))
-            bounds[count++] = bounds[i];
-    Places places = allot_places(count, room, 4);
-    memcpy(places.bounds, bounds, places.listed * sizeof *bounds);
-    free(bounds);
+static Places list_unidentified(const Parting *parting, size_t *room) {
+    Places places = allot_places(parting->stray_count, room, 4);
+    memcpy(places.bounds, parting->strays, places.listed * sizeof(Rect));
     return places;
 }
 
-ObjectCensus object_census_make(const Cycles *cycles, const Parting *parting,
-                                const CellList *cells) {
-    const Analysis *analysis = cycles_analysis(cycles);
+ObjectCensus object_census_make(const Analysis *analysis, const Parting *parting,
+                                int64_t population) {
     size_t count = parting->object_count;
     const Object **objects = memory_alloc(count * sizeof *objects);
     for (size_t i = 0; i < count; i++)
@@ -106,10 +93,10 @@ ObjectCensus object_census_make(const Cycles *cycles, const Parting *parting,
 
     size_t place_room = CENSUS_MAX_PLACES;
     size_t text_room = CENSUS_MAX_PATTERN_BYTES;
-    ObjectCensus census = {.population = (int64_t)cells->count,
+    ObjectCensus census = {.population = population,
                            .row_count = (size_t)number_min((int64_t)tally_count, CENSUS_MAX_ROWS),
                            .unlisted = (int64_t)count,
-                           .unidentified = list_unidentified(parting, cells, &place_room),
+                           .unidentified = list_unidentified(parting, &place_room),
                            .is_settled = parting->is_settled,
                            .limit = analysis->limit};
     census.rows = memory_alloc(census.row_count * sizeof *census.rows);

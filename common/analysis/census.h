@@ -3,6 +3,6 @@
 
 #include "analysis/parting.h"
 
-// Of the cells that were parted. It leaves the generation 0.
-ObjectCensus object_census_make(const Cycles *cycles, const Parting *parting,
-                                const CellList *cells);
+// `population` is that of the generation which the objects' places are from.
+ObjectCensus object_census_make(const Analysis *analysis, const Parting *parting,
+                                int64_t population);

@@ -74,7 +74,7 @@ static void report_settling(Run *run, const Parting *parting, const Snapshot *se
     Identity *identity = run->identity;
     identity->fate = FATE_SETTLES;
     identity->at = settling->age;
-    identity->objects = object_census_make(run->cycles, parting, &settling->cells);
+    identity->objects = object_census_make(run->analysis, parting, (int64_t)settling->cells.count);
     identity->objects.generation = settling->age;
     identity->objects.is_settled = true;
 }
@@ -146,11 +146,8 @@ static bool try_gun(Run *run, const Parting *parting) {
 // On a bounded grid a lone object is what it would be on the open plane, even across a seam, if it
 // gets through one period unharmed.
 static bool try_lone_object(Run *run, const Parting *parting) {
-    if (parting->object_count != 1)
+    if (parting->object_count != 1 || parting->stray_count)
         return false;
-    for (size_t i = 0; i < run->cells.count; i++)
-        if (parting->owners[i] == NO_OWNER)
-            return false;
     const Object *object = &parting->objects[0];
     int64_t unharmed = object->generation - generation_at(run, 0);
     if (unharmed < object->cycle->species.period)
@@ -183,7 +180,7 @@ static bool examine(Run *run) {
         return false;
     if (run->latest) {
         object_census_free(run->latest);
-        *run->latest = object_census_make(run->cycles, &parting, &run->cells);
+        *run->latest = object_census_make(run->analysis, &parting, (int64_t)run->cells.count);
         run->latest->generation = run->age;
     }
     bool is_final = false;

@@ -102,10 +102,10 @@ static bool part_volley(Suspect *suspect, Patience patience) {
     if (!parting_make(suspect->cycles, &suspect->volley_cells,
                       suspect->generation + suspect->period, patience, volley))
         return false;
-    for (size_t i = 0; i < suspect->volley_cells.count; i++)
-        if (volley->owners[i] == NO_OWNER || !is_spaceship(&volley->objects[volley->owners[i]]))
+    for (size_t i = 0; i < volley->object_count; i++)
+        if (!is_spaceship(&volley->objects[i]))
             return false;
-    return true;
+    return !volley->stray_count;
 }
 
 // Whether the spaceship will miss the core, and every stream but those that keep pace with it.
@@ -186,8 +186,9 @@ bool gun_recognize(Cycles *cycles, const CellList *cells, int64_t generation,
         age *= 2;
     is_gun = is_gun && age <= max_generations && runs_as_predicted(&suspect, cells, age);
     if (is_gun)
-        *gun = (Gun){suspect.period, age,
-                     object_census_make(cycles, &suspect.volley, &suspect.volley_cells)};
+        *gun = (Gun){
+            suspect.period, age,
+            object_census_make(analysis, &suspect.volley, (int64_t)suspect.volley_cells.count)};
 
     world_destroy(suspect.world);
     free(suspect.has_left);

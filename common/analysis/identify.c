@@ -55,7 +55,7 @@ static bool count_present(Cycles *cycles, const Pattern *pattern, ObjectCensus *
                                 parting_full_patience(cells.count), &parting);
     if (is_done) {
         object_census_free(census);
-        *census = object_census_make(cycles, &parting, &cells);
+        *census = object_census_make(cycles_analysis(cycles), &parting, (int64_t)cells.count);
     }
     parting_free(&parting);
     cell_list_free(&cells);

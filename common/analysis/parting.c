@@ -45,6 +45,7 @@ void parting_free(Parting *parting) {
     free(parting->objects);
     free(parting->owners);
     free(parting->clusters);
+    free(parting->strays);
     *parting = (Parting){0};
 }
 
@@ -225,6 +226,20 @@ static void finish_clusters(Parting *parting, const CellList *cells) {
         parting->clusters[i] = union_find_root(parting->clusters, (uint32_t)i);
 }
 
+static void list_strays(Parting *parting, const CellList *cells) {
+    Rect *bounds = memory_alloc(cells->count * sizeof *bounds);
+    for (size_t i = 0; i < cells->count; i++) {
+        Point at = cells->cells[i].at;
+        Rect *cluster = &bounds[parting->clusters[i]];
+        if (parting->owners[i] == NO_OWNER)
+            *cluster = rect_union(*cluster, (Rect){at.x, at.y, 1, 1});
+    }
+    for (size_t i = 0; i < cells->count; i++)
+        if (!rect_is_empty(bounds[i]))
+            bounds[parting->stray_count++] = bounds[i];
+    parting->strays = memory_resize(bounds, parting->stray_count * sizeof *bounds);
+}
+
 bool parting_make(Cycles *cycles, const CellList *cells, int64_t generation, Patience patience,
                   Parting *parting) {
     Analysis *analysis = cycles_analysis(cycles);
@@ -250,9 +265,11 @@ bool parting_make(Cycles *cycles, const CellList *cells, int64_t generation, Pat
             break;
     }
     tracker_destroy(tracker);
-    if (parting->watched)
-        finish_clusters(parting, cells);
-    else
+    if (!parting->watched) {
         parting_free(parting);
-    return parting->watched > 0;
+        return false;
+    }
+    finish_clusters(parting, cells);
+    list_strays(parting, cells);
+    return true;
 }

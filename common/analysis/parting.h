@@ -23,8 +23,10 @@ typedef struct Parting {
     size_t object_count, object_capacity;
     uint32_t *owners;   // for each cell, the index of its object or NO_OWNER
     uint32_t *clusters; // for each cell, the first of those that it soon has to do with
-    int64_t watched;    // generations
-    bool is_settled;    // whether every cell is in an object, and no two will ever meet
+    Rect *strays;       // around the cells without an owner in each cluster
+    size_t stray_count;
+    int64_t watched; // generations
+    bool is_settled; // whether every cell is in an object, and no two will ever meet
 } Parting;
 
 // The first round is always tried, however little the patience. False, with a {0} parting, if

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +24,6 @@ static void format_speed(const Rule *rule, Species *species) {
     int64_t major = number_max(x, y);
     int64_t minor = number_min(x, y);
     bool is_diagonal = minor == major;
-    const char *direction = is_diagonal ? "diagonal" : "orthogonal";
     if (rule->neighborhood == NEIGHBORHOOD_HEXAGONAL) {
         // The six neighbours are orthogonal, and the diagonals lie between them. Of the distances
         // along the three axes, the longest is the sum of the others.
@@ -31,7 +31,6 @@ static void format_speed(const Rule *rule, Species *species) {
         major = number_max(major, z);
         minor = number_min(minor, z);
         is_diagonal = major == 2 * minor;
-        direction = is_diagonal ? "diagonal" : "orthogonal";
     }
 
     char *text = species->speed;
@@ -44,11 +43,13 @@ static void format_speed(const Rule *rule, Species *species) {
     int64_t divisor = greatest_common_divisor(cells, species->period);
     char above[24] = "";
     char below[24] = "";
+    assert(divisor > 0);
     if (cells > divisor)
         snprintf(above, sizeof above, "%" PRId64, cells / divisor);
     if (species->period > divisor)
         snprintf(below, sizeof below, "/%" PRId64, species->period / divisor);
-    snprintf(text, SPEED_TEXT_SIZE, "%sc%s %s", above, below, direction);
+    snprintf(text, SPEED_TEXT_SIZE, "%sc%s %s", above, below,
+             is_diagonal ? "diagonal" : "orthogonal");
 }
 
 Species species_make(const Rule *rule, int64_t period, Point shift, const int64_t *populations) {

@@ -93,11 +93,14 @@ static void check_settled(const Trial *trial) {
     int64_t least = 0;
     int64_t most = 0;
     check_rows(trial, &least, &most);
-    require(trial, !identity->objects.unidentified.count, "all its objects are known");
+    // What travels round a grid may take longer to recur than it is tracked for.
+    bool has_strays = identity->objects.unidentified.count;
+    require(trial, !has_strays || trial->pattern.rule.grid.kind != GRID_UNBOUNDED,
+            "all its objects are known");
     Reference *reference = run_pattern(&trial->pattern, identity->at);
     require(trial, reference_population(reference) == identity->objects.population,
             "it has that many cells");
-    for (int i = 0; i < AFTERWARDS; i++) {
+    for (int i = 0; i < AFTERWARDS && !has_strays; i++) {
         int64_t population = reference_population(reference);
         require(trial, population >= least && population <= most, "its objects stay");
         reference_step(reference, 1);
@@ -110,8 +113,6 @@ static void check_gun(const Trial *trial) {
     int64_t least = 0;
     int64_t most = 0;
     check_rows(trial, &least, &most);
-    Pattern open = trial->pattern;
-    open.rule.grid = (Grid){0};
     if (trial->pattern.rule.grid.kind != GRID_UNBOUNDED)
         return;
     // A multiple of the gun's period and of all its spaceships'.
@@ -119,8 +120,9 @@ static void check_gun(const Trial *trial) {
     for (size_t i = 0; i < identity->objects.row_count; i++)
         while (periods * identity->gun_period % identity->objects.rows[i].species.period)
             periods *= identity->objects.rows[i].species.period;
-    int64_t growth = population_after(&open, GENERATIONS + periods * identity->gun_period) -
-                     population_after(&open, GENERATIONS);
+    int64_t growth =
+        population_after(&trial->pattern, GENERATIONS + periods * identity->gun_period) -
+        population_after(&trial->pattern, GENERATIONS);
     require(trial, growth >= periods * least && growth <= periods * most, "it emits those");
 }
 
