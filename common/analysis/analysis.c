@@ -7,14 +7,15 @@
 
 enum {
     SHARES = 16,
-    PATTERN_SHARES = 4,
     // All the lists and tables that grow with the cells, if each cell is an object of its own.
     BYTES_PER_CELL = 1024,
     WRITING_BATCH = 256, // cells between two looks at the memory
 
     ASKING_EFFORT = 100000,
     STEP_EFFORT = 300,
-    WORLD_BYTES_PER_EFFORT = 8,
+    WORLD_BYTES_PER_EFFORT = 12,
+    CELLS_PER_EFFORT = 3,
+    RIM_EFFORT = 60,     // for each cell at a seam
     READ_EFFORT = 15,    // for each cell
     WRITE_EFFORT = 50,   // the same
     ERASE_EFFORT = 2000, // for a small world
@@ -50,12 +51,8 @@ AnalysisLimit analysis_blame(const Analysis *analysis) {
     return analysis->limit ? analysis->limit : ANALYSIS_MEMORY;
 }
 
-static bool alternates(const Rule *rule) {
-    return rule->next[0] && !rule->next[NEIGHBORHOOD_COUNT - 1];
-}
-
 int analysis_parity(const Analysis *analysis, int64_t generation) {
-    return alternates(&analysis->rule) && generation & 1;
+    return rule_alternates(&analysis->rule) && generation & 1;
 }
 
 bool analysis_gives_birth(const Analysis *analysis, unsigned neighbors, int parity) {
@@ -63,7 +60,7 @@ bool analysis_gives_birth(const Analysis *analysis, unsigned neighbors, int pari
     unsigned inverse = neighbors ^ (NEIGHBORHOOD_COUNT - 1);
     if (!rule->next[0])
         return rule->next[neighbors];
-    if (!alternates(rule))
+    if (!rule_alternates(rule))
         return !rule->next[inverse];
     return parity ? rule->next[inverse] : !rule->next[neighbors];
 }
@@ -94,11 +91,11 @@ World *analysis_load_pattern(Analysis *analysis, const Pattern *pattern) {
     return NULL;
 }
 
-World *analysis_create_world(const Analysis *analysis, bool on_grid) {
+World *analysis_create_world(const Analysis *analysis, bool on_grid, int shares) {
     Rule rule = analysis->rule;
     if (!on_grid)
         rule.grid = (Grid){0};
-    return create_world(&rule, 0, analysis->share_bytes);
+    return create_world(&rule, 0, (size_t)shares * analysis->share_bytes);
 }
 
 bool analysis_write(Analysis *analysis, World *world, const CellList *cells, Point offset,
@@ -113,7 +110,7 @@ bool analysis_write(Analysis *analysis, World *world, const CellList *cells, Poi
         int64_t count = number_min(WRITING_BATCH, (int64_t)(cells->count - first));
         cell_list_write(&(CellList){cells->cells + first, (size_t)count, 0}, world, offset);
         if (!analysis_spend(analysis, count * WRITE_EFFORT) ||
-            world_memory_bytes(world) > analysis->share_bytes)
+            world_memory_bytes(world) > PATTERN_SHARES * analysis->share_bytes)
             return false;
     }
     return true;
@@ -128,9 +125,18 @@ bool analysis_read(Analysis *analysis, World *world, CellList *cells) {
     return true;
 }
 
+static int64_t step_effort(World *world) {
+    Grid grid = world_rule(world)->grid;
+    int64_t population = world_population(world);
+    int64_t at_seams = 0;
+    if (grid.kind != GRID_PLANE)
+        at_seams = (grid.w ? 2 * population / grid.w : 0) + (grid.h ? 2 * population / grid.h : 0);
+    return STEP_EFFORT + pass_effort(world) + population / CELLS_PER_EFFORT + RIM_EFFORT * at_seams;
+}
+
 bool analysis_step(Analysis *analysis, World *world, int64_t generations) {
     for (int64_t i = 0; i < generations; i++)
-        if (!analysis_spend(analysis, STEP_EFFORT + pass_effort(world)) || !world_step(world, 1))
+        if (!analysis_spend(analysis, step_effort(world)) || !world_step(world, 1))
             return false;
     return true;
 }

@@ -1,8 +1,9 @@
 // One analysis under way: its rule, and the account of its budget. All work on worlds goes through
 // here, so that it is charged.
 //
-// Memory is shared out beforehand: a quarter for the pattern's own world, a sixteenth for each
-// other world or table, and the rest for lists of cells.
+// Memory is parted into sixteen shares beforehand. A world of the whole pattern gets a few, of
+// which there are two at a time. Other worlds and tables get one or two, and lists of cells the
+// rest.
 #pragma once
 
 #include "analysis/budget.h"
@@ -10,12 +11,16 @@
 #include "pattern/pattern.h"
 #include "rule/topology.h"
 
+enum {
+    PATTERN_SHARES = 3
+};
+
 typedef struct Analysis {
     Rule rule;
     Topology topology;
     AnalysisBudget budget;
     size_t max_cells;   // of a list
-    size_t share_bytes; // that sixteenth
+    size_t share_bytes; // of memory
     int64_t effort;     // spent so far
     int64_t asked_at;   // the effort when the callback was last asked
     // Effort or time, once it has run out. Generations and memory end only the attempt at hand.
@@ -40,7 +45,7 @@ bool analysis_gives_birth(const Analysis *analysis, unsigned neighbors, int pari
 // The pattern's own world.
 World *analysis_load_pattern(Analysis *analysis, const Pattern *pattern);
 // An empty world for experiments, on the rule's grid or on the open one. It never fails.
-World *analysis_create_world(const Analysis *analysis, bool on_grid);
+World *analysis_create_world(const Analysis *analysis, bool on_grid, int shares);
 // Replaces the world's cells with these, moved, as they are in that generation. The world's own
 // generation gets only the same parity.
 bool analysis_write(Analysis *analysis, World *world, const CellList *cells, Point offset,

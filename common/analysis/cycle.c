@@ -29,9 +29,9 @@ Cycles *cycles_create(Analysis *analysis) {
     Cycles *cycles = memory_alloc(sizeof *cycles);
     cycles->analysis = analysis;
     cycles->symmetries = symmetries_of_rule(&analysis->rule);
-    cycles->worlds[false] = analysis_create_world(analysis, false);
+    cycles->worlds[false] = analysis_create_world(analysis, false, 1);
     if (analysis->rule.grid.kind != GRID_UNBOUNDED)
-        cycles->worlds[true] = analysis_create_world(analysis, true);
+        cycles->worlds[true] = analysis_create_world(analysis, true, 1);
     cycles->by_fingerprint = map_make(2 * sizeof(uint64_t));
     return cycles;
 }

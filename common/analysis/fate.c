@@ -8,7 +8,10 @@
 #include "analysis/census.h"
 #include "analysis/divisors.h"
 #include "analysis/gun.h"
+#include "analysis/paths.h"
 #include "analysis/trace.h"
+
+#define MAX_JOINT_PERIOD (INT64_C(1) << 53) // what JSON holds exactly
 
 enum {
     FIRST_CHECKPOINT = 64,
@@ -70,10 +73,12 @@ static void report_recurrence(Run *run, Point shift) {
     cell_list_free(&object.cells);
 }
 
-static void report_settling(Run *run, const Parting *parting, const Snapshot *settling) {
+static void report_settling(Run *run, const Parting *parting, const Snapshot *settling,
+                            int64_t period) {
     Identity *identity = run->identity;
     identity->fate = FATE_SETTLES;
     identity->at = settling->age;
+    identity->final_period = period;
     identity->objects = object_census_make(run->analysis, parting, (int64_t)settling->cells.count);
     identity->objects.generation = settling->age;
     identity->objects.is_settled = true;
@@ -96,23 +101,22 @@ static void report_cycle(Run *run, Point shift) {
     Parting parting;
     if (parting_make(run->cycles, &settling.cells, generation_at(run, settling.age), patience,
                      &parting))
-        report_settling(run, &parting, &settling);
+        report_settling(run, &parting, &settling, cycle.species.period);
     parting_free(&parting);
     cell_list_free(&settling.cells);
 }
 
-// Whether objects that have been there from the start will recur together within the budget.
-static bool will_recur(const Run *run, const Parting *parting) {
-    const Species *first = &parting->objects[0].cycle->species;
+// With which the objects recur together, or 0 if they fly apart or it is past counting.
+static int64_t find_joint_period(const Parting *parting) {
+    Path first = path_of_object(&parting->objects[0], parting->objects[0].generation);
     int64_t period = 1;
     for (size_t i = 0; i < parting->object_count; i++) {
-        const Species *species = &parting->objects[i].cycle->species;
-        if (species->dx * first->period != first->dx * species->period ||
-            species->dy * first->period != first->dy * species->period)
-            return false;
-        period = least_common_multiple(period, species->period);
+        Path path = path_of_object(&parting->objects[i], parting->objects[i].generation);
+        if (!paths_have_same_velocity(&first, &path))
+            return 0;
+        period = least_common_multiple(period, path.period);
     }
-    return period <= run->analysis->budget.max_generations;
+    return period <= MAX_JOINT_PERIOD ? period : 0;
 }
 
 // Returns whether there is no more to learn.
@@ -121,9 +125,12 @@ static bool try_settling(Run *run, Parting *parting) {
     if (!trace_find_settling(&run->trace, run->cycles, parting->objects, parting->object_count,
                              &settling))
         return false;
-    report_settling(run, parting, &settling);
+    int64_t period = find_joint_period(parting);
+    report_settling(run, parting, &settling, period);
     cell_list_free(&settling.cells);
-    return settling.age > 0 || !will_recur(run, parting);
+    // If it has been so from the start, it is an oscillator or a spaceship, which is yet to be
+    // seen.
+    return settling.age > 0 || !period || period > run->analysis->budget.max_generations;
 }
 
 // On a bounded grid a gun is judged as on the open plane, while nothing has reached an edge.
@@ -220,6 +227,7 @@ static bool judge(Run *run) {
         return pass_checkpoint(run);
     if (has_recurred(run, &trace->start, grid == GRID_UNBOUNDED || grid == GRID_TORUS, &shift)) {
         identity->fate = FATE_UNKNOWN;
+        identity->final_period = identity->growth_period = 0;
         object_census_free(&identity->objects);
         report_recurrence(run, shift);
         return true;
@@ -257,9 +265,10 @@ bool fate_follow(Cycles *cycles, const Pattern *pattern, Identity *identity, Obj
             break;
         run.age++;
     }
+    bool is_listable = (uint64_t)world_population(run.world) <= analysis->max_cells;
     if (identity->species.kind == OBJECT_OTHER && identity->fate == FATE_UNKNOWN)
-        identity->limit =
-            is_last && !analysis->limit ? ANALYSIS_GENERATIONS : analysis_blame(analysis);
+        identity->limit = is_last && is_listable && !analysis->limit ? ANALYSIS_GENERATIONS
+                                                                     : analysis_blame(analysis);
 
     world_destroy(run.world);
     trace_free(&run.trace);

@@ -12,6 +12,8 @@
 #include <stdlib.h>
 
 enum {
+    // The core may come back early with something beside it that it clears away later.
+    MAX_TRIES = 4,
     PROBES = 32,
     CELL_EFFORT = 100,
     PAIR_EFFORT = 30,
@@ -79,33 +81,40 @@ static bool has_some_of_core(const Suspect *suspect) {
     return true;
 }
 
-static bool find_period(Suspect *suspect, int64_t max_period) {
-    Analysis *analysis = suspect->analysis;
-    if (!suspect->core.count || !analysis_write(analysis, suspect->world, &suspect->core,
-                                                (Point){0, 0}, suspect->generation))
-        return false;
-    for (int64_t age = 1; age <= max_period && analysis_step(analysis, suspect->world, 1); age++) {
-        suspect->reach = rect_union(suspect->reach, world_bounds(suspect->world));
-        if (world_population(suspect->world) > (int64_t)suspect->core.count &&
-            has_some_of_core(suspect) && !analysis_parity(analysis, age) &&
-            read_beside_core(suspect, &suspect->volley_cells)) {
-            drop_crossed_off(&suspect->volley_cells);
-            suspect->period = age;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool part_volley(Suspect *suspect, Patience patience) {
+// Whether all that the world holds beside the core is spaceships.
+static bool part_volley(Suspect *suspect) {
     Parting *volley = &suspect->volley;
+    parting_free(volley);
+    drop_crossed_off(&suspect->volley_cells);
     if (!parting_make(suspect->cycles, &suspect->volley_cells,
-                      suspect->generation + suspect->period, patience, volley))
+                      suspect->generation + suspect->period,
+                      (Patience){suspect->parting->watched, INT64_MAX}, volley))
         return false;
     for (size_t i = 0; i < volley->object_count; i++)
         if (!is_spaceship(&volley->objects[i]))
             return false;
     return !volley->stray_count;
+}
+
+static bool find_period(Suspect *suspect, int64_t max_period) {
+    Analysis *analysis = suspect->analysis;
+    World *world = suspect->world;
+    if (!suspect->core.count ||
+        !analysis_write(analysis, world, &suspect->core, (Point){0, 0}, suspect->generation))
+        return false;
+    int tries = 0;
+    while (tries < MAX_TRIES && suspect->period < max_period && analysis_step(analysis, world, 1)) {
+        suspect->period++;
+        suspect->reach = rect_union(suspect->reach, world_bounds(world));
+        if (world_population(world) <= (int64_t)suspect->core.count || !has_some_of_core(suspect) ||
+            analysis_parity(analysis, suspect->period) ||
+            !read_beside_core(suspect, &suspect->volley_cells))
+            continue;
+        if (part_volley(suspect))
+            return true;
+        tries++;
+    }
+    return false;
 }
 
 // Whether the spaceship will miss the core, and every stream but those that keep pace with it.
@@ -175,12 +184,11 @@ bool gun_recognize(Cycles *cycles, const CellList *cells, int64_t generation,
     Analysis *analysis = cycles_analysis(cycles);
     Suspect suspect = {.cycles = cycles,
                        .analysis = analysis,
-                       .world = analysis_create_world(analysis, false),
+                       .world = analysis_create_world(analysis, false, 1),
                        .generation = generation,
                        .parting = parting};
     find_core(&suspect, cells);
-    bool is_gun = find_period(&suspect, max_generations / 4) &&
-                  part_volley(&suspect, (Patience){parting->watched, INT64_MAX});
+    bool is_gun = find_period(&suspect, max_generations / 4);
     int64_t age = 2 * suspect.period;
     while (is_gun && age <= max_generations && !have_escaped(&suspect, age))
         age *= 2;

@@ -21,8 +21,8 @@ static bool fail_for_budget(const Analysis *analysis, Error *error) {
         return error_set(error, ERROR_TOO_LARGE,
                          "the pattern is too large to examine in the time allowed");
     return error_set(error, ERROR_TOO_LARGE,
-                     "the pattern is too large to examine in %zu bytes of memory, which is enough "
-                     "for %zu cells if they lie close together",
+                     "the pattern is too large to examine in %zu bytes of memory, which hold %zu "
+                     "cells, or fewer if they are scattered",
                      analysis->budget.max_memory_bytes, analysis->max_cells);
 }
 

@@ -69,12 +69,18 @@ bool paths_cross(const Path *a, const Path *b) {
     return can_reach(a->box, b->box, a->shift, (Point){-b->shift.x, -b->shift.y});
 }
 
-// By velocity, and then from left to right.
+// Paths are swept along a slant, since objects often stand in rows, columns and diagonals.
+static Wide slant(int64_t x, int64_t y) {
+    return (Wide)x + 2 * (Wide)y;
+}
+
+// By velocity, and then along the slant.
 static int compare_paths(const void *left, const void *right) {
     const Path *a = left;
     const Path *b = right;
     int order = point_compare(relative_velocity(a, b), (Point){0, 0});
-    return order ? order : number_compare(a->box.x, b->box.x);
+    Wide lead = slant(a->box.x, a->box.y) - slant(b->box.x, b->box.y);
+    return order ? order : (lead > 0) - (lead < 0);
 }
 
 // Of paths with one velocity. Those that are near each other must have been seen in every
@@ -86,8 +92,10 @@ static bool have_been_watched(Analysis *analysis, const Path *paths, size_t coun
         periods[i] = paths[i].period;
     size_t i = 0;
     for (; i < count; i++) {
+        Rect box = paths[i].box;
+        Wide end = slant(box.x + box.w + RANGE, box.y + box.h + RANGE);
         size_t j = i + 1;
-        for (; j < count && paths[j].box.x < paths[i].box.x + paths[i].box.w + RANGE; j++) {
+        for (; j < count && slant(paths[j].box.x, paths[j].box.y) < end; j++) {
             if (paths_meet(&paths[i], &paths[j])) {
                 periods[i] = least_common_multiple(periods[i], paths[j].period);
                 periods[j] = least_common_multiple(periods[j], paths[i].period);
@@ -100,11 +108,21 @@ static bool have_been_watched(Analysis *analysis, const Path *paths, size_t coun
     return i == count;
 }
 
-static bool meets_any(const Path *path, const Path *others, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (paths_meet(path, &others[i]))
-            return true;
-    return false;
+// Whether the others will miss all of a fleet, which has one velocity.
+static bool miss_fleet(Analysis *analysis, const Path *fleet, size_t fleet_count,
+                       const Path *others, size_t other_count) {
+    Path whole = fleet[0];
+    for (size_t i = 0; i < fleet_count; i++)
+        whole.box = rect_union(whole.box, fleet[i].box);
+    for (const Path *other = others; other < others + other_count; other++) {
+        size_t count = paths_meet(other, &whole) ? fleet_count : 0;
+        if (!analysis_spend(analysis, PAIR_EFFORT * (int64_t)(1 + count)))
+            return false;
+        for (size_t i = 0; i < count; i++)
+            if (paths_meet(other, &fleet[i]))
+                return false;
+    }
+    return true;
 }
 
 bool paths_stay_apart(Analysis *analysis, Path *paths, size_t count, int64_t watched) {
@@ -114,12 +132,9 @@ bool paths_stay_apart(Analysis *analysis, Path *paths, size_t count, int64_t wat
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && paths_have_same_velocity(&paths[first], &paths[end]))
             end++;
-        if (!have_been_watched(analysis, paths + first, end - first, watched))
+        if (!have_been_watched(analysis, paths + first, end - first, watched) ||
+            !miss_fleet(analysis, paths + first, end - first, paths + end, count - end))
             return false;
-        for (size_t i = first; i < end; i++)
-            if (!analysis_spend(analysis, PAIR_EFFORT * (int64_t)(count - end)) ||
-                meets_any(&paths[i], paths + end, count - end))
-                return false;
     }
     return true;
 }

@@ -72,6 +72,7 @@ typedef struct Identity {
     // For OBJECT_OTHER.
     Fate fate;
     int64_t at;            // when it dies or settles
+    int64_t final_period;  // with which what it settles into recurs; 0 if that flies apart
     int64_t gun_period;    // of a gun
     ObjectCensus objects;  // what it settles into, or what a gun emits in a period
     AnalysisLimit limit;   // why its fate is unknown

@@ -61,7 +61,7 @@ static void describe_unknown(Buffer *text, const Identity *identity) {
     if (identity->growth_period)
         buffer_append_text(text, ", but it has been growing steadily, as a puffer does");
     else if (identity->limit == ANALYSIS_MEMORY)
-        buffer_append_text(text, ", when it outgrew the memory allowed");
+        buffer_append_text(text, ", as it is too large for the memory allowed");
     else if (identity->limit != ANALYSIS_GENERATIONS)
         buffer_append_text(text, ", when the time allowed ran out");
 }
@@ -83,6 +83,8 @@ static void describe_fate(Buffer *text, const Identity *identity) {
         add_objects(text, identity->at ? " into " : "it has already settled into ",
                     &identity->objects, "object");
         add_count(text, ", with ", identity->objects.population, "cell");
+        if (identity->final_period > 2)
+            add_count(text, ", and then repeats every ", identity->final_period, "generation");
         break;
     case FATE_GUN:
         add_objects(text, "a gun that emits ", &identity->objects, "spaceship");

@@ -96,25 +96,42 @@ static uint64_t hash_turned(const CellList *cells, Symmetry symmetry) {
     return sum;
 }
 
+// `best` is NULL where there is no apgcode.
+static void study_phase(Analysis *analysis, const Symmetries *symmetries, const CellList *cells,
+                        Buffer *best, Canon *canon) {
+    if (cells->count < canon->hashed_count) {
+        canon->hashed_count = cells->count;
+        canon->hash = UINT64_MAX;
+    }
+    for (int i = 0; i < symmetries->count && !analysis->limit; i++) {
+        if (best)
+            analysis_spend(analysis, apgcode_consider(best, cells, symmetries->each[i]));
+        if (cells->count == canon->hashed_count &&
+            analysis_spend(analysis, HASH_EFFORT * (int64_t)cells->count)) {
+            uint64_t hash = hash_turned(cells, symmetries->each[i]);
+            canon->hash = hash < canon->hash ? hash : canon->hash;
+        }
+    }
+}
+
 bool species_study(Analysis *analysis, const Symmetries *symmetries, World *world, Species *species,
                    Canon *canon) {
     // What needs the grid's edges has no code, since a code is read on to the open plane.
-    bool has_code = analysis->rule.states == 2 && world_rule(world)->grid.kind == GRID_UNBOUNDED;
-    Canon found = {.hash = UINT64_MAX};
+    bool is_open = world_rule(world)->grid.kind == GRID_UNBOUNDED;
+    bool has_code = analysis->rule.states == 2 && is_open;
+    Canon found = {.hashed_count = SIZE_MAX};
     Buffer best = {0};
     CellList cells = {0};
     int64_t phase = 0;
     for (; phase < species->period && analysis_read(analysis, world, &cells); phase++) {
         int parity = analysis_parity(analysis, world_generation(world));
-        if (!found.smallest.count && (int64_t)cells.count == species->min_population)
-            found = (Canon){found.hash, cell_list_copy(&cells), parity};
-        // Nor does a code tell a parity: it stands for generation 0.
-        for (int i = 0; i < symmetries->count && !parity && !analysis->limit; i++) {
-            uint64_t hash = hash_turned(&cells, symmetries->each[i]);
-            found.hash = hash < found.hash ? hash : found.hash;
-            int64_t effort = has_code ? apgcode_consider(&best, &cells, symmetries->each[i]) : 0;
-            analysis_spend(analysis, effort + HASH_EFFORT * (int64_t)cells.count);
+        if (!found.smallest.count && (int64_t)cells.count == species->min_population) {
+            found.smallest = cell_list_copy(&cells);
+            found.parity = parity;
         }
+        // Nor does a code tell a parity: it stands for generation 0.
+        if (!parity)
+            study_phase(analysis, symmetries, &cells, has_code ? &best : NULL, &found);
         if (!analysis_step(analysis, world, 1))
             break;
     }
@@ -123,6 +140,8 @@ bool species_study(Analysis *analysis, const Symmetries *symmetries, World *worl
         species->apgcode = apgcode_finish(&best, species);
         species->name = name_of_object(&analysis->rule, species->apgcode);
     }
+    // At an edge, the same cells may do something else than they do in the open.
+    found.hash += is_open ? 0 : random_mix((uint64_t)species->period);
     if (is_done)
         *canon = found;
     else

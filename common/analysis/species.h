@@ -11,7 +11,8 @@ Species species_copy(const Species *species);
 
 // What is the same in every phase and orientation of an object.
 typedef struct Canon {
-    uint64_t hash;
+    uint64_t hash; // from the phases with `hashed_count` cells
+    size_t hashed_count;
     CellList smallest; // a phase with the fewest cells
     int parity;        // of that phase
 } Canon;

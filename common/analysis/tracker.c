@@ -39,7 +39,7 @@ struct Tracker {
 Tracker *tracker_create(Analysis *analysis, const CellList *cells, int64_t generation) {
     Tracker *tracker = memory_alloc(sizeof *tracker);
     *tracker = (Tracker){.analysis = analysis,
-                         .world = analysis_create_world(analysis, true),
+                         .world = analysis_create_world(analysis, true, PATTERN_SHARES),
                          .neighbors = neighborhood_mask(analysis->rule.neighborhood),
                          .cells = cell_list_copy(cells),
                          .parents = union_find_create(cells->count),

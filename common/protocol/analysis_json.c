@@ -62,6 +62,8 @@ static void spread_fate(cJSON *object, const Identity *identity) {
     case FATE_SETTLES:
         json_add_integer(object, "at", identity->at);
         json_add_integer(object, "final_population", identity->objects.population);
+        if (identity->final_period)
+            json_add_integer(object, "final_period", identity->final_period);
         spread_objects(object, &identity->objects);
         break;
     case FATE_GUN:

@@ -71,6 +71,21 @@ TEST(a_pattern_too_large_to_look_at_is_refused) {
     object_census_free(&census);
 }
 
+TEST(the_far_corners_of_the_plane_overflow_nothing) {
+    const char *const rules[] = {"B3/S23", "B/S23H"};
+    for (size_t i = 0; i < ARRAY_LENGTH(rules); i++) {
+        Pattern pattern = subject_of(rules[i], "");
+        for (int corner = 0; corner < 4; corner++)
+            subject_draw(&pattern,
+                         (Point){corner % 2 ? COORDINATE_LIMIT - 40 : 40 - COORDINATE_LIMIT,
+                                 corner / 2 ? COORDINATE_LIMIT - 40 : 40 - COORDINATE_LIMIT},
+                         BLOCK_PICTURE);
+        Identity identity = subject_identify(pattern);
+        assert_string_equal(identity.species.apgcode, "ov_s16");
+        identity_free(&identity);
+    }
+}
+
 static void check_true_or_unknown(const Pattern *pattern, const AnalysisBudget *budget,
                                   const Identity *truth) {
     Identity identity;
@@ -119,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_limit_ends_an_explosion),
         cmocka_unit_test(a_pattern_too_large_to_look_at_is_refused),
+        cmocka_unit_test(the_far_corners_of_the_plane_overflow_nothing),
         cmocka_unit_test(a_smaller_budget_never_gives_another_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -107,6 +107,32 @@ TEST(a_seam_does_not_cut_an_object_in_two) {
     object_census_free(&census);
 }
 
+TEST(the_same_cells_are_another_object_where_an_edge_changes_them) {
+    // One pair is a still life. The other meets its own mirror image.
+    Pattern pattern = subject_of("B3578/S1568:K40*,2", "");
+    subject_draw(&pattern, (Point){-20, -1}, ".o.o.oo/o.....ooo");
+    ObjectCensus census = subject_census(pattern, true);
+    assert_int_equal(census.row_count, 2);
+    assert_int_equal(census.rows[0].species.period * census.rows[1].species.period, 8);
+    object_census_free(&census);
+}
+
+TEST(crowds_in_a_line_are_not_compared_pair_by_pair) {
+    Pattern pattern = subject_of(LIFE, "");
+    for (int i = 0; i < 10000; i++) {
+        subject_draw(&pattern, (Point){0, -5 * i}, BLOCK_PICTURE);
+        subject_draw(&pattern, (Point){10 + 10 * i, 0}, GLIDER_PICTURE);
+    }
+    AnalysisBudget budget = ANALYSIS_DEFAULT_BUDGET;
+    budget.max_effort /= 10;
+    ObjectCensus census;
+    assert_true(identify_census(&pattern, false, &budget, &census, &(Error){0}));
+    assert_true(census.is_settled);
+    assert_rows(&census, "10000 block, 10000 glider");
+    object_census_free(&census);
+    pattern_free(&pattern);
+}
+
 TEST(rows_and_places_are_capped_but_all_is_counted) {
     // In this rule nothing ever changes, so each line is a still life.
     Pattern pattern = subject_of("B/S012345678", "");
@@ -170,6 +196,8 @@ int main(void) {
         cmocka_unit_test(what_never_settles_is_counted_all_the_same),
         cmocka_unit_test(a_rows_pattern_is_the_object),
         cmocka_unit_test(a_seam_does_not_cut_an_object_in_two),
+        cmocka_unit_test(the_same_cells_are_another_object_where_an_edge_changes_them),
+        cmocka_unit_test(crowds_in_a_line_are_not_compared_pair_by_pair),
         cmocka_unit_test(rows_and_places_are_capped_but_all_is_counted),
         cmocka_unit_test(a_press_names_the_object_at_a_cell),
         cmocka_unit_test(a_press_tells_a_gun_from_its_gliders),

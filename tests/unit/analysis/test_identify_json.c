@@ -30,7 +30,8 @@ TEST(each_verdict_has_its_fields) {
                    "'generations':4,'dx':1,'dy':1,'min_population':5,'max_population':5}");
     check_identity("", "{'kind':'other','summary':'There are no live cells.','rule':'B3/S23',"
                        "'population':0,'bounds':null,'generations':0,'fate':'dies','at':0}");
-    check_identity("oo/o", "'fate':'settles','at':1,'final_population':4,'objects':[{'kind':'still "
+    check_identity("oo/o", "'fate':'settles','at':1,'final_population':4,'final_period':1,"
+                           "'objects':[{'kind':'still "
                            "life','name':'block','apgcode':'xs4_33','period':1,'count':1,");
     check_identity(GOSPER_GUN_PICTURE, "'fate':'gun','period':30,'emits':[{'kind':'spaceship',");
     check_identity(GOSPER_GUN_PICTURE, "!\\n'}]}");

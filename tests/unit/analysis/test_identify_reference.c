@@ -115,8 +115,8 @@ static void check_gun(const Trial *trial) {
     check_rows(trial, &least, &most);
     if (trial->pattern.rule.grid.kind != GRID_UNBOUNDED)
         return;
-    // A multiple of the gun's period and of all its spaceships'.
-    int64_t periods = 1;
+    // A multiple of the periods of its spaceships, and of the likely ones of any that left before.
+    int64_t periods = 12;
     for (size_t i = 0; i < identity->objects.row_count; i++)
         while (periods * identity->gun_period % identity->objects.rows[i].species.period)
             periods *= identity->objects.rows[i].species.period;

@@ -2,6 +2,7 @@
 #include "subject.h"
 #include "support/test.h"
 
+#include "analysis/species.h"
 #include "base/memory.h"
 
 typedef struct Periodic {
@@ -52,6 +53,26 @@ TEST(life_objects_have_their_published_facts) {
          "lightweight spaceship"},
     };
     check_each(cases, ARRAY_LENGTH(cases));
+}
+
+TEST(speeds_are_written_as_people_write_them) {
+    const struct {
+        const char *rule;
+        Point shift;
+        int64_t period;
+        const char *speed;
+    } cases[] = {
+        {LIFE, {0, -2}, 5, "2c/5 orthogonal"},    {LIFE, {-8, 8}, 96, "c/12 diagonal"},
+        {LIFE, {-1, 2}, 6, "(2,1)c/6"},           {LIFE, {4, 2}, 12, "(4,2)c/12"},
+        {"B2/S34H", {2, 2}, 8, "c/4 orthogonal"}, {"B2/S34H", {1, -1}, 7, "c/7 diagonal"},
+        {"B2/S34H", {1, 2}, 7, "c/7 diagonal"},   {"B2/S34H", {-1, 2}, 9, "(3,1)c/9"},
+    };
+    const int64_t populations[96] = {0};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        Rule rule = scene_rule(cases[i].rule);
+        Species species = species_make(&rule, cases[i].period, cases[i].shift, populations);
+        assert_string_equal(species.speed, cases[i].speed);
+    }
 }
 
 // The MAP of a rule in which each cell takes the state of its neighbour at that bit.
@@ -215,12 +236,28 @@ TEST(the_gosper_gun_emits_a_glider_every_30_generations) {
     }
 }
 
+TEST(a_gun_is_a_gun_on_a_roomy_torus) {
+    Identity identity = subject_identify(subject_of(LIFE ":T300,300", GOSPER_GUN_PICTURE));
+    assert_string_equal(identity.summary, "A gun that emits 1 glider every 30 generations.");
+    identity_free(&identity);
+}
+
+TEST(a_gun_is_seen_among_other_things) {
+    Pattern pattern = subject_of(LIFE, GOSPER_GUN_PICTURE);
+    subject_draw(&pattern, (Point){-20, -20}, LWSS_PICTURE);
+    subject_draw(&pattern, (Point){60, -20}, "...oo/..o..o/o..o.o/....o/o.oo/.o"); // of period 4
+    Identity identity = subject_identify(pattern);
+    assert_string_equal(identity.summary, "A gun that emits 2 gliders every 60 generations.");
+    identity_free(&identity);
+}
+
 TEST(a_gun_whose_stream_is_eaten_far_away_is_no_gun) {
     Pattern pattern = subject_of(LIFE, GOSPER_GUN_PICTURE);
     subject_draw(&pattern, (Point){314, 300}, "oo/o.o/..o/..oo");
     Identity identity = subject_identify(pattern);
     assert_int_equal(identity.fate, FATE_SETTLES);
     assert_true(identity.at > 1000);
+    assert_int_equal(identity.final_period, 30);
     identity_free(&identity);
 }
 
@@ -242,6 +279,7 @@ TEST(a_puffer_is_said_to_grow_and_no_more) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(life_objects_have_their_published_facts),
+        cmocka_unit_test(speeds_are_written_as_people_write_them),
         cmocka_unit_test(other_rules_have_objects_but_not_the_names_of_life),
         cmocka_unit_test(a_code_is_turned_only_as_the_rule_allows),
         cmocka_unit_test(the_parity_is_part_of_the_state_where_the_background_alternates),
@@ -254,6 +292,8 @@ int main(void) {
         cmocka_unit_test(nothing_has_settled_while_a_collision_is_ahead),
         cmocka_unit_test(diehard_dies_at_130_and_nothing_at_0),
         cmocka_unit_test(the_gosper_gun_emits_a_glider_every_30_generations),
+        cmocka_unit_test(a_gun_is_a_gun_on_a_roomy_torus),
+        cmocka_unit_test(a_gun_is_seen_among_other_things),
         cmocka_unit_test(a_gun_whose_stream_is_eaten_far_away_is_no_gun),
         cmocka_unit_test(a_puffer_is_said_to_grow_and_no_more),
     };
