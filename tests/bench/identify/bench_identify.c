@@ -1,4 +1,5 @@
-// Times one analysis with the default budget, and prints its fields and `seconds` as JSON.
+// Times one analysis with the default budget, and prints its fields as JSON. It adds `seconds`, and
+// `longest_wait`: the most seconds for which it could not have been cancelled.
 //
 //   bench_identify identify|census|settle FILE
 //   bench_identify identify|census|settle SIDE SEED GENERATIONS [RULE]
@@ -38,10 +39,24 @@ static Pattern grow_soup(char **arguments) {
     return pattern;
 }
 
-static bool analyze(const char *task, const Pattern *pattern, cJSON *result, Error *error) {
+typedef struct Waits {
+    int64_t last_ns, longest_ns;
+} Waits;
+
+static bool note_wait(void *context) {
+    Waits *waits = context;
+    int64_t now_ns = clock_thread_cpu_ns();
+    waits->longest_ns = number_max(waits->longest_ns, now_ns - waits->last_ns);
+    waits->last_ns = now_ns;
+    return false;
+}
+
+static bool analyze(const char *task, const Pattern *pattern, Waits *waits, cJSON *result,
+                    Error *error) {
     Identity identity = {0};
     ObjectCensus census = {0};
     AnalysisBudget budget = ANALYSIS_DEFAULT_BUDGET;
+    budget.stop = (StepBudget){note_wait, waits};
     bool is_census = strcmp(task, "identify") != 0;
     bool ok = is_census ? identify_census(pattern, !strcmp(task, "settle"), &budget, &census, error)
                         : identify_pattern(pattern, &budget, &identity, error);
@@ -66,9 +81,12 @@ int main(int argc, char **argv) {
 
     cJSON *result = cJSON_CreateObject();
     int64_t began_ns = clock_thread_cpu_ns();
-    if (!ok || !analyze(argv[1], &pattern, result, &error))
+    Waits waits = {began_ns, 0};
+    if (!ok || !analyze(argv[1], &pattern, &waits, result, &error))
         cJSON_AddStringToObject(result, "error", error.message);
-    cJSON_AddNumberToObject(result, "seconds", (double)(clock_thread_cpu_ns() - began_ns) / 1e9);
+    note_wait(&waits);
+    cJSON_AddNumberToObject(result, "seconds", (double)(waits.last_ns - began_ns) / 1e9);
+    cJSON_AddNumberToObject(result, "longest_wait", (double)waits.longest_ns / 1e9);
     Buffer text = json_finish(result);
     puts(text.data);
     buffer_free(&text);
