@@ -80,7 +80,7 @@ static void report_settling(Run *run, const Parting *parting, const Snapshot *se
     identity->at = settling->age;
     identity->final_period = period;
     identity->objects = object_census_make(run->analysis, parting, (int64_t)settling->cells.count);
-    identity->objects.generation = settling->age;
+    identity->objects.generations = settling->age;
     identity->objects.is_settled = true;
 }
 
@@ -188,7 +188,7 @@ static bool examine(Run *run) {
     if (run->latest) {
         object_census_free(run->latest);
         *run->latest = object_census_make(run->analysis, &parting, (int64_t)run->cells.count);
-        run->latest->generation = run->age;
+        run->latest->generations = run->age;
     }
     bool is_final = false;
     if (is_bounded(run) && !run->age)

@@ -77,7 +77,7 @@ static bool count_settled(Cycles *cycles, const Pattern *pattern, ObjectCensus *
         identity.objects = (ObjectCensus){0};
     } else if (identity.fate == FATE_DIES) {
         object_census_free(census);
-        *census = (ObjectCensus){.generation = identity.at, .is_settled = true};
+        *census = (ObjectCensus){.generations = identity.at, .is_settled = true};
     } else {
         is_done = census->rows;
         census->limit = identity.limit;

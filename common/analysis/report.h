@@ -43,7 +43,7 @@ typedef struct CensusRow {
 } CensusRow;
 
 typedef struct ObjectCensus {
-    int64_t generation; // how many were run first
+    int64_t generations; // that were run first
     int64_t population;
     CensusRow *rows; // most common first
     size_t row_count;

@@ -92,7 +92,7 @@ void json_spread_identity(cJSON *object, const Identity *identity) {
 }
 
 void json_spread_census(cJSON *object, const ObjectCensus *census) {
-    json_add_integer(object, "generation", census->generation);
+    json_add_integer(object, "generations", census->generations);
     json_add_integer(object, "population", census->population);
     cJSON_AddBoolToObject(object, "settled", census->is_settled);
     json_add_remark(object, "limit", analysis_limit_name(census->limit));

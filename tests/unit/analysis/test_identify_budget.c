@@ -102,7 +102,7 @@ static void check_true_or_unknown(const Pattern *pattern, const AnalysisBudget *
     identity_free(&identity);
     for (int settle = 0; settle < 2; settle++) {
         if (identify_census(pattern, settle, budget, &census, &error) && census.is_settled)
-            assert_true(truth->fate != FATE_GUN && census.generation >= truth->at);
+            assert_true(truth->fate != FATE_GUN && census.generations >= truth->at);
         object_census_free(&census);
     }
 }

@@ -39,7 +39,7 @@ TEST(objects_are_counted_as_they_are_now_whatever_is_coming) {
     subject_draw(&pattern, (Point){8, 8}, BLOCK_PICTURE);
     subject_draw(&pattern, (Point){30, 0}, R_PENTOMINO_PICTURE);
     ObjectCensus census = subject_census(pattern, false);
-    assert_int_equal(census.generation, 0);
+    assert_int_equal(census.generations, 0);
     assert_int_equal(census.population, 14);
     assert_false(census.is_settled);
     assert_rows(&census, "1 block, 1 glider, 1 ?");
@@ -51,7 +51,7 @@ TEST(objects_are_counted_as_they_are_now_whatever_is_coming) {
 
 TEST(a_settled_census_is_that_of_the_generation_that_it_names) {
     ObjectCensus settled = subject_census(subject_of(LIFE, R_PENTOMINO_PICTURE), true);
-    assert_int_equal(settled.generation, 1103);
+    assert_int_equal(settled.generations, 1103);
     assert_true(settled.is_settled);
     ObjectCensus then =
         subject_census(subject_advance(subject_of(LIFE, R_PENTOMINO_PICTURE), 1103), false);
@@ -69,13 +69,13 @@ TEST(a_settled_census_is_that_of_the_generation_that_it_names) {
 TEST(what_never_settles_is_counted_all_the_same) {
     ObjectCensus census = subject_census(subject_of(LIFE, GOSPER_GUN_PICTURE), true);
     assert_false(census.is_settled);
-    assert_true(census.generation > 0);
+    assert_true(census.generations > 0);
     assert_string_equal(census.rows[0].species.name, "glider");
     object_census_free(&census);
 
     census = subject_census(subject_of(LIFE, "oo"), true);
     assert_true(census.is_settled);
-    assert_int_equal(census.generation, 1);
+    assert_int_equal(census.generations, 1);
     assert_rows(&census, "");
     object_census_free(&census);
 }

@@ -45,7 +45,7 @@ TEST(a_census_has_rows_and_places) {
     json_spread_census(object, &census);
     check_text(
         object,
-        "{'generation':0,'population':10,'settled':false,'objects':[{'kind':'still life',"
+        "{'generations':0,'population':10,'settled':false,'objects':[{'kind':'still life',"
         "'name':'block','apgcode':'xs4_33','period':1,'count':2,'population':4,'pattern':"
         "'#CXRLE Pos=0,0 Gen=0\\nx = 2, y = 2, rule = B3/S23\\n2o$2o!\\n','places':[[0,0,2,2],"
         "[3,0,2,2]]}],'unidentified':{'count':1,'places':[[-20,0,2,1]]}}");
