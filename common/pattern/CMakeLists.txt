@@ -3,23 +3,23 @@ find_package(Iconv REQUIRED)
 
 lifeboard_module(pattern
     SOURCES
-        apgcode.c
         canvas.c
-        dblife.c
         detect.c
+        format/apgcode.c
+        format/dblife.c
+        format/life105.c
+        format/life106.c
+        format/macrocell.c
+        format/macrocell_states_write.c
+        format/macrocell_write.c
+        format/mcell.c
+        format/plaintext.c
+        format/rle.c
+        format/rle_header.c
+        format/rle_write.c
         gzip.c
-        life105.c
-        life106.c
-        macrocell.c
-        macrocell_states_write.c
-        macrocell_write.c
-        mcell.c
         pattern.c
-        plaintext.c
         reader.c
-        rle.c
-        rle_header.c
-        rle_write.c
         script.c
         several.c
         source.c

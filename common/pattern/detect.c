@@ -5,15 +5,15 @@
 // refused, not be skipped as prose.
 #include "pattern/detect.h"
 
-#include "pattern/apgcode.h"
-#include "pattern/dblife.h"
-#include "pattern/life105.h"
-#include "pattern/life106.h"
-#include "pattern/macrocell.h"
-#include "pattern/mcell.h"
-#include "pattern/plaintext.h"
-#include "pattern/rle.h"
-#include "pattern/rle_header.h"
+#include "pattern/format/apgcode.h"
+#include "pattern/format/dblife.h"
+#include "pattern/format/life105.h"
+#include "pattern/format/life106.h"
+#include "pattern/format/macrocell.h"
+#include "pattern/format/mcell.h"
+#include "pattern/format/plaintext.h"
+#include "pattern/format/rle.h"
+#include "pattern/format/rle_header.h"
 #include "pattern/script.h"
 
 #include <ctype.h>

@@ -3,12 +3,12 @@
 
 #include "base/memory.h"
 #include "pattern/detect.h"
-#include "pattern/life105.h"
-#include "pattern/life106.h"
-#include "pattern/macrocell_write.h"
-#include "pattern/plaintext.h"
-#include "pattern/rle.h"
-#include "pattern/rle_write.h"
+#include "pattern/format/life105.h"
+#include "pattern/format/life106.h"
+#include "pattern/format/macrocell_write.h"
+#include "pattern/format/plaintext.h"
+#include "pattern/format/rle.h"
+#include "pattern/format/rle_write.h"
 #include "pattern/script.h"
 #include "pattern/several.h"
 #include "pattern/source.h"
@@ -191,12 +191,6 @@ bool pattern_read_with(const void *bytes, size_t length, const PatternLimits *li
     if (!ok)
         pattern_free(pattern);
     return ok;
-}
-
-bool pattern_read_unexpanded(const void *bytes, size_t length, const PatternLimits *limits,
-                             const Rule *rule, Pattern *pattern, Error *error) {
-    PatternOptions options = {.forced_rule = rule, .may_give_tree = true};
-    return pattern_read_with(bytes, length, limits, options, pattern, error);
 }
 
 bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits, Pattern *pattern,

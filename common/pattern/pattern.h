@@ -44,9 +44,6 @@ bool pattern_read(const void *bytes, size_t length, const PatternLimits *limits,
 // The same, with options.
 bool pattern_read_with(const void *bytes, size_t length, const PatternLimits *limits,
                        PatternOptions options, Pattern *pattern, Error *error);
-// Short for the options `forced_rule`, which may be NULL, and `may_give_tree`.
-bool pattern_read_unexpanded(const void *bytes, size_t length, const PatternLimits *limits,
-                             const Rule *rule, Pattern *pattern, Error *error);
 // Takes a {0} pattern too.
 void pattern_free(Pattern *pattern);
 // For one on the heap. Takes NULL too.

@@ -2,9 +2,9 @@
 // pattern is mostly prose.
 #include "pattern/several.h"
 
-#include "pattern/apgcode.h"
-#include "pattern/dblife.h"
-#include "pattern/rle_header.h"
+#include "pattern/format/apgcode.h"
+#include "pattern/format/dblife.h"
+#include "pattern/format/rle_header.h"
 
 #include <ctype.h>
 

@@ -84,9 +84,10 @@ static bool read_pattern(Server *server, Error *error) {
     Buffer text = {0};
     if (!file_read(path, limits.max_text_bytes, &text, error))
         return error_set(error, error->code, "%s; check --pattern", error->message);
-    bool ok =
-        pattern_read_unexpanded(text.data, text.length, &limits, rule, &server->pattern, error) ||
-        error_set(error, error->code, "%s: %s", path, error->message);
+    bool ok = pattern_read_with(text.data, text.length, &limits,
+                                (PatternOptions){.forced_rule = rule, .may_give_tree = true},
+                                &server->pattern, error) ||
+              error_set(error, error->code, "%s: %s", path, error->message);
     buffer_free(&text);
     return ok;
 }

@@ -58,9 +58,9 @@ static bool load_file(World *world, const char *path) {
     Pattern pattern = {0};
     Error error;
     bool ok = file_read(path, PATTERN_MAX_TEXT_BYTES, &bytes, &error) &&
-              pattern_read_unexpanded(bytes.data, bytes.length,
-                                      &(PatternLimits){PATTERN_MAX_TEXT_BYTES, 1 << 30}, NULL,
-                                      &pattern, &error);
+              pattern_read_with(bytes.data, bytes.length,
+                                &(PatternLimits){PATTERN_MAX_TEXT_BYTES, 1 << 30},
+                                (PatternOptions){.may_give_tree = true}, &pattern, &error);
     if (ok) {
         world_set_rule(world, &pattern.rule);
         if (pattern.shape)

@@ -21,7 +21,8 @@ static bool read_file(const char *path, Pattern *pattern, Error *error) {
     Buffer bytes = {0};
     PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, 1 << 30};
     bool ok = file_read(path, limits.max_text_bytes, &bytes, error) &&
-              pattern_read_unexpanded(bytes.data, bytes.length, &limits, NULL, pattern, error);
+              pattern_read_with(bytes.data, bytes.length, &limits,
+                                (PatternOptions){.may_give_tree = true}, pattern, error);
     buffer_free(&bytes);
     return ok;
 }

@@ -16,7 +16,8 @@ static void check_round_trip(const Pattern *pattern, PatternFormat format) {
     Error error;
     if (pattern_write(pattern, format, 8 << 10, &text, &error)) {
         Pattern again;
-        bool read = pattern_read_unexpanded(text.data, text.length, &ROOMY, NULL, &again, &error);
+        bool read = pattern_read_with(text.data, text.length, &ROOMY,
+                                      (PatternOptions){.may_give_tree = true}, &again, &error);
         assert(read);
         assert(pattern_population(&again) == pattern_population(pattern));
         if (format != FORMAT_PLAINTEXT) {

@@ -110,8 +110,9 @@ TEST(a_forced_rule_stands_in_for_the_files_own) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         Pattern pattern;
         const char *text = cases[i][0];
-        assert_true(
-            pattern_read_unexpanded(text, strlen(text), ROOMY_LIMITS, &rule, &pattern, &error));
+        assert_true(pattern_read_with(text, strlen(text), ROOMY_LIMITS,
+                                      (PatternOptions){.forced_rule = &rule, .may_give_tree = true},
+                                      &pattern, &error));
         expect_pattern(pattern, cases[i][1]);
     }
 }

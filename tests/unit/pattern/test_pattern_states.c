@@ -155,8 +155,8 @@ TEST(a_huge_macrocell_with_states_is_refused_and_never_a_tree) {
     for (int level = 2; level <= 40; level++)
         buffer_printf(&text, "%d %d %d %d %d\n", level, level - 1, level - 1, level - 1, level - 1);
     Error error;
-    assert_false(
-        pattern_read_unexpanded(text.data, text.length, ROOMY_LIMITS, NULL, &(Pattern){0}, &error));
+    assert_false(pattern_read_with(text.data, text.length, ROOMY_LIMITS,
+                                   (PatternOptions){.may_give_tree = true}, &(Pattern){0}, &error));
     assert_contains(error.message, "memory limit");
     buffer_free(&text);
 }

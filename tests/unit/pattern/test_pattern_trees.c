@@ -12,7 +12,8 @@ static Buffer tiling(const char *header, const char *leaf, int level) {
 
 static bool read_unexpanded(Buffer text, size_t max_bytes, Pattern *pattern, Error *error) {
     PatternLimits limits = {PATTERN_MAX_TEXT_BYTES, max_bytes};
-    bool ok = pattern_read_unexpanded(text.data, text.length, &limits, NULL, pattern, error);
+    bool ok = pattern_read_with(text.data, text.length, &limits,
+                                (PatternOptions){.may_give_tree = true}, pattern, error);
     buffer_free(&text);
     return ok;
 }

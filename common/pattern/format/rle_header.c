@@ -1,5 +1,5 @@
 // RLE's header line, "x = 3, y = 3, rule = B3/S23", and the comments that mean something.
-#include "pattern/rle_header.h"
+#include "pattern/format/rle_header.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 // Writing macrocell, in which equal squares are written once.
-#include "pattern/macrocell_write.h"
+#include "pattern/format/macrocell_write.h"
 
 #include "cells/tree/memo.h"
 #include "cells/tree/tree_edit.h"
-#include "pattern/macrocell.h"
-#include "pattern/macrocell_states_write.h"
+#include "pattern/format/macrocell.h"
+#include "pattern/format/macrocell_states_write.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // Reading macrocell, Golly's quadtree. Its nodes are counted first. A small pattern is then
 // expanded, and a large one becomes a tree of ours, unless its rule is a Generations rule.
-#include "pattern/macrocell.h"
+#include "pattern/format/macrocell.h"
 
 #include "base/memory.h"
 #include "cells/tree/tree_edit.h"

@@ -1,5 +1,5 @@
 // dblife: "!" comments, a placement such as "4k28h@!", and rows of '.' and 'O' with run counts.
-#include "pattern/dblife.h"
+#include "pattern/format/dblife.h"
 
 // The placement moves a cursor from the origin to the top-left, with the keys of vi.
 static bool parse_placement(Span line, Point *corner) {

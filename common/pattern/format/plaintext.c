@@ -1,5 +1,5 @@
 // Plaintext (.cells): "!" comments, and a picture in which a blank line is an empty row.
-#include "pattern/plaintext.h"
+#include "pattern/format/plaintext.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // apgcodes, as in "xq4_153": strips five cells high, with a base-32 digit for each column.
-#include "pattern/apgcode.h"
+#include "pattern/format/apgcode.h"
 
 #include <ctype.h>
 #include <inttypes.h>

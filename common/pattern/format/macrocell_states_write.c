@@ -1,9 +1,9 @@
 // Writing macrocell for a Generations rule. It has no leaves: a node of level 1 is four states.
-#include "pattern/macrocell_states_write.h"
+#include "pattern/format/macrocell_states_write.h"
 
 #include "base/memory.h"
 #include "cells/tree/memo.h"
-#include "pattern/macrocell.h"
+#include "pattern/format/macrocell.h"
 
 #include <stdlib.h>
 

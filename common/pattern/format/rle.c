@@ -1,7 +1,7 @@
 // Reading RLE's cells: runs of dead ('b') and live ('o') ones, or of states, with '$' between rows.
-#include "pattern/rle.h"
+#include "pattern/format/rle.h"
 
-#include "pattern/rle_header.h"
+#include "pattern/format/rle_header.h"
 #include "pattern/several.h"
 
 #include <ctype.h>

@@ -1,5 +1,5 @@
 // Life 1.05: blocks of '.' and '*', each below a "#P x y" line that gives its top-left.
-#include "pattern/life105.h"
+#include "pattern/format/life105.h"
 
 #include <inttypes.h>
 #include <string.h>

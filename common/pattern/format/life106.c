@@ -1,7 +1,7 @@
 // Life 1.06: a line of "x y" for each live cell.
-#include "pattern/life106.h"
+#include "pattern/format/life106.h"
 
-#include "pattern/life105.h"
+#include "pattern/format/life105.h"
 
 #include <string.h>
 

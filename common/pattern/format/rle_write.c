@@ -1,7 +1,7 @@
 // Writing RLE, with the position and generation in Golly's #CXRLE line.
-#include "pattern/rle_write.h"
+#include "pattern/format/rle_write.h"
 
-#include "pattern/rle.h"
+#include "pattern/format/rle.h"
 
 #include <inttypes.h>
 

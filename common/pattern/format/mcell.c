@@ -1,8 +1,8 @@
 // MCell (.mcl): "#GAME", "#RULE", "#BOARD" and "#WRAP" lines, and runs of cells on "#L" lines.
 // '.' is dead, 'A' to 'X' are the states 1 to 24, and "aA" is 25.
-#include "pattern/mcell.h"
+#include "pattern/format/mcell.h"
 
-#include "pattern/rle.h"
+#include "pattern/format/rle.h"
 #include "pattern/several.h"
 
 #define ITEMS DIGITS ".$ " RLE_STATE_LETTERS "abcdefghij"
