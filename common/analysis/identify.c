@@ -13,6 +13,8 @@ enum {
     PRESS_GENERATIONS = 512,
     PRESS_EFFORT = 100000000,
     PRESS_GUN_GENERATIONS = 4096,
+    PRESS_SHIP_CELLS = 64,
+    PRESS_SHIP_PERIOD = 16,
     PRESS_DISTANCE = 4, // from the nearest cell: the middle of a pulsar is empty
 };
 
@@ -145,10 +147,55 @@ static bool follow_cluster(Cycles *cycles, const CellList *cells, int64_t genera
     return is_done;
 }
 
+// The cells that steps of at most 2 lead to from that one, or more than PRESS_SHIP_CELLS of them.
+static CellList gather_near(const CellList *cells, size_t index) {
+    CellList left = cell_list_copy(cells);
+    CellList near = {0};
+    cell_list_add(&near, left.cells[index]);
+    left.cells[index].state = 0;
+    for (size_t i = 0; i < near.count && near.count <= PRESS_SHIP_CELLS; i++) {
+        Rect around = rect_grow((Rect){near.cells[i].at.x, near.cells[i].at.y, 1, 1}, 2);
+        size_t end = cell_list_seek(&left, (Point){around.x, around.y + around.h});
+        for (size_t at = cell_list_seek(&left, (Point){around.x, around.y}); at < end; at++) {
+            if (left.cells[at].state && rect_has_point(around, left.cells[at].at)) {
+                cell_list_add(&near, left.cells[at]);
+                left.cells[at].state = 0;
+            }
+        }
+    }
+    cell_list_free(&left);
+    cell_list_sort(&near);
+    return near;
+}
+
+// A spaceship between a gun and an eater is part of one oscillator, but a press on it means the
+// ship.
+static bool find_passing_ship(Cycles *cycles, const CellList *cells, int64_t generation,
+                              size_t index, Identity *identity) {
+    CellList near = gather_near(cells, index);
+    Object object = {0};
+    bool is_ship = near.count <= PRESS_SHIP_CELLS &&
+                   cycles_find(cycles, &near, generation, PRESS_SHIP_PERIOD, &object) &&
+                   object.cycle->species.kind == OBJECT_SPACESHIP;
+    if (is_ship)
+        *identity = (Identity){.rule = cycles_analysis(cycles)->rule,
+                               .population = (int64_t)near.count,
+                               .bounds = cell_list_bounds(&near),
+                               .generations = object.cycle->species.period,
+                               .species = species_copy(&object.cycle->species)};
+    cell_list_free(&object.cells);
+    cell_list_free(&near);
+    return is_ship;
+}
+
 static bool identify_cell(Cycles *cycles, const CellList *cells, int64_t generation,
                           const Parting *parting, size_t index, Identity *identity) {
     Analysis *analysis = cycles_analysis(cycles);
     uint32_t owner = parting->owners[index];
+    bool is_in_ship =
+        owner != NO_OWNER && parting->objects[owner].cycle->species.kind == OBJECT_SPACESHIP;
+    if (!is_in_ship && find_passing_ship(cycles, cells, generation, index, identity))
+        return true;
     if (owner == NO_OWNER)
         return follow_cluster(cycles, cells, generation, parting, index, identity);
 
@@ -156,8 +203,7 @@ static bool identify_cell(Cycles *cycles, const CellList *cells, int64_t generat
     AnalysisBudget *budget = &analysis->budget;
     budget->max_generations = number_min(budget->max_generations, PRESS_GUN_GENERATIONS);
     budget->max_effort = number_min(budget->max_effort, analysis->effort + PRESS_EFFORT);
-    if (parting->objects[owner].cycle->species.kind == OBJECT_SPACESHIP ||
-        !follow_cluster(cycles, cells, generation, parting, index, identity) ||
+    if (is_in_ship || !follow_cluster(cycles, cells, generation, parting, index, identity) ||
         identity->fate != FATE_GUN) {
         identity_free(identity);
         *identity = describe_object(analysis, cells, parting, owner);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define MIN_SWEPT_ACCOUNTS 1024
+#define STUDY_RETRY_NS (250 * MILLISECOND_NS)
 #define PAUSE_RATE ((Rate){EXPORTED_CHUNKS_PER_SECOND, MAX_EXPORT_CHUNKS})
 
 typedef struct PlayerAccount {
@@ -134,6 +135,21 @@ bool billing_may_pause(Billing *billing, const Command *command, Error *error) {
         bucket_wait_ns(&billing->pauses, PAUSE_RATE, 1, clock_now_ns(&billing->clock));
     return is_free(billing, command) || wait_ns == 0 ||
            error_rate_limited(error, wait_ns, "too much exporting from this board");
+}
+
+bool billing_may_study(Billing *billing, const Command *command, Error *error) {
+    Limiter *limiter = billing->limiter;
+    bool has_room = limiter_has_room(limiter, GAUGE_STUDIES, command->player.address, 1) &&
+                    limiter_total(limiter, GAUGE_STUDIES) < MAX_STUDIES;
+    return (is_free(billing, command) || has_room ||
+            error_rate_limited(error, STUDY_RETRY_NS,
+                               "too many forecasts and analyses are under way")) &&
+           billing_may_read(billing, command, error);
+}
+
+void billing_hold_study(Billing *billing, const Command *command, int change) {
+    if (!is_free(billing, command))
+        limiter_hold(billing->limiter, GAUGE_STUDIES, command->player.address, change);
 }
 
 void billing_charge_reading(Billing *billing, const Command *command, int64_t price,

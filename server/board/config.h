@@ -16,6 +16,7 @@ typedef struct BoardThreads {
     Executor *stores;
     // Patterns are read and written on two more, so that no guest's can hold up an admin's.
     Executor *admin_patterns, *guest_patterns;
+    Executor *analyses; // whose turns may take seconds
 } BoardThreads;
 
 // What a board other than the main one is made from.

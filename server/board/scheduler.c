@@ -73,8 +73,7 @@ void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, 
     worker_start(scheduler->workers[ON_STORE_WORKER], threads->stores, priority);
     worker_start(scheduler->workers[ON_ADMIN_WORKER], threads->admin_patterns, PRIORITY_USUAL);
     worker_start(scheduler->workers[ON_GUEST_WORKER], threads->guest_patterns, priority);
-    worker_start(scheduler->workers[ON_ANALYSIS_WORKER], threads->guest_patterns,
-                 priority == PRIORITY_FOREMOST ? PRIORITY_USUAL : priority);
+    worker_start(scheduler->workers[ON_ANALYSIS_WORKER], threads->analyses, PRIORITY_USUAL);
 }
 
 void scheduler_stop_threads(Scheduler *scheduler) {

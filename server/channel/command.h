@@ -46,7 +46,7 @@ typedef struct Command {
     // The board's notes.
     Outcome outcome;
     bool is_interrupted; // a `stop` has come since
-    bool is_preempted;   // by a later request of another connection
+    bool is_preempted;   // by a later request of another connection, or by a `withdraw`
     bool is_bulky;       // its pattern has been found too large to read on the board's thread
     Pattern *pattern;    // the request's, once it has been read
     Seed *seed;          // for the site to make a board from

@@ -76,6 +76,14 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
     return member;
 }
 
+// A paste that waits for its generation must not outlast the right to make it.
+static void withdraw_pastes(Member *member) {
+    if (member->backlog.commands == 0)
+        return;
+    Request request = request_make(REQUEST_WITHDRAW);
+    member_submit(member, member_make_command(member, &request));
+}
+
 static void leave_player(Member *member) {
     member->player->record.is_admin = member->role == ROLE_ADMIN;
     if (member->player->connection_count == 1)
@@ -85,6 +93,7 @@ static void leave_player(Member *member) {
 }
 
 void member_destroy(Member *member) {
+    withdraw_pastes(member);
     feed_destroy(member->feed);
     leave_player(member);
     free(member);
@@ -165,6 +174,8 @@ static void review_role(Member *member, bool was_shut_out) {
         member->credential = (Credential){0};
     if (update_role(member))
         member_send(member, notice_you(&member->player->record, member->role), (FeedMark){0});
+    if (member->role < request_role(REQUEST_PASTE))
+        withdraw_pastes(member);
     if (!was_shut_out && member_is_shut_out(member))
         member_close_as_banned(member);
 }
@@ -265,6 +276,7 @@ void member_answer(Member *member, const Command *command, FeedMark mark) {
 }
 
 void member_close(Member *member, CloseCode code, const char *reason) {
+    withdraw_pastes(member);
     member->peer->close(member->connection, code, reason);
 }
 

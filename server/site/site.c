@@ -164,6 +164,7 @@ static void create_executors(Site *site, int threads, int busy_threads) {
         .admin_patterns = executor_create((ExecutorConfig){"admin patterns", 1, 1, 0}),
         .guest_patterns =
             executor_create((ExecutorConfig){"guest patterns", busy_threads, busy_threads, 0}),
+        .analyses = executor_create((ExecutorConfig){"analyses", 1, 1, 0}),
     };
     site->chores = executor_create((ExecutorConfig){"site", 2, 2, 7});
 }
@@ -291,6 +292,7 @@ void site_destroy(Site *site) {
     executor_destroy(site->executors.stores);
     executor_destroy(site->executors.admin_patterns);
     executor_destroy(site->executors.guest_patterns);
+    executor_destroy(site->executors.analyses);
     agenda_destroy(site->agenda);
     blank_destroy(site->blank);
     free(site);

@@ -80,6 +80,7 @@ static void set_capacities(int64_t *capacities, const LimiterConfig *config) {
     int64_t connections = (int64_t)config->max_per_address;
     if (config->request_rate > 0)
         capacities[GAUGE_QUEUED_BYTES] = MAX_QUEUED_BYTES_PER_ADDRESS;
+    capacities[GAUGE_STUDIES] = MAX_STUDIES_PER_ADDRESS;
     if (connections == 0)
         return;
     capacities[GAUGE_CONNECTIONS] = connections;

@@ -35,6 +35,7 @@ typedef enum Gauge {
     GAUGE_QUEUED_BYTES,  // of requests that a board has yet to answer
     GAUGE_WATCHED_ZONES, // by large views
     GAUGE_THIN_VIEWS,
+    GAUGE_STUDIES,
     GAUGE_COUNT,
 } Gauge;
 

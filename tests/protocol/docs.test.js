@@ -76,6 +76,6 @@ test('ctl has a command for every request but those that only a live view needs'
   );
   assert.deepEqual(
     requests.filter((request) => !commands.includes(request.replace('_', '-'))),
-    ['auth', 'hello', 'pan', 'drawn', 'presence', 'sync', 'parse'],
+    ['auth', 'hello', 'pan', 'drawn', 'presence', 'sync', 'parse', 'aim', 'withdraw'],
   );
 });

@@ -80,3 +80,25 @@ test('two gliders meet as they were aimed, on a running board', async (t) => {
   await admin.request('rewind', { generation: 1100 });
   assert.equal((await admin.request('overview')).population, aim.gained.population);
 });
+
+test('a paste waits only for as long as its sender may edit', async (t) => {
+  const server = await startServer(t);
+  const admin = await server.admin();
+  await admin.request('speed', { interval_ms: 60_000 });
+  await admin.request('start');
+  const [kicked, demoted] = [await server.connect(), await server.connect()];
+  const paste = { type: 'paste', id: 'late', pattern: '2o$2o!', x: 0, y: 0, at_generation: 2 };
+  for (const guest of [kicked, demoted]) {
+    guest.send(paste);
+    await guest.request('sync');
+  }
+  const refusal = demoted.next(({ id }) => id === 'late');
+  await admin.request('kick', { player: kicked.you.id });
+  await admin.request('access', { guests: 'viewer' });
+  assert.equal((await refusal).code, 'cancelled');
+
+  const passing = admin.request('paste', { pattern: 'o!', x: 9, y: 9, at_generation: 3 });
+  await admin.request('speed', { interval_ms: 1 });
+  await passing;
+  assert.deepEqual((await admin.request('edits')).edits.length, 1);
+});

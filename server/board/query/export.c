@@ -11,8 +11,6 @@
 #include <stdlib.h>
 
 #define CHUNKS_PER_SLICE 2048
-// One this small holds up the tick too little to count against what all share.
-#define SMALL_EXPORT_CHUNKS 256
 // So many bytes of the text make a unit of reading.
 #define WRITTEN_BYTES_PER_UNIT 16
 
@@ -92,7 +90,7 @@ static bool find_cells(Export *self, Error *error) {
     size_t limit = command->role == ROLE_ADMIN ? SIZE_MAX : MAX_EXPORT_CHUNKS;
     if (!billing_may_read(billing, command, error))
         return false;
-    if (!chunk_list_find(&self->chunks, world, command->request.area, SMALL_EXPORT_CHUNKS)) {
+    if (!chunk_list_find(&self->chunks, world, command->request.area, FEW_COPIED_CHUNKS)) {
         // Even finding that there are too many takes time, so the shared allowance is asked first.
         if (!billing_may_pause(billing, command, error))
             return false;

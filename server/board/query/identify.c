@@ -11,7 +11,7 @@
 #include <math.h>
 
 #define MAX_ANALYSED_CHUNKS 4096
-#define MAX_ANALYSIS_BYTES (64 * MIB)
+#define MAX_ANALYSIS_BYTES (256 * MIB) // of which the process has one at a time
 // A pattern whose fate stays unknown uses all of this, and that must leave its sender some reading.
 #define MAX_IDENTIFY_EFFORT (SECOND_NS / 2)
 #define MAX_CENSUS_EFFORT (2 * SECOND_NS)

@@ -10,9 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define MAX_STUDIES_AT_ONCE 4 // of one kind
-// So few hold up the tick too little to count against what all share.
-#define FEW_CHUNKS 256
 // About what a chunk takes in a world.
 #define WORLD_BYTES_PER_CHUNK (4 * sizeof(Bitmap))
 #define EFFORT_PER_UNIT_OF_READING 4
@@ -32,17 +29,17 @@ bool study_admit(const Parts *parts, Command *command, Outcome *outcome) {
     AsideCount alike = scheduler_count_aside(parts->scheduler, command);
     bool must_wait = command->role == ROLE_ADMIN
                          ? alike.of_connection > 0
-                         : alike.of_address > 0 || alike.all >= MAX_STUDIES_AT_ONCE;
+                         : alike.of_address > 0 || alike.all >= MAX_STUDIES_PER_BOARD;
     *outcome = must_wait ? OUTCOME_WAITING : OUTCOME_DONE;
-    return !must_wait && billing_may_read(parts->billing, command, &command->result.error);
+    return !must_wait && billing_may_study(parts->billing, command, &command->result.error);
 }
 
 static bool check_size(const Parts *parts, Command *command, Rect area, int64_t max_chunks,
                        int64_t *chunks) {
     Error *error = &command->result.error;
     World *world = game_world(parts->game);
-    *chunks = world_count_chunks(world, area, FEW_CHUNKS + 1);
-    if (*chunks <= FEW_CHUNKS)
+    *chunks = world_count_chunks(world, area, FEW_COPIED_CHUNKS + 1);
+    if (*chunks <= FEW_COPIED_CHUNKS)
         return true;
     if (!billing_may_pause(parts->billing, command, error))
         return false;
@@ -90,6 +87,7 @@ static void release(void *state) {
     billing_charge_reading(study->parts->billing, study->command,
                            READING_PER_REQUEST + study->effort / EFFORT_PER_UNIT_OF_READING,
                            study->spent_ns);
+    billing_hold_study(study->parts->billing, study->command, -1);
     study->method->release(study->state);
     free(study);
 }
@@ -100,6 +98,7 @@ Outcome study_start(const Parts *parts, Command *command, const StudyMethod *met
     study->on = method->is_unsliced           ? ON_ANALYSIS_WORKER
                 : command->role == ROLE_ADMIN ? ON_ADMIN_WORKER
                                               : ON_GUEST_WORKER;
+    billing_hold_study(parts->billing, command, 1);
     return scheduler_start_aside(parts->scheduler, command, NEXT(run_slice, study, .on = study->on),
                                  release);
 }

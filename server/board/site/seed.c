@@ -10,9 +10,6 @@
 #include "board/query/parser.h"
 #include "system/limits.h"
 
-// So few hold up the tick too little to count against what all share.
-#define FEW_CHUNKS 256
-
 static bool take_tree(World *world, Rect area, Buffer *writes, int64_t *chunk_count) {
     Quadtree *tree = world_take_tree(world, area);
     *chunk_count = (int64_t)quadtree_node_count(tree) / NODES_PER_CHUNK;
@@ -58,7 +55,7 @@ static Outcome copy_present(const Parts *parts, Command *command, Rect area) {
     billing_charge_reading(parts->billing, command,
                            READING_PER_REQUEST + chunks * READING_PER_CHUNK,
                            parts_now_ns(parts) - began_ns);
-    if (chunks > FEW_CHUNKS)
+    if (chunks > FEW_COPIED_CHUNKS)
         billing_charge_pause(parts->billing, command, chunks);
     if (!fits)
         return command_refuse(command, ERROR_TOO_LARGE,

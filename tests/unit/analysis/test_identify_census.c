@@ -187,6 +187,20 @@ TEST(a_press_tells_a_gun_from_its_gliders) {
     pattern_free(&pattern);
 }
 
+TEST(a_press_names_a_glider_on_its_way_to_an_eater) {
+    Pattern pattern = subject_of(LIFE, GOSPER_GUN_PICTURE);
+    subject_draw(&pattern, (Point){50, 36}, "oo/o.o/..o/..oo");
+    pattern = subject_advance(pattern, 300);
+    Identity whole;
+    assert_true(identify_pattern(&pattern, &ANALYSIS_DEFAULT_BUDGET, &whole, &(Error){0}));
+    assert_int_equal(whole.species.kind, OBJECT_OSCILLATOR);
+    identity_free(&whole);
+    check_press(&pattern, (Point){39, 25},
+                "Glider: a spaceship of period 4 that moves at c/4 diagonal.",
+                (Rect){38, 24, 3, 3});
+    pattern_free(&pattern);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(objects_that_do_not_need_each_other_are_counted_apart),
@@ -201,6 +215,7 @@ int main(void) {
         cmocka_unit_test(rows_and_places_are_capped_but_all_is_counted),
         cmocka_unit_test(a_press_names_the_object_at_a_cell),
         cmocka_unit_test(a_press_tells_a_gun_from_its_gliders),
+        cmocka_unit_test(a_press_names_a_glider_on_its_way_to_an_eater),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

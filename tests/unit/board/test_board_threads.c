@@ -20,6 +20,8 @@ static const char *const REQUESTS[] = {
     "export",
     "edits",
     "parse,'pattern':'bo$2bo$3o!','generations':9",
+    "aim,'pattern':'bo$2bo$3o!','x':0,'y':0,'generations':9",
+    "identify,'x':0,'y':0,'w':6,'h':6",
     "start",
     "stop",
     "step,'generations':20",
@@ -58,7 +60,7 @@ HARNESS_TEST(every_command_is_answered_and_what_is_stored_is_what_was_there) {
     harness->config.max_history_bytes = 128 * KIB;
     Executor *turns = executor_create((ExecutorConfig){"turns", 2, 1, 1});
     Executor *workers = executor_create((ExecutorConfig){"workers", 3, 3, 0});
-    harness->config.executors = &(BoardThreads){turns, workers, workers, workers};
+    harness->config.executors = &(BoardThreads){turns, workers, workers, workers, workers};
     Board *board = harness_open(harness)->board;
     sem_t news;
     sem_init(&news, 0, 0);

@@ -238,6 +238,30 @@ TEST(its_history_and_saves_have_a_limit) {
     end_site(rig, config);
 }
 
+TEST(many_sandboxes_do_not_multiply_an_addresss_forecasts) {
+    enum {
+        COUNT = MAX_STUDIES_PER_ADDRESS + 2
+    };
+    Rig *rig = rig_create(site_defaults());
+    Client *maker = rig_guest(rig);
+    Client *owners[COUNT];
+    int64_t ids[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const cJSON *made = make_sandbox(maker, "");
+        owners[i] = visit_from(rig, json_text(made, "board"), rig_address(1));
+        assert_acked(client_ask(owners[i], "'type':'auth','token':'%s'", json_text(made, "token")));
+    }
+    for (int i = 0; i < COUNT; i++)
+        ids[i] = client_post(owners[i], "'type':'aim'" GLIDER ",'x':0,'y':0,'generations':1000");
+    rig_run(rig, SECOND_NS);
+    int answered = 0;
+    for (int i = 0; i < COUNT; i++)
+        answered += strcmp(outcome_of(client_find_reply(owners[i], ids[i])), "ack") == 0;
+    assert_int_equal(answered, MAX_STUDIES_PER_ADDRESS);
+    assert_acked(client_ask(owners[COUNT - 1], "'type':'aim'" GLIDER ",'x':0,'y':0"));
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_viewer_runs_and_resets_a_copy_where_no_board_may_be_made),
@@ -250,6 +274,7 @@ int main(void) {
         cmocka_unit_test(thirty_pupils_behind_one_address_make_one_every_ten_seconds),
         cmocka_unit_test(its_quotas_are_apart_from_those_of_boards_and_addresses),
         cmocka_unit_test(its_history_and_saves_have_a_limit),
+        cmocka_unit_test(many_sandboxes_do_not_multiply_an_addresss_forecasts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
