@@ -112,6 +112,8 @@ interface Pattern {
   /** The text that it came from, until it is turned or advanced. */
   source?: PatternSource;
   outline?: Outline;
+  /** An area that is erased when it is placed. */
+  replaces?: Rect;
 }
 
 /** What stands in for the cells of a pattern that has too many to list. */
@@ -138,6 +140,48 @@ interface Gesture {
   end(): void;
   cancel(): void;
 }
+
+// The workshop
+
+/** A request that changes cells. */
+type Edit = { type: keyof EditRequests; fields: Fields<keyof EditRequests> };
+
+/** What a sandbox was taken from, and the area of the shared board that it began as. */
+type SandboxOrigin = { from: 'selection' | 'draft' | 'pattern' | 'view'; place: Rect };
+
+/** What the browser remembers of a sandbox. */
+interface SandboxRecord extends NewBoard {
+  origin?: SandboxOrigin;
+  /** Its first generation, once that is known, and the cells there as they were last seen. */
+  start?: number;
+  pattern?: string;
+  /** The edits made since then, and those that are still to be made. */
+  edits: (Edit & EditAck & { undone?: boolean })[];
+  unmade: Edit[];
+  /** Whether it may have later edits that `edits` lacks. */
+  unlogged?: boolean;
+  /** Whether it was ever edited. */
+  edited?: boolean;
+  /** How far the guided try has come, while it lasts. */
+  lesson?: number;
+}
+
+/** What a sandbox begins as. */
+type Seed = Pick<SandboxRecord, 'origin' | 'unmade' | 'lesson'> & { fields: BoardSeed };
+
+type InSandbox = { sandbox: Dependencies['sandbox'] | null };
+
+/** What a ghost would do. `timing` is null if it is to be placed at once. */
+type Forecast = Pick<AimAck, 'meets' | 'period'> &
+  Record<'path' | 'gained' | 'lost', { cells: Cell[]; population: number }> & {
+    ghost: Ghost;
+    generations: number;
+    timing: Timing | null;
+  };
+
+type WaitingPaste = Ghost & { timing: Timing };
+
+type Workspace = Deps<'session' | 'viewer' | 'editor' | 'edits' | 'aim' | 'marks' | 'cellLayer'>;
 
 // The interface
 
@@ -238,6 +282,7 @@ interface Dependencies {
   accelerator: import('./session/pace.js').Accelerator;
   account: import('./session/account.js').Account;
   address: import('./input/address.js').Address;
+  aim: import('./session/aim.js').Aim;
   board: Board;
   camera: Camera;
   cellLayer: import('./view/cell-layer.js').CellLayer;
@@ -252,18 +297,23 @@ interface Dependencies {
   frameApplied: Signal<Frame>;
   game: Game;
   importer: import('./input/import.js').Importer;
+  inspector: import('./session/inspector.js').Inspector;
+  marks: import('./model/marks.js').Marks;
   notifier: import('./model/notifier.js').Notifier;
   panels: import('./ui/panel-host.js').PanelHost;
   people: import('./model/people.js').People;
   pointer: import('./input/pointer.js').PointerTracker;
   preview: import('./session/peeks.js').Preview;
   profile: Profile;
+  sandbox: import('./session/sandbox.js').Sandbox;
   session: import('./session/session.js').Session;
   settings: import('./ui/settings.js').Settings;
+  shared: Workspace;
   shelf: import('./ui/shelf.js').Shelf;
   site: import('./model/site.js').Site;
   socket: import('./session/socket.js').Socket;
   viewer: Viewer;
+  workshop: import('./session/workshop.js').Workshop<Workspace>;
 }
 
 /** What a module is handed: `Deps<'camera' | 'game'>` is an object with just those two. */

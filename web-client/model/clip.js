@@ -2,13 +2,13 @@
 import { makeCell, shapeOf, stateOfTag, toRle } from './shapes.js';
 
 /**
- * Reads only the RLE that the server writes, which has a position.
+ * Reads only the RLE that the server writes.
  * @param {string} text
  * @returns {Generator<[x: number, y: number, length: number, state: number]>} the runs of cells
  */
 export function* runsIn(text) {
-  const [header, left, top] = /Pos=(-?\d+),(-?\d+).*\n.*\n/.exec(text) ?? ['', 0, 0];
-  const body = text.slice(text.indexOf(header) + header.length).replaceAll('\n', '');
+  const [, left, top] = /Pos=(-?\d+),(-?\d+)/.exec(text) ?? ['', 0, 0];
+  const body = text.replace(/^(#.*\n)*x.*\n/, '').replaceAll('\n', '');
   let x = Number(left);
   let y = Number(top);
   for (const [, digits, tag] of body.matchAll(/(\d*)([bo$.]|[p-y]?[A-X])/g)) {

@@ -94,6 +94,10 @@ export class Game {
     return this.status ? withoutGrid(this.status.rule) : LIFE_RULE;
   }
 
+  get sandbox() {
+    return Boolean(this.status?.sandbox);
+  }
+
   get states() {
     return this.status?.states ?? 2;
   }

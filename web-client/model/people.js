@@ -13,6 +13,10 @@ export class People {
   /** @type {ChatLine[]} */
   chat = [];
 
+  /** How many of its lines the player has not seen. */
+  unread = 0;
+  unreadChanged = new Signal();
+
   /** @type {Pick<Player, 'id' | 'name'> | null} whose view ours follows, even while away */
   followed = null;
 
@@ -80,7 +84,14 @@ export class People {
   addChatLine(line) {
     this.chat.push(line);
     if (this.chat.length > MAX_CHAT_LINES) this.chat.shift();
+    this.unread++;
+    this.unreadChanged.emit();
     this.chatted.emit(line);
+  }
+
+  markRead() {
+    this.unread = 0;
+    this.unreadChanged.emit();
   }
 
   /** @param {SeatUpdate} update */

@@ -25,6 +25,15 @@ export class Scope {
     else this.#cleanups.add(cleanup);
   }
 
+  /** A scope that ends with this one, if not before. */
+  child() {
+    const child = new Scope();
+    const dispose = () => child.dispose();
+    child.defer(() => this.#cleanups.delete(dispose));
+    this.defer(dispose);
+    return child;
+  }
+
   /**
    * @template T
    * @param {Signal<T> | Signal<T>[]} signals

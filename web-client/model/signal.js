@@ -15,6 +15,16 @@ export class Signal {
     return () => this.#listeners.delete(listener);
   }
 
+  /** @returns {Promise<T>} */
+  next() {
+    return new Promise((resolve) => {
+      const remove = this.on((value) => {
+        remove();
+        resolve(value);
+      });
+    });
+  }
+
   /** @param {T} value */
   emit(value) {
     // A listener may add or remove others. Neither kind is called this time.

@@ -50,6 +50,12 @@ export const THEMES = {
   },
 };
 
+/** A sandbox has paper and an accent of its own, so that it is known at a glance. */
+export const SANDBOX_THEMES = {
+  light: { ...THEMES.light, paper: '#eef7f3', accent: '#087a6b' },
+  dark: { ...THEMES.dark, paper: '#0e1b1b', accent: '#55d1bb' },
+};
+
 /** A dying cell starts well below a live one's strength, and never quite reaches the paper. */
 const FIRST_DYING_ALPHA = 0.44;
 const LAST_DYING_ALPHA = 0.1;

@@ -1,10 +1,10 @@
-// The shared board as the editor's target: sends each edit, and previews it until it is answered.
+// A board as the editor's target: sends each edit, and previews it until it is answered.
 import { applyChange, moveChange } from '../model/changes.js';
 import { Clip } from '../model/clip.js';
 import { MAX_LISTED_CELLS } from '../model/draft.js';
 import { hasCode, UserError } from '../model/errors.js';
 import { cellsOf, contains, covers, rectOf } from '../model/geometry.js';
-import { makeCell, placedAt, shapeOf, statesIn, toRle } from '../model/shapes.js';
+import { makeCell, placedAt, statesIn, toRle } from '../model/shapes.js';
 import { Signal } from '../model/signal.js';
 import { UndoLog } from './undo-log.js';
 import { STATES_TEXT } from './wording.js';
@@ -22,6 +22,14 @@ const TOO_MANY_TEXT = 'That is too many cells to turn in place. Cut them, and tu
 /** @param {Cell[]} [cells] */
 const withoutStates = (cells) => cells?.map(([x, y]) => [x, y]);
 
+/** @param {Cell[]} [cells] */
+function byState(cells) {
+  const dying = cells?.filter((cell) => cell.length > 2);
+  return dying?.length
+    ? { alive: cells?.filter((cell) => cell.length === 2), dying }
+    : { alive: cells };
+}
+
 /** @implements {Target} */
 export class BoardTarget {
   /** @type {Set<Change>} edits sent and not yet answered, oldest first */
@@ -38,6 +46,13 @@ export class BoardTarget {
 
   /** @type {Signal<{cell: Point, generation: number}>} a toggle brought a cell to life */
   toggledOn = new Signal();
+
+  /** @type {Signal<Edit & EditAck>} an edit was accepted, and `repeat` would make it again */
+  made = new Signal();
+
+  /** @type {Set<WaitingPaste>} those that the server is holding until their generation */
+  waiting = new Set();
+  waitingChanged = new Signal();
 
   #session;
   #undoLog;
@@ -81,21 +96,62 @@ export class BoardTarget {
     const cells = [[cell.x, cell.y]];
     const wasAlive = this.peek({ ...cell, w: 1, h: 1 })?.population;
     const preview = wasAlive ? { dead: cells } : { alive: cells };
-    const { generation } = await this.#send('toggle', cell, preview);
+    const { generation } = await this.#send('toggle', cell, preview, {
+      type: 'set',
+      fields: preview,
+    });
     if (!wasAlive) this.toggledOn.emit({ cell, generation });
   }
 
-  /** @param {Change} change which must not both kill cells and add dying ones */
-  async set({ alive, dead }) {
-    // The request has no states, so dying cells go as a pattern.
-    if (alive && statesIn(alive) > 2) return this.paste(shapeOf(alive));
-    return this.#send('set', { alive, dead: withoutStates(dead) }, { alive, dead });
+  /** @param {Change} change */
+  set({ alive, dead }) {
+    return this.#send('set', { ...byState(alive), dead: withoutStates(dead) }, { alive, dead });
   }
 
   /** @param {Point & Omit<Pattern, 'name'>} pattern */
-  async paste({ cells, outline, source, x, y }) {
+  async paste({ cells, outline, source, replaces, x, y }) {
     const fields = { ...((outline && source) || this.spell(cells)), x, y };
-    return this.#send('paste', fields, { alive: placedAt(cells, { x, y }) });
+    const preview = { alive: placedAt(cells, { x, y }) };
+    if (!replaces) return this.#send('paste', fields, preview);
+    const erase = () => this.#request('erase', replaces);
+    const add = () => this.#request('paste', fields);
+    return this.#change(1, { ...preview, erased: replaces }, () =>
+      this.#undoLog.editPair(erase, add),
+    );
+  }
+
+  /**
+   * Has the server hold a paste until its generation. It is logged only once it has landed, so that
+   * no other edit or undo waits for it.
+   * @type {(ghost: Ghost, timing: Timing) => Promise<void>}
+   */
+  async pasteAt(ghost, timing) {
+    const fields = { ...this.spell(ghost.cells), x: ghost.x, y: ghost.y };
+    const paste = { ...ghost, timing };
+    this.waiting.add(paste);
+    this.waitingChanged.emit();
+    try {
+      const ack = await this.#request('paste', { ...fields, ...timing }, { type: 'paste', fields });
+      await this.#change(1, {}, () => this.#undoLog.edit(async () => ack));
+    } finally {
+      this.waiting.delete(paste);
+      this.waitingChanged.emit();
+    }
+  }
+
+  /** Makes the pastes that are waiting fail as `cancelled`. */
+  async withdraw() {
+    await this.#session.request('withdraw', {});
+  }
+
+  /** @param {Edit} edit one that was made before, perhaps at another generation */
+  repeat({ type, fields }) {
+    return this.#send(type, { ...fields, if_generation: undefined });
+  }
+
+  /** @type {UndoLog['isUndone']} */
+  isUndone(seq) {
+    return this.#undoLog.isUndone(seq);
   }
 
   /**
@@ -182,15 +238,7 @@ export class BoardTarget {
     const removal = sweeps
       ? { dead: cellsOf(area) }
       : { dead: withoutStates(clip.cells), if_generation: clip.generation };
-    const preview = { alive, erased: area };
-    if (statesIn(alive) === 2) return this.#send('set', { ...removal, alive }, preview);
-
-    // No one request both kills cells and adds dying ones.
-    const { x, y, cells } = shapeOf(alive);
-    const fields = { ...this.spell(cells), x, y };
-    const remove = () => this.#session.request('set', removal);
-    const add = () => this.#session.request('paste', fields);
-    return this.#change(1, preview, () => this.#undoLog.editPair(remove, add));
+    return this.#send('set', { ...removal, ...byState(alive) }, { alive, erased: area });
   }
 
   /** @param {Rect} area */
@@ -204,10 +252,23 @@ export class BoardTarget {
    * @param {Type} type
    * @param {Fields<Type>} fields
    * @param {Change} preview
+   * @param {Edit} [edit] as for `#request`
    */
-  #send(type, fields, preview = {}) {
-    const send = () => this.#session.request(type, fields);
+  #send(type, fields, preview = {}, edit) {
+    const send = () => this.#request(type, fields, edit);
     return this.#change(1, preview, () => this.#undoLog.edit(send));
+  }
+
+  /**
+   * @template {keyof EditRequests} Type
+   * @param {Type} type
+   * @param {Fields<Type>} fields
+   * @param {Edit} edit that would have the same effect at another generation
+   */
+  async #request(type, fields, edit = { type, fields }) {
+    const ack = await this.#session.request(type, fields);
+    this.made.emit({ ...edit, seq: ack.seq, generation: ack.generation });
+    return ack;
   }
 
   /**

@@ -11,6 +11,12 @@ const NO_CREATION = [
 
 /** @type {[RegExp, string][]} */
 const QUOTAS = [
+  [/has no sandboxes/, 'The host has turned sandboxes off.'],
+  [/sandboxes are in use/, 'All this server’s sandboxes are in use. Try again in a while.'],
+  [/sandboxes that one may/, 'Your network is using as many sandboxes as it may. Try again later.'],
+  [/too many new sandboxes/, 'Your network has made many sandboxes of late.'],
+  [/sandbox has used its processor/, 'This sandbox has used its share of the server’s time.'],
+  [/memory for history/, 'This sandbox’s history is full. Delete saves in History to make room.'],
   [/processor time/, 'This board has used its share of the server’s time, and has to rest.'],
   [/site's disk space/, 'The server’s disk is full. An owner can delete saves to make room.'],
   [/its disk space/, 'This board has used all its disk space. An owner can delete saves.'],
@@ -26,7 +32,7 @@ export function explainNoCreation(message) {
 
 /** @param {string} message a refusal, or why the board stopped, which may not be about a quota */
 export function explainQuota(message) {
-  return lookUp(NO_CREATION, message) ?? lookUp(QUOTAS, message);
+  return lookUp(QUOTAS, message) ?? lookUp(NO_CREATION, message);
 }
 
 /** @param {BoardInfo} board */

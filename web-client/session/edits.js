@@ -16,12 +16,14 @@ export class Edits {
   #session;
   #editor;
   #notifier;
+  #aim;
 
   /** @type {number | null} the board's `depth` when the draft was discarded */
   #discardDepth = null;
 
-  /** @param {Deps<'session' | 'editor' | 'notifier'>} deps */
-  constructor({ session, editor, notifier }) {
+  /** @param {Deps<'session' | 'editor' | 'notifier'> & Partial<Deps<'aim'>>} deps */
+  constructor({ session, editor, notifier, aim }) {
+    this.#aim = aim;
     this.#session = session;
     this.#editor = editor;
     this.#notifier = notifier;
@@ -51,12 +53,17 @@ export class Edits {
     const editor = this.#editor;
     const { ghost } = editor;
     if (!ghost) return;
-    if (!keep) editor.release();
+    const timing = this.#aim?.timing;
+    // A second copy must not erase the first.
+    if (keep) editor.hold({ ...ghost, replaces: undefined }, middleOf(ghost), ghost.pinned);
+    else editor.release();
     try {
-      await this.target.paste(ghost);
+      await (timing ? this.board.pasteAt(ghost, timing) : this.target.paste(ghost));
     } catch (error) {
       if (editor.holding === 'empty') {
-        editor.hold(ghost, (!ghost.pinned && editor.hover) || middleOf(ghost), ghost.pinned);
+        // One that was aimed stays on its line, wherever the mouse has gone since.
+        const pinned = ghost.pinned || Boolean(timing);
+        editor.hold(ghost, (!pinned && editor.hover) || middleOf(ghost), pinned);
       }
       if (!hasCode(error, 'states')) throw error;
       this.misfitted.emit(ghost);
@@ -141,6 +148,7 @@ export class Edits {
     const editor = this.#editor;
     if (editor.holding === 'lifted') return editor.shiftSelection(0, 0);
     if (editor.drafting) return editor.draft.undo();
+    if (this.board.waiting.size > 0) return this.board.withdraw();
 
     const discardDepth = editor.draft.size === 0 ? this.#discardDepth : null;
     if (discardDepth === null || this.board.depth > discardDepth) {

@@ -80,12 +80,15 @@ export class GameHistory {
    * @template {keyof ReplaceRequests} Type
    * @param {Type} type
    * @param {Fields<Type>} fields
+   * @param {{quiet?: boolean}} [options] whether the caller tells the player instead
    */
-  async send(type, fields) {
+  async send(type, fields, { quiet } = {}) {
     const { game } = this.#session;
     this.#underWay++;
     const ack = await this.#session.request(type, fields).finally(() => this.#underWay--);
     const { saved, generation, dropped, authors } = ack;
+    // Going back is routine in a sandbox.
+    if (quiet || (game.sandbox && type === 'rewind' && dropped === 0)) return ack;
     const { id: player, name } = game.you;
     const takeBack =
       saved && (type === 'rewind' || game.may('owner'))

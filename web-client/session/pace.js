@@ -67,6 +67,7 @@ export class Accelerator {
     const { game } = session;
     this.#scope = scope;
     this.#session = session;
+    scope.defer(() => this.hold());
     scope.on(game.changed, () => {
       const { status } = game;
       const isOurs = status?.running && this.#expected.some((each) => isSameSpeed(each, status));

@@ -46,6 +46,7 @@ interface Status extends Counts, Speed {
   listed?: boolean;
   template?: boolean;
   is_copy?: boolean;
+  sandbox?: boolean;
 }
 
 // Frames
@@ -197,6 +198,47 @@ type ParsedPattern = { rule: string; has_rule: boolean; film?: PackedChunks[] } 
   { cells: Cell[] } | { bounds: Rect; picture: Picture }
 );
 
+type ObjectKind = 'still life' | 'oscillator' | 'spaceship' | 'other';
+
+/** How many there are of something, and the bounds of the first of them. */
+type Places = { count: number; places?: [x: number, y: number, w: number, h: number][] };
+
+interface Species {
+  kind: ObjectKind;
+  population: number;
+  name?: string;
+  apgcode?: string;
+  speed?: string;
+  period?: number;
+}
+
+type CensusRow = Species & Places & { pattern?: string };
+type ObjectList = { objects: CensusRow[]; unlisted?: number; unidentified: Places };
+
+/** `generation` is the board's, and `generations` how many were run. */
+type Analysis = { generation: number; generations: number; population: number; limit?: string };
+
+interface IdentifyAck extends Analysis, Species, Partial<ObjectList> {
+  summary: string;
+  rule: string;
+  bounds: Rect | null;
+  dx?: number;
+  dy?: number;
+  min_population?: number;
+  max_population?: number;
+  at?: number;
+  emits?: CensusRow[];
+}
+
+interface AimAck {
+  at_generation: number;
+  meets: number | null;
+  period: number | null;
+  path: Picture;
+  gained: Picture;
+  lost: Picture;
+}
+
 interface BoardInfo extends Counts {
   name: string;
   title: string;
@@ -240,6 +282,10 @@ type Paging = { sort?: BoardOrder; offset?: number; limit?: number; pictures?: b
 type BoardSeed = Partial<PatternSource & Rect> & { copy?: boolean; rule?: string };
 type Moment = { generation: number } | { seq: number };
 type RevertOptions = { seqs?: number[]; live?: boolean; preview?: boolean; size?: number };
+type AnalysisSubject = Partial<PatternSource & Rect> & { at?: [number, number] };
+
+/** That generation or, with a period, the next in the same phase if it has passed. */
+type Timing = { at_generation: number; period?: number };
 type Guard = { if_generation?: number };
 type PanOptions = {
   level?: number;
@@ -252,8 +298,8 @@ type PanOptions = {
 /** The requests that change cells. */
 interface EditRequests {
   toggle: [Point, EditAck];
-  set: [{ alive?: Cell[]; dead?: Cell[] } & Guard, EditAck];
-  paste: [PatternSource & Point, EditAck];
+  set: [{ alive?: Cell[]; dying?: Cell[]; dead?: Cell[] } & Guard, EditAck];
+  paste: [PatternSource & Point & Partial<Timing>, EditAck];
   erase: [Rect & Guard & { copy?: boolean }, EditAck & { pattern?: string }];
   fill: [Rect, EditAck];
   crop: [Rect, EditAck];
@@ -283,6 +329,10 @@ interface Requests extends EditRequests, ReplaceRequests {
   export: [Partial<Rect> & { format?: PatternFormat }, { pattern: string; generation: number }];
   overview: [NoFields, Overview];
   history: [NoFields, HistoryRange];
+  aim: [PatternSource & Point & Partial<Timing> & { generations: number }, AimAck];
+  identify: [AnalysisSubject, IdentifyAck];
+  census: [AnalysisSubject & { settle: boolean }, Analysis & ObjectList & { settled: boolean }];
+  withdraw: [NoFields, {}];
   undo: [NoFields, EditAck];
   redo: [NoFields, EditAck];
   retract: [{ seqs: number[] }, {}];
@@ -316,7 +366,7 @@ interface Requests extends EditRequests, ReplaceRequests {
   lock: [Rect, {}];
   unlock: [{ lock: number }, {}];
 
-  create_board: [BoardSeed & { title?: string }, NewBoard];
+  create_board: [BoardSeed & { title?: string; sandbox?: boolean }, NewBoard];
   boards: [Paging & { names?: string[] }, BoardList & { may_create: boolean; why_not?: string }];
   describe_board: [{ title?: string; listed?: boolean; template?: boolean }, {}];
   delete_board: [{ board?: string }, {}];

@@ -103,6 +103,15 @@ export class UndoLog {
     });
   }
 
+  /**
+   * @param {number} seq of an edit
+   * @returns {boolean | undefined} undefined if it is not in the log
+   */
+  isUndone(seq) {
+    if (!this.#entries.some((entry) => entry.seq === seq)) return undefined;
+    return !this.#done.some(({ origin }) => origin === seq);
+  }
+
   async #undo() {
     // With nothing logged, the server may still know of an edit from before the page was loaded.
     const latest = this.#latestDone();
@@ -176,14 +185,18 @@ export class UndoLog {
     return this.#entries.filter(({ retracted, gone }) => !retracted && !gone);
   }
 
-  /** The entry that made or redid the latest edit which has not been undone. */
   #latestDone() {
+    return this.#done.at(-1);
+  }
+
+  /** The entries that made or redid the edits which have not been undone. */
+  get #done() {
     const done = [];
     for (const entry of this.#standing) {
       if (!entry.undoes) done.push(entry);
       else if (done.at(-1)?.origin === entry.origin) done.pop();
     }
-    return done.at(-1);
+    return done;
   }
 
   /** @param {Entry | undefined} entry */

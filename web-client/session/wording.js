@@ -55,7 +55,9 @@ const BY_REQUEST = {
     chat: 'That message is too long.',
     export: 'That is too much to copy or download at once. Select a smaller part.',
     load: 'That pattern is too large for this server.',
-    create_board: 'That is too large for a new board.',
+    create_board: 'That is too large for a new board or a sandbox. Try a smaller part.',
+    identify: 'There are too many cells there to examine. Select a smaller part.',
+    census: 'There are too many cells there to count. Select a smaller part.',
     restore: 'That save is too large for this server’s memory.',
     peek: 'That is too much to preview, but you can still go there.',
     causes: 'The board is too large to replay for that.',
@@ -70,11 +72,16 @@ const BY_REQUEST = {
     step: 'The board is at its memory limit. An admin can rewind, crop or clear it.',
   },
   conflict: {
+    paste: 'The moment that you aimed at has gone, so the pattern was not placed.',
     replace_token: 'The host chose this link, so only the host can change it.',
     take_copy: 'This board is no longer handed out.',
     show_copy: 'That copy is closed. Open it, and let people watch, first.',
   },
+  cancelled: {
+    paste: 'The pattern was not placed.',
+  },
   not_found: {
+    identify: 'There is no object there. Press on a live cell.',
     kick: 'That player has left.',
     ban: 'That player is no longer known here.',
     restore: 'That save is gone.',

@@ -112,7 +112,7 @@ test('dying cells turn in place as one step to undo, and stay if the turn is ref
   await edits.board.redo();
   assert.deepEqual(await onServer(), after);
 
-  // An Undo that comes between the two edits waits for both.
+  // An Undo that comes before the ack waits for it.
   const undone = new Promise((resolve) => {
     const stop = edits.board.sent.on(() => {
       stop();

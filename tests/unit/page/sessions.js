@@ -8,6 +8,14 @@ import { Viewer } from '../../../web-client/model/viewer.js';
 import { Session } from '../../../web-client/session/session.js';
 import { until } from '../../support/process.js';
 
+/** As in a browser, a connection that fails only closes. */
+class QuietSocket extends WebSocket {
+  constructor(url) {
+    super(url);
+    this.on('error', () => {});
+  }
+}
+
 /** What a session is handed, looking at the origin. */
 export function createDeps(identity = {}) {
   const viewer = new Viewer();
@@ -33,7 +41,7 @@ function disposeAfter(t, reference) {
 }
 
 export async function connect(t, server, deps) {
-  globalThis.WebSocket = WebSocket;
+  globalThis.WebSocket = QuietSocket;
   const session = new Session(server.socketUrl, deps);
   disposeAfter(t, new WeakRef(session));
   session.connect();
