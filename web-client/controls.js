@@ -1,14 +1,14 @@
 // Starts all that the player acts through: pointer, keys, bars and panels.
 import { PatternClipboard } from './input/clipboard.js';
 import { Dispatcher } from './input/dispatcher.js';
-import { guardDoublePresses } from './input/double-press.js';
 import { Importer, listenToPasteAndDrop } from './input/import.js';
 import { listenToKeys } from './input/keys.js';
 import * as navigation from './input/navigation.js';
 import { PointerTracker } from './input/pointer.js';
-import { gestureChooser, pressMeaning } from './input/tools.js';
+import { gestureChooser } from './input/tools.js';
 import { listenToWheel } from './input/wheel.js';
 import { watchDirectory } from './session/directory.js';
+import { Inspector } from './session/inspector.js';
 import { Accelerator } from './session/pace.js';
 import { noteArrival, showTitle } from './ui/arrival.js';
 import { showBanner } from './ui/banner.js';
@@ -17,6 +17,7 @@ import { bindButtons } from './ui/buttons.js';
 import { Classroom } from './ui/classroom.js';
 import { createCommands } from './ui/commands/table.js';
 import { find, findCanvas } from './ui/dom.js';
+import { showGuide } from './ui/guide-card.js';
 import { showInHand } from './ui/in-hand.js';
 import { explainFirstDeath, welcomeNewcomer } from './ui/onboarding.js';
 import { PanelHost } from './ui/panel-host.js';
@@ -24,19 +25,22 @@ import { showUnreadChat } from './ui/panels/chat.js';
 import { welcomePanel } from './ui/panels/help.js';
 import { signInPanel } from './ui/panels/links.js';
 import { showQuestions } from './ui/question.js';
+import { showScrubber } from './ui/scrubber.js';
 import { Shelf } from './ui/shelf.js';
 import { startMinimap } from './view/minimap.js';
 
+const COVERS = '.bar, #banner, #minimap, #corner, #guide, #panel.identify';
+
 /**
  * Shows the controls within the part of the window that is not under a keyboard, and tells the
- * camera what they cover. Panels and notices come and go, so they do not count.
+ * camera what they cover. Notices and most panels come and go, so they do not count.
  * @type {(scope: Scope, camera: Camera) => void}
  */
 function layOut(scope, camera) {
   const controls = find('#controls');
   controls.hidden = false;
   camera.findCovered = () =>
-    [...controls.querySelectorAll('.bar, #banner, #minimap')].map((element) => {
+    [...controls.querySelectorAll(COVERS)].map((element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       return { x, y, w: width, h: height };
     });
@@ -87,22 +91,22 @@ function startNavigation(scope, { session, viewer, editor, settings, notifier })
 /**
  * @param {Scope} scope
  * @param {Deps<'site' | 'session' | 'viewer' | 'editor' | 'edits' | 'settings' | 'notifier'
- *   | 'address'>} deps
+ *   | 'address' | 'aim' | 'marks' | 'shared' | 'workshop'> & InSandbox} deps `sandbox` is null on
+ *   the shared board
  */
 export function startControls(scope, deps) {
   const { site, session, viewer, editor, edits, settings, notifier, address } = deps;
+  const { aim, marks, shared, sandbox } = deps;
   const { game, people, account, preview } = session;
   const { camera } = viewer;
   const panels = new PanelHost(scope, { game, settings, notifier });
   const signIn = panels.commandFor(signInPanel({ site, account }));
-  const welcome = welcomePanel({ game });
+  const welcome = welcomePanel({ game, tryIt: () => dispatcher.run(commands.guide) });
+  const inspector = new Inspector(scope, { session, editor, edits, marks });
   const dispatcher = new Dispatcher({ game, preview, notifier, signIn });
   closeOnBack(scope, { notifier, address, panels });
 
   const canvas = findCanvas('#board');
-  guardDoublePresses(scope, (control) =>
-    control === canvas ? pressMeaning({ camera, editor }) : '',
-  );
   const startGesture = gestureChooser({
     game,
     preview,
@@ -111,12 +115,18 @@ export function startControls(scope, deps) {
     edits,
     notifier,
     dispatcher,
+    inspector,
   });
   const pointer = new PointerTracker(scope, canvas, { camera, editor, startGesture });
   listenToWheel(scope, canvas, camera);
 
   const shelf = new Shelf(scope, { site, session });
-  const classroom = new Classroom(scope, { ...deps, shelf, panels });
+  const classroom = new Classroom(scope, {
+    ...deps,
+    ...shared,
+    shelf: sandbox ? new Shelf(scope, { site, session: shared.session }) : shelf,
+    panels,
+  });
   const accelerator = new Accelerator(scope, { session });
   watchDirectory(scope, { session });
 
@@ -126,21 +136,27 @@ export function startControls(scope, deps) {
   scope.on(edits.misfitted, (ghost) => importer.offerBoard(ghost));
   listenToPasteAndDrop(scope, { importer, clipboard, camera, notifier });
 
-  const inputs = { dispatcher, importer, pointer, clipboard, shelf, accelerator };
+  const inputs = { dispatcher, importer, pointer, clipboard, shelf, accelerator, inspector };
+  /** @type {Commands} */
   const commands = createCommands({ ...deps, ...inputs, camera, panels, signIn, welcome });
   listenToKeys(scope, { commands, dispatcher, editor, panels });
-  bindButtons(scope, { commands, dispatcher, game, editor, panels, settings });
-  startBars(scope, { game, preview, people, editor, camera, settings });
-  showInHand(scope, { session, editor, edits, pointer });
-  showTitle(scope, { site, game, classroom });
-  showBanner(scope, { session, commands, classroom, panels, notifier });
-  showUnreadChat(scope, { people, panels, commands });
+  bindButtons(scope, { commands, dispatcher, game, editor, panels, settings, aim });
+  startBars(scope, { game, preview, people, editor, camera, settings, inspector, panels });
+  showInHand(scope, { session, editor, edits, pointer, aim });
+  showTitle(scope, { site, game, classroom, settings });
+  showBanner(scope, { session, edits, settings, commands, classroom, panels, notifier });
   layOut(scope, camera);
 
-  welcomeNewcomer(scope, welcome, { game, settings, panels, classroom });
-  explainFirstDeath(scope, { session, editor, edits, settings, notifier });
   startNavigation(scope, { session, viewer, editor, settings, notifier });
-  noteArrival(scope, { site, session, camera, shelf, classroom, commands, notifier });
+  if (sandbox) {
+    showScrubber(scope, { session, sandbox, notifier });
+    showGuide(scope, { ...deps, sandbox, camera });
+  } else {
+    showUnreadChat(scope, { people, panels, commands });
+    welcomeNewcomer(scope, welcome, { game, settings, panels, classroom });
+    explainFirstDeath(scope, { session, editor, edits, settings, notifier });
+    noteArrival(scope, { site, session, camera, shelf, classroom, commands, notifier });
+  }
   scope.watch([settings.changed, panels.changed], () => {
     const minimapShown = settings.values.minimap && !settings.controlsHidden;
     viewer.set({ needsOverview: minimapShown || Boolean(commands.stats.pressed?.()) });

@@ -170,6 +170,17 @@ const SCENES = {
     await you.shows('#population', /^11$/);
   },
 
+  async 'the sandbox and the shared board each paint on after changing places'(you, stage) {
+    await stage.put([[0, 0]]);
+    await you.keys('e');
+    await you.shows('#board-title', /sandbox/);
+    await you.sees([0, 0], 15);
+    await stage.put([[3, 0]]);
+    await you.click('#corner');
+    await stage.put([[5, 0]]);
+    await you.sees([5, 0], 15);
+  },
+
   async 'a draft is built from the library, placed and undone'(you, stage) {
     await you.mouse([[1, 2]]);
     await you.keys('b', 'l', ...'glider', 'Enter');

@@ -10,7 +10,8 @@ export function findFaults() {
   const dialog = document.querySelector('dialog[open]');
 
   const regions = shown(
-    '.bar, #banner, #progress, #panel, #minimap, #chat-preview, #notices:not(:empty), dialog',
+    '.bar, #banner, #progress, #panel, #minimap, #corner, #guide, #chat-preview, ' +
+      '#notices:not(:empty), dialog',
   )
     .map((element) => [nameOf(element), element.getBoundingClientRect()])
     .filter(([, { height }]) => height > 0);

@@ -87,9 +87,10 @@ export function startStroke(start, erases, { camera, editor, bounds }, onFinish)
  * Selects a rectangle. A press that never leaves its cell drops the selection instead.
  * @param {Point} first the cell that was pressed
  * @param {Deps<'camera' | 'editor'>} deps
+ * @param {() => unknown} [onClick] is then called too
  * @returns {Gesture}
  */
-export function startSelect(first, { camera, editor }) {
+export function startSelect(first, { camera, editor }, onClick) {
   const before = editor.selection;
   return {
     move(point) {
@@ -98,7 +99,9 @@ export function startSelect(first, { camera, editor }) {
       editor.select(between(first, cell));
     },
     end() {
-      if (editor.selection === before) editor.release();
+      if (editor.selection !== before) return;
+      editor.release();
+      onClick?.();
     },
     cancel: () => editor.select(before),
   };

@@ -36,6 +36,16 @@ function fittingPose(camera, { bounds }, grid) {
   );
 }
 
+/**
+ * Shows an area clear of the controls, with cells no larger than `maxScale`.
+ * @type {(camera: Camera, area: Rect, maxScale: number, glide?: boolean) => void}
+ */
+export function showArea(camera, area, maxScale, glide) {
+  /** @param {number} scale */
+  const limit = (scale) => (scale < maxScale ? camera.snapScale(scale) : maxScale);
+  camera.moveTo(camera.fitting(area, FIT_SHARE, limit), glide);
+}
+
 /** @type {(camera: Camera, point: Point) => void} */
 export function zoomToCells(camera, point) {
   const scale = Math.min(camera.goal.scale * CLICK_ZOOM, COMFORTABLE_SCALE);

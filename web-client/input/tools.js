@@ -26,11 +26,16 @@ export function pressMeaning({ camera, editor }) {
 }
 
 /**
- * @param {Deps<'game' | 'preview' | 'camera' | 'editor' | 'edits' | 'notifier' | 'dispatcher'>}
- *   deps
+ * @param {Deps<'game' | 'preview' | 'camera' | 'editor' | 'edits' | 'notifier' | 'dispatcher'
+ *   | 'inspector'>} deps
  * @returns {(press: PointerEvent) => Gesture}
  */
-export function gestureChooser({ game, preview, camera, editor, edits, notifier, dispatcher }) {
+export function gestureChooser(deps) {
+  const { game, preview, camera, editor, edits, notifier, dispatcher, inspector } = deps;
+
+  /** @param {Point} cell */
+  const nameObject = (cell) => inspector.active && inspector.askAbout(cell);
+
   /**
    * A click on the ghost places it, and one elsewhere fetches it. A finger cannot hover, so it only
    * ever moves the ghost.
@@ -55,7 +60,7 @@ export function gestureChooser({ game, preview, camera, editor, edits, notifier,
       const drop = () => notifier.attempt(() => edits.putDown());
       return startSelectionDrag(cell, selection, { camera, editor }, drop);
     }
-    return startSelect(cell, { camera, editor });
+    return startSelect(cell, { camera, editor }, () => nameObject(cell));
   }
 
   return (press) => {
@@ -76,6 +81,9 @@ export function gestureChooser({ game, preview, camera, editor, edits, notifier,
       );
     }
     if (editor.tool === 'draw') return { move() {}, end: zoomIn, cancel() {} };
+    if (inspector.active && camera.level === 0) {
+      return startPan(press, camera, () => nameObject(cell));
+    }
     if (isTooSmall) return startPan(press, camera, zoomIn);
     const toggle = () => notifier.attempt(() => edits.target.toggle(cell));
     return startPan(press, camera, () => dispatcher.requireRole('editor') && toggle());

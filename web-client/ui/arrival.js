@@ -3,12 +3,13 @@ import { fit } from '../input/navigation.js';
 import { titleOf } from '../model/site.js';
 import { find, setText } from './dom.js';
 
-/** @type {(scope: Scope, deps: Deps<'site' | 'game' | 'classroom'>) => void} */
-export function showTitle(scope, { site, game, classroom }) {
+/** @type {(scope: Scope, deps: Deps<'site' | 'game' | 'classroom' | 'settings'>) => void} */
+export function showTitle(scope, { site, game, classroom, settings }) {
   scope.watch([game.changed], () => {
     const { status } = game;
     const own = site.here && status ? titleOf(status) : status?.title;
-    const title = [classroom.maker, own].filter(Boolean).join(': ');
+    const shared = [classroom.maker, own].filter(Boolean).join(': ');
+    const title = settings.inSandbox ? 'Private sandbox' : shared;
     setText(find('#board-title'), title);
     find('#board-title').title = title;
     document.title = title ? `${title} – Lifeboard` : 'Lifeboard';

@@ -2,6 +2,7 @@
 import { capitalize } from '../model/format.js';
 import { atGeneration } from '../session/history-wording.js';
 import { explainStop, STORAGE_TEXT } from '../session/wording.js';
+import { describeWaiting } from '../session/workshop-wording.js';
 import { button, find, h, setChildren } from './dom.js';
 
 /** @type {Partial<Record<ConnectionState, {text: string, label: string}>>} */
@@ -21,17 +22,20 @@ const GONE = {
   missing: 'This board is no longer here. It may have been deleted.',
 };
 
+const SANDBOX_GONE_TEXT = 'The server has lost this sandbox. It will be made again from your copy.';
+
 /**
- * @param {Deps<'session' | 'commands' | 'classroom'>} deps
+ * @param {Deps<'session' | 'edits' | 'settings' | 'commands' | 'classroom'>} deps
  * @returns {Notice | null}
  */
-function currentBanner({ session, commands, classroom }) {
+function currentBanner({ session, edits, settings, commands, classroom }) {
   const { game, people, preview } = session;
   const { connection, status } = game;
   const { history, signIn } = commands;
   if (connection === 'connecting') return null;
 
   const gone = GONE[connection];
+  if (gone && settings.inSandbox) return { text: SANDBOX_GONE_TEXT };
   if (gone) return { text: gone, error: true, action: classroom.wayBack ?? commands.mainBoard };
   const disconnected = DISCONNECTED[connection];
   if (disconnected) {
@@ -57,6 +61,10 @@ function currentBanner({ session, commands, classroom }) {
       : problem || 'Loading the preview…';
     return { text, action: { label: 'Back to now', run: () => preview.show(null) } };
   }
+  if (edits.board.waiting.size > 0) {
+    const cancel = { label: 'Cancel', run: () => edits.board.withdraw() };
+    return { text: describeWaiting([...edits.board.waiting]), action: cancel };
+  }
   if (people.followed) {
     const { name } = people.followed;
     const stop = { label: 'Stop', run: () => people.follow(null) };
@@ -74,6 +82,7 @@ function currentBanner({ session, commands, classroom }) {
   if (game.accelerating) {
     return { text: 'Speeding up…', action: { ...commands.accelerate, label: 'Hold this speed' } };
   }
+  if (settings.inSandbox) return null;
   if (classroom.banner) return classroom.banner;
   if (status?.template && !commands.wall.pressed?.()) {
     return { text: 'This board is handed out.', action: commands.wall };
@@ -91,18 +100,17 @@ function currentBanner({ session, commands, classroom }) {
 
 /**
  * @param {Scope} scope
- * @param {Deps<'session' | 'commands' | 'classroom' | 'panels' | 'notifier'>} deps
+ * @param {Deps<'session' | 'edits' | 'settings' | 'commands' | 'classroom' | 'panels'
+ *   | 'notifier'>} deps
  */
-export function showBanner(scope, { session, commands, classroom, panels, notifier }) {
+export function showBanner(scope, deps) {
+  const { session, edits, panels, notifier } = deps;
   const banner = find('#banner');
   let shown = '';
   const { game, people, preview } = session;
-  scope.watch([game.changed, people.changed, preview.changed, panels.changed], () => {
-    const {
-      text = '',
-      error = false,
-      action,
-    } = currentBanner({ session, commands, classroom }) ?? {};
+  const signals = [game.changed, people.changed, preview.changed, panels.changed];
+  scope.watch([...signals, edits.board.waitingChanged], () => {
+    const { text = '', error = false, action } = currentBanner(deps) ?? {};
     // Rebuilding the same banner would take its button from under a press.
     const content = `${text}\n${action?.label}`;
     if (content === shown) return;

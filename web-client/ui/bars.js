@@ -42,14 +42,22 @@ function showPeople({ game, people }) {
 function showPointer({ editor, camera }) {
   const cell = editor.focus ?? camera.cellAt(camera.middle);
   setText(find('#coordinates'), `${cell.x}, ${cell.y}`);
-  find('#board').dataset.tool = editor.ghost ? 'ghost' : editor.tool;
+}
+
+/** @param {Deps<'editor' | 'inspector'>} deps */
+function showTool({ editor: { ghost, tool }, inspector }) {
+  const names = inspector.active && tool === 'move';
+  find('#board').dataset.tool = (ghost && 'ghost') || (names && 'name') || tool;
 }
 
 /**
  * @param {Scope} scope
- * @param {Deps<'game' | 'preview' | 'people' | 'editor' | 'camera' | 'settings'>} deps
+ * @param {Deps<'game' | 'preview' | 'people' | 'editor' | 'camera' | 'settings' | 'inspector'
+ *   | 'panels'>} deps
  */
-export function startBars(scope, { game, preview, people, editor, camera, settings }) {
+export function startBars(scope, deps) {
+  const { game, preview, people, editor, camera, settings, inspector, panels } = deps;
+  scope.watch([editor.changed, panels.changed], () => showTool({ editor, inspector }));
   scope.watch([game.changed], () => showStatus(game));
   scope.watch([game.changed, people.changed], () => showPeople({ game, people }));
   scope.watch([editor.changed, camera.changed], () => showPointer({ editor, camera }));

@@ -33,9 +33,9 @@ function passFocusToShown() {
 
 /**
  * @param {Scope} scope
- * @param {Deps<'commands' | 'dispatcher' | 'game' | 'editor' | 'panels' | 'settings'>} deps
+ * @param {Deps<'commands' | 'dispatcher' | 'game' | 'editor' | 'panels' | 'settings' | 'aim'>} deps
  */
-export function bindButtons(scope, { commands, dispatcher, game, editor, panels, settings }) {
+export function bindButtons(scope, { commands, dispatcher, game, editor, panels, settings, aim }) {
   for (const element of document.querySelectorAll('button')) {
     const name = element.dataset.command;
     if (!name) continue;
@@ -47,7 +47,7 @@ export function bindButtons(scope, { commands, dispatcher, game, editor, panels,
       if (byPointer) element.blur();
       dispatcher.run(command);
     });
-    scope.watch([game.changed, editor.changed, panels.changed, settings.changed], () =>
+    scope.watch([game.changed, editor.changed, panels.changed, settings.changed, aim.changed], () =>
       showCommandState(element, command, game),
     );
   }

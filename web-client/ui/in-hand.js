@@ -5,6 +5,7 @@ import { isForOtherRule } from '../model/game.js';
 import { gridOf } from '../model/grids.js';
 import { withoutGrid } from '../model/rule-text.js';
 import { nameOfRule } from '../model/rules.js';
+import { describeOutcome, describeTiming } from '../session/workshop-wording.js';
 import { find, setText } from './dom.js';
 
 const COUNT_MS = 250;
@@ -40,6 +41,17 @@ function ruleWarning(ghost, game) {
   if (!ghost?.rule || !isForOtherRule(ghost, game)) return '';
   if (withoutGrid(ghost.rule) === game.rule) return `Made for ${formatGrid(gridOf(ghost.rule))}`;
   return `Made for ${nameOfRule(ghost.rule)}; this board runs ${nameOfRule(game.rule)}`;
+}
+
+/** @param {Deps<'aim' | 'game'>} deps */
+function showAim({ aim, game }) {
+  const { active, forecast, problem, generations } = aim;
+  const lines = forecast ? [describeOutcome(forecast)] : [];
+  if (forecast && game.status?.running) lines.push(describeTiming(forecast));
+  find('#hint').hidden = active;
+  find('#forecast').hidden = !active;
+  setText(find('#forecast'), problem || lines.join('\n') || 'Looking ahead…');
+  setText(find('#reach'), formatShort(generations));
 }
 
 /**
@@ -80,9 +92,9 @@ function countSelection(scope, { session, editor, edits }, onCount) {
 
 /**
  * @param {Scope} scope
- * @param {Deps<'session' | 'editor' | 'edits' | 'pointer'>} deps
+ * @param {Deps<'session' | 'editor' | 'edits' | 'pointer' | 'aim'>} deps
  */
-export function showInHand(scope, { session, editor, edits, pointer }) {
+export function showInHand(scope, { session, editor, edits, pointer, aim }) {
   const { game } = session;
   /** @type {number | undefined} the latest count, which stands in until the next */
   let population;
@@ -97,6 +109,7 @@ export function showInHand(scope, { session, editor, edits, pointer }) {
   }
 
   scope.watch([game.changed, editor.changed], show);
+  scope.watch([aim.changed, editor.changed], () => showAim({ aim, game }));
   countSelection(scope, { session, editor, edits }, (selection, count) => {
     if (selection === editor.selection) population = count;
     show();

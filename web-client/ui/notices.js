@@ -35,6 +35,11 @@ export function showNotices(scope, { notifier }) {
   });
 }
 
+/** Removes the notices that have a button, which would act on a board that is no longer shown. */
+export function withdrawOffers() {
+  for (const offer of find('#notices').querySelectorAll('button')) offer.parentElement?.remove();
+}
+
 /**
  * @param {Scope} scope
  * @param {Deps<'session' | 'notifier'>} deps

@@ -5,6 +5,9 @@ import { ROW_OFFSET, ROW_PITCH } from '../model/hexagons.js';
 import { shapeOf } from '../model/shapes.js';
 import { alphaOf } from '../model/themes.js';
 
+const FLASK = 'M7 3h6M8 3v5l-4.5 8a.7.7 0 00.6 1h11.8a.7.7 0 00.6-1L12 8V3M6 12h8';
+const MAGNIFIER = 'M14 9A5 5 0 114 9a5 5 0 0110 0M13 13l4 4';
+
 /** @type {Record<string, string>} strokes on a grid of 20, by command */
 const ICONS = {
   move: 'M4 3l13 5.5-5.5 3-3 5.5z',
@@ -42,6 +45,15 @@ const ICONS = {
   crop: 'M6 2v12h12M2 6h12v12',
   showControls: 'M7 3v4H3M13 3v4h4M17 13h-4v4M3 13h4v4',
   advance: 'M5 5l7 5-7 5zM15 5v10',
+  sandbox: FLASK,
+  tryIt: FLASK,
+  identify: MAGNIFIER,
+  identifyHeld: MAGNIFIER,
+  aim: 'M15 10a5 5 0 11-10 0 5 5 0 0110 0M10 2v5M10 13v5M2 10h5M13 10h5',
+  aimEarlier: 'M12 5l-5 5 5 5',
+  aimLater: 'M8 5l5 5-5 5',
+  keep: 'M5 3h10v14l-5-4-5 4z',
+  bringBack: 'M12 3h5v14h-5M13 10H3M7 6l-4 4 4 4',
 };
 
 const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';

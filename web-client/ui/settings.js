@@ -1,6 +1,6 @@
 // What this browser remembers of its player, and how they like the page.
 import { Signal } from '../model/signal.js';
-import { THEMES } from '../model/themes.js';
+import { SANDBOX_THEMES, THEMES } from '../model/themes.js';
 import { storageKey, Stored } from './stored.js';
 
 /** A window narrower or lower than this starts without the minimap. */
@@ -12,6 +12,9 @@ const NO_GRANT = { token: undefined, role: undefined, suspendedToken: undefined 
 export class Settings {
   /** Whether all but the board is hidden. This one is not remembered. */
   controlsHidden = false;
+
+  /** Whether the page has the look of a sandbox. Nor is this. */
+  inSandbox = false;
 
   changed = new Signal();
 
@@ -64,6 +67,10 @@ export class Settings {
   }
 
   get theme() {
+    return this.inSandbox ? SANDBOX_THEMES[this.dark ? 'dark' : 'light'] : this.sharedTheme;
+  }
+
+  get sharedTheme() {
     return this.dark ? THEMES.dark : THEMES.light;
   }
 
@@ -84,6 +91,12 @@ export class Settings {
     this.changed.emit();
   }
 
+  /** @param {boolean} inSandbox */
+  showAsSandbox(inSandbox) {
+    this.inSandbox = inSandbox;
+    this.changed.emit();
+  }
+
   #reload() {
     this.#shared.reload();
     this.#own.reload();
@@ -99,6 +112,7 @@ export function applyAppearance(scope, settings) {
   const { classList, style } = document.documentElement;
   scope.watch([settings.changed], () => {
     classList.toggle('dark', settings.dark);
+    classList.toggle('sandbox', settings.inSandbox);
     classList.toggle('calm', settings.calm);
     classList.toggle('controls-hidden', settings.controlsHidden);
     const { colors, ...named } = settings.theme;

@@ -20,6 +20,7 @@ export class CellLayer {
    * @param {Deps<'notifier'>} deps
    */
   constructor(scope, canvas, { notifier }) {
+    this.canvas = canvas;
     const offscreen = canvas.transferControlToOffscreen();
     this.#post({ canvas: offscreen }, [offscreen]);
     this.#worker.onmessage = ({ data }) => this.#waiting.shift()?.(data);

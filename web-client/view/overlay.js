@@ -3,6 +3,7 @@ import { moveChange } from '../model/changes.js';
 import { contains, shifted } from '../model/geometry.js';
 import { placedAt } from '../model/shapes.js';
 import { GAP_SCALE, GREY } from './painter.js';
+import { drawErasure, drawForecast, drawMarks, drawWaiting } from './workshop.js';
 
 const ARROW = new Path2D('M0 0l14 6-6 2-2 6z');
 const MAX_NAME_CHARACTERS = 24;
@@ -80,16 +81,20 @@ function drawCursor(painter, { cursor, name, color }) {
 
 /**
  * @param {Painter} painter
- * @param {Deps<'game' | 'people' | 'editor' | 'edits' | 'settings'>} deps
+ * @param {Deps<'game' | 'people' | 'editor' | 'edits' | 'settings' | 'aim' | 'marks'>} deps
  */
-export function drawOverlay(painter, { game, people, editor, edits, settings }) {
+export function drawOverlay(painter, { game, people, editor, edits, settings, aim, marks }) {
   const { camera, theme } = painter;
   const { ghost, selection, hover, caret } = editor;
   const color = theme.colors[game.you.color];
 
   drawUnconfirmed(painter, { editor, edits }, color);
   if (selection) drawSelection(painter, selection, edits.target, color);
+  if (aim.forecast) drawForecast(painter, aim.forecast);
+  for (const paste of edits.board.waiting) drawWaiting(painter, paste, game.generation, color);
+  if (ghost?.replaces && !editor.drafting) drawErasure(painter, ghost.replaces);
   if (ghost) drawGhost(painter, ghost, color);
+  drawMarks(painter, marks, ghost);
   if (settings.controlsHidden) return;
 
   for (const lock of game.status?.locks ?? []) drawLock(painter, lock);

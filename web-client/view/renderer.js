@@ -19,32 +19,40 @@ function watchSize(scope, element, resize) {
   watchRatio();
 }
 
+/** @type {(deps: Deps<'camera' | 'game' | 'settings'>) => CellScene} */
+export function sceneOf({ camera, game, settings }) {
+  const { x, y, scale, width, height, ratio, hexagonal } = camera;
+  return {
+    camera: { x, y, scale, width, height, ratio, hexagonal },
+    theme: settings.theme,
+    states: game.states,
+    grid: game.status?.grid ?? null,
+    blank: game.online && !game.may('viewer'),
+  };
+}
+
 /**
  * @param {Scope} scope
  * @param {HTMLCanvasElement} canvas the overlay, which lies on top of the cells
- * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings' | 'cellLayer'>} deps
+ * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings' | 'cellLayer' | 'aim'
+ *   | 'marks'>} deps
  */
 export function startRenderer(scope, canvas, deps) {
-  const { session, camera, editor, edits, settings, cellLayer } = deps;
+  const { session, camera, editor, edits, settings, cellLayer, aim, marks } = deps;
   const { game, people, preview } = session;
   const context = contextOf(canvas);
 
   function paintCells() {
-    const { x, y, scale, width, height, ratio, hexagonal } = camera;
     cellLayer.calm = settings.calm && Boolean(game.status?.running);
-    cellLayer.show({
-      camera: { x, y, scale, width, height, ratio, hexagonal },
-      theme: settings.theme,
-      states: game.states,
-      grid: game.status?.grid ?? null,
-      blank: game.online && !game.may('viewer'),
-    });
+    cellLayer.show(sceneOf({ camera, game, settings }));
   }
 
   function paintOverlay() {
     const painter = new Painter(context, camera, settings.theme, game.states);
     // What lies over the board belongs to the present.
-    if (!preview.active) drawOverlay(painter, { game, people, editor, edits, settings });
+    if (!preview.active) {
+      drawOverlay(painter, { game, people, editor, edits, settings, aim, marks });
+    }
   }
 
   // Each step of a glide changes the camera, and so asks for the next frame.
@@ -56,6 +64,9 @@ export function startRenderer(scope, canvas, deps) {
   const affectBoth = [camera.changed, settings.changed, game.changed, edits.board.settled];
   scope.on(affectBoth, paintCells);
   scope.on([...affectBoth, editor.changed, edits.board.sent, people.moved], schedule);
+  scope.on([aim.changed, marks.changed, edits.board.waitingChanged], schedule);
+  scope.on(game.countsChanged, () => edits.board.waiting.size > 0 && schedule());
+  scope.defer(() => cellLayer.showInstead(null));
   scope.on(preview.changed, () => {
     cellLayer.showInstead(preview.picture);
     schedule();

@@ -211,3 +211,24 @@ scene('at four sizes, a long request can be cancelled', async (stage) => {
   await sweep(you, 'progress');
   await you.press('Cancel', '#progress');
 });
+
+scene('at four sizes, the workshop’s controls can all be reached', async (stage) => {
+  await stage.put([...shape('ooo', 4, 5), ...shape('oo oo', -6, -6)]);
+  await stage.admin.request('speed', { interval_ms: 60_000 });
+  await stage.admin.request('start', {});
+  const you = await stage.visit(CALM_PHONE);
+  await freezeNotices(you);
+  await you.take('Glider');
+  await you.keys('q');
+  await you.reads('#forecast', 'phase');
+  await sweep(you, 'aiming');
+  await you.keys('e');
+  await you.reads('#board-title', 'sandbox');
+  await sweep(you, 'a sandbox');
+  await sweepPanels(you, 'a sandbox', ['bringBack'], ['Census']);
+  await you.keys('m', 's', 'Shift+ArrowRight');
+  await sweep(you, 'a selection in a sandbox');
+  await you.choose('Guided try');
+  await you.reads('#guide', '1 of');
+  await sweep(you, 'the guide');
+});

@@ -8,12 +8,12 @@ import { wallPanel } from '../panels/wall.js';
 
 /**
  * @param {Deps<'site' | 'session' | 'shelf' | 'editor' | 'edits' | 'panels' | 'settings'
- *   | 'importer' | 'commands' | 'notifier' | 'films'>} deps
+ *   | 'importer' | 'commands' | 'notifier' | 'films' | 'aim'>} deps
  * @returns {Commands}
  */
 export function boardCommands(deps) {
   const { site, session, shelf, editor, edits, panels, settings } = deps;
-  const { importer, commands, notifier, films } = deps;
+  const { importer, commands, notifier, films, aim } = deps;
   const { game } = session;
   const mayCreate = () => Boolean(game.directory?.mayCreate);
 
@@ -54,7 +54,8 @@ export function boardCommands(deps) {
       role: 'viewer',
       when: () => mayCreate() && Boolean(editor.ghost ?? (editor.selection && !editor.drafting)),
       // A mouse would drag a small ghost all the way to the button.
-      shown: () => editor.ghost?.pinned !== false || isForOtherRule(editor.ghost, game),
+      shown: () =>
+        !aim.active && (editor.ghost?.pinned !== false || isForOtherRule(editor.ghost, game)),
       run: moveToBoard,
     },
     thisBoard: panels.commandFor(thisBoardPanel({ site, session, shelf, commands, notifier })),

@@ -131,7 +131,7 @@ export function selectionCommands({ session, editor, edits, clipboard, notifier,
   async function crop() {
     const text = 'This erases every cell outside the selection, for everyone.';
     const question = { title: 'Crop the board?', text, label: 'Crop' };
-    if (!editor.drafting && !(await notifier.confirm(question))) return;
+    if (!editor.drafting && !game.sandbox && !(await notifier.confirm(question))) return;
     await edits.onSelection((target, area) => target.crop(area));
   }
 

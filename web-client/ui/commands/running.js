@@ -12,10 +12,10 @@ function forOperators(label, run, keys) {
 }
 
 /**
- * @param {Deps<'session' | 'camera' | 'panels' | 'accelerator' | 'commands'>} deps
+ * @param {Deps<'session' | 'camera' | 'panels' | 'accelerator' | 'commands'> & InSandbox} deps
  * @returns {Commands}
  */
-export function operatorCommands({ session, camera, panels, accelerator, commands }) {
+export function operatorCommands({ session, camera, panels, accelerator, commands, sandbox }) {
   const { game } = session;
   const isRunning = () => Boolean(game.status?.running);
 
@@ -43,7 +43,9 @@ export function operatorCommands({ session, camera, panels, accelerator, command
       ...forOperators('Step back', () => session.history.stepBack(), ['Shift+Space']),
       repeats,
     },
-    reset: forOperators('Reset to the last edit', resetToLastEdit),
+    reset: sandbox
+      ? forOperators('Reset', () => sandbox.reset(), ['Z'])
+      : forOperators('Reset to the last edit', resetToLastEdit),
     faster: { ...forOperators('Faster', () => changeSpeed(faster), ['+', '=']), repeats },
     slower: { ...forOperators('Slower', () => changeSpeed(slower), ['-']), repeats },
     accelerate: forOperators('Keep speeding up', accelerate, ['A']),

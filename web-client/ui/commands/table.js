@@ -12,12 +12,19 @@ import { cancelCommand } from './cancel.js';
 import { cellCommands, placingCommands, selectionCommands, toolCommands } from './editing.js';
 import { operatorCommands, ownerCommands } from './running.js';
 import { appearanceCommands, cameraCommands } from './viewing.js';
+import { aimingCommands, enteringCommands, identifyCommands, sandboxCommands } from './workshop.js';
 
 const SIGN_OUT_QUESTION = {
   title: 'Sign out of your board?',
   text: 'To be its owner again, you will need the link to keep. Copy that from Share first.',
   label: 'Sign out',
 };
+
+/** What concerns other people or other boards, and so has no place in a sandbox. */
+const SHARED_ONLY = [
+  ...['people', 'chat', 'share', 'summon', 'access', 'inspect', 'lock', 'signIn', 'signOut'],
+  ...['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard'],
+];
 
 /** @param {Commands} commands */
 function needingPresent(commands) {
@@ -29,12 +36,14 @@ function needingPresent(commands) {
  * The order matters. A key goes to the first command that applies, so Enter places a ghost rather
  * than starting the board. The list of keys has the same order.
  * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings' | 'notifier' | 'panels'
- *   | 'dispatcher' | 'importer' | 'pointer' | 'clipboard' | 'site' | 'shelf' | 'accelerator'>
+ *   | 'dispatcher' | 'importer' | 'pointer' | 'clipboard' | 'site' | 'shelf' | 'accelerator'
+ *   | 'aim' | 'marks' | 'inspector' | 'shared' | 'workshop'> & InSandbox
  *   & {signIn: Command, welcome: Panel}} deps
  */
 export function createCommands(deps) {
   const { site, session, camera, editor, edits, settings, notifier, accelerator } = deps;
   const { panels, dispatcher, importer, pointer, clipboard, signIn, welcome } = deps;
+  const { aim, sandbox } = deps;
   const { game, people, account } = session;
   const editLog = editLogPanel({ session, camera, editor, panels, notifier });
   const showEdits = () => panels.open(editLog);
@@ -52,11 +61,15 @@ export function createCommands(deps) {
   const entries = {
     ...needingPresent({
       ...placingCommands({ editor, edits }),
+      ...aimingCommands({ aim }),
       ...toolCommands({ game, editor, panels, importer }),
       ...cellCommands({ camera, editor, edits }),
       ...selectionCommands({ session, editor, edits, clipboard, notifier, showEdits }),
     }),
-    ...operatorCommands({ session, camera, panels, accelerator, commands }),
+    ...enteringCommands({ ...deps, game }),
+    ...sandboxCommands({ ...deps, commands }),
+    ...identifyCommands({ ...deps, game }),
+    ...operatorCommands({ session, camera, panels, accelerator, commands, sandbox }),
     ...ownerCommands({ ...deps, films, showEdits }),
     ...boardCommands({ ...deps, films, commands }),
     ...cameraCommands({ session, camera, editor, panels, notifier }),
@@ -82,5 +95,6 @@ export function createCommands(deps) {
     },
     cancel: cancelCommand({ editor, edits, people, panels, settings, pointer }),
   };
+  for (const name of sandbox ? SHARED_ONLY : []) entries[name].when = () => false;
   return Object.assign(commands, entries);
 }

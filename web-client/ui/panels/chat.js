@@ -1,11 +1,14 @@
 // The chat panel, and what shows of new messages while it is closed.
-import { field, find, h, setChildren, tint } from '../dom.js';
+import { field, find, h, setChildren, setText, tint } from '../dom.js';
 
 const PREVIEW_MS = 6000;
 const MAX_UNREAD_SHOWN = 99;
 
 /** A log that is scrolled to within this of its end keeps up with new messages. */
 const NEAR_END_PIXELS = 40;
+
+/** @type {(people: Dependencies['people']) => string} for a badge */
+export const unreadCount = ({ unread }) => (unread ? `${Math.min(unread, MAX_UNREAD_SHOWN)}` : '');
 
 /** @param {ChatLine} line */
 function chatLine({ name, color, text }) {
@@ -85,7 +88,7 @@ export const chatPanel = ({ session }) => ({
 });
 
 /**
- * Counts the messages that come while the chat is closed, and shows the latest for a moment.
+ * Shows how many messages came while the chat was closed, and the latest for a moment.
  * @param {Scope} scope
  * @param {Deps<'people' | 'panels' | 'commands'>} deps
  */
@@ -93,25 +96,22 @@ export function showUnreadChat(scope, { people, panels, commands }) {
   const badge = find('#unread');
   const preview = find('#chat-preview');
   const isOpen = () => commands.chat.pressed?.();
-  let unread = 0;
   let cancelHiding = () => {};
 
-  function clear() {
-    unread = 0;
-    setChildren(badge);
-    setChildren(preview);
-  }
-
+  scope.watch([people.unreadChanged], () => setText(badge, unreadCount(people)));
   scope.on(people.chatted, (line) => {
-    if (isOpen()) return;
-    unread++;
-    badge.textContent = `${Math.min(unread, MAX_UNREAD_SHOWN)}`;
+    if (isOpen()) {
+      people.markRead();
+      return;
+    }
     setChildren(preview, chatLine(line));
     cancelHiding();
     cancelHiding = scope.after(PREVIEW_MS, () => setChildren(preview));
   });
   scope.on(panels.changed, () => {
-    if (isOpen()) clear();
+    if (!isOpen()) return;
+    people.markRead();
+    setChildren(preview);
   });
-  scope.defer(clear);
+  scope.defer(() => setChildren(preview));
 }

@@ -8,7 +8,9 @@ import { h } from '../dom.js';
 /** The menu's commands, in groups. */
 const MENU = [
   ['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard'],
-  ['welcome', 'keys', 'share', 'goTo', 'download', 'downloadAs'],
+  ['sandbox', 'bringBack', 'keep', 'discardSandbox', 'previousSandbox'],
+  ['identify', 'census'],
+  ['welcome', 'guide', 'keys', 'share', 'goTo', 'download', 'downloadAs'],
   ['dark', 'calm', 'minimap', 'offsetRows', 'hideControls'],
   ['generation', 'summon', 'board', 'access'],
   ['signIn', 'signOut'],
@@ -31,8 +33,8 @@ function ruleExample(before, after, text) {
   return h('li', '', neighborhood(before), '→', neighborhood(`....${after}....`), h('p', '', text));
 }
 
-/** @type {(deps: Deps<'game'>) => Panel} */
-export const welcomePanel = ({ game }) => ({
+/** @type {(deps: Deps<'game'> & {tryIt(): void}) => Panel} */
+export const welcomePanel = ({ game, tryIt }) => ({
   title: 'How Life works',
   column: 'left',
   build: (ui) => [
@@ -51,8 +53,8 @@ export const welcomePanel = ({ game }) => ({
         `This board runs a variation: ${describeRule(game.rule)}. `,
         findRule(game.rule)?.about,
       ),
-    h('p', 'muted', WELCOME_TEXT),
-    ui.button('Got it', ui.close, 'primary'),
+    !game.sandbox && h('p', 'muted', WELCOME_TEXT),
+    h('div', 'pairs', ui.button('Guided try', tryIt), ui.button('Got it', ui.close, 'primary')),
   ],
 });
 
