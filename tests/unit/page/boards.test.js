@@ -46,7 +46,7 @@ test('of the main board’s tokens only an admin’s is tried elsewhere, and nev
 });
 
 test('a board that has used its processor time says so, in plain words', async (t) => {
-  const server = await startServer(t, { args: ['--board-cpu-ms', '5'] });
+  const server = await startServer(t, { args: ['--board-cpu-ms', '40'] });
   const made = await (
     await server.admin()
   ).request('create_board', { name: 'busy', pattern: 'o3b3o$3o2bo$bo!' });
