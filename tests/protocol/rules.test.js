@@ -113,7 +113,9 @@ test('each family runs on a board as it does in run, across a kill', async (t) =
     await admin.request('step', { generations: 60 });
     await server.kill();
     admin = await (await server.start()).admin();
-    const expected = outputOf(await lifeboard(['run', '-', '--generations', '60'], { input: pattern }));
+    const expected = outputOf(
+      await lifeboard(['run', '-', '--generations', '60'], { input: pattern }),
+    );
     assert.equal((await admin.request('export')).pattern, expected, rule);
   }
 });

@@ -53,8 +53,8 @@ Rect forecast_area(Grid grid, Rect bounds, int64_t delay, int64_t generations) {
 
 Forecast *forecast_create(const Pattern *surroundings, const Shape *pattern, int64_t delay,
                           int64_t generations) {
-    Forecast *self = memory_alloc(sizeof *self);
-    *self = (Forecast){
+    Forecast *forecast = memory_alloc(sizeof *forecast);
+    *forecast = (Forecast){
         .rule = surroundings->rule,
         .surroundings = surroundings->shape,
         .pattern = pattern,
@@ -68,30 +68,30 @@ Forecast *forecast_create(const Pattern *surroundings, const Shape *pattern, int
         .hashes = memory_alloc((size_t)(generations + FORECAST_MAX_PERIOD + 1) * sizeof(uint64_t)),
         .period = 1,
     };
-    return self;
+    return forecast;
 }
 
-void forecast_destroy(Forecast *self) {
-    world_destroy(self->without);
-    world_destroy(self->with);
-    world_destroy(self->alone);
-    shape_destroy(self->surroundings);
-    shape_destroy(self->path);
-    shape_destroy(self->gained);
-    shape_destroy(self->lost);
-    free(self->hashes);
-    free(self);
+void forecast_destroy(Forecast *forecast) {
+    world_destroy(forecast->without);
+    world_destroy(forecast->with);
+    world_destroy(forecast->alone);
+    shape_destroy(forecast->surroundings);
+    shape_destroy(forecast->path);
+    shape_destroy(forecast->gained);
+    shape_destroy(forecast->lost);
+    free(forecast->hashes);
+    free(forecast);
 }
 
-static World *make_world(const Forecast *self, const Shape *cells) {
+static World *make_world(const Forecast *forecast, const Shape *cells) {
     World *world =
-        world_create(&(WorldConfig){.engine = ENGINE_TILES}, &self->rule, self->generation);
+        world_create(&(WorldConfig){.engine = ENGINE_TILES}, &forecast->rule, forecast->generation);
     shape_paint(cells, world, 0);
     return world;
 }
 
-static int64_t elapsed(const Forecast *self) {
-    return world_generation(self->without) - self->placed_generation;
+static int64_t elapsed(const Forecast *forecast) {
+    return world_generation(forecast->without) - forecast->placed_generation;
 }
 
 // Following
@@ -104,70 +104,70 @@ static void add_only_in(Shape *shape, Point position, const Chunk *in, const Chu
 }
 
 // Whether the pattern has added its own cells to the others, and done nothing else.
-static bool is_plain_sum(const Forecast *self, Point position, const Chunk *without,
+static bool is_plain_sum(const Forecast *forecast, Point position, const Chunk *without,
                          const Bitmap *changed) {
     Chunk alone;
-    world_read_chunk(self->alone, 0, position, &alone);
+    world_read_chunk(forecast->alone, 0, position, &alone);
     bool is_same = memcmp(changed, &alone.alive, sizeof *changed) == 0;
     bitmap_keep(&alone.alive, &without->alive);
     return is_same && bitmap_is_empty(&alone.alive);
 }
 
-static void compare_chunk(Forecast *self, Point position) {
+static void compare_chunk(Forecast *forecast, Point position) {
     Chunk with;
     Chunk without;
     Bitmap changed;
-    world_read_chunk(self->with, 0, position, &with);
-    world_read_chunk(self->without, 0, position, &without);
+    world_read_chunk(forecast->with, 0, position, &with);
+    world_read_chunk(forecast->without, 0, position, &without);
     chunk_find_altered(&with, &without, &changed);
     for (int y = 0; y < CHUNK_SIDE; y++)
         changed.rows[y] |= with.alive.rows[y] ^ without.alive.rows[y];
-    if (self->meets == ABSENT && !is_plain_sum(self, position, &without, &changed))
-        self->meets = elapsed(self);
+    if (forecast->meets == ABSENT && !is_plain_sum(forecast, position, &without, &changed))
+        forecast->meets = elapsed(forecast);
 
     Rect bounds = bitmap_bounds(&changed);
     bounds.x += position.x * CHUNK_SIDE;
     bounds.y += position.y * CHUNK_SIDE;
-    self->changed = rect_union(self->changed, bounds);
-    shape_add_bitmap(self->path, position, &changed);
-    if (elapsed(self) == self->generations) {
-        add_only_in(self->gained, position, &with, &without);
-        add_only_in(self->lost, position, &without, &with);
+    forecast->changed = rect_union(forecast->changed, bounds);
+    shape_add_bitmap(forecast->path, position, &changed);
+    if (elapsed(forecast) == forecast->generations) {
+        add_only_in(forecast->gained, position, &with, &without);
+        add_only_in(forecast->lost, position, &without, &with);
     }
 }
 
-static void compare(Forecast *self, Study *study, Rect area) {
+static void compare(Forecast *forecast, Study *study, Rect area) {
     ChunkList chunks = {0};
-    chunk_list_find(&chunks, self->with, area, SIZE_MAX);
-    chunk_list_find(&chunks, self->without, area, SIZE_MAX);
-    if (self->meets == ABSENT)
-        chunk_list_find(&chunks, self->alone, area, SIZE_MAX);
+    chunk_list_find(&chunks, forecast->with, area, SIZE_MAX);
+    chunk_list_find(&chunks, forecast->without, area, SIZE_MAX);
+    if (forecast->meets == ABSENT)
+        chunk_list_find(&chunks, forecast->alone, area, SIZE_MAX);
     chunk_list_merge(&chunks);
-    self->changed = (Rect){0};
+    forecast->changed = (Rect){0};
     for (size_t i = 0; i < chunks.count; i++)
-        compare_chunk(self, chunks.positions[i]);
+        compare_chunk(forecast, chunks.positions[i]);
     study_add_effort(study, (int64_t)chunks.count * 3 * EFFORT_PER_CHUNK_READ);
     chunk_list_free(&chunks);
 }
 
-static void place(Forecast *self, Study *study) {
-    if (self->generation < self->placed_generation) {
-        shape_destroy(self->surroundings);
-        self->surroundings = shape_from_world(self->without, RECT_EVERYWHERE);
-        self->generation = self->placed_generation;
+static void place(Forecast *forecast, Study *study) {
+    if (forecast->generation < forecast->placed_generation) {
+        shape_destroy(forecast->surroundings);
+        forecast->surroundings = shape_from_world(forecast->without, RECT_EVERYWHERE);
+        forecast->generation = forecast->placed_generation;
     }
-    self->with = make_world(self, self->surroundings);
-    self->alone = make_world(self, self->pattern);
-    shape_paint(self->pattern, self->with, 0);
-    compare(self, study, shape_bounds(self->pattern));
+    forecast->with = make_world(forecast, forecast->surroundings);
+    forecast->alone = make_world(forecast, forecast->pattern);
+    shape_paint(forecast->pattern, forecast->with, 0);
+    compare(forecast, study, shape_bounds(forecast->pattern));
 }
 
-static void follow(Forecast *self, Study *study) {
-    study_step(study, self->with);
-    study_step(study, self->without);
-    if (self->meets == ABSENT)
-        study_step(study, self->alone);
-    compare(self, study, find_reach(self->rule.grid, self->changed, 1));
+static void follow(Forecast *forecast, Study *study) {
+    study_step(study, forecast->with);
+    study_step(study, forecast->without);
+    if (forecast->meets == ABSENT)
+        study_step(study, forecast->alone);
+    compare(forecast, study, find_reach(forecast->rule.grid, forecast->changed, 1));
 }
 
 // Timing
@@ -182,14 +182,14 @@ static uint64_t hash_chunk(Point position, const Chunk *chunk) {
     return hash;
 }
 
-static uint64_t hash_timed_area(const Forecast *self, Study *study) {
-    uint64_t hash = rule_alternates(&self->rule) ? world_generation(self->without) & 1 : 0;
+static uint64_t hash_timed_area(const Forecast *forecast, Study *study) {
+    uint64_t hash = rule_alternates(&forecast->rule) ? world_generation(forecast->without) & 1 : 0;
     ChunkList chunks = {0};
-    chunk_list_find(&chunks, self->without, self->timed, SIZE_MAX);
+    chunk_list_find(&chunks, forecast->without, forecast->timed, SIZE_MAX);
     for (size_t i = 0; i < chunks.count; i++) {
         Chunk chunk;
-        world_read_chunk(self->without, 0, chunks.positions[i], &chunk);
-        chunk_clip(&chunk, chunks.positions[i], self->timed);
+        world_read_chunk(forecast->without, 0, chunks.positions[i], &chunk);
+        chunk_clip(&chunk, chunks.positions[i], forecast->timed);
         hash += bitmap_is_empty(&chunk.alive) ? 0 : hash_chunk(chunks.positions[i], &chunk);
     }
     study_add_effort(study, (int64_t)chunks.count * EFFORT_PER_CHUNK_READ);
@@ -197,76 +197,76 @@ static uint64_t hash_timed_area(const Forecast *self, Study *study) {
     return hash;
 }
 
-static bool repeats_so_far(const Forecast *self, int64_t period) {
-    int64_t count = elapsed(self) + 1 - period;
-    return count <= 0 ||
-           memcmp(self->hashes, self->hashes + period, (size_t)count * sizeof(uint64_t)) == 0;
+static bool repeats_so_far(const Forecast *forecast, int64_t period) {
+    int64_t count = elapsed(forecast) + 1 - period;
+    return count <= 0 || memcmp(forecast->hashes, forecast->hashes + period,
+                                (size_t)count * sizeof(uint64_t)) == 0;
 }
 
 // Returns whether the period is still in doubt. One holds if a pattern placed later by any multiple
 // of it, up to the longest period, would find the same cells all along its way.
-static bool time_generation(Forecast *self, Study *study) {
-    self->hashes[elapsed(self)] = hash_timed_area(self, study);
-    while (self->period <= FORECAST_MAX_PERIOD && !repeats_so_far(self, self->period))
-        self->period++;
-    return self->period <= FORECAST_MAX_PERIOD &&
-           elapsed(self) < self->generations + FORECAST_MAX_PERIOD;
+static bool time_generation(Forecast *forecast, Study *study) {
+    forecast->hashes[elapsed(forecast)] = hash_timed_area(forecast, study);
+    while (forecast->period <= FORECAST_MAX_PERIOD && !repeats_so_far(forecast, forecast->period))
+        forecast->period++;
+    return forecast->period <= FORECAST_MAX_PERIOD &&
+           elapsed(forecast) < forecast->generations + FORECAST_MAX_PERIOD;
 }
 
-static void begin_timing(Forecast *self, Study *study) {
-    Rect touched = rect_union(shape_bounds(self->path), shape_bounds(self->pattern));
-    self->timed = find_reach(self->rule.grid, touched, 2);
-    world_destroy(self->without);
-    self->without = make_world(self, self->surroundings);
-    time_generation(self, study);
+static void begin_timing(Forecast *forecast, Study *study) {
+    Rect touched = rect_union(shape_bounds(forecast->path), shape_bounds(forecast->pattern));
+    forecast->timed = find_reach(forecast->rule.grid, touched, 2);
+    world_destroy(forecast->without);
+    forecast->without = make_world(forecast, forecast->surroundings);
+    time_generation(forecast, study);
 }
 
 // The whole
 
-static Phase work(Forecast *self, Study *study) {
-    switch (self->phase) {
+static Phase work(Forecast *forecast, Study *study) {
+    switch (forecast->phase) {
     case PHASE_BEGINNING:
-        self->without = make_world(self, self->surroundings);
+        forecast->without = make_world(forecast, forecast->surroundings);
         return PHASE_WAITING;
     case PHASE_WAITING:
-        if (elapsed(self) == 0) {
-            place(self, study);
+        if (elapsed(forecast) == 0) {
+            place(forecast, study);
             return PHASE_FOLLOWING;
         }
-        study_step(study, self->without);
+        study_step(study, forecast->without);
         return PHASE_WAITING;
     case PHASE_FOLLOWING:
-        if (elapsed(self) == self->generations || rect_is_empty(self->changed)) {
-            begin_timing(self, study);
+        if (elapsed(forecast) == forecast->generations || rect_is_empty(forecast->changed)) {
+            begin_timing(forecast, study);
             return PHASE_TIMING;
         }
-        follow(self, study);
+        follow(forecast, study);
         return PHASE_FOLLOWING;
     default:
-        study_step(study, self->without);
-        return time_generation(self, study) ? PHASE_TIMING : PHASE_DONE;
+        study_step(study, forecast->without);
+        return time_generation(forecast, study) ? PHASE_TIMING : PHASE_DONE;
     }
 }
 
-size_t forecast_memory_bytes(const Forecast *self) {
-    size_t bytes = shape_memory_bytes(self->surroundings) + shape_memory_bytes(self->path);
-    const World *worlds[] = {self->without, self->with, self->alone};
+size_t forecast_memory_bytes(const Forecast *forecast) {
+    size_t bytes = shape_memory_bytes(forecast->surroundings) + shape_memory_bytes(forecast->path);
+    const World *worlds[] = {forecast->without, forecast->with, forecast->alone};
     for (size_t i = 0; i < ARRAY_LENGTH(worlds); i++)
         bytes += worlds[i] ? world_memory_bytes(worlds[i]) : 0;
     return bytes;
 }
 
-bool forecast_work(Forecast *self, Study *study) {
-    self->phase = work(self, study);
-    return self->phase != PHASE_DONE;
+bool forecast_work(Forecast *forecast, Study *study) {
+    forecast->phase = work(forecast, study);
+    return forecast->phase != PHASE_DONE;
 }
 
-void forecast_report(const Forecast *self, Aim *aim) {
-    aim->at_generation = self->placed_generation;
-    aim->period = self->period <= FORECAST_MAX_PERIOD ? self->period : ABSENT;
-    aim->meets = self->meets;
-    int64_t last_generation = self->placed_generation + self->generations;
-    picture_of_shape(&aim->path, self->path, last_generation);
-    picture_of_shape(&aim->gained, self->gained, last_generation);
-    picture_of_shape(&aim->lost, self->lost, last_generation);
+void forecast_report(const Forecast *forecast, Aim *aim) {
+    aim->at_generation = forecast->placed_generation;
+    aim->period = forecast->period <= FORECAST_MAX_PERIOD ? forecast->period : ABSENT;
+    aim->meets = forecast->meets;
+    int64_t last_generation = forecast->placed_generation + forecast->generations;
+    picture_of_shape(&aim->path, forecast->path, last_generation);
+    picture_of_shape(&aim->gained, forecast->gained, last_generation);
+    picture_of_shape(&aim->lost, forecast->lost, last_generation);
 }
