@@ -18,6 +18,8 @@ enum {
     // While the population has no rhythm, parting gets this part of the effort of stepping.
     RESTLESS_PART = 4,
     LEAST_PATIENCE = 1000000,
+    PATIENT_AGE = 512, // the checkpoint at which a pattern that has not spread gets a full parting
+    SPARK_REACH = 16,
     GUN_GENERATIONS = 256, // the longest period of a spaceship that a gun may emit
 };
 
@@ -166,6 +168,12 @@ static bool try_lone_object(Run *run, const Parting *parting) {
 
 static Patience choose_patience(const Run *run, int64_t rhythm, int64_t growth) {
     Patience patience = parting_full_patience(run->cells.count);
+    // Many oscillators together have no short rhythm either, but they stay where they are.
+    bool stays =
+        run->age == PATIENT_AGE &&
+        rect_has_rect(rect_grow(run->trace.start.bounds, SPARK_REACH), world_bounds(run->world));
+    if (stays)
+        return patience;
     patience.generations =
         growth ? number_min(run->age, GUN_GENERATIONS) : number_max(run->age, FIRST_CHECKPOINT);
     if (!rhythm)

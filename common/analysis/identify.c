@@ -23,9 +23,9 @@ static bool fail_for_budget(const Analysis *analysis, Error *error) {
         return error_set(error, ERROR_TOO_LARGE,
                          "the pattern is too large to examine in the time allowed");
     return error_set(error, ERROR_TOO_LARGE,
-                     "the pattern is too large to examine in %zu bytes of memory, which hold %zu "
+                     "the pattern is too large to examine in %zu MiB of memory, which hold %zu "
                      "cells, or fewer if they are scattered",
-                     analysis->budget.max_memory_bytes, analysis->max_cells);
+                     analysis->budget.max_memory_bytes >> 20, analysis->max_cells);
 }
 
 bool identify_pattern(const Pattern *pattern, const AnalysisBudget *budget, Identity *identity,

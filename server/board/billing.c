@@ -12,7 +12,7 @@
 #define PAUSE_RATE ((Rate){EXPORTED_CHUNKS_PER_SECOND, MAX_EXPORT_CHUNKS})
 
 typedef struct PlayerAccount {
-    Bucket edits, reading;
+    Bucket edits, reading, study;
 } PlayerAccount;
 
 struct Billing {
@@ -46,7 +46,8 @@ static bool is_free(const Billing *billing, const Command *command) {
 static bool free_if_paid_up(void *value, void *now_ns) {
     PlayerAccount *account = value;
     if (!bucket_is_full(&account->edits, *(int64_t *)now_ns) ||
-        !bucket_is_full(&account->reading, *(int64_t *)now_ns))
+        !bucket_is_full(&account->reading, *(int64_t *)now_ns) ||
+        !bucket_is_full(&account->study, *(int64_t *)now_ns))
         return false;
     free(account);
     return true;
@@ -77,6 +78,11 @@ static Payer as_editor(Billing *billing, const Command *command) {
 static Payer as_reader(Billing *billing, const Command *command) {
     PlayerAccount *account = find_account(billing, command->player.id);
     return (Payer){command->player.address, account ? &account->reading : NULL};
+}
+
+static Payer as_student(Billing *billing, const Command *command) {
+    PlayerAccount *account = find_account(billing, command->player.id);
+    return (Payer){command->player.address, account ? &account->study : NULL};
 }
 
 // Edits
@@ -137,21 +143,6 @@ bool billing_may_pause(Billing *billing, const Command *command, Error *error) {
            error_rate_limited(error, wait_ns, "too much exporting from this board");
 }
 
-bool billing_may_study(Billing *billing, const Command *command, Error *error) {
-    Limiter *limiter = billing->limiter;
-    bool has_room = limiter_has_room(limiter, GAUGE_STUDIES, command->player.address, 1) &&
-                    limiter_total(limiter, GAUGE_STUDIES) < MAX_STUDIES;
-    return (is_free(billing, command) || has_room ||
-            error_rate_limited(error, STUDY_RETRY_NS,
-                               "too many forecasts and analyses are under way")) &&
-           billing_may_read(billing, command, error);
-}
-
-void billing_hold_study(Billing *billing, const Command *command, int change) {
-    if (!is_free(billing, command))
-        limiter_hold(billing->limiter, GAUGE_STUDIES, command->player.address, change);
-}
-
 void billing_charge_reading(Billing *billing, const Command *command, int64_t price,
                             int64_t spent_ns) {
     if (!is_free(billing, command))
@@ -162,4 +153,31 @@ void billing_charge_reading(Billing *billing, const Command *command, int64_t pr
 void billing_charge_pause(Billing *billing, const Command *command, int64_t chunks) {
     if (!is_free(billing, command))
         bucket_charge(&billing->pauses, PAUSE_RATE, (double)chunks, clock_now_ns(&billing->clock));
+}
+
+// Studies
+
+bool billing_may_study(Billing *billing, const Command *command, Error *error) {
+    Limiter *limiter = billing->limiter;
+    if (is_free(billing, command))
+        return true;
+    if (!limiter_has_room(limiter, GAUGE_STUDIES, command->player.address, 1) ||
+        limiter_total(limiter, GAUGE_STUDIES) >= MAX_STUDIES)
+        return error_rate_limited(error, STUDY_RETRY_NS,
+                                  "too many forecasts and analyses are under way");
+    return billing_may_read(billing, command, error) &&
+           limiter_check(limiter, METER_STUDY, as_student(billing, command), 1, error);
+}
+
+void billing_begin_study(Billing *billing, const Command *command) {
+    if (!is_free(billing, command))
+        limiter_hold(billing->limiter, GAUGE_STUDIES, command->player.address, 1);
+}
+
+void billing_end_study(Billing *billing, const Command *command, int64_t price, int64_t spent_ns) {
+    if (is_free(billing, command))
+        return;
+    limiter_hold(billing->limiter, GAUGE_STUDIES, command->player.address, -1);
+    limiter_charge(billing->limiter, METER_STUDY, as_student(billing, command),
+                   (double)price + (double)spent_ns / 1000);
 }

@@ -27,16 +27,18 @@ int64_t billing_edit_limit(const Billing *billing, const Command *command);
 bool billing_check_edit(Billing *billing, const Command *command, EditPrice price, Error *error);
 void billing_charge_edit(Billing *billing, const Command *command, EditPrice price);
 
-// These three fail with ERROR_RATE_LIMITED.
+// These two fail with ERROR_RATE_LIMITED.
 bool billing_may_read(Billing *billing, const Command *command, Error *error);
 // Reading that holds up the tick also draws on one allowance that all share.
 bool billing_may_pause(Billing *billing, const Command *command, Error *error);
-// Studies are paid for when they end, so only so many may be under way, on all boards together.
-bool billing_may_study(Billing *billing, const Command *command, Error *error);
-// `change` is 1 as one begins, and -1 as it ends.
-void billing_hold_study(Billing *billing, const Command *command, int change);
 
 // Charges a fixed price, and the time that the work took on top.
 void billing_charge_reading(Billing *billing, const Command *command, int64_t price,
                             int64_t spent_ns);
 void billing_charge_pause(Billing *billing, const Command *command, int64_t chunks);
+
+// Studies have a meter of their own, so that a long one keeps nobody from editing. They are paid
+// for as reading is, so only so many may be under way, on all boards together.
+bool billing_may_study(Billing *billing, const Command *command, Error *error);
+void billing_begin_study(Billing *billing, const Command *command);
+void billing_end_study(Billing *billing, const Command *command, int64_t price, int64_t spent_ns);

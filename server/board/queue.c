@@ -57,10 +57,15 @@ static void preempt_retractions(Queue *queue, const Command *by) {
             request_has(&each->request, RETRACTS) && each->connection != by->connection;
 }
 
-static void withdraw_pastes(Queue *queue, const Command *by) {
-    for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link))
-        each->is_preempted |=
-            request_has(&each->request, IS_EDIT) && each->connection == by->connection;
+// The room sends one with no role for a connection that is closing.
+static void withdraw(Queue *queue, const Command *by) {
+    for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link)) {
+        if (each->connection != by->connection)
+            continue;
+        each->is_preempted |= request_has(&each->request, IS_EDIT);
+        if (by->role == ROLE_NONE)
+            each->is_abandoned = true;
+    }
 }
 
 void queue_add(Queue *queue, CommandList *commands) {
@@ -70,7 +75,7 @@ void queue_add(Queue *queue, CommandList *commands) {
         if (request_has(&command->request, PREEMPTS) && !flag_is_set(command->request.preview))
             preempt_retractions(queue, command);
         if (request_has(&command->request, WITHDRAWS))
-            withdraw_pastes(queue, command);
+            withdraw(queue, command);
         TAILQ_INSERT_TAIL(&queue->commands, command, link);
         if (!queue->unseen)
             queue->unseen = command;

@@ -33,6 +33,7 @@ struct Task {
     Next next; // the worker's, while it is on one
     Next on_failure;
     bool is_on_worker, is_cancellable, is_long, is_metered, is_aside;
+    Thread worker; // that it was last sent to
     Resources holds;
     Resources worker_holds; // for its stage there
 
@@ -77,6 +78,9 @@ void scheduler_start_threads(Scheduler *scheduler, const BoardThreads *threads, 
 }
 
 void scheduler_stop_threads(Scheduler *scheduler) {
+    FOR_EACH_TASK(scheduler, task)
+    if (task->is_aside)
+        task->command->is_abandoned = true;
     for (Thread on = ON_STORE_WORKER; on < THREAD_COUNT; on++)
         worker_stop(scheduler->workers[on]);
     scheduler->has_threads = false;
@@ -175,10 +179,12 @@ AsideCount scheduler_count_aside(const Scheduler *scheduler, const Command *comm
     FOR_EACH_TASK(scheduler, task) {
         if (!task->is_aside || task->command->request.type != command->request.type)
             continue;
+        count.of_connection += task->command->connection == command->connection;
+        if (task->worker == ON_ANALYSIS_WORKER)
+            continue;
         count.all++;
         count.of_address +=
             address_same_group(task->command->player.address, command->player.address);
-        count.of_connection += task->command->connection == command->connection;
     }
     return count;
 }
@@ -230,6 +236,8 @@ static void run_on_board(Task *task) {
 
 static void send_to_worker(Task *task) {
     task->is_on_worker = true;
+    task->worker = task->next.on;
+    task->scheduler->version += task->worker == ON_ANALYSIS_WORKER; // it now counts for less
     task->worker_holds = task->next.needs;
     worker_add(task->scheduler->workers[task->next.on], &task->job);
 }

@@ -83,7 +83,8 @@ typedef struct AsideCount {
     int all, of_address, of_connection;
 } AsideCount;
 
-// Counts such tasks, of those whose request has the same type as the command's.
+// Counts such tasks, of those whose request has the same type as the command's. One on the
+// analysis worker counts only for its connection.
 AsideCount scheduler_count_aside(const Scheduler *scheduler, const Command *command);
 
 // Takes the workers' finished stages back, and runs the stage that follows each.

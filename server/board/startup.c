@@ -9,6 +9,7 @@
 #include "board/history/replay.h"
 #include "board/query/parser.h"
 #include "board/site/listing.h"
+#include "board/site/quota.h"
 #include "board/site/seed.h"
 #include "board/tick.h"
 #include "store/roster.h"
@@ -177,7 +178,8 @@ bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored
     *was_stored = game_world(parts->game) && !config->fresh;
     if (!*was_stored)
         return begin_game(parts, config, error) &&
-               (!config->founding || listing_found(parts->listing, config->founding, error));
+               (!config->founding || (listing_found(parts->listing, config->founding, error) &&
+                                      quota_admit_world(parts->quota, error)));
     tick_restart(parts->tick);
     events_send_status(parts->events);
     return true;

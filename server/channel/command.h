@@ -6,6 +6,7 @@
 #include "protocol/result.h"
 #include "system/log.h"
 
+#include <stdatomic.h>
 #include <sys/queue.h>
 
 // How far the board has got with a command.
@@ -45,11 +46,12 @@ typedef struct Command {
 
     // The board's notes.
     Outcome outcome;
-    bool is_interrupted; // a `stop` has come since
-    bool is_preempted;   // by a later request of another connection, or by a `withdraw`
-    bool is_bulky;       // its pattern has been found too large to read on the board's thread
-    Pattern *pattern;    // the request's, once it has been read
-    Seed *seed;          // for the site to make a board from
+    bool is_interrupted;      // a `stop` has come since
+    bool is_preempted;        // by a later request of another connection, or by a `withdraw`
+    atomic_bool is_abandoned; // by its sender, who has gone; a worker may look
+    bool is_bulky;            // its pattern has been found too large to read on the board's thread
+    Pattern *pattern;         // the request's, once it has been read
+    Seed *seed;               // for the site to make a board from
 
     Result result;
     int64_t frame; // the first that shows the board as of this command, or later

@@ -76,12 +76,14 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
     return member;
 }
 
-// A paste that waits for its generation must not outlast the right to make it.
-static void withdraw_pastes(Member *member) {
+// Neither a paste that waits for its generation nor a long study may outlast the right to it.
+static void withdraw(Member *member, Role role) {
     if (member->backlog.commands == 0)
         return;
     Request request = request_make(REQUEST_WITHDRAW);
-    member_submit(member, member_make_command(member, &request));
+    Command *command = member_make_command(member, &request);
+    command->role = role;
+    member_submit(member, command);
 }
 
 static void leave_player(Member *member) {
@@ -93,7 +95,7 @@ static void leave_player(Member *member) {
 }
 
 void member_destroy(Member *member) {
-    withdraw_pastes(member);
+    withdraw(member, ROLE_NONE);
     feed_destroy(member->feed);
     leave_player(member);
     free(member);
@@ -175,7 +177,7 @@ static void review_role(Member *member, bool was_shut_out) {
     if (update_role(member))
         member_send(member, notice_you(&member->player->record, member->role), (FeedMark){0});
     if (member->role < request_role(REQUEST_PASTE))
-        withdraw_pastes(member);
+        withdraw(member, member->role);
     if (!was_shut_out && member_is_shut_out(member))
         member_close_as_banned(member);
 }
@@ -276,7 +278,7 @@ void member_answer(Member *member, const Command *command, FeedMark mark) {
 }
 
 void member_close(Member *member, CloseCode code, const char *reason) {
-    withdraw_pastes(member);
+    withdraw(member, ROLE_NONE);
     member->peer->close(member->connection, code, reason);
 }
 

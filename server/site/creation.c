@@ -150,7 +150,8 @@ bool create_board(const SiteParts *site, SiteCommand *pending) {
         return false;
     if (request->guests == ROLE_ADMIN && !command_runs_site(command))
         return site_refuse(pending, ERROR_FORBIDDEN, "only an admin may make guests admins");
-    if (request->name && catalog_find(site->boards.catalog, request->name))
+    if (request->name && (catalog_find(site->boards.catalog, request->name) ||
+                          catalog_find(site->sandboxes.catalog, request->name)))
         return site_refuse(pending, ERROR_CONFLICT, "there is a board called %s already",
                            request->name);
 

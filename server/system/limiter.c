@@ -24,6 +24,7 @@ static const MeterRow METERS[METER_COUNT] = {
     [METER_CHAT] = {"too many messages to everyone", ADDRESS_RATE_FACTOR},
     [METER_EDITS] = {"too much editing", ADDRESS_RATE_FACTOR},
     [METER_READING] = {"too much work asked of the server", ADDRESS_RATE_FACTOR},
+    [METER_STUDY] = {"too many forecasts and analyses", ADDRESS_RATE_FACTOR},
     [METER_WRONG_TOKENS] = {"too many wrong tokens", 1},
     [METER_JOURNAL] = {"too much of the board's history comes", 1},
     [METER_MEMORY] = {"too many of the board's cells come", 1},
@@ -64,6 +65,7 @@ static void set_edit_rates(Rate *rates, const LimiterConfig *config) {
     rates[METER_EDITS] = (Rate){
         config->cell_rate, fmax(config->cell_rate * EDIT_BURST_SECONDS, 1 + EDIT_COST_PER_CHUNK)};
     rates[METER_READING] = (Rate){READING_PER_SECOND, READING_BURST};
+    rates[METER_STUDY] = STUDY_RATE;
     rates[METER_BOARDS] = CREATION_RATE;
     rates[METER_SANDBOXES] = SANDBOX_RATE;
 

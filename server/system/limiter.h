@@ -19,6 +19,7 @@ typedef enum Meter {
     METER_CHAT,
     METER_EDITS,   // in cells, plus EDIT_COST_PER_CHUNK for each chunk
     METER_READING, // in about a microsecond of work
+    METER_STUDY,   // the same, of work that no edit should have to wait for
     // These hold for the address alone.
     METER_WRONG_TOKENS,
     METER_JOURNAL, // in bytes

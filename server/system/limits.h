@@ -69,10 +69,11 @@
 #define MAX_EXPORT_BYTES (32 * MIB)
 #define MAX_EXPORT_CHUNKS 65536
 #define FEW_COPIED_CHUNKS 256 // which hold up the tick too little to count against the next
-#define EXPORTED_CHUNKS_PER_SECOND 25000 // by all of them together
-#define MAX_STUDIES_PER_BOARD 4          // of one kind
-#define MAX_STUDIES_PER_ADDRESS 8        // on all boards
-#define MAX_STUDIES 32
+#define EXPORTED_CHUNKS_PER_SECOND 25000    // by all of them together
+#define STUDY_RATE ((Rate){50000, 3000000}) // in units of reading
+#define MAX_STUDIES_PER_BOARD 4             // of one kind
+#define MAX_STUDIES_PER_ADDRESS 16          // on all boards
+#define MAX_STUDIES 48
 
 // Boards other than the main one.
 #define CREATION_RATE ((Rate){0.1, 60}) // for an address, which may be a whole class

@@ -60,7 +60,7 @@ test('a census counts what is there, or what it settles into', async (t) => {
   await admin.request('step', { generations: 1100 });
   assert.deepEqual(counts(await admin.request('census')), ash);
   assert.deepEqual(counts(await run(R_PENTOMINO, '--generations', '1103', '--census')), ash);
-  assert.match(outputOf(await server.ctl(['census'])), /^8 +block +xs4_33/m);
+  assert.match(outputOf(await server.ctl(['census'])), /^8 +block +xs4_33[^]*^unidentified: 0$/m);
 });
 
 test('two gliders meet as they were aimed, on a running board', async (t) => {
@@ -101,4 +101,17 @@ test('a paste waits only for as long as its sender may edit', async (t) => {
   await admin.request('speed', { interval_ms: 1 });
   await passing;
   assert.deepEqual((await admin.request('edits')).edits.length, 1);
+});
+
+test('a long analysis keeps nobody from editing or from a short one', async (t) => {
+  const server = await startServer(t);
+  const [slow, quick] = [await server.connect(), await server.connect()];
+  const seeds = { pattern: 'x = 3, y = 2, rule = B2/S\n2o$2bo!', settle: true };
+  let isAnswered = false;
+  const long = slow.request('census', seeds).finally(() => (isAnswered = true));
+  await slow.request('toggle', { x: 0, y: 0 });
+  await quick.request('census', { pattern: GLIDER });
+  assert.equal(isAnswered, false);
+  assert.equal((await long).settled, false);
+  await slow.request('paste', { pattern: GLIDER, x: 9, y: 9 });
 });

@@ -82,9 +82,11 @@ static bool read_other_cell(Scanner *scanner, int *state) {
     Reader *reader = scanner->reader;
     const char *at = scanner->at;
     *state = *at != '.' && *at != 'B';
-    if (is_state_prefix(*at) && is_state_letter(at[1])) {
-        scanner->at++;
-        int written = (*at - 'o') * RLE_STATES_PER_PREFIX + at[1] - 'A' + 1;
+    // As with a count, a line may end between a state's two letters.
+    const char *next = reader_keeps_states(reader) && at[1] == '\n' ? skip_blanks(at + 1) : at + 1;
+    if (is_state_prefix(*at) && is_state_letter(*next)) {
+        scanner->at = next;
+        int written = (*at - 'o') * RLE_STATES_PER_PREFIX + *next - 'A' + 1;
         return reader_judge_state(reader, at, written, state);
     }
     if (is_one_of(*at, stateless_letters(scanner)))

@@ -11,30 +11,49 @@
 #include <math.h>
 
 #define MAX_ANALYSED_CHUNKS 4096
-#define MAX_ANALYSIS_BYTES (256 * MIB) // of which the process has one at a time
-// A pattern whose fate stays unknown uses all of this, and that must leave its sender some reading.
+#define MAX_ANALYSIS_BYTES (256 * MIB)
+// A pattern whose fate stays unknown uses all of this.
 #define MAX_IDENTIFY_EFFORT (SECOND_NS / 2)
 #define MAX_CENSUS_EFFORT (2 * SECOND_NS)
 // The clock ends it only on a machine that is far slower than effort supposes.
-#define MAX_NS_PER_EFFORT 4
+#define MAX_NS_PER_EFFORT 3
+// Most are over by then, and so never wait behind a long one. The rest begin again.
+#define FIRST_TRY_NS (10 * MILLISECOND_NS)
 
-typedef struct Deadline {
-    const Study *study;
-    int64_t at_ns;
-} Deadline;
+typedef struct Attempt {
+    Study *study;
+    int64_t deadline_ns;
+    bool is_cut_short;
+} Attempt;
 
-static bool is_past(void *context) {
-    const Deadline *deadline = context;
-    return study_now_ns(deadline->study) >= deadline->at_ns;
+static bool is_over(void *context) {
+    Attempt *attempt = context;
+    attempt->is_cut_short |=
+        study_now_ns(attempt->study) >= attempt->deadline_ns || study_is_abandoned(attempt->study);
+    return attempt->is_cut_short;
 }
 
-static AnalysisBudget make_budget(const Study *study, int64_t effort, Deadline *deadline) {
-    *deadline = (Deadline){study, study_now_ns(study) + effort * MAX_NS_PER_EFFORT};
+static AnalysisBudget begin_attempt(Attempt *attempt, Study *study, int64_t effort) {
+    int64_t allowed_ns = study_has_time(study) ? effort * MAX_NS_PER_EFFORT : FIRST_TRY_NS;
+    *attempt = (Attempt){study, study_now_ns(study) + allowed_ns, false};
     AnalysisBudget budget = ANALYSIS_DEFAULT_BUDGET;
     budget.max_effort = effort;
     budget.max_memory_bytes = MAX_ANALYSIS_BYTES;
-    budget.stop = (StepBudget){is_past, deadline};
+    budget.stop = (StepBudget){is_over, attempt};
     return budget;
+}
+
+// Returns whether there is to be another.
+static bool end_attempt(const Attempt *attempt, Result *result) {
+    if (!attempt->is_cut_short || study_has_time(attempt->study))
+        return false;
+    Result stamped = {
+        .generation = result->generation, .seq = result->seq, .warning = result->warning};
+    result->warning = (Buffer){0};
+    result_free(result);
+    *result = stamped;
+    study_take_time(attempt->study);
+    return true;
 }
 
 static Point pressed_cell(const Request *request) {
@@ -43,25 +62,25 @@ static Point pressed_cell(const Request *request) {
 
 static bool identify(Study *study, Command *command, void *cells) {
     Result *result = &command->result;
-    Deadline deadline;
-    AnalysisBudget budget = make_budget(study, MAX_IDENTIFY_EFFORT, &deadline);
+    Attempt attempt;
+    AnalysisBudget budget = begin_attempt(&attempt, study, MAX_IDENTIFY_EFFORT);
     result->identity = memory_alloc(sizeof *result->identity);
     if (command->request.cursor.shown)
         identify_object_at(cells, pressed_cell(&command->request), &budget, result->identity,
                            &result->error);
     else
         identify_pattern(cells, &budget, result->identity, &result->error);
-    return false;
+    return end_attempt(&attempt, result);
 }
 
 static bool take_census(Study *study, Command *command, void *cells) {
     Result *result = &command->result;
-    Deadline deadline;
-    AnalysisBudget budget = make_budget(study, MAX_CENSUS_EFFORT, &deadline);
+    Attempt attempt;
+    AnalysisBudget budget = begin_attempt(&attempt, study, MAX_CENSUS_EFFORT);
     result->census = memory_alloc(sizeof *result->census);
     identify_census(cells, flag_is_set(command->request.settle), &budget, result->census,
                     &result->error);
-    return false;
+    return end_attempt(&attempt, result);
 }
 
 static void release(void *cells) {
@@ -110,11 +129,11 @@ static Outcome start(const Parts *parts, Command *command, const StudyMethod *me
 }
 
 Outcome handle_identify(const Parts *parts, Command *command) {
-    static const StudyMethod method = {identify, release, .is_unsliced = true};
+    static const StudyMethod method = {identify, release};
     return start(parts, command, &method);
 }
 
 Outcome handle_census(const Parts *parts, Command *command) {
-    static const StudyMethod method = {take_census, release, .is_unsliced = true};
+    static const StudyMethod method = {take_census, release};
     return start(parts, command, &method);
 }

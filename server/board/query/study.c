@@ -27,9 +27,9 @@ struct Study {
 
 bool study_admit(const Parts *parts, Command *command, Outcome *outcome) {
     AsideCount alike = scheduler_count_aside(parts->scheduler, command);
-    bool must_wait = command->role == ROLE_ADMIN
-                         ? alike.of_connection > 0
-                         : alike.of_address > 0 || alike.all >= MAX_STUDIES_PER_BOARD;
+    bool must_wait =
+        alike.of_connection > 0 || (command->role != ROLE_ADMIN &&
+                                    (alike.of_address > 0 || alike.all >= MAX_STUDIES_PER_BOARD));
     *outcome = must_wait ? OUTCOME_WAITING : OUTCOME_DONE;
     return !must_wait && billing_may_study(parts->billing, command, &command->result.error);
 }
@@ -70,24 +70,28 @@ bool study_copy_cells(const Parts *parts, Command *command, Rect area, int64_t m
 }
 
 static Next run_slice(Task *task, void *state) {
-    (void)task;
     Study *study = state;
+    if (study_is_abandoned(study)) {
+        error_format(task_error(task), ERROR_CANCELLED, "nobody waits for the answer");
+        return TASK_DONE;
+    }
+    Thread on = study->on;
     int64_t began_ns = study_now_ns(study);
     int64_t most_effort = study->effort + MAX_EFFORT_PER_SLICE;
     bool has_more;
     do
         has_more = study->method->work(study, study->command, study->state);
-    while (has_more && study->effort < most_effort && study_now_ns(study) - began_ns < SLICE_NS);
+    while (has_more && study->on == on && study->effort < most_effort &&
+           study_now_ns(study) - began_ns < SLICE_NS);
     study->spent_ns += study_now_ns(study) - began_ns;
     return has_more ? NEXT(run_slice, study, .on = study->on) : TASK_DONE;
 }
 
 static void release(void *state) {
     Study *study = state;
-    billing_charge_reading(study->parts->billing, study->command,
-                           READING_PER_REQUEST + study->effort / EFFORT_PER_UNIT_OF_READING,
-                           study->spent_ns);
-    billing_hold_study(study->parts->billing, study->command, -1);
+    billing_end_study(study->parts->billing, study->command,
+                      READING_PER_REQUEST + study->effort / EFFORT_PER_UNIT_OF_READING,
+                      study->spent_ns);
     study->method->release(study->state);
     free(study);
 }
@@ -95,10 +99,8 @@ static void release(void *state) {
 Outcome study_start(const Parts *parts, Command *command, const StudyMethod *method, void *state) {
     Study *study = memory_alloc(sizeof *study);
     *study = (Study){.parts = parts, .command = command, .method = method, .state = state};
-    study->on = method->is_unsliced           ? ON_ANALYSIS_WORKER
-                : command->role == ROLE_ADMIN ? ON_ADMIN_WORKER
-                                              : ON_GUEST_WORKER;
-    billing_hold_study(parts->billing, command, 1);
+    study->on = command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER;
+    billing_begin_study(parts->billing, command);
     return scheduler_start_aside(parts->scheduler, command, NEXT(run_slice, study, .on = study->on),
                                  release);
 }
@@ -118,4 +120,16 @@ int64_t study_effort(const Study *study) {
 
 int64_t study_now_ns(const Study *study) {
     return parts_now_ns(study->parts);
+}
+
+bool study_is_abandoned(const Study *study) {
+    return study->command->is_abandoned;
+}
+
+void study_take_time(Study *study) {
+    study->on = ON_ANALYSIS_WORKER;
+}
+
+bool study_has_time(const Study *study) {
+    return study->on == ON_ANALYSIS_WORKER;
 }

@@ -1,5 +1,6 @@
 // A study: work on private copies of cells, such as a preview or a census. It runs on a worker, and
-// no other request waits for it. An address has one of each kind at a time.
+// no other request waits for it. Of each kind, an address has one at a time on the workers that
+// also read patterns.
 #pragma once
 
 #include "board/scheduler.h"
@@ -12,7 +13,6 @@ typedef struct StudyMethod {
     // filled in, or its error set.
     bool (*work)(Study *study, Command *command, void *state);
     void (*release)(void *state);
-    bool is_unsliced; // `work` does it all, so it must not share a worker with pastes
 } StudyMethod;
 
 // Whether the command may begin one now. If not, the handler is to return `outcome`.
@@ -32,3 +32,9 @@ void study_step(Study *study, World *world);
 void study_add_effort(Study *study, int64_t effort);
 int64_t study_effort(const Study *study);
 int64_t study_now_ns(const Study *study);
+// Whether its sender has gone, or its board is closing.
+bool study_is_abandoned(const Study *study);
+// For work that cannot be sliced: from the next call on, it is on a worker where it may take
+// seconds.
+void study_take_time(Study *study);
+bool study_has_time(const Study *study);

@@ -111,6 +111,17 @@ static void claim_memory(BoardQuota *quota) {
                                                bytes, room_bytes));
 }
 
+bool quota_admit_world(BoardQuota *quota, Error *error) {
+    const Game *game = quota->parts->game;
+    claim_memory(quota);
+    size_t limit = game_world_config(game)->max_memory_bytes;
+    return world_memory_bytes(game_world(game)) <= limit ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "these cells do not fit in the memory that is left for a %s (%s, %.1f MiB)",
+                     commons_names(quota->parts->commons)->board, game_memory_flag(game),
+                     (double)limit / MIB);
+}
+
 bool quota_review(BoardQuota *quota, int64_t spent_ns) {
     const Parts *parts = quota->parts;
     if (!parts->commons)

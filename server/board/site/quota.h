@@ -16,5 +16,7 @@ void quota_destroy(BoardQuota *quota);
 bool quota_review(BoardQuota *quota, int64_t spent_ns);
 void quota_set_store_bytes(BoardQuota *quota, size_t store_bytes);
 
+// Claims memory for a new board's world, and fails if there is not so much left.
+bool quota_admit_world(BoardQuota *quota, Error *error);
 // Fails, and says why, if the request would take more of what has run out.
 bool quota_admit(const BoardQuota *quota, const Request *request, Error *error);

@@ -21,7 +21,8 @@ static const CtlCommand COMMANDS[] = {
     {"identify [X Y W H] [--from]", "say what the board, a rectangle or a file is",
      .output = CTL_OUTPUT_FIELDS, .shown = "summary kind period apgcode"},
     {"census [X Y W H] [--from] [--settle]", "count its objects", .output = CTL_OUTPUT_TABLES,
-     .shown = "objects: count name apgcode kind period speed"},
+     .shown = "objects: count name apgcode kind period speed;unidentified.count unlisted settled "
+              "generations limit"},
 
     {"start", "start the tick", .heading = "Commands for time"},
     {"stop", "stop the tick, and any long step, rewind or revert", .output = CTL_OUTPUT_DONE},

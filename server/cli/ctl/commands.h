@@ -10,7 +10,7 @@ typedef enum CtlOutput {
     CTL_OUTPUT_PICTURE, // `shown` names fields of it
     CTL_OUTPUT_TOKEN,   // as a link, to the board that the ack names if it does
     CTL_OUTPUT_FIELDS,  // `shown` names them
-    CTL_OUTPUT_TABLES,  // `shown` is "list: column column; list: column"
+    CTL_OUTPUT_TABLES,  // `shown` is "list: column column;list: column;field field"
     // These send no request.
     CTL_OUTPUT_LINK,
     CTL_OUTPUT_HEALTH,

@@ -93,20 +93,28 @@ static void print_table(char *layout, const cJSON *ack, const cJSON *status) {
     buffer_free(&table.cell);
 }
 
-static void print_shown(const CtlCommand *command, const cJSON *ack, const cJSON *status) {
-    char *shown = memory_copy(command->shown, strlen(command->shown));
+// `names` is "field field object.field", and is cut up.
+static void print_fields(char *names, const cJSON *ack) {
     Buffer value = {0};
-    for (char *rest = shown; rest;) {
-        if (command->output == CTL_OUTPUT_TABLES) {
-            print_table(strsep(&rest, ";"), ack, status);
-            fputs(rest ? "\n" : "", stdout);
-        } else {
-            const char *field = strsep(&rest, " ");
-            describe(ack, field, &value);
-            printf("%s: %s\n", field, value.data);
-        }
+    while (names) {
+        char *inner = strsep(&names, " ");
+        const char *name = strsep(&inner, ".");
+        describe(inner ? reply_field(ack, name) : ack, inner ? inner : name, &value);
+        printf("%s: %s\n", name, value.data);
     }
     buffer_free(&value);
+}
+
+static void print_shown(const CtlCommand *command, const cJSON *ack, const cJSON *status) {
+    char *shown = memory_copy(command->shown, strlen(command->shown));
+    for (char *rest = shown; rest;) {
+        char *part = strsep(&rest, ";");
+        if (strchr(part, ':'))
+            print_table(part, ack, status);
+        else
+            print_fields(part, ack);
+        fputs(rest ? "\n" : "", stdout);
+    }
     free(shown);
 }
 

@@ -30,6 +30,7 @@ TEST(rle_letters_are_states) {
     expect_reading("x = 4, y = 2, rule = 345/2/4\nA.BC$2Cbo!", "0,0 0 345/2/4 A.BC$2C.A!");
     expect_reading("x = 1, y = 1, rule = /2/256\nFOXpA2pXqAyO!", "0,0 0 /2/256 FOXpA2pXqAyO!");
     expect_reading("x = 1, y = 1, rule = /2/3\n70A70B!", "0,0 0 /2/3 70A70B!");
+    expect_reading("x = 1, y = 1, rule = /2/256\n2p\r\nAq\nB!", "0,0 0 /2/256 2pAqB!");
     Pattern last = read_with("x = 1, y = 1, rule = /2/256\nyO!", (PatternOptions){0});
     assert_int_equal(shape_highest_state(last.shape), 255);
     pattern_free(&last);

@@ -262,6 +262,39 @@ TEST(many_sandboxes_do_not_multiply_an_addresss_forecasts) {
     rig_destroy(rig);
 }
 
+TEST(at_the_sites_limit_the_address_that_has_most_gives_way) {
+    RigConfig config = site_defaults();
+    config.site.sandboxes.quotas.max_boards = 3;
+    Rig *rig = rig_create(config);
+    const cJSON *pupils = make_sandbox(rig_guest(rig), "");
+    rig_run(rig, SECOND_NS);
+    Client *hoarder = rig_guest(rig);
+    const cJSON *first = make_sandbox(hoarder, "");
+    for (int i = 0; i < 5; i++)
+        make_sandbox(hoarder, "");
+    assert_true(exists(rig, pupils) && !exists(rig, first));
+    assert_outcome(
+        client_ask(hoarder, "'type':'create_board','name':'%s'", json_text(pupils, "board")),
+        "conflict");
+    rig_destroy(rig);
+}
+
+TEST(a_new_sandboxs_cells_must_fit_in_what_its_address_has_left) {
+    RigConfig config = site_defaults();
+    config.site.sandboxes.quotas.site_memory_bytes = 32 * MIB;
+    Rig *rig = rig_create(config);
+    Client *maker = rig_guest(rig);
+    const cJSON *small = make_sandbox(maker, "");
+    int made = 0;
+    while (made < 20 &&
+           strcmp(outcome_of(client_ask(maker, NEW_SANDBOX ",'pattern':'100000o!'")), "ack") == 0)
+        made++;
+    assert_in_range(made, 1, 4);
+    assert_true(has_heard(maker, "memory that is left"));
+    assert_true(exists(rig, small) && exists(rig, make_sandbox(maker, GLIDER)));
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_viewer_runs_and_resets_a_copy_where_no_board_may_be_made),
@@ -275,6 +308,8 @@ int main(void) {
         cmocka_unit_test(its_quotas_are_apart_from_those_of_boards_and_addresses),
         cmocka_unit_test(its_history_and_saves_have_a_limit),
         cmocka_unit_test(many_sandboxes_do_not_multiply_an_addresss_forecasts),
+        cmocka_unit_test(at_the_sites_limit_the_address_that_has_most_gives_way),
+        cmocka_unit_test(a_new_sandboxs_cells_must_fit_in_what_its_address_has_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
