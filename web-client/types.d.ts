@@ -158,6 +158,9 @@ interface SandboxRecord extends NewBoard {
   /** The edits made since then, and those that are still to be made. */
   edits: (Edit & EditAck & { undone?: boolean })[];
   unmade: Edit[];
+  /** Its latest rule, and the one that is still to be set. */
+  rule?: string;
+  unsetRule?: string;
   /** Whether it may have later edits that `edits` lacks. */
   unlogged?: boolean;
   /** Whether it was ever edited. */

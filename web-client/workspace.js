@@ -6,7 +6,8 @@ import { Aim } from './session/aim.js';
 import { Edits } from './session/edits.js';
 import { Session } from './session/session.js';
 import { findCanvas } from './ui/dom.js';
-import { showProgress, withdrawOffers } from './ui/notices.js';
+import { showProgress, withdrawNotices } from './ui/notices.js';
+import { storageKey, Stored } from './ui/stored.js';
 import { CellLayer } from './view/cell-layer.js';
 import { startRenderer } from './view/renderer.js';
 
@@ -49,6 +50,27 @@ function linkModels(scope, { game, preview, viewer, editor, settings }) {
 }
 
 /**
+ * A draft is in no board, so the tab keeps it through a reload or a visit to another.
+ * @type {(scope: Scope, boardUrl: URL, editor: Editor) => void}
+ */
+function keepDraft(scope, boardUrl, editor) {
+  /** @type {Stored<{cells: Cell[], drafting: boolean}>} */
+  const kept = new Stored(`${storageKey(boardUrl)}#draft`, 'sessionStorage');
+  if (kept.values.cells) {
+    editor.draft.set({ alive: kept.values.cells });
+    editor.setDrafting(Boolean(kept.values.drafting));
+  }
+  scope.watch([editor.changed], () => {
+    const [{ drafting, draft }, { values }] = [editor, kept];
+    if (draft.size === 0) {
+      if (values.cells) kept.remove();
+    } else if (draft.cells !== values.cells || drafting !== values.drafting) {
+      kept.set({ cells: draft.cells, drafting });
+    }
+  });
+}
+
+/**
  * Nothing is sent until its session is told to connect.
  * @param {Scope} scope
  * @param {URL} boardUrl ends in a slash
@@ -68,6 +90,7 @@ export function openWorkspace(scope, boardUrl, deps) {
   const edits = new Edits({ session, editor, aim, notifier });
   linkModels(scope, { game, preview, viewer, editor, settings });
   watchTab(scope, { session, viewer });
+  keepDraft(scope, boardUrl, editor);
   return { session, viewer, editor, edits, aim, marks: new Marks(), cellLayer };
 }
 
@@ -80,7 +103,7 @@ export function showWorkspace(scope, workspace, { settings, notifier }) {
   startRenderer(scope, findCanvas('#board'), { ...workspace, camera: viewer.camera, settings });
   showProgress(scope, { session, notifier });
   scope.defer(() => {
-    withdrawOffers();
+    withdrawNotices();
     editor.setHover(null, true);
     viewer.set({ needsOverview: false });
   });

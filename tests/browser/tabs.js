@@ -68,7 +68,7 @@ export class Tabs {
         page.removeAllListeners(event);
       await page.mouse.up();
       for (const key of ['Control', 'Shift']) await page.keyboard.up(key);
-      await page.evaluate(() => location.host && localStorage.clear());
+      await page.evaluate(() => location.host && [localStorage.clear(), sessionStorage.clear()]);
       await page.goto('about:blank');
       tab.taken = false;
     }

@@ -44,16 +44,19 @@ export function describeRow({ name, kind, period = 1, speed, population, apgcode
     kind === 'still life' && formatCount(population, 'cell'),
     !name && apgcode,
   ];
-  return { title: capitalize(name ?? kind), detail: capitalize(traits.filter(Boolean).join(', ')) };
+  const detail = traits.filter(Boolean).join(', ');
+  // A speed begins with a small c.
+  return { title: capitalize(name ?? kind), detail: !name && speed ? detail : capitalize(detail) };
 }
 
 /** @param {Ack<'census'>} census */
-export function describeCensus({ objects, unlisted = 0, population, generations, settled, limit }) {
+export function describeCensus(census) {
+  const { objects, unlisted = 0, unidentified, population, generations, settled, limit } = census;
   if (population === 0) {
     const span = formatCount(generations, 'generation');
     return generations > 0 ? `Nothing is left after ${span}.` : 'There are no live cells.';
   }
-  const count = objects.reduce((sum, row) => sum + row.count, unlisted);
+  const count = objects.reduce((sum, row) => sum + row.count, unlisted + unidentified.count);
   const after = generations > 0 ? `, after ${formatCount(generations, 'generation')}` : '';
   const sentences = [
     `${formatCount(count, 'object')} among ${formatCount(population, 'cell')}${after}.`,

@@ -1,6 +1,6 @@
 // What comes back from a sandbox, and where it goes.
 import { Clip } from '../model/clip.js';
-import { UserError } from '../model/errors.js';
+import { hasCode, UserError } from '../model/errors.js';
 import { rectOf } from '../model/geometry.js';
 import { shapeOf } from '../model/shapes.js';
 
@@ -20,7 +20,10 @@ const TOO_MANY_TEXT = 'That is too many cells to hold. Select a part, or keep it
 export async function takeResult(generation, { erases }, { session, sandbox, editor }) {
   await sandbox.goTo(generation);
   const area = editor.selection && rectOf(editor.selection);
-  const clip = Clip.exported(await session.request('export', area ?? {}));
+  const ack = await session.request('export', area ?? {}).catch((error) => {
+    throw hasCode(error, 'too_large') ? new UserError('too_large', TOO_MANY_TEXT) : error;
+  });
+  const clip = Clip.exported(ack);
   if (clip.generation !== Math.max(generation, sandbox.start)) return null;
   if (clip.population === 0) throw new UserError('not_found', EMPTY_TEXT);
   if (clip.population > MAX_HELD_CELLS) throw new UserError('too_large', TOO_MANY_TEXT);

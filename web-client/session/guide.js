@@ -11,6 +11,9 @@ import { patiently } from './patience.js';
 /** Identify is charged as reading, so it waits for a pause between presses. */
 const REST_MS = 300;
 
+/** An answer that takes longer, as in a class, must not leave the last one standing. */
+const SLOW_MS = 600;
+
 /** @type {Seed} it has the first lesson's cells */
 export const GUIDE_SEED = { fields: { rule: LIFE_RULE }, unmade: editsFor(0), lesson: 0 };
 
@@ -30,6 +33,9 @@ export class Guide {
 
   /** What Identify last said of the player's cells, or ''. */
   verdict = '';
+
+  /** Whether the next verdict is long in coming. */
+  waiting = false;
 
   changed = new Signal();
 
@@ -126,14 +132,26 @@ export class Guide {
     this.#announce();
   }
 
+  async #identify() {
+    const cancelTimer = this.#scope.after(SLOW_MS, () => {
+      this.waiting = true;
+      this.changed.emit();
+    });
+    try {
+      return await patiently(this.#scope, () => this.#deps.session.request('identify', {}));
+    } finally {
+      cancelTimer();
+      this.waiting = false;
+    }
+  }
+
   #judge = coalesce(async () => {
     const { session } = this.#deps;
     const { game } = session;
     const { lesson } = this;
     if (!lesson || !('goal' in lesson) || this.passed || !game.viewable) return;
     try {
-      const identify = () => session.request('identify', {});
-      const identity = game.population > 0 ? await patiently(this.#scope, identify) : null;
+      const identity = game.population > 0 ? await this.#identify() : null;
       if (lesson !== this.lesson || this.#isTurning || this.#scope.disposed) return;
       this.verdict = identity?.summary ?? '';
       this.passed = identity?.kind === lesson.goal;

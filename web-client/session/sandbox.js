@@ -1,7 +1,8 @@
 // One sandbox that the page is connected to: its Reset, and the copy of it that the page keeps.
 //
-// The copy is the first generation as it was last seen, and the edits made since. Reset and a
-// restart use it alike: both go back to that generation, and make the edits again there.
+// The copy is the first generation as it was last seen, the edits made since, and the rule. Reset
+// and a restart use it alike: both go back to that generation, and set the rule and make the edits
+// again there.
 import { coalesce } from '../model/coalesce.js';
 import { hasCode, UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
@@ -36,6 +37,9 @@ export class Sandbox {
   #keptVersion = 0;
   #hasWarned = false;
 
+  /** @type {PatternFormat} of the copy: macrocell once this game has proved too large for RLE */
+  #format = 'rle';
+
   /**
    * @param {Scope} scope
    * @param {Deps<'session' | 'edits' | 'notifier'> & {record: Keeper}} deps
@@ -52,7 +56,10 @@ export class Sandbox {
     const keepSoon = scope.throttle(EXPORT_MS, () => this.#mayKeep && Boolean(this.#keep()));
     let rule = '';
     scope.on(game.changed, () => {
-      if (game.status && game.status.rule !== rule) this.#version++;
+      if (game.status && game.status.rule !== rule) {
+        this.#version++;
+        this.remember({ rule: game.status.rule });
+      }
       rule = game.status?.rule ?? '';
       if (game.viewable) notifier.attempt(this.catchUp);
     });
@@ -93,11 +100,10 @@ export class Sandbox {
 
   /** Goes back to the start, and makes there the edits that were made later. */
   reset = coalesce(async () => {
-    const { game, history } = this.#session;
+    const { history } = this.#session;
     const { generation: present } = await this.#session.request('stop', {});
     if (present === this.start) return;
-    const rule = game.status?.rule ?? '';
-    const { pattern, edits, unlogged } = this.record;
+    const { pattern, edits, unlogged, rule } = this.record;
     let lost = edits.filter(({ generation }) => generation > this.start);
     try {
       await history.send('rewind', { generation: this.start }, { quiet: !unlogged });
@@ -108,17 +114,14 @@ export class Sandbox {
       lost = edits;
     }
     const again = lost.filter(({ undone }) => !undone);
-    this.remember({ unmade: [...this.record.unmade, ...again], unlogged: false });
-    if (game.status?.rule !== rule) {
-      await this.#notifier.attempt(() => this.#session.request('rule', { rule }));
-    }
+    this.remember({ unmade: [...this.record.unmade, ...again], unsetRule: rule, unlogged: false });
     await this.catchUp();
     if (again.length > 0) this.#notifier.info(describeReset(again.length, this.start));
   });
 
   /**
-   * Learns where the game starts, copies it if it is there, and makes the edits that wait. If the
-   * connection drops, the next one goes on.
+   * Learns where the game starts, copies it if it is there, and sets the rule and makes the edits
+   * that wait. If the connection drops, the next one goes on.
    */
   catchUp = coalesce(async () => {
     try {
@@ -131,8 +134,14 @@ export class Sandbox {
         this.changed.emit();
       }
       await this.#keep();
-      for (let edit; !this.#scope.disposed && (edit = this.record.unmade[0]);) {
-        await this.#make(edit);
+      const { unsetRule: rule } = this.record;
+      if (rule && rule !== this.#session.game.status?.rule) {
+        await this.#redo(() => this.#session.request('rule', { rule }));
+      }
+      if (rule) this.remember({ unsetRule: undefined });
+      while (!this.#scope.disposed && this.record.unmade.length > 0) {
+        const [edit] = this.record.unmade;
+        await this.#redo(() => this.#board.repeat(edit));
         this.remember({ unmade: this.record.unmade.slice(1) });
       }
     } catch (error) {
@@ -140,10 +149,10 @@ export class Sandbox {
     }
   });
 
-  /** @param {Edit} edit which is given up if it is refused */
-  async #make(edit) {
+  /** @param {() => Promise<unknown>} send a change, which is given up if it is refused */
+  async #redo(send) {
     try {
-      await patiently(this.#scope, () => this.#board.repeat(edit));
+      await patiently(this.#scope, send);
     } catch (error) {
       if (!(error instanceof UserError) || hasCode(error, 'offline', 'lost')) throw error;
       this.#notifier.error(error.message);
@@ -170,6 +179,7 @@ export class Sandbox {
       this.remember({ edits: this.record.edits.filter(({ seq }) => seq < firstDropped) });
     } else {
       this.furthest = generation;
+      this.#format = 'rle';
       // A line that is restored has edits of its own, which this page cannot make again.
       this.remember({ start: undefined, edits: [], edited: true, unlogged: kind === 'restore' });
     }
@@ -188,12 +198,10 @@ export class Sandbox {
     // Requests take effect in order, so the export has just the edits that are known by now.
     const [version, epoch, known] = [this.#version, game.status?.epoch, this.record.edits.length];
     try {
-      const { pattern, generation } = await this.#session.request('export', {});
+      const { pattern, generation } = await this.#export();
       if (epoch !== game.status?.epoch || generation !== this.start) return;
       this.#keptVersion = version;
-      // It would have to go back to the server as one message.
-      if (pattern.length > game.maxMessageBytes) this.#warn();
-      else this.remember({ pattern, edits: this.record.edits.slice(known) });
+      this.remember({ pattern, edits: this.record.edits.slice(known) });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       if (error.code === 'rate_limited') this.#scope.after(error.retryMs, this.#keep);
@@ -202,6 +210,20 @@ export class Sandbox {
       this.#warn();
     }
   });
+
+  /** @returns {Promise<Ack<'export'>>} text that can go back to the server as one message */
+  async #export() {
+    const format = this.#format;
+    try {
+      const ack = await this.#session.request('export', { format });
+      if (JSON.stringify(ack).length <= this.#session.game.maxMessageBytes) return ack;
+      throw new UserError('too_large', UNKEPT_TEXT);
+    } catch (error) {
+      if (format === 'mc' || !hasCode(error, 'too_large')) throw error;
+      this.#format = 'mc';
+      return this.#export();
+    }
+  }
 
   #warn() {
     if (!this.#hasWarned) this.#notifier.error(UNKEPT_TEXT);

@@ -18,6 +18,16 @@ export function describeReset(edits, start) {
 }
 
 /**
+ * For a rule in which cells run differently from odd and from even generations.
+ * @param {Game} game the shared board's
+ */
+export function describeParity({ status, generation }) {
+  const fact = 'In this rule, cells run differently from odd and even generations.';
+  if (status?.running) return `${fact} The shared board is running, so they may land on either.`;
+  return `${fact} The shared board is at an ${generation % 2 ? 'odd' : 'even'} one.`;
+}
+
+/**
  * What a pattern would do.
  * @param {Forecast} forecast
  */
@@ -26,7 +36,7 @@ export function describeOutcome({ meets, generations, gained, lost }) {
   if (meets === null) {
     return gained.population > 0 ? `Meets nothing in ${span}.` : `Dies out within ${span}.`;
   }
-  const when = meets === 0 ? 'at once' : `after ${formatNumber(meets)}`;
+  const when = meets === 0 ? 'at once' : `after ${formatCount(meets, 'generation')}`;
   const change = `${formatNumber(gained.population)} new, ${formatNumber(lost.population)} lost`;
   return `Meets cells ${when}. By ${formatNumber(generations)}: ${change}.`;
 }

@@ -143,11 +143,11 @@ export class Workshop {
 
   /** @type {(record: SandboxRecord) => Promise<SandboxRecord>} */
   async #createFrom(record) {
-    const { pattern, edits } = record;
+    const { pattern, edits, rule, unsetRule = rule } = record;
     if (pattern === undefined) throw new UserError('not_found', LOST_TEXT);
     const made = await this.#create({ pattern });
     const unmade = [...edits.filter(({ undone }) => !undone), ...record.unmade];
-    return { ...record, ...made, start: undefined, edits: [], unmade, unlogged: false };
+    return { ...record, ...made, start: undefined, edits: [], unmade, unsetRule, unlogged: false };
   }
 
   /** @type {(record: SandboxRecord, pose?: Pose) => Promise<void>} */

@@ -16,8 +16,7 @@ export class Classroom {
 
   /**
    * @param {Scope} scope
-   * @param {Deps<'site' | 'session' | 'shelf' | 'settings' | 'editor' | 'panels' | 'notifier'>}
-   *   deps
+   * @param {Deps<'site' | 'session' | 'shelf' | 'settings' | 'panels' | 'notifier'>} deps
    */
   constructor(scope, deps) {
     const { site, session, shelf, panels, notifier } = deps;
@@ -98,7 +97,7 @@ export class Classroom {
 
   /** @param {ShowMessage} message */
   #follow({ template, name: by, board, maker = '' }) {
-    const { site, session, shelf, editor, notifier } = this.#deps;
+    const { site, session, shelf, notifier } = this.#deps;
     const isTeacher = template === site.here ? session.game.may('owner') : Boolean(this.maker);
     if (isTeacher) return;
     const { home = location.href } = this.#showing.values;
@@ -107,14 +106,8 @@ export class Classroom {
       if (isOwn) notifier.info(`${by} is showing your board to everyone.`);
       this.wayBack?.run();
     } else if (board !== site.here) {
-      const run = () => {
-        this.#showing.set({ board, by, maker, home });
-        location.replace(site.linkTo(board));
-      };
-      // A draft is in the page alone, and would be lost with it.
-      const look = { label: 'Drop my draft and look', run };
-      if (editor.draft.size === 0) run();
-      else notifier.info(`${by} is showing ${maker}’s board.`, look);
+      this.#showing.set({ board, by, maker, home });
+      location.replace(site.linkTo(board));
     }
   }
 }

@@ -15,12 +15,13 @@ const END_TEXT =
  * @param {Guide} guide
  * @returns {{title: string, text: string, verdict: string}}
  */
-function wordsFor({ lesson, passed, hinted, verdict }) {
+function wordsFor({ lesson, passed, hinted, verdict, waiting }) {
   if (!lesson) return { title: END_TITLE, text: END_TEXT, verdict: '' };
   const { title, text } = lesson;
   if ('outcome' in lesson) return { title, text: passed ? lesson.outcome : text, verdict: '' };
   if (passed) return { title, text: 'You made one. Watch it run.', verdict };
-  return { title, text: hinted ? lesson.advice : text, verdict: verdict && `Not yet. ${verdict}` };
+  const remark = waiting ? 'Checking…' : verdict && `Not yet. ${verdict}`;
+  return { title, text: hinted ? lesson.advice : text, verdict: remark };
 }
 
 /**

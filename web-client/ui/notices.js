@@ -35,9 +35,9 @@ export function showNotices(scope, { notifier }) {
   });
 }
 
-/** Removes the notices that have a button, which would act on a board that is no longer shown. */
-export function withdrawOffers() {
-  for (const offer of find('#notices').querySelectorAll('button')) offer.parentElement?.remove();
+/** Their words and buttons are about a board that is no longer shown. Errors stay to be read. */
+export function withdrawNotices() {
+  for (const notice of find('#notices').querySelectorAll('.notice:not(.error)')) notice.remove();
 }
 
 /**

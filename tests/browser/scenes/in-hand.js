@@ -40,12 +40,14 @@ scene('while drafting, every tool acts on the draft and none on the board', asyn
 });
 
 scene(
-  'Place ends the draft and Undo takes it back, and Undo revives a discarded one',
+  'a draft outlasts a reload, Place ends it, and Undo takes it back or revives a discarded one',
   async (stage) => {
     const you = await stage.visit();
     await you.keys('b');
     await you.click([0, 0]);
     await you.click([3, 0]);
+    await you.page.reload();
+    await you.ready();
     await you.press('Place');
     await stage.holds(shape('o..o'));
     await you.press('Undo');

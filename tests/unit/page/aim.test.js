@@ -143,6 +143,10 @@ test('the inspector follows what is in hand, marks a row’s objects, and names 
   await inspector.ask({ question: 'census' });
   const [blocks, blinkers] = inspector.answer.census.objects;
   assert.deepEqual(describeRow(blinkers), { title: 'Blinker', detail: 'Oscillator, period 2' });
+  assert.equal(
+    describeRow({ kind: 'spaceship', speed: 'c/2 orthogonal' }).detail,
+    'c/2 orthogonal',
+  );
   assert.equal(Clip.exported(blocks).population, 4);
   inspector.choose(blocks);
   assert.deepEqual(marks.areas.map(({ x }) => x).sort(), [-1, 9]);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 
 import { Editor } from '../../../web-client/model/editor.js';
+import { UserError } from '../../../web-client/model/errors.js';
 import { LESSONS } from '../../../web-client/model/lessons.js';
 import { Marks } from '../../../web-client/model/marks.js';
 import { Scope } from '../../../web-client/model/scope.js';
@@ -143,7 +144,7 @@ test('Reset keeps a rule that was set later, and a loaded file’s own first gen
   assert.deepEqual([session.game.generation, session.game.rule], [70, 'B36/S23']);
 });
 
-test('a reload finds the same sandbox, and a restart makes it again with every edit', async (t) => {
+test('a reload finds the same sandbox, and a restart makes it again with every edit and its rule', async (t) => {
   const { server, admin, page: first } = await begin(t, GLIDER);
   await admin.request('rule', { rule: 'B36/S23:T100,100' });
   const before = await first.take();
@@ -151,6 +152,7 @@ test('a reload finds the same sandbox, and a restart makes it again with every e
   await until(() => before.sandbox.record.edits.length === 0, 'a copy of generation 0');
   await before.sandbox.goTo(4);
   await before.edits.board.set({ alive: block(-20) });
+  await before.session.request('rule', { rule: 'B38/S23:T100,100' });
   first.scope.dispose();
 
   const page = await openPage(t, server, first.store);
@@ -160,8 +162,26 @@ test('a reload finds the same sandbox, and a restart makes it again with every e
 
   await server.restart();
   await page.shows([...GLIDER, ...block(-10), ...block(-20)]);
-  assert.equal(page.inside().session.game.status.rule, 'B36/S23:T100,100');
+  assert.equal(page.inside().session.game.status.rule, 'B38/S23:T100,100');
   assert.match(page.notices.join(), /made again from its start/);
+});
+
+test('one that is too large for RLE is made again too, though it cannot be brought back', async (t) => {
+  const { page } = await begin(t);
+  const inside = await page.take();
+  const { session, sandbox } = inside;
+  const nodes = Array.from({ length: 21 }, (_, i) => `${i + 4}${` ${i + 1}`.repeat(4)}`);
+  await session.history.send('load', { pattern: ['[M2]', '**$**$', ...nodes, ''].join('\n') });
+  await sandbox.catchUp();
+  await assert.rejects(takeResult(0, {}, inside), /too many cells to hold/);
+  const { bounds } = await session.request('overview', {});
+
+  await session.request('delete_board', {});
+  await until(() => page.workshop.shown.session !== session);
+  const remade = page.inside().session;
+  assert.equal(remade.game.population, 4 ** 22);
+  assert.ok(bounds);
+  assert.deepEqual((await remade.request('overview', {})).bounds, bounds);
 });
 
 test('one that was deleted while the player was away is made again when they return', async (t) => {
@@ -232,6 +252,24 @@ test('a result comes back in place, and replaces the old cells as one edit', asy
   await assert.rejects(edits.board.paste(result), /locked/);
   assert.deepEqual(onBoard(), sorted([...GLIDER, ...block(20)]));
   assert.equal((await takeResult(0, { erases: false }, inside)).replaces, undefined);
+});
+
+test('a lesson is judged by itself once Identify is no longer refused', async (t) => {
+  const { page } = await begin(t);
+  await page.workshop.start({ ...GUIDE_SEED, unmade: [], lesson: 3 }, ORIGIN);
+  const { session, edits, sandbox } = page.inside();
+  const request = session.request.bind(session);
+  let refusals = 2;
+  session.request = (type, fields) =>
+    type === 'identify' && refusals-- > 0
+      ? Promise.reject(new UserError('rate_limited', 'Wait.', 400))
+      : request(type, fields);
+  const guide = new Guide(page.scope, { session, sandbox, edits, marks: new Marks() });
+  await edits.board.set({ alive: block(0) });
+  const waits = [];
+  guide.changed.on(() => waits.push(guide.waiting));
+  await until(() => guide.verdict);
+  assert.deepEqual([guide.passed, refusals, waits], [true, -1, [true, false]]);
 });
 
 test('each lesson comes true, in Life whatever the board’s rule, and only the right kind passes', async (t) => {

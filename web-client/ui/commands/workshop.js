@@ -112,6 +112,7 @@ export function enteringCommands({ game, camera, editor, workshop, notifier }) {
       label: inside ? 'Leave the sandbox' : 'Sandbox',
       keys: ['E'],
       role: inside ? 'none' : role,
+      needsPresent: !inside,
       pressed: () => inside,
       run: enter,
     },

@@ -3,7 +3,9 @@ import { showArea } from '../../input/navigation.js';
 import { parseCount } from '../../model/counts.js';
 import { formatNumber, formatSize } from '../../model/format.js';
 import { middleOf, union } from '../../model/geometry.js';
+import { alternates } from '../../model/rule-text.js';
 import { takeResult } from '../../session/bring-back.js';
+import { describeParity } from '../../session/workshop-wording.js';
 import { checkbox, field, h, labelledRow, setText } from '../dom.js';
 
 const WATCHER_TEXT =
@@ -33,7 +35,7 @@ function placingSection(ui, { session, sandbox, workshop, shared, editor }) {
   const { origin } = sandbox.record;
   const generation = field('Generation');
   const erases = Object.assign(checkbox(), { checked: origin?.from === 'selection' });
-  const [what, effect] = [h('p'), h('small')];
+  const [what, effect, parity] = [h('p'), h('small'), h('small')];
 
   async function bring() {
     const options = { erases: erases.checked };
@@ -58,6 +60,11 @@ function placingSection(ui, { session, sandbox, workshop, shared, editor }) {
   }
   erases.onchange = explain;
   ui.watch([editor.changed], explain);
+  const { game: home } = shared.session;
+  ui.watch([home.changed, home.countsChanged], () => {
+    parity.hidden = !alternates(home.rule);
+    setText(parity, describeParity(home));
+  });
 
   let shownGeneration = -1;
   ui.watch([game.countsChanged], () => {
@@ -73,6 +80,7 @@ function placingSection(ui, { session, sandbox, workshop, shared, editor }) {
     origin && labelledRow('Replace the old cells', erases),
     effect,
     ui.form('Take', bring, h('label', '', 'At generation', generation), fromStart),
+    parity,
   );
 }
 
@@ -85,7 +93,9 @@ export const bringBackPanel = (deps) => ({
   build(ui) {
     const { session, shared, commands } = deps;
     const { game } = shared.session;
-    if (session.game.status?.running) ui.attempt(() => session.request('stop', {}));
+    // A run or a jump would keep overwriting the generation that the player types.
+    const { status, jumping } = session.game;
+    if (status?.running || jumping) ui.attempt(() => session.request('stop', {}));
     const placing = placingSection(ui, deps);
     const refusal = h('p');
     const keep = ui.button(commands.keep.label, commands.keep.run);
