@@ -242,7 +242,8 @@ TEST(many_sandboxes_do_not_multiply_an_addresss_forecasts) {
     enum {
         COUNT = MAX_STUDIES_PER_ADDRESS + 2
     };
-    Rig *rig = rig_create(site_defaults());
+    RigConfig config = site_defaults();
+    Rig *rig = rig_create(config);
     Client *maker = rig_guest(rig);
     Client *owners[COUNT];
     int64_t ids[COUNT];
@@ -259,7 +260,7 @@ TEST(many_sandboxes_do_not_multiply_an_addresss_forecasts) {
         answered += strcmp(outcome_of(client_find_reply(owners[i], ids[i])), "ack") == 0;
     assert_int_equal(answered, MAX_STUDIES_PER_ADDRESS);
     assert_acked(client_ask(owners[COUNT - 1], "'type':'aim'" GLIDER ",'x':0,'y':0"));
-    rig_destroy(rig);
+    end_site(rig, config);
 }
 
 TEST(at_the_sites_limit_the_address_that_has_most_gives_way) {
@@ -276,7 +277,7 @@ TEST(at_the_sites_limit_the_address_that_has_most_gives_way) {
     assert_outcome(
         client_ask(hoarder, "'type':'create_board','name':'%s'", json_text(pupils, "board")),
         "conflict");
-    rig_destroy(rig);
+    end_site(rig, config);
 }
 
 TEST(a_new_sandboxs_cells_must_fit_in_what_its_address_has_left) {
@@ -292,7 +293,7 @@ TEST(a_new_sandboxs_cells_must_fit_in_what_its_address_has_left) {
     assert_in_range(made, 1, 4);
     assert_true(has_heard(maker, "memory that is left"));
     assert_true(exists(rig, small) && exists(rig, make_sandbox(maker, GLIDER)));
-    rig_destroy(rig);
+    end_site(rig, config);
 }
 
 int main(void) {
