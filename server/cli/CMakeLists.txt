@@ -1,4 +1,3 @@
-find_package(PNG REQUIRED)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 
@@ -22,7 +21,7 @@ lifeboard_module(cli
         run.c
         run_identify.c
         run_output.c
-        run_png.c
+        run_picture.c
         run_progress.c
         serve.c
         serve_options.c
@@ -30,10 +29,10 @@ lifeboard_module(cli
         analysis
         base
         net
+        paint
         pattern
         store
         system
     LINKS
         PkgConfig::CJSON
-        PkgConfig::CRYPTO
-        PNG::PNG)
+        PkgConfig::CRYPTO)

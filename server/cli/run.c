@@ -224,7 +224,7 @@ static bool evolve(Pattern *pattern, const Settings *settings, bool keep_cells, 
 
 static bool write_result(Pattern *pattern, const Settings *settings, const Output *output,
                          Error *error) {
-    bool takes_tree = !output->png && output->format == FORMAT_MACROCELL;
+    bool takes_tree = output->png || output->format == FORMAT_MACROCELL;
     return (takes_tree || pattern_expand(pattern, settings->max_memory_bytes / 2, error)) &&
            output_write(output, pattern, error);
 }

@@ -2,7 +2,7 @@
 #include "cli/run_output.h"
 
 #include "base/memory.h"
-#include "cli/run_png.h"
+#include "cli/run_picture.h"
 #include "pattern/gzip.h"
 #include "system/file.h"
 
@@ -52,7 +52,7 @@ bool output_write(const Output *output, const Pattern *pattern, Error *error) {
     // Nothing is written that would be too long to read back.
     Buffer bytes = {0};
     bool ok = output->png
-                  ? run_png_encode(pattern->shape, pattern->rule.states, &bytes, error)
+                  ? run_write_png(pattern, &bytes, error)
                   : pattern_write(pattern, output->format, PATTERN_MAX_TEXT_BYTES, &bytes, error);
     if (ok && output->gzip) {
         Buffer plain = bytes;

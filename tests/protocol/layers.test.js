@@ -11,7 +11,7 @@ import { filesUnder } from '../support/tree.js';
 // Each may include those after it.
 const LAYERS = [
   ...['main.c', 'cli', 'net', 'gateway', 'site', 'room', 'view', 'board', 'store', 'channel'],
-  ...['system', 'protocol', 'analysis', 'pattern', 'life', 'rule', 'cells', 'base'],
+  ...['system', 'protocol', 'analysis', 'pattern', 'paint', 'life', 'rule', 'cells', 'base'],
 ];
 
 // Only the site sees both sides of a channel.
@@ -22,7 +22,7 @@ const LIBRARIES = [
   [/^libwebsockets/, ['net']],
   [/^sqlite3/, ['store']],
   [/cJSON/, ['protocol', 'cli']],
-  [/^png/, ['cli']],
+  [/^(png|gif_lib)/, ['paint']],
   [/^zlib/, ['pattern', 'store']],
   [/^openssl\/(ssl|err|x509)/, ['net']],
   [/^openssl\//, ['system', 'protocol', 'cli']],

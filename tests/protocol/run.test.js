@@ -126,7 +126,7 @@ test('a huge pattern goes in and out as mc, and other formats point to it', asyn
 
   const field = JSON.parse(await run(blocks(24), '--generations', 1e12, '--stats', ...small));
   assert.equal(field.population, 2 ** 44);
-  for (const format of ['rle', 'cells', 'life106', 'png']) {
+  for (const format of ['rle', 'cells', 'life106']) {
     await assertRefused(1, /format mc/, ['-', '--format', format], { input: blocks(24) });
   }
   await assertRefused(1, /population .* 2\^63/, ['-', '--stats'], { input: blocks(40) });
@@ -167,6 +167,9 @@ test('a PNG magnifies a small pattern, and shrinks a vast one without losing a c
 
   await run(`o${2 ** 40 - 2}bo!`, '--output', path);
   assert.equal(pixelsOf(readFileSync(path))[1], `01${'0'.repeat(4094)}10`);
+
+  await run(blocks(24), '--output', path, '--max-memory', '4M');
+  assert.equal(pixelsOf(readFileSync(path))[4096], `0${'1'.repeat(4096)}0`);
 });
 
 test('in a PNG dying cells fade with age, and a shrunken pixel shows its youngest cell', async () => {
