@@ -4,7 +4,9 @@
 #include "base/memory.h"
 
 #include <inttypes.h>
+#include <openssl/evp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 cJSON *json_start_message(const char *type, const char *id) {
@@ -44,6 +46,16 @@ void json_add_remark(cJSON *object, const char *name, const char *text) {
         cJSON_AddStringToObject(object, name, text);
 }
 
+void json_add_base64(cJSON *object, const char *name, const Buffer *bytes) {
+    if (!bytes->data)
+        return;
+    char *encoded = memory_alloc((bytes->length + 2) / 3 * 4 + 1);
+    EVP_EncodeBlock((unsigned char *)encoded, (const unsigned char *)bytes->data,
+                    (int)bytes->length);
+    cJSON_AddStringToObject(object, name, encoded);
+    free(encoded);
+}
+
 void json_spread_rect(cJSON *object, Rect rect) {
     json_add_integer(object, "x", rect.x);
     json_add_integer(object, "y", rect.y);
@@ -69,6 +81,27 @@ void json_spread_player(cJSON *object, const Player *player, Role role) {
     cJSON_AddStringToObject(object, "name", player->name);
     json_add_integer(object, "color", player->color);
     cJSON_AddStringToObject(object, "role", role_name(role));
+}
+
+void json_spread_online(cJSON *object, const OnlinePlayer *online) {
+    json_spread_player(object, &online->player, online->role);
+    if (online->is_moderator)
+        cJSON_AddTrueToObject(object, "moderator");
+}
+
+void json_add_colors(cJSON *object, const char *name, const int64_t counts[COLOR_COUNT]) {
+    cJSON *list = cJSON_AddArrayToObject(object, name);
+    for (int color = 0; color < COLOR_COUNT; color++)
+        cJSON_AddItemToArray(list, cJSON_CreateNumber((double)counts[color]));
+}
+
+void json_spread_season(cJSON *object, const SeasonInfo *season) {
+    json_add_integer(object, "number", season->number);
+    json_add_integer(object, "started_ms", season->started_ms);
+    json_add_integer(object, "ended_ms", season->ended_ms);
+    json_add_integer(object, "generation", season->generation);
+    json_add_integer(object, "population", season->population);
+    json_add_colors(object, "standings", season->standings);
 }
 
 void json_add_editors(cJSON *object, const char *name, const EditorInfo *editors, size_t count) {

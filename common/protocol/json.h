@@ -19,6 +19,8 @@ cJSON *json_append_object(cJSON *list);
 void json_add_integer(cJSON *object, const char *name, int64_t value);
 // Leaves out an empty string.
 void json_add_remark(cJSON *object, const char *name, const char *text);
+// Leaves out a buffer that has no data.
+void json_add_base64(cJSON *object, const char *name, const Buffer *bytes);
 // Adds x, y, w and h to the object itself.
 void json_spread_rect(cJSON *object, Rect rect);
 // An empty one is null.
@@ -26,6 +28,12 @@ void json_add_rect(cJSON *object, const char *name, Rect rect);
 void json_add_rule(cJSON *object, const Rule *rule);
 // Adds id, name, color and role to the object itself.
 void json_spread_player(cJSON *object, const Player *player, Role role);
+// The same, and `moderator` if they are one.
+void json_spread_online(cJSON *object, const OnlinePlayer *online);
+// A list, by colour.
+void json_add_colors(cJSON *object, const char *name, const int64_t counts[COLOR_COUNT]);
+// Adds all but its board to the object itself.
+void json_spread_season(cJSON *object, const SeasonInfo *season);
 void json_add_editors(cJSON *object, const char *name, const EditorInfo *editors, size_t count);
 // Adds dropped and authors to the object itself.
 void json_spread_dropped(cJSON *object, const Dropped *dropped);

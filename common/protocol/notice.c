@@ -3,6 +3,7 @@
 
 #include "life/world.h"
 #include "protocol/json.h"
+#include "protocol/request.h"
 
 enum {
     PROTOCOL_VERSION = 1
@@ -24,18 +25,19 @@ static void add_limits(cJSON *message, const ClientLimits *given) {
     json_add_integer(limits, "max_level", WORLD_MAX_LEVEL);
 }
 
-Buffer notice_welcome(const Player *you, Role role, const ClientLimits *limits) {
+Buffer notice_welcome(const OnlinePlayer *you, const ClientLimits *limits, int64_t time_ms) {
     cJSON *message = json_start_message("welcome", NULL);
     json_add_integer(message, "protocol", PROTOCOL_VERSION);
     cJSON_AddStringToObject(message, "version", LIFEBOARD_VERSION);
-    json_spread_player(cJSON_AddObjectToObject(message, "you"), you, role);
+    json_spread_online(cJSON_AddObjectToObject(message, "you"), you);
     add_limits(message, limits);
+    json_add_integer(message, "time_ms", time_ms);
     return json_finish(message);
 }
 
-Buffer notice_you(const Player *you, Role role) {
+Buffer notice_you(const OnlinePlayer *you) {
     cJSON *message = json_start_message("you", NULL);
-    json_spread_player(cJSON_AddObjectToObject(message, "you"), you, role);
+    json_spread_online(cJSON_AddObjectToObject(message, "you"), you);
     return json_finish(message);
 }
 
@@ -89,6 +91,49 @@ static void add_description(cJSON *message, const Status *status) {
     cJSON_AddBoolToObject(message, "sandbox", status->is_sandbox);
 }
 
+static void add_locks(cJSON *message, const Status *status) {
+    cJSON *list = cJSON_AddArrayToObject(message, "locks");
+    for (const Lock *lock = status->locks; lock < status->locks + status->lock_count; lock++) {
+        cJSON *item = json_append_object(list);
+        json_add_integer(item, "id", lock->id);
+        json_spread_rect(item, lock->area);
+        if (lock->is_wall)
+            cJSON_AddTrueToObject(item, "wall");
+    }
+}
+
+static void add_settings(cJSON *message, const BoardSettings *settings) {
+    cJSON *object = cJSON_AddObjectToObject(message, "settings");
+    json_add_integer(object, "budget_cells", settings->budget_cells);
+    json_add_integer(object, "budget_refill_ms", settings->budget_refill_ms);
+    cJSON_AddBoolToObject(object, "protect_colors", settings->protect_colors);
+    json_add_integer(object, "max_edit_cells", settings->max_edit_cells);
+    json_add_integer(object, "recent_chat", settings->recent_chat);
+    cJSON_AddStringToObject(object, "timelapse_role", role_name(settings->timelapse_role));
+    json_add_integer(object, "season_ms", settings->season_ms);
+    cJSON_AddStringToObject(object, "season_save", settings->season_save);
+}
+
+static void add_season(cJSON *message, const Season *season) {
+    if (!season->number) {
+        cJSON_AddNullToObject(message, "season");
+        return;
+    }
+    cJSON *object = cJSON_AddObjectToObject(message, "season");
+    json_add_integer(object, "number", season->number);
+    json_add_integer(object, "started_ms", season->started_ms);
+    if (season->ends_ms)
+        json_add_integer(object, "ends_ms", season->ends_ms);
+    else
+        cJSON_AddNullToObject(object, "ends_ms");
+}
+
+static void add_archive(cJSON *message, const SeasonInfo *season) {
+    cJSON *object = cJSON_AddObjectToObject(message, "archive");
+    cJSON_AddStringToObject(object, "of", season->board);
+    json_spread_season(object, season);
+}
+
 Buffer notice_status(const Status *status) {
     cJSON *message = json_start_message("status", NULL);
     cJSON_AddBoolToObject(message, "running", status->running);
@@ -99,12 +144,13 @@ Buffer notice_status(const Status *status) {
     add_rule(message, &status->rule);
     cJSON_AddStringToObject(message, "guests", role_name(status->guests));
     cJSON_AddBoolToObject(message, "chat", status->chat);
-    cJSON *locks = cJSON_AddArrayToObject(message, "locks");
-    for (size_t i = 0; i < status->lock_count; i++) {
-        cJSON *lock = json_append_object(locks);
-        json_add_integer(lock, "id", status->locks[i].id);
-        json_spread_rect(lock, status->locks[i].area);
-    }
+    add_locks(message, status);
+    json_add_rect(message, "home", status->home);
+    json_add_rect(message, "arena", status->arena);
+    add_settings(message, &status->settings);
+    add_season(message, &status->season);
+    if (status->is_archive)
+        add_archive(message, &status->archive);
     json_add_integer(message, "epoch", status->epoch);
     add_description(message, status);
     json_add_remark(message, "reason", status->reason);
@@ -119,10 +165,34 @@ static cJSON *start_message_from(const char *type, const Player *from) {
     return message;
 }
 
-Buffer notice_chat(const Player *from, const char *text) {
-    cJSON *message = start_message_from("chat", from);
-    json_add_integer(message, "color", from->color);
-    cJSON_AddStringToObject(message, "text", text);
+static cJSON *spread_chat(cJSON *object, const ChatLine *line) {
+    json_add_integer(object, "player", line->player);
+    cJSON_AddStringToObject(object, "name", line->name);
+    json_add_integer(object, "color", line->color);
+    cJSON_AddStringToObject(object, "text", line->text);
+    json_add_integer(object, "line", line->line);
+    json_add_integer(object, "time_ms", line->time_ms);
+    return object;
+}
+
+Buffer notice_chat(const ChatLine *line) {
+    return json_finish(spread_chat(json_start_message("chat", NULL), line));
+}
+
+Buffer notice_recent_chat(const ChatLine *lines, size_t count) {
+    cJSON *message = json_start_message("recent_chat", NULL);
+    cJSON *list = cJSON_AddArrayToObject(message, "lines");
+    for (size_t i = 0; i < count; i++)
+        spread_chat(json_append_object(list), &lines[i]);
+    return json_finish(message);
+}
+
+Buffer notice_chat_removed(int64_t line, int64_t player) {
+    cJSON *message = json_start_message("chat_removed", NULL);
+    if (line != ABSENT)
+        json_add_integer(message, "line", line);
+    else
+        json_add_integer(message, "player", player);
     return json_finish(message);
 }
 

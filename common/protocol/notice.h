@@ -28,10 +28,13 @@ typedef struct ClientLimits {
     int64_t packed_view_pixels;
 } ClientLimits;
 
-Buffer notice_welcome(const Player *you, Role role, const ClientLimits *limits);
-Buffer notice_you(const Player *you, Role role);
+Buffer notice_welcome(const OnlinePlayer *you, const ClientLimits *limits, int64_t time_ms);
+Buffer notice_you(const OnlinePlayer *you);
 Buffer notice_status(const Status *status);
-Buffer notice_chat(const Player *from, const char *text);
+Buffer notice_chat(const ChatLine *line);
+Buffer notice_recent_chat(const ChatLine *lines, size_t count);
+// One of the two is ABSENT.
+Buffer notice_chat_removed(int64_t line, int64_t player);
 Buffer notice_summon(const Player *from, Rect view);
 Buffer notice_replaced(const Replaced *replaced);
 // `copy` is NULL when the showing ends.

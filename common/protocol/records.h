@@ -16,6 +16,7 @@ enum {
     NAME_SIZE = 4 * NAME_MAX_CHARACTERS + 1,
     KIND_SIZE = 16, // of the name of a request that the history keeps
     CHAT_MAX_CHARACTERS = 500,
+    MAX_RECENT_CHAT = 100, // lines
     MAX_LOCKS = 64,
     MAX_LISTED_EDITS = 1000,
     MAX_RETRACTED_EDITS = 1024, // by one request
@@ -80,7 +81,17 @@ typedef struct Player {
 typedef struct OnlinePlayer {
     Player player;
     Role role;
+    bool is_moderator;
 } OnlinePlayer;
+
+typedef struct ChatLine {
+    int64_t line; // higher than that of any earlier one
+    int64_t player;
+    char name[NAME_SIZE];
+    int color;
+    int64_t time_ms;
+    char text[4 * CHAT_MAX_CHARACTERS + 1];
+} ChatLine;
 
 typedef struct Ban {
     Player player;
@@ -91,6 +102,7 @@ typedef struct Ban {
 typedef struct Invite {
     int64_t id;
     Role role;
+    bool is_moderator;
     char label[NAME_SIZE];
     Digest token;
     int64_t time_ms;
@@ -101,7 +113,38 @@ typedef struct Invite {
 typedef struct Lock {
     int64_t id;
     Rect area;
+    bool is_wall; // nothing crosses its edge
 } Lock;
+
+// What an owner can `configure`. In each number but the time to refill, 0 is off.
+typedef struct BoardSettings {
+    int64_t budget_cells, budget_refill_ms;
+    bool protect_colors;
+    int64_t max_edit_cells;
+    int64_t recent_chat;
+    Role timelapse_role;
+    int64_t season_ms;
+    char season_save[NAME_SIZE]; // or empty, for an empty board
+} BoardSettings;
+
+#define DEFAULT_SETTINGS                                                                           \
+    ((BoardSettings){.budget_refill_ms = 60000, .timelapse_role = ROLE_OPERATOR})
+
+// The season that is being played.
+typedef struct Season {
+    int64_t number; // from 1, or 0 on a board that has had none
+    int64_t started_ms;
+    int64_t ends_ms; // 0 without a schedule
+} Season;
+
+// A season that has ended.
+typedef struct SeasonInfo {
+    int64_t number;
+    char board[BOARD_NAME_SIZE]; // its archive, or empty if that has gone
+    int64_t started_ms, ended_ms;
+    int64_t generation, population;
+    int64_t standings[COLOR_COUNT];
+} SeasonInfo;
 
 // As a stored status has it, after an edit that was stored before it was applied.
 #define POPULATION_UNKNOWN (-1)
@@ -124,6 +167,11 @@ typedef struct Status {
     int64_t reserved_player_id; // no player has had a higher one
     Lock locks[MAX_LOCKS];
     size_t lock_count;
+    Rect home, arena; // each is empty if there is none
+    BoardSettings settings;
+    Season season;
+    bool is_archive;
+    SeasonInfo archive;      // the season that it holds; `board` is the one where that was played
     char reason[200];        // why the server stopped the board itself, or empty
     char storage_error[200]; // why writes are failing, or empty
 } Status;

@@ -18,6 +18,11 @@ Role request_role(RequestType type) {
     return request_table_row(type)->role;
 }
 
+bool request_is_allowed(RequestType type, Role role, bool is_moderator) {
+    return role >= request_role(type) ||
+           (is_moderator && (request_table_row(type)->traits & FOR_MODERATORS));
+}
+
 double request_cost(RequestType type) {
     return request_table_row(type)->cost;
 }
@@ -63,6 +68,7 @@ void request_free(Request *request) {
     free(request->text);
     free(request->title);
     free(request->board);
+    free(request->season_save);
     free(request->names.items);
     *request = (Request){.type = request->type};
 }
@@ -124,7 +130,8 @@ static bool read_fields(const cJSON *object, const RequestRow *row, Request *req
     return !row->check || row->check(request, error);
 }
 
-static bool read_request(const cJSON *object, Role role, Request *request, Error *error) {
+static bool read_request(const cJSON *object, Role role, bool is_moderator, Request *request,
+                         Error *error) {
     RequestType type;
     if (!read_type(object, &type, error))
         return false;
@@ -132,7 +139,7 @@ static bool read_request(const cJSON *object, Role role, Request *request, Error
     *request = request_make(type);
     request->id = id;
 
-    if (role < request_role(type))
+    if (!request_is_allowed(type, role, is_moderator))
         return error_set(error, ERROR_FORBIDDEN, "%s needs the role %s, and yours is %s",
                          request_name(type), role_name(request_role(type)), role_name(role));
     return read_fields(object, request_table_row(type), request, error);
@@ -186,7 +193,8 @@ static bool check_value_count(const char *text, size_t length, char **id, Error 
                      REQUEST_MAX_VALUES);
 }
 
-bool request_parse(const char *text, size_t length, Role role, Request *request, Error *error) {
+bool request_parse(const char *text, size_t length, Role role, bool is_moderator, Request *request,
+                   Error *error) {
     *request = (Request){0};
     if (!text_is_valid(text, length))
         return error_set(error, ERROR_BAD_JSON, "the message is not UTF-8 text");
@@ -200,7 +208,7 @@ bool request_parse(const char *text, size_t length, Role role, Request *request,
 
     bool parsed = cJSON_IsObject(root)
                       ? read_id(root, &request->id, error) && check_escapes(text, error) &&
-                            read_request(root, role, request, error)
+                            read_request(root, role, is_moderator, request, error)
                       : error_set(error, ERROR_BAD_JSON, "the message must be one JSON object");
     cJSON_Delete(root);
     return parsed;

@@ -40,7 +40,8 @@ typedef enum RequestTrait {
     TAKES_DISK = 1 << 16,
     TAKES_TIME = 1 << 17,
 
-    WITHDRAWS = 1 << 18, // its connection's pastes that wait for a generation
+    WITHDRAWS = 1 << 18,      // its connection's pastes that wait for a generation
+    FOR_MODERATORS = 1 << 19, // they may send it, whatever their role
 } RequestTrait;
 
 // In one message. It is more than any message of 1 MiB can have.
@@ -74,6 +75,20 @@ typedef enum Encoding {
     ENCODING_PACKED,
 } Encoding;
 
+typedef enum Preset {
+    PRESET_NONE,
+    PRESET_PUBLIC,
+} Preset;
+
+// By preset, and then NULL.
+extern const char *const PRESET_NAMES[];
+
+// What a `withdraw` gives up.
+typedef enum Withdrawal {
+    WITHDRAW_PASTE,
+    WITHDRAW_TIMELAPSE,
+} Withdrawal;
+
 typedef struct Cursor {
     bool given;
     bool shown;
@@ -96,19 +111,24 @@ typedef struct Request {
     IdList players, seqs;
     Cursor cursor;
     Rect view;
-    char *token, *key, *name, *label, *text, *title, *board;
+    char *token, *key, *name, *label, *text, *title, *board, *season_save;
     NameList names;
 
     int64_t if_generation, generation, generations, seq, since, before, limit;
     int64_t at_generation, period;
     int64_t interval_ms, generations_per_tick, density, color, level, frame, size;
+    int64_t budget_cells, budget_refill_ms, max_edit_cells, recent_chat, season_ms, season;
+    int64_t from, to, frames, frame_ms, line;
     int64_t player, invite, lock, first; // `first` is `offset` in a list
     int64_t paced, presence, chat, address, revert, copy, preview, live, outline; // flags: 0 or 1
     int64_t listed, is_template, pictures, sandbox, states, film, settle;         // and more
+    int64_t wall, moderator, protect_colors;                                      // and more
+    int64_t preset;                                                               // a Preset
+    int64_t kind;                                                                 // a Withdrawal
     int64_t sort;                                                                 // a BoardOrder
     int64_t encoding;                                                             // an Encoding
     int64_t format;                                                               // a PatternFormat
-    int64_t role, guests;                                                         // each a Role
+    int64_t role, guests, timelapse_role;                                         // each a Role
 } Request;
 
 // A request of this type with its optional fields left out.
@@ -117,7 +137,8 @@ Request request_make(RequestType type);
 // Parses one message from someone with `role`; `text` is followed by a zero byte. Even on failure
 // the request has its id, if that could be read, and must be freed. Use it on one thread only:
 // cJSON keeps a global error record.
-bool request_parse(const char *text, size_t length, Role role, Request *request, Error *error);
+bool request_parse(const char *text, size_t length, Role role, bool is_moderator, Request *request,
+                   Error *error);
 void request_free(Request *request);
 
 // Whether a flag was given, and is true.
@@ -136,5 +157,6 @@ size_t request_size_bytes(const Request *request);
 const char *request_name(RequestType type);
 // The lowest role that may ask for it.
 Role request_role(RequestType type);
+bool request_is_allowed(RequestType type, Role role, bool is_moderator);
 // What it counts for against the connection's request rate.
 double request_cost(RequestType type);

@@ -13,7 +13,13 @@ enum {
     MIN_PICTURE_SIZE = 16,
     MAX_PICTURE_SIZE = 2048,
     MAX_NAMED_BOARDS = 100,
+    MAX_PAINTED_SIZE = 1024,
+    MAX_TIMELAPSE_FRAMES = 600,
+    MAX_LISTED_SEASONS = 1000,
+    MAX_COUNTED_CELLS = 1000000000, // of a budget, or of the largest edit
 };
+
+#define DAY_MS INT64_C(86400000)
 
 // The usual sets of traits.
 enum {
@@ -26,8 +32,12 @@ enum {
     RETRACTION = CHANGES | ENDS_BATCH | RETRACTS | TAKES_TIME,
     MODERATION = MODERATES | PASSES | ENDS_BATCH | LOGGED,
     AFTER_MODERATION = IN_ROOM | FOLLOWS_MODERATION | LIGHT,
+    SPEECH = IN_ROOM | FOLLOWS_MODERATION | PASSES | ENDS_BATCH,
 };
 
+const char *const PRESET_NAMES[] = {"none", "public", NULL};
+
+static const char *const WITHDRAWALS[] = {"paste", "timelapse", NULL};
 static const char *const ENCODINGS[] = {"cells", "packed", NULL};
 static const char *const ORDERS[] = {"online", "population", "used", "created",
                                      "size",   "name",       NULL};
@@ -86,6 +96,24 @@ static bool check_subject(const Request *request, Error *error) {
                 request->cursor.shown;
     return (given <= 1 ||
             error_set(error, ERROR_BAD_REQUEST, "give only one of pattern, a rectangle and at")) &&
+           check_area(request, error);
+}
+
+static bool check_chat_removal(const Request *request, Error *error) {
+    return (request->line == ABSENT) != (request->player == ABSENT) ||
+           error_set(error, ERROR_BAD_REQUEST, "remove_chat needs either line or player");
+}
+
+static bool check_settings(const Request *request, Error *error) {
+    return request->timelapse_role == ABSENT ||
+           (request->timelapse_role >= ROLE_VIEWER && request->timelapse_role <= ROLE_OWNER) ||
+           error_set(error, ERROR_BAD_REQUEST,
+                     "timelapse_role must be viewer, editor, operator or owner");
+}
+
+static bool check_timelapse(const Request *request, Error *error) {
+    return (request->to == ABSENT || request->from <= request->to ||
+            error_set(error, ERROR_BAD_REQUEST, "from must not be later than to")) &&
            check_area(request, error);
 }
 

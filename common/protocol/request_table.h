@@ -4,7 +4,7 @@
 #include "protocol/field.h"
 
 enum {
-    MAX_REQUEST_FIELDS = 8
+    MAX_REQUEST_FIELDS = 9
 };
 
 typedef struct RequestRow {

@@ -67,6 +67,10 @@ void result_free(Result *result) {
     free(result->players);
     free(result->bans);
     free(result->invites);
+    free(result->seasons);
+    free(result->budget);
+    buffer_free(&result->png);
+    buffer_free(&result->gif);
     free(result->editors);
     *result = (Result){0};
 }
@@ -173,9 +177,7 @@ static void add_studies(cJSON *message, const Result *result) {
 
 static void add_overview(cJSON *message, const Overview *overview) {
     json_add_integer(message, "population", overview->map.population);
-    cJSON *colors = cJSON_AddArrayToObject(message, "colors");
-    for (int color = 0; color < COLOR_COUNT; color++)
-        cJSON_AddItemToArray(colors, cJSON_CreateNumber((double)overview->colors[color]));
+    json_add_colors(message, "colors", overview->colors);
     json_add_rect(message, "bounds", overview->bounds);
     if (overview->map.population) {
         cJSON *busiest = cJSON_AddObjectToObject(message, "busiest");
@@ -260,7 +262,7 @@ static void add_players(cJSON *message, const OnlinePlayer *players, size_t coun
     cJSON *list = cJSON_AddArrayToObject(message, "players");
     for (size_t i = 0; i < count; i++) {
         cJSON *item = json_append_object(list);
-        json_spread_player(item, &players[i].player, players[i].role);
+        json_spread_online(item, &players[i]);
         if (!hides_addresses)
             add_address(item, players[i].player.address);
     }
@@ -291,6 +293,19 @@ static void add_invites(cJSON *message, const Invite *invites, size_t count) {
         cJSON_AddStringToObject(item, "label", invites[i].label);
         json_add_integer(item, "time_ms", invites[i].time_ms);
         cJSON_AddBoolToObject(item, "suspended", invites[i].suspended);
+        cJSON_AddBoolToObject(item, "moderator", invites[i].is_moderator);
+    }
+}
+
+static void add_seasons(cJSON *message, const SeasonInfo *seasons, size_t count) {
+    cJSON *list = cJSON_AddArrayToObject(message, "seasons");
+    for (size_t i = 0; i < count; i++) {
+        cJSON *item = json_append_object(list);
+        json_spread_season(item, &seasons[i]);
+        if (seasons[i].board[0])
+            cJSON_AddStringToObject(item, "board", seasons[i].board);
+        else
+            cJSON_AddNullToObject(item, "board");
     }
 }
 
@@ -387,8 +402,11 @@ Buffer result_write_ack(const Result *result, const char *id) {
     if (result->boards)
         add_boards(message, result->boards);
     if (result->you)
-        json_spread_player(cJSON_AddObjectToObject(message, "you"), &result->you->player,
-                           result->you->role);
+        json_spread_online(cJSON_AddObjectToObject(message, "you"), result->you);
+    if (result->budget)
+        json_add_integer(cJSON_AddObjectToObject(message, "budget"), "cells", *result->budget);
+    json_add_base64(message, "png_base64", &result->png);
+    json_add_base64(message, "gif_base64", &result->gif);
     if (result->parsed)
         add_parsed(message, result->parsed);
     if (result->bounds)
@@ -403,5 +421,7 @@ Buffer result_write_ack(const Result *result, const char *id) {
         add_bans(message, result->bans, result->count, result->hides_addresses);
     if (result->invites)
         add_invites(message, result->invites, result->count);
+    if (result->seasons)
+        add_seasons(message, result->seasons, result->count);
     return json_finish(message);
 }

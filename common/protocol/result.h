@@ -14,8 +14,10 @@ typedef struct Result {
     int64_t seq;        // of its own journal entry, or else of the newest
 
     Buffer saved, warning, pattern, token, board;
-    Buffer film; // lists of chunks, each with a comma before it
+    Buffer film;     // lists of chunks, each with a comma before it
+    Buffer png, gif; // the ack has them as `png_base64` and `gif_base64`
     int64_t invite, lock;
+    int64_t *budget; // the cells that the sender may change now
     OnlinePlayer *you;
     Pattern *parsed; // its rule, and its cells if it has a shape
     Rect *bounds;
@@ -35,6 +37,7 @@ typedef struct Result {
     OnlinePlayer *players;
     Ban *bans;
     Invite *invites;
+    SeasonInfo *seasons;
 
     bool hides_addresses; // of `players` and `bans`
 

@@ -1,61 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+
 lifeboard_module(board
-    SOURCES
-        billing.c
-        board.c
-        committer.c
-        demo.c
-        edit/batch.c
-        edit/chunk_list.c
-        edit/edit.c
-        edit/editing.c
-        edit/timing.c
-        edit/undo.c
-        edit/validation.c
-        edit/writes.c
-        events.c
-        game.c
-        handlers.c
-        history/capture.c
-        history/conflicts.c
-        history/difference.c
-        history/maintenance.c
-        history/plan.c
-        history/planners.c
-        history/preview.c
-        history/replace.c
-        history/replay.c
-        history/retraction.c
-        history/rewrite.c
-        history/saves.c
-        history/switchover.c
-        history/timeline.c
-        moderation.c
-        pace.c
-        publish/publisher.c
-        publish/watchlist.c
-        query/aim.c
-        query/causes.c
-        query/edit_search.c
-        query/export.c
-        query/forecast.c
-        query/identify.c
-        query/journal_walk.c
-        query/marks.c
-        query/overview.c
-        query/parse.c
-        query/parser.c
-        query/picture.c
-        query/study.c
-        queue.c
-        replies.c
-        scheduler.c
-        settings.c
-        site/commons.c
-        site/ledger.c site/listing.c
-        site/quota.c
-        site/seed.c
-        startup.c
-        step.c
-        tick.c
+    SOURCES ${sources}
     USES base cells rule life pattern analysis protocol channel store system
     LINKS Threads::Threads)

@@ -1,6 +1,8 @@
 // The board's table of handlers.
 #include "board/handlers.h"
 
+#include "board/chat.h"
+#include "board/configure.h"
 #include "board/edit/editing.h"
 #include "board/history/preview.h"
 #include "board/history/replace.h"
@@ -73,6 +75,10 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_REVOKE] = {handle_revoke, RESOURCE_STORE},
     [REQUEST_LOCK] = {handle_lock, RESOURCE_STORE},
     [REQUEST_UNLOCK] = {handle_unlock, RESOURCE_STORE},
+    [REQUEST_HOME] = {handle_home, RESOURCE_STORE},
+    [REQUEST_CONFIGURE] = {handle_configure, RESOURCE_STORE},
+    [REQUEST_CHAT] = {handle_chat, RESOURCE_STORE},
+    [REQUEST_REMOVE_CHAT] = {handle_remove_chat, RESOURCE_STORE},
     [REQUEST_DESCRIBE_BOARD] = {handle_describe_board, RESOURCE_STORE},
     [REQUEST_CREATE_BOARD] = {handle_create_board, RESOURCE_PRESENT},
     [REQUEST_TAKE_COPY] = {handle_take_copy, RESOURCE_PRESENT},

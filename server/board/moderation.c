@@ -98,6 +98,7 @@ static Outcome become_revert(const Parts *parts, Command *command) {
     Request revert = request_make(REQUEST_REVERT);
     revert.players = (IdList){memory_copy(&ban->player, sizeof ban->player), 1};
     revert.revert = true;
+    revert.live = !command_manages_board(command); // a moderator could not start it again
     revert.id = ban->id;
     ban->id = NULL;
     request_free(ban);
@@ -147,6 +148,7 @@ Outcome handle_invite(const Parts *parts, Command *command) {
     secret_make_token(token);
     Invite invite = {
         .role = (Role)request->role,
+        .is_moderator = flag_is_set(request->moderator),
         .token = secret_digest(token),
         .time_ms = clock_wall_ms(&parts->clock),
     };
@@ -199,7 +201,8 @@ Outcome handle_lock(const Parts *parts, Command *command) {
         return command_refuse(command, ERROR_TOO_LARGE, "a board may have at most %d locks",
                               MAX_LOCKS);
     store_begin(parts->store);
-    Lock lock = {store_add_lock(parts->store, command->request.area), command->request.area};
+    Lock lock = {.area = command->request.area, .is_wall = flag_is_set(command->request.wall)};
+    lock.id = store_add_lock(parts->store, &lock);
     status.locks[status.lock_count++] = lock;
     if (committer_commit(parts->committer, &status, &command->result.error)) {
         command->result.lock = lock.id;

@@ -12,6 +12,7 @@
 #include "board/site/quota.h"
 #include "board/site/seed.h"
 #include "board/tick.h"
+#include "store/chat.h"
 #include "store/roster.h"
 #include "store/status.h"
 
@@ -47,7 +48,8 @@ static bool send_roster(const Parts *parts, Error *error) {
     RosterReading reading = {.access = parts->access};
     if (!store_read_players(parts->store, read_player, &reading, error) ||
         !store_read_bans(parts->store, read_ban, &reading, error) ||
-        !store_read_invites(parts->store, read_invite, &reading, error)) {
+        !store_read_invites(parts->store, read_invite, &reading, error) ||
+        !store_read_chat(parts->store, &reading.roster.chat, &reading.roster.chat_count, error)) {
         free(reading.roster.players);
         return false;
     }
@@ -89,7 +91,7 @@ static bool replay_present(const Parts *parts, const Line *line, Error *error) {
 }
 
 static bool recover(const Parts *parts, const BoardConfig *config, Error *error) {
-    Status status = {.guests = ROLE_EDITOR, .chat = true};
+    Status status = {.guests = ROLE_EDITOR, .chat = true, .settings = DEFAULT_SETTINGS};
     status.is_sandbox = commons_is_of_sandboxes(parts->commons);
     snprintf(status.board, sizeof status.board, "%s", config->name ? config->name : "");
     int64_t seq;

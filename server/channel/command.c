@@ -21,6 +21,7 @@ void command_destroy(Command *command) {
     result_free(&command->result);
     pattern_destroy(command->pattern);
     free(command->subject);
+    free(command->line);
     if (command->seed) {
         pattern_destroy(command->seed->pattern);
         buffer_free(&command->seed->writes);

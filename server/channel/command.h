@@ -37,6 +37,7 @@ typedef struct Command {
     Player player; // who asks; id 0 over plain HTTP
 
     Player *subject; // ban: the player, as the room knows them
+    ChatLine *line;  // chat
     View view;       // pan: what to watch from now on
 
     // The room's notes, which the board leaves alone.
@@ -71,6 +72,11 @@ void command_list_free(CommandList *list);
 // Whether its sender is in charge of the board, so that no lock or ban of the board's binds them.
 static inline bool command_manages_board(const Command *command) {
     return command->role >= ROLE_OWNER;
+}
+
+// Whether its sender edits only because anyone may.
+static inline bool command_is_guest(const Command *command) {
+    return !command_manages_board(command) && command->credential.role < ROLE_EDITOR;
 }
 
 // Sets the result's error, and has the value OUTCOME_DONE.

@@ -6,6 +6,7 @@
 // {0} is no token.
 typedef struct Credential {
     Role role;
+    bool is_moderator;
     bool is_mains;       // the token is the main board's
     int64_t invite;      // or else...
     int64_t admin_token; // ...which of the admin tokens so far, from 1

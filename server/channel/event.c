@@ -5,6 +5,7 @@
 
 void event_destroy(Event *event) {
     free(event->roster.players);
+    free(event->roster.chat);
     access_list_destroy(event->roster.access);
     free(event->status);
     free(event->access);

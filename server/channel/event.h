@@ -20,12 +20,14 @@ typedef enum EventKind {
     EVENT_THUMBNAIL, // the cells changed; once a second at most
 } EventKind;
 
-// Who may come in, as it is stored.
+// Who may come in and what they have said, as it is stored.
 typedef struct Roster {
     Player *players; // oldest first
     size_t player_count;
     AccessList *access;
     int64_t last_player_id; // no higher one has been used
+    ChatLine *chat;         // the recent lines, oldest first
+    size_t chat_count;
 } Roster;
 
 typedef struct BoardStats {

@@ -137,7 +137,8 @@ static void take_message(Receiver *receiver, const Buffer *text) {
 
     Request request;
     Error error;
-    bool is_parsed = request_parse(text->data, text->length, member_role(member), &request, &error);
+    bool is_parsed = request_parse(text->data, text->length, member_role(member),
+                                   member_is_moderator(member), &request, &error);
     double cost = is_parsed ? requests_cost(member, &request) : 1;
     if (!take_rate(receiver, METER_REQUESTS, &receiver->requests, cost, &over_rate) &&
         !(is_parsed && requests_is_urgent(member, &request)))

@@ -8,5 +8,6 @@ lifeboard_module(room
         requests.c
         room.c
         speech.c
+        transcript.c
         uplink.c
     USES view channel protocol system)

@@ -95,7 +95,10 @@ static Credential identify(const Credentials *credentials, BoardTokens board, co
     if (!invite)
         return (Credential){0};
     *is_suspended = invite->suspended;
-    return (Credential){.role = invite->role, .is_mains = invite == mains, .invite = invite->id};
+    return (Credential){.role = invite->role,
+                        .is_moderator = invite->is_moderator,
+                        .is_mains = invite == mains,
+                        .invite = invite->id};
 }
 
 bool credentials_check(const Credentials *credentials, BoardTokens board, Address from,

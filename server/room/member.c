@@ -21,6 +21,7 @@ struct Member {
     int64_t id;
     Address address;
     bool is_address_banned, is_banned_everywhere;
+    bool has_recent_chat;
     KnownPlayer *player;
     Credential credential;
 };
@@ -111,7 +112,8 @@ void member_greet(Member *member) {
         .cells_view_area = MAX_CELLS_VIEW_AREA,
         .packed_view_pixels = MAX_PACKED_VIEW_PIXELS,
     };
-    member_send(member, notice_welcome(&member->player->record, member->role, &limits),
+    OnlinePlayer you = member_online(member);
+    member_send(member, notice_welcome(&you, &limits, clock_wall_ms(&member->room->clock)),
                 (FeedMark){0});
     member_send_status(member);
 }
@@ -142,6 +144,14 @@ Role member_role(const Member *member) {
     return member->role;
 }
 
+bool member_is_moderator(const Member *member) {
+    return member->credential.is_moderator && member->role >= ROLE_VIEWER;
+}
+
+OnlinePlayer member_online(const Member *member) {
+    return (OnlinePlayer){member->player->record, member->role, member_is_moderator(member)};
+}
+
 Role member_main_role(const Member *member) {
     return member->room->is_main || member->credential.is_mains
                ? member->role
@@ -155,6 +165,7 @@ static bool update_role(Member *member) {
         return false;
     member->role = role;
     if (role == ROLE_NONE) {
+        member->has_recent_chat = false;
         feed_end(member->feed);
         presence_leave(presence_of(member), member->player->record.id);
     }
@@ -171,11 +182,14 @@ void member_sign_in(Member *member, Credential credential) {
 }
 
 static void review_role(Member *member, bool was_shut_out) {
+    bool was_moderator = member_is_moderator(member);
     if (!credentials_still_hold(member->room->credentials, member->room->access,
                                 member->credential))
         member->credential = (Credential){0};
-    if (update_role(member))
-        member_send(member, notice_you(&member->player->record, member->role), (FeedMark){0});
+    if (update_role(member) || member_is_moderator(member) != was_moderator) {
+        OnlinePlayer you = member_online(member);
+        member_send(member, notice_you(&you), (FeedMark){0});
+    }
     if (member->role < request_role(REQUEST_PASTE))
         withdraw(member, member->role);
     if (!was_shut_out && member_is_shut_out(member))
@@ -255,8 +269,13 @@ void member_send_shared(Member *member, SharedText *text) {
 }
 
 void member_send_status(Member *member) {
-    if (member->role >= ROLE_VIEWER)
-        member->peer->send_status(member->connection, uplink_status_text(member->room->uplink));
+    if (member->role < ROLE_VIEWER)
+        return;
+    member->peer->send_status(member->connection, uplink_status_text(member->room->uplink));
+    SharedText *chat = member->has_recent_chat ? NULL : transcript_text(member->room->transcript);
+    if (chat)
+        member_send_shared(member, chat);
+    member->has_recent_chat = true;
 }
 
 void member_send_progress(Member *member, const char *id, int64_t done, int64_t total) {

@@ -36,6 +36,8 @@ Feed *member_feed(const Member *member);
 // Who it is
 
 Role member_role(const Member *member);
+bool member_is_moderator(const Member *member);
+OnlinePlayer member_online(const Member *member);
 // The role that it has on the main board, as far as this connection shows.
 Role member_main_role(const Member *member);
 // Takes the credential's role, and is sent the status if it could not view before.

@@ -14,17 +14,30 @@ static bool refuse_unknown(Command *command, int64_t player) {
                      player);
 }
 
-static bool is_admin(const RoomParts *room, const KnownPlayer *player) {
+// The highest of their connections' roles, with a moderator's counted as an owner's. Of someone
+// who has left, it is known only whether they were an admin.
+static Role rank_of(const RoomParts *room, const KnownPlayer *player) {
+    Role rank = player->connection_count == 0 && player->record.is_admin ? ROLE_ADMIN : ROLE_NONE;
     Member *member;
-    for (size_t at = 0; (member = members_next(room->members, &at));)
-        if (member_player(member) == player && member_role(member) == ROLE_ADMIN)
-            return true;
-    return player->connection_count == 0 && player->record.is_admin;
+    for (size_t at = 0; (member = members_next(room->members, &at));) {
+        if (member_player(member) != player)
+            continue;
+        Role role = member_role(member);
+        if (member_is_moderator(member) && role < ROLE_OWNER)
+            role = ROLE_OWNER;
+        rank = role > rank ? role : rank;
+    }
+    return rank;
 }
 
 static bool may_remove(const RoomParts *room, Command *command, const KnownPlayer *player) {
-    return command->role == ROLE_ADMIN || !is_admin(room, player) ||
-           error_set(&command->result.error, ERROR_FORBIDDEN, "an owner cannot %s an admin",
+    Role rank = rank_of(room, player);
+    if (rank < ROLE_OWNER || rank <= command->role)
+        return true;
+    return error_set(&command->result.error, ERROR_FORBIDDEN,
+                     command_manages_board(command)
+                         ? "an owner cannot %s an admin"
+                         : "a moderator cannot %s an owner, an admin or a moderator",
                      request_name(command->request.type));
 }
 
@@ -44,6 +57,8 @@ bool admit_ban(const RoomParts *room, Member *member, Command *command) {
 
 bool admit_revert(const RoomParts *room, Member *member, Command *command) {
     (void)member;
+    if (!command_manages_board(command))
+        command->request.live = true; // a moderator could not start the board again
     const IdList *ids = &command->request.players;
     for (const int64_t *id = ids->items; id < ids->items + ids->count; id++)
         if (!players_may_have_edited(room->players, *id) &&
@@ -69,6 +84,8 @@ bool list_players(const RoomParts *room, Member *member, Command *command) {
         }
         if (entry && member_role(member) > entry->role)
             entry->role = member_role(member);
+        if (entry && member_is_moderator(member))
+            entry->is_moderator = true;
     }
     map_free(&listed);
     return true;
@@ -105,8 +122,9 @@ bool kick_player(const RoomParts *room, Member *member, Command *command) {
     for (size_t at = 0; (member = members_next(room->members, &at));)
         if (member_player(member) == player)
             member_close(member, CLOSE_KICKED,
-                         command->role == ROLE_ADMIN ? "an admin has removed you"
-                                                     : "the board's owner has removed you");
+                         command->role == ROLE_ADMIN   ? "an admin has removed you"
+                         : command->role == ROLE_OWNER ? "the board's owner has removed you"
+                                                       : "a moderator has removed you");
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "room/credentials.h"
 #include "room/players.h"
+#include "room/transcript.h"
 #include "room/uplink.h"
 #include "view/views.h"
 
@@ -31,6 +32,7 @@ typedef struct RoomParts {
     Uplink *uplink;
     AccessList *access; // a copy of the board's
     Players *players;
+    Transcript *transcript;
     Views *views;
     struct Members *members;
     struct Speech *speech;

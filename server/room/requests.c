@@ -11,7 +11,7 @@
 // Identity
 
 static bool tell_who(const Member *member, Command *command) {
-    OnlinePlayer you = {member_player(member)->record, member_role(member)};
+    OnlinePlayer you = member_online(member);
     command->result.you = memory_copy(&you, sizeof you);
     return true;
 }
@@ -98,6 +98,13 @@ static bool show_presence(const RoomParts *room, Member *member, Command *comman
     return true;
 }
 
+// Chat
+
+static bool stores_chat(const Member *member, const Request *request) {
+    (void)request;
+    return uplink_status(member_room(member)->uplink)->settings.recent_chat > 0;
+}
+
 // Other boards
 
 static bool ask_host(const RoomParts *room, Member *member, Command *command) {
@@ -130,7 +137,14 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_PAN] = {.on_arrival = pan, .awaits_view = true},
     [REQUEST_DRAWN] = {.on_arrival = note_drawn, .is_free = is_awaited_report},
     [REQUEST_PRESENCE] = {.on_arrival = show_presence},
-    [REQUEST_CHAT] = {.on_arrival = admit_chat, .in_turn = send_chat, .is_social = true},
+    [REQUEST_CHAT] = {.on_arrival = admit_chat,
+                      .in_turn = send_chat,
+                      .needs_board = stores_chat,
+                      .is_social = true},
+    [REQUEST_REMOVE_CHAT] = {.on_arrival = admit_removal,
+                             .in_turn = remove_chat,
+                             .needs_board = stores_chat,
+                             .is_social = true},
     [REQUEST_SUMMON] = {.on_arrival = admit_summon, .in_turn = send_summon, .is_social = true},
     [REQUEST_REVERT] = {.on_arrival = admit_revert},
     [REQUEST_BAN] = {.on_arrival = admit_ban, .is_social = true},
@@ -141,6 +155,10 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_REVOKE] = {.is_social = true},
     [REQUEST_LOCK] = {.is_social = true},
     [REQUEST_UNLOCK] = {.is_social = true},
+    [REQUEST_ARENA] = {.is_social = true},
+    [REQUEST_HOME] = {.is_social = true},
+    [REQUEST_CONFIGURE] = {.is_social = true},
+    [REQUEST_END_SEASON] = {.is_social = true},
     [REQUEST_PLAYERS] = {.in_turn = list_players},
     [REQUEST_BANS] = {.in_turn = list_bans},
     [REQUEST_INVITES] = {.in_turn = list_invites},
@@ -251,7 +269,7 @@ void requests_finish(const RoomParts *room, Member *member, Command *command) {
     if (member) {
         member_note_reply(member, command);
         if ((request_has(request, REVEALS | FOLLOWS_MODERATION) || flag_is_set(request->preview)) &&
-            member_role(member) < request_role(request->type))
+            !request_is_allowed(request->type, member_role(member), member_is_moderator(member)))
             error_format(error, ERROR_FORBIDDEN, "your role changed while the request waited");
         command->result.hides_addresses |= member_role(member) != ROLE_ADMIN;
         // An erase that copies has been done, so it is acked, but without the cells.

@@ -46,6 +46,7 @@ Room *room_create(const RoomConfig *config) {
         .uplink = uplink,
         .access = first->roster.access,
         .players = players_create(&first->roster),
+        .transcript = transcript_create(first->roster.chat, first->roster.chat_count),
         .views = views_create(&(ViewsConfig){
             config->clock, {config->limiter, config->view_usage}, config->max_bandwidth}),
         .members = members_create(),
@@ -67,6 +68,7 @@ void room_destroy(Room *room) {
     speech_destroy(parts->speech);
     members_destroy(parts->members);
     views_destroy(parts->views);
+    transcript_destroy(parts->transcript);
     players_destroy(parts->players);
     access_list_destroy(parts->access);
     uplink_destroy(parts->uplink);
@@ -90,6 +92,7 @@ void room_leave(Member *member) {
 
 static void take_status(Room *room, const Status *status) {
     views_set_epoch(room->parts.views, status->epoch);
+    transcript_set_limit(room->parts.transcript, (size_t)status->settings.recent_chat);
     // Those who have just lost the right to view must not get this status.
     if (status->guests != room->guests) {
         room->guests = status->guests;

@@ -1,14 +1,15 @@
-// Chat and summons.
+// Chat, its removal, and summons.
 #include "room/speech.h"
 
 #include "base/memory.h"
 #include "room/members.h"
 #include "system/limits.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 struct Speech {
-    Bucket all; // of the whole room
+    Bucket all, removals; // of the whole room
 };
 
 Speech *speech_create(void) {
@@ -33,19 +34,42 @@ static bool take_rates(const RoomParts *room, Member *member, Error *error) {
     return true;
 }
 
+static ChatLine *make_line(const RoomParts *room, const Command *command) {
+    ChatLine *line = memory_alloc(sizeof *line);
+    line->time_ms = clock_wall_ms(&room->clock);
+    line->line = transcript_number_line(room->transcript, line->time_ms);
+    line->player = command->player.id;
+    line->color = command->player.color;
+    snprintf(line->name, sizeof line->name, "%s", command->player.name);
+    snprintf(line->text, sizeof line->text, "%s", command->request.text);
+    return line;
+}
+
 bool admit_chat(const RoomParts *room, Member *member, Command *command) {
     Error *error = &command->result.error;
-    if (!uplink_status(room->uplink)->chat && member_role(member) < ROLE_OWNER)
+    if (!uplink_status(room->uplink)->chat && member_role(member) < ROLE_OWNER &&
+        !member_is_moderator(member))
         return error_set(error, ERROR_FORBIDDEN, "an admin has turned chat off");
     if (!take_rates(room, member, error))
         return false;
     member_player(member)->has_spoken = true;
     member_take_seat(member, true);
+    command->line = make_line(room, command);
     return true;
 }
 
 bool admit_summon(const RoomParts *room, Member *member, Command *command) {
     return take_rates(room, member, &command->result.error);
+}
+
+// It goes to everyone, so it has a rate too, but none that a flood of chat can use up.
+bool admit_removal(const RoomParts *room, Member *member, Command *command) {
+    int64_t now_ns = clock_now_ns(&room->clock);
+    Bucket *removals = &room->speech->removals;
+    return member_role(member) == ROLE_ADMIN || bucket_take(removals, BOARD_CHAT_RATE, 1, now_ns) ||
+           error_rate_limited(&command->result.error,
+                              bucket_wait_ns(removals, BOARD_CHAT_RATE, 1, now_ns),
+                              "chat is being removed too fast; remove all of a player's at once");
 }
 
 static bool broadcast(const RoomParts *room, Buffer text, const Member *except) {
@@ -60,7 +84,15 @@ static bool broadcast(const RoomParts *room, Buffer text, const Member *except) 
 
 bool send_chat(const RoomParts *room, Member *member, Command *command) {
     (void)member;
-    return broadcast(room, notice_chat(&command->player, command->request.text), NULL);
+    transcript_add(room->transcript, command->line);
+    return broadcast(room, notice_chat(command->line), NULL);
+}
+
+bool remove_chat(const RoomParts *room, Member *member, Command *command) {
+    (void)member;
+    const Request *request = &command->request;
+    transcript_remove(room->transcript, request->line, request->player);
+    return broadcast(room, notice_chat_removed(request->line, request->player), NULL);
 }
 
 bool send_summon(const RoomParts *room, Member *member, Command *command) {

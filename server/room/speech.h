@@ -8,8 +8,8 @@ typedef struct Speech Speech;
 Speech *speech_create(void);
 void speech_destroy(Speech *speech);
 
-// The first two charge for the message, and the others send it.
-RoomHandler admit_chat, admit_summon, send_chat, send_summon;
+// The first three charge for the message, and the others send it.
+RoomHandler admit_chat, admit_summon, admit_removal, send_chat, send_summon, remove_chat;
 
 // Tells everyone who may view.
 void speech_announce(const RoomParts *room, const Replaced *replaced);

@@ -78,7 +78,9 @@ static void make_changes(Opening *opening, Sql *sql) {
     checksums_attach(sql);
     if (opening->is_backup || opening->accepts_loss)
         opening->suspended_invites =
-            sql_run(sql, "UPDATE invites SET suspended = TRUE WHERE role IN (?, ?, ?) AND id > ?",
+            sql_run(sql,
+                    "UPDATE invites SET suspended = TRUE"
+                    " WHERE (role IN (?, ?, ?) OR moderator) AND id > ?",
                     WITH(TEXT(role_name(ROLE_OPERATOR)), TEXT(role_name(ROLE_OWNER)),
                          TEXT(role_name(ROLE_ADMIN)), NUMBER(opening->is_small)));
     if (opening->is_backup)

@@ -103,10 +103,10 @@ bool store_read_bans(Store *store, void (*visit)(void *context, const Ban *ban),
 }
 
 int64_t store_add_invite(Store *store, const Invite *invite) {
-    return sql_insert(store_sql(store), "INSERT INTO invites VALUES (NULL, ?, ?, ?, ?, ?, NULL)",
+    return sql_insert(store_sql(store), "INSERT INTO invites VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)",
                       WITH(TEXT(role_name(invite->role)), TEXT(invite->label),
                            BYTES(&invite->token, sizeof invite->token), NUMBER(invite->time_ms),
-                           NUMBER(invite->suspended)));
+                           NUMBER(invite->suspended), NUMBER(invite->is_moderator)));
 }
 
 void store_delete_invite(Store *store, int64_t id) {
@@ -122,7 +122,9 @@ bool store_read_invites(Store *store, void (*visit)(void *context, const Invite 
                         void *context, Error *error) {
     Sql *sql = store_sql(store);
     Statement *row = sql_query(
-        sql, "SELECT id, role, label, token, time_ms, suspended FROM checked_invites ORDER BY id",
+        sql,
+        "SELECT id, role, label, token, time_ms, suspended, moderator FROM checked_invites"
+        " ORDER BY id",
         NULL);
     while (sql_next(sql, row)) {
         Invite invite = {.id = column_number(row, 0), .role = column_role(sql, row, 1)};
@@ -130,6 +132,7 @@ bool store_read_invites(Store *store, void (*visit)(void *context, const Invite 
         column_copy_bytes(row, 3, &invite.token, sizeof invite.token);
         invite.time_ms = column_number(row, 4);
         invite.suspended = column_number(row, 5);
+        invite.is_moderator = column_number(row, 6);
         visit(context, &invite);
     }
     return sql_finish(sql, error);

@@ -45,6 +45,14 @@ static bool check_grid(const Rule *rule, Rect painted, Error *error) {
                      text);
 }
 
+static bool check_arena(Rect arena, Rect painted, Error *error) {
+    return rect_is_empty(arena) || rect_has_rect(arena, painted) ||
+           error_set(error, ERROR_OUT_OF_RANGE,
+                     "a live cell would lie outside the arena, the %" PRId64 "x%" PRId64
+                     " area at %" PRId64 ",%" PRId64,
+                     arena.w, arena.h, arena.x, arena.y);
+}
+
 bool validation_refuse_states(const Rule *rule, Error *error) {
     char text[RULE_TEXT_SIZE];
     rule_format(rule, text);
@@ -124,7 +132,8 @@ bool validation_check(const Parts *parts, const Command *command, const Edit *ed
         .journal_bytes = entry_size_bytes(&(Entry){.writes_length = edit->writes.length}),
     };
     return validation_check_cost(parts, command, price->cost, error) &&
-           check_grid(&status->rule, edit->painted, error) && check_states(status, edit, error) &&
+           check_grid(&status->rule, edit->painted, error) &&
+           check_arena(status->arena, edit->painted, error) && check_states(status, edit, error) &&
            (command_manages_board(command) || check_locks(status, edit, error)) &&
            check_room(parts, command, edit, price, error) &&
            billing_check_edit(parts->billing, command, *price, error);

@@ -76,7 +76,9 @@ static bool check_outcome(const Rewrite *self, Error *error) {
     const Game *game = self->parts->game;
     const Status *status = game_status(game);
     World *world = replay_world(self->replay);
-    for (size_t i = 0; i < status->lock_count && !command_manages_board(self->command); i++)
+    // A moderator's revert must be able to mend a locked area.
+    bool heeds_locks = !self->is_revert && !command_manages_board(self->command);
+    for (size_t i = 0; i < status->lock_count && heeds_locks; i++)
         if (difference_find(game_world(game), world, status->locks[i].area) != DIFFERENCE_NONE)
             return validation_refuse_lock(&status->locks[i], error);
     return validation_check_sender(self->parts, self->command, error) &&

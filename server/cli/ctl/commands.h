@@ -4,8 +4,8 @@
 #include <stdbool.h>
 
 typedef enum CtlOutput {
-    CTL_OUTPUT_DONE, // where the board now stands
-    CTL_OUTPUT_STATUS,
+    CTL_OUTPUT_DONE,   // where the board now stands
+    CTL_OUTPUT_STATUS, // as JSON; `shown` may name one field of it
     CTL_OUTPUT_PATTERN,
     CTL_OUTPUT_PICTURE, // `shown` names fields of it
     CTL_OUTPUT_TOKEN,   // as a link, to the board that the ack names if it does

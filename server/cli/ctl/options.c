@@ -38,10 +38,11 @@ static const Option OPTIONS[] = {
     {"live", NULL, OPTION_SWITCH, FIELD(live), "revert: leave the board running",
      .flag_only = true},
     {"since", "SEQ", OPTION_INTEGER, FIELD(since), "revert, edits: only from this edit on", NUMBER},
-    {"player", "ID", OPTION_INTEGER, FIELD(player), "edits: only this player's", NUMBER},
-    {"before", "SEQ", OPTION_INTEGER, FIELD(before), "edits: only older ones", NUMBER},
-    {"limit", "N", OPTION_INTEGER, FIELD(limit), "edits, boards, copies: how many to list",
-     .otherwise = "100 edits, or 1000 boards", NUMBER},
+    {"player", "ID", OPTION_INTEGER, FIELD(player), "edits, remove-chat: only this player's",
+     NUMBER},
+    {"before", "SEQ", OPTION_INTEGER, FIELD(before), "edits, seasons: only older ones", NUMBER},
+    {"limit", "N", OPTION_INTEGER, FIELD(limit), "edits, seasons, boards, copies: how many to list",
+     .otherwise = "100, or 1000 boards", NUMBER},
     {"chat", "STATE", OPTION_CHOICE, FIELD(chat), "access: whether people may chat",
      .choices = OFF_ON, .flag_only = true},
     {"address", NULL, OPTION_SWITCH, FIELD(address), "ban: their address too", .flag_only = true},
@@ -63,6 +64,29 @@ static const Option OPTIONS[] = {
     {"template", "STATE", OPTION_CHOICE, FIELD(is_template),
      "describe-board: whether people may take copies of their own", .choices = OFF_ON,
      .flag_only = true},
+    {"wall", NULL, OPTION_SWITCH, FIELD(wall), "lock: let nothing cross its edge",
+     .flag_only = true},
+    {"moderator", NULL, OPTION_SWITCH, FIELD(moderator), "invite: let it moderate",
+     .flag_only = true},
+
+    {"preset", "NAME", OPTION_TEXT, FIELD(preset),
+     "public, a sound set of the rest; or none, their defaults", .flag_only = true,
+     .heading = "Flags of configure (0 turns a number off)"},
+    {"budget-cells", "N", OPTION_INTEGER, FIELD(budget_cells),
+     "the cells that a player with a full budget may change", NUMBER},
+    {"budget-refill-ms", "MS", OPTION_INTEGER, FIELD(budget_refill_ms),
+     "the time in which an empty budget fills", NUMBER},
+    {"protect-colors", "STATE", OPTION_CHOICE, FIELD(protect_colors),
+     "whether guests must leave other colours' cells alone", .choices = OFF_ON, .flag_only = true},
+    {"max-edit-cells", "N", OPTION_INTEGER, FIELD(max_edit_cells), "a guest's largest edit",
+     NUMBER},
+    {"recent-chat", "N", OPTION_INTEGER, FIELD(recent_chat),
+     "the lines of chat that latecomers see", NUMBER},
+    {"timelapse-role", "ROLE", OPTION_TEXT, FIELD(timelapse_role),
+     "the least role that may make a timelapse", .flag_only = true},
+    {"season-ms", "MS", OPTION_INTEGER, FIELD(season_ms), "the length of a season", NUMBER},
+    {"season-save", "NAME", OPTION_TEXT, FIELD(season_save),
+     "the save that each season begins from; \"\" for an empty board", .flag_only = true},
 
     ACCESS_OPTIONS,
 };
@@ -86,5 +110,7 @@ bool ctl_options_parse(int argc, char **argv, CtlSettings *settings, Operands *o
     settings->if_generation = settings->seq = settings->since = settings->player = ABSENT;
     settings->before = settings->limit = settings->chat = ABSENT;
     settings->offset = settings->listed = settings->is_template = ABSENT;
+    settings->budget_cells = settings->budget_refill_ms = settings->protect_colors = ABSENT;
+    settings->max_edit_cells = settings->recent_chat = settings->season_ms = ABSENT;
     return options_parse(&USAGE, argc, argv, settings, operands, status);
 }

@@ -10,8 +10,10 @@ typedef struct CtlSettings {
 
     // These become fields of a request. Numbers and choices are ABSENT unless given.
     const char *format, *save, *seqs, *sort, *from, *rule, *title, *guests;
+    const char *preset, *timelapse_role, *season_save;
     int64_t if_generation, seq, since, player, before, limit, offset, chat, listed, is_template;
-    bool dead, address, revert, preview, live, settle;
+    int64_t budget_cells, budget_refill_ms, protect_colors, max_edit_cells, recent_chat, season_ms;
+    bool dead, address, revert, preview, live, settle, wall, moderator;
 } CtlSettings;
 
 // As options_parse(). The first operand is the command.

@@ -166,7 +166,7 @@ void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *
                       const Url *page, bool is_preview) {
     switch (command->output) {
     case CTL_OUTPUT_STATUS:
-        ctl_output_print_json(status);
+        ctl_output_print_json(command->shown ? reply_field(status, command->shown) : status);
         break;
     case CTL_OUTPUT_PATTERN:
         fputs(reply_text(ack, "pattern"), stdout);

@@ -8,10 +8,13 @@
 #include "system/file.h"
 #include "system/limits.h"
 
-#include <openssl/evp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    FLAG_SIZE = 32
+};
 
 typedef enum OperandKind {
     OPERAND_INTEGER,
@@ -43,6 +46,8 @@ static const Operand OPERANDS[] = {
     {"PLAYER", "player", OPERAND_INTEGER},
     {"INVITE", "invite", OPERAND_INTEGER},
     {"LOCK", "lock", OPERAND_INTEGER},
+    {"LINE", "line", OPERAND_INTEGER},
+    {"SEASON", "season", OPERAND_INTEGER},
     {"RULE", "rule", OPERAND_TEXT},
     {"NAME", "name", OPERAND_TEXT},
     {"BOARD", "board", OPERAND_TEXT},
@@ -92,15 +97,10 @@ static bool add_point(cJSON *list, const char *text, Error *error) {
 }
 
 static void add_pattern(cJSON *request, const Buffer *bytes) {
-    if (text_is_valid(bytes->data, bytes->length)) {
+    if (text_is_valid(bytes->data, bytes->length))
         cJSON_AddStringToObject(request, "pattern", bytes->data);
-        return;
-    }
-    char *encoded = memory_alloc((bytes->length + 2) / 3 * 4 + 1);
-    EVP_EncodeBlock((unsigned char *)encoded, (const unsigned char *)bytes->data,
-                    (int)bytes->length);
-    cJSON_AddStringToObject(request, "pattern_base64", encoded);
-    free(encoded);
+    else
+        json_add_base64(request, "pattern_base64", bytes);
 }
 
 static bool add_file(cJSON *request, const char *path, Error *error) {
@@ -163,7 +163,7 @@ static bool add_operands(cJSON *request, const CtlCommand *command, const CtlSet
 
 // The server ignores a field that it does not know, so a misplaced flag must be caught here.
 static bool check_flag(const CtlCommand *command, const char *name, Error *error) {
-    char flag[32];
+    char flag[FLAG_SIZE];
     snprintf(flag, sizeof flag, "[--%s]", name);
     return strstr(command->synopsis, flag) ||
            error_set(error, ERROR_BAD_REQUEST, "--%s does not go with `%s`", name,
@@ -185,9 +185,15 @@ static bool add_text_flags(cJSON *request, const CtlCommand *command, const CtlS
     const struct {
         const char *name, *field, *value;
     } flags[] = {
-        {"format", "format", settings->format}, {"save", "name", settings->save},
-        {"sort", "sort", settings->sort},       {"rule", "rule", settings->rule},
-        {"title", "title", settings->title},    {"guests", "guests", settings->guests},
+        {"format", "format", settings->format},
+        {"save", "name", settings->save},
+        {"sort", "sort", settings->sort},
+        {"rule", "rule", settings->rule},
+        {"title", "title", settings->title},
+        {"guests", "guests", settings->guests},
+        {"preset", "preset", settings->preset},
+        {"season-save", "season_save", settings->season_save},
+        {"timelapse-role", "timelapse_role", settings->timelapse_role},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(flags); i++) {
         if (!flags[i].value)
@@ -212,6 +218,14 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
         {"before", settings->before, false},
         {"limit", settings->limit, false},
         {"offset", settings->offset, false},
+        {"budget-cells", settings->budget_cells, false},
+        {"budget-refill-ms", settings->budget_refill_ms, false},
+        {"max-edit-cells", settings->max_edit_cells, false},
+        {"recent-chat", settings->recent_chat, false},
+        {"season-ms", settings->season_ms, false},
+        {"protect-colors", settings->protect_colors, true},
+        {"wall", settings->wall ? true : ABSENT, true},
+        {"moderator", settings->moderator ? true : ABSENT, true},
         {"chat", settings->chat, true},
         {"listed", settings->listed, true},
         {"template", settings->is_template, true},
@@ -226,10 +240,14 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
             continue;
         if (!check_flag(command, flags[i].name, error))
             return false;
+        char field[FLAG_SIZE];
+        snprintf(field, sizeof field, "%s", flags[i].name);
+        for (char *dash = field; (dash = strchr(dash, '-'));)
+            *dash = '_';
         if (flags[i].is_switch)
-            cJSON_AddBoolToObject(request, flags[i].name, flags[i].value);
+            cJSON_AddBoolToObject(request, field, flags[i].value);
         else
-            json_add_integer(request, flags[i].name, flags[i].value);
+            json_add_integer(request, field, flags[i].value);
     }
     if (command->is_copy)
         cJSON_AddTrueToObject(request, "copy");

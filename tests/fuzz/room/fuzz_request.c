@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = memory_copy(data, size);
     Request request;
     Error error;
-    if (request_parse(text, size, ROLE_ADMIN, &request, &error))
+    if (request_parse(text, size, ROLE_ADMIN, false, &request, &error))
         check_accepted(&request);
     else
         check_refusal(&request, &error);

@@ -174,7 +174,7 @@ static Request parse_request(const char *text) {
         *quote = '"';
     Request request;
     Error error;
-    if (!request_parse(json.data, json.length, ROLE_ADMIN, &request, &error))
+    if (!request_parse(json.data, json.length, ROLE_ADMIN, false, &request, &error))
         fail_msg("%.200s: %s", json.data, error.message);
     buffer_free(&json);
     return request;

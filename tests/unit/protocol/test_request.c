@@ -11,7 +11,7 @@ static bool parse(const char *quoted, Request *request, Error *error) {
     char *text = memory_copy(quoted, strlen(quoted));
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
-    bool parsed = request_parse(text, strlen(text), ROLE_ADMIN, request, error);
+    bool parsed = request_parse(text, strlen(text), ROLE_ADMIN, false, request, error);
     free(text);
     return parsed;
 }

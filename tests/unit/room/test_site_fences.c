@@ -48,7 +48,8 @@ static bool is_social(const char *name) {
     char word[40];
     snprintf(word, sizeof word, " %s ", name);
     return strstr(" chat summon access kick ban unban invite confirm_invite revoke lock unlock"
-                  " describe_board take_copy copies show_copy replace_token ",
+                  " describe_board take_copy copies show_copy remove_chat home arena configure "
+                  "end_season replace_token ",
                   word);
 }
 
