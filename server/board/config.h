@@ -39,6 +39,7 @@ typedef struct BoardConfig {
     size_t max_history_bytes;
     uint64_t seed;  // for random fills
     int64_t guests; // a Role, or ABSENT for as stored
+    Preset preset;  // for a board that has no settings of its own
 
     // These are NULL for the main board. The first three outlive the board.
     const char *name;

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "board/committer.h"
+#include "board/configure.h"
 #include "board/demo.h"
 #include "board/events.h"
 #include "board/history/replace.h"
@@ -135,6 +136,13 @@ static World *make_first_world(const Parts *parts, const BoardConfig *config, Er
     return world;
 }
 
+static void await(const Parts *parts, const Command *command) {
+    while (command->outcome == OUTCOME_RUNNING) {
+        scheduler_collect(parts->scheduler);
+        scheduler_work(parts->scheduler);
+    }
+}
+
 // It goes the way of any `load`, whose task also announces the status.
 static bool begin_game(const Parts *parts, const BoardConfig *config, Error *error) {
     World *world = make_first_world(parts, config, error);
@@ -148,10 +156,7 @@ static bool begin_game(const Parts *parts, const BoardConfig *config, Error *err
     Request request = request_make(REQUEST_LOAD);
     Command *command = command_create(&request);
     command->outcome = replace_with_world(parts, command, world, config->start || is_demo(config));
-    while (command->outcome == OUTCOME_RUNNING) {
-        scheduler_collect(parts->scheduler);
-        scheduler_work(parts->scheduler);
-    }
+    await(parts, command);
 
     const Result *result = &command->result;
     bool ok = result->error.code == ERROR_NONE ||
@@ -160,6 +165,30 @@ static bool begin_game(const Parts *parts, const BoardConfig *config, Error *err
     if (result->saved.length)
         log_write(&parts->log, LOG_LEVEL_INFO, "the stored board is kept as the save \"%s\"",
                   result->saved.data);
+    command_destroy(command);
+    return ok;
+}
+
+// Presets
+
+static bool has_own_settings(const BoardSettings *settings) {
+    return settings->budget_cells || settings->protect_colors || settings->max_edit_cells ||
+           settings->recent_chat || settings->season_ms;
+}
+
+// The flag stays in a host's configuration, and must not undo what an owner has tuned since.
+static bool apply_preset(const Parts *parts, Preset preset, Error *error) {
+    if (preset == PRESET_NONE || has_own_settings(&game_status(parts->game)->settings))
+        return true;
+    Request request = request_make(REQUEST_CONFIGURE);
+    request.preset = preset;
+    Command *command = command_create(&request);
+    command->role = ROLE_ADMIN;
+    command->outcome = handle_configure(parts, command);
+    await(parts, command);
+    const Error *refusal = &command->result.error;
+    bool ok = refusal->code == ERROR_NONE ||
+              error_set(error, refusal->code, "cannot apply --preset: %s", refusal->message);
     command_destroy(command);
     return ok;
 }
@@ -179,10 +208,10 @@ bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored
     }
     *was_stored = game_world(parts->game) && !config->fresh;
     if (!*was_stored)
-        return begin_game(parts, config, error) &&
+        return begin_game(parts, config, error) && apply_preset(parts, config->preset, error) &&
                (!config->founding || (listing_found(parts->listing, config->founding, error) &&
                                       quota_admit_world(parts->quota, error)));
     tick_restart(parts->tick);
     events_send_status(parts->events);
-    return true;
+    return apply_preset(parts, config->preset, error);
 }

@@ -171,6 +171,7 @@ static bool open_site(Server *server, Error *error) {
         .max_history_bytes = settings->max_history,
         .seed = secret_make_seed(),
         .guests = settings->guests,
+        .preset = (Preset)settings->preset,
         .fresh = settings->fresh,
         .pattern = settings->pattern ? &server->pattern : NULL,
         .rule = settings->rule ? &server->rule : NULL,

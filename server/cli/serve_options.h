@@ -8,6 +8,7 @@ typedef struct ServeSettings {
     const char *tls_key;
     OptionList origins, proxies;
     int64_t guests; // a Role, or ABSENT
+    int64_t preset; // a Preset
     int64_t threads;
     int64_t log_level;
 
