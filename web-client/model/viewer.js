@@ -11,6 +11,9 @@ export class Viewer {
   /** Whether the board is out of sight, as in a background tab. */
   hidden = false;
 
+  /** Whether they see the other players, and take a seat among them. */
+  seated = true;
+
   /** Whether something on screen shows the overview, which then has to be kept fresh. */
   needsOverview = false;
 

@@ -65,7 +65,7 @@ export function reportView(scope, { socket, game, viewer }) {
         level,
         encoding: 'packed',
         paced: true,
-        presence: true,
+        presence: viewer.seated,
         states: true,
       });
     } catch (error) {

@@ -96,8 +96,8 @@ export class Socket {
   check() {
     if (!this.#socket && this.#mayReconnect) this.#reconnect();
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    // An empty `presence` changes nothing. Any message, even a refusal, replaces the timer.
-    this.request('presence', {}).catch(() => {});
+    // Reporting frame 0 changes nothing. Any message, even a refusal, replaces the timer.
+    this.request('drawn', { frame: 0 }).catch(() => {});
     this.#setTimer(TIMEOUT_MS, () => {
       // The request may still be queued behind a large upload.
       if (this.#socket?.bufferedAmount) this.check();

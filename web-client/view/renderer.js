@@ -7,7 +7,7 @@ import { contextOf, Painter } from './painter.js';
  * Calls `resize` now, and whenever the element's size in device pixels changes.
  * @type {(scope: Scope, element: Element, resize: () => void) => void}
  */
-function watchSize(scope, element, resize) {
+export function watchSize(scope, element, resize) {
   scope.observeSize(element, resize);
 
   // Moving the window to another screen changes the pixel ratio and nothing else.
@@ -19,7 +19,7 @@ function watchSize(scope, element, resize) {
   watchRatio();
 }
 
-/** @type {(deps: Deps<'camera' | 'game' | 'settings'>) => CellScene} */
+/** @type {(deps: Deps<'camera' | 'game'> & {settings: {theme: Theme}}) => CellScene} */
 export function sceneOf({ camera, game, settings }) {
   const { x, y, scale, width, height, ratio, hexagonal } = camera;
   return {

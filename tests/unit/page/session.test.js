@@ -149,7 +149,7 @@ test('small frames share a report, which is never later than the server allows',
   const fake = fakeSession(t);
   const socket = await bringOnline(fake);
   const reported = () =>
-    socket.sent.filter(({ type }) => type === 'drawn').map(({ frame }) => frame);
+    socket.sent.filter(({ type, id }) => type === 'drawn' && !id).map(({ frame }) => frame);
   const count = 42;
   for (let frame = 1; frame <= count; frame++) {
     await socket.deliver(diff(frame));
