@@ -29,12 +29,8 @@ Framing framing_fit(Rect area, int size) {
     return (Framing){squares, level, (int)number_min(size / longer_side(squares), MAX_ZOOM)};
 }
 
-static size_t count_squares(Framing framing) {
-    return (size_t)(framing.squares.w * framing.squares.h);
-}
-
 static Raster make_blank(Framing framing, int states) {
-    return (Raster){framing, states, memory_alloc(count_squares(framing))};
+    return (Raster){framing, states, memory_alloc(framing_count_squares(framing))};
 }
 
 void raster_free(Raster *raster) {
@@ -104,7 +100,7 @@ Raster raster_from_shape(const Shape *shape, int states, Framing framing) {
 
 uint8_t raster_highest_index(const Raster *raster) {
     uint8_t highest = PALETTE_PAPER;
-    for (size_t i = 0, count = count_squares(raster->framing); i < count; i++)
+    for (size_t i = 0, count = framing_count_squares(raster->framing); i < count; i++)
         highest = raster->squares[i] > highest ? raster->squares[i] : highest;
     return highest;
 }

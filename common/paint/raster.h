@@ -28,6 +28,10 @@ static inline int framing_height(Framing framing) {
     return (int)framing.squares.h * framing.zoom;
 }
 
+static inline size_t framing_count_squares(Framing framing) {
+    return (size_t)(framing.squares.w * framing.squares.h);
+}
+
 typedef struct Raster {
     Framing framing;
     int states;       // of the rule, which with palette.h gives the indices their colours

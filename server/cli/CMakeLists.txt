@@ -20,6 +20,7 @@ lifeboard_module(cli
         options.c
         run.c
         run_identify.c
+        run_options.c
         run_output.c
         run_picture.c
         run_progress.c

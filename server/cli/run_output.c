@@ -2,7 +2,6 @@
 #include "cli/run_output.h"
 
 #include "base/memory.h"
-#include "cli/run_picture.h"
 #include "pattern/gzip.h"
 #include "system/file.h"
 
@@ -16,7 +15,8 @@ static const struct {
     const char *extension;
     const char *format;
 } EXTENSIONS[] = {
-    {".cells", "cells"}, {".lif", "life105"}, {".life", "life105"}, {".mc", "mc"}, {".png", "png"},
+    {".cells", "cells"}, {".lif", "life105"}, {".life", "life105"},
+    {".mc", "mc"},       {".png", "png"},     {".gif", "gif"},
 };
 
 static bool ends_with(const char *path, size_t length, const char *ending) {
@@ -36,35 +36,39 @@ bool output_choose(const char *path, const char *format, Output *output, Error *
     for (size_t i = 0; !format && i < ARRAY_LENGTH(EXTENSIONS); i++)
         if (ends_with(name, length, EXTENSIONS[i].extension))
             format = EXTENSIONS[i].format;
-    output->png = format && strcasecmp(format, "png") == 0;
-    return !format || output->png || pattern_format_from_name(format, &output->format, error) ||
-           error_set(error, error->code, "%s, and png for a picture", error->message);
+    if (!format)
+        return true;
+    if (strcasecmp(format, "png") == 0)
+        output->kind = OUTPUT_PNG;
+    else if (strcasecmp(format, "gif") == 0)
+        output->kind = OUTPUT_GIF;
+    else if (!pattern_format_from_name(format, &output->format, error))
+        return error_set(error, error->code, "%s, and png for a picture or gif for a timelapse",
+                         error->message);
+    return true;
 }
 
 bool output_check(const Output *output, Error *error) {
     if (output->path)
         return file_check_writable(output->path, error);
-    return !output->png || !isatty(STDOUT_FILENO) ||
-           error_set(error, ERROR_STORAGE, "a terminal cannot show a PNG; give --output");
+    return output->kind == OUTPUT_PATTERN || !isatty(STDOUT_FILENO) ||
+           error_set(error, ERROR_STORAGE, "a terminal cannot show a %s; give --output",
+                     output->kind == OUTPUT_PNG ? "PNG" : "GIF");
 }
 
-bool output_write(const Output *output, const Pattern *pattern, Error *error) {
-    // Nothing is written that would be too long to read back.
-    Buffer bytes = {0};
-    bool ok = output->png
-                  ? run_write_png(pattern, &bytes, error)
-                  : pattern_write(pattern, output->format, PATTERN_MAX_TEXT_BYTES, &bytes, error);
-    if (ok && output->gzip) {
-        Buffer plain = bytes;
-        bytes = (Buffer){0};
-        gzip_compress(plain.data, plain.length, &bytes);
-        buffer_free(&plain);
-    }
-    if (ok && output->path)
-        ok = file_write(output->path, &bytes, error);
-    else if (ok && fwrite(bytes.data, 1, bytes.length, stdout) != bytes.length)
-        ok =
-            error_set(error, ERROR_STORAGE, "cannot write to standard output: %s", strerror(errno));
-    buffer_free(&bytes);
+static bool write_bytes(const char *path, const Buffer *bytes, Error *error) {
+    if (path)
+        return file_write(path, bytes, error);
+    return fwrite(bytes->data, 1, bytes->length, stdout) == bytes->length ||
+           error_set(error, ERROR_STORAGE, "cannot write to standard output: %s", strerror(errno));
+}
+
+bool output_write(const Output *output, const Buffer *bytes, Error *error) {
+    if (!output->gzip)
+        return write_bytes(output->path, bytes, error);
+    Buffer packed = {0};
+    gzip_compress(bytes->data, bytes->length, &packed);
+    bool ok = write_bytes(output->path, &packed, error);
+    buffer_free(&packed);
     return ok;
 }

@@ -3,10 +3,16 @@
 
 #include "pattern/pattern.h"
 
+typedef enum OutputKind {
+    OUTPUT_PATTERN,
+    OUTPUT_PNG,
+    OUTPUT_GIF,
+} OutputKind;
+
 typedef struct Output {
     const char *path; // NULL for standard output
-    PatternFormat format;
-    bool png; // in place of the format
+    OutputKind kind;
+    PatternFormat format; // of a pattern
     bool gzip;
 } Output;
 
@@ -17,4 +23,4 @@ bool output_choose(const char *path, const char *format, Output *output, Error *
 bool output_check(const Output *output, Error *error);
 
 // A file is replaced whole or not at all.
-bool output_write(const Output *output, const Pattern *pattern, Error *error);
+bool output_write(const Output *output, const Buffer *bytes, Error *error);

@@ -1,17 +1,24 @@
-// The pictures of `lifeboard run`.
+// The PNG of `lifeboard run`.
 #include "cli/run_picture.h"
 
 #include "paint/png_write.h"
 
-enum {
-    MAX_SIDE_PIXELS = 4096, // without the margin
-    MAGNIFIED_SIDE_PIXELS = 1024,
-};
+#define MAGNIFIED_SIZE 1024
 
-static Framing frame_all(Rect bounds) {
-    bool is_small = number_max(bounds.w, bounds.h) <= MAGNIFIED_SIDE_PIXELS;
-    Framing framing = framing_fit(bounds, is_small ? MAGNIFIED_SIDE_PIXELS : MAX_SIDE_PIXELS);
-    framing.zoom = is_small ? framing.zoom : 1;
+static Framing frame_as_needed(Rect area) {
+    if (number_max(area.w, area.h) <= MAGNIFIED_SIZE)
+        return framing_fit(area, MAGNIFIED_SIZE);
+    Framing framing = framing_fit(area, RUN_MAX_PICTURE_SIZE);
+    framing.zoom = 1;
+    return framing;
+}
+
+static Framing frame(const Pattern *pattern, Rect area, int size) {
+    if (!rect_equal(area, RECT_EVERYWHERE))
+        return size ? framing_fit(area, size) : frame_as_needed(area);
+    if (size)
+        return framing_fit(rect_grow(pattern_bounds(pattern), 1), size);
+    Framing framing = frame_as_needed(pattern_bounds(pattern));
     framing.squares = rect_grow(framing.squares, 1);
     return framing;
 }
@@ -32,9 +39,9 @@ static bool paint(const Pattern *pattern, Framing framing, Raster *raster, Error
     return true;
 }
 
-bool run_write_png(const Pattern *pattern, Buffer *bytes, Error *error) {
+bool run_write_png(const Pattern *pattern, Rect area, int size, Buffer *bytes, Error *error) {
     Raster raster = {0};
-    bool ok = paint(pattern, frame_all(pattern_bounds(pattern)), &raster, error) &&
+    bool ok = paint(pattern, frame(pattern, area, size), &raster, error) &&
               raster_write_png(&raster, bytes, error);
     raster_free(&raster);
     return ok;

@@ -18,41 +18,48 @@ static void draw_time_left(FILE *terminal, double fraction, int64_t elapsed_ns) 
     fprintf(terminal, "  %.0f %s left", left, unit);
 }
 
-static void draw(FILE *terminal, World *world, double fraction, int64_t elapsed_ns) {
+static void draw(Progress *progress, World *world) {
+    FILE *terminal = progress->terminal;
+    double fraction = progress->done / progress->total;
     fprintf(terminal, WIPE_LINE "%d%%  generation %" PRId64 "  %" PRId64 " cells",
             (int)(100 * fraction), world_generation(world), world_population(world));
+    int64_t now_ns = clock_now_ns(&progress->clock);
     // Leaps gather speed, so their pace so far says nothing of the time to come.
     if (world_engine(world) == ENGINE_TILES && fraction > 0)
-        draw_time_left(terminal, fraction, elapsed_ns);
+        draw_time_left(terminal, fraction, now_ns - progress->began_ns);
     fflush(terminal);
+    progress->is_drawn = true;
+    progress->next_draw_ns = now_ns + REDRAW_NS;
 }
 
-typedef struct Deadline {
-    const Clock *clock;
-    int64_t at_ns;
-} Deadline;
-
-static bool has_passed(void *context) {
-    const Deadline *deadline = context;
-    return clock_now_ns(deadline->clock) >= deadline->at_ns;
+static bool is_time_to_draw(void *context) {
+    const Progress *progress = context;
+    return clock_now_ns(&progress->clock) >= progress->next_draw_ns;
 }
 
-StepResult progress_step(World *world, int64_t generations, const Clock *clock, FILE *terminal,
-                         int64_t *stepping_ns) {
-    int64_t done = 0;
-    *stepping_ns = 0;
-    for (bool is_drawn = false;; is_drawn = true) {
-        int64_t start_ns = clock_now_ns(clock);
-        Deadline deadline = {clock, start_ns + (is_drawn ? REDRAW_NS : QUIET_NS)};
-        StepBudget budget = {has_passed, &deadline};
-        StepResult part = world_advance(world, generations - done, terminal ? &budget : NULL);
-        *stepping_ns += clock_now_ns(clock) - start_ns;
-        done += part.generations;
-        if (part.end != STEP_BUDGET_SPENT) {
-            if (is_drawn)
-                fputs(WIPE_LINE, terminal);
-            return (StepResult){done, part.end};
-        }
-        draw(terminal, world, (double)done / (double)generations, *stepping_ns);
-    }
+Progress progress_begin(Clock clock, FILE *terminal, double total_generations) {
+    int64_t now_ns = clock_now_ns(&clock);
+    return (Progress){clock, terminal, .total = total_generations, .began_ns = now_ns,
+                      .next_draw_ns = now_ns + QUIET_NS};
+}
+
+StepEnd progress_advance(Progress *progress, World *world, int64_t generations) {
+    StepBudget budget = {is_time_to_draw, progress};
+    StepResult part;
+    do {
+        if (progress->terminal && is_time_to_draw(progress))
+            draw(progress, world);
+        int64_t start_ns = clock_now_ns(&progress->clock);
+        part = world_advance(world, generations, progress->terminal ? &budget : NULL);
+        progress->stepping_ns += clock_now_ns(&progress->clock) - start_ns;
+        progress->done += (double)part.generations;
+        generations -= part.generations;
+    } while (part.end == STEP_BUDGET_SPENT);
+    return part.end;
+}
+
+int64_t progress_end(const Progress *progress) {
+    if (progress->is_drawn)
+        fputs(WIPE_LINE, progress->terminal);
+    return progress->stepping_ns;
 }

@@ -6,7 +6,17 @@
 
 #include <stdio.h>
 
-// As world_advance(). The line appears only once the run has taken a while, and is wiped at the
-// end. With a NULL `terminal` there is none. *stepping_ns leaves out the time that it takes.
-StepResult progress_step(World *world, int64_t generations, const Clock *clock, FILE *terminal,
-                         int64_t *stepping_ns);
+// The line appears only once the run has taken a while.
+typedef struct Progress {
+    Clock clock;
+    FILE *terminal;     // NULL for no line
+    double done, total; // in generations
+    int64_t began_ns, next_draw_ns, stepping_ns;
+    bool is_drawn;
+} Progress;
+
+Progress progress_begin(Clock clock, FILE *terminal, double total_generations);
+// As world_advance(), for any part of the total.
+StepEnd progress_advance(Progress *progress, World *world, int64_t generations);
+// Wipes the line, and returns the time that the stepping alone took.
+int64_t progress_end(const Progress *progress);

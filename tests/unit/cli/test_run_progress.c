@@ -21,10 +21,10 @@ static char *watch(int64_t generations) {
     char *shown;
     size_t length;
     FILE *terminal = open_memstream(&shown, &length);
-    int64_t stepping_ns;
     Clock clock = {.now_ns = now_ns, .context = &(int64_t){0}};
-    assert_int_equal(progress_step(world, generations, &clock, terminal, &stepping_ns).generations,
-                     generations);
+    Progress progress = progress_begin(clock, terminal, (double)generations);
+    assert_int_equal(progress_advance(&progress, world, generations), STEP_DONE);
+    int64_t stepping_ns = progress_end(&progress);
     assert_int_equal(world_generation(world), generations);
     assert_in_range(stepping_ns, 1, now_ns(clock.context));
     fclose(terminal);
