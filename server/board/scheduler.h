@@ -21,6 +21,7 @@ typedef enum Resources {
     RESOURCE_EXPORT = 1 << 6,  // one export at a time bounds their memory
     RESOURCE_SEARCH = 1 << 7,  // and one search of the journal, their time
     RESOURCE_PAST = 1 << 8,    // held to replay the past, or to change its lines or tidy them
+    RESOURCE_TIMELAPSE = 1 << 9, // one at a time bounds their memory
 } Resources;
 
 typedef enum Thread {
