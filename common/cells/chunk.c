@@ -114,6 +114,13 @@ void chunk_set(Chunk *chunk, int x, int y, int color) {
     chunk_set_state(chunk, x, y, 1);
 }
 
+void chunk_find_color(const Chunk *chunk, int color, Bitmap *cells) {
+    *cells = chunk->mixed || chunk->color == color ? chunk->alive : (Bitmap){0};
+    for (int bit = 0; chunk->mixed && bit < COLOR_BITS; bit++)
+        for (int y = 0; y < CHUNK_SIDE; y++)
+            cells->rows[y] &= chunk->planes[bit].rows[y] ^ (color >> bit & 1 ? 0 : UINT64_MAX);
+}
+
 // Compares each age with the least that is wanted, from the lowest bit up.
 void chunk_find_states(const Chunk *chunk, int state, Bitmap *cells) {
     int age = state - 1;

@@ -87,6 +87,8 @@ int chunk_get_state(const Chunk *chunk, int x, int y);
 void chunk_set(Chunk *chunk, int x, int y, int color);
 // Of a cell that is not dead, and to a state that is not 0.
 void chunk_set_state(Chunk *chunk, int x, int y, int state);
+// The live cells that have that colour.
+void chunk_find_color(const Chunk *chunk, int color, Bitmap *cells);
 // The cells whose state is `state` or higher, which is at least 1.
 void chunk_find_states(const Chunk *chunk, int state, Bitmap *cells);
 // Kills those cells.

@@ -13,6 +13,7 @@
 
 typedef struct PlayerAccount {
     Bucket edits, reading, study;
+    CellBudget budget;
 } PlayerAccount;
 
 struct Billing {
@@ -47,7 +48,8 @@ static bool free_if_paid_up(void *value, void *now_ns) {
     PlayerAccount *account = value;
     if (!bucket_is_full(&account->edits, *(int64_t *)now_ns) ||
         !bucket_is_full(&account->reading, *(int64_t *)now_ns) ||
-        !bucket_is_full(&account->study, *(int64_t *)now_ns))
+        !bucket_is_full(&account->study, *(int64_t *)now_ns) ||
+        !bucket_is_full(&account->budget.bucket, *(int64_t *)now_ns))
         return false;
     free(account);
     return true;
@@ -127,6 +129,39 @@ void billing_charge_edit(Billing *billing, const Command *command, EditPrice pri
     limiter_charge(limiter, METER_JOURNAL, (Payer){address, NULL}, (double)price.journal_bytes);
     // What was taken while there was plenty is no debt.
     limiter_drain(limiter, METER_MEMORY, address, (double)price.memory_bytes);
+}
+
+// The board's own limits
+
+static BoardPayer as_player(Billing *billing, const Status *status, const Command *command) {
+    PlayerAccount *account = find_account(billing, command->player.id);
+    double cells = (double)status->settings.budget_cells;
+    Rate rate = {cells * 1000 / (double)status->settings.budget_refill_ms, cells};
+    return (BoardPayer){status->board, command->player.address, rate,
+                        account ? &account->budget : NULL};
+}
+
+int64_t billing_budget_left(Billing *billing, const Status *status, const Command *command) {
+    return limiter_budget_left(billing->limiter, as_player(billing, status, command));
+}
+
+bool billing_check_budget(Billing *billing, const Status *status, const Command *command,
+                          int64_t cells, Error *error) {
+    return limiter_check_budget(billing->limiter, as_player(billing, status, command), cells,
+                                error);
+}
+
+void billing_charge_budget(Billing *billing, const Status *status, const Command *command,
+                           int64_t cells) {
+    limiter_charge_budget(billing->limiter, as_player(billing, status, command), cells);
+}
+
+bool billing_has_color(Billing *billing, const Status *status, const Command *command) {
+    return limiter_has_color(billing->limiter, status->board, &command->player);
+}
+
+void billing_use_color(Billing *billing, const Status *status, const Command *command) {
+    limiter_use_color(billing->limiter, status->board, &command->player);
 }
 
 // Reading

@@ -27,6 +27,18 @@ int64_t billing_edit_limit(const Billing *billing, const Command *command);
 bool billing_check_edit(Billing *billing, const Command *command, EditPrice price, Error *error);
 void billing_charge_edit(Billing *billing, const Command *command, EditPrice price);
 
+// The board's own limits, which hold whatever the flags say. `status` has its name and settings.
+
+// The budget must be on. These are as in limiter.h.
+int64_t billing_budget_left(Billing *billing, const Status *status, const Command *command);
+bool billing_check_budget(Billing *billing, const Status *status, const Command *command,
+                          int64_t cells, Error *error);
+void billing_charge_budget(Billing *billing, const Status *status, const Command *command,
+                           int64_t cells);
+// Of the sender's colour.
+bool billing_has_color(Billing *billing, const Status *status, const Command *command);
+void billing_use_color(Billing *billing, const Status *status, const Command *command);
+
 // These two fail with ERROR_RATE_LIMITED.
 bool billing_may_read(Billing *billing, const Command *command, Error *error);
 // Reading that holds up the tick also draws on one allowance that all share.

@@ -12,6 +12,9 @@
 
 #define MIN_SWEPT_ACCOUNTS 1024
 #define DAY_SECONDS 86400.0
+// A bucket counts whole nanoseconds. A budget is read this much ahead, so as to lose no cell by
+// that.
+#define ROUNDING_NS 10
 
 typedef struct MeterRow {
     const char *excess; // begins the refusal
@@ -32,10 +35,30 @@ static const MeterRow METERS[METER_COUNT] = {
     [METER_SANDBOXES] = {"too many new sandboxes come", 1},
 };
 
+static const MeterRow BUDGET_ROW = {"the budget is too low for so many cells", ADDRESS_RATE_FACTOR};
+
 typedef struct Account {
     Bucket buckets[METER_COUNT];
     int64_t held[GAUGE_COUNT];
 } Account;
+
+typedef struct BoardAccount {
+    CellBudget budget;
+    int64_t color_until_ns[COLOR_COUNT]; // so long does a removal in each colour count
+} BoardAccount;
+
+typedef struct BoardKey {
+    char board[(BOARD_NAME_SIZE + 7) / 8 * 8];
+    Address group;
+} BoardKey;
+
+// Accounts of one kind, which are dropped once they are as good as new.
+typedef struct Table {
+    Map accounts;
+    size_t account_bytes;
+    bool (*free_if_idle)(void *account, void *now_ns);
+    size_t adds_to_sweep;
+} Table;
 
 struct Limiter {
     Clock clock;
@@ -43,11 +66,39 @@ struct Limiter {
     int64_t capacities[GAUGE_COUNT]; // 0 for no limit
 
     pthread_mutex_t mutex;
-    Map accounts; // by address group
+    Table by_address; // of Accounts, by address group
+    Table by_board;   // of BoardAccounts, by BoardKey
     int64_t totals[GAUGE_COUNT];
-    size_t adds_to_sweep; // until idle accounts are next dropped
-    Account overflow;     // whose buckets all share for whom there is no room
+    Account overflow; // whose buckets all share for whom there is no room
 };
+
+static bool free_if_idle(void *value, void *now_ns) {
+    Account *account = value;
+    for (Gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
+        if (account->held[gauge] != 0)
+            return false;
+    for (Meter meter = 0; meter < METER_COUNT; meter++)
+        if (!bucket_is_full(&account->buckets[meter], *(int64_t *)now_ns))
+            return false;
+    free(account);
+    return true;
+}
+
+static int count_colors(const BoardAccount *account, int64_t now_ns) {
+    int count = 0;
+    for (int color = 0; color < COLOR_COUNT; color++)
+        count += account->color_until_ns[color] > now_ns;
+    return count;
+}
+
+static bool free_if_idle_at_board(void *value, void *now_ns) {
+    BoardAccount *account = value;
+    if (!bucket_is_full(&account->budget.bucket, *(int64_t *)now_ns) ||
+        count_colors(account, *(int64_t *)now_ns) > 0)
+        return false;
+    free(account);
+    return true;
+}
 
 static void set_request_rates(Rate *rates, double request_rate) {
     rates[METER_CHAT] = CHAT_RATE;
@@ -99,14 +150,17 @@ Limiter *limiter_create(const LimiterConfig *config) {
     set_edit_rates(limiter->rates, config);
     set_capacities(limiter->capacities, config);
     pthread_mutex_init(&limiter->mutex, NULL);
-    limiter->accounts = map_make(sizeof(Address));
+    limiter->by_address = (Table){map_make(sizeof(Address)), sizeof(Account), free_if_idle, 0};
+    limiter->by_board =
+        (Table){map_make(sizeof(BoardKey)), sizeof(BoardAccount), free_if_idle_at_board, 0};
     return limiter;
 }
 
 void limiter_destroy(Limiter *limiter) {
     if (!limiter)
         return;
-    map_free_with_values(&limiter->accounts);
+    map_free_with_values(&limiter->by_address.accounts);
+    map_free_with_values(&limiter->by_board.accounts);
     pthread_mutex_destroy(&limiter->mutex);
     free(limiter);
 }
@@ -117,34 +171,40 @@ Rate limiter_rate(const Limiter *limiter, Meter meter) {
 
 // Accounts. The mutex is held.
 
-static bool free_if_idle(void *value, void *now_ns) {
-    Account *account = value;
-    for (Gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
-        if (account->held[gauge] != 0)
-            return false;
-    for (Meter meter = 0; meter < METER_COUNT; meter++)
-        if (!bucket_is_full(&account->buckets[meter], *(int64_t *)now_ns))
-            return false;
-    free(account);
-    return true;
+// Adds it if need be, unless the table has `limit` accounts: then NULL.
+static void *find_in_table(Table *table, const void *key, size_t limit, const Clock *clock) {
+    void *account = map_get(&table->accounts, key);
+    if (account)
+        return account;
+    if (table->adds_to_sweep-- == 0) {
+        int64_t now_ns = clock_now_ns(clock);
+        map_remove_if(&table->accounts, table->free_if_idle, &now_ns);
+        table->adds_to_sweep = table->accounts.count + MIN_SWEPT_ACCOUNTS;
+    }
+    if (table->accounts.count >= limit)
+        return NULL;
+    account = memory_alloc(table->account_bytes);
+    map_put(&table->accounts, key, account);
+    return account;
 }
 
 // What is held must be counted exactly, and is bounded by the connections. Rates are not.
 static Account *find_account(Limiter *limiter, Address address, bool may_overflow) {
     Address group = address_group(address);
-    Account *account = map_get(&limiter->accounts, &group);
-    if (account)
-        return account;
-    if (limiter->adds_to_sweep-- == 0) {
-        int64_t now_ns = clock_now_ns(&limiter->clock);
-        map_remove_if(&limiter->accounts, free_if_idle, &now_ns);
-        limiter->adds_to_sweep = limiter->accounts.count + MIN_SWEPT_ACCOUNTS;
-    }
-    if (may_overflow && limiter->accounts.count >= MAX_METERED_ACCOUNTS)
-        return &limiter->overflow;
-    account = memory_alloc(sizeof *account);
-    map_put(&limiter->accounts, &group, account);
-    return account;
+    size_t limit = may_overflow ? MAX_METERED_ACCOUNTS : SIZE_MAX;
+    Account *account = find_in_table(&limiter->by_address, &group, limit, &limiter->clock);
+    return account ? account : &limiter->overflow;
+}
+
+// Other boards leave half of the room to the main one. Those for whom there is none share the
+// board's account for the unknown address.
+static BoardAccount *find_board_account(Limiter *limiter, const char *board, Address address) {
+    BoardKey key = {.group = address_group(address)};
+    snprintf(key.board, sizeof key.board, "%s", board);
+    size_t limit = key.board[0] ? MAX_METERED_ACCOUNTS / 2 : MAX_METERED_ACCOUNTS;
+    BoardAccount *account = find_in_table(&limiter->by_board, &key, limit, &limiter->clock);
+    key.group = (Address){0};
+    return account ? account : find_in_table(&limiter->by_board, &key, SIZE_MAX, &limiter->clock);
 }
 
 // Meters
@@ -220,6 +280,69 @@ void limiter_drain(Limiter *limiter, Meter meter, Address address, double cost) 
     Funds funds = open_funds(limiter, meter, (Payer){address, NULL});
     spend(&funds, fmin(cost, bucket_level(funds.shared, funds.shared_rate, funds.now_ns)));
     close_funds(limiter);
+}
+
+// Budgets
+
+static Bucket *bucket_of(CellBudget *budget, Rate rate) {
+    if (budget->rate.per_second != rate.per_second || budget->rate.burst != rate.burst)
+        *budget = (CellBudget){.rate = rate};
+    return &budget->bucket;
+}
+
+static Funds open_budget(Limiter *limiter, BoardPayer payer) {
+    pthread_mutex_lock(&limiter->mutex);
+    return (Funds){
+        .row = &BUDGET_ROW,
+        .own = payer.own ? bucket_of(payer.own, payer.rate) : NULL,
+        .shared =
+            bucket_of(&find_board_account(limiter, payer.board, payer.address)->budget, payer.rate),
+        .own_rate = payer.rate,
+        .shared_rate = rate_times(payer.rate, BUDGET_ROW.address_factor),
+        .now_ns = clock_now_ns(&limiter->clock),
+    };
+}
+
+int64_t limiter_budget_left(Limiter *limiter, BoardPayer payer) {
+    Funds funds = open_budget(limiter, payer);
+    funds.now_ns += ROUNDING_NS;
+    double own = funds.own ? bucket_level(funds.own, payer.rate, funds.now_ns) : payer.rate.burst;
+    double shared = bucket_level(funds.shared, funds.shared_rate, funds.now_ns);
+    close_funds(limiter);
+    return (int64_t)fmin(own, shared);
+}
+
+bool limiter_check_budget(Limiter *limiter, BoardPayer payer, int64_t cells, Error *error) {
+    Funds funds = open_budget(limiter, payer);
+    funds.now_ns += ROUNDING_NS;
+    bool affordable = can_afford(&funds, (double)cells, error);
+    close_funds(limiter);
+    return affordable;
+}
+
+void limiter_charge_budget(Limiter *limiter, BoardPayer payer, int64_t cells) {
+    Funds funds = open_budget(limiter, payer);
+    spend(&funds, (double)cells);
+    close_funds(limiter);
+}
+
+// Colours
+
+bool limiter_has_color(Limiter *limiter, const char *board, const Player *player) {
+    pthread_mutex_lock(&limiter->mutex);
+    const BoardAccount *account = find_board_account(limiter, board, player->address);
+    int64_t now_ns = clock_now_ns(&limiter->clock);
+    bool has = account->color_until_ns[player->color] > now_ns ||
+               count_colors(account, now_ns) < MAX_COLORS_PER_ADDRESS;
+    pthread_mutex_unlock(&limiter->mutex);
+    return has;
+}
+
+void limiter_use_color(Limiter *limiter, const char *board, const Player *player) {
+    pthread_mutex_lock(&limiter->mutex);
+    find_board_account(limiter, board, player->address)->color_until_ns[player->color] =
+        clock_now_ns(&limiter->clock) + (int64_t)DAY_SECONDS * SECOND_NS;
+    pthread_mutex_unlock(&limiter->mutex);
 }
 
 // Gauges

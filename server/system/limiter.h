@@ -72,6 +72,33 @@ bool limiter_take(Limiter *limiter, Meter meter, Payer payer, double cost, Error
 // Charges as much of the cost as the address has left.
 void limiter_drain(Limiter *limiter, Meter meter, Address address, double cost);
 
+// A board's own limits. Its addresses' accounts are kept here, so that they outlast its sleep.
+
+// Starts as {0}. It is full again whenever it is used at another rate than the last time.
+typedef struct CellBudget {
+    Rate rate;
+    Bucket bucket;
+} CellBudget;
+
+typedef struct BoardPayer {
+    const char *board; // its name; empty for the main board
+    Address address;
+    Rate rate;       // of one player's budget, in cells. The address has a multiple.
+    CellBudget *own; // the player's, which the caller keeps; or NULL
+} BoardPayer;
+
+// The most cells that limiter_check_budget() would pass now.
+int64_t limiter_budget_left(Limiter *limiter, BoardPayer payer);
+// As limiter_check().
+bool limiter_check_budget(Limiter *limiter, BoardPayer payer, int64_t cells, Error *error);
+// `cells` is negative to give back.
+void limiter_charge_budget(Limiter *limiter, BoardPayer payer, int64_t cells);
+
+// Whether the player's address would have used at most MAX_COLORS_PER_ADDRESS in a day, with
+// theirs.
+bool limiter_has_color(Limiter *limiter, const char *board, const Player *player);
+void limiter_use_color(Limiter *limiter, const char *board, const Player *player);
+
 // `change` is negative to give back.
 void limiter_hold(Limiter *limiter, Gauge gauge, Address address, int64_t change);
 // Whether the address would be within its limit with that much more.

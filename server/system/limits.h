@@ -13,6 +13,8 @@
 
 // Rates. A new identity is free, so each also holds for a whole address, at a multiple.
 #define ADDRESS_RATE_FACTOR 5
+#define MAX_COLORS_PER_ADDRESS                                                                     \
+    3 // in which its guests remove cells in a day, if those are protected
 #define EDIT_BURST_SECONDS 10
 #define EDIT_COST_PER_CHUNK 64
 #define DEFAULT_CELL_RATE 20000 // above which the two shares below come back faster, in step

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "board/committer.h"
+#include "board/edit/fairness.h"
 #include "board/events.h"
 #include "board/history/timeline.h"
 #include "board/replies.h"
@@ -19,6 +20,12 @@
 #define WORLD_BYTES_PER_UNDO_BYTE 16
 #define MIN_UNDO_BYTES (4 * MIB)
 
+// What a command has paid of its sender's budget.
+typedef struct Charge {
+    const Command *command;
+    int64_t cells;
+} Charge;
+
 struct Batch {
     const Parts *parts;
     Random random;
@@ -33,6 +40,8 @@ struct Batch {
     int64_t last_player;
     int64_t chunks;
     Backlog backlog;
+    Charge *charges;
+    size_t charge_count, charge_capacity;
 };
 
 Batch *batch_create(const Parts *parts, uint64_t seed) {
@@ -47,6 +56,7 @@ Batch *batch_create(const Parts *parts, uint64_t seed) {
 
 void batch_destroy(Batch *batch) {
     undo_destroy(batch->undo);
+    free(batch->charges);
     free(batch);
 }
 
@@ -74,6 +84,7 @@ static void open_batch(Batch *batch) {
     batch->seq_before = game_seq(batch->parts->game);
     batch->last_player = batch->chunks = 0;
     batch->backlog = (Backlog){0};
+    batch->charge_count = 0;
     store_begin(batch->parts->store);
 }
 
@@ -114,7 +125,7 @@ static Entry write_entry(const Parts *parts, const Command *command, const Edit 
 
 // An edit too large to take back is stored first and applied afterwards. It cannot be undone, and
 // nor can those before it, as there is no record of which of their cells it changed.
-static int64_t add_large_edit(Batch *batch, Command *command, const Edit *edit) {
+static int64_t add_large_edit(Batch *batch, Command *command, const Edit *edit, int64_t charged) {
     const Parts *parts = batch->parts;
     batch_commit(batch);
     store_begin(parts->store);
@@ -125,6 +136,7 @@ static int64_t add_large_edit(Batch *batch, Command *command, const Edit *edit) 
     store_put_status(parts->store, &status, entry.seq);
     if (!store_commit(parts->store, &command->result.error)) {
         committer_refuse(parts->committer, &command->result.error);
+        fairness_refund(parts, command, charged);
         return 0;
     }
     int64_t began_ns = parts_now_ns(parts);
@@ -140,11 +152,19 @@ static int64_t add_large_edit(Batch *batch, Command *command, const Edit *edit) 
     return entry_size_bytes(&entry);
 }
 
-int64_t batch_add_edit(Batch *batch, Command *command, UndoMove move, Edit *edit) {
+static void add_charge(Batch *batch, Charge charge) {
+    batch->charges = memory_reserve(batch->charges, &batch->charge_capacity,
+                                    batch->charge_count + 1, sizeof charge);
+    batch->charges[batch->charge_count++] = charge;
+}
+
+int64_t batch_add_edit(Batch *batch, Command *command, UndoMove move, Edit *edit, int64_t charged) {
     const Parts *parts = batch->parts;
     if (!edit_is_undoable(edit))
-        return add_large_edit(batch, command, edit);
+        return add_large_edit(batch, command, edit, charged);
     open_batch(batch);
+    if (charged > 0)
+        add_charge(batch, (Charge){command, charged});
     int64_t began_ns = parts_now_ns(parts);
     if (!undo_apply(batch_undo(batch), game_world(parts->game), command->player.id, move, edit))
         edit_drop_cells(edit);
@@ -191,6 +211,8 @@ static void roll_back(Batch *batch, Error *error) {
         undo_roll_back(batch->undo, game_world(game));
     game_set_seq(game, batch->seq_before);
     committer_refuse(batch->parts->committer, error);
+    for (size_t i = 0; i < batch->charge_count; i++)
+        fairness_refund(batch->parts, batch->charges[i].command, batch->charges[i].cells);
     for (Command *each = TAILQ_FIRST(&batch->replies); each; each = TAILQ_NEXT(each, link)) {
         Result *result = &each->result;
         result->seq = number_min(result->seq, batch->seq_before);

@@ -20,8 +20,9 @@ uint64_t batch_next_seed(Batch *batch);
 // turn.
 
 // Applies the edit, and returns what it takes in the journal. If it cannot be stored, the command
-// has the error by the time that it is replied to.
-int64_t batch_add_edit(Batch *batch, Command *command, UndoMove move, Edit *edit);
+// has the error by the time that it is replied to, and its sender has the `charged` cells of their
+// budget back.
+int64_t batch_add_edit(Batch *batch, Command *command, UndoMove move, Edit *edit, int64_t charged);
 void batch_add_player(Batch *batch, const Player *player);
 
 bool batch_is_open(const Batch *batch);

@@ -58,17 +58,24 @@ static Rect count_cells(Edit *edit, Point position, const Bitmap *cells) {
     edit->bounds = rect_union(edit->bounds, bounds);
     edit->cells += bitmap_count(cells);
     edit->has_bitmaps = true;
-    chunk_list_add(&edit->chunks, position);
+    return bounds;
+}
+
+// The same, for a chunk that is not listed yet.
+static Rect add_cells(Edit *edit, Point position, const Bitmap *cells) {
+    Rect bounds = count_cells(edit, position, cells);
+    if (!rect_is_empty(bounds))
+        chunk_list_add(&edit->chunks, position);
     return bounds;
 }
 
 void edit_kill(Edit *edit, Point position, const Bitmap *cells) {
-    count_cells(edit, position, cells);
+    add_cells(edit, position, cells);
     writes_add_kill(&edit->writes, position, cells);
 }
 
 void edit_paint(Edit *edit, Point position, const Chunk *chunk) {
-    edit->painted = rect_union(edit->painted, count_cells(edit, position, &chunk->alive));
+    edit->painted = rect_union(edit->painted, add_cells(edit, position, &chunk->alive));
     edit->has_dying |= chunk->age_bits > 0;
     writes_add_paint(&edit->writes, position, chunk);
 }
@@ -79,10 +86,32 @@ static void add_erasure(Edit *edit, World *world, Rect area) {
     writes_add_erase(&edit->writes, area);
 }
 
-bool edit_erase(Edit *edit, World *world, Rect area, size_t max_chunks) {
-    if (!chunk_list_find(&edit->chunks, world, area, max_chunks))
+void selection_read_chunk(Selection selection, World *world, Point position, Chunk *chunk) {
+    world_read_chunk(world, 0, position, chunk);
+    chunk_clip(chunk, position, selection.area);
+    if (selection.color == ANY_COLOR)
+        return;
+    Bitmap cells;
+    chunk_find_color(chunk, selection.color, &cells);
+    chunk_keep(chunk, &cells);
+}
+
+bool edit_erase(Edit *edit, World *world, Selection selection, size_t max_chunks) {
+    size_t first = edit->chunks.count;
+    if (!chunk_list_find(&edit->chunks, world, selection.area, max_chunks))
         return false;
-    add_erasure(edit, world, area);
+    if (selection.color == ANY_COLOR) {
+        add_erasure(edit, world, selection.area);
+        return true;
+    }
+    edit->spared += world_count_cells(world, selection.area);
+    for (size_t i = first; i < edit->chunks.count; i++) {
+        Chunk chunk;
+        selection_read_chunk(selection, world, edit->chunks.positions[i], &chunk);
+        count_cells(edit, edit->chunks.positions[i], &chunk.alive);
+        writes_add_kill(&edit->writes, edit->chunks.positions[i], &chunk.alive);
+        edit->spared -= bitmap_count(&chunk.alive);
+    }
     return true;
 }
 
@@ -200,15 +229,14 @@ static void paint_at(Edit *edit, Point corner, const Chunk *chunk) {
     }
 }
 
-bool edit_move(Edit *edit, World *world, Rect area, Point offset, size_t max_chunks) {
+bool edit_move(Edit *edit, World *world, Selection selection, Point offset, size_t max_chunks) {
     size_t first = edit->chunks.count;
-    if (!edit_erase(edit, world, area, max_chunks))
+    if (!edit_erase(edit, world, selection, max_chunks))
         return false;
     for (size_t i = first, end = edit->chunks.count; i < end; i++) {
         Point from = edit->chunks.positions[i];
         Chunk chunk;
-        world_read_chunk(world, 0, from, &chunk);
-        chunk_clip(&chunk, from, area);
+        selection_read_chunk(selection, world, from, &chunk);
         paint_at(edit, (Point){from.x * CHUNK_SIDE + offset.x, from.y * CHUNK_SIDE + offset.y},
                  &chunk);
     }

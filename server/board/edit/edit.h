@@ -10,6 +10,7 @@ typedef struct Edit {
     Buffer writes;
     ChunkList chunks; // all that it may change, or else more than can be undone
     int64_t cells;    // that it writes; of an erased rectangle, only the live ones count
+    int64_t spared;   // live cells of an erased rectangle that it leaves, for their colour
     Rect bounds;      // of all that it writes
     bool has_bitmaps; // rather than rectangles alone
     Rect painted;     // the bounds of the cells that it makes alive
@@ -18,6 +19,18 @@ typedef struct Edit {
     const Quadtree *tree;
     int tree_color;
 } Edit;
+
+enum {
+    ANY_COLOR = -1
+};
+
+// The live cells of an area, or only those of one colour.
+typedef struct Selection {
+    Rect area;
+    int color; // may be ANY_COLOR
+} Selection;
+
+void selection_read_chunk(Selection selection, World *world, Point position, Chunk *chunk);
 
 void edit_free(Edit *edit);
 
@@ -34,7 +47,7 @@ size_t edit_growth_bytes(const Edit *edit, World *world, size_t max_bytes);
 void edit_kill(Edit *edit, Point position, const Bitmap *cells);
 void edit_paint(Edit *edit, Point position, const Chunk *chunk);
 // Gives up, and returns false, once the edit has more than `max_chunks`.
-bool edit_erase(Edit *edit, World *world, Rect area, size_t max_chunks);
+bool edit_erase(Edit *edit, World *world, Selection selection, size_t max_chunks);
 // Never gives up, but stops listing chunks once they are too many to undo.
 void edit_erase_unlimited(Edit *edit, World *world, Rect area);
 
@@ -44,5 +57,5 @@ void edit_paint_shape(Edit *edit, const Shape *shape, int color);
 void edit_paint_tree(Edit *edit, const Quadtree *tree, int color);
 // Paints about `percent` of the area, and counts all of it.
 void edit_sprinkle(Edit *edit, Rect area, int percent, int color, uint64_t seed);
-// Erases the area, and paints its live cells `offset` away. It gives up as edit_erase() does.
-bool edit_move(Edit *edit, World *world, Rect area, Point offset, size_t max_chunks);
+// Erases the cells, and paints them `offset` away. It gives up as edit_erase() does.
+bool edit_move(Edit *edit, World *world, Selection selection, Point offset, size_t max_chunks);

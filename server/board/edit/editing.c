@@ -2,6 +2,7 @@
 #include "board/edit/editing.h"
 
 #include "board/edit/batch.h"
+#include "board/edit/fairness.h"
 #include "board/edit/timing.h"
 #include "board/edit/validation.h"
 #include "board/game.h"
@@ -22,6 +23,7 @@ typedef struct PendingEdit {
     size_t max_chunks;
     UndoMove move;
     Edit edit;
+    Impact impact; // if fair play asks for it
 } PendingEdit;
 
 // Works out the edit.
@@ -39,6 +41,17 @@ static bool refuse_chunks(const PendingEdit *pending, Error *error) {
     return validation_refuse_chunks(pending->parts, pending->command, error);
 }
 
+// An undo is free, so that a mistake can always be taken back. It changes no more than its edit
+// did.
+static bool check_fairness(PendingEdit *pending, Error *error) {
+    if (pending->move == MOVE_UNDO)
+        return true;
+    fairness_measure(pending->parts, pending->command, writes_read(&pending->edit.writes),
+                     pending->world, &pending->impact);
+    return fairness_check(pending->parts, pending->command, &pending->impact, error) &&
+           fairness_check_spared(pending->command, &pending->edit, error);
+}
+
 static bool check(PendingEdit *pending, EditPrice *price, Error *error) {
     chunk_list_merge(&pending->edit.chunks);
     if (pending->edit.chunks.count > pending->max_chunks)
@@ -48,7 +61,8 @@ static bool check(PendingEdit *pending, EditPrice *price, Error *error) {
     if (pending->move == MOVE_EDIT && !rect_has_rect(REQUEST_REACH, pending->edit.painted))
         return error_set(error, ERROR_OUT_OF_RANGE,
                          "a live cell would lie more than 10^12 from the origin");
-    return validation_check(pending->parts, pending->command, &pending->edit, price, error);
+    return validation_check(pending->parts, pending->command, &pending->edit, price, error) &&
+           check_fairness(pending, error);
 }
 
 static Outcome make_edit(const Parts *parts, Command *command, Resolver *resolve,
@@ -71,7 +85,9 @@ static Outcome make_edit(const Parts *parts, Command *command, Resolver *resolve
     bool is_allowed = resolve(&pending, error) && check(&pending, &price, error);
     int64_t resolved_ns = parts_now_ns(parts);
     if (is_allowed) {
-        price.journal_bytes = batch_add_edit(parts->batch, command, pending.move, &pending.edit);
+        int64_t charged = fairness_charge(parts, command, &pending.impact);
+        price.journal_bytes =
+            batch_add_edit(parts->batch, command, pending.move, &pending.edit, charged);
         billing_charge_edit(parts->billing, command, price);
     }
     // A tree may have the whole world turn to hashing, which its own price cannot tell.
@@ -143,13 +159,31 @@ static void erase_unlimited(PendingEdit *pending, Rect area) {
     edit_erase_unlimited(&pending->edit, pending->world, area);
 }
 
+// The cells of the request's rectangle that its sender may take away.
+static Selection select_area(const PendingEdit *pending) {
+    bool is_limited = fairness_protects_from(pending->parts, pending->command);
+    return (Selection){pending->request->area,
+                       is_limited ? pending->command->player.color : ANY_COLOR};
+}
+
+static Shape *copy_selection(const PendingEdit *pending) {
+    const ChunkList *chunks = &pending->edit.chunks;
+    Shape *shape = shape_create();
+    for (size_t i = 0; i < chunks->count; i++) {
+        Chunk chunk;
+        selection_read_chunk(select_area(pending), pending->world, chunks->positions[i], &chunk);
+        shape_add_chunk(shape, chunks->positions[i], &chunk);
+    }
+    return shape;
+}
+
 // In the same moment as the edit, so that a cut takes just what it copies on a running board.
 static bool copy_erased(const PendingEdit *pending, Error *error) {
     if (pending->edit.cells > MAX_CUT_CELLS || pending->edit.chunks.count > MAX_UNDOABLE_CHUNKS)
         return error_set(error, ERROR_TOO_LARGE,
                          "an erase copies at most %d cells in %d chunks; export them first instead",
                          MAX_CUT_CELLS, MAX_UNDOABLE_CHUNKS);
-    Pattern pattern = {.shape = shape_from_world(pending->world, pending->request->area),
+    Pattern pattern = {.shape = copy_selection(pending),
                        .rule = *world_rule(pending->world),
                        .has_rule = true,
                        .generation = world_generation(pending->world)};
@@ -160,10 +194,9 @@ static bool copy_erased(const PendingEdit *pending, Error *error) {
 }
 
 static bool resolve_erase(PendingEdit *pending, Error *error) {
-    Rect area = pending->request->area;
     if (pending->command->role == ROLE_ADMIN)
-        erase_unlimited(pending, area);
-    else if (!edit_erase(&pending->edit, pending->world, area, pending->max_chunks))
+        erase_unlimited(pending, pending->request->area);
+    else if (!edit_erase(&pending->edit, pending->world, select_area(pending), pending->max_chunks))
         return refuse_chunks(pending, error);
     return !pending->request->copy || copy_erased(pending, error);
 }
@@ -197,7 +230,7 @@ static bool resolve_fill(PendingEdit *pending, Error *error) {
         return refuse_chunks(pending, error);
     if (!validation_check_cost(pending->parts, pending->command, area.w * area.h, error))
         return false;
-    edit_erase(&pending->edit, pending->world, area, pending->max_chunks);
+    edit_erase(&pending->edit, pending->world, (Selection){area, ANY_COLOR}, pending->max_chunks);
     edit_sprinkle(&pending->edit, area, (int)pending->request->density,
                   pending->command->player.color, batch_next_seed(pending->parts->batch));
     pending->edit.painted = area; // so that luck has no say in whether it is allowed
@@ -209,8 +242,8 @@ Outcome handle_fill(const Parts *parts, Command *command) {
 }
 
 static bool resolve_move(PendingEdit *pending, Error *error) {
-    return edit_move(&pending->edit, pending->world, pending->request->area,
-                     pending->request->offset, pending->max_chunks) ||
+    return edit_move(&pending->edit, pending->world, select_area(pending), pending->request->offset,
+                     pending->max_chunks) ||
            refuse_chunks(pending, error);
 }
 

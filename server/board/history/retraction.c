@@ -1,6 +1,7 @@
 // Planning a `retract` or a `reinstate`.
 #include "board/history/retraction.h"
 
+#include "board/edit/fairness.h"
 #include "system/limits.h"
 
 #include <inttypes.h>
@@ -21,6 +22,18 @@ static bool check_reach(const Plan *plan, const Entry *edit, Error *error) {
                      MAX_RETRACT_AGE_MS / 60000, MAX_RETRACT_ENTRIES);
 }
 
+static bool is_undo(const Entry *entry) {
+    return strcmp(entry->kind, request_name(REQUEST_UNDO)) == 0;
+}
+
+// Only an undo brings back cells of other colours, from before those were protected. Retracting it
+// would take them away again.
+static bool check_colors(const Plan *plan, const Entry *edit, Error *error) {
+    WriteReader writes = {edit->writes, edit->writes_length, false};
+    return !is_undo(edit) ||
+           fairness_check_colors(plan->parts, plan->command, impact_painted_colors(writes), error);
+}
+
 typedef struct Search {
     Plan *plan;
     const Spans *among;
@@ -32,7 +45,8 @@ typedef struct Search {
 
 // Returns false, to end the visit.
 static bool take_edit(Search *search, const Entry *edit) {
-    if (check_reach(search->plan, edit, search->error))
+    if (check_reach(search->plan, edit, search->error) &&
+        check_colors(search->plan, edit, search->error))
         plan_add_change(search->plan, edit);
     return false;
 }
@@ -42,7 +56,7 @@ static bool look_for_latest(void *context, const Entry *entry) {
     Search *search = context;
     Plan *plan = search->plan;
     if (entry->is_edit && entry->player == plan->command->player.id) {
-        if (search->skips_undone && strcmp(entry->kind, request_name(REQUEST_UNDO)) == 0)
+        if (search->skips_undone && is_undo(entry))
             plan->undone++;
         else if (plan->undone-- == 0)
             return take_edit(search, entry);
