@@ -13,11 +13,11 @@ lifeboard_module(life
         pool.c
         selector.c
         shape_world.c
-        tiles/arena.c
         tiles/census.c
         tiles/growth.c
         tiles/hotspot.c
         tiles/program.c
+        tiles/slabs.c
         tiles/stepper.c
         tiles/summary.c
         tiles/sweep.c

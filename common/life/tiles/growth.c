@@ -24,7 +24,7 @@ static size_t estimate_tile(TileMap *map, Map *counted, Point position, int comi
     Rect around = rect_refine((Rect){position.x, position.y, 1, 1}, TILE_SHIFT);
     around = (Rect){around.x - 1, around.y - 1, around.w + 3, around.h + 3};
     size_t border_bytes = rect_has_rect(map->grid, around) ? 0 : sizeof(Border);
-    return bytes + map->tile_arena.item_size + TILE_OVERHEAD_BYTES + border_bytes;
+    return bytes + map->tile_slabs.item_size + TILE_OVERHEAD_BYTES + border_bytes;
 }
 
 size_t growth_estimate(TileMap *map, Map *counted, Point position, const Chunk *chunk) {

@@ -48,7 +48,7 @@ struct Summary {
     Rect grid;
     uint64_t key; // of the stamps' hash
     int64_t color_counts[PHASE_COUNT][COLOR_COUNT];
-    Arena nodes;
+    Slabs nodes;
     size_t cache_bytes;
 };
 
@@ -56,19 +56,19 @@ Summary *summary_create(void) {
     Summary *summary = memory_alloc(sizeof *summary);
     int64_t half = INT64_C(1) << (ROOT_LEVEL - 1);
     summary->root = (Node){.corner = {-half, -half}, .level = ROOT_LEVEL};
-    summary->nodes = arena_make(sizeof(Node));
+    summary->nodes = slabs_make(sizeof(Node));
     // Users choose the cells. Randomised addresses keep them from choosing equal stamps.
     summary->key = random_mix(random_mix((uintptr_t)summary) ^ (uintptr_t)&half);
     return summary;
 }
 
 void summary_destroy(Summary *summary) {
-    arena_free(&summary->nodes);
+    slabs_free(&summary->nodes);
     free(summary);
 }
 
 size_t summary_memory_bytes(const Summary *summary) {
-    return sizeof *summary + arena_used_bytes(&summary->nodes) + summary->cache_bytes;
+    return sizeof *summary + slabs_used_bytes(&summary->nodes) + summary->cache_bytes;
 }
 
 void summary_set_grid(Summary *summary, Rect grid) {
@@ -135,7 +135,7 @@ static void attach(Node *fork, Node *child) {
 }
 
 static Node *add_node(Summary *summary, Node *parent, int level, Point within) {
-    Node *node = arena_take(&summary->nodes);
+    Node *node = slabs_take(&summary->nodes);
     memset(node, 0, sizeof *node);
     int64_t mask = -(INT64_C(1) << level);
     node->corner = (Point){within.x & mask, within.y & mask};
@@ -187,7 +187,7 @@ static void splice_out_if_needless(Summary *summary, Node *fork) {
     attach(fork->parent, only);
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         drop_cached(summary, &fork->cache[phase]);
-    arena_give(&summary->nodes, fork);
+    slabs_give(&summary->nodes, fork);
 }
 
 void summary_remove(Summary *summary, Tile *tile) {
@@ -200,7 +200,7 @@ void summary_remove(Summary *summary, Tile *tile) {
     Node *parent = leaf->parent;
     mark_stale(parent);
     *child_toward(parent, leaf->corner) = NULL;
-    arena_give(&summary->nodes, leaf);
+    slabs_give(&summary->nodes, leaf);
     splice_out_if_needless(summary, parent);
 }
 

@@ -29,7 +29,7 @@ size_t sweep_tiles(TileMap *map) {
             tile->awake = false;
             census_note(map->census, tile);
             if (tile->planes)
-                tile_choose_color(tile, (Palette){0}, &map->plane_arena);
+                tile_choose_color(tile, (Palette){0}, &map->plane_slabs);
         }
     }
     awake->count = kept;
@@ -38,9 +38,9 @@ size_t sweep_tiles(TileMap *map) {
 }
 
 void sweep_unmix(TileMap *map) {
-    for (size_t i = 0; map->plane_arena.item_count && i < map->awake.count; i++)
+    for (size_t i = 0; map->plane_slabs.item_count && i < map->awake.count; i++)
         if (map->awake.tiles[i]->planes)
-            tile_choose_color(map->awake.tiles[i], (Palette){0}, &map->plane_arena);
+            tile_choose_color(map->awake.tiles[i], (Palette){0}, &map->plane_slabs);
 }
 
 void sweep_tidy(TileMap *map) {

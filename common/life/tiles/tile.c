@@ -94,17 +94,17 @@ Palette tile_survey(const Tile *tile, int phase) {
     return seen;
 }
 
-void tile_choose_color(Tile *tile, Palette coming, Arena *planes) {
+void tile_choose_color(Tile *tile, Palette coming, Slabs *planes) {
     Palette seen = coming;
     for (int phase = 0; phase < PHASE_COUNT && !palette_is_mixed(seen); phase++)
         seen = palette_join(seen, tile_survey(tile, phase));
 
     if (!palette_is_mixed(seen)) {
-        arena_give(planes, tile->planes);
+        slabs_give(planes, tile->planes);
         tile->planes = NULL;
         tile->color = seen.ones;
     } else if (!tile->planes) {
-        Layer *layers = arena_take(planes);
+        Layer *layers = slabs_take(planes);
         for (int bit = 0; bit < COLOR_BITS; bit++)
             layers[bit] = *tile_plane(tile, bit);
         tile->planes = layers;
@@ -113,14 +113,14 @@ void tile_choose_color(Tile *tile, Palette coming, Arena *planes) {
     tile->plain = !tile->planes && !tile->border;
 }
 
-void tile_fit_border(Tile *tile, Rect grid, Arena *borders) {
-    arena_give(borders, tile->border);
+void tile_fit_border(Tile *tile, Rect grid, Slabs *borders) {
+    slabs_give(borders, tile->border);
     tile->border = NULL;
 
     // Both phases, and one cell more all round so that the rim itself counts.
     Point corner = tile_block_corner(tile, 0, 0);
     if (!rect_has_rect(grid, (Rect){corner.x - 1, corner.y - 1, TILE_SIDE + 3, TILE_SIDE + 3})) {
-        tile->border = arena_take(borders);
+        tile->border = slabs_take(borders);
         for (int block = 0; block < TILE_BLOCKS; block++) {
             tile->border->changed[block] = (Block){0};
             for (int phase = 0; phase < PHASE_COUNT; phase++)

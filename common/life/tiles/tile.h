@@ -13,7 +13,7 @@
 #pragma once
 
 #include "cells/block.h"
-#include "life/tiles/arena.h"
+#include "life/tiles/slabs.h"
 
 enum {
     TILE_SHIFT = CHUNK_SHIFT,
@@ -205,8 +205,8 @@ Palette tile_survey(const Tile *tile, int phase);
 // What it sees of one neighbour.
 Palette tile_survey_margin(const Tile *tile, int phase, int neighbor);
 // Gives the tile the one colour of all that it sees and of `coming`, or else planes.
-void tile_choose_color(Tile *tile, Palette coming, Arena *planes);
+void tile_choose_color(Tile *tile, Palette coming, Slabs *planes);
 // Gives the tile a border if it needs one in a grid of these bounds, and takes away any other.
-void tile_fit_border(Tile *tile, Rect grid, Arena *borders);
+void tile_fit_border(Tile *tile, Rect grid, Slabs *borders);
 // Kills the cells of one phase that are not in `kept`.
 void tile_keep_only(Tile *tile, int phase, const Layer *kept);

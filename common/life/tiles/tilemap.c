@@ -20,9 +20,9 @@ void tilemap_set_grid(TileMap *map, Grid grid) {
 void tilemap_init(TileMap *map, Grid grid, int states) {
     *map = (TileMap){
         .tiles = map_make(sizeof(Point)),
-        .tile_arena = arena_make(tile_size(age_bits_for(states))),
-        .plane_arena = arena_make(COLOR_BITS * sizeof(Layer)),
-        .border_arena = arena_make(sizeof(Border)),
+        .tile_slabs = slabs_make(tile_size(age_bits_for(states))),
+        .plane_slabs = slabs_make(COLOR_BITS * sizeof(Layer)),
+        .border_slabs = slabs_make(sizeof(Border)),
         .states = states,
     };
     map->summary = summary_create();
@@ -32,9 +32,9 @@ void tilemap_init(TileMap *map, Grid grid, int states) {
 
 static void release_tile(TileMap *map, Tile *tile) {
     census_forget(map->census, tile);
-    arena_give(&map->plane_arena, tile->planes);
-    arena_give(&map->border_arena, tile->border);
-    arena_give(&map->tile_arena, tile);
+    slabs_give(&map->plane_slabs, tile->planes);
+    slabs_give(&map->border_slabs, tile->border);
+    slabs_give(&map->tile_slabs, tile);
 }
 
 void tilemap_free(TileMap *map) {
@@ -42,17 +42,17 @@ void tilemap_free(TileMap *map) {
     for (size_t at = 0; (tile = map_next(&map->tiles, &at));)
         release_tile(map, tile);
     map_free(&map->tiles);
-    arena_free(&map->tile_arena);
-    arena_free(&map->plane_arena);
-    arena_free(&map->border_arena);
+    slabs_free(&map->tile_slabs);
+    slabs_free(&map->plane_slabs);
+    slabs_free(&map->border_slabs);
     census_destroy(map->census);
     summary_destroy(map->summary);
     free(map->awake.tiles);
 }
 
 size_t tilemap_memory_bytes(const TileMap *map) {
-    return arena_used_bytes(&map->tile_arena) + arena_used_bytes(&map->plane_arena) +
-           arena_used_bytes(&map->border_arena) +
+    return slabs_used_bytes(&map->tile_slabs) + slabs_used_bytes(&map->plane_slabs) +
+           slabs_used_bytes(&map->border_slabs) +
            map->tiles.capacity * (sizeof(Point) + sizeof(Tile *)) +
            map->awake.capacity * sizeof(Tile *) + census_memory_bytes(map->census) +
            summary_memory_bytes(map->summary);
@@ -73,11 +73,11 @@ static Point neighbor_position(const Tile *tile, int phase, int neighbor) {
 
 static Tile *add_tile(TileMap *map, Point position) {
     // Only a tile without cells is ever freed, so those need no clearing.
-    Tile *tile = arena_take(&map->tile_arena);
+    Tile *tile = slabs_take(&map->tile_slabs);
     memset(tile, 0, offsetof(Tile, alive));
     tile->position = position;
     tile->age_bits = (uint8_t)age_bits_for(map->states);
-    tile_fit_border(tile, map->grid, &map->border_arena);
+    tile_fit_border(tile, map->grid, &map->border_slabs);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
             Point place = neighbor_position(tile, phase, neighbor);
@@ -129,7 +129,7 @@ void tilemap_wake_neighbors(TileMap *map, Tile *tile, int phase, Readers readers
             continue;
         Palette seen = tile_survey_margin(reader, phase, neighbor);
         if (palette_is_mixed(palette_join(seen, palette_of(reader->color))))
-            tile_choose_color(reader, seen, &map->plane_arena);
+            tile_choose_color(reader, seen, &map->plane_slabs);
     }
 }
 

@@ -13,7 +13,7 @@
 typedef struct TileMap {
     Map tiles;    // by position
     Tile *recent; // the last one found, if any
-    Arena tile_arena, plane_arena, border_arena;
+    Slabs tile_slabs, plane_slabs, border_slabs;
 
     int phase; // that of the present generation
     int states;

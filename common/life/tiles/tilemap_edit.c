@@ -58,7 +58,7 @@ static Tile *apply_patch(TileMap *map, Place place, const Patch *patch, Block *c
     if (!tile)
         return NULL;
     if (!tile->planes && palette_is_mixed(palette_join(patch->palette, palette_of(tile->color))))
-        tile_choose_color(tile, patch->palette, &map->plane_arena);
+        tile_choose_color(tile, patch->palette, &map->plane_slabs);
 
     int phase = map->phase;
     int block = place.block;
@@ -256,7 +256,7 @@ void tilemap_restart(TileMap *map, Grid grid) {
         tile_keep_only(tile, !phase, &LAYER_EMPTY);
         if (tile->border)
             tile_keep_only(tile, phase, &tile->border->inside); // the old grid's ghosts
-        tile_fit_border(tile, map->grid, &map->border_arena);
+        tile_fit_border(tile, map->grid, &map->border_slabs);
         if (tile->border)
             tile_keep_only(tile, phase, &tile->border->inside);
         tilemap_wake(map, tile, 0, ALL_BLOCKS);

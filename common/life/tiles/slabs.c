@@ -1,5 +1,5 @@
 // Memory for many items of one size. Slabs are aligned to their size, so an item finds its own.
-#include "life/tiles/arena.h"
+#include "life/tiles/slabs.h"
 
 #include "base/memory.h"
 
@@ -31,30 +31,30 @@ typedef struct Spare {
     struct Spare *next;
 } Spare;
 
-Arena arena_make(size_t item_size) {
+Slabs slabs_make(size_t item_size) {
     assert(item_size % sizeof(Spare) == 0);
-    return (Arena){.item_size = item_size};
+    return (Slabs){.item_size = item_size};
 }
 
-static size_t slab_capacity(const Arena *arena) {
-    return (SLAB_BYTES - sizeof(Slab)) / arena->item_size;
+static size_t slab_capacity(const Slabs *slabs) {
+    return (SLAB_BYTES - sizeof(Slab)) / slabs->item_size;
 }
 
-static void open_slab(Arena *arena, Slab *slab) {
+static void open_slab(Slabs *slabs, Slab *slab) {
     slab->previous = NULL;
-    slab->next = arena->open;
+    slab->next = slabs->open;
     if (slab->next)
         slab->next->previous = slab;
-    arena->open = slab;
+    slabs->open = slab;
 }
 
-static void close_slab(Arena *arena, Slab *slab) {
-    *(slab->previous ? &slab->previous->next : &arena->open) = slab->next;
+static void close_slab(Slabs *slabs, Slab *slab) {
+    *(slab->previous ? &slab->previous->next : &slabs->open) = slab->next;
     if (slab->next)
         slab->next->previous = slab->previous;
 }
 
-static void add_slab(Arena *arena) {
+static void add_slab(Slabs *slabs) {
     char *mapped = mmap(NULL, (size_t)2 * SLAB_BYTES, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     mapped = memory_check(mapped == MAP_FAILED ? NULL : mapped);
@@ -65,52 +65,52 @@ static void add_slab(Arena *arena) {
 #ifdef MADV_HUGEPAGE
     // A small world touches a few pages of its first slab, and should not pay for the rest, even on
     // a system that gives huge pages unasked.
-    madvise(mapped + before, SLAB_BYTES, arena->slab_count ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    madvise(mapped + before, SLAB_BYTES, slabs->slab_count ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 #endif
-    arena->slab_count++;
-    open_slab(arena, (void *)(mapped + before));
+    slabs->slab_count++;
+    open_slab(slabs, (void *)(mapped + before));
 }
 
-static void remove_slab(Arena *arena, Slab *slab) {
-    close_slab(arena, slab);
-    arena->slab_count--;
+static void remove_slab(Slabs *slabs, Slab *slab) {
+    close_slab(slabs, slab);
+    slabs->slab_count--;
     ASAN_UNPOISON_MEMORY_REGION(slab, SLAB_BYTES);
     munmap(slab, SLAB_BYTES);
 }
 
-void *arena_take(Arena *arena) {
-    if (!arena->open)
-        add_slab(arena);
-    Slab *slab = arena->open;
-    void *item = &slab->items[slab->taken * arena->item_size];
+void *slabs_take(Slabs *slabs) {
+    if (!slabs->open)
+        add_slab(slabs);
+    Slab *slab = slabs->open;
+    void *item = &slab->items[slab->taken * slabs->item_size];
     if (slab->spares) {
         item = slab->spares;
-        ASAN_UNPOISON_MEMORY_REGION(item, arena->item_size);
+        ASAN_UNPOISON_MEMORY_REGION(item, slabs->item_size);
         slab->spares = slab->spares->next;
     }
-    if (++slab->taken == slab_capacity(arena))
-        close_slab(arena, slab);
-    arena->item_count++;
+    if (++slab->taken == slab_capacity(slabs))
+        close_slab(slabs, slab);
+    slabs->item_count++;
     return item;
 }
 
-void arena_give(Arena *arena, void *item) {
+void slabs_give(Slabs *slabs, void *item) {
     if (!item)
         return;
     Slab *slab = (void *)((char *)item - (uintptr_t)item % SLAB_BYTES);
-    if (slab->taken-- == slab_capacity(arena))
-        open_slab(arena, slab);
+    if (slab->taken-- == slab_capacity(slabs))
+        open_slab(slabs, slab);
     memcpy(item, &(Spare){slab->spares}, sizeof(Spare));
     slab->spares = item;
-    arena->item_count--;
-    ASAN_POISON_MEMORY_REGION(item, arena->item_size);
+    slabs->item_count--;
+    ASAN_POISON_MEMORY_REGION(item, slabs->item_size);
     // The last slab with room stays, or one item coming and going would map it again and again.
     if (slab->taken == 0 && (slab->previous || slab->next))
-        remove_slab(arena, slab);
+        remove_slab(slabs, slab);
 }
 
-void arena_free(Arena *arena) {
-    while (arena->open)
-        remove_slab(arena, arena->open);
-    assert(arena->slab_count == 0);
+void slabs_free(Slabs *slabs) {
+    while (slabs->open)
+        remove_slab(slabs, slabs->open);
+    assert(slabs->slab_count == 0);
 }
