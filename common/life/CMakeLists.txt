@@ -1,5 +1,6 @@
 lifeboard_module(life
     SOURCES
+        boundaries.c
         choice.c
         hash/change.c
         hash/hash_engine.c

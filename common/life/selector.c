@@ -24,6 +24,7 @@ struct Selector {
     WorldConfig config;
     Kernel kernel;
     Rule rule;
+    Boundaries boundaries;
     int64_t generation;
     Engine *engine;
     bool is_hashed;
@@ -46,14 +47,20 @@ static size_t room_beside(const Selector *selector, const Engine *engine) {
 }
 
 static bool may_hash(const Selector *selector) {
-    return selector->config.engine != ENGINE_TILES && rule_suits_trees(&selector->rule);
+    return selector->config.engine != ENGINE_TILES && rule_suits_trees(&selector->rule) &&
+           boundaries_are_open(&selector->boundaries);
+}
+
+// Where cells can live under the rule.
+static Rect living_area(const Selector *selector, const Rule *rule) {
+    return boundaries_clip(&selector->boundaries, grid_bounds(rule->grid));
 }
 
 static Engine *create_engine(const Selector *selector, bool hashed, int first_stride) {
     const WorldConfig *config = &selector->config;
     if (!hashed)
         return tile_engine_create(selector->kernel, config->threads, config->lender,
-                                  &selector->rule, selector->generation);
+                                  &selector->rule, &selector->boundaries, selector->generation);
     ThreadLender lender = config->threads > 1 ? config->lender : (ThreadLender){0};
     Engine *engine = hash_engine_create(selector->kernel, lender, &selector->rule,
                                         config->max_number, first_stride);
@@ -111,6 +118,10 @@ const char *selector_kernel(const Selector *selector) {
 
 const Rule *selector_rule(const Selector *selector) {
     return &selector->rule;
+}
+
+const Boundaries *selector_boundaries(const Selector *selector) {
+    return &selector->boundaries;
 }
 
 int64_t selector_generation(const Selector *selector) {
@@ -175,8 +186,8 @@ static int64_t count_chunks(Engine *engine, Rect area) {
 static double bytes_as_tiles(const Selector *selector, const Rule *rule) {
     Engine *engine = selector->engine;
     bool mixed = selector->is_hashed && hash_engine_tree(engine).root & NODE_MIXED;
-    return tile_engine_estimate_bytes(count_chunks(engine, grid_bounds(rule->grid)), rule->states,
-                                      mixed);
+    return tile_engine_estimate_bytes(count_chunks(engine, living_area(selector, rule)),
+                                      rule->states, mixed);
 }
 
 // Tiles need room to grow, and do not watch the limit on coordinates.
@@ -196,7 +207,7 @@ static bool move_to_new_engine(Selector *selector, const Rule *rule) {
     bool may_fit_tiles = bytes_as_tiles(selector, rule) <= (double)room_beside(selector, NULL);
     Rule old_rule = selector->rule;
     selector->rule = *rule;
-    bool fits = (may_fit_tiles && change_now(selector, false, grid_bounds(rule->grid))) ||
+    bool fits = (may_fit_tiles && change_now(selector, false, living_area(selector, rule))) ||
                 (may_hash(selector) && change_now(selector, true, RECT_EVERYWHERE));
     if (!fits)
         selector->rule = old_rule;
@@ -210,6 +221,26 @@ bool selector_set_rule(Selector *selector, const Rule *rule) {
     selector->rule = *rule;
     selector->engine->ops->set_rule(selector->engine, rule, selector->generation);
     return true;
+}
+
+bool selector_set_boundaries(Selector *selector, const Boundaries *boundaries) {
+    if (boundaries_equal(boundaries, &selector->boundaries))
+        return true;
+    drop_rival(selector);
+    selector->boundaries = *boundaries;
+    if (!selector->is_hashed) {
+        tile_engine_set_boundaries(selector->engine, boundaries);
+        return true;
+    }
+    Rule rule = selector->rule;
+    bool fits = move_to_new_engine(selector, &rule);
+    if (!fits)
+        selector->boundaries = (Boundaries){0};
+    return fits;
+}
+
+double selector_arena_bytes(Rect arena, int states) {
+    return sizeof(Selector) + tile_engine_most_bytes(arena, states);
 }
 
 // Stepping
@@ -349,7 +380,7 @@ Quadtree *selector_take_tree(Selector *selector, Rect area) {
 static double pasted_bytes_as_tiles(const Selector *selector, const Quadtree *cells, int color) {
     Memo totals = memo_make();
     Tree tree = quadtree_tree(cells);
-    int64_t chunks = tree_count(tree, &totals, UNIT_CHUNKS, grid_bounds(selector->rule.grid));
+    int64_t chunks = tree_count(tree, &totals, UNIT_CHUNKS, living_area(selector, &selector->rule));
     memo_free(&totals);
     return tile_engine_estimate_bytes(chunks, selector->rule.states,
                                       color == OWN_COLORS && tree.root & NODE_MIXED);
@@ -404,8 +435,9 @@ bool selector_paste(Selector *selector, const Quadtree *cells, int color) {
             (double)room_beside(selector, selector->engine))
             return false;
         Tree tree = quadtree_tree(cells);
-        tree_visit(tree, CHUNK_SHIFT, rect_coarsen(grid_bounds(selector->rule.grid), CHUNK_SHIFT),
-                   paint_chunk, &(Painting){selector->engine, tree.forest, color});
+        tree_visit(tree, CHUNK_SHIFT,
+                   rect_coarsen(living_area(selector, &selector->rule), CHUNK_SHIFT), paint_chunk,
+                   &(Painting){selector->engine, tree.forest, color});
         return true;
     }
     if (!selector->is_hashed) {

@@ -18,6 +18,7 @@ Engine *selector_rival(const Selector *selector);
 bool selector_is_hashed(const Selector *selector);
 const char *selector_kernel(const Selector *selector);
 const Rule *selector_rule(const Selector *selector);
+const Boundaries *selector_boundaries(const Selector *selector);
 int64_t selector_generation(const Selector *selector);
 size_t selector_memory_bytes(const Selector *selector);
 
@@ -25,6 +26,8 @@ size_t selector_memory_bytes(const Selector *selector);
 void selector_set_memory_limit(Selector *selector, size_t max_bytes);
 void selector_trim(Selector *selector);
 bool selector_set_rule(Selector *selector, const Rule *rule);
+bool selector_set_boundaries(Selector *selector, const Boundaries *boundaries);
+double selector_arena_bytes(Rect arena, int states);
 Quadtree *selector_take_tree(Selector *selector, Rect area);
 size_t selector_estimate_paste(Selector *selector, const Quadtree *cells, int color,
                                size_t max_bytes);

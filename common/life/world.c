@@ -71,6 +71,10 @@ const Rule *world_rule(const World *world) {
     return selector_rule(world->selector);
 }
 
+const Boundaries *world_boundaries(const World *world) {
+    return selector_boundaries(world->selector);
+}
+
 int64_t world_generation(const World *world) {
     return selector_generation(world->selector);
 }
@@ -90,6 +94,14 @@ void world_trim(World *world) {
 
 bool world_set_rule(World *world, const Rule *rule) {
     return selector_set_rule(world->selector, rule);
+}
+
+bool world_set_boundaries(World *world, const Boundaries *boundaries) {
+    return selector_set_boundaries(world->selector, boundaries);
+}
+
+double world_arena_bytes(Rect arena, int states) {
+    return selector_arena_bytes(arena, states);
 }
 
 // Stepping
@@ -163,10 +175,12 @@ bool world_paste(World *world, const Quadtree *cells, Point offset, int color, E
         return false;
     bool fits = selector_paste(world->selector, moved, color);
     quadtree_destroy(moved);
-    bool may_hash = rule_suits_trees(world_rule(world));
-    return fits || error_set(error, ERROR_TOO_LARGE,
-                             "the pattern would pass the memory limit of %zu bytes%s", limit,
-                             may_hash ? "" : "; with this rule and grid every cell takes memory");
+    bool may_hash =
+        rule_suits_trees(world_rule(world)) && boundaries_are_open(world_boundaries(world));
+    return fits ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "the pattern would pass the memory limit of %zu bytes%s", limit,
+                     may_hash ? "" : "; with this rule, grid or walls every cell takes memory");
 }
 
 // Reading

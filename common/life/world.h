@@ -14,14 +14,15 @@
 
 #include "base/map.h"
 #include "cells/quadtree.h"
+#include "life/boundaries.h"
 #include "life/lender.h"
 #include "life/step.h"
 #include "rule/rule.h"
 
 typedef struct World World;
 
-// Bounded grids, Generations rules and B0 rules whose background alternates are on tiles, whatever
-// is asked for.
+// Bounded grids, boundaries, Generations rules and B0 rules whose background alternates are on
+// tiles, whatever is asked for.
 typedef enum WorldEngine {
     ENGINE_AUTO, // the world chooses, and changes its mind as the pattern changes
     ENGINE_TILES,
@@ -58,6 +59,7 @@ const char *world_kernel(const World *world);
 // The one that holds the cells now: never ENGINE_AUTO.
 WorldEngine world_engine(const World *world);
 const Rule *world_rule(const World *world);
+const Boundaries *world_boundaries(const World *world);
 int64_t world_generation(const World *world);
 // What it holds now, caches included. Quick enough to ask after every edit. Hashing keeps futures
 // and garbage, which world_trim() gives back: as a rule up to 96 MiB, and in a long or unbudgeted
@@ -74,6 +76,12 @@ void world_trim(World *world);
 // and there is not the memory: from hashing to a rule that needs tiles, or to another number of
 // states.
 bool world_set_rule(World *world, const Rule *rule);
+// Cells outside the arena are dropped. It returns false, and changes nothing, if the others are
+// hashed and there is not the memory to move them to tiles.
+bool world_set_boundaries(World *world, const Boundaries *boundaries);
+// What world_memory_bytes() stays below in that arena, whatever the cells, the walls and the grid,
+// under any rule with no more than so many states.
+double world_arena_bytes(Rect arena, int states);
 
 // Advances by any number of generations, or until the budget, which may be NULL, is spent. The
 // world is then whole at some generation, and can be read and edited. To go on, ask for the
@@ -83,7 +91,7 @@ StepResult world_advance(World *world, int64_t generations, const StepBudget *bu
 // The same without a budget, and on the engine that the world has now. Returns the generations.
 int64_t world_step(World *world, int64_t generations);
 
-// Writing. Cells outside the grid stay dead.
+// Writing. Cells outside the grid or the arena stay dead.
 
 // Gives it state 1, or 0 if `color` is CELL_DEAD.
 void world_set(World *world, Point cell, int color);

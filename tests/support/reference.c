@@ -12,6 +12,7 @@ struct Reference {
     Rule rule;
     Map cells; // of ReferenceCell, by Point
     int64_t generation;
+    Boundaries boundaries;
 };
 
 // What the live cells have told one cell about its neighbourhood.
@@ -24,7 +25,7 @@ typedef struct Survey {
 
 Reference *reference_create(const Rule *rule) {
     Reference *reference = memory_alloc(sizeof *reference);
-    *reference = (Reference){*rule, map_make(sizeof(Point)), 0};
+    *reference = (Reference){.rule = *rule, .cells = map_make(sizeof(Point))};
     return reference;
 }
 
@@ -34,8 +35,10 @@ void reference_destroy(Reference *reference) {
 }
 
 void reference_set_state(Reference *reference, Point cell, int color, int state) {
+    Rect arena = reference->boundaries.arena;
     free(map_remove(&reference->cells, &cell));
     if (color != CELL_DEAD && state < reference->rule.states &&
+        (arena.w == 0 || rect_has_point(arena, cell)) &&
         rect_has_point(grid_bounds(reference->rule.grid), cell))
         map_put(&reference->cells, &cell,
                 memory_copy(&(ReferenceCell){cell, color, state}, sizeof(ReferenceCell)));
@@ -72,11 +75,17 @@ void reference_erase(Reference *reference, Rect area) {
 
 void reference_set_rule(Reference *reference, const Rule *rule) {
     Reference old = *reference;
-    *reference = (Reference){*rule, map_make(sizeof(Point)), old.generation};
+    *reference = (Reference){*rule, map_make(sizeof(Point)), old.generation, old.boundaries};
     const ReferenceCell *cell;
     for (size_t at = 0; (cell = reference_next(&old, &at));)
         reference_set_state(reference, cell->at, cell->color, cell->state);
     map_free_with_values(&old.cells);
+}
+
+void reference_set_boundaries(Reference *reference, const Boundaries *boundaries) {
+    reference->boundaries = *boundaries;
+    Rule rule = reference->rule;
+    reference_set_rule(reference, &rule);
 }
 
 void reference_set_generation(Reference *reference, int64_t generation) {
@@ -126,15 +135,24 @@ static Survey *find_survey(Surveys *surveys, Point at) {
     return survey;
 }
 
+// The wall that the cell is in, or NULL.
+static const Rect *wall_at(const Reference *reference, Point cell) {
+    const Boundaries *boundaries = &reference->boundaries;
+    for (size_t i = 0; i < boundaries->wall_count; i++)
+        if (rect_has_point(boundaries->walls[i], cell))
+            return &boundaries->walls[i];
+    return NULL;
+}
+
 // Notes the cell, which may be NULL, as number `i` of the survey's 3x3 square.
-static void note(Survey *survey, const Rule *rule, int i, const ReferenceCell *cell) {
+static void note(Survey *survey, const Reference *reference, int i, const ReferenceCell *cell) {
     static const char *const squares[] = {[NEIGHBORHOOD_MOORE] = "oooo.oooo",
                                           [NEIGHBORHOOD_HEXAGONAL] = "oo.o.o.oo",
                                           [NEIGHBORHOOD_VON_NEUMANN] = ".o.o.o.o."};
-    if (!cell || cell->state != 1)
+    if (!cell || cell->state != 1 || wall_at(reference, cell->at) != wall_at(reference, survey->at))
         return;
     survey->neighborhood |= 1 << i;
-    if (squares[rule->neighborhood][i] != 'o')
+    if (squares[reference->rule.neighborhood][i] != 'o')
         return;
     survey->parents++;
     for (int bit = 0; bit < COLOR_BITS; bit++)
@@ -147,7 +165,7 @@ static void tell_neighbors(Surveys *surveys, const ReferenceCell *cell) {
     for (int i = 0; i < 9; i++) {
         Point at = {cell->at.x - (i % 3 - 1), cell->at.y - (i / 3 - 1)};
         if (rect_has_point(surveys->bounds, at))
-            note(find_survey(surveys, at), rule, i, cell);
+            note(find_survey(surveys, at), surveys->reference, i, cell);
         else if (surveys->is_joined)
             find_survey(surveys, fold(rule->grid, at));
     }
@@ -155,12 +173,12 @@ static void tell_neighbors(Surveys *surveys, const ReferenceCell *cell) {
 
 static void look_across_seams(const Surveys *surveys, Survey *survey) {
     const Reference *reference = surveys->reference;
-    for (int i = 0; i < 9; i++) {
+    for (int i = 0; i < 9 && !wall_at(reference, survey->at); i++) {
         Point at = {survey->at.x + i % 3 - 1, survey->at.y + i / 3 - 1};
         if (rect_has_point(surveys->bounds, at))
             continue;
         at = fold(reference->rule.grid, at);
-        note(survey, &reference->rule, i, map_get(&reference->cells, &at));
+        note(survey, reference, i, map_get(&reference->cells, &at));
     }
 }
 

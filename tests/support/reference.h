@@ -16,7 +16,8 @@ typedef struct ReferenceCell {
 Reference *reference_create(const Rule *rule);
 void reference_destroy(Reference *reference);
 
-// These four mean what they do for a world.
+// These five mean what they do for a world.
+void reference_set_boundaries(Reference *reference, const Boundaries *boundaries);
 void reference_set_rule(Reference *reference, const Rule *rule);
 void reference_set(Reference *reference, Point cell, int color);
 void reference_erase(Reference *reference, Rect area);

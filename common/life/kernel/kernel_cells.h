@@ -81,6 +81,24 @@ KERNEL_INLINE Window load_window(Sources sources, int slice, int phase) {
     return make_window(load_slices(sources, slice, phase), phase);
 }
 
+KERNEL_INLINE Window window_and(Window window, const Window *mask) {
+#pragma GCC unroll 3
+    for (int row = 0; row < 3; row++) {
+        window.own[row] &= mask->own[row];
+        window.beside[row] &= mask->beside[row];
+    }
+    return window;
+}
+
+KERNEL_INLINE Window window_not(Window window) {
+#pragma GCC unroll 3
+    for (int row = 0; row < 3; row++) {
+        window.own[row] = ~window.own[row];
+        window.beside[row] = ~window.beside[row];
+    }
+    return window;
+}
+
 // The column left of each cell (0), at it (1) or right of it (2).
 KERNEL_INLINE Lanes column(Lanes own, Lanes beside, int phase, int which) {
     int shift = phase == 0 ? which : 2 - which;
@@ -221,14 +239,7 @@ KERNEL_INLINE Fates find_fates(Variant variant, const Window *parents, int phase
 }
 
 KERNEL_INLINE Lanes next_plane(Variant variant, const Window *plane, int phase, Fates fates) {
-    Window givers = *plane;
-    if (variant.has_ages) {
-#pragma GCC unroll 3
-        for (int row = 0; row < 3; row++) {
-            givers.own[row] &= fates.parents->own[row];
-            givers.beside[row] &= fates.parents->beside[row];
-        }
-    }
+    Window givers = variant.has_ages ? window_and(*plane, fates.parents) : *plane;
     Count count = count_neighbors(variant, &givers, phase);
     Lanes inherited = at_least_two(count) | (count.ones & fates.lonely);
     return (fates.survivors & window_center(plane, phase)) | (fates.born & inherited);

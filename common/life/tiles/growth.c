@@ -2,6 +2,8 @@
 // another colour. Writing makes only those of the present phase, and the next step the rest.
 #include "life/tiles/growth.h"
 
+#include "life/world.h"
+
 // A tile's share of the map, the lists and the summary, when it stands alone.
 #define TILE_OVERHEAD_BYTES 576
 
@@ -23,7 +25,9 @@ static size_t estimate_tile(TileMap *map, Map *counted, Point position, int comi
         return bytes;
     Rect around = rect_refine((Rect){position.x, position.y, 1, 1}, TILE_SHIFT);
     around = (Rect){around.x - 1, around.y - 1, around.w + 3, around.h + 3};
-    size_t border_bytes = rect_has_rect(map->grid, around) ? 0 : sizeof(Border);
+    bool is_plain =
+        rect_has_rect(map->grid, around) && !boundaries_divide(&map->boundaries, around);
+    size_t border_bytes = is_plain ? 0 : sizeof(Border);
     return bytes + map->tile_slabs.item_size + TILE_OVERHEAD_BYTES + border_bytes;
 }
 
@@ -48,4 +52,22 @@ size_t growth_estimate(TileMap *map, Map *counted, Point position, const Chunk *
 size_t growth_of_chunk(int states, bool mixed) {
     return tile_size(age_bits_for(states)) + TILE_OVERHEAD_BYTES +
            (mixed ? COLOR_BITS * sizeof(Layer) : 0);
+}
+
+static double count_squares(Rect area, int shift) {
+    Rect squares = rect_coarsen(area, shift);
+    return (double)squares.w * (double)squares.h;
+}
+
+// Every tile is mixed, has a border, and is in lists that have yet to shrink. Every fork of the
+// summary has a zoomed-out chunk for each phase.
+double growth_of_area(Rect area, int states) {
+    Rect seen = rect_grow(area, 3); // the ghosts, and the margins that they lie in
+    double tiles = count_squares(seen, TILE_SHIFT);
+    double forks = 0;
+    for (int level = 1; level <= WORLD_MAX_LEVEL; level++)
+        forks += count_squares(seen, TILE_SHIFT + level);
+    size_t tile_bytes = growth_of_chunk(states, true) + sizeof(Border) + TILE_OVERHEAD_BYTES;
+    return tiles * (double)tile_bytes +
+           (forks < tiles ? forks : tiles) * PHASE_COUNT * (double)offsetof(Chunk, ages);
 }

@@ -47,10 +47,13 @@ KERNEL_INLINE Quad alive_quad(const Tile *tile, int phase) {
     return make_quad(&tile->alive, &near[0]->alive, &near[1]->alive, &near[2]->alive, phase);
 }
 
-KERNEL_INLINE Quad plane_quad(const Tile *tile, int bit, int phase) {
+// Returns `quads`, or NULL if the tile is not mixed.
+KERNEL_INLINE const Quad *plane_quads(const Tile *tile, int phase, Quad quads[COLOR_BITS]) {
     Tile *const *near = tile->neighbors[phase];
-    return make_quad(&tile->planes[bit], tile_plane(near[0], bit), tile_plane(near[1], bit),
-                     tile_plane(near[2], bit), phase);
+    for (int bit = 0; tile->planes && bit < COLOR_BITS; bit++)
+        quads[bit] = make_quad(&tile->planes[bit], tile_plane(near[0], bit),
+                               tile_plane(near[1], bit), tile_plane(near[2], bit), phase);
+    return tile->planes ? quads : NULL;
 }
 
 // A block, with the origin of the tile that holds each of its sources.
@@ -115,6 +118,16 @@ KERNEL_INLINE BlockAddress age_address(BlockAddress address, int bit) {
     return address;
 }
 
+// The part of one slice that a step is for.
+typedef struct Scope {
+    Lanes inside;        // the cells that it writes
+    const Window *sight; // those that it reads, or NULL for all
+} Scope;
+
+KERNEL_INLINE Window limit_sight(Window window, Scope scope) {
+    return scope.sight ? window_and(window, scope.sight) : window;
+}
+
 // What a step has made of one slice, but for its colours.
 typedef struct Outcome {
     Window parents;  // the cells of state 1
@@ -124,7 +137,7 @@ typedef struct Outcome {
 
 // Stores the next ages, and leaves the live cells to the caller.
 KERNEL_INLINE Outcome step_ages(const Circuit *circuit, Variant variant, BlockAddress address,
-                                int slice, int phase, Lanes inside) {
+                                int slice, int phase, Scope scope) {
     Slices parents = load_slices(address_sources(address, phase), slice, phase);
     Lanes ages[AGE_BITS];
     Lanes dying = {0};
@@ -143,57 +156,69 @@ KERNEL_INLINE Outcome step_ages(const Circuit *circuit, Variant variant, BlockAd
             oldest &= ages[bit];
     }
 
-    Outcome outcome = {.parents = make_window(parents, phase)};
+    Outcome outcome = {.parents = limit_sight(make_window(parents, phase), scope)};
     outcome.was = window_center(&outcome.parents, phase) | dying;
     Lanes young = next_alive(circuit, variant, &outcome.parents, phase) & ~dying;
-    Lanes aging = outcome.was & ~young & ~oldest & inside;
+    Lanes aging = outcome.was & ~young & ~oldest & scope.inside;
     outcome.next = young | aging;
     Lanes carry = aging;
     for (int bit = 0; bit < circuit->age_bits; bit++) {
-        outcome.changed |= replace_slice(route_target(age_address(address, bit), phase), slice,
-                                         (ages[bit] ^ carry) & aging);
+        outcome.changed |= replace_inside(route_target(age_address(address, bit), phase), slice,
+                                          (ages[bit] ^ carry) & aging, scope.inside);
         carry &= ages[bit];
     }
     return outcome;
 }
 
 KERNEL_INLINE Outcome step_states(const Circuit *circuit, Variant variant, BlockAddress address,
-                                  int slice, int phase, Lanes inside) {
+                                  int slice, int phase, Scope scope) {
     Outcome outcome = {0};
     if (variant.has_ages) {
-        outcome = step_ages(circuit, variant, address, slice, phase, inside);
+        outcome = step_ages(circuit, variant, address, slice, phase, scope);
     } else {
-        outcome.parents = load_window(address_sources(address, phase), slice, phase);
+        outcome.parents =
+            limit_sight(load_window(address_sources(address, phase), slice, phase), scope);
         outcome.was = window_center(&outcome.parents, phase);
         outcome.next = next_alive(circuit, variant, &outcome.parents, phase);
     }
-    outcome.changed |= replace_inside(route_target(address, phase), slice, outcome.next, inside);
+    outcome.changed |=
+        replace_inside(route_target(address, phase), slice, outcome.next, scope.inside);
     return outcome;
 }
 
 // Each plane is loaded while the one before is computed.
 KERNEL_INLINE Lanes step_planes(Variant variant, const Quad quads[COLOR_BITS], size_t block,
-                                int slice, int phase, const Outcome *outcome, Lanes inside) {
+                                int slice, int phase, const Outcome *outcome, Scope scope) {
     Fates fates = find_fates(variant, &outcome->parents, phase, outcome->was, outcome->next);
     Lanes changed = {0};
     BlockAddress address = find_address(&quads[0], block, phase);
     Window window = load_window(address_sources(address, phase), slice, phase);
 #pragma GCC unroll 4
     for (int bit = 0; bit < COLOR_BITS; bit++) {
-        Window current = window;
+        Window current = limit_sight(window, scope);
         Block *target = route_target(address, phase);
         if (bit + 1 < COLOR_BITS) {
             address = find_address(&quads[bit + 1], block, phase);
             window = load_window(address_sources(address, phase), slice, phase);
         }
-        changed |=
-            replace_inside(target, slice, next_plane(variant, &current, phase, fates), inside);
+        changed |= replace_inside(target, slice, next_plane(variant, &current, phase, fates),
+                                  scope.inside);
     }
     return changed;
 }
 
-// `planes` is NULL unless the tile is mixed, and `border` unless it has one. Only they need
-// `block`.
+// Returns the cells that changed. `planes` is NULL unless the tile is mixed.
+KERNEL_INLINE Lanes step_slice(const Circuit *circuit, Variant variant, BlockAddress address,
+                               const Quad *planes, size_t block, int slice, int phase,
+                               Scope scope) {
+    Outcome outcome = step_states(circuit, variant, address, slice, phase, scope);
+    Lanes changed = outcome.changed;
+    if (planes)
+        changed |= step_planes(variant, planes, block, slice, phase, &outcome, scope);
+    return changed;
+}
+
+// `border` is NULL unless the tile has one. Only that and `planes` need `block`.
 KERNEL_INLINE Pairs step_block(const Program *program, Variant variant, BlockAddress address,
                                const Quad *planes, Border *border, size_t block, int phase) {
     Pairs readers = {0};
@@ -201,11 +226,8 @@ KERNEL_INLINE Pairs step_block(const Program *program, Variant variant, BlockAdd
     for (int slice = 0; slice < SLICE_COUNT; slice++) {
         Lanes inside =
             border ? load_slice(&border->inside.blocks[block][!phase], slice) : ~(Lanes){0};
-        Outcome outcome =
-            step_states(&program->circuits[phase], variant, address, slice, phase, inside);
-        Lanes changed = outcome.changed;
-        if (planes)
-            changed |= step_planes(variant, planes, block, slice, phase, &outcome, inside);
+        Lanes changed = step_slice(&program->circuits[phase], variant, address, planes, block,
+                                   slice, phase, (Scope){inside, NULL});
         if (border)
             store_slice(&border->changed[block], slice, changed);
         readers |= find_readers(route_wiring(address, program, phase), slice, phase, changed);

@@ -5,7 +5,7 @@
 // as much as its cells do. Here no branch depends on a plain tile's cells.
 #pragma once
 
-#include "life/tiles/kernel_blocks.h"
+#include "life/tiles/kernel_walls.h"
 
 enum {
     PREFETCH_DISTANCE = 16 // blocks
@@ -49,17 +49,16 @@ KERNEL_INLINE void prefetch_planes(const Tile *tile, size_t block) {
 KERNEL_INLINE Readers step_any_tile(const Program *program, Variant variant, const Tile *tile,
                                     Border *border, const Tile *next, unsigned due, int phase) {
     Quad alive = alive_quad(tile, phase);
-    Quad planes[COLOR_BITS];
-    for (int bit = 0; tile->planes && bit < COLOR_BITS; bit++)
-        planes[bit] = plane_quad(tile, bit, phase);
+    Quad quads[COLOR_BITS];
+    const Quad *planes = plane_quads(tile, phase, quads);
     Pairs readers = {0};
     unsigned coming = find_planes_to_fetch(next, phase);
     while (due) {
         if (coming)
             prefetch_planes(next, (size_t)blocks_take(&coming));
         size_t block = (size_t)blocks_take(&due);
-        readers |= step_block(program, variant, find_address(&alive, block, phase),
-                              tile->planes ? planes : NULL, border, block, phase);
+        readers |= step_block(program, variant, find_address(&alive, block, phase), planes, border,
+                              block, phase);
     }
     while (coming)
         prefetch_planes(next, (size_t)blocks_take(&coming));
@@ -85,10 +84,13 @@ __attribute__((noinline)) static Readers step_rare_tile(const Program *program, 
     Border *border = tile->border;
     if (variant.kind == CIRCUIT_LIFE && !border)
         return step_mixed_life(program, tile, next, due, phase);
+    unsigned at_walls = border ? due & border->at_walls[phase] : 0;
+    Readers readers = at_walls ? step_at_walls(program, tile, at_walls, phase) : 0;
+    due &= ~at_walls;
     Variant common = {variant.kind, NEIGHBORHOOD_MOORE, false};
-    Readers readers = variant.neighborhood == NEIGHBORHOOD_MOORE && !variant.has_ages
-                          ? step_either_phase(program, common, tile, border, next, due, phase)
-                          : step_either_phase(program, variant, tile, border, next, due, phase);
+    readers |= variant.neighborhood == NEIGHBORHOOD_MOORE && !variant.has_ages
+                   ? step_either_phase(program, common, tile, border, next, due, phase)
+                   : step_either_phase(program, variant, tile, border, next, due, phase);
     return readers && border ? readers | READERS_GHOSTS : readers;
 }
 

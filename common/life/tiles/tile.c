@@ -113,20 +113,39 @@ void tile_choose_color(Tile *tile, Palette coming, Slabs *planes) {
     tile->plain = !tile->planes && !tile->border;
 }
 
-void tile_fit_border(Tile *tile, Rect grid, Slabs *borders) {
+// A wall that reaches past the grid has an edge at the rim too, since it shuts the ghosts out.
+static bool is_at_wall(const Border *border, Rect sources) {
+    return boundaries_divide(border->boundaries, sources) ||
+           (!rect_has_rect(border->grid, sources) &&
+            boundaries_find_walls(border->boundaries, sources));
+}
+
+static void draw_border(const Tile *tile, Border *border) {
+    for (int phase = 0; phase < PHASE_COUNT; phase++) {
+        border->at_walls[phase] = 0;
+        for (int block = 0; block < TILE_BLOCKS; block++) {
+            border->changed[block] = (Block){0};
+            border->inside.blocks[block][phase] =
+                block_from_rect(tile_block_corner(tile, block, phase), border->grid);
+            if (border->walls && is_at_wall(border, tile_block_sources(tile, block, phase)))
+                border->at_walls[phase] |= 1U << block;
+        }
+    }
+}
+
+void tile_fit_border(Tile *tile, Rect grid, const Boundaries *boundaries, Slabs *borders) {
     slabs_give(borders, tile->border);
     tile->border = NULL;
 
     // Both phases, and one cell more all round so that the rim itself counts.
     Point corner = tile_block_corner(tile, 0, 0);
-    if (!rect_has_rect(grid, (Rect){corner.x - 1, corner.y - 1, TILE_SIDE + 3, TILE_SIDE + 3})) {
-        tile->border = slabs_take(borders);
-        for (int block = 0; block < TILE_BLOCKS; block++) {
-            tile->border->changed[block] = (Block){0};
-            for (int phase = 0; phase < PHASE_COUNT; phase++)
-                tile->border->inside.blocks[block][phase] =
-                    block_from_rect(tile_block_corner(tile, block, phase), grid);
-        }
+    Rect seen = {corner.x - 1, corner.y - 1, TILE_SIDE + 3, TILE_SIDE + 3};
+    if (!rect_has_rect(grid, seen) || boundaries_divide(boundaries, seen)) {
+        Border *border = tile->border = slabs_take(borders);
+        border->boundaries = boundaries;
+        border->grid = grid;
+        border->walls = boundaries_find_walls(boundaries, seen);
+        draw_border(tile, border);
     }
     tile->plain = !tile->planes && !tile->border;
 }

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "cells/block.h"
+#include "life/boundaries.h"
 #include "life/tiles/slabs.h"
 
 enum {
@@ -39,10 +40,16 @@ typedef struct Layer {
     _Alignas(CACHE_LINE) Block blocks[TILE_BLOCKS][PHASE_COUNT];
 } Layer;
 
-// For a tile that reaches the rim of a bounded grid, or lies beyond it.
+// For a tile that reaches the rim of a bounded grid or an arena, lies beyond it, or sees both sides
+// of a wall.
 typedef struct Border {
     Layer inside;               // a step leaves the other cells as they are
     Block changed[TILE_BLOCKS]; // by steps, until their ghosts are written
+
+    const Boundaries *boundaries;
+    Rect grid;
+    uint64_t walls;                 // those whose insides it sees
+    uint16_t at_walls[PHASE_COUNT]; // the blocks whose step from each phase must heed them
 } Border;
 
 // The struct is open because the kernels' loops read and write it.
@@ -180,6 +187,12 @@ static inline Point tile_block_corner(const Tile *tile, int block, int phase) {
                    tile->position.y * TILE_SIDE + (int64_t)(block / 4) * BLOCK_SIDE + phase};
 }
 
+// The cells that the step of a block from `phase` reads.
+static inline Rect tile_block_sources(const Tile *tile, int block, int phase) {
+    Point corner = tile_block_corner(tile, block, !phase);
+    return (Rect){corner.x - 1, corner.y - 1, BLOCK_SIDE + 2, BLOCK_SIDE + 2};
+}
+
 // Where its own cells lie in one phase.
 static inline Rect tile_area(const Tile *tile, int phase) {
     Point corner = tile_block_corner(tile, 0, phase);
@@ -206,7 +219,8 @@ Palette tile_survey(const Tile *tile, int phase);
 Palette tile_survey_margin(const Tile *tile, int phase, int neighbor);
 // Gives the tile the one colour of all that it sees and of `coming`, or else planes.
 void tile_choose_color(Tile *tile, Palette coming, Slabs *planes);
-// Gives the tile a border if it needs one in a grid of these bounds, and takes away any other.
-void tile_fit_border(Tile *tile, Rect grid, Slabs *borders);
+// Gives the tile a border if it needs one in a grid of these bounds, and takes away any other. It
+// borrows the boundaries.
+void tile_fit_border(Tile *tile, Rect grid, const Boundaries *boundaries, Slabs *borders);
 // Kills the cells of one phase that are not in `kept`.
 void tile_keep_only(Tile *tile, int phase, const Layer *kept);

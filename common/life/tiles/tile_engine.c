@@ -14,7 +14,8 @@
 #include <string.h>
 
 enum {
-    ERASE_DIRECT_SIDE = 16 // tiles
+    ERASE_DIRECT_SIDE = 16,        // tiles
+    EMPTY_ENGINE_BYTES = 32 << 10, // at most, with its shortest lists
 };
 
 typedef struct TileEngine {
@@ -46,6 +47,10 @@ double tile_engine_estimate_bytes(int64_t chunks, int states, bool mixed) {
     return (double)chunks * (double)growth_of_chunk(states, mixed);
 }
 
+double tile_engine_most_bytes(Rect area, int states) {
+    return EMPTY_ENGINE_BYTES + growth_of_area(area, states);
+}
+
 static void trim(Engine *engine) {
     if (map_of(engine)->emptied)
         sweep_tidy(map_of(engine));
@@ -53,7 +58,11 @@ static void trim(Engine *engine) {
 
 static void set_rule(Engine *engine, const Rule *rule, int64_t generation) {
     stepper_set_rule(self_of(engine)->stepper, rule, generation);
-    tilemap_restart(map_of(engine), rule->grid);
+    tilemap_restart(map_of(engine), rule->grid, &map_of(engine)->boundaries);
+}
+
+void tile_engine_set_boundaries(Engine *engine, const Boundaries *boundaries) {
+    tilemap_restart(map_of(engine), map_of(engine)->topology.grid, boundaries);
 }
 
 // Stepping
@@ -301,10 +310,10 @@ static const EngineOps OPS = {
 };
 
 Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, const Rule *rule,
-                           int64_t generation) {
+                           const Boundaries *boundaries, int64_t generation) {
     TileEngine *self = memory_alloc(sizeof *self);
     self->engine.ops = &OPS;
-    tilemap_init(&self->map, rule->grid, rule->states);
+    tilemap_init(&self->map, rule->grid, boundaries, rule->states);
     self->stepper = stepper_create(&self->map, kernel, threads, lender);
     stepper_set_rule(self->stepper, rule, generation);
     return &self->engine;

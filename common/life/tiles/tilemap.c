@@ -10,14 +10,15 @@ static union {
     char with_ages[sizeof(Tile) + AGE_BITS * sizeof(Layer)];
 } blank;
 
-void tilemap_set_grid(TileMap *map, Grid grid) {
-    map->grid = grid_bounds(grid);
+void tilemap_set_grid(TileMap *map, Grid grid, const Boundaries *boundaries) {
+    map->grid = boundaries_clip(boundaries, grid_bounds(grid));
+    map->boundaries = *boundaries;
     summary_set_grid(map->summary, map->grid);
     map->topology = topology_make(grid);
     map->wraps = topology_has_ghosts(&map->topology);
 }
 
-void tilemap_init(TileMap *map, Grid grid, int states) {
+void tilemap_init(TileMap *map, Grid grid, const Boundaries *boundaries, int states) {
     *map = (TileMap){
         .tiles = map_make(sizeof(Point)),
         .tile_slabs = slabs_make(tile_size(age_bits_for(states))),
@@ -27,7 +28,7 @@ void tilemap_init(TileMap *map, Grid grid, int states) {
     };
     map->summary = summary_create();
     map->census = census_create(map->summary);
-    tilemap_set_grid(map, grid);
+    tilemap_set_grid(map, grid, boundaries);
 }
 
 static void release_tile(TileMap *map, Tile *tile) {
@@ -77,7 +78,7 @@ static Tile *add_tile(TileMap *map, Point position) {
     memset(tile, 0, offsetof(Tile, alive));
     tile->position = position;
     tile->age_bits = (uint8_t)age_bits_for(map->states);
-    tile_fit_border(tile, map->grid, &map->border_slabs);
+    tile_fit_border(tile, map->grid, &map->boundaries, &map->border_slabs);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
             Point place = neighbor_position(tile, phase, neighbor);

@@ -1,7 +1,8 @@
 // The tile map: a world's tiles, which of them are awake, and the grid that they lie in.
 //
 // Where edges are joined, a ring of ghost cells just outside the grid copies the rim's cells of
-// state 1. Steps read the ghosts and never write them, and readers leave them out.
+// state 1, but for those inside a wall. Steps read the ghosts and never write them, and readers
+// leave them out.
 #pragma once
 
 #include "base/map.h"
@@ -17,7 +18,8 @@ typedef struct TileMap {
 
     int phase; // that of the present generation
     int states;
-    Rect grid;
+    Boundaries boundaries;
+    Rect grid; // where cells can live: the part of the rule's that is in the arena
     Topology topology;
     bool wraps;
 
@@ -29,11 +31,11 @@ typedef struct TileMap {
 } TileMap;
 
 // The number of states sets the size of its tiles, and cannot change.
-void tilemap_init(TileMap *map, Grid grid, int states);
+void tilemap_init(TileMap *map, Grid grid, const Boundaries *boundaries, int states);
 void tilemap_free(TileMap *map);
 size_t tilemap_memory_bytes(const TileMap *map);
-// The caller fits the tiles to it.
-void tilemap_set_grid(TileMap *map, Grid grid);
+// The caller fits the tiles to them.
+void tilemap_set_grid(TileMap *map, Grid grid, const Boundaries *boundaries);
 
 // NULL if there is none.
 Tile *tilemap_find(TileMap *map, Point position);

@@ -113,6 +113,8 @@ static void open_batch(GhostBatch *batch, Place place) {
 }
 
 static void add_ghost(TileMap *map, GhostBatch *batch, Point ghost, int color) {
+    if (!rect_has_point(rect_grow(map->grid, 1), ghost)) // an arena leaves it no readers
+        return;
     Place place = locate(ghost, map->phase);
     if (!batch->is_open || place.block != batch->place.block ||
         !point_equal(place.tile, batch->place.tile)) {
@@ -142,8 +144,9 @@ void tilemap_mirror(TileMap *map, const Tile *tile, int block, const Block *cell
     if (block_is_empty(&inside))
         return;
     Point corner = tile_block_corner(tile, block, phase);
-    unsigned columns = find_rim_lines(corner.x, map->grid.x, map->grid.w);
-    unsigned rows = find_rim_lines(corner.y, map->grid.y, map->grid.h);
+    Rect bounds = map->topology.bounds;
+    unsigned columns = find_rim_lines(corner.x, bounds.x, bounds.w);
+    unsigned rows = find_rim_lines(corner.y, bounds.y, bounds.h);
     GhostBatch batch;
     batch.is_open = false;
     for (unsigned left = columns ? UINT16_MAX : rows; left; left &= left - 1) {
@@ -151,10 +154,12 @@ void tilemap_mirror(TileMap *map, const Tile *tile, int block, const Block *cell
         for (unsigned rim = inside.rows[y] & (rows >> y & 1 ? UINT16_MAX : columns); rim;
              rim &= rim - 1) {
             int x = __builtin_ctz(rim);
+            Point cell = {corner.x + x, corner.y + y};
+            if (boundaries_find_walls(&map->boundaries, (Rect){cell.x, cell.y, 1, 1}))
+                continue;
             bool is_dying = tile_is_dying(tile, block, phase, x, y);
             int color = is_dying ? CELL_DEAD : tile_get(tile, block, phase, x, y);
             Point ghosts[MAX_GHOSTS];
-            Point cell = {corner.x + x, corner.y + y};
             for (int i = topology_find_ghosts(&map->topology, cell, ghosts); i-- > 0;)
                 add_ghost(map, &batch, ghosts[i], color);
         }
@@ -248,15 +253,15 @@ void tilemap_write_chunk(TileMap *map, Point position, const Bitmap *mask, const
     }
 }
 
-void tilemap_restart(TileMap *map, Grid grid) {
-    tilemap_set_grid(map, grid);
+void tilemap_restart(TileMap *map, Grid grid, const Boundaries *boundaries) {
+    tilemap_set_grid(map, grid, boundaries);
     int phase = map->phase;
     Tile *tile;
     for (size_t at = 0; (tile = map_next(&map->tiles, &at));) {
         tile_keep_only(tile, !phase, &LAYER_EMPTY);
         if (tile->border)
             tile_keep_only(tile, phase, &tile->border->inside); // the old grid's ghosts
-        tile_fit_border(tile, map->grid, &map->border_slabs);
+        tile_fit_border(tile, map->grid, &map->boundaries, &map->border_slabs);
         if (tile->border)
             tile_keep_only(tile, phase, &tile->border->inside);
         tilemap_wake(map, tile, 0, ALL_BLOCKS);

@@ -12,5 +12,5 @@ void tilemap_write_chunk(TileMap *map, Point position, const Bitmap *mask, const
 void tilemap_erase(TileMap *map, Tile *tile, Rect area);
 // Where edges are joined: copies those of a block's `cells` that are on the rim to their ghosts.
 void tilemap_mirror(TileMap *map, const Tile *tile, int block, const Block *cells);
-// Drops the cells outside the grid, and makes everything due.
-void tilemap_restart(TileMap *map, Grid grid);
+// Drops the cells outside the grid or the arena, and makes everything due.
+void tilemap_restart(TileMap *map, Grid grid, const Boundaries *boundaries);

@@ -3,8 +3,10 @@
 //   bench_engine SCENE|FILE [--size N] [--generations N] [--rule R] [--kernel K] [--threads N]
 //                           [--engine E] [--max-memory BYTES] [--mixed] [--players]
 //                           [--watch LEVEL] [--slice MICROSECONDS] [--rle]
+//                           [--arena SIDE] [--walls SIDE]
 //
 // --mixed gives each cell a random colour, and --players each sixteenth of the area one of its own.
+// --arena makes one around the origin, and --walls puts 16 of that side there, as far apart.
 #include "base/duration.h"
 #include "life/shape_world.h"
 #include "pattern/pattern.h"
@@ -33,6 +35,7 @@ typedef struct Workload {
     int64_t generations;
     const char *rule;
     WorldConfig config;
+    Boundaries boundaries;
     bool mixed;
     bool players;
     int64_t slice_ns; // 0 for no budget
@@ -200,6 +203,13 @@ static bool parse_engine(const char *name, WorldEngine *engine) {
     return false;
 }
 
+static void add_walls(Boundaries *boundaries, int64_t side) {
+    for (int64_t y = -7; y < 7; y += 4)
+        for (int64_t x = -7; x < 7; x += 4)
+            boundaries->walls[boundaries->wall_count++] =
+                (Rect){x * side / 2, y * side / 2, side, side};
+}
+
 static bool parse_workload(int argc, char **argv, Workload *workload) {
     static const struct option options[] = {
         {"size", required_argument, NULL, 's'},
@@ -214,6 +224,8 @@ static bool parse_workload(int argc, char **argv, Workload *workload) {
         {"mixed", no_argument, NULL, 'm'},
         {"watch", required_argument, NULL, 'w'},
         {"rle", no_argument, NULL, 'p'},
+        {"arena", required_argument, NULL, 'A'},
+        {"walls", required_argument, NULL, 'W'},
         {0},
     };
     *workload =
@@ -257,6 +269,13 @@ static bool parse_workload(int argc, char **argv, Workload *workload) {
             break;
         case 'p':
             workload->print_rle = true;
+            break;
+        case 'A':
+            workload->boundaries.arena = (Rect){-number / 2, -number / 2, number, number};
+            break;
+        case 'W':
+            workload->boundaries.wall_count = 0;
+            add_walls(&workload->boundaries, number);
             break;
         default:
             return false;
@@ -302,7 +321,7 @@ int main(int argc, char **argv) {
     }
     Rule rule = scene_rule(workload.rule);
     World *world = world_create(&workload.config, &rule, 0);
-    bool done = draw_scene(world, &workload);
+    bool done = draw_scene(world, &workload) && world_set_boundaries(world, &workload.boundaries);
     if (done && workload.print_rle)
         done = print_rle(world);
     else if (done)

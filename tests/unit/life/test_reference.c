@@ -1,4 +1,5 @@
-// The engines against the naive reference: seeded random rules, grids, edits and readings.
+// The engines against the naive reference: seeded random rules, grids, boundaries, edits and
+// readings.
 //
 // LIFEBOARD_TEST_ROUNDS multiplies the number of seeds, for a longer hunt.
 #include "base/map.h"
@@ -27,6 +28,7 @@ typedef struct Game {
     int64_t reach; // of the edits, from there
     int colors;    // how many the edits use
     Map images;    // of Chunk, by Sighting
+    bool has_boundaries;
 } Game;
 
 typedef struct Sighting {
@@ -101,9 +103,26 @@ static void erase(Game *game, Rect area) {
     reference_erase(game->reference, area);
 }
 
-// On a bounded grid, it is moved to where it crosses the rim.
+// Moves the area to where it crosses an edge or a corner of the other.
+static Rect straddle(Game *game, Rect area, Rect other) {
+    bool is_at_side = roll(game, 0, 2);
+    bool is_at_end = !is_at_side || roll(game, 0, 1);
+    area.x =
+        other.x + (is_at_side ? roll(game, 0, 1) * other.w : roll(game, 0, other.w)) - area.w / 2;
+    area.y =
+        other.y + (is_at_end ? roll(game, 0, 1) * other.h : roll(game, 0, other.h)) - area.h / 2;
+    return area;
+}
+
+// It is often moved to where it crosses a boundary, or the rim of a bounded grid.
 static Rect roll_patch(Game *game) {
     Rect area = roll_rect(game, 14);
+    const Boundaries *boundaries = world_boundaries(game->world);
+    if (boundaries->wall_count && roll(game, 0, 1))
+        return straddle(game, area,
+                        boundaries->walls[roll(game, 0, (int64_t)boundaries->wall_count - 1)]);
+    if (boundaries->arena.w && roll(game, 0, 1))
+        return straddle(game, area, boundaries->arena);
     Grid grid = world_rule(game->world)->grid;
     if (grid.w && roll(game, 0, 2))
         area.x = roll(game, 0, 1) * grid.w - grid.w / 2 - area.w / 2;
@@ -321,9 +340,33 @@ static void copy_and_paste(Game *game) {
     quadtree_destroy(cells);
 }
 
+// Some are tiny, some lie at the rim, and some touch the one before.
+static Rect roll_wall(Game *game, const Boundaries *others) {
+    Rect wall = roll(game, 0, 1) ? roll_patch(game) : roll_rect(game, roll(game, 0, 2) ? 150 : 2);
+    if (others->wall_count && roll(game, 0, 1)) {
+        Rect last = others->walls[others->wall_count - 1];
+        wall.x = last.x + last.w;
+        wall.y = last.y + roll(game, -wall.h, last.h);
+    }
+    return wall;
+}
+
+static void set_boundaries(Game *game) {
+    Boundaries boundaries = {.arena = roll(game, 0, 1) ? roll_rect(game, 400) : (Rect){0}};
+    for (int64_t left = roll(game, 0, roll(game, 0, 7) ? 4 : MAX_WALLS); left > 0; left--) {
+        Rect wall = roll_wall(game, &boundaries);
+        if (!boundaries_find_walls(&boundaries, wall))
+            boundaries.walls[boundaries.wall_count++] = wall;
+    }
+    expect(game, world_set_boundaries(game->world, &boundaries));
+    reference_set_boundaries(game->reference, &boundaries);
+}
+
 static void move(Game *game, RuleMaker *make_rule) {
-    int64_t choice = roll(game, 0, 42);
-    if (choice < 8) {
+    int64_t choice = roll(game, 0, game->has_boundaries ? 45 : 42);
+    if (choice > 42) {
+        set_boundaries(game);
+    } else if (choice < 8) {
         write_soup(game);
     } else if (choice < 14) {
         draw_ash(game);
@@ -344,14 +387,18 @@ static void move(Game *game, RuleMaker *make_rule) {
     }
 }
 
-static void play(uint64_t seed, WorldConfig config, RuleMaker *make_rule, Point center) {
+static void play(uint64_t seed, WorldConfig config, RuleMaker *make_rule, Point center,
+                 bool has_boundaries) {
     Game game = {seed, {seed}, config, .center = center, .images = map_make(sizeof(Sighting))};
+    game.has_boundaries = has_boundaries;
     game.reach = roll(&game, 0, 3) ? 70 : 700;
     game.colors = 1 << roll(&game, 0, 4);
     Rule rule = make_rule(&game.random);
     game.world = world_create(&config, &rule, roll(&game, -5, 5));
     game.reference = reference_create(&rule);
     reference_set_generation(game.reference, world_generation(game.world));
+    if (has_boundaries)
+        set_boundaries(&game);
 
     int64_t moves_per_check = roll(&game, 1, 4);
     for (int i = 0; i < MOVES; i++) {
@@ -367,16 +414,19 @@ static void play(uint64_t seed, WorldConfig config, RuleMaker *make_rule, Point 
     world_destroy(game.world);
 }
 
-// The kernels take turns.
+// The kernels take turns. Each seed is played on both engines, and then among walls and arenas.
 static void play_seeds(uint64_t count, RuleMaker *make_rule, Point center) {
     const char *kernels[4];
     size_t kernel_count = world_kernel_names(kernels, ARRAY_LENGTH(kernels));
     const char *rounds = getenv("LIFEBOARD_TEST_ROUNDS");
     count *= rounds ? strtoull(rounds, NULL, 10) : 1;
-    for (uint64_t seed = 1; seed <= count; seed++)
-        for (WorldEngine engine = ENGINE_TILES; engine <= ENGINE_HASH; engine++)
-            play(seed, (WorldConfig){.kernel = kernels[seed % kernel_count], .engine = engine},
-                 make_rule, center);
+    for (uint64_t seed = 1; seed <= count; seed++) {
+        WorldConfig config = {.kernel = kernels[seed % kernel_count]};
+        for (config.engine = ENGINE_TILES; config.engine <= ENGINE_HASH; config.engine++)
+            play(seed, config, make_rule, center, false);
+        config.engine = seed % 2 ? ENGINE_TILES : ENGINE_HASH;
+        play(seed, config, make_rule, center, true);
+    }
 }
 
 TEST(life_matches_the_reference_around_the_origin) {
