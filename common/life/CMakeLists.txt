@@ -1,6 +1,5 @@
 lifeboard_module(life
     SOURCES
-        boundaries.c
         choice.c
         hash/change.c
         hash/hash_engine.c

@@ -14,9 +14,9 @@
 
 #include "base/map.h"
 #include "cells/quadtree.h"
-#include "life/boundaries.h"
 #include "life/lender.h"
 #include "life/step.h"
+#include "rule/boundaries.h"
 #include "rule/rule.h"
 
 typedef struct World World;

@@ -1,5 +1,6 @@
 lifeboard_module(rule
     SOURCES
+        boundaries.c
         grid.c
         letters.c
         map_notation.c

@@ -13,8 +13,8 @@
 #pragma once
 
 #include "cells/block.h"
-#include "life/boundaries.h"
 #include "life/tiles/slabs.h"
+#include "rule/boundaries.h"
 
 enum {
     TILE_SHIFT = CHUNK_SHIFT,

@@ -155,7 +155,7 @@ void tilemap_mirror(TileMap *map, const Tile *tile, int block, const Block *cell
              rim &= rim - 1) {
             int x = __builtin_ctz(rim);
             Point cell = {corner.x + x, corner.y + y};
-            if (boundaries_find_walls(&map->boundaries, (Rect){cell.x, cell.y, 1, 1}))
+            if (tile->border->walls && boundaries_find_wall(&map->boundaries, cell))
                 continue;
             bool is_dying = tile_is_dying(tile, block, phase, x, y);
             int color = is_dying ? CELL_DEAD : tile_get(tile, block, phase, x, y);

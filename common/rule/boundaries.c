@@ -1,5 +1,5 @@
 // Comparing boundaries, and finding those at an area.
-#include "life/boundaries.h"
+#include "rule/boundaries.h"
 
 #include <string.h>
 

@@ -32,6 +32,10 @@ static inline Rect boundaries_clip(const Boundaries *boundaries, Rect area) {
 bool boundaries_equal(const Boundaries *a, const Boundaries *b);
 // The walls that have some of the area inside them, as a mask.
 uint64_t boundaries_find_walls(const Boundaries *boundaries, Rect area);
+// The same for one cell, so it has one bit at most.
+static inline uint64_t boundaries_find_wall(const Boundaries *boundaries, Point cell) {
+    return boundaries_find_walls(boundaries, (Rect){cell.x, cell.y, 1, 1});
+}
 // Whether the edge of a wall runs between any two cells of the area.
 bool boundaries_divide(const Boundaries *boundaries, Rect area);
 // Just those whose edges run through the area or along it.
