@@ -21,15 +21,37 @@ enum {
     ERASE_EFFORT = 2000, // for a small world
 };
 
-Analysis analysis_make(const Rule *rule, const AnalysisBudget *budget) {
+Analysis analysis_make(const Pattern *pattern, const AnalysisBudget *budget) {
     size_t max_cells = budget->max_memory_bytes / BYTES_PER_CELL;
-    Analysis analysis = {.rule = *rule,
-                         .topology = topology_make(rule->grid),
+    Analysis analysis = {.rule = pattern->rule,
+                         .topology = topology_make(pattern->rule.grid),
+                         .boundaries = pattern->boundaries,
                          .budget = *budget,
                          .max_cells = max_cells < INT32_MAX ? max_cells : INT32_MAX,
                          .share_bytes = budget->max_memory_bytes / SHARES + 1};
     analysis.budget.max_generations = number_min(budget->max_generations, MAX_GENERATIONS);
+    // So that no ghost is taken to lie in one.
+    Rect *walls = analysis.boundaries.walls;
+    for (size_t i = 0; i < analysis.boundaries.wall_count; i++)
+        walls[i] = rect_intersect(walls[i], analysis.topology.bounds);
     return analysis;
+}
+
+bool analysis_has_edges(const Analysis *analysis) {
+    return analysis->rule.grid.kind != GRID_UNBOUNDED ||
+           !boundaries_are_open(&analysis->boundaries);
+}
+
+bool analysis_is_clear(const Analysis *analysis, Rect area) {
+    const Boundaries *boundaries = &analysis->boundaries;
+    return rect_has_rect(boundaries_clip(boundaries, analysis->topology.bounds), area) &&
+           !boundaries_divide(boundaries, area);
+}
+
+bool analysis_can_see(const Analysis *analysis, Point cell, Point neighbor) {
+    const Boundaries *boundaries = &analysis->boundaries;
+    return boundaries->wall_count == 0 ||
+           boundaries_find_wall(boundaries, cell) == boundaries_find_wall(boundaries, neighbor);
 }
 
 bool analysis_spend(Analysis *analysis, int64_t effort) {
@@ -68,9 +90,16 @@ bool analysis_gives_birth(const Analysis *analysis, unsigned neighbors, int pari
 // Worlds
 
 // Tiles, since every generation is looked at.
-static World *create_world(const Rule *rule, int64_t generation, size_t max_bytes) {
+static World *create_world(const Analysis *analysis, bool on_grid, int64_t generation,
+                           size_t max_bytes) {
     WorldConfig config = {.engine = ENGINE_TILES, .max_memory_bytes = max_bytes};
-    return world_create(&config, rule, generation);
+    Rule rule = analysis->rule;
+    if (!on_grid)
+        rule.grid = (Grid){0};
+    World *world = world_create(&config, &rule, generation);
+    if (on_grid)
+        world_set_boundaries(world, &analysis->boundaries);
+    return world;
 }
 
 // A world does not tell its effort, so it is charged as though all its tiles were awake.
@@ -80,7 +109,7 @@ static int64_t pass_effort(const World *world) {
 
 World *analysis_load_pattern(Analysis *analysis, const Pattern *pattern) {
     size_t max_bytes = PATTERN_SHARES * analysis->share_bytes;
-    World *world = create_world(&analysis->rule, pattern->generation & 1, max_bytes);
+    World *world = create_world(analysis, true, pattern->generation & 1, max_bytes);
     Shape *expanded = pattern->tree ? quadtree_expand(pattern->tree, max_bytes) : NULL;
     const Shape *shape = pattern->tree ? expanded : pattern->shape;
     bool fits = shape && shape_paint_within(shape, world, 0, max_bytes);
@@ -92,10 +121,7 @@ World *analysis_load_pattern(Analysis *analysis, const Pattern *pattern) {
 }
 
 World *analysis_create_world(const Analysis *analysis, bool on_grid, int shares) {
-    Rule rule = analysis->rule;
-    if (!on_grid)
-        rule.grid = (Grid){0};
-    return create_world(&rule, 0, (size_t)shares * analysis->share_bytes);
+    return create_world(analysis, on_grid, 0, (size_t)shares * analysis->share_bytes);
 }
 
 bool analysis_write(Analysis *analysis, World *world, const CellList *cells, Point offset,

@@ -1,5 +1,5 @@
-// One analysis under way: its rule, and the account of its budget. All work on worlds goes through
-// here, so that it is charged.
+// One analysis under way: its rule and boundaries, and the account of its budget. All work on
+// worlds goes through here, so that it is charged.
 //
 // Memory is parted into sixteen shares beforehand. A world of the whole pattern gets a few, of
 // which there are two at a time. Other worlds and tables get one or two, and lists of cells the
@@ -18,6 +18,7 @@ enum {
 typedef struct Analysis {
     Rule rule;
     Topology topology;
+    Boundaries boundaries;
     AnalysisBudget budget;
     size_t max_cells;   // of a list
     size_t share_bytes; // of memory
@@ -27,7 +28,14 @@ typedef struct Analysis {
     AnalysisLimit limit;
 } Analysis;
 
-Analysis analysis_make(const Rule *rule, const AnalysisBudget *budget);
+Analysis analysis_make(const Pattern *pattern, const AnalysisBudget *budget);
+
+// Whether there are any edges: of a grid, an arena or a wall. "On the grid" means among all those.
+bool analysis_has_edges(const Analysis *analysis);
+// Whether the area is all within the grid and the arena, and on one side of every wall.
+bool analysis_is_clear(const Analysis *analysis, Rect area);
+// Whether no wall stands between the two.
+bool analysis_can_see(const Analysis *analysis, Point cell, Point neighbor);
 
 // False once the budget is spent.
 bool analysis_spend(Analysis *analysis, int64_t effort);

@@ -30,7 +30,7 @@ Cycles *cycles_create(Analysis *analysis) {
     cycles->analysis = analysis;
     cycles->symmetries = symmetries_of_rule(&analysis->rule);
     cycles->worlds[false] = analysis_create_world(analysis, false, 1);
-    if (analysis->rule.grid.kind != GRID_UNBOUNDED)
+    if (analysis_has_edges(analysis))
         cycles->worlds[true] = analysis_create_world(analysis, true, 1);
     cycles->by_fingerprint = map_make(2 * sizeof(uint64_t));
     return cycles;
@@ -198,7 +198,7 @@ static bool is_unharmed_by_edges(Cycles *cycles, const Object *object, const Cel
     Rect reach = {first.x + cycle->reach.x - margin, first.y + cycle->reach.y - margin,
                   cycle->reach.w + 2 * margin, cycle->reach.h + 2 * margin};
     World *world = cycles->worlds[true];
-    if (!world || rect_has_rect(analysis->topology.bounds, reach))
+    if (!world || analysis_is_clear(analysis, reach))
         return true;
 
     bool agrees = analysis_write(analysis, world, cells, (Point){0, 0}, object->generation);

@@ -40,7 +40,7 @@ static int64_t generation_at(const Run *run, int64_t age) {
 }
 
 static bool is_bounded(const Run *run) {
-    return run->analysis->rule.grid.kind != GRID_UNBOUNDED;
+    return analysis_has_edges(run->analysis);
 }
 
 static Snapshot take_snapshot(Run *run) {
@@ -141,7 +141,7 @@ static bool try_gun(Run *run, const Parting *parting) {
     Rect margins = {bounds.x - 1, bounds.y - 1, bounds.w + 2, bounds.h + 2};
     int64_t left = run->analysis->budget.max_generations - run->age;
     Gun gun;
-    if (!rect_has_rect(grid_bounds(run->analysis->rule.grid), margins) ||
+    if (!analysis_is_clear(run->analysis, margins) ||
         !gun_recognize(run->cycles, &run->cells, generation_at(run, run->age), parting,
                        number_min(left, 4 * run->age), &gun))
         return false;
@@ -223,7 +223,8 @@ static bool pass_checkpoint(Run *run) {
 static bool judge(Run *run) {
     Identity *identity = run->identity;
     const Trace *trace = &run->trace;
-    GridKind grid = run->analysis->rule.grid.kind;
+    bool is_plain_torus = run->analysis->rule.grid.kind == GRID_TORUS &&
+                          boundaries_are_open(&run->analysis->boundaries);
     Point shift;
     identity->generations = run->age;
     if (!trace->populations[run->age]) {
@@ -233,7 +234,7 @@ static bool judge(Run *run) {
     }
     if (!run->age)
         return pass_checkpoint(run);
-    if (has_recurred(run, &trace->start, grid == GRID_UNBOUNDED || grid == GRID_TORUS, &shift)) {
+    if (has_recurred(run, &trace->start, !is_bounded(run) || is_plain_torus, &shift)) {
         identity->fate = FATE_UNKNOWN;
         identity->final_period = identity->growth_period = 0;
         object_census_free(&identity->objects);
@@ -241,7 +242,7 @@ static bool judge(Run *run) {
         return true;
     }
     if (trace->checkpoint.age && identity->fate != FATE_SETTLES &&
-        has_recurred(run, &trace->checkpoint, grid == GRID_UNBOUNDED, &shift)) {
+        has_recurred(run, &trace->checkpoint, !is_bounded(run), &shift)) {
         report_cycle(run, shift);
         return true;
     }

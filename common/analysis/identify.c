@@ -30,7 +30,7 @@ static bool fail_for_budget(const Analysis *analysis, Error *error) {
 
 bool identify_pattern(const Pattern *pattern, const AnalysisBudget *budget, Identity *identity,
                       Error *error) {
-    Analysis analysis = analysis_make(&pattern->rule, budget);
+    Analysis analysis = analysis_make(pattern, budget);
     Cycles *cycles = cycles_create(&analysis);
     *identity = (Identity){0};
     bool is_done = fate_follow(cycles, pattern, identity, NULL);
@@ -90,7 +90,7 @@ static bool count_settled(Cycles *cycles, const Pattern *pattern, ObjectCensus *
 
 bool identify_census(const Pattern *pattern, bool settle, const AnalysisBudget *budget,
                      ObjectCensus *census, Error *error) {
-    Analysis analysis = analysis_make(&pattern->rule, budget);
+    Analysis analysis = analysis_make(pattern, budget);
     Cycles *cycles = cycles_create(&analysis);
     *census = (ObjectCensus){0};
     bool is_done = (settle ? count_settled : count_present)(cycles, pattern, census);
@@ -213,7 +213,7 @@ static bool identify_cell(Cycles *cycles, const CellList *cells, int64_t generat
 
 bool identify_object_at(const Pattern *surroundings, Point cell, const AnalysisBudget *budget,
                         Identity *identity, Error *error) {
-    Analysis analysis = analysis_make(&surroundings->rule, budget);
+    Analysis analysis = analysis_make(surroundings, budget);
     *identity = (Identity){0};
     CellList cells = {0};
     if (!list_cells(&analysis, surroundings, &cells))

@@ -1,9 +1,9 @@
 // Says what a pattern is, and counts its objects. docs/identify.md defines each verdict.
 //
-// Each function reads the pattern's cells, rule and generation, changes nothing, and may run on any
-// thread. A spent budget is no failure: the result says what was learnt by then. They fail with
-// ERROR_TOO_LARGE if the budget does not cover a first look at the cells, and then leave a {0}
-// result. Cells outside the rule's grid are left out.
+// Each function reads the pattern's cells, rule, boundaries and generation, changes nothing, and
+// may run on any thread. A spent budget is no failure: the result says what was learnt by then.
+// They fail with ERROR_TOO_LARGE if the budget does not cover a first look at the cells, and then
+// leave a {0} result. Cells outside the rule's grid or the arena are left out.
 #pragma once
 
 #include "analysis/report.h"

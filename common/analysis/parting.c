@@ -159,17 +159,14 @@ static void drop_replaced_objects(Parting *parting, size_t cell_count) {
 static bool objects_stay_apart(const Round *round) {
     Analysis *analysis = cycles_analysis(round->cycles);
     const Parting *parting = round->parting;
-    Rect grid = analysis->topology.bounds;
-    Rect inner = {grid.x + 1, grid.y + 1, grid.w - 2, grid.h - 2};
     Path *paths = memory_alloc(parting->object_count * sizeof *paths);
     int64_t rim_period = 1;
     for (size_t i = 0; i < parting->object_count; i++) {
         const Object *object = &parting->objects[i];
         paths[i] = path_of_object(object, round->start_generation + round->age);
-        if (!rect_has_rect(inner, paths[i].box))
+        if (!analysis_is_clear(analysis, rect_grow(paths[i].box, 1)))
             rim_period = least_common_multiple(rim_period, paths[i].period);
-        if (analysis->rule.grid.kind != GRID_UNBOUNDED &&
-            object->cycle->species.kind == OBJECT_SPACESHIP)
+        if (analysis_has_edges(analysis) && object->cycle->species.kind == OBJECT_SPACESHIP)
             rim_period = INT64_MAX;
     }
     bool stay_apart = rim_period <= round->age / 2 &&

@@ -117,7 +117,8 @@ static void study_phase(Analysis *analysis, const Symmetries *symmetries, const 
 bool species_study(Analysis *analysis, const Symmetries *symmetries, World *world, Species *species,
                    Canon *canon) {
     // What needs the grid's edges has no code, since a code is read on to the open plane.
-    bool is_open = world_rule(world)->grid.kind == GRID_UNBOUNDED;
+    bool is_open = world_rule(world)->grid.kind == GRID_UNBOUNDED &&
+                   boundaries_are_open(world_boundaries(world));
     bool has_code = analysis->rule.states == 2 && is_open;
     Canon found = {.hashed_count = SIZE_MAX};
     Buffer best = {0};

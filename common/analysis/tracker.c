@@ -80,7 +80,8 @@ static int square_bit(Point center, Point cell) {
 static void join_if_touching(void *context, const Cell *first, const Cell *second) {
     Tracker *tracker = context;
     if (first->label != second->label &&
-        tracker->neighbors >> square_bit(first->at, second->at) & 1)
+        tracker->neighbors >> square_bit(first->at, second->at) & 1 &&
+        analysis_can_see(tracker->analysis, first->at, second->at))
         union_find_join(tracker->parents, first->label, second->label);
 }
 
@@ -104,7 +105,8 @@ static void hand_down_labels(Tracker *tracker) {
             for (size_t j = cursors[row]; is_in_row(old, j, first.y, at.x + 1); j++) {
                 const Cell *parent = &old->cells[j];
                 if (parent->label != group &&
-                    (tracker->neighbors | NEIGHBORHOOD_CENTER) >> square_bit(at, parent->at) & 1)
+                    (tracker->neighbors | NEIGHBORHOOD_CENTER) >> square_bit(at, parent->at) & 1 &&
+                    analysis_can_see(tracker->analysis, at, parent->at))
                     group = union_find_join(tracker->parents, parent->label,
                                             group == NO_GROUP ? parent->label : group);
             }
@@ -144,7 +146,8 @@ static void note_contact(Tracker *tracker, Point at) {
         for (size_t i = cell_list_seek(list, (Point){at.x - 1, y}); is_in_row(list, i, y, at.x + 1);
              i++) {
             int bit = square_bit(at, list->cells[i].at);
-            if (list->cells[i].state == 1 && tracker->neighbors >> bit & 1)
+            if (list->cells[i].state == 1 && tracker->neighbors >> bit & 1 &&
+                analysis_can_see(analysis, at, list->cells[i].at))
                 contact.groups[bit] = tracker_group(tracker, list->cells[i].label);
         }
     }
@@ -168,7 +171,8 @@ static void note_contacts_between(void *context, const Cell *first, const Cell *
         return;
     Rect shared = rect_intersect((Rect){first->at.x - 1, first->at.y - 1, 3, 3},
                                  (Rect){second->at.x - 1, second->at.y - 1, 3, 3});
-    shared = rect_intersect(shared, tracker->analysis->topology.bounds);
+    shared = boundaries_clip(&tracker->analysis->boundaries,
+                             rect_intersect(shared, tracker->analysis->topology.bounds));
     for (int64_t y = shared.y; y < shared.y + shared.h; y++)
         for (int64_t x = shared.x; x < shared.x + shared.w; x++)
             note_contact(tracker, (Point){x, y});

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "cells/quadtree.h"
+#include "rule/boundaries.h"
 #include "rule/rule.h"
 
 // Its cells are in one of `shape` and `tree`, which it owns, in the place that the file gives them.
@@ -14,6 +15,7 @@ typedef struct Pattern {
     Rule rule;      // B3/S23, or the default rule, unless the file names one
     bool has_rule;
     int64_t generation;
+    Boundaries boundaries; // of the world that it was copied from; no file has any
     // What a person should know although it loaded, parted by "; ". Usually empty.
     char warning[1024];
 } Pattern;

@@ -22,6 +22,7 @@ typedef enum Phase {
 
 struct Forecast {
     Rule rule;
+    Boundaries boundaries;
     Shape *surroundings; // at `generation`
     const Shape *pattern;
     int64_t generation, placed_generation, generations;
@@ -56,6 +57,7 @@ Forecast *forecast_create(const Pattern *surroundings, const Shape *pattern, int
     Forecast *forecast = memory_alloc(sizeof *forecast);
     *forecast = (Forecast){
         .rule = surroundings->rule,
+        .boundaries = surroundings->boundaries,
         .surroundings = surroundings->shape,
         .pattern = pattern,
         .generation = surroundings->generation,
@@ -86,6 +88,7 @@ void forecast_destroy(Forecast *forecast) {
 static World *make_world(const Forecast *forecast, const Shape *cells) {
     World *world =
         world_create(&(WorldConfig){.engine = ENGINE_TILES}, &forecast->rule, forecast->generation);
+    world_set_boundaries(world, &forecast->boundaries);
     shape_paint(cells, world, 0);
     return world;
 }

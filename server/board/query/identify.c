@@ -104,6 +104,7 @@ static Pattern *take_pattern(const Parts *parts, Command *command) {
 }
 
 // A part of a grid is studied on the open plane, as the rest of the grid is not there to meet.
+// Likewise, only the boundaries that it reaches come with it.
 static Pattern *copy_cells(const Parts *parts, Command *command) {
     Rect area = command->request.area;
     if (command->request.cursor.shown) {

@@ -61,7 +61,8 @@ bool study_copy_cells(const Parts *parts, Command *command, Rect area, int64_t m
     if (fits) {
         *cells = (Pattern){.shape = shape_from_world(world, area),
                            .rule = *world_rule(world),
-                           .generation = world_generation(world)};
+                           .generation = world_generation(world),
+                           .boundaries = boundaries_around(world_boundaries(world), area)};
         game_stamp(parts->game, &command->result);
     }
     billing_charge_reading(parts->billing, command, chunks * READING_PER_CHUNK,
