@@ -1,8 +1,8 @@
 // The settings of a public board.
 #include "board/configure.h"
 
+#include "board/boundaries.h"
 #include "board/committer.h"
-#include "board/events.h"
 #include "board/game.h"
 #include "store/chat.h"
 
@@ -28,22 +28,33 @@ static Rect centred_on(Rect other, int64_t w, int64_t h) {
     return (Rect){other.x + other.w / 2 - w / 2, other.y + other.h / 2 - h / 2, w, h};
 }
 
-// The arena takes in every live cell, so that a preset loses nothing. A grid is an arena already.
-static void apply_public_preset(Status *status, World *world) {
+// It takes in every live cell, so that a preset loses nothing, and a whole grid if that fits.
+static bool choose_arena(const Parts *parts, Rect *arena, Error *error) {
+    World *world = game_world(parts->game);
+    Rect grid = grid_bounds(world_rule(world)->grid);
+    Rect cells = world_bounds(world);
+    *arena = grid;
+    for (int64_t side = PUBLIC_ARENA_SIDE; side >= CHUNK_SIDE / 2; side /= 2) {
+        if (boundaries_check_arena(parts, *arena, &(Error){0}))
+            return true;
+        *arena = rect_intersect(grid, rect_union(cells, centred_on(cells, side, side)));
+    }
+    return boundaries_check_arena(parts, *arena, error) ||
+           error_set(error, error->code, "set an arena first, as none holds all the cells: %s",
+                     error->message);
+}
+
+static bool apply_public_preset(const Parts *parts, Status *status, Error *error) {
     BoardSettings settings = PUBLIC_SETTINGS;
     snprintf(settings.season_save, sizeof settings.season_save, "%s", status->settings.season_save);
     status->settings = settings;
 
-    Rect cells = world_bounds(world);
-    Grid grid = status->rule.grid;
-    if (rect_is_empty(status->arena))
-        status->arena =
-            grid.w && grid.h
-                ? grid_bounds(grid)
-                : rect_union(cells, centred_on(cells, PUBLIC_ARENA_SIDE, PUBLIC_ARENA_SIDE));
+    if (rect_is_empty(status->arena) && !choose_arena(parts, &status->arena, error))
+        return false;
     if (rect_is_empty(status->home))
         status->home = rect_intersect(
             status->arena, centred_on(status->arena, PUBLIC_HOME_WIDTH, PUBLIC_HOME_HEIGHT));
+    return true;
 }
 
 static void take(int64_t *setting, int64_t given) {
@@ -70,14 +81,14 @@ Outcome handle_configure(const Parts *parts, Command *command) {
     Status status = *game_status(parts->game);
     if (request->preset == PRESET_NONE)
         status.settings = DEFAULT_SETTINGS;
-    if (request->preset == PRESET_PUBLIC)
-        apply_public_preset(&status, game_world(parts->game));
+    if (request->preset == PRESET_PUBLIC &&
+        !apply_public_preset(parts, &status, &command->result.error))
+        return OUTCOME_DONE;
     apply_fields(&status.settings, request);
 
     store_begin(parts->store);
     store_trim_chat(parts->store, status.settings.recent_chat);
-    if (committer_commit(parts->committer, &status, &command->result.error))
-        events_send_status(parts->events);
+    boundaries_commit(parts, command, &status);
     return OUTCOME_DONE;
 }
 

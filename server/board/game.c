@@ -18,6 +18,7 @@ typedef struct Pause {
 struct Game {
     Clock clock;
     WorldConfig world_config;
+    size_t most_memory_bytes;
     const char *memory_flag;
     World *world;
     size_t trimmed_bytes; // what the world took after it was last trimmed
@@ -38,6 +39,7 @@ Game *game_create(const WorldConfig *config, const char *memory_flag, Clock cloc
     game->world_config = *config;
     game->world_config.max_number = LARGEST_WHOLE_NUMBER;
     game_set_memory_limit(game, config->max_memory_bytes);
+    game->most_memory_bytes = game->world_config.max_memory_bytes;
     return game;
 }
 
@@ -57,6 +59,10 @@ void game_destroy(Game *game) {
 
 const char *game_memory_flag(const Game *game) {
     return game->memory_flag;
+}
+
+size_t game_most_memory_bytes(const Game *game) {
+    return game->most_memory_bytes;
 }
 
 const WorldConfig *game_world_config(const Game *game) {
@@ -110,6 +116,42 @@ void game_count(Game *game) {
 
 int64_t game_counted_generation(const Game *game) {
     return game->counted_generation;
+}
+
+Boundaries game_boundaries_of(const Status *status) {
+    _Static_assert((int)MAX_LOCKS <= MAX_WALLS, "every lock may be a wall");
+    Boundaries boundaries = {.arena = status->arena};
+    for (const Lock *lock = status->locks; lock < status->locks + status->lock_count; lock++)
+        if (lock->is_wall)
+            boundaries.walls[boundaries.wall_count++] = lock->area;
+    return boundaries;
+}
+
+bool game_fit_world(const Game *game, World *world, const Status *status, Error *error) {
+    Boundaries boundaries = game_boundaries_of(status);
+    world_set_memory_limit(world, game->world_config.max_memory_bytes);
+    return world_set_boundaries(world, &boundaries) ||
+           error_set(error, ERROR_TOO_LARGE,
+                     "with a wall or an arena every cell takes memory, and these would pass the "
+                     "limit (%s)",
+                     game->memory_flag);
+}
+
+void game_warn_of_dropped(Result *result, int64_t cells, int64_t seq) {
+    if (cells == 0)
+        return;
+    Buffer text = {0};
+    buffer_printf(&text, "live cells outside the arena were dropped: %" PRId64, cells);
+    if (seq)
+        buffer_printf(&text, "; to have them back, lift it and rewind to before seq %" PRId64, seq);
+    result_warn(result, text.data);
+    buffer_free(&text);
+}
+
+bool game_arena_fits(const Game *game, size_t memory_bytes) {
+    const Status *status = &game->status;
+    return !rect_is_empty(status->arena) &&
+           world_arena_bytes(status->arena, status->rule.states) <= (double)memory_bytes;
 }
 
 int64_t game_seq(const Game *game) {

@@ -13,6 +13,8 @@ void game_set_memory_limit(Game *game, size_t max_memory_bytes);
 
 // What sets its limit of memory, for messages.
 const char *game_memory_flag(const Game *game);
+// The limit that it was created with. The present one is less while other boards have the memory.
+size_t game_most_memory_bytes(const Game *game);
 // For making other worlds like its own.
 const WorldConfig *game_world_config(const Game *game);
 
@@ -35,6 +37,16 @@ void game_set_status(Game *game, const Status *status);
 void game_count(Game *game);
 // The generation that the status's population is of.
 int64_t game_counted_generation(const Game *game);
+
+// The arena and the walls.
+Boundaries game_boundaries_of(const Status *status);
+// Gives a world the status's boundaries. It fails if the cells do not fit in the memory limit then.
+bool game_fit_world(const Game *game, World *world, const Status *status, Error *error);
+// Tells of so many cells that an arena has dropped, unless they are none. `seq` is the entry
+// that did it, or 0 if no earlier moment of this game had them.
+void game_warn_of_dropped(Result *result, int64_t cells, int64_t seq);
+// Whether there is an arena, and nothing that it could hold under this rule takes so much memory.
+bool game_arena_fits(const Game *game, size_t memory_bytes);
 
 int64_t game_seq(const Game *game);
 void game_set_seq(Game *game, int64_t seq);

@@ -1,19 +1,17 @@
-// Players, bans, invites and locks.
+// Players, bans and invites.
 #include "board/moderation.h"
 
 #include "base/memory.h"
 #include "board/committer.h"
 #include "board/edit/batch.h"
-#include "board/events.h"
+#include "board/game.h"
 #include "board/scheduler.h"
 #include "board/site/listing.h"
 #include "store/roster.h"
-#include "store/status.h"
 #include "system/limits.h"
 #include "system/secret.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // Players
 
@@ -190,41 +188,5 @@ Outcome handle_revoke(const Parts *parts, Command *command) {
     store_begin(parts->store);
     store_delete_invite(parts->store, id);
     commit_change(parts, command, (AccessChange){ACCESS_REMOVE_INVITE, .invite.id = id});
-    return OUTCOME_DONE;
-}
-
-// Locks
-
-Outcome handle_lock(const Parts *parts, Command *command) {
-    Status status = *game_status(parts->game);
-    if (status.lock_count == MAX_LOCKS)
-        return command_refuse(command, ERROR_TOO_LARGE, "a board may have at most %d locks",
-                              MAX_LOCKS);
-    store_begin(parts->store);
-    Lock lock = {.area = command->request.area, .is_wall = flag_is_set(command->request.wall)};
-    lock.id = store_add_lock(parts->store, &lock);
-    status.locks[status.lock_count++] = lock;
-    if (committer_commit(parts->committer, &status, &command->result.error)) {
-        command->result.lock = lock.id;
-        events_send_status(parts->events);
-    }
-    return OUTCOME_DONE;
-}
-
-Outcome handle_unlock(const Parts *parts, Command *command) {
-    int64_t id = command->request.lock;
-    Status status = *game_status(parts->game);
-    size_t index = 0;
-    while (index < status.lock_count && status.locks[index].id != id)
-        index++;
-    if (index == status.lock_count)
-        return command_refuse(command, ERROR_NOT_FOUND, "there is no lock %" PRId64, id);
-    status.lock_count--;
-    memmove(&status.locks[index], &status.locks[index + 1],
-            (status.lock_count - index) * sizeof(Lock));
-    store_begin(parts->store);
-    store_delete_lock(parts->store, id);
-    if (committer_commit(parts->committer, &status, &command->result.error))
-        events_send_status(parts->events);
     return OUTCOME_DONE;
 }

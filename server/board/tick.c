@@ -16,9 +16,18 @@
 #define MAX_FLAT_OUT_PER_SLICE (INT64_C(1) << 18)
 // With this long to go, it is not worth waiting for the next tick to pass.
 #define AMPLE_ROOM_NS (100 * MILLISECOND_NS)
+// A slice also costs a turn and perhaps a frame, so a throttled tick takes few.
+#define MIN_REST_NS (100 * MILLISECOND_NS)
+#define MEMORY_RETRY_NS SECOND_NS
+
+typedef struct Throttle {
+    double share;
+    int64_t until_ns; // of the rest after the last slice
+} Throttle;
 
 struct Tick {
     const Parts *parts;
+    Throttle throttle;
     int64_t due_ns;
     int64_t generations_left; // of the tick in hand
     bool has_just_stepped;    // in this turn
@@ -43,13 +52,26 @@ static int64_t interval_ns(const Tick *tick) {
     return status_of(tick)->interval_ms * MILLISECOND_NS;
 }
 
+static void reset(Tick *tick, int64_t due_ns) {
+    *tick = (Tick){.parts = tick->parts, .throttle = tick->throttle, .due_ns = due_ns};
+}
+
 void tick_restart(Tick *tick) {
-    *tick = (Tick){.parts = tick->parts, .due_ns = parts_now_ns(tick->parts) + interval_ns(tick)};
+    reset(tick, parts_now_ns(tick->parts) + interval_ns(tick));
 }
 
 void tick_change_interval(Tick *tick, int64_t old_interval_ms) {
     int64_t due_ns = tick->due_ns - old_interval_ms * MILLISECOND_NS + interval_ns(tick);
-    *tick = (Tick){.parts = tick->parts, .due_ns = number_max(due_ns, parts_now_ns(tick->parts))};
+    reset(tick, number_max(due_ns, parts_now_ns(tick->parts)));
+}
+
+void tick_throttle(Tick *tick, double share) {
+    tick->throttle.share = share;
+}
+
+static void rest(Tick *tick, int64_t rest_ns) {
+    tick->throttle.until_ns =
+        number_max(tick->throttle.until_ns, parts_now_ns(tick->parts) + rest_ns);
 }
 
 void tick_stop_at_limit(Tick *tick, const char *reason) {
@@ -71,7 +93,13 @@ Advance tick_advance(Tick *tick, int64_t generations) {
     timeline_add_backlog(parts->timeline, (Backlog){.replay_ns = advance.spent_ns});
     if (advance.generations > 0)
         committer_mark_unsynced(parts->committer, false);
-    if (advance.full)
+    double share = tick->throttle.share;
+    if (share > 0)
+        rest(tick, number_max((int64_t)((double)advance.spent_ns / share), MIN_REST_NS));
+    if (advance.end == STEP_MEMORY_FULL && status_of(tick)->running &&
+        game_arena_fits(parts->game, game_most_memory_bytes(parts->game)))
+        rest(tick, MEMORY_RETRY_NS);
+    else if (advance.full)
         tick_stop_at_limit(tick, limit.message);
     return advance;
 }
@@ -110,6 +138,8 @@ int64_t tick_work(Tick *tick) {
     if (!is_on(tick) || !scheduler_is_free(tick->parts->scheduler, RESOURCE_WORLD))
         return NEVER_NS;
     int64_t now_ns = parts_now_ns(tick->parts);
+    if (now_ns < tick->throttle.until_ns)
+        return tick->throttle.until_ns;
     tick->has_just_stepped = tick->generations_left > 0 || now_ns >= tick->due_ns;
     if (tick->generations_left == 0 && now_ns >= tick->due_ns) {
         if (interval_ns(tick) == 0) {
@@ -132,7 +162,7 @@ bool tick_overruns(const Tick *tick) {
 }
 
 bool tick_would_be_delayed(const Tick *tick, int64_t now_ns, int64_t work_ns) {
-    return is_on(tick) &&
+    return is_on(tick) && now_ns + work_ns > tick->throttle.until_ns &&
            (tick->generations_left > 0 || (!tick->overruns && now_ns + work_ns > tick->due_ns));
 }
 

@@ -15,10 +15,14 @@ void tick_restart(Tick *tick);
 // After the status has been given another.
 void tick_change_interval(Tick *tick, int64_t old_interval_ms);
 
+// From now on it rests after each slice, so as to take no more than that share of a processor. With
+// 0 it does not.
+void tick_throttle(Tick *tick, double share);
+
 // Does a slice of what is due, and returns when more is.
 int64_t tick_work(Tick *tick);
 // Advances the game by a slice, for the tick or a `step`. At a limit it stops the board, and says
-// why.
+// why. A running board with an arena waits instead for memory that other boards have taken.
 Advance tick_advance(Tick *tick, int64_t generations);
 void tick_stop_at_limit(Tick *tick, const char *reason);
 

@@ -39,14 +39,18 @@ static void put_cells(Buffer *writes, char kind, Point position, const Bitmap *c
     put_bitmap(writes, cells);
 }
 
-void writes_add_erase(Buffer *writes, Rect area) {
-    if (rect_is_empty(area))
-        return;
-    buffer_append_char(writes, WRITE_ERASE);
+static void put_area(Buffer *writes, Rect area) {
     put_number(writes, area.x);
     put_number(writes, area.y);
     put_number(writes, area.w);
     put_number(writes, area.h);
+}
+
+void writes_add_erase(Buffer *writes, Rect area) {
+    if (rect_is_empty(area))
+        return;
+    buffer_append_char(writes, WRITE_ERASE);
+    put_area(writes, area);
 }
 
 void writes_add_kill(Buffer *writes, Point position, const Bitmap *cells) {
@@ -85,6 +89,14 @@ void writes_add_rule(Buffer *writes, const Rule *rule) {
     buffer_append_char(writes, WRITE_RULE);
     put_number(writes, (int64_t)strlen(text));
     buffer_append_text(writes, text);
+}
+
+void writes_add_boundaries(Buffer *writes, const Boundaries *boundaries) {
+    buffer_append_char(writes, WRITE_BOUNDARIES);
+    put_area(writes, boundaries->arena);
+    put_number(writes, (int64_t)boundaries->wall_count);
+    for (size_t i = 0; i < boundaries->wall_count; i++)
+        put_area(writes, boundaries->walls[i]);
 }
 
 // Gives zeros past the end.
@@ -168,6 +180,13 @@ static void take_rule(WriteReader *reader, Rule *rule) {
     reader->broken |= !rule_parse(text, rule, &error);
 }
 
+static void take_boundaries(WriteReader *reader, Boundaries *boundaries) {
+    take_area(reader, &boundaries->arena);
+    boundaries->wall_count = (size_t)take_number(reader, 0, MAX_WALLS);
+    for (size_t i = 0; i < boundaries->wall_count; i++)
+        take_area(reader, &boundaries->walls[i]);
+}
+
 static void take_tree(WriteReader *reader, Write *write) {
     uint8_t color = take_byte(reader);
     write->tree.color = color == MIXED_COLORS ? OWN_COLORS : color;
@@ -194,6 +213,8 @@ bool writes_next(WriteReader *reader, Write *write) {
         take_tree(reader, write);
     else if (write->kind == WRITE_RULE)
         take_rule(reader, &write->rule);
+    else if (write->kind == WRITE_BOUNDARIES)
+        take_boundaries(reader, &write->boundaries);
     else
         reader->broken = true;
     if (kind == PAINT_WITH_AGES)
@@ -221,6 +242,8 @@ static ErrorCode apply(const Write *write, World *world) {
         return apply_tree(write, world);
     if (write->kind == WRITE_RULE)
         return world_set_rule(world, &write->rule) ? ERROR_NONE : ERROR_TOO_LARGE;
+    if (write->kind == WRITE_BOUNDARIES)
+        return world_set_boundaries(world, &write->boundaries) ? ERROR_NONE : ERROR_TOO_LARGE;
     if (write->kind == WRITE_ERASE)
         world_erase(world, write->area);
     else
@@ -274,7 +297,7 @@ static bool touches(const Write *write, Rect area) {
         return !rect_is_empty(rect_intersect(write->area, area));
     if (write->kind == WRITE_TREE)
         return tree_touches(write, area);
-    return write->kind != WRITE_RULE && cells_touch(write, area);
+    return (write->kind == WRITE_KILL || write->kind == WRITE_PAINT) && cells_touch(write, area);
 }
 
 bool writes_touch(WriteReader reader, Rect area) {

@@ -141,6 +141,9 @@ static void copy_chunks(Capture *capture, Buffer *piece) {
     size_t most_bytes = (capture->chunks.count - capture->chunks_copied) * sizeof(Chunk);
     buffer_extend(piece, (size_t)number_min((int64_t)most_bytes, PIECE_BYTES) + 2 * sizeof(Chunk));
     buffer_truncate(piece, 0);
+    const Boundaries *boundaries = world_boundaries(capture->world);
+    if (capture->chunks_copied == 0 && !boundaries_are_open(boundaries))
+        writes_add_boundaries(piece, boundaries);
     while (capture->chunks_copied < capture->chunks.count && piece->length < PIECE_BYTES) {
         Point position = capture->chunks.positions[capture->chunks_copied++];
         Chunk chunk;

@@ -65,6 +65,7 @@ static bool check_growth(const Rewrite *self, Error *error) {
     const Parts *parts = self->parts;
     World *world = replay_world(self->replay);
     if (world_population(world) <= world_population(game_world(parts->game)) ||
+        game_arena_fits(parts->game, game_world_config(parts->game)->max_memory_bytes) ||
         validation_check_memory(parts, self->command, world_memory_bytes(world), &(Error){0}))
         return true;
     game_trim(parts->game);

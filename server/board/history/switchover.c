@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "board/committer.h"
+#include "board/edit/writes.h"
 #include "board/events.h"
 #include "board/history/retraction.h"
 #include "store/budget.h"
@@ -31,6 +32,11 @@ struct Switchover {
     size_t checkpoint_count;
     int64_t checkpoint_bytes;
 
+    // The new present, and what it takes to give it the board's boundaries.
+    World *world;
+    Buffer mark_writes;
+    int64_t cells_dropped;
+
     Entry mark;
     Status status;
     Save save;
@@ -45,6 +51,7 @@ Switchover *switchover_create(const Parts *parts, const Plan *plan, bool frees_s
 
 void switchover_destroy(Switchover *switchover) {
     capture_destroy(switchover->capture);
+    buffer_free(&switchover->mark_writes);
     free(switchover);
 }
 
@@ -122,14 +129,37 @@ Next switchover_pass_waypoint(Switchover *switchover, Replay *replay, Next then)
         switchover, add_checkpoint(switchover, world, replay, replay_seq(replay)), world, then);
 }
 
-Next switchover_keep_result(Switchover *switchover, World *world, Replay *replay, Next then) {
-    const Route *route = &switchover->plan->route;
-    Checkpoint *last =
-        add_checkpoint(switchover, world, replay, game_seq(switchover->parts->game) + 1);
-    if (!route->from.image || route->entries)
-        return capture_checkpoint(switchover, last, world, then);
+// The mark of the switchover sets them too, for replays that come by it from an earlier checkpoint.
+static bool impose_boundaries(Switchover *self, Error *error) {
+    const Game *game = self->parts->game;
+    Boundaries boundaries = game_boundaries_of(game_status(game));
+    if (boundaries_equal(&boundaries, world_boundaries(self->world)))
+        return true;
+    int64_t population = world_population(self->world);
+    if (!game_fit_world(game, self->world, game_status(game), error))
+        return false;
+    self->cells_dropped = population - world_population(self->world);
+    writes_add_boundaries(&self->mark_writes, &boundaries);
+    return true;
+}
+
+static Next image_result(Task *task, void *state) {
+    Switchover *self = state;
+    const Route *route = &self->plan->route;
+    Checkpoint *last = &self->checkpoints[self->checkpoint_count - 1];
+    if (!impose_boundaries(self, task_error(task)))
+        return task_failed(task);
+    if (!route->from.image || route->entries || self->mark_writes.length)
+        return capture_checkpoint(self, last, self->world, self->then);
     last->image = route->from.image;
-    return then;
+    return self->then;
+}
+
+Next switchover_keep_result(Switchover *switchover, World *world, Replay *replay, Next then) {
+    add_checkpoint(switchover, world, replay, game_seq(switchover->parts->game) + 1);
+    switchover->world = world;
+    switchover->then = then;
+    return NEXT(image_result, switchover);
 }
 
 // Writing
@@ -156,6 +186,8 @@ static Save describe_save(const Switchover *self) {
 void switchover_prepare(Switchover *switchover, World *world, const Status *status) {
     switchover->mark = timeline_make_entry(switchover->parts->timeline, switchover->plan->command);
     switchover->mark.generation = world_generation(world);
+    switchover->mark.writes = switchover->mark_writes.data;
+    switchover->mark.writes_length = switchover->mark_writes.length;
     switchover->save = describe_save(switchover);
     switchover->status = *status;
     switchover->status.generation = world_generation(world);
@@ -237,6 +269,8 @@ void switchover_apply(Switchover *switchover, World *world, Backlog backlog, Res
     timeline_set_checkpoint(parts->timeline, newest_checkpoint(switchover), backlog);
     timeline_read_history(parts->timeline, &(Error){0});
     committer_end_sync(parts->committer, NULL);
+    game_warn_of_dropped(result, switchover->cells_dropped,
+                         switchover->plan->route.entries ? switchover->mark.seq : 0);
     if (is_new_epoch)
         events_send_status(parts->events);
     if (had_game && !request_has(&switchover->plan->command->request, RETRACTS))

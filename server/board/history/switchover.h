@@ -18,7 +18,8 @@ Next switchover_keep_present(Switchover *switchover, Task *task, Next then);
 // A long replay leaves checkpoints as it goes, in place of those that it makes untrue. This makes
 // one if one is due.
 Next switchover_pass_waypoint(Switchover *switchover, Replay *replay, Next then);
-// Images the new present, unless that is an image already. `replay` may be NULL.
+// Gives the new present the board's boundaries, and images it, unless it is an image already.
+// `replay` may be NULL.
 Next switchover_keep_result(Switchover *switchover, World *world, Replay *replay, Next then);
 
 // That of the present that it kept, or 0.

@@ -15,6 +15,10 @@
 #define HOUR_SECONDS 3600.0
 // So much of its processor time must have come back before a board may go on.
 #define RESUMING_PART 0.01
+// With less left than this, the tick of a board with an arena takes only a part of what comes back.
+// The rest is for its players' requests.
+#define THROTTLING_PART 0.1
+#define THROTTLED_TICK_PART 0.5
 
 struct BoardQuota {
     const Parts *parts;
@@ -95,6 +99,22 @@ static bool charge_time(BoardQuota *quota, int64_t spent_ns) {
     return true;
 }
 
+static double find_tick_share(const BoardQuota *quota) {
+    Rate rate = quota->rate;
+    bool is_low = bucket_wait_ns(quota->processor_time, rate, rate.burst * THROTTLING_PART,
+                                 parts_now_ns(quota->parts)) > 0;
+    return is_low ? rate.per_second / SECOND_NS * THROTTLED_TICK_PART : 0;
+}
+
+// All that the arena could hold is claimed beforehand, so that other boards cannot take it.
+static size_t find_room_to_grow(const Game *game, size_t bytes) {
+    if (!game_arena_fits(game, game_most_memory_bytes(game)))
+        return bytes / 4;
+    const Status *status = game_status(game);
+    return (size_t)number_max(
+        (int64_t)world_arena_bytes(status->arena, status->rule.states) - (int64_t)bytes, 0);
+}
+
 // Long work on the past may be building other worlds beside the present, which only the limit
 // bounds.
 static void claim_memory(BoardQuota *quota) {
@@ -105,7 +125,7 @@ static void claim_memory(BoardQuota *quota) {
     size_t bytes = world_memory_bytes(world);
     size_t room_bytes = scheduler_is_held_long(parts->scheduler, RESOURCE_PAST)
                             ? commons_quotas(parts->commons)->board_memory_bytes
-                            : bytes / 4;
+                            : find_room_to_grow(parts->game, bytes);
     game_set_memory_limit(parts->game,
                           commons_claim_memory(parts->commons, card_of(quota), &quota->claim_bytes,
                                                bytes, room_bytes));
@@ -128,11 +148,15 @@ bool quota_review(BoardQuota *quota, int64_t spent_ns) {
         return false;
     claim_memory(quota);
     bool has_run_out = charge_time(quota, spent_ns);
+    // An arena bounds the images, and the history has its budget, so running fills no disk.
+    const Status *status = game_status(parts->game);
+    bool runs_on = status->running && !rect_is_empty(status->arena);
+    tick_throttle(parts->tick, runs_on ? find_tick_share(quota) : 0);
     Error limit;
-    if ((game_status(parts->game)->running || (has_run_out && tick_is_stepping(parts->tick))) &&
+    if (!runs_on && (status->running || (has_run_out && tick_is_stepping(parts->tick))) &&
         !(check_time(quota, &limit) && check_disk(quota, &limit)))
         tick_stop_at_limit(parts->tick, limit.message);
-    count_as_running(quota, game_status(parts->game)->running);
+    count_as_running(quota, status->running);
     return has_run_out;
 }
 

@@ -12,7 +12,8 @@ BoardQuota *quota_create(const Parts *parts, Bucket *processor_time);
 void quota_destroy(BoardQuota *quota);
 
 // Takes note of what the board has used, `spent_ns` being all its processor time from its
-// opening on, and stops it if that is too much. Returns true if long requests are to be cut short.
+// opening on, and stops it if that is too much. A running board with an arena is slowed instead.
+// Returns true if long requests are to be cut short.
 bool quota_review(BoardQuota *quota, int64_t spent_ns);
 void quota_set_store_bytes(BoardQuota *quota, size_t store_bytes);
 
