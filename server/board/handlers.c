@@ -1,9 +1,11 @@
 // The board's table of handlers.
 #include "board/handlers.h"
 
+#include "board/boundaries.h"
 #include "board/chat.h"
 #include "board/configure.h"
 #include "board/edit/editing.h"
+#include "board/edit/fairness.h"
 #include "board/history/preview.h"
 #include "board/history/replace.h"
 #include "board/history/rewrite.h"
@@ -39,6 +41,7 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_EXPORT] = {handle_export, RESOURCE_EXPORT | RESOURCE_PRESENT},
     [REQUEST_OVERVIEW] = {handle_overview, 0},
     [REQUEST_HISTORY] = {handle_history, 0},
+    [REQUEST_BUDGET] = {handle_budget, 0},
     [REQUEST_TOGGLE] = {handle_toggle, RESOURCE_STORE},
     [REQUEST_SET] = {handle_set, RESOURCE_STORE},
     [REQUEST_PASTE] = {handle_paste, RESOURCE_STORE},
@@ -75,6 +78,7 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_REVOKE] = {handle_revoke, RESOURCE_STORE},
     [REQUEST_LOCK] = {handle_lock, RESOURCE_STORE},
     [REQUEST_UNLOCK] = {handle_unlock, RESOURCE_STORE},
+    [REQUEST_ARENA] = {handle_arena, RESOURCE_STORE},
     [REQUEST_HOME] = {handle_home, RESOURCE_STORE},
     [REQUEST_CONFIGURE] = {handle_configure, RESOURCE_STORE},
     [REQUEST_CHAT] = {handle_chat, RESOURCE_STORE},

@@ -2,6 +2,7 @@
 #include "board/startup.h"
 
 #include "base/memory.h"
+#include "board/boundaries.h"
 #include "board/committer.h"
 #include "board/configure.h"
 #include "board/demo.h"
@@ -62,7 +63,9 @@ static bool send_roster(const Parts *parts, Error *error) {
 
 static bool leads_to(const Replay *replay, const Status *status, int64_t seq) {
     World *world = replay_world(replay);
+    Boundaries boundaries = game_boundaries_of(status);
     return replay_seq(replay) == seq && rule_equal(world_rule(world), &status->rule) &&
+           boundaries_equal(world_boundaries(world), &boundaries) &&
            (status->population == POPULATION_UNKNOWN ||
             status->population == world_population(world));
 }
@@ -198,6 +201,7 @@ bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored
         return error_set(error, ERROR_STORAGE, "cannot open %s: %s", store_path(parts->store),
                          error->message);
     store_log_opening(parts->store, &parts->log);
+    boundaries_review_arena(parts);
     events_set_store_bytes(parts->events, store_size_bytes(parts->store));
 
     Status status = *game_status(parts->game);
