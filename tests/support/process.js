@@ -37,14 +37,15 @@ export async function until(condition, what = String(condition)) {
 }
 
 /**
- * Starts `lifeboard ...args`, behind the words of `wrapper` if given (such as `prlimit`). The
- * result gathers `stdout` and `stderr`, and `ended` gives `{ status, signal, stdout, stderr }`.
+ * Starts `lifeboard ...args`, behind the words of `wrapper` if given (such as `prlimit`), or
+ * another `binary`. The result gathers `stdout` and `stderr`, and `ended` gives
+ * `{ status, signal, stdout, stderr }`.
  */
-export function launch(args, { env = {}, input = '', cwd, wrapper = [] } = {}) {
+export function launch(args, { env = {}, input = '', cwd, wrapper = [], binary = BINARY } = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^LIFEBOARD_|_proxy$/i.test(name),
   );
-  const [program, ...words] = [...wrapper, BINARY, ...args.map(String)];
+  const [program, ...words] = [...wrapper, binary, ...args.map(String)];
   const child = spawn(program, words, {
     cwd,
     env: { ...Object.fromEntries(inherited), XDG_DATA_HOME: scratch, ...env },
