@@ -5,7 +5,8 @@ ARG BASE=docker.io/library/debian:bookworm-slim
 FROM ${BASE} AS build
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
         gcc libc6-dev make cmake pkg-config dpkg-dev file \
-        libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev libpng-dev libgif-dev
+        libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev libpng-dev libgif-dev \
+        libnats-dev
 COPY . /source
 WORKDIR /build
 RUN cmake /source && make -j "$(nproc)" package && mv lifeboard_*.deb /lifeboard.deb

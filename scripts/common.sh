@@ -75,7 +75,8 @@ need_conda() {
 }
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config
-    libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev libpng-dev libgif-dev)
+    libwebsockets-dev libcjson-dev libsqlite3-dev zlib1g-dev libssl-dev libpng-dev libgif-dev
+    libnats-dev)
 
 # need_build_tools [PACKAGE...]
 need_build_tools() {

@@ -1,6 +1,7 @@
 add_subdirectory(system)
 add_subdirectory(store)
 add_subdirectory(channel)
+add_subdirectory(link)
 add_subdirectory(board)
 add_subdirectory(view)
 add_subdirectory(room)

@@ -14,6 +14,7 @@ lifeboard_module(cli
         ctl/request.c
         ctl/session.c
         data_folder.c
+        endpoint.c
         exit.c
         greeting.c
         help.c
@@ -29,6 +30,7 @@ lifeboard_module(cli
     USES
         analysis
         base
+        link
         net
         paint
         pattern

@@ -16,7 +16,7 @@ typedef struct Access {
 } Access;
 
 // clang-format off
-#define ACCESS_OPTIONS                                                                             \
+#define ADDRESS_OPTIONS                                                                            \
     {"host", "ADDRESS", OPTION_LIST, offsetof(Access, hosts),                                      \
      "where the server listens; 0.0.0.0 is every IPv4 address, :: every IPv6 one, and several "    \
      "may be given", .preset = "127.0.0.1", .heading = "The server"},                              \
@@ -24,15 +24,21 @@ typedef struct Access {
      "its port; 0 picks a free one", .preset = "8080", .max = UINT16_MAX},                         \
     {"public-url", "URL", OPTION_TEXT, offsetof(Access, public_url),                               \
      "where people find it through a proxy or a container; links are printed with it",             \
-     .otherwise = "its own address"},                                                              \
+     .otherwise = "its own address"}
+
+#define TLS_CERT_OPTION                                                                            \
+    {"tls-cert", "FILE", OPTION_TEXT, offsetof(Access, tls_cert),                                  \
+     "the PEM certificate chain with which it serves HTTPS", .otherwise = "plain HTTP"}
+
+#define ACCESS_OPTIONS                                                                             \
+    ADDRESS_OPTIONS,                                                                               \
     DATA_FOLDER_OPTION(Access),                                                                    \
     {"admin-token", "TOKEN", OPTION_TEXT, offsetof(Access, admin_token),                           \
      "the secret that makes its holder an admin",                                                  \
      .otherwise = "generated once and kept in the data folder"},                                   \
     {"admin-token-file", "FILE", OPTION_TEXT, offsetof(Access, admin_token_file),                  \
      "read that secret from a file", .otherwise = "none"},                                         \
-    {"tls-cert", "FILE", OPTION_TEXT, offsetof(Access, tls_cert),                                  \
-     "the PEM certificate chain with which it serves HTTPS", .otherwise = "plain HTTP"}
+    TLS_CERT_OPTION
 // clang-format on
 
 // The server as its own machine reaches it.

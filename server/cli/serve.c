@@ -5,73 +5,35 @@
 #include "cli/serve.h"
 
 #include "base/memory.h"
+#include "cli/endpoint.h"
 #include "cli/greeting.h"
 #include "cli/serve_options.h"
-#include "net/net.h"
 #include "system/file.h"
 #include "system/secret.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct Server {
     ServeSettings settings;
-    Log log;
+    Endpoint endpoint;
     Rule rule;
     Pattern pattern;
-    Url origins[MAX_LIST_ITEMS + 1]; // and the public URL
-    IpRange proxies[MAX_LIST_ITEMS];
     char folder[PATH_MAX];
     AdminToken token;
 
     Limiter *limiter;
-    NetConfig net_config;
-    Listener listener;
-    Net *net;
     Credentials *credentials;
     Site *site;
     bool was_stored;
     Gateway *gateway;
 } Server;
 
-static bool read_origins(Server *server, Error *error) {
-    const ServeSettings *settings = &server->settings;
-    NetConfig *config = &server->net_config;
-    for (size_t i = 0; i < settings->origins.count; i++) {
-        const char *text = settings->origins.items[i];
-        if (strcmp(text, "*") == 0)
-            config->allow_any_origin = true;
-        else if (!url_parse(text, &server->origins[config->origin_count++], error))
-            return error_set(error, error->code, "--allow-origin: %s", error->message);
-    }
-    return !settings->access.public_url ||
-           access_public_url(&settings->access, &(Url){0}, &server->origins[config->origin_count++],
-                             error);
-}
-
 // The checks whose failure is wrong usage.
 static bool check_settings(Server *server, Error *error) {
-    const ServeSettings *settings = &server->settings;
-    server->net_config = (NetConfig){
-        .listener = &server->listener,
-        .tls_cert = settings->access.tls_cert,
-        .tls_key = settings->tls_key,
-        .http_timeout_ns = settings->http_timeout_ms * MILLISECOND_NS,
-        .ping_interval_ns = settings->ping_interval_ms * MILLISECOND_NS,
-        .origins = server->origins,
-        .proxies = server->proxies,
-        .proxy_count = settings->proxies.count,
-        .clock = clock_system(),
-        .log = server->log,
-    };
-    if (!settings->access.tls_cert != !settings->tls_key)
-        return error_set(error, ERROR_BAD_REQUEST, "--tls-cert and --tls-key need each other");
+    ServeSettings *settings = &server->settings;
     if (settings->rule && !rule_parse(settings->rule, &server->rule, error))
         return error_set(error, error->code, "--rule: %s", error->message);
-    for (size_t i = 0; i < settings->proxies.count; i++)
-        if (!ip_parse_range(settings->proxies.items[i], &server->proxies[i], error))
-            return error_set(error, error->code, "--trusted-proxy: %s", error->message);
-    return read_origins(server, error);
+    return endpoint_configure(&server->endpoint, &settings->endpoint, error);
 }
 
 static bool read_pattern(Server *server, Error *error) {
@@ -92,21 +54,8 @@ static bool read_pattern(Server *server, Error *error) {
     return ok;
 }
 
-static bool open_network(Server *server, Error *error) {
-    Access *access = &server->settings.access;
-    server->net_config.limiter = server->limiter;
-    server->net_config.capacity = net_reserve_descriptors((size_t)server->settings.max_clients,
-                                                          (size_t)server->settings.max_boards);
-    if (!listener_open(&server->listener, access->hosts.items, access->hosts.count,
-                       (int)access->port, error))
-        return false;
-    access->port = server->listener.port;
-    server->net = net_create(&server->net_config, error);
-    return server->net;
-}
-
 static bool make_folder(Server *server, Error *error) {
-    if (!data_folder_resolve(server->settings.access.data, server->folder, error))
+    if (!data_folder_resolve(server->settings.endpoint.access.data, server->folder, error))
         return false;
     return file_make_folder(server->folder, error) ||
            error_set(error, error->code,
@@ -144,17 +93,17 @@ static SiteConfig configure_site(Server *server) {
     return (SiteConfig){
         .folder = server->folder,
         .clock = clock_system(),
-        .log = server->log,
+        .log = server->endpoint.log,
         .limiter = server->limiter,
         .credentials = server->credentials,
-        .max_bandwidth = settings->max_bandwidth,
+        .max_bandwidth = settings->endpoint.max_bandwidth,
         .threads = (int)settings->threads,
         .busy_threads = (int)settings->site_threads,
-        .notify = net_notify(server->net),
+        .notify = net_notify(server->endpoint.net),
         .creators = (Role)settings->board_creators,
         .boards = configure_boards(settings),
         .sandboxes = configure_sandboxes(settings),
-        .max_loaded = server->net_config.capacity.boards,
+        .max_loaded = server->endpoint.net_config.capacity.boards,
         .interval_ms = DEFAULT_INTERVAL_MS,
         .unedited_days = settings->expire_unedited_days,
         .edited_days = settings->expire_days,
@@ -163,7 +112,7 @@ static SiteConfig configure_site(Server *server) {
 
 static bool open_site(Server *server, Error *error) {
     const ServeSettings *settings = &server->settings;
-    server->credentials = credentials_create(server->limiter, server->log);
+    server->credentials = credentials_create(server->limiter, server->endpoint.log);
     SiteConfig site = configure_site(server);
     BoardConfig main = {
         .threads = (int)settings->threads,
@@ -189,9 +138,9 @@ static bool store_token(void *access, const char *token, Error *error) {
 }
 
 static void set_admin_token(Server *server) {
-    Access *access = &server->settings.access;
+    Access *access = &server->settings.endpoint.access;
     if (server->token.source == TOKEN_NONE)
-        access_make_token(access, &server->log, &server->token);
+        access_make_token(access, &server->endpoint.log, &server->token);
     TokenFile file = {server->token.source == TOKEN_GIVEN ? NULL : store_token, access};
     credentials_set_admin_token(server->credentials, server->token.text.data, file);
 }
@@ -202,15 +151,15 @@ static Gateway *create_gateway(const Server *server) {
         .limiter = server->limiter,
         .transport = net_transport(),
         .clock = clock_system(),
-        .log = server->log,
-        .max_clients = server->net_config.capacity.clients,
-        .max_bandwidth = server->settings.max_bandwidth,
+        .log = server->endpoint.log,
+        .max_clients = server->endpoint.net_config.capacity.clients,
+        .max_bandwidth = server->settings.endpoint.max_bandwidth,
     });
 }
 
 static void log_start(const Server *server) {
     const ServeSettings *settings = &server->settings;
-    const Log *log = &server->log;
+    const Log *log = &server->endpoint.log;
     bool was_stored = server->was_stored;
     const char *kernel;
     world_kernel_names(&kernel, 1);
@@ -223,15 +172,11 @@ static void log_start(const Server *server) {
                   "add --fresh to save it and begin a new game with them");
     if (!was_stored && server->pattern.warning[0])
         log_write(log, LOG_LEVEL_WARNING, "%s: %s", settings->pattern, server->pattern.warning);
-    if (server->net_config.capacity.clients < (size_t)settings->max_clients)
-        log_write(log, LOG_LEVEL_WARNING,
-                  "the limit on open files leaves room for %zu clients; raise it (ulimit -Hn) for "
-                  "more",
-                  server->net_config.capacity.clients);
-    if (server->net_config.capacity.boards < (size_t)settings->max_boards)
+    endpoint_log_capacity(&server->endpoint);
+    if (server->endpoint.net_config.capacity.boards < (size_t)settings->max_boards)
         log_write(log, LOG_LEVEL_WARNING,
                   "the limit on open files lets %zu boards be awake at once",
-                  server->net_config.capacity.boards);
+                  server->endpoint.net_config.capacity.boards);
 }
 
 static Limiter *create_limiter(const ServeSettings *settings) {
@@ -239,7 +184,7 @@ static Limiter *create_limiter(const ServeSettings *settings) {
         .clock = clock_system(),
         .request_rate = (double)settings->rate,
         .cell_rate = (double)settings->cell_rate,
-        .max_per_address = (size_t)settings->max_per_address,
+        .max_per_address = (size_t)settings->endpoint.max_per_address,
         .max_memory_bytes = settings->max_memory,
         .max_history_bytes = settings->max_history,
     });
@@ -248,25 +193,27 @@ static Limiter *create_limiter(const ServeSettings *settings) {
 static bool serve(Server *server, Error *error) {
     server->limiter = create_limiter(&server->settings);
     if (!read_pattern(server, error) || !make_folder(server, error) ||
-        !access_find_token(&server->settings.access, &server->token, error) ||
-        !open_network(server, error) || !open_site(server, error))
+        !access_find_token(&server->settings.endpoint.access, &server->token, error) ||
+        !endpoint_listen(&server->endpoint, server->limiter, (size_t)server->settings.max_boards,
+                         error) ||
+        !endpoint_join_nats(&server->endpoint, true, error) || !open_site(server, error))
         return false;
     set_admin_token(server);
     server->gateway = create_gateway(server);
     log_start(server);
     pattern_free(&server->pattern);
 
-    greeting_print(&server->settings.access, &server->listener, &server->token);
-    net_run(server->net, server->gateway, server->site);
+    greeting_print(&server->settings.endpoint.access, &server->endpoint.listener, &server->token);
+    net_run(server->endpoint.net, server->gateway, server->site);
     return true;
 }
 
 static void destroy(Server *server) {
-    listener_close(&server->listener);
+    listener_close(&server->endpoint.listener);
     gateway_destroy(server->gateway);
     site_destroy(server->site);
     credentials_destroy(server->credentials);
-    net_destroy(server->net);
+    endpoint_close(&server->endpoint);
     limiter_destroy(server->limiter);
     pattern_free(&server->pattern);
     buffer_free(&server->token.text);
@@ -278,7 +225,6 @@ ExitStatus serve_main(int argc, char **argv) {
     ExitStatus status = EXIT_STATUS_DONE;
     Error error;
     if (serve_options_parse(argc, argv, &server->settings, &status)) {
-        server->log = (Log){.stream = stderr, .level = (LogLevel)server->settings.log_level};
         if (!check_settings(server, &error))
             status = exit_usage("serve", &error);
         else if (!serve(server, &error))

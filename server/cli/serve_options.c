@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "protocol/request.h"
 #include "system/limits.h"
-#include "system/log.h"
 #include "system/machine.h"
 
 #define FIELD(name) offsetof(ServeSettings, name)
@@ -20,23 +19,14 @@ enum {
 
 static const Option OPTIONS[] = {
     ACCESS_OPTIONS,
-    {"tls-key", "FILE", OPTION_TEXT, FIELD(tls_key), "that certificate's PEM key",
-     .otherwise = "none"},
+    ENDPOINT_OPTIONS,
     {"guests", "ROLE", OPTION_CHOICE, FIELD(guests), "the role of those without a token",
      .choices = ROLE_NAMES, .otherwise = "as stored, else editor"},
     {"preset", "NAME", OPTION_CHOICE, FIELD(preset),
      "settings for a main board that has none yet; public is for an open one that runs unattended",
      .choices = PRESET_NAMES, .preset = "none"},
-    {"allow-origin", "ORIGIN", OPTION_LIST, FIELD(origins),
-     "other sites whose pages may connect, such as https://example.org; * is any",
-     .otherwise = "none"},
-    {"trusted-proxy", "RANGE", OPTION_LIST, FIELD(proxies),
-     "proxies whose X-Forwarded-For is believed, such as 127.0.0.1 or 10.0.0.0/8",
-     .otherwise = "none"},
     {"threads", "N", OPTION_INTEGER, FIELD(threads), "threads that step the world", .min = 1,
      .max = MAX_THREADS, .otherwise = "one for each core"},
-    {"log-level", "LEVEL", OPTION_CHOICE, FIELD(log_level), "the least that is logged",
-     .choices = LOG_LEVEL_NAMES, .preset = "info"},
 
     {"pattern", "FILE", OPTION_TEXT, FIELD(pattern), "its cells, in any format that we read",
      .otherwise = "empty",
@@ -51,25 +41,15 @@ static const Option OPTIONS[] = {
     {"fresh", NULL, OPTION_SWITCH, FIELD(fresh), "save the stored board and begin a new game",
      .preset = "off"},
 
+    CONNECTION_LIMIT_OPTIONS,
     {"rate", "N", OPTION_INTEGER, FIELD(rate), "requests a second per connection; 0 for no limit",
-     .preset = "100", .max = 1000000000, .heading = "Limits (a SIZE takes K, M or G)"},
+     .preset = "100", .max = 1000000000},
     {"cell-rate", "N", OPTION_INTEGER, FIELD(cell_rate),
      "cells a player may edit in a second; 0 for no limit", .preset = "20000", .max = 1000000000},
-    {"max-clients", "N", OPTION_INTEGER, FIELD(max_clients), "connections in all",
-     .preset = "10000", .min = 1, .max = 1000000},
-    {"max-per-address", "N", OPTION_INTEGER, FIELD(max_per_address),
-     "connections from one address; 0 for no limit", .preset = "256", .max = 1000000},
-    {"max-bandwidth", "SIZE", OPTION_SIZE, FIELD(max_bandwidth),
-     "bytes sent a second, shared fairly; 0 for no limit", .preset = "50M"},
     {"max-memory", "SIZE", OPTION_SIZE, FIELD(max_memory), "memory for the world", .min = 64 * KIB,
      .otherwise = "half of the machine's or container's, at most 4G"},
     {"max-history", "SIZE", OPTION_SIZE, FIELD(max_history), "disk for the history",
      .preset = "1G"},
-    {"http-timeout-ms", "N", OPTION_INTEGER, FIELD(http_timeout_ms),
-     "time for a handshake or a request to arrive", .preset = "10000", .min = 100, .max = 600000},
-    {"ping-interval-ms", "N", OPTION_INTEGER, FIELD(ping_interval_ms),
-     "time between pings; keep it under a proxy's idle timeout", .preset = "20000", .min = 50,
-     .max = 3600000},
 
     {"board-creators", "ROLE", OPTION_CHOICE, FIELD(board_creators),
      "the role on the main board that it takes to create one", .choices = ROLE_NAMES,
@@ -117,6 +97,8 @@ static const Option OPTIONS[] = {
      "processor time for each in an hour; 0 for no limit", .preset = "600000", .max = 3600000},
     {"sandbox-idle-ms", "N", OPTION_INTEGER, FIELD(sandbox_idle_ms),
      "how long one lasts with nobody there", .preset = "600000", .min = 1000, .max = INT32_MAX},
+
+    NATS_OPTIONS,
 };
 
 static const Usage USAGE = {
@@ -146,7 +128,7 @@ bool serve_options_parse(int argc, char **argv, ServeSettings *settings, ExitSta
     if (settings->site_threads == 0)
         settings->site_threads = number_max(settings->threads / 2, 1);
     settings->site_threads = number_min(settings->site_threads, settings->threads);
-    bool limits_addresses = settings->cell_rate && settings->max_per_address;
+    bool limits_addresses = settings->cell_rate && settings->endpoint.max_per_address;
     if (settings->boards_per_address == ABSENT)
         settings->boards_per_address = limits_addresses ? DEFAULT_BOARDS_PER_ADDRESS : 0;
     if (settings->sandboxes_per_address == ABSENT)

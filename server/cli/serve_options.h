@@ -1,24 +1,20 @@
 // The flags of `lifeboard serve`.
 #pragma once
 
-#include "cli/access.h"
+#include "cli/endpoint_options.h"
 
 typedef struct ServeSettings {
-    Access access;
-    const char *tls_key;
-    OptionList origins, proxies;
+    EndpointSettings endpoint;
     int64_t guests; // a Role, or ABSENT
     int64_t preset; // a Preset
     int64_t threads;
-    int64_t log_level;
 
     const char *pattern, *rule;
     int64_t interval_ms; // or ABSENT, for DEFAULT_INTERVAL_MS
     bool start, fresh, demo;
 
-    int64_t rate, cell_rate, max_clients, max_per_address;
-    size_t max_bandwidth, max_memory, max_history;
-    int64_t http_timeout_ms, ping_interval_ms;
+    int64_t rate, cell_rate;
+    size_t max_memory, max_history;
 
     int64_t board_creators; // a Role
     int64_t max_boards, boards_per_address, board_cpu_ms, site_threads;

@@ -45,6 +45,8 @@ static int listen_on(Listener *listener, const struct addrinfo *info) {
 
     const int on = 1;
     setsockopt(listening, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    if (listener->is_shared)
+        setsockopt(listening, SOL_SOCKET, SO_REUSEPORT, &on, sizeof on);
     // A client that has sent nothing yet waits in the kernel, and takes no socket of ours.
     setsockopt(listening, IPPROTO_TCP, TCP_DEFER_ACCEPT, &(int){SILENT_SECONDS}, sizeof(int));
     if (info->ai_family == AF_INET6)

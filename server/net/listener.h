@@ -14,6 +14,7 @@ typedef struct Listener {
     Address addresses[MAX_LISTENING_SOCKETS];
     size_t count;
     int port;
+    bool is_shared; // with other processes of this user that set it too, before they open theirs
 } Listener;
 
 // Listens on exactly these addresses, and on every address of those that are names. Port 0 picks

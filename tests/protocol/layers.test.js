@@ -11,7 +11,7 @@ import { filesUnder } from '../support/tree.js';
 // Each may include those after it.
 const LAYERS = [
   ...['main.c', 'cli', 'net', 'gateway', 'site', 'room', 'view', 'board', 'store', 'channel'],
-  ...['system', 'protocol', 'analysis', 'pattern', 'paint', 'life', 'rule', 'cells', 'base'],
+  ...['link', 'system', 'protocol', 'analysis', 'pattern', 'paint', 'life', 'rule', 'cells', 'base'],
 ];
 
 // Only the site sees both sides of a channel.
@@ -20,6 +20,7 @@ const BOARD_SIDE = ['board', 'store'];
 
 const LIBRARIES = [
   [/^libwebsockets/, ['net']],
+  [/^nats/, ['link']],
   [/^sqlite3/, ['store']],
   [/cJSON/, ['protocol', 'cli']],
   [/^(png|gif_lib)/, ['paint']],
