@@ -3,11 +3,11 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "protocol/json.h"
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <math.h>
-#include <openssl/evp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -209,24 +209,6 @@ static bool read_string(const cJSON *item, const Field *field, void *value, Erro
     }
 }
 
-static bool decode_base64(const char *text, Buffer *bytes) {
-    size_t length = strlen(text);
-    // OpenSSL takes a '-' for the end of the data, and would silently drop the rest.
-    if (strchr(text, '-'))
-        return false;
-    EVP_ENCODE_CTX *decoder = memory_check(EVP_ENCODE_CTX_new());
-    unsigned char *room = (unsigned char *)buffer_extend(bytes, length);
-    int most = 0;
-    int rest = 0;
-    EVP_DecodeInit(decoder);
-    bool decoded =
-        EVP_DecodeUpdate(decoder, room, &most, (const unsigned char *)text, (int)length) >= 0 &&
-        EVP_DecodeFinal(decoder, room + most, &rest) >= 0;
-    EVP_ENCODE_CTX_free(decoder);
-    buffer_truncate(bytes, decoded ? (size_t)most + (size_t)rest : 0);
-    return decoded;
-}
-
 static bool read_pattern(const cJSON *object, Buffer *pattern, Error *error) {
     const cJSON *plain = find(object, "pattern");
     const cJSON *encoded = find(object, "pattern_base64");
@@ -239,7 +221,7 @@ static bool read_pattern(const cJSON *object, Buffer *pattern, Error *error) {
         return error_set(error, ERROR_BAD_REQUEST, "%s must be a string", item->string);
     if (plain)
         buffer_append_text(pattern, item->valuestring);
-    else if (!decode_base64(item->valuestring, pattern))
+    else if (!json_decode_base64(item->valuestring, pattern))
         return error_set(error, ERROR_BAD_REQUEST, "pattern_base64 must be padded base64");
     return true;
 }

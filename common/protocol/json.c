@@ -56,6 +56,24 @@ void json_add_base64(cJSON *object, const char *name, const Buffer *bytes) {
     free(encoded);
 }
 
+bool json_decode_base64(const char *text, Buffer *bytes) {
+    size_t length = strlen(text);
+    // OpenSSL takes a '-' for the end of the data, and would silently drop the rest.
+    if (strchr(text, '-'))
+        return false;
+    EVP_ENCODE_CTX *decoder = memory_check(EVP_ENCODE_CTX_new());
+    unsigned char *room = (unsigned char *)buffer_extend(bytes, length);
+    int most = 0;
+    int rest = 0;
+    EVP_DecodeInit(decoder);
+    bool decoded =
+        EVP_DecodeUpdate(decoder, room, &most, (const unsigned char *)text, (int)length) >= 0 &&
+        EVP_DecodeFinal(decoder, room + most, &rest) >= 0;
+    EVP_ENCODE_CTX_free(decoder);
+    buffer_truncate(bytes, decoded ? (size_t)most + (size_t)rest : 0);
+    return decoded;
+}
+
 void json_spread_rect(cJSON *object, Rect rect) {
     json_add_integer(object, "x", rect.x);
     json_add_integer(object, "y", rect.y);

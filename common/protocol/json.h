@@ -39,3 +39,6 @@ void json_add_editors(cJSON *object, const char *name, const EditorInfo *editors
 void json_spread_dropped(cJSON *object, const Dropped *dropped);
 // `items` is our own JSON text, each item with a comma before it.
 void json_add_list(cJSON *object, const char *name, const Buffer *items);
+
+// Fills the empty buffer. False unless the text is padded base64.
+bool json_decode_base64(const char *text, Buffer *bytes);
