@@ -22,7 +22,7 @@ struct Replay {
     int64_t seq;
     Backlog backlog;
     int64_t spent_ns;
-    bool is_whole, is_full, is_done;
+    bool is_apart, is_whole, is_full, is_done;
 
     // The twin omits nothing. It is only for the observer, so it stays behind until an entry needs
     // it, and is the first to give way if memory is short.
@@ -69,6 +69,15 @@ void replay_destroy(Replay *replay) {
 void replay_observe(Replay *replay, EditObserver *observer, void *context) {
     replay->observer = observer;
     replay->context = context;
+}
+
+void replay_keep_apart(Replay *replay) {
+    replay->is_apart = true;
+}
+
+void replay_move_on(Replay *replay, int64_t generation) {
+    replay->is_done &= replay->route.generation == generation;
+    replay->route.generation = generation;
 }
 
 void replay_follow_present(Replay *replay) {
@@ -133,14 +142,16 @@ static bool damaged(Error *error, const char *what) {
 
 static bool begin_image(Replay *replay, Error *error) {
     const Image *image = &replay->image;
-    const WorldConfig *config = game_world_config(replay->parts->game);
+    WorldConfig config = *game_world_config(replay->parts->game);
+    if (replay->is_apart)
+        config.threads = 1;
     if (!store_read_image(replay->parts->store, replay->route.from.image, &replay->image, error))
         return false;
     if (image->generation != replay->route.from.generation || image->piece_count < 1)
         return damaged(error, "an image does not belong to its checkpoint");
-    replay->world = world_create(config, &image->rule, image->generation);
+    replay->world = world_create(&config, &image->rule, image->generation);
     if (replay->observer)
-        replay->twin = world_create(config, &image->rule, image->generation);
+        replay->twin = world_create(&config, &image->rule, image->generation);
     return true;
 }
 
@@ -164,12 +175,9 @@ static bool has_whole_writes(const Replay *replay) {
 
 static bool read_piece(Replay *replay, Error *error) {
     const char *damage = "an image does not hold what it should";
-    if (!has_whole_writes(replay) &&
-        !store_read_piece(replay->parts->store, replay->image.id, replay->pieces_read++,
-                          &replay->bytes, error))
-        return false;
     if (!has_whole_writes(replay))
-        return true;
+        return store_read_piece(replay->parts->store, replay->image.id, replay->pieces_read++,
+                                &replay->bytes, error);
     if (!apply(replay, writes_read(&replay->bytes), damage, error))
         return replay->is_full;
     apply_to_twin(replay, writes_read(&replay->bytes));
@@ -262,6 +270,11 @@ static bool take_entry(Replay *replay, const Entry *entry, Error *error) {
     return true;
 }
 
+static bool has_due_entry(const Replay *replay) {
+    return replay->entries_applied < replay->entry_count &&
+           replay->entries[replay->entries_applied].entry.generation <= replay->route.generation;
+}
+
 static void apply_page(Replay *replay, int64_t until_ns, Error *error) {
     do {
         PendingEntry *pending = &replay->entries[replay->entries_applied];
@@ -271,8 +284,8 @@ static void apply_page(Replay *replay, int64_t until_ns, Error *error) {
         if (!advance(replay, entry->generation, error) || !advance_twin(replay, entry) ||
             !take_entry(replay, entry, error))
             return;
-    } while (++replay->entries_applied < replay->entry_count &&
-             parts_now_ns(replay->parts) < until_ns);
+        replay->entries_applied++;
+    } while (has_due_entry(replay) && parts_now_ns(replay->parts) < until_ns);
 }
 
 static bool needs_page(const Replay *replay) {
@@ -281,14 +294,16 @@ static bool needs_page(const Replay *replay) {
 }
 
 Resources replay_needs(const Replay *replay) {
-    return !replay_is_whole(replay) || needs_page(replay) ? RESOURCE_STORE : 0;
+    bool reads =
+        replay->is_whole ? needs_page(replay) : !replay->world || !has_whole_writes(replay);
+    return reads ? RESOURCE_STORE : 0;
 }
 
 static bool replay_journal(Replay *replay, int64_t until_ns, Error *error) {
     if (needs_page(replay))
         return read_page(replay, error);
     Error failure = {0};
-    if (replay->entries_applied < replay->entry_count)
+    if (has_due_entry(replay))
         apply_page(replay, until_ns, &failure);
     else
         replay->is_done = advance(replay, replay->route.generation, &failure);

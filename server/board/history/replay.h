@@ -31,6 +31,12 @@ typedef void EditObserver(void *context, const Entry *edit, World *was, World *i
 // Call it before the first slice. It makes the replay keep a second world, which omits nothing.
 void replay_observe(Replay *replay, EditObserver *observer, void *context);
 
+// Call it before the first slice. Its world then borrows no threads from the boards, and the slices
+// that need no resource may run on a worker.
+void replay_keep_apart(Replay *replay);
+
+// Moves the end of its route on, to that generation. Later entries wait for the next such call.
+void replay_move_on(Replay *replay, int64_t generation);
 // Moves the end of its route on, to the game's present.
 void replay_follow_present(Replay *replay);
 

@@ -123,9 +123,10 @@ static void claim_memory(BoardQuota *quota) {
     if (!world)
         return;
     size_t bytes = world_memory_bytes(world);
-    size_t room_bytes = scheduler_is_held_long(parts->scheduler, RESOURCE_PAST)
-                            ? commons_quotas(parts->commons)->board_memory_bytes
-                            : find_room_to_grow(parts->game, bytes);
+    bool is_replaying = scheduler_is_held_long(parts->scheduler, RESOURCE_PAST) ||
+                        !scheduler_is_free(parts->scheduler, RESOURCE_TIMELAPSE);
+    size_t room_bytes = is_replaying ? commons_quotas(parts->commons)->board_memory_bytes
+                                     : find_room_to_grow(parts->game, bytes);
     game_set_memory_limit(parts->game,
                           commons_claim_memory(parts->commons, card_of(quota), &quota->claim_bytes,
                                                bytes, room_bytes));
