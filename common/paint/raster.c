@@ -64,27 +64,60 @@ static void paint_chunk(Raster *raster, int level, Point position, Chunk *chunk)
     }
 }
 
-typedef struct Painting {
-    Raster raster;
-    World *world;
-    int level;
-} Painting;
-
-static bool paint_visited(void *context, Point position, uint64_t stamp) {
-    (void)stamp;
-    Painting *painting = context;
+struct SampledChunk {
+    Point position;
     Chunk chunk;
-    if (world_read_chunk(painting->world, painting->level, position, &chunk))
-        paint_chunk(&painting->raster, painting->level, position, &chunk);
+};
+
+typedef struct Sampling {
+    Sample sample;
+    size_t capacity;
+    World *world;
+} Sampling;
+
+static int sampled_level(Framing framing) {
+    return (int)number_min(framing.level, WORLD_MAX_LEVEL);
+}
+
+static bool copy_visited(void *context, Point position, uint64_t stamp) {
+    (void)stamp;
+    Sampling *sampling = context;
+    Sample *sample = &sampling->sample;
+    sample->chunks = memory_reserve(sample->chunks, &sampling->capacity, sample->count + 1,
+                                    sizeof(SampledChunk));
+    SampledChunk *next = &sample->chunks[sample->count];
+    next->position = position;
+    sample->count +=
+        world_read_chunk(sampling->world, sampled_level(sample->framing), position, &next->chunk);
     return true;
 }
 
+Sample sample_take(World *world, Framing framing) {
+    int level = sampled_level(framing);
+    Rect positions = rect_coarsen(rect_refine(framing.squares, framing.level - level), CHUNK_SHIFT);
+    Sampling sampling = {.sample = {.framing = framing, .states = world_rule(world)->states},
+                         .world = world};
+    world_visit_chunks(world, level, positions, copy_visited, &sampling);
+    return sampling.sample;
+}
+
+void sample_free(Sample *sample) {
+    free(sample->chunks);
+    *sample = (Sample){0};
+}
+
+Raster raster_from_sample(Sample *sample) {
+    Raster raster = make_blank(sample->framing, sample->states);
+    for (size_t i = 0; i < sample->count; i++)
+        paint_chunk(&raster, sampled_level(sample->framing), sample->chunks[i].position,
+                    &sample->chunks[i].chunk);
+    sample_free(sample);
+    return raster;
+}
+
 Raster raster_from_world(World *world, Framing framing) {
-    int level = (int)number_min(framing.level, WORLD_MAX_LEVEL);
-    Painting painting = {make_blank(framing, world_rule(world)->states), world, level};
-    Rect pixels = rect_refine(framing.squares, framing.level - level);
-    world_visit_chunks(world, level, rect_coarsen(pixels, CHUNK_SHIFT), paint_visited, &painting);
-    return painting.raster;
+    Sample sample = sample_take(world, framing);
+    return raster_from_sample(&sample);
 }
 
 Raster raster_from_shape(const Shape *shape, int states, Framing framing) {

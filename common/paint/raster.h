@@ -41,6 +41,23 @@ typedef struct Raster {
 // Reads one chunk for each 64x64 squares, however many cells they stand for. Zoomed out, a square
 // is as world_read_chunk() has it, so dying cells are left out.
 Raster raster_from_world(World *world, Framing framing);
+
+// raster_from_world() in two halves, for a world that must not be kept waiting. The first only
+// copies chunks, and the second paints them on any thread.
+typedef struct SampledChunk SampledChunk;
+typedef struct Sample {
+    Framing framing;
+    int states;
+    SampledChunk *chunks;
+    size_t count;
+} Sample;
+
+Sample sample_take(World *world, Framing framing);
+// Leaves the sample as {0}.
+Raster raster_from_sample(Sample *sample);
+// Takes one that is {0} too.
+void sample_free(Sample *sample);
+
 // In colour 0. It reads all of the shape, and a square shows the youngest of its cells.
 Raster raster_from_shape(const Shape *shape, int states, Framing framing);
 // Takes one that is still {0} too.

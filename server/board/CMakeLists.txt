@@ -2,5 +2,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
 lifeboard_module(board
     SOURCES ${sources}
-    USES base cells rule life pattern analysis protocol channel store system
+    USES base cells rule life paint pattern analysis protocol channel store system
     LINKS Threads::Threads)
