@@ -216,3 +216,30 @@ void billing_end_study(Billing *billing, const Command *command, int64_t price, 
     limiter_charge(billing->limiter, METER_STUDY, as_student(billing, command),
                    (double)price + (double)spent_ns / 1000);
 }
+
+// Timelapses
+
+bool billing_begin_timelapse(Billing *billing, const Command *command, int64_t likely_ns,
+                             Error *error) {
+    Limiter *limiter = billing->limiter;
+    Address address = command->player.address;
+    if (is_free(billing, command))
+        return true;
+    if (!limiter_has_room(limiter, GAUGE_TIMELAPSES, address, 1) ||
+        limiter_total(limiter, GAUGE_TIMELAPSES) >= MAX_TIMELAPSES)
+        return error_rate_limited(error, BUSY_RETRY_NS, "too many timelapses are under way");
+    if (!limiter_take(limiter, METER_TIMELAPSES, (Payer){address, NULL}, (double)likely_ns / 1000,
+                      error))
+        return false;
+    limiter_hold(limiter, GAUGE_TIMELAPSES, address, 1);
+    return true;
+}
+
+void billing_end_timelapse(Billing *billing, const Command *command, int64_t more_ns) {
+    if (is_free(billing, command))
+        return;
+    Address address = command->player.address;
+    limiter_hold(billing->limiter, GAUGE_TIMELAPSES, address, -1);
+    limiter_charge(billing->limiter, METER_TIMELAPSES, (Payer){address, NULL},
+                   (double)more_ns / 1000);
+}

@@ -33,6 +33,7 @@ static const MeterRow METERS[METER_COUNT] = {
     [METER_MEMORY] = {"too many of the board's cells come", 1},
     [METER_BOARDS] = {"too many new boards come", 1},
     [METER_SANDBOXES] = {"too many new sandboxes come", 1},
+    [METER_TIMELAPSES] = {"too many timelapses come", 1},
 };
 
 static const MeterRow BUDGET_ROW = {"the budget is too low for so many cells", ADDRESS_RATE_FACTOR};
@@ -119,6 +120,7 @@ static void set_edit_rates(Rate *rates, const LimiterConfig *config) {
     rates[METER_STUDY] = STUDY_RATE;
     rates[METER_BOARDS] = CREATION_RATE;
     rates[METER_SANDBOXES] = SANDBOX_RATE;
+    rates[METER_TIMELAPSES] = TIMELAPSE_RATE;
 
     double history = (double)config->max_history_bytes * ADDRESS_HISTORY_PART;
     double memory = (double)config->max_memory_bytes * ADDRESS_MEMORY_PART;
@@ -134,6 +136,7 @@ static void set_capacities(int64_t *capacities, const LimiterConfig *config) {
     if (config->request_rate > 0)
         capacities[GAUGE_QUEUED_BYTES] = MAX_QUEUED_BYTES_PER_ADDRESS;
     capacities[GAUGE_STUDIES] = MAX_STUDIES_PER_ADDRESS;
+    capacities[GAUGE_TIMELAPSES] = MAX_TIMELAPSES_PER_ADDRESS;
     if (connections == 0)
         return;
     capacities[GAUGE_CONNECTIONS] = connections;

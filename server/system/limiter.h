@@ -26,6 +26,7 @@ typedef enum Meter {
     METER_MEMORY,  // in bytes added to the world
     METER_BOARDS,  // that are created
     METER_SANDBOXES,
+    METER_TIMELAPSES, // in microseconds of work
     METER_COUNT,
 } Meter;
 
@@ -37,6 +38,7 @@ typedef enum Gauge {
     GAUGE_WATCHED_ZONES, // by large views
     GAUGE_THIN_VIEWS,
     GAUGE_STUDIES,
+    GAUGE_TIMELAPSES,
     GAUGE_COUNT,
 } Gauge;
 

@@ -77,6 +77,14 @@
 #define MAX_STUDIES_PER_ADDRESS 16          // on all boards
 #define MAX_STUDIES 48
 
+// Timelapses. Admins are held only to the bytes, and to a time of their own.
+#define TIMELAPSE_RATE ((Rate){200000, 60000000}) // for an address, in microseconds of work
+#define MAX_TIMELAPSES_PER_ADDRESS 2              // that wait or are being made, on all boards
+#define MAX_TIMELAPSES 8
+#define MAX_TIMELAPSE_BYTES (16 * MIB)
+#define MAX_TIMELAPSE_NS (30 * SECOND_NS)
+#define MAX_ADMIN_TIMELAPSE_NS (600 * SECOND_NS)
+
 // Boards other than the main one.
 #define CREATION_RATE ((Rate){0.1, 60}) // for an address, which may be a whole class
 #define SANDBOX_RATE ((Rate){5, 200})
