@@ -29,6 +29,8 @@ lifeboard_module(net
         acceptor.c
         client.c
         dial.c
+        etag.c
+        files.c
         http.c
         ip.c
         listener.c
@@ -38,9 +40,10 @@ lifeboard_module(net
         signals.c
         socket.c
         tls.c
+        unfurl.c
         url.c
         warnings.c
         websocket.c
         ${page_source}
-    USES base gateway protocol system
+    USES base gateway pattern protocol system
     LINKS PkgConfig::WEBSOCKETS PkgConfig::OPENSSL)

@@ -24,6 +24,7 @@ typedef struct NetConfig {
     int64_t http_timeout_ns;
     int64_t ping_interval_ns;
 
+    const Url *public_url; // of the main board, or NULL
     bool allow_any_origin;
     const Url *origins;
     size_t origin_count;

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/queue.h>
 #include <unistd.h>
 
@@ -68,9 +69,12 @@ const Socket *http_socket(const HttpConnection *connection) {
     return connection->socket;
 }
 
+static bool is_proxy(const NetConfig *config, Address peer) {
+    return ip_in_ranges(peer, config->proxies, config->proxy_count);
+}
+
 static bool address_has_room(const NetConfig *config, Address peer) {
-    return ip_in_ranges(peer, config->proxies, config->proxy_count) ||
-           limiter_has_room(config->limiter, GAUGE_HTTP_SOCKETS, peer, 1);
+    return is_proxy(config, peer) || limiter_has_room(config->limiter, GAUGE_HTTP_SOCKETS, peer, 1);
 }
 
 // Notes that the connection did something, and gives it so long for the next thing.
@@ -102,6 +106,35 @@ Address http_client_address(const HttpConnection *connection) {
         server->warned_of_proxy = true;
     }
     return ip_follow_proxies(connection->peer, forwarded, config->proxies, config->proxy_count);
+}
+
+bool http_site_url(const HttpConnection *connection, Url *url) {
+    const NetConfig *config = connection->server->config;
+    if (config->public_url) {
+        *url = *config->public_url;
+        return true;
+    }
+    char host[URL_HOST_SIZE];
+    char scheme[URL_HOST_SIZE] = "";
+    char path[URL_PATH_SIZE - sizeof "/b//" - BOARD_NAME_SIZE] = "";
+    http_read_header(connection, HEADER_HOST, host, sizeof host);
+    if (is_proxy(config, connection->peer)) {
+        http_read_header(connection, HEADER_X_FORWARDED_PROTO, scheme, sizeof scheme);
+        http_read_header(connection, HEADER_X_FORWARDED_PREFIX, path, sizeof path);
+    }
+    // Several proxies may make a list, which begins with the client's.
+    bool secure = scheme[0] ? strncasecmp(scheme, "https", 5) == 0 : config->tls_cert != NULL;
+    return url_from_parts(secure, host, path, url);
+}
+
+bool http_is_local(const HttpConnection *connection) {
+    const NetConfig *config = connection->server->config;
+    Url url;
+    IpRange host;
+    if (config->public_url || config->proxy_count > 0 || !http_site_url(connection, &url))
+        return false;
+    return strcmp(url.host, "localhost") == 0 ||
+           (ip_parse_range(url.host, &host, &(Error){0}) && ip_is_loopback(host.first));
 }
 
 static void await_reader(HttpConnection *connection) {

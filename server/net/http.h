@@ -46,12 +46,17 @@ void http_evict_idle(HttpServer *server);
 const HttpServer *http_server_of(const HttpConnection *connection);
 const Socket *http_socket(const HttpConnection *connection);
 
-// These two work only during handle() and confirm().
+// These work only during handle() and confirm().
 
 // Copies a header, or "" if it is absent. False if it does not fit.
 bool http_read_header(const HttpConnection *connection, Header header, char *text, size_t size);
 // The peer's address, or the forwarded one if the peer is a trusted proxy.
 Address http_client_address(const HttpConnection *connection);
+// Where the client finds the main board: at the public URL, or else at the request's Host, with the
+// scheme and the path that a trusted proxy gives. False if those make no URL.
+bool http_site_url(const HttpConnection *connection, Url *url);
+// Whether that is on loopback, and the server knows of no proxy or public URL.
+bool http_is_local(const HttpConnection *connection);
 
 void http_answer(HttpConnection *connection, const Answer *answer);
 // Answers with one line of text.

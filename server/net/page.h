@@ -6,8 +6,8 @@
 typedef struct PageFile {
     const char *path; // "/index.html"
     const char *type;
-    const char *hash; // of the contents
-    const char *plain;
+    const char *hash;  // of the contents
+    const char *plain; // a zero byte follows it
     size_t plain_length;
     const char *gzip;
     size_t gzip_length;

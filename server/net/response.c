@@ -44,6 +44,8 @@ static void write_head(Buffer *head, const Answer *answer, size_t body_length) {
     if (!answer->unknown_length)
         buffer_printf(head, "Content-Length: %zu\r\n", body_length);
     buffer_append_text(head, answer->headers ? answer->headers : "Cache-Control: no-store\r\n");
+    if (!answer->may_be_framed)
+        buffer_append_text(head, "X-Frame-Options: DENY\r\n");
     buffer_append_text(head, "X-Content-Type-Options: nosniff\r\n\r\n");
 }
 

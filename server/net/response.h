@@ -12,6 +12,7 @@ typedef struct Answer {
     const char *type;    // of the body; plain text if NULL
     const char *headers; // more of them, each with its line ending, or NULL
     bool unknown_length; // for HEAD and 304
+    bool may_be_framed;
 
     // The body is either of these. The response takes `owned` over.
     const void *bytes;

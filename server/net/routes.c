@@ -2,7 +2,7 @@
 #include "net/routes.h"
 
 #include "base/memory.h"
-#include "net/page.h"
+#include "net/files.h"
 #include "system/limits.h"
 #include "system/machine.h"
 
@@ -10,10 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define CONTENT_SECURITY_POLICY                                                                    \
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "                \
-    "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'"
 
 #define BOARDS_PATH "/b/"
 
@@ -170,70 +166,6 @@ static void cancel(void *routes, HttpConnection *connection) {
     end_download(download);
 }
 
-// The page
-
-static bool accepts_gzip(const HttpConnection *connection) {
-    char header[KIB];
-    http_read_header(connection, HEADER_ACCEPT_ENCODING, header, sizeof header);
-    const char *item = strcasestr(header, "gzip");
-    if (!item)
-        return false;
-    item += strcspn(item, ",=");
-    return *item != '=' || strtod(item + 1, NULL) > 0;
-}
-
-static void answer_file(HttpConnection *connection, const PageFile *file) {
-    char known[KIB];
-    http_read_header(connection, HEADER_IF_NONE_MATCH, known, sizeof known);
-    bool unchanged = strstr(known, file->hash) || strcmp(known, "*") == 0;
-    bool gzip = !unchanged && accepts_gzip(connection);
-
-    // The tag is weak because both encodings share it.
-    char headers[KIB];
-    snprintf(headers, sizeof headers,
-             "ETag: W/\"%s\"\r\nCache-Control: no-cache\r\nVary: Accept-Encoding\r\n%s"
-             "Content-Security-Policy: " CONTENT_SECURITY_POLICY "\r\n"
-             "Referrer-Policy: no-referrer\r\n",
-             file->hash, gzip ? "Content-Encoding: gzip\r\n" : "");
-    Answer answer = {.status = 304, .type = file->type, .headers = headers};
-    if (unchanged) {
-        answer.unknown_length = true;
-    } else {
-        answer.status = 200;
-        answer.bytes = gzip ? file->gzip : file->plain;
-        answer.length = gzip ? file->gzip_length : file->plain_length;
-    }
-    http_answer(connection, &answer);
-}
-
-static void answer_page(HttpConnection *connection, const char *path) {
-    const char *wanted = strcmp(path, "/") == 0 ? "/index.html" : path;
-    const PageFile *file = page_files;
-    while (file->path && strcmp(file->path, wanted) != 0)
-        file++;
-    if (file->path)
-        answer_file(connection, file);
-    else
-        http_answer_text(connection, 404, "there is no such page");
-}
-
-// The link is relative, so it is right under a proxy's sub-path.
-static void answer_no_board(HttpConnection *connection, const char *route) {
-    static const char page[] =
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-        "<meta name=\"color-scheme\" content=\"dark light\">\n<title>No such board</title>\n"
-        "<h1>There is no such board</h1>\n<p>It may have been deleted, or the link may be wrong.\n"
-        "<p><a href=\"../../\">Go to the main board</a>\n";
-    if (strcmp(route, "/") == 0)
-        http_answer(connection, &(Answer){.status = 404,
-                                          .type = "text/html; charset=utf-8",
-                                          .bytes = page,
-                                          .length = sizeof page - 1});
-    else
-        http_answer_text(connection, 404, "there is no such board");
-}
-
 // The page's URLs are relative, so its own must end with a slash.
 static void add_slash(HttpConnection *connection, const char *name) {
     char headers[KIB];
@@ -259,7 +191,7 @@ static void handle(void *context, HttpConnection *connection, const char *path, 
     const char *route;
     Hosted *board = routes_find_board(routes->site, path, &route);
     if (!board)
-        answer_no_board(connection, route);
+        files_answer_no_board(connection, route);
     else if (!route[0] && route != path)
         add_slash(connection, path + strlen(BOARDS_PATH));
     else if (strcmp(route, "/healthz") == 0)
@@ -271,7 +203,7 @@ static void handle(void *context, HttpConnection *connection, const char *path, 
     else if (strcmp(route, "/ws") == 0)
         http_answer_text(connection, 426, "this is a WebSocket; a proxy must pass the upgrade on");
     else
-        answer_page(connection, route);
+        files_answer(connection, board, route);
 }
 
 Routes *routes_create(Gateway *gateway, Site *site) {

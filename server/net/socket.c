@@ -385,26 +385,39 @@ void socket_drop(Socket *socket) {
     enqueue(socket);
 }
 
-static const enum lws_token_indexes header_tokens[] = {
-    [HEADER_GET_PATH] = WSI_TOKEN_GET_URI,
-    [HEADER_HEAD_PATH] = WSI_TOKEN_HEAD_URI,
-    [HEADER_ACCEPT_ENCODING] = WSI_TOKEN_HTTP_ACCEPT_ENCODING,
-    [HEADER_AUTHORIZATION] = WSI_TOKEN_HTTP_AUTHORIZATION,
-    [HEADER_CONTENT_LENGTH] = WSI_TOKEN_HTTP_CONTENT_LENGTH,
-    [HEADER_HOST] = WSI_TOKEN_HOST,
-    [HEADER_IF_NONE_MATCH] = WSI_TOKEN_HTTP_IF_NONE_MATCH,
-    [HEADER_ORIGIN] = WSI_TOKEN_ORIGIN,
-    [HEADER_TRANSFER_ENCODING] = WSI_TOKEN_HTTP_TRANSFER_ENCODING,
-    [HEADER_UPGRADE] = WSI_TOKEN_UPGRADE,
-    [HEADER_X_FORWARDED_FOR] = WSI_TOKEN_X_FORWARDED_FOR,
+// The library has a token for most, and finds the others by name.
+static const struct {
+    enum lws_token_indexes token;
+    const char *name;
+} HEADERS[] = {
+    [HEADER_GET_PATH] = {.token = WSI_TOKEN_GET_URI},
+    [HEADER_HEAD_PATH] = {.token = WSI_TOKEN_HEAD_URI},
+    [HEADER_QUERY] = {.token = WSI_TOKEN_HTTP_URI_ARGS},
+    [HEADER_ACCEPT_ENCODING] = {.token = WSI_TOKEN_HTTP_ACCEPT_ENCODING},
+    [HEADER_AUTHORIZATION] = {.token = WSI_TOKEN_HTTP_AUTHORIZATION},
+    [HEADER_CONTENT_LENGTH] = {.token = WSI_TOKEN_HTTP_CONTENT_LENGTH},
+    [HEADER_HOST] = {.token = WSI_TOKEN_HOST},
+    [HEADER_IF_NONE_MATCH] = {.token = WSI_TOKEN_HTTP_IF_NONE_MATCH},
+    [HEADER_ORIGIN] = {.token = WSI_TOKEN_ORIGIN},
+    [HEADER_TRANSFER_ENCODING] = {.token = WSI_TOKEN_HTTP_TRANSFER_ENCODING},
+    [HEADER_UPGRADE] = {.token = WSI_TOKEN_UPGRADE},
+    [HEADER_X_FORWARDED_FOR] = {.token = WSI_TOKEN_X_FORWARDED_FOR},
+    [HEADER_X_FORWARDED_PREFIX] = {.name = "x-forwarded-prefix:"},
+    [HEADER_X_FORWARDED_PROTO] = {.name = "x-forwarded-proto:"},
 };
 
 bool socket_has_header(const Socket *socket, Header header) {
-    return lws_hdr_total_length(socket->wsi, header_tokens[header]) > 0;
+    const char *name = HEADERS[header].name;
+    return (name ? lws_hdr_custom_length(socket->wsi, name, (int)strlen(name))
+                 : lws_hdr_total_length(socket->wsi, HEADERS[header].token)) > 0;
 }
 
 bool socket_read_header(const Socket *socket, Header header, char *text, size_t size) {
-    int length = lws_hdr_copy(socket->wsi, text, (int)size, header_tokens[header]);
+    const char *name = HEADERS[header].name;
+    int length = 0;
+    if (socket_has_header(socket, header))
+        length = name ? lws_hdr_custom_copy(socket->wsi, text, (int)size, name, (int)strlen(name))
+                      : lws_hdr_copy(socket->wsi, text, (int)size, HEADERS[header].token);
     if (length <= 0)
         text[0] = '\0';
     return length >= 0;

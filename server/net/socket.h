@@ -57,8 +57,9 @@ void socket_want_write(Socket *socket);
 void socket_drop(Socket *socket);
 
 typedef enum Header {
-    HEADER_GET_PATH, // these two come from the request line
+    HEADER_GET_PATH, // these three come from the request line
     HEADER_HEAD_PATH,
+    HEADER_QUERY, // decoded
     HEADER_ACCEPT_ENCODING,
     HEADER_AUTHORIZATION,
     HEADER_CONTENT_LENGTH,
@@ -68,6 +69,8 @@ typedef enum Header {
     HEADER_TRANSFER_ENCODING,
     HEADER_UPGRADE,
     HEADER_X_FORWARDED_FOR,
+    HEADER_X_FORWARDED_PREFIX,
+    HEADER_X_FORWARDED_PROTO,
 } Header;
 
 bool socket_has_header(const Socket *socket, Header header);

@@ -76,6 +76,14 @@ bool url_parse(const char *text, Url *url, Error *error) {
                      (int)strcspn(text, "#"), text);
 }
 
+bool url_from_parts(bool secure, const char *authority, const char *path, Url *url) {
+    *url = (Url){.secure = secure};
+    const char *rest = read_host(authority, url);
+    rest = rest ? read_port(rest, url) : NULL;
+    rest = rest && !*rest ? read_path(path, url, false) : NULL;
+    return rest && !*rest;
+}
+
 Url url_make(bool secure, const char *host, int port) {
     Url url = {.secure = secure, .port = port, .path = "/"};
     host += *host == '[';

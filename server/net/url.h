@@ -20,6 +20,8 @@ typedef struct Url {
 // Reads an http, https, ws or wss URL. A query, a fragment and the "ws" that ends a WebSocket's
 // path are left out.
 bool url_parse(const char *text, Url *url, Error *error);
+// Reads the parts as a request's headers give them: "host:port", and a path that may be empty.
+bool url_from_parts(bool secure, const char *authority, const char *path, Url *url);
 // The page at the root of that host.
 Url url_make(bool secure, const char *host, int port);
 

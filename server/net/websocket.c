@@ -5,7 +5,6 @@
 #include "net/routes.h"
 #include "system/limits.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -126,13 +125,9 @@ void websocket_hang_up(void *websocket) {
 static bool is_own_origin(const HttpConnection *http, const Url *origin) {
     // Behind a proxy we cannot know the scheme, so the origin's stands in for a missing port.
     char host[URL_HOST_SIZE];
-    char text[URL_TEXT_SIZE];
     Url own;
-    Error ignored;
-    if (!http_read_header(http, HEADER_HOST, host, sizeof host))
-        return false;
-    snprintf(text, sizeof text, "%s://%s", origin->secure ? "https" : "http", host);
-    return url_parse(text, &own, &ignored) && url_same_origin(&own, origin);
+    return http_read_header(http, HEADER_HOST, host, sizeof host) &&
+           url_from_parts(origin->secure, host, "", &own) && url_same_origin(&own, origin);
 }
 
 static bool is_allowed_origin(const NetConfig *config, const HttpConnection *http,

@@ -35,8 +35,12 @@ void secret_derive_token(const char *secret, const char *purpose, char token[TOK
 }
 
 Digest secret_digest(const char *secret) {
+    return secret_digest_bytes(secret, strlen(secret));
+}
+
+Digest secret_digest_bytes(const void *bytes, size_t length) {
     Digest digest;
-    SHA256((const unsigned char *)secret, strlen(secret), digest.bytes);
+    SHA256(bytes, length, digest.bytes);
     return digest;
 }
 

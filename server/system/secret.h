@@ -10,5 +10,6 @@ void secret_derive_token(const char *secret, const char *purpose, char token[TOK
 uint64_t secret_make_seed(void);
 
 Digest secret_digest(const char *secret);
+Digest secret_digest_bytes(const void *bytes, size_t length);
 // Takes the same time wherever they differ.
 bool secret_equal(const Digest *a, const Digest *b);
