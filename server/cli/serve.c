@@ -44,9 +44,11 @@ static bool read_origins(Server *server, Error *error) {
         else if (!url_parse(text, &server->origins[config->origin_count++], error))
             return error_set(error, error->code, "--allow-origin: %s", error->message);
     }
-    return !settings->access.public_url ||
-           access_public_url(&settings->access, &(Url){0}, &server->origins[config->origin_count++],
-                             error);
+    if (!settings->access.public_url)
+        return true;
+    Url *public_url = &server->origins[config->origin_count++];
+    config->public_url = public_url;
+    return access_public_url(&settings->access, &(Url){0}, public_url, error);
 }
 
 // The checks whose failure is wrong usage.

@@ -24,7 +24,7 @@ function substitute(text, changes) {
 }
 
 function nginx(folder, port, upstream, path) {
-  const [atRoot, changedLine] = documented('nginx');
+  const [atRoot, changedLines] = documented('nginx');
   execFileSync(
     'openssl',
     `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=proxy
@@ -35,7 +35,7 @@ function nginx(folder, port, upstream, path) {
     'listen 443': `listen 127.0.0.1:${port}`,
     '/etc/letsencrypt/live/life.example.org': folder,
     '127.0.0.1:8080': upstream,
-    ...(path !== '/' && { '    location / {\n': changedLine }),
+    ...(path !== '/' && { [changedLines.replaceAll('/life/', '/')]: changedLines }),
   });
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
   writeFileSync(

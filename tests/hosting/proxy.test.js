@@ -8,6 +8,7 @@ import { connect } from '../support/client.js';
 import { outputOf } from '../support/outcome.js';
 import { lifeboard } from '../support/process.js';
 import { startServer } from '../support/server.js';
+import { download, metaTags } from '../support/unfurl.js';
 import { PROXIES, startProxy } from './proxies.js';
 
 async function playsInBrowser(t, browser, server, proxy) {
@@ -59,6 +60,20 @@ async function reachesOtherBoards(server, { url, certificate }) {
   assert.equal((await server.connect({ board: 'mine' })).status.generation, 3);
 }
 
+async function unfurls(server, { url, ca }) {
+  const admin = await server.admin();
+  await admin.request('create_board', { name: 'shown', title: 'Shown' });
+  const headers = {
+    'X-Forwarded-Host': 'forged.test',
+    'X-Forwarded-Prefix': '/forged',
+    'X-Forwarded-Proto': ca ? 'http' : 'https',
+  };
+  for (const page of [url, `${url}b/shown/`]) {
+    const tags = metaTags((await download(page, { ca, headers })).body);
+    assert.deepEqual([tags['og:url'], tags['og:image']], [page, `${page}picture.png`]);
+  }
+}
+
 test('behind a proxy', async (suite) => {
   const browser = await launchChromium();
   suite.after(() => browser.close());
@@ -72,6 +87,9 @@ test('behind a proxy', async (suite) => {
         );
         await t.test('a visitor has their own address, whatever they claim', () =>
           knowsAddress(server, proxy),
+        );
+        await t.test('links unfurl with its address, whatever a visitor claims', () =>
+          unfurls(server, proxy),
         );
         await t.test('ctl gets through', () => takesCtl(server, proxy));
         await t.test('another board is made and driven', () => reachesOtherBoards(server, proxy));

@@ -115,6 +115,14 @@ test('only a trusted proxy gives the scheme and the path', async (t) => {
   }
 });
 
+test('--public-url wins over every header', async (t) => {
+  const args = ['--public-url', 'https://example.test/games', '--trusted-proxy', '127.0.0.1'];
+  const server = await startServer(t, { args });
+  await (await server.admin()).request('create_board', { name: 'other' });
+  const tags = await tagsOf(server, 'b/other/', FORWARDED);
+  assert.equal(tags['og:image'], 'https://example.test/games/b/other/picture.png');
+});
+
 test('all but the embedded view refuses frames', async (t) => {
   const server = await startServer(t);
   await (await server.admin()).request('create_board', { name: 'other' });
