@@ -13,6 +13,7 @@
 #include "board/publish/publisher.h"
 #include "board/query/overview.h"
 #include "board/query/parser.h"
+#include "board/query/png_picture.h"
 #include "board/queue.h"
 #include "board/replies.h"
 #include "board/scheduler.h"
@@ -79,6 +80,7 @@ static Board *create(const BoardConfig *config, Channel *channel, Store *store) 
     parts->batch = batch_create(parts, config->seed);
     parts->parser = parser_create(parts);
     parts->overview = overview_cache_create();
+    parts->pictures = picture_cache_create();
     board->queue = queue_create(parts);
     board->maintenance = maintenance_create(parts);
     return board;
@@ -89,6 +91,7 @@ static void destroy(Board *board, bool is_sound) {
     Parts *parts = &board->parts;
     maintenance_destroy(board->maintenance);
     queue_destroy(board->queue);
+    picture_cache_destroy(parts->pictures);
     overview_cache_destroy(parts->overview);
     parser_destroy(parts->parser);
     batch_destroy(parts->batch);

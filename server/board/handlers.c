@@ -20,6 +20,7 @@
 #include "board/query/marks.h"
 #include "board/query/overview.h"
 #include "board/query/parse.h"
+#include "board/query/png_picture.h"
 #include "board/settings.h"
 #include "board/site/quota.h"
 #include "board/site/seed.h"
@@ -39,6 +40,7 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_IDENTIFY] = {handle_identify, RESOURCE_PRESENT},
     [REQUEST_CENSUS] = {handle_census, RESOURCE_PRESENT},
     [REQUEST_EXPORT] = {handle_export, RESOURCE_EXPORT | RESOURCE_PRESENT},
+    [REQUEST_PICTURE] = {handle_picture, 0},
     [REQUEST_OVERVIEW] = {handle_overview, 0},
     [REQUEST_HISTORY] = {handle_history, 0},
     [REQUEST_BUDGET] = {handle_budget, 0},

@@ -27,6 +27,7 @@ typedef struct Parts {
     struct Batch *batch;
     struct Parser *parser;
     struct OverviewCache *overview;
+    struct PictureCache *pictures;
 } Parts;
 
 // Does a command, or begins to. The table in handlers.c says what it must wait for.
