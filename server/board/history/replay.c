@@ -32,6 +32,9 @@ struct Replay {
     EditObserver *observer;
     void *context;
 
+    EditInspector *inspector;
+    void *inspector_context;
+
     Image image;
     int64_t pieces_read;
     Buffer bytes; // a piece, or the writes of the entries below
@@ -78,6 +81,11 @@ void replay_keep_apart(Replay *replay) {
 void replay_move_on(Replay *replay, int64_t generation) {
     replay->is_done &= replay->route.generation == generation;
     replay->route.generation = generation;
+}
+
+void replay_inspect(Replay *replay, EditInspector *inspector, void *context) {
+    replay->inspector = inspector;
+    replay->inspector_context = context;
 }
 
 void replay_follow_present(Replay *replay) {
@@ -245,8 +253,10 @@ static bool advance_twin(Replay *replay, const Entry *entry) {
 }
 
 static void observe(Replay *replay, const Entry *entry) {
-    if (replay->observer && replay->has_diverged && entry->is_edit &&
-        entry->seq > replay->observed_seq)
+    bool is_new_edit = entry->is_edit && entry->seq > replay->observed_seq;
+    if (is_new_edit && replay->inspector)
+        replay->inspector(replay->inspector_context, entry, replay->world);
+    if (is_new_edit && replay->observer && replay->has_diverged)
         replay->observer(replay->context, entry, replay->twin, replay->twin ? replay->world : NULL);
     replay->observed_seq = entry->seq; // it may have to be applied again, with more room
 }

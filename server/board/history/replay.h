@@ -37,6 +37,11 @@ void replay_keep_apart(Replay *replay);
 
 // Moves the end of its route on, to that generation. Later entries wait for the next such call.
 void replay_move_on(Replay *replay, int64_t generation);
+
+// Is shown each edit once, with the world that it is about to be applied to.
+typedef void EditInspector(void *context, const Entry *edit, World *world);
+void replay_inspect(Replay *replay, EditInspector *inspector, void *context);
+
 // Moves the end of its route on, to the game's present.
 void replay_follow_present(Replay *replay);
 

@@ -10,6 +10,7 @@
 #include "board/billing.h"
 #include "board/committer.h"
 #include "board/edit/batch.h"
+#include "board/edit/fairness.h"
 #include "board/edit/validation.h"
 #include "board/history/conflicts.h"
 #include "board/history/difference.h"
@@ -34,6 +35,7 @@ typedef struct Rewrite {
     Switchover *switchover;
     Replay *replay;
     Conflicts conflicts;
+    Impact impact; // of the edits that it brings back, each at its own moment
     bool holds_images;
 
     // As of the last review of the chase.
@@ -83,7 +85,8 @@ static bool check_outcome(const Rewrite *self, Error *error) {
         if (difference_find(game_world(game), world, status->locks[i].area) != DIFFERENCE_NONE)
             return validation_refuse_lock(&status->locks[i], error);
     return validation_check_sender(self->parts, self->command, error) &&
-           (self->is_revert || check_growth(self, error));
+           (self->is_revert || (check_growth(self, error) &&
+                                fairness_check(self->parts, self->command, &self->impact, error)));
 }
 
 static IdList list_seqs(const Spans *seqs) {
@@ -115,7 +118,9 @@ static Next swap(Task *task, Rewrite *self) {
     if (!check_outcome(self, error) || !conflicts_finish(&self->conflicts, parts->store, error))
         return task_failed(task);
     switchover_prepare(self->switchover, replay_world(self->replay), game_status(parts->game));
+    int64_t charged = self->is_revert ? 0 : fairness_charge(parts, self->command, &self->impact);
     if (!switchover_write(self->switchover, error)) {
+        fairness_refund(parts, self->command, charged);
         committer_end_sync(parts->committer, error);
         committer_refuse(parts->committer, error);
         return task_failed(task);
@@ -189,6 +194,13 @@ static Next chase(Task *task, void *state) {
     return switchover_pass_waypoint(self->switchover, replay, continue_chasing(self));
 }
 
+static void measure_if_reinstated(void *context, const Entry *edit, World *world) {
+    Rewrite *self = context;
+    WriteReader writes = {edit->writes, edit->writes_length, false};
+    if (spans_has(&self->plan.changed, edit->seq))
+        fairness_measure(self->parts, self->command, writes, world, &self->impact);
+}
+
 static Next begin_chase(Task *task, void *state) {
     Rewrite *self = state;
     if (!self->is_revert &&
@@ -197,6 +209,8 @@ static Next begin_chase(Task *task, void *state) {
     self->replay = replay_create(self->parts, &self->plan.route);
     if (self->is_revert)
         conflicts_watch(&self->conflicts, self->replay, &self->command->result);
+    else
+        replay_inspect(self->replay, measure_if_reinstated, self);
     return continue_chasing(self);
 }
 
