@@ -51,10 +51,13 @@ void queue_interrupt(Queue *queue) {
         each->is_interrupted = true;
 }
 
-static void preempt_retractions(Queue *queue, const Command *by) {
+// A timelapse would show what is being taken back, and take memory from the replay that does so.
+static void preempt(Queue *queue, const Command *by) {
+    bool replaces_history = !request_has(&by->request, MODERATES);
     for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link))
         each->is_preempted |=
-            request_has(&each->request, RETRACTS) && each->connection != by->connection;
+            (request_has(&each->request, RETRACTS) && each->connection != by->connection) ||
+            (each->request.type == REQUEST_TIMELAPSE && replaces_history);
 }
 
 // The room sends one with no role for a connection that is closing.
@@ -62,8 +65,9 @@ static void withdraw(Queue *queue, const Command *by) {
     for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link)) {
         if (each->connection != by->connection)
             continue;
-        each->is_preempted |= request_has(&each->request, IS_EDIT);
-        if (by->role == ROLE_NONE)
+        bool is_of_timelapse = by->request.kind == WITHDRAW_TIMELAPSE;
+        each->is_preempted |= !is_of_timelapse && request_has(&each->request, IS_EDIT);
+        if (by->role == ROLE_NONE || (is_of_timelapse && each->request.type == REQUEST_TIMELAPSE))
             each->is_abandoned = true;
     }
 }
@@ -73,7 +77,7 @@ void queue_add(Queue *queue, CommandList *commands) {
         if (request_has(&command->request, INTERRUPTS))
             queue_interrupt(queue);
         if (request_has(&command->request, PREEMPTS) && !flag_is_set(command->request.preview))
-            preempt_retractions(queue, command);
+            preempt(queue, command);
         if (request_has(&command->request, WITHDRAWS))
             withdraw(queue, command);
         TAILQ_INSERT_TAIL(&queue->commands, command, link);
