@@ -1,4 +1,4 @@
-// Where the result of `lifeboard run` goes, and in which form.
+// Choosing, checking and writing an output file.
 #include "cli/run_output.h"
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-// Where the result of `lifeboard run` goes, and in which form.
+// Where the result of `lifeboard run` or an image of `ctl` goes, and in which form.
 #pragma once
 
 #include "pattern/pattern.h"

@@ -8,6 +8,7 @@ typedef enum CtlOutput {
     CTL_OUTPUT_STATUS, // as JSON; `shown` may name one field of it
     CTL_OUTPUT_PATTERN,
     CTL_OUTPUT_PICTURE, // `shown` names fields of it
+    CTL_OUTPUT_IMAGE,   // to the file of its first operand; `shown` is the format
     CTL_OUTPUT_TOKEN,   // as a link, to the board that the ack names if it does
     CTL_OUTPUT_FIELDS,  // `shown` names them
     CTL_OUTPUT_TABLES,  // `shown` is "list: column column;list: column;field field"

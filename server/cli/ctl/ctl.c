@@ -4,6 +4,7 @@
 #include "cli/ctl/output.h"
 #include "cli/ctl/request.h"
 #include "cli/ctl/session.h"
+#include "cli/run_output.h"
 #include "net/ip.h"
 #include "net/listener.h"
 
@@ -19,6 +20,7 @@ typedef struct Ctl {
     ClientConfig target;
     Url page; // that links are made from
     AdminToken token;
+    Output image; // where one is to be written
 } Ctl;
 
 static bool find_server(Ctl *ctl, Error *error) {
@@ -100,11 +102,26 @@ static cJSON *converse(const Ctl *ctl, Session *session, Error *error) {
     return session_ask(session, ctl->request, command->is_stoppable, error);
 }
 
+static bool write_image(const Ctl *ctl, const cJSON *ack, Error *error) {
+    char field[16];
+    snprintf(field, sizeof field, "%s_base64", ctl->command->shown);
+    Buffer bytes = {0};
+    bool ok = json_decode_base64(reply_text(ack, field), &bytes) && bytes.length > 0
+                  ? output_write(&ctl->image, &bytes, error)
+                  : error_set(error, ERROR_NOT_FOUND, "the server sent no image");
+    buffer_free(&bytes);
+    if (ok && *reply_text(ack, "warning"))
+        ctl_output_warn(reply_text(ack, "warning"));
+    return ok;
+}
+
 static bool report(const Ctl *ctl, const Session *session, const cJSON *ack, Error *error) {
     // The commands that send `sync` are after the status, which comes before its ack.
     bool wants_status = strcmp(reply_text(ctl->request, "type"), "sync") == 0;
     if (wants_status && !session->status)
         return error_set(error, ERROR_NOT_FOUND, "the server sent no status");
+    if (ctl->command->output == CTL_OUTPUT_IMAGE && !write_image(ctl, ack, error))
+        return false;
     if (ctl->settings.json)
         ctl_output_print_json(wants_status ? session->status : ack);
     else
@@ -128,6 +145,8 @@ static bool run(Ctl *ctl, Error *error) {
         return false;
     if (ctl->command->output == CTL_OUTPUT_LINK)
         return print_link(ctl, error);
+    if (ctl->command->output == CTL_OUTPUT_IMAGE && !output_check(&ctl->image, error))
+        return false;
 
     Session session = {.client = client_open(&ctl->target, error)};
     cJSON *ack = session.client ? converse(ctl, &session, error) : NULL;
@@ -151,7 +170,9 @@ static bool prepare(Ctl *ctl, const Operands *operands, Error *error) {
         return false;
     ctl->request =
         ctl_request_create(ctl->command, &ctl->settings, operands, SESSION_REQUEST_ID, error);
-    return ctl->request;
+    return ctl->request &&
+           (ctl->command->output != CTL_OUTPUT_IMAGE ||
+            output_choose(operands->items[1], ctl->command->shown, &ctl->image, error));
 }
 
 ExitStatus ctl_main(int argc, char **argv) {

@@ -52,7 +52,17 @@ static const Option OPTIONS[] = {
      "boards, copies: online, population, used, created, size or name", .flag_only = true},
     {"offset", "N", OPTION_INTEGER, FIELD(offset), "boards, copies: how many to skip", NUMBER},
     {"from", "FILE", OPTION_TEXT, FIELD(from),
-     "create-board, identify, census: its pattern; - is standard input", .flag_only = true},
+     "create-board, identify, census: its pattern, or - for standard input; timelapse: in place "
+     "of a file, its first generation",
+     .flag_only = true},
+    {"to", "GENERATION", OPTION_INTEGER, FIELD(to), "timelapse: its last generation",
+     .otherwise = "the present", NUMBER},
+    {"frames", "N", OPTION_INTEGER, FIELD(frames), "timelapse: how many frames", .otherwise = "100",
+     NUMBER},
+    {"frame-ms", "MS", OPTION_INTEGER, FIELD(frame_ms), "timelapse: how long it shows each",
+     .otherwise = "50", NUMBER},
+    {"size", "PIXELS", OPTION_INTEGER, FIELD(size), "picture, timelapse: the most pixels on a side",
+     NUMBER},
     {"settle", NULL, OPTION_SWITCH, FIELD(settle), "census: of what the cells settle into",
      .flag_only = true},
     {"rule", "RULE", OPTION_TEXT, FIELD(rule), "a new board's rule", .flag_only = true},
@@ -112,5 +122,6 @@ bool ctl_options_parse(int argc, char **argv, CtlSettings *settings, Operands *o
     settings->offset = settings->listed = settings->is_template = ABSENT;
     settings->budget_cells = settings->budget_refill_ms = settings->protect_colors = ABSENT;
     settings->max_edit_cells = settings->recent_chat = settings->season_ms = ABSENT;
+    settings->to = settings->frames = settings->size = settings->frame_ms = ABSENT;
     return options_parse(&USAGE, argc, argv, settings, operands, status);
 }

@@ -13,6 +13,7 @@ typedef struct CtlSettings {
     const char *preset, *timelapse_role, *season_save;
     int64_t if_generation, seq, since, player, before, limit, offset, chat, listed, is_template;
     int64_t budget_cells, budget_refill_ms, protect_colors, max_edit_cells, recent_chat, season_ms;
+    int64_t to, frames, size, frame_ms;
     bool dead, address, revert, preview, live, settle, wall, moderator;
 } CtlSettings;
 

@@ -181,9 +181,18 @@ void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *
     case CTL_OUTPUT_PICTURE:
         print_shown(command, reply_field(ack, "picture"), status);
         break;
+    case CTL_OUTPUT_IMAGE: // which may have gone to standard output
+        break;
     default:
         print_done(ack, is_preview);
     }
+}
+
+void ctl_output_warn(const char *warning) {
+    char *plain = memory_copy(warning, strlen(warning));
+    text_make_plain(plain);
+    fprintf(stderr, "lifeboard: warning: %s\n", plain);
+    free(plain);
 }
 
 void ctl_output_print_json(const cJSON *message) {

@@ -20,6 +20,7 @@ typedef enum OperandKind {
     OPERAND_INTEGER,
     OPERAND_TEXT,
     OPERAND_FILE,
+    OPERAND_OUTPUT, // which is no part of the request
     // These take all the operands that are left.
     OPERAND_INTEGERS,
     OPERAND_POINTS,
@@ -57,6 +58,7 @@ static const Operand OPERANDS[] = {
     {"ROLE", "role", OPERAND_TEXT},
     {"LABEL", "label", OPERAND_TEXT},
     {"FILE", "pattern", OPERAND_FILE},
+    {"OUTPUT", NULL, OPERAND_OUTPUT},
     {"PLAYER...", "players", OPERAND_INTEGERS},
     {"X,Y...", "alive", OPERAND_POINTS},
 };
@@ -123,6 +125,8 @@ static bool add_operand(cJSON *parent, const Operand *operand, const char *text,
         return add_point(parent, text, error);
     case OPERAND_FILE:
         return add_file(parent, text, error);
+    case OPERAND_OUTPUT:
+        return true;
     default:
         cJSON_AddStringToObject(parent, operand->field, text);
         return true;
@@ -180,6 +184,13 @@ static bool add_seqs(cJSON *request, const char *text, Error *error) {
     return ok;
 }
 
+// It is a generation where there is a --to, and otherwise a file.
+static bool add_from(cJSON *request, const CtlCommand *command, const char *text, Error *error) {
+    if (check_flag(command, "to", &(Error){0}))
+        return add_integer(request, "from", text, "--from", error);
+    return check_flag(command, "from", error) && add_file(request, text, error);
+}
+
 static bool add_text_flags(cJSON *request, const CtlCommand *command, const CtlSettings *settings,
                            Error *error) {
     const struct {
@@ -218,6 +229,10 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
         {"before", settings->before, false},
         {"limit", settings->limit, false},
         {"offset", settings->offset, false},
+        {"to", settings->to, false},
+        {"frames", settings->frames, false},
+        {"frame-ms", settings->frame_ms, false},
+        {"size", settings->size, false},
         {"budget-cells", settings->budget_cells, false},
         {"budget-refill-ms", settings->budget_refill_ms, false},
         {"max-edit-cells", settings->max_edit_cells, false},
@@ -254,8 +269,7 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
     if (settings->if_generation != ABSENT)
         json_add_integer(request, "if_generation", settings->if_generation);
     return add_text_flags(request, command, settings, error) &&
-           (!settings->from ||
-            (check_flag(command, "from", error) && add_file(request, settings->from, error))) &&
+           (!settings->from || add_from(request, command, settings->from, error)) &&
            (!settings->seqs ||
             (check_flag(command, "seqs", error) && add_seqs(request, settings->seqs, error))) &&
            (!settings->dead || check_flag(command, "dead", error)) &&
