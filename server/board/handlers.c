@@ -10,6 +10,7 @@
 #include "board/history/replace.h"
 #include "board/history/rewrite.h"
 #include "board/history/saves.h"
+#include "board/history/timelapse.h"
 #include "board/moderation.h"
 #include "board/publish/publisher.h"
 #include "board/query/aim.h"
@@ -66,6 +67,7 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_RETRACT] = {handle_retract, RESOURCE_PAST},
     [REQUEST_REINSTATE] = {handle_reinstate, RESOURCE_PAST},
     [REQUEST_PEEK] = {handle_peek, RESOURCE_PAST},
+    [REQUEST_TIMELAPSE] = {handle_timelapse, RESOURCE_PAST},
     [REQUEST_CAUSES] = {handle_causes, RESOURCE_PAST},
     [REQUEST_TIMELINE] = {handle_timeline, RESOURCE_SEARCH},
     [REQUEST_SAVE] = {handle_save, RESOURCE_STORE},

@@ -28,7 +28,6 @@ static const struct {
     {"budget", ROLE_VIEWER, ""},
     {"seasons", ROLE_VIEWER, ""},
     {"picture", ROLE_VIEWER, AREA},
-    {"timelapse", ROLE_VIEWER, AREA ",'frames':2"},
     {"withdraw", ROLE_VIEWER, ""},
     {"toggle", ROLE_EDITOR, ",'x':0,'y':0"},
     {"set", ROLE_EDITOR, ",'alive':[[1,1]]"},
@@ -41,6 +40,7 @@ static const struct {
     {"retract", ROLE_EDITOR, ""},
     {"reinstate", ROLE_EDITOR, ""},
     {"timeline", ROLE_OPERATOR, ""},
+    {"timelapse", ROLE_OPERATOR, AREA ",'frames':2"}, // while `timelapse_role` is the default
     {"peek", ROLE_OPERATOR, ",'generation':0"},
     {"causes", ROLE_OWNER, AREA},
     {"chat", ROLE_EDITOR, ",'text':'hi'"},
