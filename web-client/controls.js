@@ -10,9 +10,11 @@ import { listenToWheel } from './input/wheel.js';
 import { watchDirectory } from './session/directory.js';
 import { Inspector } from './session/inspector.js';
 import { Accelerator } from './session/pace.js';
+import { Timelapse } from './session/timelapse.js';
 import { noteArrival, showTitle } from './ui/arrival.js';
 import { showBanner } from './ui/banner.js';
 import { startBars } from './ui/bars.js';
+import { showBudget } from './ui/budget-meter.js';
 import { bindButtons } from './ui/buttons.js';
 import { Classroom } from './ui/classroom.js';
 import { createCommands } from './ui/commands/table.js';
@@ -26,6 +28,7 @@ import { welcomePanel } from './ui/panels/help.js';
 import { signInPanel } from './ui/panels/links.js';
 import { showQuestions } from './ui/question.js';
 import { showScrubber } from './ui/scrubber.js';
+import { announceSeasonEnd, greetInArchive, showSeason } from './ui/season.js';
 import { Shelf } from './ui/shelf.js';
 import { startMinimap } from './view/minimap.js';
 
@@ -128,6 +131,7 @@ export function startControls(scope, deps) {
     panels,
   });
   const accelerator = new Accelerator(scope, { session });
+  const timelapse = new Timelapse(scope, { session });
   watchDirectory(scope, { session });
 
   const clipboard = new PatternClipboard(scope, { game, notifier });
@@ -136,13 +140,17 @@ export function startControls(scope, deps) {
   scope.on(edits.misfitted, (ghost) => importer.offerBoard(ghost));
   listenToPasteAndDrop(scope, { importer, clipboard, camera, notifier });
 
-  const inputs = { dispatcher, importer, pointer, clipboard, shelf, accelerator, inspector };
+  const inputs = { dispatcher, importer, pointer, clipboard, shelf };
+  const jobs = { accelerator, inspector, timelapse };
   /** @type {Commands} */
-  const commands = createCommands({ ...deps, ...inputs, camera, panels, signIn, welcome });
+  const commands = createCommands({ ...deps, ...inputs, ...jobs, camera, panels, signIn, welcome });
   listenToKeys(scope, { commands, dispatcher, editor, panels });
   bindButtons(scope, { commands, dispatcher, game, editor, panels, settings, aim });
   startBars(scope, { game, preview, people, editor, camera, settings, inspector, panels });
   showInHand(scope, { session, editor, edits, pointer, aim });
+  showBudget(scope, { session, editor, edits });
+  showSeason(scope, { game });
+  announceSeasonEnd(scope, { shared, commands, settings, notifier });
   showTitle(scope, { site, game, classroom, settings });
   showBanner(scope, { session, edits, settings, commands, classroom, panels, notifier });
   layOut(scope, camera);
@@ -154,11 +162,13 @@ export function startControls(scope, deps) {
   } else {
     showUnreadChat(scope, { people, panels, commands });
     welcomeNewcomer(scope, welcome, { game, settings, panels, classroom });
+    greetInArchive(scope, { game, panels, commands });
     explainFirstDeath(scope, { session, editor, edits, settings, notifier });
     noteArrival(scope, { site, session, camera, shelf, classroom, commands, notifier });
   }
-  scope.watch([settings.changed, panels.changed], () => {
-    const minimapShown = settings.values.minimap && !settings.controlsHidden;
-    viewer.set({ needsOverview: minimapShown || Boolean(commands.stats.pressed?.()) });
+  scope.watch([settings.changed, panels.changed, game.changed], () => {
+    const isInBars = settings.values.minimap || Boolean(game.status?.season);
+    const isInPanel = Boolean(commands.stats.pressed?.());
+    viewer.set({ needsOverview: (isInBars && !settings.controlsHidden) || isInPanel });
   });
 }

@@ -20,7 +20,14 @@ type Pose = { x: number; y: number; scale: number };
 
 type ConnectionState =
   'connecting' | 'online' | 'offline' | 'missing' | 'kicked' | 'banned' | 'deleted' | 'damaged';
+
+/** What something needs: a role, or the right to moderate, which an invite of any role can give. */
+type Right = Role | 'moderator';
+
 type Seat = Player & { cursor?: Point; view?: Rect };
+
+/** What a player has replaced the game with. */
+type Replacement = Omit<ReplacedMessage, 'type'> & { kind: keyof ReplaceRequests };
 
 interface Chunk {
   column: number;
@@ -213,6 +220,7 @@ interface CellScene {
   theme: Theme;
   states: number;
   grid: Grid | null;
+  arena: Rect | null;
   blank: boolean;
 }
 
@@ -237,7 +245,7 @@ interface Command {
   run(key?: string): unknown;
   /** As `keyName` spells them. The first is the one shown. */
   keys?: string[];
-  role?: Role;
+  role?: Right;
   /** Whether it applies now. A key goes to the first command that does. */
   when?(): boolean;
   /** Whether it has its button while it applies, if not always. */
@@ -256,7 +264,7 @@ interface Panel {
   /** The column that it goes in, if not the right one. */
   column?: 'left' | 'centre';
   className?: string;
-  role?: Role;
+  role?: Right;
   /** Makes its content, each time that it opens. */
   build(context: PanelContext): Child[];
 }
@@ -287,6 +295,7 @@ interface Dependencies {
   address: import('./input/address.js').Address;
   aim: import('./session/aim.js').Aim;
   board: Board;
+  budget: import('./session/budget.js').Budget;
   camera: Camera;
   cellLayer: import('./view/cell-layer.js').CellLayer;
   classroom: import('./ui/classroom.js').Classroom;
@@ -315,6 +324,7 @@ interface Dependencies {
   shelf: import('./ui/shelf.js').Shelf;
   site: import('./model/site.js').Site;
   socket: import('./session/socket.js').Socket;
+  timelapse: import('./session/timelapse.js').Timelapse;
   viewer: Viewer;
   workshop: import('./session/workshop.js').Workshop<Workspace>;
 }

@@ -1,5 +1,8 @@
 // Runs commands for a player who has the role for them, and tells any other how to get it.
 
+const ARCHIVE_TEXT =
+  'An archive cannot be changed. You can copy from it, or try it in the sandbox.';
+
 export class Dispatcher {
   #game;
   #preview;
@@ -28,13 +31,14 @@ export class Dispatcher {
   }
 
   /**
-   * @param {Role} role
+   * @param {Right} role
    * @returns {boolean} whether the player has it; if not, they have been told
    */
   requireRole(role) {
     if (this.#game.may(role)) return true;
     const who = role === 'owner' ? this.#game.authority : role;
-    if (this.#game.online) this.#notifier.info(`Only ${who}s can do that.`, this.#signIn);
+    if (this.#game.archive) this.#notifier.info(ARCHIVE_TEXT);
+    else if (this.#game.online) this.#notifier.info(`Only ${who}s can do that.`, this.#signIn);
     else this.#notifier.info('You are not connected.');
     return false;
   }

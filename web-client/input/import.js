@@ -108,11 +108,13 @@ export class Importer {
   /**
    * Starts a new game from a file.
    * @param {Blob} file
+   * @returns {Promise<boolean>} whether it was done
    */
   async load(file) {
     const { session, camera } = this.#deps;
     const loaded = await session.history.replace('load', await this.#encode('load', file));
     if (loaded) await fit({ session, camera });
+    return loaded;
   }
 
   /**

@@ -67,7 +67,7 @@ function isForBrowser(key, target) {
   if (target.closest('dialog')) return true;
   if (isField(target)) return key !== 'Escape';
   if (key === 'Enter' || key === 'Space') return Boolean(target.closest('button, a'));
-  if (key.includes('Arrow')) return Boolean(target.closest('#panel'));
+  if (key.includes('Arrow') || key === 'Home') return Boolean(target.closest('#panel'));
   return key === 'Ctrl+C' && String(getSelection()) !== '';
 }
 

@@ -24,12 +24,13 @@ const LEADER_PATIENCE_MS = 20_000;
 
 /**
  * The pose that shows all live cells, and a small grid's edges.
- * @type {(camera: Camera, overview: Overview, grid: Rect | null) => Pose}
+ * @type {(camera: Camera, overview: Overview, game: Game) => Pose}
  */
-function fittingPose(camera, { bounds }, grid) {
+function fittingPose(camera, { bounds }, { grid, status }) {
   const smallGrid = grid && covers(SMALL_GRID, grid) ? grid : null;
+  const middle = { ...(status?.arena ? middleOf(status.arena) : { x: 0, y: 0 }), w: 1, h: 1 };
   // Cells can travel beyond where any view reaches.
-  const content = (bounds && intersect(bounds, WORLD)) ?? smallGrid ?? { x: 0, y: 0, w: 1, h: 1 };
+  const content = (bounds && intersect(bounds, WORLD)) ?? smallGrid ?? middle;
   return camera.fitting(union(content, smallGrid ?? content), FIT_SHARE, (scale) =>
     // Snapping a small scale would shrink the picture by up to half.
     scale > LEGIBLE_SCALE ? camera.snapScale(Math.min(scale, MAX_FIT_SCALE)) : scale,
@@ -82,12 +83,17 @@ async function firstLiveCell(area, session) {
 /** @param {Deps<'session' | 'camera'>} deps */
 export async function fit({ session, camera }) {
   const overview = await session.fetchOverview();
-  camera.moveTo(fittingPose(camera, overview, session.game.grid), true);
+  camera.moveTo(fittingPose(camera, overview, session.game), true);
+}
+
+/** @type {(deps: Deps<'game' | 'camera'>, glide?: boolean) => void} */
+export function goHome({ game, camera }, glide) {
+  if (game.status?.home) showArea(camera, game.status.home, MAX_FIT_SCALE, glide);
 }
 
 /**
- * Unless a link has chosen the view, shows the whole board if its cells can be made out, and
- * otherwise its busiest part.
+ * Unless a link has chosen the view, shows the home. Without one it shows the whole board if its
+ * cells can be made out, and otherwise its busiest part.
  * @param {Scope} scope
  * @param {Deps<'session' | 'viewer' | 'notifier'>} deps
  */
@@ -95,12 +101,16 @@ export function chooseFirstView(scope, { session, viewer, notifier }) {
   const { game } = session;
 
   async function choose() {
-    const overview = await session.fetchOverview();
-    if (viewer.positioned) return;
-    const whole = fittingPose(viewer.camera, overview, game.grid);
-    const { busiest } = overview;
-    const useBusiest = busiest && whole.scale < LEGIBLE_SCALE;
-    viewer.camera.moveTo(useBusiest ? { ...busiest, scale: BUSIEST_PART_SCALE } : whole);
+    if (game.status?.home) {
+      goHome({ game, camera: viewer.camera });
+    } else {
+      const overview = await session.fetchOverview();
+      if (viewer.positioned) return;
+      const whole = fittingPose(viewer.camera, overview, game);
+      const { busiest } = overview;
+      const useBusiest = busiest && whole.scale < LEGIBLE_SCALE;
+      viewer.camera.moveTo(useBusiest ? { ...busiest, scale: BUSIEST_PART_SCALE } : whole);
+    }
     viewer.set({ positioned: true });
   }
 

@@ -1,5 +1,5 @@
 // Decides what a press on the board means, from the tool, what is in hand and the player's role.
-import { contains, grow, WORLD } from '../model/geometry.js';
+import { contains, grow } from '../model/geometry.js';
 import {
   pointOf,
   startGhostDrag,
@@ -74,10 +74,10 @@ export function gestureChooser(deps) {
     const isTooSmall =
       camera.scale < (press.pointerType === 'touch' ? FINGER_SCALE : LEGIBLE_SCALE);
     if (editor.tool === 'draw' && camera.level === 0) {
-      const bounds = () => game.grid ?? WORLD;
+      const bounds = () => game.bounds;
       const erases = edits.showsAlive(cell);
       return startStroke(point, erases, { camera, editor, bounds }, (stroke, length) =>
-        isTooSmall && length === 1 ? zoomIn() : notifier.attempt(() => edits.target.set(stroke)),
+        isTooSmall && length === 1 ? zoomIn() : notifier.attempt(() => edits.draw(stroke)),
       );
     }
     if (editor.tool === 'draw') return { move() {}, end: zoomIn, cancel() {} };

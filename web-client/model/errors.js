@@ -2,11 +2,12 @@
 
 export class UserError extends Error {
   /**
-   * @param {ErrorCode | 'offline' | 'lost' | 'states'} code the server's, or `offline` for a
-   *   request that was never sent, `lost` for one whose connection ended before the reply, or
-   *   `states` for dying cells that a rule cannot hold
+   * @param {ErrorCode | 'offline' | 'lost' | 'states' | 'fair_play'} code the server's, or
+   *   `offline` for a request that was never sent, `lost` for one whose connection ended before the
+   *   reply, `states` for dying cells that a rule cannot hold, or `fair_play` for an edit that the
+   *   board's budget, largest edit, protected colours or arena does not allow
    * @param {string} message
-   * @param {number} [retryMs] with `rate_limited`, how long to wait before trying again
+   * @param {number} [retryMs] how long to wait before trying again, if waiting would help
    */
   constructor(code, message, retryMs = 0) {
     super(message);

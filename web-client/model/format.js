@@ -34,9 +34,28 @@ export function formatCount(count, noun) {
 /** @param {number} ms */
 export function formatWait(ms) {
   const seconds = Math.max(1, Math.ceil(ms / 1000));
-  return seconds < 120
-    ? formatCount(seconds, 'second')
-    : formatCount(Math.ceil(seconds / 60), 'minute');
+  if (seconds < 120) return formatCount(seconds, 'second');
+  const minutes = Math.ceil(seconds / 60);
+  return minutes < 120 ? formatCount(minutes, 'minute') : formatDuration(minutes * 60_000);
+}
+
+/** Largest first. */
+export const TIME_UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };
+
+/**
+ * In the largest unit that fits and the next, such as "2 days 5 hours".
+ * @param {number} ms
+ */
+export function formatDuration(ms) {
+  const units = Object.entries(TIME_UNITS);
+  let rest = Math.max(1, Math.ceil(ms / 1000)) * 1000;
+  const first = units.findIndex(([, unitMs]) => unitMs <= rest);
+  const parts = [];
+  for (const [name, unitMs] of units.slice(first, first + 2)) {
+    if (rest >= unitMs) parts.push(formatCount(Math.floor(rest / unitMs), name));
+    rest %= unitMs;
+  }
+  return parts.join(' ');
 }
 
 /** @param {number} ms since 1970 */

@@ -1,4 +1,5 @@
 // What the server has said of the game and of this player.
+import { intersect, WORLD } from './geometry.js';
 import { boundsOf, gridOf } from './grids.js';
 import { LIFE_RULE, withoutGrid } from './rule-text.js';
 import { Signal } from './signal.js';
@@ -12,7 +13,7 @@ const MAX_SAMPLES = 240;
 
 /**
  * @typedef {'connection' | 'you' | 'limits' | 'status' | 'directory' | 'suspension' | 'jumping'
- *   | 'accelerating'} Updatable
+ *   | 'accelerating' | 'clockOffsetMs'} Updatable
  */
 
 /**
@@ -52,6 +53,9 @@ export class Game {
   /** Whether this page keeps raising the speed. */
   accelerating = false;
 
+  /** How far the server's clock is ahead of this one. */
+  clockOffsetMs = 0;
+
   generation = 0;
   population = 0;
 
@@ -66,9 +70,19 @@ export class Game {
 
   overviewChanged = new Signal();
 
-  /** @param {Role} role */
-  may(role) {
+  /** @param {Role} role which the player's is at least */
+  hasRole(role) {
     return ROLES.indexOf(this.you.role) >= ROLES.indexOf(role);
+  }
+
+  /**
+   * Whether the player may do here what needs that right. In an archive, everyone only looks.
+   * @param {Right} right
+   */
+  may(right) {
+    if (this.archive && right !== 'none' && right !== 'viewer') return false;
+    if (right === 'moderator') return Boolean(this.you.moderator) || this.hasRole('owner');
+    return this.hasRole(right);
   }
 
   /** Who is in charge here, as far as a player need know. */
@@ -86,7 +100,9 @@ export class Game {
   }
 
   get maxMessageBytes() {
-    return this.limits?.[this.may('admin') ? 'admin_message_bytes' : 'message_bytes'] ?? Infinity;
+    return (
+      this.limits?.[this.hasRole('admin') ? 'admin_message_bytes' : 'message_bytes'] ?? Infinity
+    );
   }
 
   /** The rule without its grid. */
@@ -96,6 +112,15 @@ export class Game {
 
   get sandbox() {
     return Boolean(this.status?.sandbox);
+  }
+
+  get archive() {
+    return this.status?.archive ?? null;
+  }
+
+  /** The time by the server's clock. */
+  get nowMs() {
+    return Date.now() + this.clockOffsetMs;
   }
 
   get states() {
@@ -109,6 +134,12 @@ export class Game {
   /** @returns {Rect | null} the cells of a bounded grid */
   get grid() {
     return this.status?.grid ? boundsOf(this.status.grid) : null;
+  }
+
+  /** @returns {Rect} where cells can live: within the grid and the arena */
+  get bounds() {
+    const grid = this.grid ?? WORLD;
+    return intersect(grid, this.status?.arena ?? WORLD) ?? grid;
   }
 
   /** @param {Partial<Pick<Game, Updatable>>} changes */

@@ -32,6 +32,15 @@ export class Notifier {
   }
 
   /**
+   * An error that takes the place of the last of its kind, as each press on a spent budget is told
+   * another wait.
+   * @type {(text: string, action?: Command) => void}
+   */
+  refusal(text, action) {
+    this.posted.emit({ text, action, error: true, topic: 'refusal' });
+  }
+
+  /**
    * Runs something that the player asked for, and tells them if it fails with a UserError.
    * @param {() => unknown} action
    */
@@ -42,6 +51,7 @@ export class Notifier {
       if (!(error instanceof UserError)) throw error;
       const text = capitalize(error.message);
       if (error.code === 'cancelled') this.info(text);
+      else if (error.code === 'fair_play') this.refusal(text);
       else this.error(text);
     }
   }

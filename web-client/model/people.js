@@ -13,9 +13,11 @@ export class People {
   /** @type {ChatLine[]} */
   chat = [];
 
-  /** How many of its lines the player has not seen. */
-  unread = 0;
-  unreadChanged = new Signal();
+  /** Lines came or went, or were read. */
+  chatChanged = new Signal();
+
+  /** @type {WeakSet<ChatLine>} */
+  #unread = new WeakSet();
 
   /** @type {Pick<Player, 'id' | 'name'> | null} whose view ours follows, even while away */
   followed = null;
@@ -26,7 +28,7 @@ export class People {
   /** A cursor or a view may have changed. */
   moved = new Signal();
 
-  /** @type {Signal<ChatLine>} */
+  /** @type {Signal<ChatLine>} a line has just been said */
   chatted = new Signal();
 
   /** @returns {Seat[]} one for each player, however many windows they have open */
@@ -39,6 +41,11 @@ export class People {
   get leader() {
     const namesakes = [...this.seats.values()].filter(({ name }) => name === this.followed?.name);
     return namesakes.findLast(({ id }) => id === this.followed?.id) ?? namesakes.at(-1);
+  }
+
+  /** How many lines were said while the player was here, and have not been seen. */
+  get unread() {
+    return this.chat.filter((line) => this.#unread.has(line)).length;
   }
 
   /** @param {number} id */
@@ -82,16 +89,40 @@ export class People {
 
   /** @param {ChatLine} line */
   addChatLine(line) {
-    this.chat.push(line);
-    if (this.chat.length > MAX_CHAT_LINES) this.chat.shift();
-    this.unread++;
-    this.unreadChanged.emit();
+    this.#unread.add(line);
+    this.#setChat([...this.chat, line]);
     this.chatted.emit(line);
   }
 
+  /**
+   * A line that was held already stays the same object, and so is neither shown nor unread anew.
+   * @param {ChatLine[]} lines the server's recent ones
+   */
+  replaceChat(lines) {
+    /** @param {ChatLine} line */
+    const keyOf = ({ line, time_ms: timeMs }) => `${line} ${timeMs}`;
+    const held = new Map(this.chat.map((line) => [keyOf(line), line]));
+    this.#setChat(lines.map((line) => held.get(keyOf(line)) ?? line));
+  }
+
+  /** @param {ChatRemoval} removal */
+  removeChat(removal) {
+    this.#setChat(
+      this.chat.filter(({ line, player }) =>
+        'line' in removal ? line !== removal.line : player !== removal.player,
+      ),
+    );
+  }
+
   markRead() {
-    this.unread = 0;
-    this.unreadChanged.emit();
+    this.#unread = new WeakSet();
+    this.chatChanged.emit();
+  }
+
+  /** @param {ChatLine[]} lines */
+  #setChat(lines) {
+    this.chat = lines.slice(-MAX_CHAT_LINES);
+    this.chatChanged.emit();
   }
 
   /** @param {SeatUpdate} update */

@@ -101,7 +101,7 @@ export class Scope {
 
   /**
    * Limits `action` to one run in `ms`. Calls during the wait merge into one run at its end.
-   * @param {number} ms
+   * @param {number | (() => number)} ms
    * @param {() => boolean} action returns false if it had nothing to do, which starts no wait
    * @returns {() => void}
    */
@@ -112,7 +112,7 @@ export class Scope {
       calledMeanwhile = waiting;
       if (waiting || this.#disposed || !action()) return;
       waiting = true;
-      this.after(ms, () => {
+      this.after(typeof ms === 'number' ? ms : ms(), () => {
         waiting = false;
         if (calledMeanwhile) throttled();
       });

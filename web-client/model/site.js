@@ -23,6 +23,15 @@ export function clipTitle(text) {
   return [...text].slice(0, MAX_TITLE_CHARACTERS).join('').trim() || undefined;
 }
 
+/** @param {string} text */
+const escapeHtml = (text) => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+/** @type {(link: string, title: string) => string} HTML that frames an embedded view */
+export function embedSnippet(link, title) {
+  const named = `src="${link.replaceAll('&', '&amp;')}" title="${escapeHtml(title)}"`;
+  return `<iframe ${named} width="640" height="400" style="border:0" loading="lazy"></iframe>`;
+}
+
 export class Site {
   #root;
 
@@ -36,6 +45,13 @@ export class Site {
   /** @param {string} name of a board, or '' for the main one */
   urlOf(name) {
     return new URL(name ? `b/${name}/` : '.', this.#root);
+  }
+
+  /** @type {(route: 'picture.png' | 'embed', area: Rect | null) => string} of this board */
+  linkToRoute(route, area) {
+    const url = new URL(route, this.urlOf(this.here));
+    for (const [name, value] of Object.entries(area ?? {})) url.searchParams.set(name, `${value}`);
+    return url.href;
   }
 
   /** @type {(name: string, token?: string) => string} */

@@ -9,8 +9,8 @@ const SUSPENDED_RETRY_MS = 7000;
 
 /** @typedef {{token: string, you: Player}} Grant what the server gave for a token */
 
-/** @param {Grant} grant */
-const rankOf = ({ you }) => ROLES.indexOf(you.role);
+/** @param {Grant} grant of which one that moderates is the better of two with the same role */
+const rankOf = ({ you }) => ROLES.indexOf(you.role) + (you.moderator ? 0.5 : 0);
 
 /**
  * Whether the server answered with a refusal, rather than not at all.
@@ -69,7 +69,13 @@ export class Account {
 
   /** Whether the player is an admin of every board, rather than by an invite to this one. */
   get runsSite() {
-    return this.#game.may('admin') && (!this.#profile.main || this.siteToken !== '');
+    return this.#game.hasRole('admin') && (!this.#profile.main || this.siteToken !== '');
+  }
+
+  /** Whether the rules for guests bind the player, who is no owner and was not invited to edit. */
+  get isGuest() {
+    const invitedAs = (this.token && this.#profile.values.role) || 'none';
+    return !this.#game.hasRole('owner') && ROLES.indexOf(invitedAs) < ROLES.indexOf('editor');
   }
 
   /** The token that makes the player this board's owner, if they have one. */

@@ -1,7 +1,7 @@
 // Applies what is in hand to the editor's target, and gives it back if that is refused.
 import { applyChange, moveChange, transformArea, transformHexagons } from '../model/changes.js';
 import { Clip } from '../model/clip.js';
-import { hasCode } from '../model/errors.js';
+import { hasCode, UserError } from '../model/errors.js';
 import { middleOf, rectOf } from '../model/geometry.js';
 import { alternates, isMap } from '../model/rule-text.js';
 import { Signal } from '../model/signal.js';
@@ -68,6 +68,36 @@ export class Edits {
       if (!hasCode(error, 'states')) throw error;
       this.misfitted.emit(ghost);
     }
+  }
+
+  /**
+   * A stroke that the board's rules refuse is kept: as a draft or, if it erases, to try again.
+   * @param {Change} stroke
+   */
+  async draw(stroke) {
+    try {
+      await this.target.set(stroke);
+    } catch (error) {
+      if (!(error instanceof UserError) || error.code !== 'fair_play') throw error;
+      if (stroke.alive) {
+        this.#editor.setDrafting(true);
+        this.#editor.draft.set(stroke);
+        this.#notifier.refusal(`${error.message} Your stroke is kept as a draft.`);
+      } else {
+        const again = { label: 'Try again', run: () => this.draw(stroke) };
+        this.#notifier.refusal(error.message, error.retryMs > 0 ? again : undefined);
+      }
+    }
+  }
+
+  /** The most cells that placing what is in hand would change on the board. */
+  get cost() {
+    const { placeable, drafting, ghost, selection, draft } = this.#editor;
+    if (placeable === 'draft') return draft.size;
+    if (drafting) return 0;
+    if (ghost) return ghost.outline?.population ?? ghost.cells.length;
+    const lifted = selection && placeable === 'lifted' ? this.board.peek(selection) : null;
+    return 2 * (lifted?.population ?? 0);
   }
 
   /** The page has no engine, so the server works out the ghost's next generation. */

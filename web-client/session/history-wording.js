@@ -26,7 +26,7 @@ export function describeDropped({ dropped, authors }, you) {
   return theirs > 0 ? `${own} and ${formatNumber(theirs)} ${by}` : own;
 }
 
-/** @type {(news: Omit<ReplacedMessage, 'type'>, you: number) => string} */
+/** @type {(news: Replacement, you: number) => string} */
 export function describeReplaced(news, you) {
   const { kind, player, name, generation, dropped } = news;
   const who = player === you ? 'You' : name;

@@ -42,7 +42,9 @@ export class GameHistory {
     this.replaced.emit(message);
     // The player's own is told at its ack, which has the way back.
     const isOwn = message.player === this.#session.game.you.id && this.#underWay > 0;
-    if (!isOwn) this.#announce(message);
+    const { kind } = message;
+    // The end of a season is told by whatever can show its standings.
+    if (!isOwn && kind !== 'end_season') this.#announce({ ...message, kind });
   }
 
   /**
@@ -157,7 +159,7 @@ export class GameHistory {
     }
   }
 
-  /** @type {(news: Omit<ReplacedMessage, 'type'>, action?: Command) => void} */
+  /** @type {(news: Replacement, action?: Command) => void} */
   #announce(news, action) {
     const text = describeReplaced(news, this.#session.game.you.id);
     // A run of steps back makes one notice, but none of them hides that an edit was set aside.

@@ -1,10 +1,21 @@
 // The messages of docs/protocol.md, as far as the page uses them. Only the type checker reads this.
 
 type Role = 'none' | 'viewer' | 'editor' | 'operator' | 'owner' | 'admin';
-type Player = { id: number; name: string; color: number; role: Role };
+type Player = { id: number; name: string; color: number; role: Role; moderator?: boolean };
 type Counts = { generation: number; population: number };
-type LockedArea = Rect & { id: number };
-type ChatLine = { player: number; name: string; color: number; text: string };
+type LockedArea = Rect & { id: number; wall?: boolean };
+
+interface ChatLine {
+  line: number;
+  time_ms: number;
+  player: number;
+  name: string;
+  color: number;
+  text: string;
+}
+
+/** One line, or all of a player's. */
+type ChatRemoval = { line: number } | { player: number };
 
 interface Limits {
   message_bytes: number;
@@ -28,6 +39,26 @@ interface Grid extends Size {
   vertical?: Seam;
 }
 
+/** A count or a time of 0 is off. */
+interface BoardSettings {
+  budget_cells: number;
+  budget_refill_ms: number;
+  protect_colors: boolean;
+  max_edit_cells: number;
+  recent_chat: number;
+  timelapse_role: Role;
+  season_ms: number;
+  season_save: string;
+}
+
+type Season = { number: number; started_ms: number; ends_ms: number | null };
+
+/** `standings` has the live cells of each colour. */
+type SeasonResult = { number: number; started_ms: number; ended_ms: number; standings: number[] };
+
+/** `board` is its archive, unless that is gone. */
+type PastSeason = SeasonResult & Counts & { board: string | null };
+
 interface Status extends Counts, Speed {
   running: boolean;
   rule: string;
@@ -38,6 +69,10 @@ interface Status extends Counts, Speed {
   chat: boolean;
   locks: LockedArea[];
   epoch: number;
+  settings: BoardSettings;
+  home: Rect | null;
+  arena: Rect | null;
+  season: Season | null;
   reason?: string;
   storage_error?: string;
   title?: string;
@@ -47,6 +82,8 @@ interface Status extends Counts, Speed {
   template?: boolean;
   is_copy?: boolean;
   sandbox?: boolean;
+  /** `of` names the board whose season it was. */
+  archive?: SeasonResult & { of: string };
 }
 
 // Frames
@@ -93,6 +130,8 @@ interface AckMessage {
   id: number;
   /** For the player: the request was carried out, but perhaps not as they meant it. */
   warning?: string;
+  /** What the player may still spend, if a budget binds them. */
+  budget?: { cells: number };
 }
 
 interface Refusal {
@@ -117,17 +156,19 @@ type ShowMessage = {
 
 interface ReplacedMessage extends Dropped {
   type: 'replaced';
-  kind: keyof ReplaceRequests;
+  kind: keyof ReplaceRequests | 'end_season';
   player: number;
   name: string;
   generation: number;
 }
 
 type ServerMessage =
-  | { type: 'welcome'; you: Player; limits: Limits }
+  | { type: 'welcome'; you: Player; limits: Limits; time_ms: number }
   | { type: 'you'; you: Player }
   | ({ type: 'status' } & Status)
   | ({ type: 'chat' } & ChatLine)
+  | { type: 'recent_chat'; lines: ChatLine[] }
+  | ({ type: 'chat_removed' } & ChatRemoval)
   | Frame
   | SummonMessage
   | ShowMessage
@@ -190,7 +231,14 @@ type Ban = {
   by_address?: boolean;
   time_ms: number;
 };
-type Invite = { id: number; role: Role; label: string | null; time_ms: number; suspended: boolean };
+type Invite = {
+  id: number;
+  role: Role;
+  label: string | null;
+  time_ms: number;
+  suspended: boolean;
+  moderator: boolean;
+};
 type EditAck = { generation: number; seq: number };
 
 /** A pattern that has too many cells to list comes as a picture. */
@@ -286,6 +334,7 @@ type AnalysisSubject = Partial<PatternSource & Rect> & { at?: [number, number] }
 
 /** That generation or, with a period, the next in the same phase if it has passed. */
 type Timing = { at_generation: number; period?: number };
+type TimelapseOptions = Partial<Record<'from' | 'to' | 'frames' | 'size' | 'frame_ms', number>>;
 type Guard = { if_generation?: number };
 type PanOptions = {
   level?: number;
@@ -332,7 +381,10 @@ interface Requests extends EditRequests, ReplaceRequests {
   aim: [PatternSource & Point & Partial<Timing> & { generations: number }, AimAck];
   identify: [AnalysisSubject, IdentifyAck];
   census: [AnalysisSubject & { settle: boolean }, Analysis & ObjectList & { settled: boolean }];
-  withdraw: [NoFields, {}];
+  withdraw: [{ kind?: 'paste' | 'timelapse' }, {}];
+  budget: [NoFields, {}];
+  seasons: [{ before?: number; limit?: number }, { seasons: PastSeason[] }];
+  timelapse: [Partial<Rect> & TimelapseOptions, { gif_base64: string }];
   undo: [NoFields, EditAck];
   redo: [NoFields, EditAck];
   retract: [{ seqs: number[] }, {}];
@@ -351,6 +403,7 @@ interface Requests extends EditRequests, ReplaceRequests {
   causes: [Rect, { edits: EditRecord[]; untried: number }];
   edits: [Rect & { since?: number }, { edits: EditRecord[]; players: EditAuthor[] }];
   save: [{ name: string }, {}];
+  saves: [NoFields, { saves: Save[] }];
   delete_save: [{ name: string }, {}];
   access: [{ guests?: Role; chat?: boolean }, {}];
   players: [NoFields, { players: Player[] }];
@@ -358,13 +411,18 @@ interface Requests extends EditRequests, ReplaceRequests {
   ban: [{ player: number; address?: boolean }, {}];
   unban: [{ player: number }, {}];
   bans: [NoFields, { bans: Ban[] }];
-  invite: [{ role: Role; label?: string }, { token: string }];
+  invite: [{ role: Role; label?: string; moderator?: boolean }, { token: string }];
   invites: [NoFields, { invites: Invite[] }];
   revoke: [{ invite: number }, {}];
   confirm_invite: [{ invite: number }, {}];
   replace_token: [NoFields, { token: string }];
-  lock: [Rect, {}];
+  lock: [Rect & { wall?: boolean }, {}];
   unlock: [{ lock: number }, {}];
+  remove_chat: [ChatRemoval, {}];
+  configure: [Partial<BoardSettings> & { preset?: 'public' | 'none' }, {}];
+  home: [Partial<Rect>, {}];
+  arena: [Partial<Rect>, {}];
+  end_season: [{ season?: number }, { board: string }];
 
   create_board: [BoardSeed & { title?: string; sandbox?: boolean }, NewBoard];
   boards: [Paging & { names?: string[] }, BoardList & { may_create: boolean; why_not?: string }];

@@ -1,13 +1,17 @@
 // A session's routine requests: the view, our presence, the frames drawn, and the overview.
 import { CHUNK_SIDE } from '../model/decoder.js';
 import { hasCode } from '../model/errors.js';
-import { covers, grow, inSquares, intersect, scaled, WORLD } from '../model/geometry.js';
+import { clamp, covers, grow, inSquares, intersect, scaled, WORLD } from '../model/geometry.js';
 
 // These intervals are long because a whole class may share one address, and its rate limit.
 const PAN_MS = 125;
 const PAN_RETRY_MS = 500;
 const PRESENCE_MS = 100;
 const OVERVIEW_MS = 2000;
+
+// In a crowd each page waits longer, so that all together ask for 50 overviews a second.
+const OVERVIEW_MS_A_PLAYER = 20;
+const MAX_OVERVIEW_MS = 120_000;
 
 // One `drawn` covers this much at most, which is well within what the server sends ahead.
 const DRAWN_MS = 200;
@@ -153,16 +157,22 @@ export function reportDrawn(scope, { socket, game, frameApplied }) {
   });
 }
 
+/** @param {number} online how many players are */
+export function overviewIntervalMs(online) {
+  return clamp(online * OVERVIEW_MS_A_PLAYER, OVERVIEW_MS, MAX_OVERVIEW_MS);
+}
+
 /**
  * Keeps the overview fresh while it is on screen and the board is changing.
  * @param {Scope} scope
- * @param {Deps<'socket' | 'game' | 'viewer' | 'frameApplied'>} deps
+ * @param {Deps<'socket' | 'game' | 'viewer' | 'frameApplied'> & Partial<Deps<'people'>>} deps
  */
-export function pollOverview(scope, { socket, game, viewer, frameApplied }) {
+export function pollOverview(scope, { socket, game, people, viewer, frameApplied }) {
   /** The state of the game when the overview was last asked for, or '' if it is stale anyway. */
   let polledState = '';
 
-  const poll = scope.throttle(OVERVIEW_MS, () => {
+  const intervalMs = () => overviewIntervalMs(people?.online ?? 0);
+  const poll = scope.throttle(intervalMs, () => {
     const { status, generation, population } = game;
     const state = [status?.epoch, status?.running, generation, population].join();
     if (!isWatching(game, viewer) || !viewer.needsOverview || state === polledState) return false;

@@ -7,6 +7,7 @@ import { People } from '../model/people.js';
 import { Scope } from '../model/scope.js';
 import { Signal } from '../model/signal.js';
 import { Account } from './account.js';
+import { Budget } from './budget.js';
 import { GameHistory } from './history.js';
 import { Preview } from './peeks.js';
 import { pollOverview, reportDrawn, reportPresence, reportView } from './reports.js';
@@ -57,6 +58,7 @@ export class Session {
     this.#socket = socket;
     this.#notifier = notifier;
     this.account = new Account(scope, { socket, game, profile, notifier });
+    this.budget = new Budget(scope, { socket, game, viewer });
     /** @type {GameHistory} */
     this.history = new GameHistory(scope, { session: this, notifier });
     /** @type {Preview} */
@@ -73,7 +75,7 @@ export class Session {
     reportView(scope, { socket, game, viewer });
     reportPresence(scope, { socket, game, people, viewer });
     reportDrawn(scope, { socket, game, frameApplied });
-    pollOverview(scope, { socket, game, viewer, frameApplied });
+    pollOverview(scope, { socket, game, people, viewer, frameApplied });
   }
 
   /** Connects, or connects afresh. The session then reconnects by itself. */
@@ -128,7 +130,7 @@ export class Session {
   #receive(message) {
     switch (message.type) {
       case 'welcome':
-        this.game.update({ limits: message.limits });
+        this.game.update({ limits: message.limits, clockOffsetMs: message.time_ms - Date.now() });
         this.account.join(message.you);
         break;
       case 'you':
@@ -143,6 +145,12 @@ export class Session {
         break;
       case 'chat':
         this.people.addChatLine(message);
+        break;
+      case 'recent_chat':
+        this.people.replaceChat(message.lines);
+        break;
+      case 'chat_removed':
+        this.people.removeChat(message);
         break;
       case 'replaced':
         this.history.receive(message);
@@ -204,8 +212,9 @@ export class Session {
       this.people.clear();
       game.update({ you, status: null });
     } else if (game.may('viewer') && game.online) {
+      const isSame = you.role === game.you.role && !you.moderator;
       game.update({ you });
-      this.#notifier.info(`Your role is now ${you.role}.`);
+      this.#notifier.info(isSame ? 'You no longer moderate.' : `Your role is now ${you.role}.`);
     } else {
       // The player had no role until now, so their `hello` was refused.
       game.update({ connection: 'connecting' });

@@ -2,6 +2,7 @@
 import { UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
 import { boardNameIn } from '../model/site.js';
+import { explainFairPlay } from './fair-play-wording.js';
 import { explainRefusal, isAboutStates } from './wording.js';
 
 const FIRST_RETRY_MS = 400;
@@ -46,6 +47,9 @@ export class Socket {
 
   /** @type {Signal<number>} the id of a request that has succeeded or failed */
   settled = new Signal();
+
+  /** @type {Signal<AckMessage | UserError>} the server's reply to any `request` */
+  answered = new Signal();
 
   #scope;
   #url;
@@ -153,6 +157,8 @@ export class Socket {
 
   /** @type {(type: RequestType, error: Refusal) => UserError} */
   #refusal(type, error) {
+    const fairPlay = explainFairPlay(type, error, this.#game);
+    if (fairPlay) return new UserError('fair_play', fairPlay, error.retry_ms);
     const code = isAboutStates(error) ? 'states' : error.code;
     return new UserError(code, explainRefusal(type, error, this.#game), error.retry_ms);
   }
@@ -195,8 +201,10 @@ export class Socket {
     if (!request) return false;
     this.#pending.delete(id);
     if (this.#game.online) this.#failures = 0;
-    if (reply.type === 'ack') request.resolve(reply);
-    else request.reject(this.#refusal(request.type, reply));
+    const answer = reply.type === 'ack' ? reply : this.#refusal(request.type, reply);
+    this.answered.emit(answer);
+    if (answer instanceof UserError) request.reject(answer);
+    else request.resolve(answer);
     return true;
   }
 

@@ -233,7 +233,7 @@ export class UndoLog {
     const firstDropped = authors.find(({ id }) => id === this.#player)?.first_seq ?? Infinity;
     for (const entry of this.#entries) {
       if (kind === 'restore') entry.gone = entry.retracted = false;
-      else if (kind === 'clear' || kind === 'load') entry.gone = true;
+      else if (['clear', 'load', 'end_season'].includes(kind)) entry.gone = true;
       else if (kind === 'rewind') {
         entry.gone ||= entry.generation > generation || entry.seq >= firstDropped;
       }

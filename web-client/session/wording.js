@@ -4,12 +4,14 @@ import { gridSuffix } from '../model/grids.js';
 import { withoutGrid } from '../model/rule-text.js';
 import { describeRule } from '../model/rules.js';
 import { explainQuota } from './board-wording.js';
+import { explainSetting } from './fair-play-wording.js';
 
 /** Marks a message of the server's that names a field, a flag or a unit of storage. */
 const TECHNICAL = /\w_\w|--\w|\b(seq|bytes?|chunks?|[KMG]iB)\b/;
 
 const TOO_FAST_TO_REPLAY = 'The board is too fast or too large to work that out, so it was left.';
 const MEMORY_TEXT = 'Stopped at the memory limit. An admin can rewind, crop or start a new game.';
+const OUTRANKED_TEXT = 'You cannot do that to someone who is in charge here.';
 const FALLBACK = 'The board could not do that, and nothing was changed.';
 export const STATES_TEXT = 'That pattern has dying cells that this board’s rule cannot hold.';
 const FEWER_STATES_TEXT =
@@ -40,12 +42,14 @@ const BY_REQUEST = {
     rule: 'Live cells lie outside that grid. Erase them, or crop the board, first.',
     load: 'That pattern reaches beyond the edge of its board.',
     parse: 'That pattern is wider than the whole world.',
+    timelapse: 'The history does not reach those generations.',
   },
   forbidden: {
     auth: 'That link is wrong, or has been withdrawn.',
     chat: 'Chat is off.',
-    kick: 'An owner cannot do that to the host.',
-    ban: 'An owner cannot do that to the host.',
+    kick: OUTRANKED_TEXT,
+    ban: OUTRANKED_TEXT,
+    revert: OUTRANKED_TEXT,
     restore: 'Only an admin can bring that back now.',
     peek: 'Only an admin can look at that now.',
     retract: 'That would change a locked area, so it was left as it is.',
@@ -64,6 +68,8 @@ const BY_REQUEST = {
     retract: TOO_FAST_TO_REPLAY,
     reinstate: TOO_FAST_TO_REPLAY,
     revert: 'The board is too fast or too large to replay beside itself. Stop it, and try again.',
+    arena: 'That arena is too large for this board’s memory. Choose a smaller one.',
+    timelapse: 'That timelapse is too much work. Try a shorter range, or fewer or smaller frames.',
     lock: 'There are too many locks. Unlock one first.',
     save: 'There are too many saves. Delete one first.',
     invite: 'There are too many invites. Revoke one first.',
@@ -73,18 +79,21 @@ const BY_REQUEST = {
   },
   conflict: {
     paste: 'The moment that you aimed at has gone, so the pattern was not placed.',
+    end_season: 'That season has ended already.',
     replace_token: 'The host chose this link, so only the host can change it.',
     take_copy: 'This board is no longer handed out.',
     show_copy: 'That copy is closed. Open it, and let people watch, first.',
   },
   cancelled: {
     paste: 'The pattern was not placed.',
+    timelapse: 'The timelapse was cancelled.',
   },
   not_found: {
     identify: 'There is no object there. Press on a live cell.',
     kick: 'That player has left.',
     ban: 'That player is no longer known here.',
     restore: 'That save is gone.',
+    configure: 'That save is gone.',
     peek: 'That save is gone.',
     revert: 'Those edits are no longer in this game.',
   },
@@ -139,7 +148,8 @@ export function explainRefusal(type, error, game) {
   if (quota) return code === 'rate_limited' ? `${quota} ${wait}` : quota;
   if (isAboutStates(error)) return type === 'rule' ? FEWER_STATES_TEXT : STATES_TEXT;
   if (message.startsWith('rule "')) return explainRule(message);
-  const specific = type && BY_REQUEST[code]?.[type];
+  const specific =
+    (type === 'configure' && explainSetting(message)) || (type && BY_REQUEST[code]?.[type]);
   if (specific) return onThisBoard(specific, game);
 
   switch (code) {

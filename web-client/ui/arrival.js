@@ -7,6 +7,8 @@ import { find, setText } from './dom.js';
 export function showTitle(scope, { site, game, classroom, settings }) {
   scope.watch([game.changed], () => {
     const { status } = game;
+    // Until the server has spoken, the tab keeps the title that the page was served with.
+    if (!status && !game.online && !settings.inSandbox) return;
     const own = site.here && status ? titleOf(status) : status?.title;
     const shared = [classroom.maker, own].filter(Boolean).join(': ');
     const title = settings.inSandbox ? 'Private sandbox' : shared;

@@ -8,7 +8,7 @@ import { button, find, h, setChildren } from './dom.js';
 /** @type {Partial<Record<ConnectionState, {text: string, label: string}>>} */
 const DISCONNECTED = {
   offline: { text: 'Offline. Reconnecting…', label: 'Try now' },
-  kicked: { text: 'An admin disconnected you.', label: 'Rejoin' },
+  kicked: { text: 'A moderator disconnected you.', label: 'Rejoin' },
   banned: { text: 'You are banned here.', label: 'Try again' },
   damaged: {
     text: 'This board cannot be opened: its file may be damaged. The host can restore it.',
@@ -39,8 +39,7 @@ function currentBanner({ session, edits, settings, commands, classroom }) {
   if (gone) return { text: gone, error: true, action: classroom.wayBack ?? commands.mainBoard };
   const disconnected = DISCONNECTED[connection];
   if (disconnected) {
-    const { label } = disconnected;
-    const text = disconnected.text.replace('admin', game.authority);
+    const { text, label } = disconnected;
     return { text, error: true, action: { label, run: () => session.connect() } };
   }
   if (game.suspension) return { text: capitalize(game.suspension) };
@@ -83,6 +82,10 @@ function currentBanner({ session, edits, settings, commands, classroom }) {
     return { text: 'Speeding up…', action: { ...commands.accelerate, label: 'Hold this speed' } };
   }
   if (settings.inSandbox) return null;
+  if (game.archive) {
+    const text = `This is the archive of season ${game.archive.number}. It cannot be changed.`;
+    return { text, action: commands.liveBoard };
+  }
   if (classroom.banner) return classroom.banner;
   if (status?.template && !commands.wall.pressed?.()) {
     return { text: 'This board is handed out.', action: commands.wall };

@@ -98,7 +98,7 @@ export function gallery({ site, session }) {
     emptyText: 'No board is listed yet. An owner can list theirs.',
     pageSize: PAGE_SIZE,
     async fetch(page) {
-      const { boards, total } = await (session.game.may('admin')
+      const { boards, total } = await (session.game.hasRole('admin')
         ? listAsAdmin(page)
         : listBoards({ ...page, pictures: true }, { session }));
       return { cards: boards.map((board) => cardOf(board, { site })), total };

@@ -45,7 +45,7 @@ export function showCorner(scope, substitute, { shared, settings }) {
   }
   scope.watch([camera.changed, game.changed, settings.changed], paint);
   scope.observeSize(canvas, paint);
-  scope.watch([game.changed, people.unreadChanged], () => {
+  scope.watch([game.changed, people.chatChanged], () => {
     setText(find('#corner-caption'), captionFor(game));
     setText(find('#corner-unread'), unreadCount(people));
   });

@@ -56,6 +56,17 @@ export function dropdown(name, values) {
   return h('select', { ariaLabel: name }, ...values.map((value) => new Option(value)));
 }
 
+/**
+ * A dropdown whose values have labels of their own.
+ * @type {(name: string, labels: Record<string, string>, chosen?: string) => HTMLSelectElement}
+ */
+export function choice(name, labels, chosen) {
+  const options = Object.entries(labels).map(
+    ([value, label]) => new Option(label, value, false, value === chosen),
+  );
+  return h('select', { ariaLabel: name }, ...options);
+}
+
 /** @type {(label: Child, control: HTMLElement) => HTMLElement} a control under its label */
 export function labelled(label, control) {
   return h('label', '', label, control);

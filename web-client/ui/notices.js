@@ -47,14 +47,17 @@ export function withdrawNotices() {
 export function showProgress(scope, { session, notifier }) {
   const card = find('#progress');
   const bar = h('progress', { ariaLabel: 'Progress' });
-  const stop = () => notifier.attempt(() => session.request('stop', {}));
-  const cancel = button('Cancel', 'link', stop);
+  let isTimelapse = false;
+  const stop = () =>
+    isTimelapse ? session.request('withdraw', { kind: 'timelapse' }) : session.request('stop', {});
+  const cancel = button('Cancel', 'link', () => notifier.attempt(stop));
   setChildren(card, 'Working…', bar, cancel);
   scope.defer(() => (card.hidden = true));
 
   let shownRequest = 0;
   scope.on(session.progressed, ({ id, request = '', done, total }) => {
     cancel.hidden = BESIDE_THE_BOARD.includes(request);
+    isTimelapse = request === 'timelapse';
     shownRequest = id;
     bar.max = total || 1;
     bar.value = done;

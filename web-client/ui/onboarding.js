@@ -13,7 +13,7 @@ const FIRST_DEATH_TEXT =
  */
 export function welcomeNewcomer(scope, welcome, { game, settings, panels, classroom }) {
   scope.watch([game.changed], () => {
-    if (settings.values.welcomed || !game.viewable || classroom.isPassing) return;
+    if (settings.values.welcomed || !game.viewable || game.archive || classroom.isPassing) return;
     settings.set({ welcomed: true });
     panels.open(welcome, { focus: false });
   });

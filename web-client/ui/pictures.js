@@ -31,6 +31,7 @@ const ICONS = {
   zoomIn: 'M5 10h10M10 5v10',
   zoomOut: 'M5 10h10',
   fit: 'M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4',
+  home: 'M3 10l7-7 7 7M5 8.5V17h10V8.5',
   cancel: 'M5 5l10 10M15 5L5 15',
   turnRight: 'M17 3v4h-4M16.3 7A7 7 0 1017 11',
   flipX: 'M10 2v16M7 6v8H2zM13 6v8h5z',

@@ -1,10 +1,10 @@
 // The lower canvas: the grid and the cells.
 import { pixelsOf } from '../model/board.js';
-import { inSquares, scaled } from '../model/geometry.js';
+import { inSquares, intersect, scaled } from '../model/geometry.js';
 import { boundsOf } from '../model/grids.js';
 import { drawEdges } from './edges.js';
 import { drawGridLines } from './grid-lines.js';
-import { GAP_SCALE } from './painter.js';
+import { GAP_SCALE, GREY } from './painter.js';
 
 /** Zoomed out, a chunk with no more lit pixels than this has them enlarged. */
 const MAX_LONE_PIXELS = 12;
@@ -40,13 +40,14 @@ function drawLonePixels(painter, { chunks, level }) {
  * @param {Board} board
  * @param {CellScene} scene
  */
-export function drawCells(painter, bitmap, board, { grid, blank }) {
+export function drawCells(painter, bitmap, board, { grid, arena, blank }) {
   const { camera, theme } = painter;
   if (blank) return;
 
-  const bounds = grid && boundsOf(grid);
+  const ofGrid = grid && boundsOf(grid);
+  const bounds = (ofGrid && arena && intersect(ofGrid, arena)) ?? ofGrid ?? arena;
   if (bounds) {
-    // Shade all that is outside the grid.
+    // Shade all that is outside the grid or the arena.
     painter.rect(camera.visible, theme.ink, { fill: 0.07 });
     painter.rect(bounds, theme.paper, { fill: 1 });
   }
@@ -59,5 +60,6 @@ export function drawCells(painter, bitmap, board, { grid, blank }) {
     if (camera.level > 0) drawLonePixels(painter, board);
   }
 
+  if (arena) painter.rect(arena, theme.colors[GREY], { width: 1 });
   if (grid) drawEdges(painter, grid);
 }

@@ -4,7 +4,7 @@ import { litAreas } from '../model/board.js';
 import { Camera } from '../model/camera.js';
 import { intersect, middleOf, union, WORLD } from '../model/geometry.js';
 import { repaintScheduler } from './animation.js';
-import { contextOf, cornersOf, Painter } from './painter.js';
+import { contextOf, cornersOf, GREY, Painter } from './painter.js';
 
 /** The share of the minimap that the live cells and the window take together. */
 const CONTENT_SHARE = 0.86;
@@ -42,7 +42,8 @@ export function startMinimap(scope, canvas, { camera, game, settings, goToLife }
 
     const painter = new Painter(context, mapCamera, settings.theme);
     for (const { area, color } of lit) painter.dot(area, color, DOT_PIXELS);
-    const { accent } = painter.theme;
+    const { accent, colors } = painter.theme;
+    if (game.status?.arena) painter.rect(game.status.arena, colors[GREY], { width: 1 });
     if (!camera.hexagonal) return painter.rect(visible, accent, WINDOW_STYLE);
     const corners = cornersOf({ x: 0, y: 0, w: camera.width, h: camera.height });
     painter.tracePolygon(corners.map((corner) => camera.toWorld(corner)));
@@ -53,7 +54,7 @@ export function startMinimap(scope, canvas, { camera, game, settings, goToLife }
     if (game.overview) lit = litAreas(game.overview.map);
     schedule();
   });
-  scope.on([camera.changed, settings.changed], schedule);
+  scope.on([camera.changed, settings.changed, game.changed], schedule);
   // It cannot be painted while it is out of the layout, and a stopped board gives no other cue.
   scope.observeSize(canvas, schedule);
 

@@ -2,14 +2,12 @@
 import { moveChange } from '../model/changes.js';
 import { contains, shifted } from '../model/geometry.js';
 import { placedAt } from '../model/shapes.js';
-import { GAP_SCALE, GREY } from './painter.js';
+import { drawBoundaries } from './boundaries.js';
+import { GAP_SCALE } from './painter.js';
 import { drawErasure, drawForecast, drawMarks, drawWaiting } from './workshop.js';
 
 const ARROW = new Path2D('M0 0l14 6-6 2-2 6z');
 const MAX_NAME_CHARACTERS = 24;
-
-/** A narrower lock has no room for its label. */
-const LABELLED_LOCK_PIXELS = 60;
 
 /** @type {(painter: Painter, preview: Change, color: string) => void} */
 function drawPreview(painter, { alive = [], dead = [], erased }, color) {
@@ -30,16 +28,6 @@ function drawUnconfirmed(painter, { editor, edits }, color) {
     painter.cells(editor.draft.cells, color);
   }
   if (editor.stroke) drawPreview(painter, editor.stroke, color);
-}
-
-/** @type {(painter: Painter, lock: Rect) => void} */
-function drawLock(painter, lock) {
-  const { camera, theme } = painter;
-  painter.rect(lock, theme.colors[GREY], { fill: 0.12, width: 1, dashed: true });
-  if (lock.w * camera.scale > LABELLED_LOCK_PIXELS) {
-    const [x, y] = [camera.left(lock.x, lock.y), camera.top(lock.y)];
-    painter.label('Locked', x, y - 22 * camera.ratio, theme.colors[GREY]);
-  }
 }
 
 /** @type {(painter: Painter, selection: SelectedArea, target: Target, color: string) => void} */
@@ -97,7 +85,7 @@ export function drawOverlay(painter, { game, people, editor, edits, settings, ai
   drawMarks(painter, marks, ghost);
   if (settings.controlsHidden) return;
 
-  for (const lock of game.status?.locks ?? []) drawLock(painter, lock);
+  if (game.status) drawBoundaries(painter, game.status);
   const clickEdits = !ghost && game.may('editor') && editor.tool !== 'select';
   if (hover && clickEdits && camera.scale >= GAP_SCALE) {
     painter.cells([[hover.x, hover.y]], color, 0.25);

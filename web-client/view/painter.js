@@ -171,18 +171,20 @@ export class Painter {
   }
 
   /**
-   * Draws a tag whose top-left corner is at a device pixel.
-   * @type {(text: string, x: number, y: number, color: string) => void}
+   * Draws a tag whose top-left corner, or else its middle, is at a device pixel.
+   * @type {(text: string, x: number, y: number, color: string, how?: {centred?: boolean}) => void}
    */
-  label(text, x, y, color) {
+  label(text, x, y, color, { centred } = {}) {
     const { context, camera, theme } = this;
     context.save();
     context.translate(x, y);
     context.scale(camera.ratio, camera.ratio);
     context.font = '600 11px Inter, system-ui, sans-serif';
+    const [width, height] = [context.measureText(text).width + 12, 19];
+    if (centred) context.translate(-width / 2, -height / 2);
     context.fillStyle = color;
     context.beginPath();
-    context.roundRect(0, 0, context.measureText(text).width + 12, 19, 6);
+    context.roundRect(0, 0, width, height, 6);
     context.fill();
     // Stacked accents in a name must not spill over the board.
     context.clip();

@@ -27,6 +27,7 @@ export function sceneOf({ camera, game, settings }) {
     theme: settings.theme,
     states: game.states,
     grid: game.status?.grid ?? null,
+    arena: game.status?.arena ?? null,
     blank: game.online && !game.may('viewer'),
   };
 }

@@ -140,7 +140,7 @@ scene('someone who is kicked stays away until they ask to rejoin', async (stage)
   const [you, guest] = [await stage.visitAsAdmin(), await stage.visit()];
   await you.press('People');
   await you.press('Kick', `li:has-text("${await guest.name()}")`);
-  await guest.reads('#banner', 'An admin disconnected you');
+  await guest.reads('#banner', 'A moderator disconnected you');
   let connections = 0;
   guest.page.on('websocket', () => connections++);
   await guest.setHidden(false);

@@ -63,9 +63,14 @@ export function boardCommands(deps) {
       ...panels.commandFor(wallPanel({ site, session, shelf, settings, notifier }), 'W'),
       when: hasWall,
     },
+    liveBoard: {
+      label: 'Back to the live board',
+      when: () => game.archive !== null,
+      run: () => location.assign(site.linkTo(game.archive?.of ?? '')),
+    },
     mainBoard: {
       label: 'Main board',
-      when: () => site.here !== '',
+      when: () => site.here !== '' && game.archive?.of !== '',
       run: () => location.assign(site.linkTo('')),
     },
   };

@@ -3,6 +3,7 @@ import { ARROW_KEYS, moveCaret, visibleCaret } from '../../input/arrows.js';
 import { download } from '../../input/download.js';
 import { LEGIBLE_SCALE, zoomToCells } from '../../input/navigation.js';
 import { covers } from '../../model/geometry.js';
+import { setWall } from '../../session/walls.js';
 import { find } from '../dom.js';
 import { orAsMacrocell } from '../panels/download.js';
 import { libraryPanel } from '../panels/library.js';
@@ -125,6 +126,11 @@ export function selectionCommands({ session, editor, edits, clipboard, notifier,
       notifier.info('That area is locked already.');
     } else {
       await edits.onSelection(() => session.request('lock', area));
+      const run = () => setWall(area, true, { session });
+      notifier.info('Locked against edits. Cells can still cross its edge.', {
+        label: 'Make it a wall',
+        run,
+      });
     }
   }
 
@@ -147,7 +153,7 @@ export function selectionCommands({ session, editor, edits, clipboard, notifier,
     erase: { label: 'Erase', role: 'editor', keys: ['Delete', 'Backspace'], when, run: erase },
     fill: { label: 'Random fill', role: 'editor', keys: ['R'], when, run: fill, repeats: true },
     downloadArea: { label: 'Download', role: 'viewer', when, run: save },
-    inspect: { label: 'Who edited?', role: 'owner', when: whenOnBoard, run: showEdits },
+    inspect: { label: 'Who edited?', role: 'moderator', when: whenOnBoard, run: showEdits },
     lock: { label: 'Lock', role: 'owner', when: whenOnBoard, run: lock },
     crop: { label: 'Crop', role: 'owner', when, run: crop },
   };

@@ -1,9 +1,10 @@
-// The commands of operators and owners, which run the board.
+// The commands of operators, moderators and owners, which run the board.
 import { faster, slower } from '../../model/speeds.js';
 import { generationSeeker } from '../../session/pace.js';
-import { accessPanel } from '../panels/access.js';
+import { accessPanel, moderationPanel } from '../panels/access.js';
 import { historyPanel } from '../panels/history.js';
 import { newGamePanel } from '../panels/new-game.js';
+import { publicBoardPanel } from '../panels/public-board.js';
 import { generationPanel, speedPanel } from '../panels/speed.js';
 
 /** @type {(label: string, run: () => unknown, keys?: string[]) => Command} */
@@ -58,13 +59,19 @@ export function operatorCommands({ session, camera, panels, accelerator, command
 
 /**
  * @param {Deps<'site' | 'session' | 'camera' | 'panels' | 'importer' | 'notifier' | 'films'
- *   | 'settings'> & {showEdits: () => void}} deps
+ *   | 'settings' | 'editor'> & {showEdits: () => void}} deps
  * @returns {Commands}
  */
 export function ownerCommands(deps) {
   const { site, session, camera, panels, importer, notifier, films, settings, showEdits } = deps;
+  const { editor } = deps;
   return {
     board: panels.commandFor(newGamePanel({ session, camera, importer, films, settings })),
     access: panels.commandFor(accessPanel({ site, session, camera, notifier, showEdits })),
+    moderation: {
+      ...panels.commandFor(moderationPanel({ session, showEdits })),
+      when: () => !session.game.may('owner'),
+    },
+    publicBoard: panels.commandFor(publicBoardPanel({ session, camera, editor, notifier })),
   };
 }

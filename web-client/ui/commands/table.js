@@ -4,9 +4,11 @@ import { chatPanel } from '../panels/chat.js';
 import { downloadAs, downloadPanel } from '../panels/download.js';
 import { editLogPanel } from '../panels/edit-log.js';
 import { keysPanel, menuPanel } from '../panels/help.js';
-import { sharePanel } from '../panels/links.js';
 import { peoplePanel } from '../panels/people.js';
 import { populationPanel } from '../panels/population.js';
+import { seasonPanel } from '../panels/season.js';
+import { sharePanel } from '../panels/share.js';
+import { timelapsePanel } from '../panels/timelapse.js';
 import { boardCommands } from './boards.js';
 import { cancelCommand } from './cancel.js';
 import { cellCommands, placingCommands, selectionCommands, toolCommands } from './editing.js';
@@ -23,7 +25,7 @@ const SIGN_OUT_QUESTION = {
 /** What concerns other people or other boards, and so has no place in a sandbox. */
 const SHARED_ONLY = [
   ...['people', 'chat', 'share', 'summon', 'access', 'inspect', 'lock', 'signIn', 'signOut'],
-  ...['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard'],
+  ...['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard', 'publicBoard'],
 ];
 
 /** @param {Commands} commands */
@@ -37,7 +39,7 @@ function needingPresent(commands) {
  * than starting the board. The list of keys has the same order.
  * @param {Deps<'session' | 'camera' | 'editor' | 'edits' | 'settings' | 'notifier' | 'panels'
  *   | 'dispatcher' | 'importer' | 'pointer' | 'clipboard' | 'site' | 'shelf' | 'accelerator'
- *   | 'aim' | 'marks' | 'inspector' | 'shared' | 'workshop'> & InSandbox
+ *   | 'aim' | 'marks' | 'inspector' | 'shared' | 'workshop' | 'timelapse'> & InSandbox
  *   & {signIn: Command, welcome: Panel}} deps
  */
 export function createCommands(deps) {
@@ -75,9 +77,14 @@ export function createCommands(deps) {
     ...cameraCommands({ session, camera, editor, panels, notifier }),
     ...appearanceCommands({ game, settings, panels }),
     stats: panels.commandFor(populationPanel({ game })),
+    season: panels.commandFor(seasonPanel({ site, session })),
     people: panels.commandFor(peoplePanel({ session }), 'P'),
-    chat: panels.commandFor(chatPanel({ session }), 'C'),
-    share: panels.commandFor(sharePanel({ site, account, camera, notifier })),
+    chat: { ...panels.commandFor(chatPanel({ session }), 'C'), when: () => !game.archive },
+    share: panels.commandFor(sharePanel({ site, session, camera, editor, commands, notifier })),
+    timelapse: {
+      ...panels.commandFor(timelapsePanel(deps)),
+      when: () => game.may(game.status?.settings.timelapse_role ?? 'owner'),
+    },
     menu: panels.commandFor(menuPanel({ commands, dispatcher, game, settings })),
     welcome: panels.commandFor(welcome),
     keys: panels.commandFor(keysPanel({ commands }), '?'),

@@ -1,6 +1,6 @@
 // The commands that change what one sees, and nothing for anyone else.
 import { ARROW_KEYS, nudge } from '../../input/arrows.js';
-import { fit } from '../../input/navigation.js';
+import { fit, goHome } from '../../input/navigation.js';
 import { covers, WORLD } from '../../model/geometry.js';
 import { goToPanel } from '../panels/go-to.js';
 
@@ -33,6 +33,12 @@ export function cameraCommands({ session, camera, editor, panels, notifier }) {
     zoomIn: zoom('Zoom in', ']', 1),
     zoomOut: zoom('Zoom out', '[', -1),
     fit: { label: 'Fit', role: 'viewer', keys: ['F'], run: fitAll },
+    home: {
+      label: 'Home',
+      keys: ['Home'],
+      when: () => Boolean(game.status?.home),
+      run: () => goHome({ game, camera }, true),
+    },
     goTo: panels.commandFor(goToPanel({ camera, editor }), 'G'),
   };
 }

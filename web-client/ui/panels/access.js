@@ -1,6 +1,8 @@
-// The owner's panel of who may do what: the guests' role, chat, invites, bans and locks.
+// The owner's panel of who may do what: the guests' role, chat, invites, bans and locks. A
+// moderator has a part of it.
 import { linkWithToken } from '../../input/address.js';
 import { ROLES } from '../../model/game.js';
+import { keyOfArea, setWall } from '../../session/walls.js';
 import { checkbox, dropdown, field, h, labelledRow, setChildren } from '../dom.js';
 import { formatRect, formatTime } from '../../model/format.js';
 import { listRow, StableList } from '../list.js';
@@ -12,6 +14,8 @@ const INVITE_ROLES = ROLES.filter((role) => role !== 'none');
 const SUSPENDED_NOTE =
   'This board was restored from a backup, which may hold invites that were revoked later. ' +
   'Those above editor are suspended until you confirm them.';
+
+const MODERATOR_NOTE = 'A moderator sees who edited, and can kick, ban, revert and remove chat.';
 
 const REVOKE_OWNER_QUESTION = {
   title: 'Revoke an owner’s link?',
@@ -71,6 +75,7 @@ function invitesSection(ui, { session, notifier }) {
     INVITE_ROLES.filter((each) => session.game.may(each)),
   );
   role.value = 'editor';
+  const moderator = checkbox();
   const newLink = h('div');
   const suspendedNote = h('small', { hidden: true }, SUSPENDED_NOTE);
   const list = new StableList('No invites.');
@@ -80,7 +85,8 @@ function invitesSection(ui, { session, notifier }) {
     const { id, suspended } = invite;
     const confirm = () => session.request('confirm_invite', { invite: id }).finally(refresh);
     const title = invite.label || `Invite ${id}`;
-    const detail = `${invite.role}, ${suspended ? 'suspended' : formatTime(invite.time_ms)}`;
+    const rights = invite.moderator ? `${invite.role}, moderator` : invite.role;
+    const detail = `${rights}, ${suspended ? 'suspended' : formatTime(invite.time_ms)}`;
     // The maker's link is an invite too, and revoking it would lock them out.
     const revoke = async () => {
       const isSure = invite.role !== 'owner' || (await ui.confirm(REVOKE_OWNER_QUESTION));
@@ -106,7 +112,9 @@ function invitesSection(ui, { session, notifier }) {
 
   async function invite() {
     const fields = { role: chosenRole(role), label: label.value || undefined };
-    const { token } = await session.request('invite', fields);
+    const { token } = await session.request('invite', { ...fields, moderator: moderator.checked });
+    // The next invite must not have that power by oversight.
+    moderator.checked = false;
     showOnce(ui, newLink, token, { notifier });
     await refresh();
   }
@@ -115,6 +123,12 @@ function invitesSection(ui, { session, notifier }) {
   return [
     h('h3', '', 'Invites'),
     ui.form('Invite', invite, label, role),
+    h(
+      'div',
+      '',
+      labelledRow('This invite may moderate', moderator),
+      h('small', '', MODERATOR_NOTE),
+    ),
     newLink,
     suspendedNote,
     list.element,
@@ -162,7 +176,11 @@ function locksSection(ui, { session, camera }) {
   function lockRow(lock) {
     const show = ui.button('Show', () => camera.moveTo(camera.framing(lock, 0.5), true));
     const unlock = ui.button('Unlock', () => session.request('unlock', { lock: lock.id }));
-    return listRow(lock.id, `Lock ${lock.id}`, formatRect(lock), show, unlock);
+    const wall = ui.button('Wall', () => setWall(lock, !lock.wall, { session }));
+    wall.ariaPressed = String(Boolean(lock.wall));
+    wall.title = 'Nothing crosses a wall';
+    // A lock that becomes a wall gets another id, and must keep its row.
+    return listRow(keyOfArea(lock), `Lock ${lock.id}`, formatRect(lock), show, wall, unlock);
   }
 
   ui.watch([game.changed], () => {
@@ -189,5 +207,16 @@ export const accessPanel = ({ site, session, camera, notifier, showEdits }) => (
     ...(session.game.may('admin') && !site.here
       ? adminLinkSection(ui, { account: session.account, notifier })
       : []),
+  ],
+});
+
+/** @type {(deps: Deps<'session'> & {showEdits: () => void}) => Panel} */
+export const moderationPanel = ({ session, showEdits }) => ({
+  title: 'Moderation',
+  role: 'moderator',
+  build: (ui) => [
+    h('small', '', 'Kick and ban under People, and remove lines in the chat.'),
+    ui.button('Who edited what is in view?', showEdits),
+    ...bansSection(ui, { session }),
   ],
 });

@@ -1,4 +1,5 @@
 // The chat panel, and what shows of new messages while it is closed.
+import { formatTime } from '../../model/format.js';
 import { field, find, h, setChildren, setText, tint } from '../dom.js';
 
 const PREVIEW_MS = 6000;
@@ -11,15 +12,67 @@ const NEAR_END_PIXELS = 40;
 export const unreadCount = ({ unread }) => (unread ? `${Math.min(unread, MAX_UNREAD_SHOWN)}` : '');
 
 /** @param {ChatLine} line */
-function chatLine({ name, color, text }) {
-  return h('p', 'chat-line', tint(h('bdi', 'speaker', name), color), h('bdi', '', text));
+function chatLine({ name, color, text, time_ms: timeMs }) {
+  return h(
+    'p',
+    { className: 'chat-line', title: formatTime(timeMs) },
+    tint(h('bdi', 'speaker', name), color),
+    h('bdi', '', text),
+  );
 }
 
-/** @type {(ui: PanelContext, deps: Deps<'people'>) => HTMLElement} */
-function chatLog(ui, { people }) {
+/**
+ * What a moderator can do about one line. It stands below the log, where new lines cannot move it.
+ * @param {PanelContext} ui
+ * @param {Deps<'session'>} deps
+ */
+function moderationStrip(ui, { session }) {
+  const { game, people } = session;
+  const element = h('div', 'moderating');
+  /** @type {ChatLine | null} */
+  let chosen = null;
+
+  /** @param {ChatLine | null} line */
+  function choose(line) {
+    chosen = line;
+    if (!line) return setChildren(element);
+    const { player, name } = line;
+    const remove = ui.button('Remove', () => session.request('remove_chat', { line: line.line }));
+    const buttons = [
+      remove,
+      ui.button('Remove all theirs', () => session.request('remove_chat', { player })),
+      player !== game.you.id && ui.button('Ban', () => session.ban(name, { player }), 'danger'),
+      ui.button('Cancel', () => choose(null), 'quiet'),
+    ];
+    setChildren(element, chatLine(line), h('div', 'row', ...buttons));
+    return remove.focus();
+  }
+
+  ui.watch([people.chatChanged, game.changed], () => {
+    if (chosen && !(people.chat.includes(chosen) && game.may('moderator'))) choose(null);
+  });
+  return { element, choose };
+}
+
+/**
+ * @param {PanelContext} ui
+ * @param {Deps<'game' | 'people'>} deps
+ * @param {(line: ChatLine) => void} moderate
+ */
+function chatLog(ui, { game, people }, moderate) {
   const log = h('div', { className: 'scroll log', role: 'log' });
-  /** @type {ChatLine | undefined} */
-  let lastShown;
+  /** @type {Map<ChatLine, HTMLElement>} */
+  const rows = new Map();
+
+  /** @param {ChatLine} line */
+  function addRow(line) {
+    const more = ui.button('…', () => moderate(line), 'quiet');
+    more.ariaLabel = more.title = `Moderate ${line.name}’s line`;
+    const row = h('div', 'row', chatLine(line), more);
+    rows.set(line, row);
+    return row;
+  }
+  ui.watch([game.changed], () => log.classList.toggle('moderated', game.may('moderator')));
 
   // Only scrolling says whether the player is reading back. A keyboard that opens shrinks the log,
   // which takes it from its end too.
@@ -36,13 +89,17 @@ function chatLog(ui, { people }) {
   };
   ui.scope.observeSize(log, keepUp);
 
-  ui.watch([people.chatted], () => {
-    const { chat } = people;
+  ui.watch([people.chatChanged], () => {
+    const kept = new Set(people.chat);
+    for (const [line, row] of rows) {
+      if (kept.has(line)) continue;
+      row.remove();
+      rows.delete(line);
+    }
     // Only new lines are added, so that a screen reader does not read them all again.
-    const firstNew = lastShown ? chat.indexOf(lastShown) + 1 : 0;
-    log.append(...chat.slice(firstNew).map(chatLine));
-    while (log.children.length > chat.length) log.firstChild?.remove();
-    lastShown = chat.at(-1);
+    for (const [i, line] of people.chat.entries()) {
+      if (!rows.has(line)) log.insertBefore(addRow(line), log.children[i] ?? null);
+    }
     keepUp();
   });
   return log;
@@ -53,7 +110,7 @@ function chatLog(ui, { people }) {
  * @returns {string} why the player cannot chat, or '' if they can
  */
 function whyMuted(game) {
-  if (!game.status?.chat && !game.may('owner')) return 'Chat is off';
+  if (!game.status?.chat && !game.may('moderator')) return 'Chat is off';
   return game.may('editor') ? '' : 'Viewers cannot chat';
 }
 
@@ -83,7 +140,12 @@ export const chatPanel = ({ session }) => ({
         throw error;
       }
     }
-    return [chatLog(ui, { people }), ui.form('Send', send, input)];
+    const strip = moderationStrip(ui, { session });
+    return [
+      chatLog(ui, { game, people }, strip.choose),
+      strip.element,
+      ui.form('Send', send, input),
+    ];
   },
 });
 
@@ -97,13 +159,19 @@ export function showUnreadChat(scope, { people, panels, commands }) {
   const preview = find('#chat-preview');
   const isOpen = () => commands.chat.pressed?.();
   let cancelHiding = () => {};
+  /** @type {ChatLine | null} */
+  let previewed = null;
 
-  scope.watch([people.unreadChanged], () => setText(badge, unreadCount(people)));
+  scope.watch([people.chatChanged], () => {
+    setText(badge, unreadCount(people));
+    if (previewed && !people.chat.includes(previewed)) setChildren(preview);
+  });
   scope.on(people.chatted, (line) => {
     if (isOpen()) {
       people.markRead();
       return;
     }
+    previewed = line;
     setChildren(preview, chatLine(line));
     cancelHiding();
     cancelHiding = scope.after(PREVIEW_MS, () => setChildren(preview));

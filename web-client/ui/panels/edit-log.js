@@ -1,4 +1,4 @@
-// The owner's panel of who edited the selection, or else the view, with the means to revert them.
+// A moderator's panel of who edited the selection, or else the view, with the means to revert them.
 import { AreaEdits } from '../../model/area-edits.js';
 import { coalesce } from '../../model/coalesce.js';
 import { UserError } from '../../model/errors.js';
@@ -29,7 +29,7 @@ function describeSearch({ edits, untried }) {
 /** @type {(deps: Deps<'session' | 'camera' | 'editor' | 'panels' | 'notifier'>) => Panel} */
 export function editLogPanel({ session, camera, editor, panels, notifier }) {
   /** @type {Panel} */
-  const panel = { title: 'Who edited here', role: 'owner', build };
+  const panel = { title: 'Who edited here', role: 'moderator', build };
 
   /** @param {PanelContext} ui */
   function build(ui) {

@@ -7,12 +7,12 @@ import { h } from '../dom.js';
 
 /** The menu's commands, in groups. */
 const MENU = [
-  ['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard'],
+  ['boards', 'copyBoard', 'thisBoard', 'wall', 'liveBoard', 'mainBoard'],
   ['sandbox', 'bringBack', 'keep', 'discardSandbox', 'previousSandbox'],
   ['identify', 'census'],
   ['welcome', 'guide', 'keys', 'share', 'goTo', 'download', 'downloadAs'],
   ['dark', 'calm', 'minimap', 'offsetRows', 'hideControls'],
-  ['generation', 'summon', 'board', 'access'],
+  ['generation', 'summon', 'board', 'access', 'moderation', 'publicBoard'],
   ['signIn', 'signOut'],
 ];
 

@@ -1,10 +1,9 @@
-// The panels that give out links to the board, and take in a link with a token.
-import { linkToView, tokenIn } from '../../input/address.js';
+// Links to give out, and the panel that takes in one with a token.
+import { tokenIn } from '../../input/address.js';
 import { copyText } from '../../input/clipboard.js';
 import { boardNameIn } from '../../model/site.js';
-import { field, h, setChildren } from '../dom.js';
+import { field, h } from '../dom.js';
 
-const SHARE_TEXT = 'This link opens the board where you are looking. It does not carry your role.';
 const KEEP_TEXT = 'It makes you the owner in any browser, so save it and keep it to yourself.';
 const BOARD_SIGN_IN_TEXT = 'Open this board’s link to keep, or an invite link, or paste it here.';
 const SIGN_IN_TEXT = 'Open an admin or invite link, or paste it here. The host gets theirs from ';
@@ -17,9 +16,9 @@ export function copyableLink(ui, link, { notifier }, name = 'Link') {
   const input = field(name, { value: link, readOnly: true, className: 'autofocus' });
   input.onfocus = () => input.select();
   async function copy() {
-    const copied = await copyText(link);
+    const copied = await copyText(input.value);
     if (!copied) input.focus();
-    notifier.info(copied ? 'Link copied.' : 'Copy the selected link.');
+    notifier.info(copied ? `${name} copied.` : `Copy the selected ${name.toLowerCase()}.`);
   }
   return ui.form('Copy', copy, input);
 }
@@ -35,18 +34,6 @@ export function linkToKeep(ui, { site, account, notifier }) {
   form.classList.add('secret');
   return [h('h3', '', 'Link to keep'), h('div', '', form, h('small', '', KEEP_TEXT))];
 }
-
-/** @type {(deps: Deps<'site' | 'account' | 'camera' | 'notifier'>) => Panel} */
-export const sharePanel = ({ site, account, camera, notifier }) => ({
-  title: 'Share',
-  build(ui) {
-    const holder = h('div');
-    ui.watch([camera.goalChanged], () => {
-      setChildren(holder, copyableLink(ui, linkToView(camera.goal), { notifier }));
-    });
-    return [h('p', 'muted', SHARE_TEXT), holder, ...linkToKeep(ui, { site, account, notifier })];
-  },
-});
 
 /** @type {(deps: Deps<'site' | 'account'>) => Panel} */
 export const signInPanel = ({ site, account }) => ({

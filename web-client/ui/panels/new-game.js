@@ -3,7 +3,7 @@ import { chooseFile } from '../../input/import.js';
 import { fit } from '../../input/navigation.js';
 import { CLASSIC_RULE } from '../../model/game.js';
 import { findRule } from '../../model/rules.js';
-import { h } from '../dom.js';
+import { checkbox, h, labelledRow } from '../dom.js';
 import { RulePicker } from '../rule-picker.js';
 
 /** The kinds of new game. One with no rule of its own takes the picker's. */
@@ -36,10 +36,16 @@ export const newGamePanel = ({ session, camera, importer, films, settings }) => 
   build(ui) {
     const picker = new RulePicker(ui, { session, films, settings });
 
+    const isPublic = checkbox();
+
+    const applyPreset = () =>
+      isPublic.checked && session.request('configure', { preset: 'public' });
+
     /** @param {string} rule */
     async function startGame(rule) {
       if (!(await session.history.replace('clear', { rule }))) return;
       ui.close();
+      await applyPreset();
       await fit({ session, camera });
     }
 
@@ -48,13 +54,16 @@ export const newGamePanel = ({ session, camera, importer, films, settings }) => 
       ui.close();
     }
 
-    const loadFile = () => chooseFile((file) => ui.attempt(() => importer.load(file)));
+    /** @param {File} file */
+    const load = async (file) => (await importer.load(file)) && applyPreset();
+    const loadFile = () => chooseFile((file) => ui.attempt(() => load(file)));
     const games = GAMES.map(({ label, rule, suffix }) =>
       ui.button(label, () => startGame((rule ?? (picker.rule || session.game.rule)) + suffix)),
     );
     const above = [
       h('h3', '', 'New game'),
       h('div', 'choices', ...games, ui.button('Load a file…', loadFile)),
+      labelledRow('Make it a public board: budgets, an arena and seasons', isPublic),
       h('h3', '', 'Rule and grid'),
     ];
     const beside = ui.button(

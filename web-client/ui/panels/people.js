@@ -26,6 +26,12 @@ function profileSection(ui, { account, game }) {
   return [rename, h('div', 'swatches', ...swatches)];
 }
 
+/** @type {(player: Player) => Right} */
+function rightToRemove({ role, moderator }) {
+  if (role === 'admin') return role;
+  return role === 'owner' || moderator ? 'owner' : 'moderator';
+}
+
 /** @type {(ui: PanelContext, deps: Deps<'session'>) => Child[]} */
 function playersSection(ui, { session }) {
   const { game, people } = session;
@@ -33,7 +39,7 @@ function playersSection(ui, { session }) {
   const list = new StableList('Only you. Share the link to bring friends.');
   const listEveryone = checkbox();
   const banAddress = checkbox();
-  const ownerOptions = h(
+  const moderatorOptions = h(
     'div',
     '',
     labelledRow('List everyone', listEveryone),
@@ -43,11 +49,11 @@ function playersSection(ui, { session }) {
   /** @param {Player} player */
   function playerRow(player) {
     const { id, name, role } = player;
-    const row = listRow(id, name, role);
+    const row = listRow(id, name, player.moderator ? `${role}, moderator` : role);
     row.prepend(avatar(player));
     // Only a player with a seat has a view that can be followed.
     if (people.find(id)) row.append(ui.button('Follow', () => people.follow(player)));
-    if (game.may('owner') && game.may(role)) {
+    if (game.may(rightToRemove(player))) {
       const kick = () => session.request('kick', { player: id });
       const ban = () => session.ban(name, { player: id, address: banAddress.checked });
       row.append(ui.button('Kick', kick, 'danger'), ui.button('Ban', ban, 'danger'));
@@ -58,8 +64,8 @@ function playersSection(ui, { session }) {
   async function refresh() {
     // The list stays as it was while the page reconnects.
     if (!game.online) return;
-    ownerOptions.hidden = !game.may('owner');
-    const askServer = listEveryone.checked && game.may('owner');
+    moderatorOptions.hidden = !game.may('moderator');
+    const askServer = listEveryone.checked && game.may('moderator');
     const { players } = askServer ? await session.request('players', {}) : people;
     heading.textContent = `${formatCount(people.online, 'player')} here`;
     list.update(players.filter(({ id }) => id !== game.you.id).map(playerRow));
@@ -71,7 +77,7 @@ function playersSection(ui, { session }) {
   });
   listEveryone.onchange = refreshSoon;
   ui.watch([people.changed, game.changed], refreshSoon);
-  return [heading, ownerOptions, list.element];
+  return [heading, moderatorOptions, list.element];
 }
 
 /** @type {(deps: Deps<'session'>) => Panel} */

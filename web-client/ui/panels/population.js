@@ -1,17 +1,17 @@
 // The panel with the population's graph, and its share by colour.
 import { COLOR_NAMES } from '../../model/themes.js';
+import { ranked } from '../../session/season-wording.js';
 import { h, setChildren, tint } from '../dom.js';
 import { formatCount, formatNumber, formatShort } from '../../model/format.js';
 import { graph } from '../pictures.js';
 
 /**
  * A bar for each colour that has cells, longest first.
- * @type {(counts: number[], yourColor: number) => HTMLElement[]}
+ * @type {(counts: number[], yourColor?: number) => HTMLElement[]}
  */
-function colorBars(counts, yourColor) {
+export function colorBars(counts, yourColor) {
   const most = Math.max(...counts);
-  const ranked = [...counts.entries()].filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1]);
-  return ranked.map(([color, count]) => {
+  return ranked(counts).map(([color, count]) => {
     const name = h('span', '', color === yourColor ? 'Yours' : COLOR_NAMES[color]);
     const bar = tint(h('i'), color);
     bar.style.width = `${(100 * count) / most}%`;

@@ -1,4 +1,4 @@
-// The owner's panel that shows what a revert would do, before it is done.
+// A moderator's panel that shows what a revert would do, before it is done.
 import { UserError } from '../../model/errors.js';
 import { formatCount } from '../../model/format.js';
 import { describeDropped } from '../../session/history-wording.js';
@@ -87,7 +87,7 @@ function conflictsSection(ui, plan) {
  */
 export const revertPanel = ({ session, notifier }, { id, name, since, bans, back }) => ({
   title: bans ? `Ban and revert ${name}?` : `Revert ${name}?`,
-  role: 'owner',
+  role: 'moderator',
   build(ui) {
     const plan = new RevertPlan({ session }, { players: [id], since: bans ? undefined : since });
     const summary = h('p', { className: 'outcome', role: 'status' });

@@ -1,7 +1,7 @@
 // The owner's panel: a board's title and links, who may come, handing it out, and deleting it.
 import { MAX_TITLE_CHARACTERS, titleOf } from '../../model/site.js';
 import { describeDeletion } from '../../session/board-wording.js';
-import { checkbox, field, h, labelledRow, setText } from '../dom.js';
+import { checkbox, choice, field, h, labelledRow, setText } from '../dom.js';
 import { copyableLink, linkToKeep } from './links.js';
 
 /** @type {Partial<Record<Role, string>>} by the guests' role */
@@ -32,8 +32,7 @@ function titleForm(ui, { session, notifier }) {
 /** @type {(ui: PanelContext, deps: Deps<'session' | 'commands'>) => Child[]} */
 function sharingSection(ui, { session, commands }) {
   const { game } = session;
-  const options = Object.entries(GUESTS).map(([role, label]) => new Option(label, role));
-  const guests = h('select', { ariaLabel: 'Guests' }, ...options);
+  const guests = choice('Guests', GUESTS);
   const listed = checkbox();
   const template = checkbox();
   const listedNote = h('small');

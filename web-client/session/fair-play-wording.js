@@ -1,0 +1,68 @@
+// A public board's rules in a player's words: the budget, the largest edit, colours and the arena.
+import { formatCount, formatNumber, formatWait } from '../model/format.js';
+
+/** @type {RequestType[]} these are refused over the rules themselves, and not by them */
+const SETTING_RULES = ['configure', 'arena', 'home', 'lock'];
+
+/**
+ * @type {(type: RequestType | undefined, error: Refusal, game: Game) => string} '' unless one of
+ *   those rules refused an edit
+ */
+export function explainFairPlay(type, { code, message, retry_ms: retryMs = 0 }, game) {
+  const settings = game.status?.settings;
+  if (!settings || (type && SETTING_RULES.includes(type))) return '';
+
+  if (code === 'rate_limited' && message.includes('budget')) {
+    return `Your budget is too low for that. It will be enough in ${formatWait(retryMs)}.`;
+  }
+  if (code === 'too_large' && message.includes('largest edit')) {
+    const most = formatCount(settings.max_edit_cells, 'cell');
+    return `A guest may change at most ${most} at once here. Try it in smaller parts.`;
+  }
+  if (code === 'too_large' && message.includes('budget')) {
+    const most = formatCount(settings.budget_cells, 'cell');
+    return `That changes more than the ${most} that a full budget holds. Try it in smaller parts.`;
+  }
+  if (code === 'forbidden' && message.includes('other colours')) {
+    return 'Guests here may erase, move or cover only cells of their own colour.';
+  }
+  if (code === 'out_of_range' && message.includes('arena')) {
+    return 'That reaches outside the arena, where no cell can live.';
+  }
+  return '';
+}
+
+/** @type {Record<string, string>} by a setting whose value was refused */
+const SETTING_RANGES = {
+  budget_cells: 'That budget is too large. Leave it empty for no limit.',
+  budget_refill_ms: 'A budget takes from a second to 7 days to refill.',
+  max_edit_cells: 'That largest edit is too large. Leave it empty for no limit.',
+  recent_chat: 'Latecomers can see up to 100 lines of chat.',
+  season_ms: 'A season lasts up to 366 days.',
+};
+
+/** @param {string} message the refusal of a `configure` */
+export function explainSetting(message) {
+  return Object.entries(SETTING_RANGES).find(([name]) => message.includes(name))?.[1];
+}
+
+/** @param {Dependencies['budget']} budget that binds */
+export function describeBudget(budget) {
+  const { cells, capacity } = budget;
+  if (cells === capacity) return `Budget: ${formatCount(capacity, 'cell')}`;
+  const wait = formatWait(budget.waitMsFor(capacity));
+  return `${formatNumber(Math.floor(cells))} of ${formatCount(capacity, 'cell')}, full in ${wait}`;
+}
+
+/**
+ * @param {number} cells the most that placing what is in hand would change
+ * @param {Deps<'game' | 'account' | 'budget'>} deps
+ * @returns {string} what stands in its way, or ''
+ */
+export function describeCost(cells, { game, account, budget }) {
+  const largest = (account.isGuest && game.status?.settings.max_edit_cells) || Infinity;
+  const most = Math.min(largest, budget.binds ? budget.capacity : Infinity);
+  if (cells > most) return `One edit may change at most ${formatCount(most, 'cell')} here`;
+  const waitMs = budget.waitMsFor(cells);
+  return waitMs > 0 ? `Your budget covers it in ${formatWait(waitMs)}` : '';
+}
