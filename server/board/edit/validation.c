@@ -116,8 +116,11 @@ static bool check_growth(const Parts *parts, const Command *command, const Edit 
     return validation_check_memory(parts, command, afterwards, error);
 }
 
+// An arena has the memory for all that it can hold, so there cells take none from anybody.
 static bool check_room(const Parts *parts, const Command *command, const Edit *edit,
                        EditPrice *price, Error *error) {
+    if (game_arena_fits(parts->game, game_world_config(parts->game)->max_memory_bytes))
+        return true;
     if (rect_is_empty(edit->painted) || check_growth(parts, command, edit, price, &(Error){0}))
         return true;
     game_trim(parts->game);
