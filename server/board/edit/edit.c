@@ -89,7 +89,7 @@ static void add_erasure(Edit *edit, World *world, Rect area) {
 void selection_read_chunk(Selection selection, World *world, Point position, Chunk *chunk) {
     world_read_chunk(world, 0, position, chunk);
     chunk_clip(chunk, position, selection.area);
-    if (selection.color == ANY_COLOR)
+    if (selection.color == EVERY_COLOR)
         return;
     Bitmap cells;
     chunk_find_color(chunk, selection.color, &cells);
@@ -100,7 +100,7 @@ bool edit_erase(Edit *edit, World *world, Selection selection, size_t max_chunks
     size_t first = edit->chunks.count;
     if (!chunk_list_find(&edit->chunks, world, selection.area, max_chunks))
         return false;
-    if (selection.color == ANY_COLOR) {
+    if (selection.color == EVERY_COLOR) {
         add_erasure(edit, world, selection.area);
         return true;
     }

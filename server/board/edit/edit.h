@@ -21,13 +21,13 @@ typedef struct Edit {
 } Edit;
 
 enum {
-    ANY_COLOR = -1
+    EVERY_COLOR = -1
 };
 
 // The live cells of an area, or only those of one colour.
 typedef struct Selection {
     Rect area;
-    int color; // may be ANY_COLOR
+    int color; // may be EVERY_COLOR
 } Selection;
 
 void selection_read_chunk(Selection selection, World *world, Point position, Chunk *chunk);

@@ -163,7 +163,7 @@ static void erase_unlimited(PendingEdit *pending, Rect area) {
 static Selection select_area(const PendingEdit *pending) {
     bool is_limited = fairness_protects_from(pending->parts, pending->command);
     return (Selection){pending->request->area,
-                       is_limited ? pending->command->player.color : ANY_COLOR};
+                       is_limited ? pending->command->player.color : EVERY_COLOR};
 }
 
 static Shape *copy_selection(const PendingEdit *pending) {
@@ -230,7 +230,7 @@ static bool resolve_fill(PendingEdit *pending, Error *error) {
         return refuse_chunks(pending, error);
     if (!validation_check_cost(pending->parts, pending->command, area.w * area.h, error))
         return false;
-    edit_erase(&pending->edit, pending->world, (Selection){area, ANY_COLOR}, pending->max_chunks);
+    edit_erase(&pending->edit, pending->world, (Selection){area, EVERY_COLOR}, pending->max_chunks);
     edit_sprinkle(&pending->edit, area, (int)pending->request->density,
                   pending->command->player.color, batch_next_seed(pending->parts->batch));
     pending->edit.painted = area; // so that luck has no say in whether it is allowed
