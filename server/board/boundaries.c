@@ -36,6 +36,8 @@ static bool change_world(const Parts *parts, Command *command, Status status) {
     entry.writes_length = writes.length;
     int64_t population = world_population(world);
     status.population = world_count_cells(world, boundaries_clip(&boundaries, RECT_EVERYWHERE));
+    if (!rect_is_empty(status.arena))
+        status.reason[0] = '\0'; // whatever stopped the board would do so no longer
     bool is_stored = store_change(parts, &entry, &status, &command->result.error);
     buffer_free(&writes);
     if (!is_stored)
@@ -99,8 +101,8 @@ void boundaries_review_arena(const Parts *parts) {
     if (!rect_is_empty(game_status(parts->game)->arena) &&
         !game_arena_fits(parts->game, game_most_memory_bytes(parts->game)) &&
         !boundaries_check_arena(parts, game_status(parts->game)->arena, &error))
-        log_write(&parts->log, LOG_LEVEL_WARNING, "a pattern may stop this board: %s",
-                  error.message);
+        log_write(&parts->log, log_owners_level(&parts->log, LOG_LEVEL_WARNING),
+                  "a pattern may stop this board: %s", error.message);
 }
 
 Outcome handle_arena(const Parts *parts, Command *command) {

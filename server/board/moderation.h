@@ -2,7 +2,6 @@
 // room enforces them from the events that follow.
 #pragma once
 
-#include "board/boundaries.h"
 #include "board/parts.h"
 
 Handler handle_hello, handle_access, handle_describe_board, handle_ban, handle_unban;
