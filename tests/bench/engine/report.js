@@ -228,6 +228,23 @@ function scaling() {
   }
 }
 
+function boundaries() {
+  const { soup2048, soup512 } = WORKLOADS;
+  printHead('Workload', 'With', 'Without', 'It takes');
+  /** @type {[string, Workload, Record<string, number>][]} */
+  const rows = [
+    ['soup2048 in an arena that it never reaches', soup2048, { arena: 8192 }],
+    ['soup2048 in an arena that it fills', soup2048, { arena: 2048 }],
+    ['soup2048 with 16 walls of 250x250', soup2048, { walls: 250 }],
+    ['the same in 16 colours', { ...soup2048, mixed: true }, { walls: 250 }],
+    ['soup512 with 16 walls of 62x62', { ...soup512, generations: 1000 }, { walls: 62 }],
+  ];
+  for (const [name, workload, more] of rows) {
+    const pair = race([{ ...workload, ...more }, workload].map(ours), { samePopulation: false });
+    printRow(name, ...pair.map(asSeconds), asRatio(pair[0] / pair[1]));
+  }
+}
+
 function memory() {
   const glider = ours({ scene: 'glider-and-ash', size: 0, generations: 1e7 })();
   const soup = ours({ scene: 'soup', size: 4096, generations: 20 })();
@@ -294,7 +311,7 @@ function choice() {
 }
 
 /** @type {Record<string, () => void>} */
-const TABLES = { life, variants, families, scaling, memory, watched, leaps, choice };
+const TABLES = { life, variants, families, scaling, boundaries, memory, watched, leaps, choice };
 
 for (const name of asked.length ? asked : Object.keys(TABLES)) {
   if (!Object.hasOwn(TABLES, name)) throw new Error(`there is no table called ${name}`);

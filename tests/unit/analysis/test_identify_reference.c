@@ -1,4 +1,4 @@
-// Verdicts on seeded soups in random rules and grids, checked by the naive model.
+// Verdicts on seeded soups in random rules, grids and boundaries, checked by the naive model.
 // LIFEBOARD_TEST_ROUNDS multiplies the seeds.
 #include "subject.h"
 #include "support/reference.h"
@@ -38,6 +38,7 @@ static void copy_run(void *context, Point start, int64_t length, int state) {
 static Reference *run_pattern(const Pattern *pattern, int64_t generations) {
     Reference *reference = reference_create(&pattern->rule);
     reference_set_generation(reference, pattern->generation);
+    reference_set_boundaries(reference, &pattern->boundaries);
     shape_visit_runs(pattern->shape, copy_run, reference);
     reference_step(reference, generations);
     return reference;
@@ -58,9 +59,13 @@ static bool recurs_after(const Pattern *pattern, int64_t generations, Point *shi
     return recurs;
 }
 
+static bool has_edges(const Pattern *pattern) {
+    return pattern->rule.grid.kind != GRID_UNBOUNDED || !boundaries_are_open(&pattern->boundaries);
+}
+
 static void check_species(const Trial *trial, const Pattern *pattern, const Species *species) {
     // It may be across a seam, or about to meet an edge.
-    if (species->kind == OBJECT_SPACESHIP && pattern->rule.grid.kind != GRID_UNBOUNDED)
+    if (species->kind == OBJECT_SPACESHIP && has_edges(pattern))
         return;
     Point shift;
     require(trial, recurs_after(pattern, species->period, &shift), "it recurs");
@@ -81,7 +86,9 @@ static void check_rows(const Trial *trial, int64_t *least, int64_t *most) {
         Pattern pattern;
         assert_true(pattern_read(row->pattern, strlen(row->pattern),
                                  &(PatternLimits){1 << 20, 1 << 24}, &pattern, &(Error){0}));
-        check_species(trial, &pattern, &row->species);
+        // A file cannot hold the wall that an object without a code may lean on.
+        if (row->species.apgcode || boundaries_are_open(&trial->pattern.boundaries))
+            check_species(trial, &pattern, &row->species);
         pattern_free(&pattern);
         *least += row->places.count * row->species.min_population;
         *most += row->places.count * row->species.max_population;
@@ -95,8 +102,7 @@ static void check_settled(const Trial *trial) {
     check_rows(trial, &least, &most);
     // What travels round a grid may take longer to recur than it is tracked for.
     bool has_strays = identity->objects.unidentified.count;
-    require(trial, !has_strays || trial->pattern.rule.grid.kind != GRID_UNBOUNDED,
-            "all its objects are known");
+    require(trial, !has_strays || has_edges(&trial->pattern), "all its objects are known");
     Reference *reference = run_pattern(&trial->pattern, identity->at);
     require(trial, reference_population(reference) == identity->objects.population,
             "it has that many cells");
@@ -113,7 +119,7 @@ static void check_gun(const Trial *trial) {
     int64_t least = 0;
     int64_t most = 0;
     check_rows(trial, &least, &most);
-    if (trial->pattern.rule.grid.kind != GRID_UNBOUNDED)
+    if (has_edges(&trial->pattern))
         return;
     // A multiple of the periods of its spaceships, and of the likely ones of any that left before.
     int64_t periods = 12;
@@ -153,6 +159,12 @@ static Pattern make_soup(Random *random) {
         for (int64_t x = area.x; x < area.x + area.w; x++)
             if (random_next(random) % 5 < 2)
                 shape_add_run(pattern.shape, (Point){x, y}, 1, 1);
+    // The wall's corner lies in the soup, and the arena's just outside it.
+    if (random_next(random) % 4 == 0)
+        pattern.boundaries.walls[pattern.boundaries.wall_count++] =
+            (Rect){corner.x + side / 2, corner.y + side / 3, 9, 7};
+    if (random_next(random) % 6 == 0)
+        pattern.boundaries.arena = (Rect){corner.x - 1, corner.y, 24, 20};
     return pattern;
 }
 

@@ -19,7 +19,8 @@ typedef struct Cells {
     size_t count, capacity;
 } Cells;
 
-// An edit, a change of rule, or the start of the game. It erases, then keeps, then writes.
+// An edit, a change of rule or boundaries, or the start of the game. It erases, then keeps, then
+// writes.
 typedef struct Happening {
     int64_t seq, generation;
     int64_t editor; // 0 unless it is an edit
@@ -27,7 +28,8 @@ typedef struct Happening {
     bool is_undo, is_retracted;
     bool may_be_dropped; // the mark of a retraction gives way to the next
     Rect bounds;
-    Rule rule; // from then on
+    Rule rule;                    // from then on
+    const Boundaries *boundaries; // likewise
     Rect erased;
     bool crops;
     Rect kept;
@@ -57,6 +59,10 @@ typedef struct Stack {
 struct Model {
     Game game;
     Reference *now;
+    Boundaries *boundaries; // the board's, which are the last of those below
+    Boundaries *kept_boundaries[MAX_HAPPENINGS];
+    size_t boundaries_count;
+    int64_t wall_ids[MAX_WALLS];
     int64_t seq;
     ReferenceCell *kept_cells[MAX_HAPPENINGS]; // of every happening, to be freed
     size_t kept_count;
@@ -104,8 +110,10 @@ static Game copy_game(const Game *game) {
 static void enact(Reference *reference, const Happening *happening) {
     if (happening->is_retracted)
         return;
-    if (!happening->editor)
+    if (!happening->editor) {
         reference_set_rule(reference, &happening->rule);
+        reference_set_boundaries(reference, happening->boundaries);
+    }
     reference_erase(reference, happening->erased);
     Cells all = happening->crops ? live_cells(reference, RECT_EVERYWHERE) : (Cells){0};
     for (size_t i = 0; i < all.count; i++)
@@ -158,6 +166,7 @@ static Happening next_happening(const Model *model) {
 static void record(Model *model, Happening happening) {
     assert_true(model->kept_count < MAX_HAPPENINGS);
     happening.seq = ++model->seq;
+    happening.boundaries = model->boundaries;
     model->game.items[model->game.count++] = happening;
     model->kept_cells[model->kept_count++] = happening.written.items;
 }
@@ -176,8 +185,14 @@ static void begin_game(Model *model, Happening start) {
     switch_to(model, copy_game(&(Game){.generation = start.generation}), &start);
 }
 
+static void keep_boundaries(Model *model, Boundaries boundaries) {
+    model->boundaries = memory_copy(&boundaries, sizeof boundaries);
+    model->kept_boundaries[model->boundaries_count++] = model->boundaries;
+}
+
 Model *model_create(void) {
     Model *model = memory_alloc(sizeof *model);
+    keep_boundaries(model, (Boundaries){0});
     begin_game(model, (Happening){.rule = rule_life()});
     return model;
 }
@@ -188,6 +203,8 @@ void model_destroy(Model *model) {
         free(model->saves[i].game.items);
     for (size_t i = 0; i < model->kept_count; i++)
         free(model->kept_cells[i]);
+    for (size_t i = 0; i < model->boundaries_count; i++)
+        free(model->kept_boundaries[i]);
     free(model->game.items);
     reference_destroy(model->now);
     free(model);
@@ -277,6 +294,13 @@ static bool fits_rule(const Cells *cells, const Rule *rule) {
     return true;
 }
 
+static bool fits_arena(const Cells *cells, Rect arena) {
+    for (const ReferenceCell *cell = cells->items; cell < cells->items + cells->count; cell++)
+        if (arena.w && cell->state && !rect_has_point(arena, cell->at))
+            return false;
+    return true;
+}
+
 static Rect bounds_of(const Happening *edit) {
     Rect bounds = edit->crops ? RECT_EVERYWHERE : edit->erased;
     for (size_t i = 0; i < edit->written.count; i++)
@@ -302,7 +326,8 @@ static ErrorCode follow_edit(Model *model, const Harness *harness, const Command
     if (from)
         add_cells(&edit.written, &from->changes[from->count - 1], (Point){0});
     edit.bounds = bounds_of(&edit);
-    if (!fits_rule(&edit.written, &edit.rule)) {
+    if (!fits_rule(&edit.written, &edit.rule) ||
+        !fits_arena(&edit.written, model->boundaries->arena)) {
         free(edit.written.items);
         return ERROR_OUT_OF_RANGE;
     }
@@ -331,6 +356,44 @@ static ErrorCode follow_rule(Model *model, const Rule *rule) {
     record(model, (Happening){.generation = model->game.generation, .rule = *rule});
     reference_set_rule(model->now, rule);
     return ERROR_NONE;
+}
+
+// Boundaries. The walls are locks too, so only an owner's edits are sent while there are any.
+
+static ErrorCode change_boundaries(Model *model, Boundaries boundaries) {
+    keep_boundaries(model, boundaries);
+    record(model, next_happening(model));
+    reference_set_boundaries(model->now, &boundaries);
+    return ERROR_NONE;
+}
+
+static ErrorCode follow_arena(Model *model, Rect area) {
+    Boundaries next = *model->boundaries;
+    next.arena = rect_equal(area, RECT_EVERYWHERE) ? (Rect){0} : area;
+    return rect_equal(next.arena, model->boundaries->arena) ? ERROR_NONE
+                                                            : change_boundaries(model, next);
+}
+
+static ErrorCode follow_wall(Model *model, const Command *command) {
+    Boundaries next = *model->boundaries;
+    for (size_t i = 0; i < next.wall_count; i++)
+        if (!rect_is_empty(rect_intersect(next.walls[i], command->request.area)))
+            return ERROR_CONFLICT;
+    model->wall_ids[next.wall_count] = command->result.lock;
+    next.walls[next.wall_count++] = command->request.area;
+    return change_boundaries(model, next);
+}
+
+static ErrorCode follow_unlock(Model *model, int64_t id) {
+    const Boundaries *old = model->boundaries;
+    Boundaries next = {.arena = old->arena};
+    for (size_t i = 0; i < old->wall_count; i++) {
+        if (model->wall_ids[i] != id) {
+            model->wall_ids[next.wall_count] = model->wall_ids[i];
+            next.walls[next.wall_count++] = old->walls[i];
+        }
+    }
+    return next.wall_count < old->wall_count ? change_boundaries(model, next) : ERROR_NOT_FOUND;
 }
 
 // Saves.
@@ -624,6 +687,12 @@ static ErrorCode follow(Model *model, Harness *harness, const Command *command) 
         return ERROR_NONE;
     case REQUEST_RULE:
         return follow_rule(model, request->rule);
+    case REQUEST_ARENA:
+        return follow_arena(model, request->area);
+    case REQUEST_LOCK:
+        return follow_wall(model, command);
+    case REQUEST_UNLOCK:
+        return follow_unlock(model, request->lock);
     case REQUEST_SAVE:
         follow_save(model, command);
         return ERROR_NONE;
@@ -664,6 +733,7 @@ void model_check(const Model *model, const Harness *harness) {
     assert_int_equal(harness_generation(harness), model->game.generation);
     assert_true(rule_equal(world_rule(harness_world(harness)), &rule));
     assert_true(rule_equal(&harness->status.rule, &rule));
+    assert_true(boundaries_equal(world_boundaries(harness_world(harness)), model->boundaries));
     assert_true(reference_matches(model->now, harness_world(harness), 0));
 }
 
@@ -676,5 +746,6 @@ ModelFacts model_facts(const Model *model, Random *random) {
         .first_seq = model->game.items[0].seq,
         .seq = model->seq,
         .save = save && save->name[0] ? save->name : NULL,
+        .wall = model->boundaries->wall_count ? model->wall_ids[0] : 0,
     };
 }

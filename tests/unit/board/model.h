@@ -18,7 +18,8 @@ void model_destroy(Model *model);
 bool model_follow(Model *model, Harness *harness, const Command *command);
 // A restart empties the undo stacks.
 void model_restart(Model *model);
-// Fails the test unless the board's generation, rule and coloured cells are the model's.
+// Fails the test unless the board's generation, rule, boundaries and coloured cells are the
+// model's.
 void model_check(const Model *model, const Harness *harness);
 
 // What a random request may refer to.
@@ -26,6 +27,7 @@ typedef struct ModelFacts {
     int64_t first_generation, generation;
     int64_t first_seq, seq;
     const char *save; // the name of one, or NULL
+    int64_t wall;     // the oldest one's id, or 0
 } ModelFacts;
 
 ModelFacts model_facts(const Model *model, Random *random);
@@ -37,6 +39,8 @@ enum {
 // Sends a request that the model understands: usually a sensible one. It is an edit, or else any
 // other change or preview.
 Command *model_send_random(const Model *model, Harness *harness, Random *random, bool is_edit);
+// The same for one that changes the arena or the walls.
+Command *model_send_boundaries(const Model *model, Harness *harness, Random *random);
 
 // The only pattern that it pastes and loads is GLIDER.
 #define MODEL_LOADED_GENERATION 1000

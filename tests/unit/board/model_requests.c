@@ -140,15 +140,39 @@ static Who write_change(Buffer *text, Random *random, ModelFacts facts) {
 Command *model_send_random(const Model *model, Harness *harness, Random *random, bool is_edit) {
     Buffer text = {0};
     Who who = ADMIN;
+    ModelFacts facts = model_facts(model, random);
     if (is_edit) {
         // One is busier than the rest, so that their undo stack gets deep.
         who =
             between(random, 0, 1) ? ANN : (Who){between(random, 1, MODEL_PLAYERS), ROLE_EDITOR, 0};
         write_edit(&text, random);
     } else {
-        who = write_change(&text, random, model_facts(model, random));
+        who = write_change(&text, random, facts);
     }
+    if (facts.wall && who.role < ROLE_OWNER)
+        who.role = ROLE_OWNER;
     Command *command = harness_send(harness, who, "%s", text.data);
+    buffer_free(&text);
+    return command;
+}
+
+Command *model_send_boundaries(const Model *model, Harness *harness, Random *random) {
+    Buffer text = {0};
+    int dice = between(random, 0, 9);
+    int64_t wall = model_facts(model, random).wall;
+    if (dice < 2) {
+        int left = between(random, 4, 2 * REACH);
+        buffer_printf(&text, "arena,'x':%d,'y':%d,'w':30,'h':30", -left,
+                      -between(random, 4, 2 * REACH));
+    } else if (dice < 4) {
+        buffer_append_text(&text, "arena");
+    } else if (dice < 7 && wall) {
+        buffer_printf(&text, "unlock,'lock':%" PRId64, wall);
+    } else {
+        buffer_append_text(&text, "lock,'wall':true");
+        add_area(&text, random, 1, 16);
+    }
+    Command *command = harness_send(harness, ADMIN, "%s", text.data);
     buffer_free(&text);
     return command;
 }

@@ -1,6 +1,6 @@
 // Seeded random histories against the model: edits, steps, rule changes, retracts, rewinds,
-// reverts, saves, restores, restarts, kills and failed writes. LIFEBOARD_SEEDS sets how many each
-// test runs.
+// reverts, saves, restores, restarts, kills and failed writes, and for every other seed walls and
+// arenas. LIFEBOARD_SEEDS sets how many each test runs.
 #include "model.h"
 
 #include <stdlib.h>
@@ -56,6 +56,8 @@ static void play_round(Model *model, Harness *harness, Random *random, Tally *ta
     Disk *disk = harness->disk;
     if (random_between(random, 0, 7) == 0)
         disk->first_failure = disk->last_failure = disk->writes + random_between(random, 1, 30);
+    if (seed_in_hand % 2 == 0 && random_between(random, 0, 4) == 0)
+        follow(model, harness, model_send_boundaries(model, harness, random), tally);
     follow(model, harness, model_send_random(model, harness, random, false), tally);
     disk_make_room(disk);
     model_check(model, harness);
@@ -104,6 +106,7 @@ static Tally play_histories(Setting setting) {
     assert_true(tally.done[REQUEST_REWIND] > 5 && tally.done[REQUEST_REVERT] > 5);
     assert_true(tally.done[REQUEST_RULE] > 5 && tally.done[REQUEST_RESTORE] > 2);
     assert_true(tally.done[REQUEST_RETRACT] > 5 && tally.done[REQUEST_REINSTATE] > 2);
+    assert_true(tally.done[REQUEST_ARENA] > 5 && tally.done[REQUEST_UNLOCK] > 2);
     assert_true(tally.conflicts > 2 && tally.refused_by_disk > 2);
     return tally;
 }
