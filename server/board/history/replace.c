@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "board/committer.h"
+#include "board/edit/fairness.h"
 #include "board/history/conflicts.h"
 #include "board/history/planners.h"
 #include "board/history/preview.h"
@@ -317,12 +318,16 @@ Outcome handle_load(const Parts *parts, Command *command) {
 }
 
 Outcome handle_restore(const Parts *parts, Command *command) {
+    if (!fairness_check_going_back(parts, command, &command->result.error))
+        return OUTCOME_DONE;
     return start((Replacement){.parts = parts, .command = command, .planner = plan_restore});
 }
 
 Outcome handle_rewind(const Parts *parts, Command *command) {
     if (flag_is_set(command->request.preview))
         return handle_rewind_preview(parts, command);
+    if (!fairness_check_going_back(parts, command, &command->result.error))
+        return OUTCOME_DONE;
     return start((Replacement){.parts = parts, .command = command, .planner = plan_rewind});
 }
 
