@@ -154,7 +154,9 @@ Output gateway_next_output(Connection *connection, char *bytes) {
 
 bool gateway_authorize(Gateway *gateway, Room *room, Address address, const char *token, Role *role,
                        Error *error) {
-    if (room_authorize(room, address, token, role, error))
+    if (room_authorize(room, address, token, role, error) &&
+        (*role == ROLE_ADMIN ||
+         limiter_take(gateway->config.limiter, METER_REQUESTS, (Payer){address, NULL}, 1, error)))
         return true;
     gateway->counters.refusals[error->code]++;
     return false;
@@ -170,7 +172,8 @@ static void finish_download(void *context, void *socket, Buffer *rle, const Erro
 }
 
 void gateway_export(Gateway *gateway, Room *room, Address address, Role role, void *socket) {
-    room_start_download(room, address, role, (Download){finish_download, gateway, socket});
+    room_start_download(room, address, role, request_make(REQUEST_EXPORT),
+                        (Download){finish_download, gateway, socket});
 }
 
 void gateway_write_metrics(Gateway *gateway, Buffer *text) {

@@ -120,8 +120,9 @@ static void take_reply(Room *room, Command *command) {
     } else if (result->error.code != ERROR_NONE) {
         download->finish(download->context, download->socket, NULL, &result->error);
     } else {
-        download->finish(download->context, download->socket, &result->pattern, NULL);
-        result->pattern = (Buffer){0};
+        Buffer *body = result->png.data ? &result->png : &result->pattern;
+        download->finish(download->context, download->socket, body, NULL);
+        *body = (Buffer){0};
     }
     free(download);
 }
@@ -237,16 +238,16 @@ bool room_authorize(Room *room, Address address, const char *token, Role *role, 
     if (is_banned_everywhere ||
         (credential.role < ROLE_OWNER && access_list_bans_address(parts->access, address)))
         return error_set(error, ERROR_FORBIDDEN, "your address is banned from this board");
-    return limiter_take(parts->limiter, METER_REQUESTS, (Payer){address, NULL}, 1, error);
+    return true;
 }
 
-void room_start_download(Room *room, Address address, Role role, Download download) {
+void room_start_download(Room *room, Address address, Role role, Request request,
+                         Download download) {
     Error error;
     if (!uplink_has_room(room->parts.uplink, address, role, &error)) {
         download.finish(download.context, download.socket, NULL, &error);
         return;
     }
-    Request request = request_make(REQUEST_EXPORT);
     Command *command = command_create(&request);
     command->connection = members_take_id(room->parts.members);
     command->role = role;

@@ -51,15 +51,16 @@ void room_close_all(Room *room, CloseCode code, const char *reason);
 // Whether they may view the board. `token` may be NULL.
 bool room_authorize(Room *room, Address address, const char *token, Role *role, Error *error);
 
-// Gets the RLE to take over, or else NULL and the error.
+// Gets the file to take over, or else NULL and the error.
 typedef struct Download {
-    void (*finish)(void *context, void *socket, Buffer *rle, const Error *error);
+    void (*finish)(void *context, void *socket, Buffer *body, const Error *error);
     void *context, *socket;
 } Download;
 
-// Has the whole board written for someone authorized. The download finishes, perhaps at once,
+// Sends an `export` or a `picture` for someone authorized. The download finishes, perhaps at once,
 // unless it is cancelled first; that may be done at any time.
-void room_start_download(Room *room, Address address, Role role, Download download);
+void room_start_download(Room *room, Address address, Role role, Request request,
+                         Download download);
 void room_cancel_download(Room *room, const void *socket);
 
 bool room_is_healthy(const Room *room, Error *error);
