@@ -112,7 +112,7 @@ static bool read_type(const cJSON *object, RequestType *type, Error *error) {
     const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, "type"));
     if (!name)
         return error_set(error, ERROR_BAD_REQUEST, "type must be a string that names the request");
-    for (*type = 0; *type < REQUEST_TYPE_COUNT; ++*type)
+    for (*type = 0; *type < REQUEST_FIRST_INTERNAL; ++*type)
         if (strcmp(name, request_name(*type)) == 0)
             return true;
     return error_set(error, ERROR_UNKNOWN_TYPE, "there is no request of type \"%.64s\"", name);

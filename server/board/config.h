@@ -46,6 +46,7 @@ typedef struct BoardConfig {
     Commons *commons;
     Bucket *processor_time;
     const Founding *founding; // or NULL, for one that is stored
+    Address sources_address;  // which an archive counts against
 
     // How a new main board begins. With `fresh`, a stored one is first kept as an automatic save.
     bool fresh;

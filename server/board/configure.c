@@ -4,6 +4,7 @@
 #include "board/boundaries.h"
 #include "board/committer.h"
 #include "board/game.h"
+#include "board/history/seasons.h"
 #include "store/chat.h"
 
 #include <stdio.h>
@@ -85,6 +86,8 @@ Outcome handle_configure(const Parts *parts, Command *command) {
         !apply_public_preset(parts, &status, &command->result.error))
         return OUTCOME_DONE;
     apply_fields(&status.settings, request);
+    if (!seasons_configure(parts, &status, command->role == ROLE_ADMIN, &command->result.error))
+        return OUTCOME_DONE;
 
     store_begin(parts->store);
     store_trim_chat(parts->store, status.settings.recent_chat);

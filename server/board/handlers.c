@@ -11,6 +11,7 @@
 #include "board/history/rewrite.h"
 #include "board/history/saves.h"
 #include "board/history/timelapse.h"
+#include "board/history/seasons.h"
 #include "board/moderation.h"
 #include "board/publish/publisher.h"
 #include "board/query/aim.h"
@@ -87,6 +88,9 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_CONFIGURE] = {handle_configure, RESOURCE_STORE},
     [REQUEST_CHAT] = {handle_chat, RESOURCE_STORE},
     [REQUEST_REMOVE_CHAT] = {handle_remove_chat, RESOURCE_STORE},
+    [REQUEST_END_SEASON] = {handle_end_season, RESOURCE_STORE | RESOURCE_PAST},
+    [REQUEST_FILE_SEASON] = {handle_file_season, RESOURCE_STORE},
+    [REQUEST_SEASONS] = {handle_seasons, RESOURCE_STORE},
     [REQUEST_DESCRIBE_BOARD] = {handle_describe_board, RESOURCE_STORE},
     [REQUEST_CREATE_BOARD] = {handle_create_board, RESOURCE_PRESENT},
     [REQUEST_TAKE_COPY] = {handle_take_copy, RESOURCE_PRESENT},

@@ -107,7 +107,7 @@ static bool recover(const Parts *parts, const BoardConfig *config, Error *error)
     bool ok = store_read_line(parts->store, PRESENT_LINE, &line, error) &&
               timeline_read_history(parts->timeline, error) &&
               (seq == 0 || replay_present(parts, &line, error)) && send_roster(parts, error) &&
-              (config->founding || listing_read(parts->listing, error));
+              (config->founding || listing_read(parts->listing, config->sources_address, error));
     line_free(&line);
     return ok;
 }
@@ -214,7 +214,8 @@ bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored
     if (!*was_stored)
         return begin_game(parts, config, error) && apply_preset(parts, config->preset, error) &&
                (!config->founding || (listing_found(parts->listing, config->founding, error) &&
-                                      quota_admit_world(parts->quota, error)));
+                                      (card_is_of_archive(&config->founding->card) ||
+                                       quota_admit_world(parts->quota, error))));
     tick_restart(parts->tick);
     events_send_status(parts->events);
     return apply_preset(parts, config->preset, error);

@@ -24,6 +24,9 @@ typedef struct Seed {
     int64_t generation;
     Pattern *pattern; // its cells, or NULL
     Buffer writes;    // or those of a copy, in the form of the store
+    // For an archive.
+    SeasonInfo season;
+    Rect home;
 } Seed;
 
 // Owns what it points to, and refers to nothing of the room's or the board's.

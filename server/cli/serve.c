@@ -94,11 +94,15 @@ static bool read_pattern(Server *server, Error *error) {
     return ok;
 }
 
+// For the main board's archives, which --max-boards does not count.
+#define SPARE_AWAKE_BOARDS 8
+
 static bool open_network(Server *server, Error *error) {
     Access *access = &server->settings.access;
     server->net_config.limiter = server->limiter;
-    server->net_config.capacity = net_reserve_descriptors((size_t)server->settings.max_clients,
-                                                          (size_t)server->settings.max_boards);
+    server->net_config.capacity =
+        net_reserve_descriptors((size_t)server->settings.max_clients,
+                                (size_t)server->settings.max_boards + SPARE_AWAKE_BOARDS);
     if (!listener_open(&server->listener, access->hosts.items, access->hosts.count,
                        (int)access->port, error))
         return false;

@@ -40,7 +40,8 @@ static Role find_role(const Member *member) {
         return ROLE_NONE;
     if (credentials_main_guests(member->room->credentials) == ROLE_ADMIN && !status->is_sandbox)
         return ROLE_ADMIN;
-    return member->credential.role > status->guests ? member->credential.role : status->guests;
+    Role role = member->credential.role > status->guests ? member->credential.role : status->guests;
+    return status->is_archive ? role_on_archive(role) : role;
 }
 
 static void look_up_bans(Member *member) {
@@ -145,7 +146,8 @@ Role member_role(const Member *member) {
 }
 
 bool member_is_moderator(const Member *member) {
-    return member->credential.is_moderator && member->role >= ROLE_VIEWER;
+    return member->credential.is_moderator && member->role >= ROLE_VIEWER &&
+           !uplink_status(member->room->uplink)->is_archive;
 }
 
 OnlinePlayer member_online(const Member *member) {

@@ -158,7 +158,7 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_ARENA] = {.is_social = true},
     [REQUEST_HOME] = {.is_social = true},
     [REQUEST_CONFIGURE] = {.is_social = true},
-    [REQUEST_END_SEASON] = {.is_social = true},
+    [REQUEST_END_SEASON] = {.on_arrival = ask_host, .is_social = true},
     [REQUEST_PLAYERS] = {.in_turn = list_players},
     [REQUEST_BANS] = {.in_turn = list_bans},
     [REQUEST_INVITES] = {.in_turn = list_invites},
@@ -232,6 +232,11 @@ static bool send_on(const RoomParts *room, Member *member, Command *command) {
 
 static bool suits_board(const RoomParts *room, Command *command) {
     RequestType type = command->request.type;
+    if (uplink_status(room->uplink)->is_archive && request_role(type) > ROLE_VIEWER &&
+        type != REQUEST_DELETE_BOARD)
+        return error_set(&command->result.error, ERROR_FORBIDDEN,
+                         "an archive is read-only, so it has no %s; make a copy of it",
+                         request_name(type));
     return !ROWS[type].is_social || !uplink_status(room->uplink)->is_sandbox ||
            error_set(&command->result.error, ERROR_FORBIDDEN,
                      "a sandbox is private, so it has no %s; keep it as a board first",

@@ -67,7 +67,7 @@ RigConfig rig_unlimited(void) {
 
 Rig *rig_create(RigConfig config) {
     Rig *rig = memory_alloc(sizeof *rig);
-    rig->now_ns = SECOND_NS;
+    rig->now_ns = SECOND_NS + config.start_ns;
     rig->log = open_memstream(&rig->log_text, &rig->log_length);
     fflush(rig->log);
     Clock clock = {read_now_ns, read_wall_ms, rig};

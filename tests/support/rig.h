@@ -59,6 +59,7 @@ typedef struct RigConfig {
     SiteConfig site;      // for the other boards, which need the main one's folder
     size_t max_clients, max_bandwidth;
     TokenFile token_file;
+    int64_t start_ns; // added to its clocks, so that a restart can come after a stop
 } RigConfig;
 
 RigConfig rig_defaults(void);

@@ -8,6 +8,7 @@
 #include "board/history/retraction.h"
 #include "store/budget.h"
 #include "store/saves.h"
+#include "store/seasons.h"
 #include "store/status.h"
 #include "system/limits.h"
 
@@ -41,6 +42,7 @@ struct Switchover {
     Status status;
     Save save;
     bool forgets_old_line;
+    const SeasonInfo *season; // that it ends, or NULL
 };
 
 Switchover *switchover_create(const Parts *parts, const Plan *plan, bool frees_space) {
@@ -53,6 +55,10 @@ void switchover_destroy(Switchover *switchover) {
     capture_destroy(switchover->capture);
     buffer_free(&switchover->mark_writes);
     free(switchover);
+}
+
+void switchover_end_season(Switchover *switchover, const SeasonInfo *season) {
+    switchover->season = season;
 }
 
 int64_t switchover_old_image(const Switchover *switchover) {
@@ -225,6 +231,11 @@ bool switchover_write(Switchover *switchover, Error *error) {
         store_begin_freeing(store);
     else
         store_begin(store);
+    if (switchover->season) {
+        // Only the last season keeps its history, so the file does not grow with their number.
+        store_drop_saves_of_seasons(store);
+        store_add_season(store, switchover->season, switchover->old.image);
+    }
     if (!request_has(&switchover->plan->command->request, RETRACTS))
         set_old_line_aside(switchover, store);
 

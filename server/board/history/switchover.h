@@ -22,6 +22,9 @@ Next switchover_pass_waypoint(Switchover *switchover, Replay *replay, Next then)
 // `replay` may be NULL.
 Next switchover_keep_result(Switchover *switchover, World *world, Replay *replay, Next then);
 
+// Has the transaction list the present that it sets aside as that season, which it borrows.
+void switchover_end_season(Switchover *switchover, const SeasonInfo *season);
+
 // That of the present that it kept, or 0.
 int64_t switchover_old_image(const Switchover *switchover);
 // Whether it leaves anything for tidying to look at.

@@ -87,7 +87,7 @@ static const struct {
     {"delete_board", ROLE_OWNER, ""},
 };
 
-_Static_assert(ARRAY_LENGTH(REQUESTS) == REQUEST_TYPE_COUNT, "every request has a row");
+_Static_assert(ARRAY_LENGTH(REQUESTS) == REQUEST_FIRST_INTERNAL, "every request has a row");
 
 // The last so many are forbidden to all where there is only the main board.
 #define REQUESTS_FOR_OTHER_BOARDS 2
