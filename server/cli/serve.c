@@ -13,6 +13,9 @@
 
 #include <stdlib.h>
 
+// For the main board's archives, which --max-boards does not count.
+#define SPARE_AWAKE_BOARDS 8
+
 typedef struct Server {
     ServeSettings settings;
     Endpoint endpoint;
@@ -194,7 +197,7 @@ static bool serve(Server *server, Error *error) {
     server->limiter = create_limiter(&server->settings);
     if (!read_pattern(server, error) || !make_folder(server, error) ||
         !access_find_token(&server->settings.endpoint.access, &server->token, error) ||
-        !endpoint_listen(&server->endpoint, server->limiter, (size_t)server->settings.max_boards,
+        !endpoint_listen(&server->endpoint, server->limiter, (size_t)server->settings.max_boards + SPARE_AWAKE_BOARDS,
                          error) ||
         !endpoint_join_nats(&server->endpoint, true, error) || !open_site(server, error))
         return false;
