@@ -7,6 +7,7 @@ add_subdirectory(view)
 add_subdirectory(room)
 add_subdirectory(site)
 add_subdirectory(gateway)
+add_subdirectory(relay)
 add_subdirectory(net)
 add_subdirectory(cli)
 

@@ -21,6 +21,13 @@ void buffer_truncate(Buffer *buffer, size_t length) {
         buffer->data[length] = '\0';
 }
 
+void buffer_drop_front(Buffer *buffer, size_t length) {
+    if (length == 0)
+        return;
+    memmove(buffer->data, buffer->data + length, buffer->length - length);
+    buffer_truncate(buffer, buffer->length - length);
+}
+
 char *buffer_extend(Buffer *buffer, size_t length) {
     size_t start = buffer->length;
     buffer->length += length;

@@ -14,6 +14,8 @@ typedef struct Buffer {
 // Leaves the buffer as {0}.
 void buffer_free(Buffer *buffer);
 void buffer_truncate(Buffer *buffer, size_t length);
+// Removes that many bytes from its start.
+void buffer_drop_front(Buffer *buffer, size_t length);
 
 // Lengthens the buffer by `length` bytes and returns them, for the caller to fill.
 char *buffer_extend(Buffer *buffer, size_t length);

@@ -18,6 +18,8 @@ typedef enum CloseCode {
     CLOSE_DELETED = 4004,
 } CloseCode;
 
+#define CLOSE_REASON_SIZE 124
+
 // What `welcome` tells a client, so that it can keep within them.
 typedef struct ClientLimits {
     size_t message_bytes;

@@ -28,7 +28,9 @@ typedef struct Server {
     Credentials *credentials;
     Site *site;
     bool was_stored;
+    Direct *direct;
     Gateway *gateway;
+    Origin *origin; // NULL without --nats
 } Server;
 
 // The checks whose failure is wrong usage.
@@ -150,13 +152,25 @@ static void set_admin_token(Server *server) {
 
 static Gateway *create_gateway(const Server *server) {
     return gateway_create(&(GatewayConfig){
-        .site = server->site,
+        .backend = direct_backend(server->direct),
         .limiter = server->limiter,
         .transport = net_transport(),
         .clock = clock_system(),
         .log = server->endpoint.log,
         .max_clients = server->endpoint.net_config.capacity.clients,
         .max_bandwidth = server->settings.endpoint.max_bandwidth,
+    });
+}
+
+static Origin *create_origin(const Server *server) {
+    return origin_create(&(OriginConfig){
+        .bus = nats_bus(server->endpoint.nats),
+        .site = server->site,
+        .direct = server->direct,
+        .limiter = server->limiter,
+        .clock = clock_system(),
+        .log = server->endpoint.log,
+        .seed = secret_make_seed(),
     });
 }
 
@@ -197,23 +211,28 @@ static bool serve(Server *server, Error *error) {
     server->limiter = create_limiter(&server->settings);
     if (!read_pattern(server, error) || !make_folder(server, error) ||
         !access_find_token(&server->settings.endpoint.access, &server->token, error) ||
-        !endpoint_listen(&server->endpoint, server->limiter, (size_t)server->settings.max_boards + SPARE_AWAKE_BOARDS,
-                         error) ||
+        !endpoint_listen(&server->endpoint, server->limiter,
+                         (size_t)server->settings.max_boards + SPARE_AWAKE_BOARDS, error) ||
         !endpoint_join_nats(&server->endpoint, true, error) || !open_site(server, error))
         return false;
     set_admin_token(server);
+    server->direct = direct_create(server->site, server->limiter, clock_system());
     server->gateway = create_gateway(server);
+    if (server->endpoint.nats)
+        server->origin = create_origin(server);
     log_start(server);
     pattern_free(&server->pattern);
 
     greeting_print(&server->settings.endpoint.access, &server->endpoint.listener, &server->token);
-    net_run(server->endpoint.net, server->gateway, server->site);
+    net_run(server->endpoint.net, server->gateway, server->origin);
     return true;
 }
 
 static void destroy(Server *server) {
     listener_close(&server->endpoint.listener);
+    origin_destroy(server->origin);
     gateway_destroy(server->gateway);
+    direct_destroy(server->direct);
     site_destroy(server->site);
     credentials_destroy(server->credentials);
     endpoint_close(&server->endpoint);

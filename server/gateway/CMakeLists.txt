@@ -1,4 +1,5 @@
 lifeboard_module(gateway
-    SOURCES bandwidth.c gateway.c lobby.c metrics.c outbox.c receiver.c sender.c
+    SOURCES bandwidth.c direct.c gateway.c metrics.c outbox.c pieces.c queries.c receiver.c
+        sender.c session.c
     USES site room view system
     LINKS m)

@@ -5,15 +5,16 @@
 // when that can be written, so nothing stale is ever queued. All calls come from one thread.
 #pragma once
 
+#include "gateway/backend.h"
+#include "gateway/metrics.h"
 #include "gateway/transport.h"
-#include "site/site.h"
 
 typedef struct Gateway Gateway;
 typedef struct Connection Connection;
 
 // What it points to outlives the gateway.
 typedef struct GatewayConfig {
-    Site *site;
+    Backend backend;
     Limiter *limiter;
     const Transport *transport;
     Clock clock;
@@ -26,26 +27,31 @@ Gateway *gateway_create(const GatewayConfig *config);
 // Every connection has been disconnected by now. Takes NULL too.
 void gateway_destroy(Gateway *gateway);
 
-// Does what is due, the site's work included. Call it when the site notifies, and once the deadline
+// Does what is due, the backend's work included. Call it when that notifies, and once the deadline
 // has come. Any call to the gateway may bring that forward.
 void gateway_work(Gateway *gateway);
 int64_t gateway_deadline_ns(const Gateway *gateway);
 
-// Closes every connection with 1001.
-void gateway_shut_down(Gateway *gateway);
+// Closes every connection with 1001, now or soon. Returns how long to allow for that.
+int64_t gateway_shut_down(Gateway *gateway);
+
+// As those of its backend. The main board's name is "".
+bool gateway_is_reachable(const Gateway *gateway);
+bool gateway_lacks_board(const Gateway *gateway, const char *board);
 
 typedef enum Admission {
     ADMISSION_OK,
     ADMISSION_ADDRESS_FULL, // 429
     ADMISSION_SERVER_FULL,  // 503
+    ADMISSION_NO_SERVER,    // 503
 } Admission;
 
 // Whether one more connection may come from there. A refusal is counted.
 Admission gateway_admit(Gateway *gateway, Address address);
-// If the board is asleep, the connection waits for it to wake, and is closed if it cannot.
-Connection *gateway_connect(Gateway *gateway, Hosted *board, Address address, void *socket);
+// For one that has just been admitted, to a board that it does not lack.
+Connection *gateway_connect(Gateway *gateway, const char *board, Address address, void *socket);
 // Frees the connection, whoever closed it.
-void gateway_disconnect(Gateway *gateway, Connection *connection);
+void gateway_disconnect(Connection *connection);
 
 // The next piece of an incoming message. The gateway reassembles, limits and times them.
 void gateway_receive(Connection *connection, const char *bytes, size_t length, bool last);
@@ -55,10 +61,10 @@ Output gateway_next_output(Connection *connection, char *bytes);
 
 // Plain HTTP.
 
-// As room_authorize(). A refusal is counted.
-bool gateway_authorize(Gateway *gateway, Room *room, Address address, const char *token, Role *role,
-                       Error *error);
-// As room_start_download(), with Transport.exported() to follow.
-void gateway_export(Gateway *gateway, Room *room, Address address, Role role, void *socket);
-// Appends the process's metrics, and those of the main board, as Prometheus text.
-void gateway_write_metrics(Gateway *gateway, Buffer *text);
+// As those of its backend.
+void gateway_ask(Gateway *gateway, const Query *query, const char *token, Asker asker);
+void gateway_cancel(Gateway *gateway, const void *asker_context);
+// Adds an answer to the metrics.
+void gateway_count_answer(Gateway *gateway, QueryKind kind, const Buffer *body, const Error *error);
+// Appends those of the connections, as Prometheus text.
+void gateway_write_metrics(const Gateway *gateway, Buffer *text);

@@ -3,6 +3,13 @@
 
 #include "site/site.h"
 
+typedef struct Metric {
+    const char *name, *type, *help;
+    double value;
+} Metric;
+
+void metrics_write(const Metric *metrics, size_t count, Buffer *text);
+
 // Starts as {0}.
 typedef struct Counters {
     int64_t received_bytes;
@@ -18,7 +25,8 @@ typedef struct Levels {
     int64_t clients;
     size_t watched_chunks;
     size_t unsent_bytes;
-    SiteStats site;
 } Levels;
 
-void metrics_write(const Counters *counters, Levels levels, RoomStats room, Buffer *text);
+void metrics_write_gateway(const Counters *counters, Levels levels, Buffer *text);
+// `room` is the main board's.
+void metrics_write_site(SiteStats site, RoomStats room, Buffer *text);

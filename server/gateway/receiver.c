@@ -9,7 +9,6 @@
 
 struct Receivers {
     Limiter *limiter;
-    Counters *counters;
     Clock clock;
     TAILQ_HEAD(, Receiver) timed; // those under a time limit, oldest first
     int64_t sweep_ns;
@@ -20,7 +19,6 @@ struct Receivers {
 struct Receiver {
     Receivers *all;
     Member *member;
-    Sender *sender;
     Bucket requests, bytes, refusals;
 
     // It is timed while it has part of a message, and from connecting if it is shut out.
@@ -29,9 +27,9 @@ struct Receiver {
     TAILQ_ENTRY(Receiver) link;
 };
 
-Receivers *receivers_create(Limiter *limiter, Counters *counters, Clock clock) {
+Receivers *receivers_create(Limiter *limiter, Clock clock) {
     Receivers *all = memory_alloc(sizeof *all);
-    *all = (Receivers){.limiter = limiter, .counters = counters, .clock = clock};
+    *all = (Receivers){.limiter = limiter, .clock = clock};
     TAILQ_INIT(&all->timed);
     return all;
 }
@@ -64,7 +62,7 @@ static void stop_timing(Receiver *receiver) {
 }
 
 static void check_time(Receiver *receiver, int64_t now_ns) {
-    if (sender_has_paused_reading(receiver->sender))
+    if (member_has_paused_reading(receiver->member))
         receiver->timed_since_ns = now_ns; // the pause is not the client's doing
     int64_t taken_ns = now_ns - receiver->timed_since_ns;
     int64_t earned_ns = (int64_t)(receiver->partial.length / SLOWEST_BYTES_PER_SECOND) * SECOND_NS;
@@ -74,9 +72,9 @@ static void check_time(Receiver *receiver, int64_t now_ns) {
     } else if (!receiver->partial.data) {
         stop_timing(receiver); // its ban has been lifted
     } else if (taken_ns > MESSAGE_GRACE_NS + earned_ns) {
-        sender_close(receiver->sender, CLOSE_ABUSE, "a message took too long to arrive");
+        member_close(receiver->member, CLOSE_ABUSE, "a message took too long to arrive");
     }
-    if (sender_is_closing(receiver->sender))
+    if (member_is_closing(receiver->member))
         stop_timing(receiver);
 }
 
@@ -95,9 +93,9 @@ int64_t receivers_deadline_ns(const Receivers *all) {
     return TAILQ_EMPTY(&all->timed) ? NEVER_NS : all->sweep_ns;
 }
 
-Receiver *receiver_create(Receivers *all, Member *member, Sender *sender) {
+Receiver *receiver_create(Receivers *all, Member *member) {
     Receiver *receiver = memory_alloc(sizeof *receiver);
-    *receiver = (Receiver){.all = all, .member = member, .sender = sender};
+    *receiver = (Receiver){.all = all, .member = member};
     if (member_is_shut_out(member))
         start_timing(receiver);
     return receiver;
@@ -117,11 +115,11 @@ static bool take_rate(Receiver *receiver, Meter meter, Bucket *own, double cost,
 }
 
 static void refuse_for_rate(Receiver *receiver, const char *id, size_t length, const Error *error) {
-    sender_refuse(receiver->sender, id, error);
+    member_refuse(receiver->member, id, error);
     double weight = 1 + (double)length / BYTES_PER_REFUSAL;
     if (!bucket_take(&receiver->refusals, REFUSAL_RATE, weight,
                      clock_now_ns(&receiver->all->clock)))
-        sender_close(receiver->sender, CLOSE_ABUSE, error->message);
+        member_close(receiver->member, CLOSE_ABUSE, error->message);
 }
 
 // Messages
@@ -146,7 +144,7 @@ static void take_message(Receiver *receiver, const Buffer *text) {
     else if (is_parsed)
         requests_take(member, &request);
     else
-        sender_refuse(receiver->sender, request.id, &error);
+        member_refuse(receiver->member, request.id, &error);
     request_free(&request);
 }
 
@@ -161,7 +159,7 @@ static Receiver *oldest_hoarder(Receivers *all, Receiver *otherwise) {
 static void close_as_too_large(Receiver *receiver, const char *format, size_t limit) {
     char reason[CLOSE_REASON_SIZE];
     snprintf(reason, sizeof reason, "%s %zu bytes (%zu MiB)", format, limit, limit / MIB);
-    sender_close(receiver->sender, CLOSE_TOO_LARGE, reason);
+    member_close(receiver->member, CLOSE_TOO_LARGE, reason);
     stop_timing(receiver);
 }
 
@@ -176,31 +174,30 @@ static void keep_piece(Receiver *receiver, const char *bytes, size_t length) {
                            MAX_REASSEMBLY_BYTES);
 }
 
-void receiver_take(Receiver *receiver, const char *bytes, size_t length, bool last) {
+void receiver_take(Receiver *receiver, Piece piece) {
     Receivers *all = receiver->all;
-    all->counters->received_bytes += (int64_t)length;
-    if (sender_is_closing(receiver->sender))
+    if (member_is_closing(receiver->member))
         return;
     bool is_admin = member_role(receiver->member) == ROLE_ADMIN;
     size_t limit = is_admin ? MAX_ADMIN_MESSAGE_BYTES : MAX_MESSAGE_BYTES;
-    if (receiver->partial.length + length > limit) {
+    if (receiver->partial.length + piece.length > limit) {
         close_as_too_large(receiver, "a message may have at most", limit);
         return;
     }
 
     Buffer *text = &receiver->partial;
-    if (last && !text->data) {
+    if (piece.last && !text->data) {
         text = &all->whole;
         buffer_truncate(text, 0);
-        buffer_append(text, bytes, length);
+        buffer_append(text, piece.bytes, piece.length);
     } else {
-        keep_piece(receiver, bytes, length);
+        keep_piece(receiver, piece.bytes, piece.length);
     }
-    if (!last || sender_is_closing(receiver->sender))
+    if (!piece.last || member_is_closing(receiver->member))
         return;
     take_message(receiver, text);
     stop_timing(receiver);
     if (member_is_shut_out(receiver->member))
         member_close_as_banned(receiver->member);
-    sender_wake(receiver->sender);
+    member_update(receiver->member);
 }

@@ -24,8 +24,8 @@ struct Senders {
 struct Sender {
     Senders *all;
     void *socket;
-    Member *member;
-    Feed *feed;
+    Feed *feed; // NULL until its board is awake
+    Standing standing;
     Outbox outbox;
     Message *sending; // or NULL
     bool is_sending_frame, has_paused_reading;
@@ -39,6 +39,9 @@ struct Sender {
     TAILQ_ENTRY(Sender) link;
     int64_t hang_up_ns;
     char *close_reason;
+    Address address;
+    Audience *audience;
+    size_t place; // in that
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `each` is the name being declared
@@ -70,7 +73,8 @@ static Due find_due(Sender *sender, int64_t now_ns) {
     if (sender->sending)
         return DUE_REST_OF_MESSAGE;
     // This comes first, as it may free acks.
-    FeedDue of_feed = feed_due(sender->feed, !sender->has_paused_reading, now_ns);
+    FeedDue of_feed =
+        sender->feed ? feed_due(sender->feed, !sender->has_paused_reading, now_ns) : FEED_NOTHING;
     if (outbox_has_text(&sender->outbox, sender->feed))
         return DUE_TEXT;
     if (sender->close_code)
@@ -86,22 +90,10 @@ static bool may_go(Sender *sender, Due due, int64_t now_ns) {
     return bandwidth_ask(sender->all->bandwidth, &sender->share, now_ns);
 }
 
-// As the boards' queues fill, those with much in them wait for their answers rather than be
-// refused.
-static bool has_queued_too_much(const Sender *sender, size_t bytes) {
-    if (bytes < MODEST_QUEUED_BYTES)
-        return false;
-    if (member_role(sender->member) == ROLE_ADMIN)
-        return bytes >= MAX_QUEUED_BYTES;
-    return limiter_total(sender->all->config.limiter, GAUGE_QUEUED_BYTES) >=
-           (int64_t)MAX_QUEUED_BYTES / 2;
-}
-
 static void apply_backpressure(Sender *sender) {
-    MemberBacklog backlog = member_backlog(sender->member);
-    size_t limit = sender->has_paused_reading ? MAX_BACKLOG / 2 : MAX_BACKLOG;
-    bool pause = !sender->close_code && (backlog.commands + sender->outbox.count >= limit ||
-                                         has_queued_too_much(sender, backlog.bytes));
+    bool pause =
+        !sender->close_code && standing_pauses_reading(&sender->standing, sender->outbox.count,
+                                                       sender->has_paused_reading);
     if (pause != sender->has_paused_reading)
         sender->all->config.transport.pause_reading(sender->socket, pause);
     sender->has_paused_reading = pause;
@@ -116,12 +108,9 @@ static void wake_at(Sender *sender, int64_t now_ns) {
     schedule_sweep(sender->all, now_ns);
 }
 
-void sender_wake(Sender *sender) {
+static void wake(void *connection) {
+    Sender *sender = connection;
     wake_at(sender, read_clock(sender->all));
-}
-
-bool sender_has_paused_reading(const Sender *sender) {
-    return sender->has_paused_reading;
 }
 
 // Closing
@@ -145,14 +134,14 @@ static void log_close(const Sender *sender, int64_t now_ns) {
     if (!bucket_take(&sender->all->logged_closes, LOGGED_CLOSE_RATE, 1, now_ns))
         return;
     char address[ADDRESS_TEXT_SIZE];
-    address_format(member_address(sender->member), address);
+    address_format(sender->address, address);
     log_write(&sender->all->config.log, LOG_LEVEL_INFO,
-              "closing player %" PRId64 " at %s with %d: %s",
-              member_player(sender->member)->record.id, address, sender->close_code,
-              sender->close_reason);
+              "closing player %" PRId64 " at %s with %d: %s", sender->standing.player, address,
+              sender->close_code, sender->close_reason);
 }
 
-void sender_close(Sender *sender, CloseCode code, const char *reason) {
+static void sender_close(void *connection, CloseCode code, const char *reason) {
+    Sender *sender = connection;
     if (code == CLOSE_TOO_SLOW) // also if it was closing already
         discard_output(sender);
     if (sender->close_code)
@@ -165,13 +154,10 @@ void sender_close(Sender *sender, CloseCode code, const char *reason) {
         sender->all->config.counters->dropped_connections++;
         log_close(sender, now_ns);
     }
-    feed_end(sender->feed);
+    if (sender->feed)
+        feed_end(sender->feed);
     wake_at(sender, now_ns);
     schedule_sweep(sender->all, now_ns);
-}
-
-bool sender_is_closing(const Sender *sender) {
-    return sender->close_code;
 }
 
 static void close_as_too_slow(Sender *sender) {
@@ -184,7 +170,7 @@ static void keep_unsent_within_limit(Senders *all) {
         Sender *slowest = NULL;
         size_t counted_bytes = 0;
         FOR_EACH_SENDER(all, each) {
-            if (member_role(each->member) == ROLE_ADMIN)
+            if (each->standing.is_admin)
                 continue;
             counted_bytes += each->unsent_bytes;
             if (!slowest || each->unsent_bytes > slowest->unsent_bytes)
@@ -202,14 +188,15 @@ static void note_queued(Sender *sender) {
     recount_unsent(sender);
     if (sender->outbox.count > MAX_UNSENT_MESSAGES)
         close_as_too_slow(sender);
-    sender_wake(sender);
+    wake(sender);
 }
 
-static void send_text(void *connection, SharedText *text, FeedMark mark) {
+static void send_text(void *connection, SharedText *text, int64_t frame) {
     Sender *sender = connection;
     if (sender->close_code)
         return;
-    outbox_add(&sender->outbox, text, mark);
+    outbox_add(&sender->outbox, text,
+               frame == ABSENT ? (FeedMark){0} : feed_mark(sender->feed, frame));
     note_queued(sender);
     keep_unsent_within_limit(sender->all);
 }
@@ -224,31 +211,68 @@ static void send_status(void *connection, SharedText *text) {
 
 static void send_progress(void *connection, SharedText *text) {
     if (((Sender *)connection)->outbox.count < MAX_BACKLOG)
-        send_text(connection, text, (FeedMark){0});
-}
-
-void sender_refuse(Sender *sender, const char *id, const Error *error) {
-    sender->all->config.counters->refusals[error->code]++;
-    SharedText *text = shared_text_create(notice_error(id, error));
-    send_text(sender, text, (FeedMark){0});
-    shared_text_release(text);
+        send_text(connection, text, ABSENT);
 }
 
 static void refuse(void *connection, const char *id, const Error *error) {
-    sender_refuse(connection, id, error);
+    Sender *sender = connection;
+    sender->all->config.counters->refusals[error->code]++;
+    SharedText *text = shared_text_create(notice_error(id, error));
+    send_text(sender, text, ABSENT);
+    shared_text_release(text);
 }
 
-static void close_connection(void *connection, CloseCode code, const char *reason) {
-    sender_close(connection, code, reason);
+// The rest of its peer
+
+static void enter(void *connection, Audience *audience, Watcher *watch, void *owner) {
+    Sender *sender = connection;
+    sender->audience = audience;
+    sender->feed = feed_create(audience_views(audience), sender->address, watch, owner);
+    sender->place = audience_add_feed(audience, sender->feed, (Notify){wake, sender});
 }
 
-static void wake(void *connection) {
-    sender_wake(connection);
+static void leave(void *connection) {
+    Sender *sender = connection;
+    audience_remove_feed(sender->audience, sender->place);
+    feed_destroy(sender->feed);
+    sender->feed = NULL;
+}
+
+static void update(void *connection, Standing standing) {
+    ((Sender *)connection)->standing = standing;
+    wake(connection);
+}
+
+static bool is_closing(const void *connection) {
+    return ((const Sender *)connection)->close_code;
+}
+
+static bool has_paused_reading(const void *connection) {
+    return ((const Sender *)connection)->has_paused_reading;
+}
+
+static bool pan(void *connection, Pan asked, bool is_admin, Error *error) {
+    return is_closing(connection) || feed_pan(((Sender *)connection)->feed, asked, is_admin, error);
+}
+
+static void note_watched(void *connection, View view, int64_t serial, int64_t from_frame) {
+    (void)view;
+    feed_note_watched(((Sender *)connection)->feed, serial, from_frame);
+}
+
+static bool awaits_report(const void *connection, int64_t frame) {
+    return feed_awaits_report(((const Sender *)connection)->feed, frame);
+}
+
+static void note_drawn(void *connection, int64_t frame) {
+    feed_note_drawn(((Sender *)connection)->feed, frame);
 }
 
 const Peer *sender_peer(void) {
-    static const Peer peer = {send_text, send_status,      send_progress,
-                              refuse,    close_connection, wake};
+    static const Peer peer = {
+        enter,         leave,        update,        send_text,  send_status,
+        send_progress, refuse,       sender_close,  is_closing, has_paused_reading,
+        pan,           note_watched, awaits_report, note_drawn};
     return &peer;
 }
 
@@ -341,26 +365,21 @@ Output sender_next_output(Sender *sender, char *bytes) {
 
 // A sender's life
 
-Sender *sender_create(Senders *all, void *socket) {
+Sender *sender_create(Senders *all, void *socket, Address address) {
     Sender *sender = memory_alloc(sizeof *sender);
-    *sender = (Sender){.all = all, .socket = socket};
+    *sender = (Sender){.all = all, .socket = socket, .address = address};
     outbox_init(&sender->outbox);
     bandwidth_join(all->bandwidth, &sender->share, sender);
     TAILQ_INSERT_TAIL(&all->list, sender, link);
     return sender;
 }
 
-void sender_set_member(Sender *sender, Member *member) {
-    sender->member = member;
-    sender->feed = member_feed(member);
-}
-
 void sender_destroy(Sender *sender) {
     Senders *all = sender->all;
     // Coming and going would be a way round the limit, so a debt left behind slows the address.
     double owed = fmin(bandwidth_leave(all->bandwidth, &sender->share), FRAGMENT_BYTES);
-    limiter_charge(all->config.limiter, METER_REQUESTS,
-                   (Payer){member_address(sender->member), NULL}, owed / OWED_BYTES_PER_REQUEST);
+    limiter_charge(all->config.limiter, METER_REQUESTS, (Payer){sender->address, NULL},
+                   owed / OWED_BYTES_PER_REQUEST);
     discard_output(sender);
     TAILQ_REMOVE(&all->list, sender, link);
     free(sender->close_reason);

@@ -7,8 +7,7 @@
 
 #include "gateway/metrics.h"
 #include "gateway/transport.h"
-
-#define CLOSE_REASON_SIZE 124
+#include "room/peer.h"
 
 typedef struct Senders Senders; // what all of the process's have in common
 typedef struct Sender Sender;
@@ -29,21 +28,12 @@ int64_t senders_deadline_ns(const Senders *all);
 void senders_close_all(Senders *all, CloseCode code, const char *reason);
 size_t senders_unsent_bytes(const Senders *all);
 
-// It must be given its member before anything else.
-Sender *sender_create(Senders *all, void *socket);
-void sender_set_member(Sender *sender, Member *member);
+Sender *sender_create(Senders *all, void *socket, Address address);
+// It has left its audience by now.
 void sender_destroy(Sender *sender);
-// Whose `connection` is a Sender.
+// Whose `connection` is a Sender. Its close sends what is ready first, and it pauses reading while
+// the connection has much that is unanswered or unsent.
 const Peer *sender_peer(void);
 
-void sender_refuse(Sender *sender, const char *id, const Error *error);
-// Sends what is ready, and then the close.
-void sender_close(Sender *sender, CloseCode code, const char *reason);
-bool sender_is_closing(const Sender *sender);
-// Reading pauses while the connection has much that is unanswered or unsent.
-bool sender_has_paused_reading(const Sender *sender);
-
-// Asks the transport for a write, if there is something to send.
-void sender_wake(Sender *sender);
 // As gateway_next_output().
 Output sender_next_output(Sender *sender, char *bytes);

@@ -1,8 +1,8 @@
 // What passes between the gateway and its transport.
 #pragma once
 
-#include "base/buffer.h"
-#include "base/error.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 // The gateway's calls to its transport. They may come during any call to the gateway, and must not
 // call it.
@@ -13,9 +13,6 @@ typedef struct Transport {
     void (*pause_reading)(void *socket, bool paused);
     // The socket is not taking even its close. Drop it soon, and call gateway_disconnect() then.
     void (*hang_up)(void *socket);
-    // Answers gateway_export() with the RLE, which the transport takes over, or else with the
-    // error. The other of the two is NULL.
-    void (*exported)(void *socket, Buffer *rle, const Error *error);
 } Transport;
 
 typedef enum OutputKind {

@@ -29,6 +29,7 @@ lifeboard_module(net
         acceptor.c
         client.c
         dial.c
+        downloads.c
         etag.c
         files.c
         http.c
@@ -45,5 +46,5 @@ lifeboard_module(net
         warnings.c
         websocket.c
         ${page_source}
-    USES base gateway pattern protocol system
+    USES base gateway relay pattern protocol system
     LINKS PkgConfig::WEBSOCKETS PkgConfig::OPENSSL)

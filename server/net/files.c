@@ -37,6 +37,12 @@ static bool accepts_gzip(const HttpConnection *connection) {
     return *item != '=' || strtod(item + 1, NULL) > 0;
 }
 
+FileWishes files_read_wishes(const HttpConnection *connection) {
+    FileWishes wishes = {.accepts_gzip = accepts_gzip(connection)};
+    http_read_header(connection, HEADER_IF_NONE_MATCH, wishes.known_tags, sizeof wishes.known_tags);
+    return wishes;
+}
+
 static void compress(Buffer *text) {
     Buffer plain = *text;
     *text = (Buffer){0};
@@ -45,13 +51,12 @@ static void compress(Buffer *text) {
 }
 
 // `rewritten` stands in for the file's contents, unless it is NULL.
-static void answer_file(HttpConnection *connection, const PageFile *file, Buffer *rewritten) {
+static void answer_file(HttpConnection *connection, const FileWishes *wishes, const PageFile *file,
+                        Buffer *rewritten) {
     ETag own = rewritten ? etag_of(rewritten->data, rewritten->length) : (ETag){0};
     const char *tag = rewritten ? own.text : file->hash;
-    char known[KIB];
-    http_read_header(connection, HEADER_IF_NONE_MATCH, known, sizeof known);
-    bool unchanged = etag_is_known(tag, known);
-    bool gzip = !unchanged && accepts_gzip(connection);
+    bool unchanged = etag_is_known(tag, wishes->known_tags);
+    bool gzip = !unchanged && wishes->accepts_gzip;
     bool may_be_framed = strcmp(file->path, EMBED_FILE) == 0;
 
     // The tag is weak because both encodings share it. What is rewritten depends on headers that a
@@ -79,38 +84,50 @@ static void answer_file(HttpConnection *connection, const PageFile *file, Buffer
     http_answer(connection, &answer);
 }
 
-// A board that has not been read yet counts as private. A blank main board on someone's own machine
-// has no title or picture to show, and no address at which a chat program could find it.
-static bool unfurls(const HttpConnection *connection, Hosted *board) {
-    const BoardInfo *info = hosted_info(board);
-    bool is_blank = !info->name[0] && !info->title[0] && info->population == 0;
-    return info->guests >= ROLE_VIEWER && !info->is_damaged && !hosted_is_sandbox(board) &&
-           !(is_blank && http_is_local(connection));
-}
-
-static void answer_unfurling(HttpConnection *connection, const PageFile *page,
-                             const BoardInfo *info) {
-    Url url;
-    bool has_url = http_site_url(connection, &url);
-    if (has_url && info->name[0])
-        url_set_board(&url, "", info->name);
-    Buffer html = {0};
-    unfurl_write_page(page, info->title, has_url ? &url : NULL, &html);
-    answer_file(connection, page, &html);
-    buffer_free(&html);
-}
-
-void files_answer(HttpConnection *connection, Hosted *board, const char *route) {
-    const char *path = file_path_of(route);
+// NULL if there is none.
+static const PageFile *find_file(const char *path) {
     const PageFile *file = page_files;
     while (file->path && strcmp(file->path, path) != 0)
         file++;
-    if (!file->path)
-        http_answer_text(connection, 404, "there is no such page");
-    else if (strcmp(path, PAGE_FILE) == 0 && unfurls(connection, board))
-        answer_unfurling(connection, file, hosted_info(board));
+    return file->path ? file : NULL;
+}
+
+void files_answer(HttpConnection *connection, const char *route) {
+    const PageFile *file = find_file(file_path_of(route));
+    FileWishes wishes = files_read_wishes(connection);
+    if (file)
+        answer_file(connection, &wishes, file, NULL);
     else
-        answer_file(connection, file, NULL);
+        http_answer_text(connection, 404, "there is no such page");
+}
+
+bool files_is_page(const char *route) {
+    return strcmp(file_path_of(route), PAGE_FILE) == 0;
+}
+
+PageSite files_read_site(const HttpConnection *connection) {
+    PageSite site = {.is_local = http_is_local(connection)};
+    site.has_url = http_site_url(connection, &site.url);
+    return site;
+}
+
+// A blank main board on someone's own machine has no title or picture to show, and no address at
+// which a chat program could find it.
+void files_answer_page(HttpConnection *connection, const FileWishes *wishes, const PageSite *site,
+                       const char *board, const Description *description) {
+    const PageFile *page = find_file(PAGE_FILE);
+    bool is_blank = !board[0] && !description->title[0] && !description->has_cells;
+    if (!description->is_public || (is_blank && site->is_local)) {
+        answer_file(connection, wishes, page, NULL);
+        return;
+    }
+    Url url = site->url;
+    if (site->has_url && board[0])
+        url_set_board(&url, "", board);
+    Buffer html = {0};
+    unfurl_write_page(page, description->title, site->has_url ? &url : NULL, &html);
+    answer_file(connection, wishes, page, &html);
+    buffer_free(&html);
 }
 
 void files_answer_no_board(HttpConnection *connection, const char *route) {

@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 // The places of the descriptors that the loop polls.
@@ -36,6 +37,7 @@ struct Net {
 
     // During net_run().
     Gateway *gateway;
+    Origin *origin; // or NULL
     WebSocketServer *websockets;
     HttpServer *http;
     Acceptor *acceptor;
@@ -111,7 +113,6 @@ const Transport *net_transport(void) {
         .want_write = websocket_want_write,
         .pause_reading = websocket_pause_reading,
         .hang_up = websocket_hang_up,
-        .exported = routes_exported,
     };
     return &transport;
 }
@@ -128,6 +129,10 @@ static int64_t now_ns(const Net *net) {
     return clock_now_ns(&net->config.clock);
 }
 
+static int64_t origin_due_ns(const Net *net) {
+    return net->origin ? origin_deadline_ns(net->origin) : NEVER_NS;
+}
+
 // Waits for an event, a deadline or `limit_ns`, and returns how many descriptors it polled.
 static size_t wait_for_events(const Net *net, int64_t limit_ns, struct pollfd *polled) {
     polled[POLLED_SOCKETS] = (struct pollfd){sockets_descriptor(net->sockets), POLLIN, 0};
@@ -138,6 +143,7 @@ static size_t wait_for_events(const Net *net, int64_t limit_ns, struct pollfd *p
     int64_t start_ns = now_ns(net);
     int64_t due_ns =
         number_min(gateway_deadline_ns(net->gateway), sockets_deadline_ns(net->sockets));
+    due_ns = number_min(due_ns, origin_due_ns(net));
     int64_t resume_ns = net->stopping ? NEVER_NS : acceptor_resume_ns(net->acceptor);
     if (resume_ns > start_ns)
         due_ns = number_min(due_ns, resume_ns);
@@ -170,6 +176,8 @@ static void run_once(Net *net, int64_t limit_ns) {
         polled[POLLED_NOTICES].revents && eventfd_read(net->notices, &(eventfd_t){0}) == 0;
     if (notified || now_ns(net) >= gateway_deadline_ns(net->gateway))
         gateway_work(net->gateway);
+    if (net->origin && (notified || now_ns(net) >= origin_due_ns(net)))
+        origin_work(net->origin);
     sockets_serve(net->sockets);
 
     int signal = polled[POLLED_SIGNALS].revents ? signals_take(net->signals) : 0;
@@ -179,21 +187,31 @@ static void run_once(Net *net, int64_t limit_ns) {
     }
 }
 
+static bool has_company(const Net *net) {
+    return websockets_count(net->websockets) > 0 ||
+           (net->origin && origin_count_relays(net->origin) > 0);
+}
+
 static void close_connections(Net *net) {
-    websockets_shut_down(net->websockets);
-    int64_t end_ns = now_ns(net) + GOODBYE_NS;
-    while (websockets_count(net->websockets) > 0 && now_ns(net) < end_ns)
+    // On a port that is shared, new connections now go to the other processes.
+    for (size_t i = 0; i < net->config.listener->count; i++)
+        shutdown(net->config.listener->sockets[i], SHUT_RDWR);
+    if (net->origin)
+        origin_shut_down(net->origin);
+    int64_t end_ns = now_ns(net) + websockets_shut_down(net->websockets);
+    while (has_company(net) && now_ns(net) < end_ns)
         run_once(net, end_ns);
     // This drops the rest, while the gateway is still there to be told.
     sockets_destroy(net->sockets);
     net->sockets = NULL;
 }
 
-void net_run(Net *net, Gateway *gateway, Site *site) {
+void net_run(Net *net, Gateway *gateway, Origin *origin) {
     const NetConfig *config = &net->config;
-    Routes *routes = routes_create(gateway, site);
+    Routes *routes = routes_create(gateway, origin);
+    net->origin = origin;
     net->gateway = gateway;
-    net->websockets = websockets_create(config, gateway, site, net->warnings);
+    net->websockets = websockets_create(config, gateway, net->warnings);
     net->http = http_create(config, net->sockets, net->warnings, routes_handler(routes),
                             websockets_handler(net->websockets));
     net->acceptor = acceptor_create(config, net->http, net->warnings, sweep_interval_ns(config));
@@ -206,4 +224,15 @@ void net_run(Net *net, Gateway *gateway, Site *site) {
     http_destroy(net->http);
     websockets_destroy(net->websockets);
     routes_destroy(routes);
+}
+
+void net_await_backend(Net *net, Gateway *gateway, int64_t duration_ns) {
+    int64_t end_ns = now_ns(net) + duration_ns;
+    for (gateway_work(gateway); !gateway_is_reachable(gateway) && now_ns(net) < end_ns;
+         gateway_work(gateway)) {
+        int64_t wait_ns = number_min(gateway_deadline_ns(gateway), end_ns) - now_ns(net);
+        poll(&(struct pollfd){net->notices, POLLIN, 0}, 1,
+             (int)(number_max(wait_ns, 0) / MILLISECOND_NS) + 1);
+        eventfd_read(net->notices, &(eventfd_t){0});
+    }
 }

@@ -3,6 +3,7 @@
 
 #include "gateway/gateway.h"
 #include "net/config.h"
+#include "relay/origin.h"
 
 typedef struct Net Net;
 
@@ -20,5 +21,7 @@ const Transport *net_transport(void);
 // It has gateway_work() called soon.
 Notify net_notify(Net *net);
 
-// Serves until a signal comes, then closes every connection.
-void net_run(Net *net, Gateway *gateway, Site *site);
+// Serves until a signal comes, then closes every connection. `origin` may be NULL.
+void net_run(Net *net, Gateway *gateway, Origin *origin);
+// Does the gateway's work without serving, until its backend is reachable or the time is up.
+void net_await_backend(Net *net, Gateway *gateway, int64_t duration_ns);

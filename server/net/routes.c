@@ -1,82 +1,39 @@
-// What each URL answers.
+// From a URL to a query, and from its answer to a response.
 #include "net/routes.h"
 
 #include "base/memory.h"
+#include "net/downloads.h"
 #include "net/files.h"
-#include "system/limits.h"
 #include "system/machine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define BOARDS_PATH "/b/"
 
 struct Routes {
     Gateway *gateway;
-    Site *site;
-    Map downloads; // by connection
+    const Origin *origin;
+    Map askings; // by connection
 };
 
-// A request for `pattern.rle`, whose board may have to wake first.
-typedef struct PatternDownload {
+// A request whose query has yet to be answered. Its headers can no longer be read by then.
+typedef struct Asking {
     Routes *routes;
     HttpConnection *connection;
-    char *token; // or NULL
-    bool is_head;
-    Visit visit;
-} PatternDownload;
+    Query query;
+    bool has_token;
+    FileWishes wishes;
+    PageSite site;
+} Asking;
 
-static void answer_error(HttpConnection *connection, const Error *error) {
-    int status = error->code == ERROR_FORBIDDEN      ? 401
-                 : error->code == ERROR_RATE_LIMITED ? 429
-                 : error->code == ERROR_NOT_FOUND    ? 404
-                 : error->code == ERROR_TOO_LARGE    ? 413
-                                                     : 503;
-    http_answer_text(connection, status, error->message);
-}
+// Answering
 
-// For the caller to free; NULL if there is none.
-static char *read_token(const HttpConnection *connection) {
-    static const char scheme[] = "Bearer ";
-    char header[MAX_HEADER_BYTES];
-    if (!http_read_header(connection, HEADER_AUTHORIZATION, header, sizeof header) ||
-        strncasecmp(header, scheme, strlen(scheme)) != 0)
-        return NULL;
-    const char *token = header + strlen(scheme) + strspn(header + strlen(scheme), " ");
-    return memory_copy(token, strlen(token));
-}
-
-static Room *main_room(const Routes *routes) {
-    return hosted_room(site_main_board(routes->site));
-}
-
-static void answer_health(const Routes *routes, HttpConnection *connection) {
-    Error error;
-    if (room_is_healthy(main_room(routes), &error))
-        http_answer_text(connection, 200, "ok");
-    else
-        http_answer_text(connection, 503, error.message);
-}
-
-static void answer_metrics(const Routes *routes, HttpConnection *connection) {
-    Role role;
-    Error error;
-    char *token = read_token(connection);
-    bool may_view = gateway_authorize(routes->gateway, main_room(routes),
-                                      http_client_address(connection), token, &role, &error);
-    free(token);
-    if (!may_view) {
-        answer_error(connection, &error);
-        return;
-    }
+static void answer_metrics(const Routes *routes, HttpConnection *connection, Buffer *text) {
     HttpStats stats = http_stats(http_server_of(connection));
     ProcessUsage usage = machine_process_usage();
-    const struct {
-        const char *name, *type, *help;
-        double value;
-    } metrics[] = {
+    const Metric metrics[] = {
         {"lifeboard_http_connections", "gauge", "Open connections that are not WebSockets.",
          (double)stats.connections},
         {"lifeboard_http_dropped_total", "counter", "HTTP connections dropped for lack of room.",
@@ -87,84 +44,80 @@ static void answer_metrics(const Routes *routes, HttpConnection *connection) {
         {"process_open_fds", "gauge", "Open descriptors.", (double)usage.open_descriptors},
         {"process_max_fds", "gauge", "The limit on them.", (double)usage.max_descriptors},
     };
-
-    Buffer text = {0};
-    gateway_write_metrics(routes->gateway, &text);
-    for (size_t i = 0; i < ARRAY_LENGTH(metrics); i++) {
-        const char *name = metrics[i].name;
-        buffer_printf(&text, "# HELP %s %s\n# TYPE %s %s\n%s %.15g\n", name, metrics[i].help, name,
-                      metrics[i].type, name, metrics[i].value);
-    }
+    gateway_write_metrics(routes->gateway, text);
+    if (routes->origin)
+        origin_write_metrics(routes->origin, text);
+    metrics_write(metrics, ARRAY_LENGTH(metrics), text);
     http_answer(connection, &(Answer){.status = 200,
                                       .type = "text/plain; version=0.0.4; charset=utf-8",
-                                      .owned = &text});
+                                      .owned = text});
 }
 
-// Downloads
-
-static void end_download(PatternDownload *download) {
-    uint64_t key = (uintptr_t)download->connection;
-    map_remove(&download->routes->downloads, &key);
-    hosted_end_visit(&download->visit);
-    free(download->token);
-    free(download);
-}
-
-void routes_exported(void *download, Buffer *rle, const Error *error) {
-    HttpConnection *connection = ((PatternDownload *)download)->connection;
-    size_t held = http_stats(http_server_of(connection)).download_bytes;
-    if (!rle)
-        answer_error(connection, error);
-    else if (held > MIB && held + rle->length > MAX_DOWNLOAD_BYTES)
-        http_answer_text(connection, 503, "too many downloads are under way; try again soon");
+// A relay that has lost its server still serves the page, which then waits to connect.
+static void answer_page(const Asking *asking, const Buffer *body, const Error *error) {
+    Description description = {0};
+    if (body && body->length == sizeof description)
+        memcpy(&description, body->data, sizeof description);
+    description.title[sizeof description.title - 1] = '\0';
+    if (error && error->code == ERROR_NOT_FOUND)
+        files_answer_no_board(asking->connection, "/");
     else
-        http_answer(connection, &(Answer){.status = 200, .owned = rle});
-    if (rle)
-        buffer_free(rle);
-    end_download(download);
+        files_answer_page(asking->connection, &asking->wishes, &asking->site, asking->query.board,
+                          &description);
 }
 
-static void begin_export(void *context, Room *room, const Error *error) {
-    PatternDownload *download = context;
-    Gateway *gateway = download->routes->gateway;
-    Address address = download->visit.address;
-    Role role;
-    Error refusal;
-    if (error || !gateway_authorize(gateway, room, address, download->token, &role, &refusal)) {
-        routes_exported(download, NULL, error ? error : &refusal);
-    } else if (download->is_head) {
-        http_answer(download->connection, &(Answer){.status = 200, .unknown_length = true});
-        end_download(download);
-    } else {
-        gateway_export(gateway, room, address, role, download);
+static void answer(void *context, Buffer *body, const Error *error) {
+    Asking *asking = context;
+    HttpConnection *connection = asking->connection;
+    QueryKind kind = asking->query.kind;
+    map_remove(&asking->routes->askings, &(uint64_t){(uintptr_t)connection});
+    gateway_count_answer(asking->routes->gateway, kind, body, error);
+    if (kind == QUERY_DESCRIPTION)
+        answer_page(asking, body, error);
+    else if (kind == QUERY_HEALTH)
+        http_answer_text(connection, body ? 200 : 503, body ? "ok" : error->message);
+    else if (!body)
+        http_answer_error(connection, error);
+    else if (kind == QUERY_METRICS)
+        answer_metrics(asking->routes, connection, body);
+    else if (kind == QUERY_ACCESS)
+        http_answer(connection, &(Answer){.status = 200, .unknown_length = true});
+    else
+        downloads_answer(connection, kind, asking->wishes.known_tags, asking->has_token, body);
+    free(asking);
+}
+
+// Asking
+
+static void ask(Routes *routes, HttpConnection *connection, Query *query, QueryKind kind) {
+    query->kind = kind;
+    query->address = http_client_address(connection);
+    Error error;
+    if (kind == QUERY_PICTURE && !downloads_read_picture_query(connection, query, &error)) {
+        http_answer_text(connection, 400, error.message);
+        return;
     }
+    char *token = kind >= QUERY_METRICS ? http_read_token(connection) : NULL;
+    Asking *asking = memory_alloc(sizeof *asking);
+    *asking = (Asking){routes,
+                       connection,
+                       *query,
+                       token != NULL,
+                       files_read_wishes(connection),
+                       files_read_site(connection)};
+    map_put(&routes->askings, &(uint64_t){(uintptr_t)connection}, asking);
+    gateway_ask(routes->gateway, query, token, (Asker){answer, asking});
+    free(token);
 }
 
-static void answer_pattern(Routes *routes, HttpConnection *connection, Hosted *board,
-                           bool is_head) {
-    PatternDownload *download = memory_alloc(sizeof *download);
-    *download = (PatternDownload){
-        .routes = routes,
-        .connection = connection,
-        .token = read_token(connection),
-        .is_head = is_head,
-        .visit = {.address = http_client_address(connection),
-                  .arrive = begin_export,
-                  .context = download},
-    };
-    map_put(&routes->downloads, &(uint64_t){(uintptr_t)connection}, download);
-    hosted_begin_visit(board, &download->visit);
+static void cancel(void *context, HttpConnection *connection) {
+    Routes *routes = context;
+    Asking *asking = map_remove(&routes->askings, &(uint64_t){(uintptr_t)connection});
+    gateway_cancel(routes->gateway, asking);
+    free(asking);
 }
 
-// Only a download is answered late.
-static void cancel(void *routes, HttpConnection *connection) {
-    PatternDownload *download =
-        map_get(&((Routes *)routes)->downloads, &(uint64_t){(uintptr_t)connection});
-    Room *room = hosted_room(download->visit.board);
-    if (room)
-        room_cancel_download(room, download);
-    end_download(download);
-}
+// Routing
 
 // The page's URLs are relative, so its own must end with a slash.
 static void add_slash(HttpConnection *connection, const char *name) {
@@ -173,47 +126,48 @@ static void add_slash(HttpConnection *connection, const char *name) {
     http_answer(connection, &(Answer){.status = 308, .headers = headers});
 }
 
-// Routing
-
-Hosted *routes_find_board(const Site *site, const char *path, const char **route) {
+bool routes_split_path(const char *path, char board[BOARD_NAME_SIZE], const char **route) {
+    board[0] = '\0';
     *route = path;
     if (strncmp(path, BOARDS_PATH, strlen(BOARDS_PATH)) != 0)
-        return site_main_board(site);
+        return true;
     const char *start = path + strlen(BOARDS_PATH);
     *route = strchrnul(start, '/');
-    char name[BOARD_NAME_SIZE + 1]; // so that one which is too long stays so
-    snprintf(name, sizeof name, "%.*s", (int)(*route - start), start);
-    return board_name_is_valid(name) ? site_find_board(site, name) : NULL;
+    snprintf(board, BOARD_NAME_SIZE, "%.*s", (int)(*route - start), start);
+    return *route - start <= BOARD_NAME_MAX_CHARACTERS && board_name_is_valid(board);
 }
 
 static void handle(void *context, HttpConnection *connection, const char *path, bool is_head) {
     Routes *routes = context;
+    Query query = {0};
     const char *route;
-    Hosted *board = routes_find_board(routes->site, path, &route);
-    if (!board)
+    bool may_exist = routes_split_path(path, query.board, &route);
+    if (may_exist && files_is_page(route))
+        ask(routes, connection, &query, QUERY_DESCRIPTION);
+    else if (!may_exist || gateway_lacks_board(routes->gateway, query.board))
         files_answer_no_board(connection, route);
     else if (!route[0] && route != path)
-        add_slash(connection, path + strlen(BOARDS_PATH));
+        add_slash(connection, query.board);
     else if (strcmp(route, "/healthz") == 0)
-        answer_health(routes, connection);
+        ask(routes, connection, &query, QUERY_HEALTH);
     else if (strcmp(route, "/metrics") == 0)
-        answer_metrics(routes, connection);
+        ask(routes, connection, &query, QUERY_METRICS);
     else if (strcmp(route, "/pattern.rle") == 0)
-        answer_pattern(routes, connection, board, is_head);
+        ask(routes, connection, &query, is_head ? QUERY_ACCESS : QUERY_PATTERN);
+    else if (strcmp(route, "/picture.png") == 0)
+        ask(routes, connection, &query, QUERY_PICTURE);
     else if (strcmp(route, "/ws") == 0)
         http_answer_text(connection, 426, "this is a WebSocket; a proxy must pass the upgrade on");
     else
-        files_answer(connection, board, route);
+        files_answer(connection, route);
 }
 
-Routes *routes_create(Gateway *gateway, Site *site) {
-    Routes *routes = memory_alloc(sizeof *routes);
-    *routes = (Routes){gateway, site, map_make(sizeof(uint64_t))};
-    return routes;
+Routes *routes_create(Gateway *gateway, const Origin *origin) {
+    return memory_copy(&(Routes){gateway, origin, map_make(sizeof(uint64_t))}, sizeof(Routes));
 }
 
 void routes_destroy(Routes *routes) {
-    map_free(&routes->downloads);
+    map_free(&routes->askings);
     free(routes);
 }
 

@@ -1,18 +1,18 @@
-// What each URL answers.
+// What each URL answers. What a route must know of the site it asks the gateway, so a relay has the
+// same routes as its server.
 #pragma once
 
 #include "gateway/gateway.h"
 #include "net/http.h"
+#include "relay/origin.h"
 
 typedef struct Routes Routes;
 
-Routes *routes_create(Gateway *gateway, Site *site);
-// Every connection has been closed by now.
+// `origin` may be NULL.
+Routes *routes_create(Gateway *gateway, const Origin *origin);
 void routes_destroy(Routes *routes);
 RequestHandler routes_handler(Routes *routes);
 
-// The board that a path leads to, or NULL if there is none. `*route` is the rest of the path.
-Hosted *routes_find_board(const Site *site, const char *path, const char **route);
-
-// For the gateway's Transport.
-void routes_exported(void *download, Buffer *rle, const Error *error);
+// Gives the name of the board that a path leads to, "" for the main one, and returns the rest of
+// the path. False if no board could have that name.
+bool routes_split_path(const char *path, char board[BOARD_NAME_SIZE], const char **route);

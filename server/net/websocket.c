@@ -11,7 +11,6 @@
 struct WebSocketServer {
     const NetConfig *config;
     Gateway *gateway;
-    Site *site;
     Warnings *warnings;
     size_t count;
     bool stopping;
@@ -25,11 +24,9 @@ typedef struct WebSocket {
     bool wants_ping, paused;
 } WebSocket;
 
-WebSocketServer *websockets_create(const NetConfig *config, Gateway *gateway, Site *site,
-                                   Warnings *warnings) {
+WebSocketServer *websockets_create(const NetConfig *config, Gateway *gateway, Warnings *warnings) {
     WebSocketServer *server = memory_alloc(sizeof *server);
-    *server =
-        (WebSocketServer){.config = config, .gateway = gateway, .site = site, .warnings = warnings};
+    *server = (WebSocketServer){.config = config, .gateway = gateway, .warnings = warnings};
     return server;
 }
 
@@ -41,9 +38,9 @@ size_t websockets_count(const WebSocketServer *server) {
     return server->count;
 }
 
-void websockets_shut_down(WebSocketServer *server) {
+int64_t websockets_shut_down(WebSocketServer *server) {
     server->stopping = true;
-    gateway_shut_down(server->gateway);
+    return gateway_shut_down(server->gateway);
 }
 
 // An open WebSocket.
@@ -93,7 +90,7 @@ static void on_timeout(void *owner) {
 
 static void on_close(void *owner) {
     WebSocket *self = owner;
-    gateway_disconnect(self->server->gateway, self->connection);
+    gateway_disconnect(self->connection);
     self->server->count--;
     free(self);
 }
@@ -157,19 +154,18 @@ static bool check_origin(const WebSocketServer *server, HttpConnection *http) {
     return http_refuse(http, 403, "pages of this origin may not connect");
 }
 
-// NULL unless the path is that of a board's WebSocket.
-static Hosted *find_board(const WebSocketServer *server, const Socket *socket) {
+// False unless the path is that of a board's WebSocket.
+static bool read_board(const Socket *socket, char board[BOARD_NAME_SIZE]) {
     char path[sizeof "/b//ws" + BOARD_NAME_SIZE];
     const char *route;
-    if (!socket_read_header(socket, HEADER_GET_PATH, path, sizeof path))
-        return NULL;
-    Hosted *board = routes_find_board(server->site, path, &route);
-    return strcmp(route, "/ws") == 0 ? board : NULL;
+    return socket_read_header(socket, HEADER_GET_PATH, path, sizeof path) &&
+           routes_split_path(path, board, &route) && strcmp(route, "/ws") == 0;
 }
 
 static bool confirm_upgrade(void *context, HttpConnection *http) {
     const WebSocketServer *server = context;
-    if (!find_board(server, http_socket(http)))
+    char board[BOARD_NAME_SIZE];
+    if (!read_board(http_socket(http), board) || gateway_lacks_board(server->gateway, board))
         return http_refuse(http, 404, "there is no such board; a board's WebSocket is at its ws");
     if (!check_origin(server, http))
         return false;
@@ -177,6 +173,8 @@ static bool confirm_upgrade(void *context, HttpConnection *http) {
         return http_refuse(http, 503, "the server is shutting down");
 
     switch (gateway_admit(server->gateway, http_client_address(http))) {
+    case ADMISSION_NO_SERVER:
+        return http_refuse(http, 503, "this relay cannot reach the server");
     case ADMISSION_ADDRESS_FULL:
         return http_refuse(http, 429, "this address has too many connections");
     case ADMISSION_SERVER_FULL:
@@ -188,7 +186,8 @@ static bool confirm_upgrade(void *context, HttpConnection *http) {
 
 static void open_websocket(void *context, Socket *socket, Address client) {
     WebSocketServer *server = context;
-    Hosted *board = find_board(server, socket); // as confirm_upgrade() has just found it
+    char board[BOARD_NAME_SIZE];
+    read_board(socket, board); // which confirm_upgrade() has just found
     WebSocket *self = memory_alloc(sizeof *self);
     *self = (WebSocket){.server = server, .socket = socket};
     server->count++;

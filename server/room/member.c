@@ -7,13 +7,9 @@
 
 #include <stdlib.h>
 
-// Of a connection's own state, what waking it reads.
-#define CONNECTION_HOT_BYTES 192
-
 struct Member {
     const Peer *peer;
     void *connection;
-    Feed *feed;
     MemberBacklog backlog;
     Role role;
 
@@ -27,7 +23,7 @@ struct Member {
 };
 
 static Presence *presence_of(const Member *member) {
-    return views_presence(member->room->views);
+    return room_parts_presence(member->room);
 }
 
 static void count_online(const Member *member) {
@@ -51,12 +47,16 @@ static void look_up_bans(Member *member) {
         !room->is_main && credentials_ban_everywhere(room->credentials, member->address);
 }
 
-static void watch(void *owner, View view, int64_t serial) {
+void member_watch(Member *member, View view, int64_t serial) {
     Request request = request_make(REQUEST_PAN);
-    Command *command = member_make_command(owner, &request);
+    Command *command = member_make_command(member, &request);
     command->view = view;
     command->pan_serial = serial;
-    member_submit(owner, command);
+    member_submit(member, command);
+}
+
+static void watch(void *member, View view, int64_t serial) {
+    member_watch(member, view, serial);
 }
 
 Member *member_create(const RoomParts *parts, int64_t id, Address address, const Peer *peer,
@@ -65,7 +65,6 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
     *member = (Member){
         .peer = peer,
         .connection = connection,
-        .feed = feed_create(parts->views, address, watch, member),
         .room = parts,
         .id = id,
         .address = address,
@@ -75,6 +74,7 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
     member->role = find_role(member);
     uplink_note_player_id(parts->uplink, member->player->record.id, false);
     count_online(member);
+    peer->enter(connection, parts->audience, watch, member);
     return member;
 }
 
@@ -98,7 +98,7 @@ static void leave_player(Member *member) {
 
 void member_destroy(Member *member) {
     withdraw(member, ROLE_NONE);
-    feed_destroy(member->feed);
+    member->peer->leave(member->connection);
     leave_player(member);
     free(member);
 }
@@ -114,9 +114,9 @@ void member_greet(Member *member) {
         .packed_view_pixels = MAX_PACKED_VIEW_PIXELS,
     };
     OnlinePlayer you = member_online(member);
-    member_send(member, notice_welcome(&you, &limits, clock_wall_ms(&member->room->clock)),
-                (FeedMark){0});
+    member_send(member, notice_welcome(&you, &limits, clock_wall_ms(&member->room->clock)));
     member_send_status(member);
+    member_update(member);
 }
 
 const RoomParts *member_room(const Member *member) {
@@ -133,10 +133,6 @@ Address member_address(const Member *member) {
 
 KnownPlayer *member_player(const Member *member) {
     return member->player;
-}
-
-Feed *member_feed(const Member *member) {
-    return member->feed;
 }
 
 // Who it is
@@ -168,7 +164,7 @@ static bool update_role(Member *member) {
     member->role = role;
     if (role == ROLE_NONE) {
         member->has_recent_chat = false;
-        feed_end(member->feed);
+        member_pan(member, (Pan){0}, &(Error){0});
         presence_leave(presence_of(member), member->player->record.id);
     }
     presence_set_player(presence_of(member), &member->player->record, role);
@@ -190,7 +186,8 @@ static void review_role(Member *member, bool was_shut_out) {
         member->credential = (Credential){0};
     if (update_role(member) || member_is_moderator(member) != was_moderator) {
         OnlinePlayer you = member_online(member);
-        member_send(member, notice_you(&you), (FeedMark){0});
+        member_send(member, notice_you(&you));
+        member_update(member);
     }
     if (member->role < request_role(REQUEST_PASTE))
         withdraw(member, member->role);
@@ -259,15 +256,19 @@ void member_review_ban(Member *member) {
 
 // What it is sent
 
-void member_send(Member *member, Buffer text, FeedMark mark) {
+static void send_after(Member *member, Buffer text, int64_t frame) {
     SharedText *shared = shared_text_create(text);
-    member->peer->send(member->connection, shared, mark);
+    member->peer->send(member->connection, shared, frame);
     shared_text_release(shared);
+}
+
+void member_send(Member *member, Buffer text) {
+    send_after(member, text, ABSENT);
 }
 
 void member_send_shared(Member *member, SharedText *text) {
     if (member->role >= ROLE_VIEWER)
-        member->peer->send(member->connection, text, (FeedMark){0});
+        member->peer->send(member->connection, text, ABSENT);
 }
 
 void member_send_status(Member *member) {
@@ -286,16 +287,20 @@ void member_send_progress(Member *member, const char *id, int64_t done, int64_t 
     shared_text_release(shared);
 }
 
-void member_answer(Member *member, const Command *command, FeedMark mark) {
+void member_answer(Member *member, const Command *command, int64_t frame) {
     const char *id = command->request.id;
     // Anyone can own a board, and fill its lists, which are written out on this thread.
     if (command->result.count >= LISTED_ITEMS_PER_REQUEST && member->role != ROLE_ADMIN)
         limiter_charge(member->room->limiter, METER_REQUESTS, (Payer){member->address, NULL},
                        (double)command->result.count / LISTED_ITEMS_PER_REQUEST);
     if (command->result.error.code != ERROR_NONE)
-        member->peer->refuse(member->connection, id, &command->result.error);
+        member_refuse(member, id, &command->result.error);
     else if (id)
-        member_send(member, result_write_ack(&command->result, id), mark);
+        send_after(member, result_write_ack(&command->result, id), frame);
+}
+
+void member_refuse(Member *member, const char *id, const Error *error) {
+    member->peer->refuse(member->connection, id, error);
 }
 
 void member_close(Member *member, CloseCode code, const char *reason) {
@@ -303,13 +308,48 @@ void member_close(Member *member, CloseCode code, const char *reason) {
     member->peer->close(member->connection, code, reason);
 }
 
-void member_wake(Member *member) {
-    member->peer->wake(member->connection);
+bool member_is_closing(const Member *member) {
+    return member->peer->is_closing(member->connection);
 }
 
-void member_prefetch(const Member *member) {
-    memory_prefetch(member->connection, CONNECTION_HOT_BYTES);
-    feed_prefetch(member->feed);
+bool member_has_paused_reading(const Member *member) {
+    return member->peer->has_paused_reading(member->connection);
+}
+
+// As the boards' queues fill, those with much in them wait for their answers rather than be
+// refused.
+static bool has_queued_too_much(const Member *member) {
+    if (member->backlog.bytes < MODEST_QUEUED_BYTES)
+        return false;
+    if (member->role == ROLE_ADMIN)
+        return member->backlog.bytes >= MAX_QUEUED_BYTES;
+    return limiter_total(member->room->limiter, GAUGE_QUEUED_BYTES) >=
+           (int64_t)MAX_QUEUED_BYTES / 2;
+}
+
+void member_update(Member *member) {
+    member->peer->update(member->connection,
+                         (Standing){member->player->record.id, member->backlog.commands,
+                                    member->role == ROLE_ADMIN, has_queued_too_much(member)});
+}
+
+// What it watches
+
+bool member_pan(Member *member, Pan pan, Error *error) {
+    return member->peer->pan(member->connection, pan, member->role == ROLE_ADMIN, error);
+}
+
+void member_note_watched(Member *member, const Command *command) {
+    member->peer->note_watched(member->connection, command->view, command->pan_serial,
+                               command->frame);
+}
+
+bool member_awaits_report(const Member *member, int64_t frame) {
+    return member->peer->awaits_report(member->connection, frame);
+}
+
+void member_note_drawn(Member *member, int64_t frame) {
+    member->peer->note_drawn(member->connection, frame);
 }
 
 // What it has sent

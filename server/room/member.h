@@ -1,25 +1,10 @@
 // A member: one connection, as its room sees it.
 #pragma once
 
-#include "protocol/notice.h"
 #include "room/parts.h"
-#include "view/feed.h"
+#include "room/peer.h"
 
 typedef struct Member Member;
-
-// How a room reaches a connection. None of these ends the member, so any may be called while
-// walking the members. Once it is closing, a connection drops what it is sent.
-typedef struct Peer {
-    // The text follows the first frame that reaches the mark. The peer adds a hold of its own.
-    void (*send)(void *connection, SharedText *text, FeedMark mark);
-    // These two may be left out for a client that is behind.
-    void (*send_status)(void *connection, SharedText *text);
-    void (*send_progress)(void *connection, SharedText *text);
-    void (*refuse)(void *connection, const char *id, const Error *error);
-    void (*close)(void *connection, CloseCode code, const char *reason);
-    // Its feed may have news, or its backlog may have shrunk.
-    void (*wake)(void *connection);
-} Peer;
 
 // A new guest, who is sent nothing until member_greet().
 Member *member_create(const RoomParts *parts, int64_t id, Address address, const Peer *peer,
@@ -31,7 +16,6 @@ const RoomParts *member_room(const Member *member);
 int64_t member_id(const Member *member);
 Address member_address(const Member *member);
 KnownPlayer *member_player(const Member *member);
-Feed *member_feed(const Member *member);
 
 // Who it is
 
@@ -60,17 +44,28 @@ void member_review_ban(Member *member);
 // What it is sent
 
 // Takes the text over.
-void member_send(Member *member, Buffer text, FeedMark mark);
+void member_send(Member *member, Buffer text);
 // These two are only for those who may view.
 void member_send_shared(Member *member, SharedText *text);
 void member_send_status(Member *member);
 void member_send_progress(Member *member, const char *id, int64_t done, int64_t total);
-// The command's error, or its ack if it has an id.
-void member_answer(Member *member, const Command *command, FeedMark mark);
+// The command's error, or its ack if it has an id. `frame` is as for Peer.send().
+void member_answer(Member *member, const Command *command, int64_t frame);
+void member_refuse(Member *member, const char *id, const Error *error);
 void member_close(Member *member, CloseCode code, const char *reason);
-void member_wake(Member *member);
-// Starts to bring what member_wake() reads into the cache.
-void member_prefetch(const Member *member);
+bool member_is_closing(const Member *member);
+bool member_has_paused_reading(const Member *member);
+// Tells its connection how it now stands.
+void member_update(Member *member);
+
+// What it watches. The first four are those of its peer.
+
+bool member_pan(Member *member, Pan pan, Error *error);
+void member_note_watched(Member *member, const Command *command);
+bool member_awaits_report(const Member *member, int64_t frame);
+void member_note_drawn(Member *member, int64_t frame);
+// Has the board watch this view in place of the last.
+void member_watch(Member *member, View view, int64_t serial);
 
 // What it has sent
 

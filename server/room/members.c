@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-enum {
-    MEMBERS_AT_A_TIME = 64,
-};
-
 typedef struct MemberSlot {
     int64_t id;
     Member *member; // NULL in a gap
@@ -19,7 +15,6 @@ struct Members {
     size_t count, capacity;
     size_t gaps;
     int64_t last_id;
-    size_t round_at, round_end;
 };
 
 Members *members_create(void) {
@@ -58,19 +53,11 @@ Member *members_find(const Members *members, int64_t id) {
 
 static void close_gaps(Members *members) {
     size_t kept = 0;
-    size_t round_at = 0;
-    size_t round_end = 0;
-    for (size_t i = 0; i < members->count; i++) {
-        if (!members->slots[i].member)
-            continue;
-        members->slots[kept++] = members->slots[i];
-        round_at += i < members->round_at;
-        round_end += i < members->round_end;
-    }
+    for (size_t i = 0; i < members->count; i++)
+        if (members->slots[i].member)
+            members->slots[kept++] = members->slots[i];
     members->count = kept;
     members->gaps = 0;
-    members->round_at = round_at;
-    members->round_end = round_end;
 }
 
 void members_remove(Members *members, Member *member) {
@@ -84,31 +71,4 @@ Member *members_next(const Members *members, size_t *at) {
     while (!member && *at < members->count)
         member = members->slots[(*at)++].member;
     return member;
-}
-
-void members_begin_round(Members *members) {
-    members->round_at = 0;
-    members->round_end = members->count;
-}
-
-bool members_in_round(const Members *members) {
-    return members->round_at < members->round_end;
-}
-
-static Member *member_at(const Members *members, size_t index) {
-    return index < members->round_end ? members->slots[index].member : NULL;
-}
-
-void members_continue_round(Members *members) {
-    for (int i = 0; i < MEMBERS_AT_A_TIME && members_in_round(members); i++) {
-        size_t at = members->round_at++;
-        __builtin_prefetch(member_at(members, at + 4));
-        if (member_at(members, at + 2))
-            member_prefetch(member_at(members, at + 2));
-        Member *member = member_at(members, at);
-        if (member) {
-            feed_review(member_feed(member));
-            member_wake(member);
-        }
-    }
 }

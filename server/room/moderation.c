@@ -118,7 +118,7 @@ bool kick_player(const RoomParts *room, Member *member, Command *command) {
     if (!may_remove(room, command, player))
         return false;
     if (member && member_player(member) == player) // they could not be answered afterwards
-        member_answer(member, command, (FeedMark){0});
+        member_answer(member, command, ABSENT);
     for (size_t at = 0; (member = members_next(room->members, &at));)
         if (member_player(member) == player)
             member_close(member, CLOSE_KICKED,

@@ -6,7 +6,7 @@
 #include "room/players.h"
 #include "room/transcript.h"
 #include "room/uplink.h"
-#include "view/views.h"
+#include "view/audience.h"
 
 // How a room reaches the site that it is in.
 typedef struct Host {
@@ -33,10 +33,14 @@ typedef struct RoomParts {
     AccessList *access; // a copy of the board's
     Players *players;
     Transcript *transcript;
-    Views *views;
+    Audience *audience;
     struct Members *members;
     struct Speech *speech;
 } RoomParts;
+
+static inline Presence *room_parts_presence(const RoomParts *room) {
+    return views_presence(audience_views(room->audience));
+}
 
 static inline BoardTokens room_parts_tokens(const RoomParts *room) {
     return (BoardTokens){room->access, room->template_token,

@@ -49,7 +49,7 @@ static bool say_hello(const RoomParts *room, Member *member, Command *command) {
     if (request->color != ABSENT)
         players_set_color(room->players, player, (int)request->color);
     member_take_seat(member, false);
-    presence_set_player(views_presence(room->views), &player->record, member_role(member));
+    presence_set_player(room_parts_presence(room), &player->record, member_role(member));
     command->player = player->record;
     command->player.address = member_address(member);
     return tell_who(member, command);
@@ -68,28 +68,33 @@ static bool is_stored_player(const Member *member, const Request *request) {
 
 static bool pan(const RoomParts *room, Member *member, Command *command) {
     (void)room;
-    if (!feed_pan(member_feed(member), &command->request, member_role(member) == ROLE_ADMIN,
-                  &command->result.error))
+    const Request *request = &command->request;
+    Pan asked = {.encoding = (Encoding)request->encoding,
+                 .paced = request->paced,
+                 .presence = request->presence,
+                 .states = request->states};
+    if (!watch_view_of(request, &asked.view, &command->result.error) ||
+        !member_pan(member, asked, &command->result.error))
         return false;
-    if (command->request.presence)
+    if (request->presence)
         member_take_seat(member, false);
     return true;
 }
 
 static bool note_drawn(const RoomParts *room, Member *member, Command *command) {
     (void)room;
-    feed_note_drawn(member_feed(member), command->request.frame);
+    member_note_drawn(member, command->request.frame);
     return true;
 }
 
 // We set the pace of these, and a class behind one address sends a great many.
 static bool is_awaited_report(const Member *member, const Request *request) {
-    return feed_awaits_report(member_feed(member), request->frame);
+    return member_awaits_report(member, request->frame);
 }
 
 static bool show_presence(const RoomParts *room, Member *member, Command *command) {
     const Request *request = &command->request;
-    Presence *presence = views_presence(room->views);
+    Presence *presence = room_parts_presence(room);
     member_take_seat(member, request->cursor.shown);
     if (request->cursor.given)
         presence_set_cursor(presence, command->player.id, request->cursor);
@@ -203,8 +208,7 @@ static void conclude(const RoomParts *room, Member *member, Command *command) {
     if (!member)
         return;
     bool awaits_frame = !is_rooms || row->awaits_view;
-    member_answer(member, command,
-                  awaits_frame ? feed_mark(member_feed(member), command->frame) : (FeedMark){0});
+    member_answer(member, command, awaits_frame ? command->frame : ABSENT);
 }
 
 // Returns whether it has gone to the board. Moderation takes effect only once the board has stored
@@ -284,7 +288,7 @@ void requests_finish(const RoomParts *room, Member *member, Command *command) {
     if (!command->pan_serial)
         conclude(room, member, command);
     else if (member)
-        feed_note_watched(member_feed(member), command->pan_serial, command->frame);
+        member_note_watched(member, command);
     if (member)
-        member_wake(member);
+        member_update(member);
 }

@@ -16,9 +16,6 @@ struct Room {
     Channel *channel;
     Map downloads; // connection -> Download
 
-    // The board makes no frame until the round of the last has ended, so when time is short all
-    // lose frames alike.
-    int64_t unfinished_frame; // or 0
     // What the members' roles were last worked out from.
     Role guests;
     int64_t credentials_version;
@@ -47,7 +44,7 @@ Room *room_create(const RoomConfig *config) {
         .access = first->roster.access,
         .players = players_create(&first->roster),
         .transcript = transcript_create(first->roster.chat, first->roster.chat_count),
-        .views = views_create(&(ViewsConfig){
+        .audience = audience_create(&(ViewsConfig){
             config->clock, {config->limiter, config->view_usage}, config->max_bandwidth}),
         .members = members_create(),
         .speech = speech_create(),
@@ -67,7 +64,7 @@ void room_destroy(Room *room) {
     free(parts->template_token);
     speech_destroy(parts->speech);
     members_destroy(parts->members);
-    views_destroy(parts->views);
+    audience_destroy(parts->audience);
     transcript_destroy(parts->transcript);
     players_destroy(parts->players);
     access_list_destroy(parts->access);
@@ -91,7 +88,7 @@ void room_leave(Member *member) {
 // Events
 
 static void take_status(Room *room, const Status *status) {
-    views_set_epoch(room->parts.views, status->epoch);
+    views_set_epoch(audience_views(room->parts.audience), status->epoch);
     transcript_set_limit(room->parts.transcript, (size_t)status->settings.recent_chat);
     // Those who have just lost the right to view must not get this status.
     if (status->guests != room->guests) {
@@ -118,10 +115,10 @@ static void take_reply(Room *room, Command *command) {
         requests_finish(&room->parts, members_find(room->parts.members, command->connection),
                         command);
     } else if (result->error.code != ERROR_NONE) {
-        download->finish(download->context, download->socket, NULL, &result->error);
+        download->finish(download->context, NULL, &result->error);
     } else {
         Buffer *body = result->png.data ? &result->png : &result->pattern;
-        download->finish(download->context, download->socket, body, NULL);
+        download->finish(download->context, body, NULL);
         *body = (Buffer){0};
     }
     free(download);
@@ -145,9 +142,7 @@ static void take_event(Room *room, Event *event) {
         speech_announce(&room->parts, event->replaced);
         break;
     case EVENT_FRAME:
-        views_take_frame(room->parts.views, event->frame, event->seq);
-        room->unfinished_frame = event->frame->number;
-        members_begin_round(room->parts.members);
+        audience_take_frame(room->parts.audience, event->frame, event->seq);
         break;
     case EVENT_PROGRESS:
         take_progress(room, event);
@@ -174,20 +169,13 @@ void room_work(Room *room) {
     for (Event *event; (event = uplink_take_event(parts->uplink)); event_destroy(event))
         take_event(room, event);
 
-    if (!members_in_round(parts->members) && views_work(parts->views))
-        members_begin_round(parts->members);
-    members_continue_round(parts->members);
-    if (room->unfinished_frame && !members_in_round(parts->members)) {
-        channel_finish_frame(room->channel, room->unfinished_frame);
-        room->unfinished_frame = 0;
-    }
+    int64_t finished_frame = audience_work(parts->audience);
+    if (finished_frame)
+        channel_finish_frame(room->channel, finished_frame);
 }
 
 int64_t room_deadline_ns(const Room *room) {
-    if (members_in_round(room->parts.members) || room->unfinished_frame ||
-        has_new_credentials(room))
-        return AT_ONCE_NS;
-    return views_deadline_ns(room->parts.views);
+    return has_new_credentials(room) ? AT_ONCE_NS : audience_deadline_ns(room->parts.audience);
 }
 
 // For the host
@@ -195,7 +183,7 @@ int64_t room_deadline_ns(const Room *room) {
 void room_answer(Room *room, Command *command) {
     Member *member = members_find(room->parts.members, command->connection);
     if (member)
-        member_answer(member, command, (FeedMark){0});
+        member_answer(member, command, ABSENT);
     command_destroy(command);
 }
 
@@ -245,7 +233,7 @@ void room_start_download(Room *room, Address address, Role role, Request request
                          Download download) {
     Error error;
     if (!uplink_has_room(room->parts.uplink, address, role, &error)) {
-        download.finish(download.context, download.socket, NULL, &error);
+        download.finish(download.context, NULL, &error);
         return;
     }
     Command *command = command_create(&request);
@@ -256,15 +244,15 @@ void room_start_download(Room *room, Address address, Role role, Request request
     uplink_submit(room->parts.uplink, command);
 }
 
-static bool free_if_for(void *download, void *socket) {
-    if (((Download *)download)->socket != socket)
+static bool free_if_for(void *download, void *context) {
+    if (((Download *)download)->context != context)
         return false;
     free(download);
     return true;
 }
 
-void room_cancel_download(Room *room, const void *socket) {
-    map_remove_if(&room->downloads, free_if_for, (void *)socket);
+void room_cancel_download(Room *room, const void *context) {
+    map_remove_if(&room->downloads, free_if_for, (void *)context);
 }
 
 bool room_is_healthy(const Room *room, Error *error) {
@@ -278,6 +266,6 @@ RoomStats room_stats(Room *room) {
         .status = uplink_status(parts->uplink),
         .board = uplink_stats(parts->uplink),
         .players = players_online_count(parts->players),
-        .frames = mirror_moment(views_mirror(parts->views), 0)->frame,
+        .frames = mirror_moment(views_mirror(audience_views(parts->audience)), 0)->frame,
     };
 }

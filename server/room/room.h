@@ -53,15 +53,15 @@ bool room_authorize(Room *room, Address address, const char *token, Role *role, 
 
 // Gets the file to take over, or else NULL and the error.
 typedef struct Download {
-    void (*finish)(void *context, void *socket, Buffer *body, const Error *error);
-    void *context, *socket;
+    void (*finish)(void *context, Buffer *body, const Error *error);
+    void *context;
 } Download;
 
 // Sends an `export` or a `picture` for someone authorized. The download finishes, perhaps at once,
 // unless it is cancelled first; that may be done at any time.
 void room_start_download(Room *room, Address address, Role role, Request request,
                          Download download);
-void room_cancel_download(Room *room, const void *socket);
+void room_cancel_download(Room *room, const void *context);
 
 bool room_is_healthy(const Room *room, Error *error);
 

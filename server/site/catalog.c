@@ -73,9 +73,16 @@ Hosted *catalog_next(const Catalog *catalog, size_t *at) {
     return map_next(&catalog->boards, at);
 }
 
+static void tell_watcher(const Catalog *catalog, const NameKey *key, bool exists) {
+    NameWatcher watcher = catalog->config.hosting->names;
+    if (watcher.note)
+        watcher.note(watcher.context, key->text, exists);
+}
+
 void catalog_add(Catalog *catalog, Hosted *board) {
     NameKey key = key_of(hosted_info(board)->name);
     map_put(&catalog->boards, &key, board);
+    tell_watcher(catalog, &key, true);
 }
 
 // Reading
@@ -129,6 +136,7 @@ void catalog_note_change(Catalog *catalog, Hosted *board) {
     uint64_t identity = (uintptr_t)board;
     if (hosted_state(board) == HOSTED_DELETED) {
         map_remove(&catalog->boards, &key);
+        tell_watcher(catalog, &key, false);
         map_put(&catalog->deleted, &identity, board);
     }
     read_more(catalog);

@@ -42,6 +42,12 @@ typedef enum Vacancy {
     VACANCY_NONE,
 } Vacancy;
 
+// Is told of each board or sandbox that comes or goes; of a new one, before it can be visited.
+typedef struct NameWatcher {
+    void (*note)(void *context, const char *name, bool exists);
+    void *context;
+} NameWatcher;
+
 // What all of a site's stored boards are given, or all its sandboxes. It outlives them, as does
 // what it points to.
 typedef struct Hosting {
@@ -52,6 +58,7 @@ typedef struct Hosting {
     struct Agenda *agenda;
     struct Executor *chores; // NULL has them done within the board's work
     int64_t idle_ns;
+    NameWatcher names; // or {0}
 
     void *context;
     // As those of Host.

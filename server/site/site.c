@@ -139,10 +139,22 @@ Hosted *site_main_board(const Site *site) {
 }
 
 Hosted *site_find_board(const Site *site, const char *name) {
+    if (!name[0])
+        return site->parts.main;
     Hosted *board = catalog_find(site->parts.boards.catalog, name);
     if (!board)
         board = catalog_find(site->parts.sandboxes.catalog, name);
     return board && hosted_state(board) != HOSTED_NEW ? board : NULL;
+}
+
+void site_name_boards(const Site *site, NameWatcher watcher) {
+    Hosted *board;
+    for (Walk walk = {0}; (board = next_board(site, &walk));)
+        watcher.note(watcher.context, hosted_info(board)->name, true);
+}
+
+void site_watch_names(Site *site, NameWatcher watcher) {
+    site->parts.boards.hosting.names = site->parts.sandboxes.hosting.names = watcher;
 }
 
 const ViewUsage *site_view_usage(const Site *site) {

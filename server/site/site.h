@@ -42,8 +42,13 @@ Site *site_open(const SiteConfig *config, BoardConfig main, bool *was_stored, Er
 void site_destroy(Site *site);
 
 Hosted *site_main_board(const Site *site);
-// NULL if there is none.
+// NULL if there is none. The main board's name is "".
 Hosted *site_find_board(const Site *site, const char *name);
+
+// Tells the watcher of every board and sandbox that there is now; and of those that come and go
+// later.
+void site_name_boards(const Site *site, NameWatcher watcher);
+void site_watch_names(Site *site, NameWatcher watcher);
 
 // Gives each board that is awake one turn, and returns when the next is due.
 int64_t site_run_boards(Site *site);

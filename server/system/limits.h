@@ -112,6 +112,10 @@
 #define MAX_DOWNLOAD_BYTES (256 * MIB) // of all the responses under way
 #define STALLED_RESPONSE_TIMEOUTS 3    // times --http-timeout-ms, for each fragment to be taken
 #define EXPORT_TIMEOUT_NS (300 * SECOND_NS)
+#define LINK_SILENCE_NS (5 * SECOND_NS)    // after which a relay and its server give each other up
+#define MAX_LINK_BACKLOG_BYTES (512 * MIB) // that one of them may hold for the other
+#define DRAIN_NS                                                                                   \
+    (5 * SECOND_NS) // for a relay that is stopping to pass on the replies that it awaits
 #define GOODBYE_NS (500 * MILLISECOND_NS) // for clients to take their close, at shutdown
 
 // What comes in.

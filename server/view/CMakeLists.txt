@@ -1,5 +1,6 @@
 lifeboard_module(view
     SOURCES
+        audience.c
         chunk_version.c
         feed.c
         message.c

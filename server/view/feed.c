@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "view/pacer.h"
-#include "view/update.h"
 
 #include <stdlib.h>
 
@@ -78,18 +77,16 @@ void feed_end(Feed *feed) {
     watch_nothing(feed);
 }
 
-bool feed_pan(Feed *feed, const Request *pan, bool is_admin, Error *error) {
+bool feed_pan(Feed *feed, Pan pan, bool is_admin, Error *error) {
     WatchLimits limits = views_config(feed->views)->limits;
-    View view;
-    if (!watch_view_of(pan, &view, error) ||
-        !(is_admin || watch_limits_check(limits, feed->address, feed->share, view, error)))
+    if (!is_admin && !watch_limits_check(limits, feed->address, feed->share, pan.view, error))
         return false;
-    if (rect_is_empty(view.positions)) {
+    if (!has_view(&pan)) {
         feed_end(feed);
         return true;
     }
-    feed->asked = (Pan){feed->asked.serial + 1, view,       (Encoding)pan->encoding, pan->paced,
-                        pan->presence,          pan->states};
+    pan.serial = feed->asked.serial + 1;
+    feed->asked = pan;
     recount(feed);
     return true;
 }

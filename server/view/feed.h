@@ -7,7 +7,7 @@
 // later ones replace each other meanwhile, so a client pans no faster than it takes the results.
 #pragma once
 
-#include "view/message.h"
+#include "view/update.h"
 #include "view/views.h"
 
 typedef struct Feed Feed;
@@ -20,8 +20,9 @@ void feed_destroy(Feed *feed);
 
 // For the room.
 
-// An empty view ends the frames. An admin's is under no limit but its own size.
-bool feed_pan(Feed *feed, const Request *pan, bool is_admin, Error *error);
+// It gives the pan its serial. An empty view ends the frames. An admin's is under no limit but its
+// own size.
+bool feed_pan(Feed *feed, Pan pan, bool is_admin, Error *error);
 void feed_end(Feed *feed);
 void feed_note_watched(Feed *feed, int64_t serial, int64_t from_frame);
 // Whether it is a frame that was sent and has not yet been reported.

@@ -188,3 +188,33 @@ void mirror_visit(const Mirror *mirror, View view, int64_t after_frame, VersionV
         }
     }
 }
+
+// As a source of frames
+
+typedef struct SourceVisit {
+    ChunkVisitor *visit;
+    void *visitor;
+} SourceVisit;
+
+static void visit_if_live(void *context, ChunkVersion *version) {
+    const SourceVisit *visit = context;
+    if (version->image)
+        visit->visit(visit->visitor, version->position, (uint64_t)version->since);
+}
+
+static void visit_live(void *mirror, int level, Rect positions, ChunkVisitor *visit,
+                       void *visitor) {
+    mirror_visit(mirror, (View){level, positions}, 0, visit_if_live,
+                 &(SourceVisit){visit, visitor});
+}
+
+static Chunk *copy_image(void *mirror, int level, Point position) {
+    ZoneKey key = {level, {position.x >> ZONE_SHIFT, position.y >> ZONE_SHIFT}};
+    const MirrorZone *zone = map_get(&((const Mirror *)mirror)->zones, &key);
+    const Chunk *image = zone->versions[zone_slot(position)]->image;
+    return memory_copy(image, chunk_size(image));
+}
+
+ChunkSource mirror_source(const Mirror *mirror) {
+    return (ChunkSource){.context = (void *)mirror, .visit = visit_live, .copy = copy_image};
+}

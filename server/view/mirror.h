@@ -5,7 +5,7 @@
 // watches any more, stays for a while as an empty version, which is how viewers learn of it.
 #pragma once
 
-#include "channel/frame.h"
+#include "channel/watchlist.h"
 #include "protocol/records.h"
 #include "view/chunk_version.h"
 
@@ -42,3 +42,6 @@ typedef void VersionVisitor(void *context, ChunkVersion *version);
 // Visits the view's chunks, gone ones included, that have changed after that frame.
 void mirror_visit(const Mirror *mirror, View view, int64_t after_frame, VersionVisitor *visit,
                   void *context);
+
+// For making frames of its live chunks. It lasts as long as the mirror.
+ChunkSource mirror_source(const Mirror *mirror);

@@ -128,6 +128,36 @@ void presence_enter(Presence *presence, const Player *player, Role role, bool ac
         presence->seats[seat].active_ns = now_ns;
 }
 
+// Copies
+
+int64_t presence_visit_news(const Presence *presence, int64_t since_version,
+                            void (*visit)(void *context, const SeatNews *news), void *context) {
+    for (int seat = 0; seat < SEAT_COUNT && presence->seats_version > since_version; seat++) {
+        for (SeatPart part = 0; part < SEAT_PART_COUNT; part++) {
+            const Buffer *text = &presence->seats[seat].texts[part];
+            if (presence->seats[seat].versions[part] > since_version)
+                visit(context,
+                      &(SeatNews){seat, part, presence->players[seat], text->data, text->length});
+        }
+    }
+    return presence->version;
+}
+
+void presence_take_news(Presence *presence, const SeatNews *news) {
+    presence->players[news->seat] = news->player;
+    buffer_append(renew(presence, news->seat, news->part), news->text, news->length);
+}
+
+size_t presence_online(const Presence *presence) {
+    return presence->online;
+}
+
+bool presence_has_seat_for(const Presence *presence, int64_t player) {
+    return find_seat(presence, player) != NO_SEAT || find_seat(presence, 0) != NO_SEAT;
+}
+
+// Telling viewers
+
 static void write_part(const Presence *presence, SeatPart part, int64_t since_version,
                        Buffer *out) {
     bool opened = false;

@@ -23,6 +23,25 @@ void presence_set_player(Presence *presence, const Player *player, Role role);
 void presence_set_cursor(Presence *presence, int64_t player, Cursor cursor);
 void presence_set_view(Presence *presence, int64_t player, Rect view);
 
+// For a relay, which keeps a copy.
+
+// One part of a seat, as it is written in frames.
+typedef struct SeatNews {
+    int seat;
+    SeatPart part;
+    int64_t player; // 0 if the seat is free
+    const char *text;
+    size_t length;
+} SeatNews;
+
+// Visits the parts that have changed after that version, and returns the present one.
+int64_t presence_visit_news(const Presence *presence, int64_t since_version,
+                            void (*visit)(void *context, const SeatNews *news), void *context);
+void presence_take_news(Presence *presence, const SeatNews *news);
+size_t presence_online(const Presence *presence);
+// Whether the player has a seat, or one is free.
+bool presence_has_seat_for(const Presence *presence, int64_t player);
+
 // Viewers are told in batches. This is when the next is due, or NEVER_NS if there is no news.
 // `max_bandwidth` is 0 if there is no limit.
 int64_t presence_due_ns(const Presence *presence, size_t client_count, size_t max_bandwidth);

@@ -134,6 +134,10 @@ void views_take_frame(Views *views, Frame *frame, int64_t seq) {
     mirror_apply(views->mirror, frame, now_ns);
 }
 
+int64_t views_seq(const Views *views) {
+    return views->seq_at_frame;
+}
+
 bool views_work(Views *views) {
     int64_t now_ns = clock_now_ns(&views->config.clock);
     bool announces = now_ns >= announcement_ns(views);

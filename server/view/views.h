@@ -28,6 +28,8 @@ void views_set_epoch(Views *views, int64_t epoch);
 
 // Takes the images that it needs out of the frame. `seq` is the board's.
 void views_take_frame(Views *views, Frame *frame, int64_t seq);
+// As of the newest frame.
+int64_t views_seq(const Views *views);
 
 // Does what is due, and returns whether every feed may now have news.
 bool views_work(Views *views);

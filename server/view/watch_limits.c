@@ -2,6 +2,7 @@
 #include "view/watch_limits.h"
 
 #include "channel/frame.h"
+#include "life/world.h"
 #include "system/limits.h"
 
 #include <inttypes.h>
@@ -18,6 +19,19 @@ bool watch_view_of(const Request *pan, View *view, Error *error) {
         "the view is %" PRId64 " x %" PRId64 " once widened, and the limit is %" PRId64 " %s",
         pixels.w, pixels.h, limit,
         packed ? "pixels; ask for a higher level" : "cells; the packed encoding allows more");
+}
+
+static bool is_between(int64_t value, int64_t low, int64_t high) {
+    return value >= low && value <= high;
+}
+
+bool watch_view_is_possible(View view) {
+    Rect chunks = view.positions;
+    int64_t most = MAX_PACKED_VIEW_PIXELS / CHUNK_SIDE / CHUNK_SIDE;
+    return is_between(view.level, 0, WORLD_MAX_LEVEL) && is_between(chunks.w, 0, most) &&
+           is_between(chunks.h, 0, most) && chunks.w * chunks.h <= most &&
+           is_between(chunks.x, -LARGEST_WHOLE_NUMBER, LARGEST_WHOLE_NUMBER) &&
+           is_between(chunks.y, -LARGEST_WHOLE_NUMBER, LARGEST_WHOLE_NUMBER);
 }
 
 int64_t watch_zone_count(View view) {

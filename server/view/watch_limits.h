@@ -18,6 +18,8 @@ typedef struct WatchLimits {
 
 // The view that a pan asks for, if it is not too large by itself.
 bool watch_view_of(const Request *pan, View *view, Error *error);
+// Whether some pan could have asked for it.
+bool watch_view_is_possible(View view);
 // What watching it costs the board in each frame, whether or not anything lives there.
 int64_t watch_zone_count(View view);
 

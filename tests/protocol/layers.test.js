@@ -10,12 +10,13 @@ import { filesUnder } from '../support/tree.js';
 
 // Each may include those after it.
 const LAYERS = [
-  ...['main.c', 'cli', 'net', 'gateway', 'site', 'room', 'view', 'board', 'store', 'channel'],
-  ...['link', 'system', 'protocol', 'analysis', 'pattern', 'paint', 'life', 'rule', 'cells', 'base'],
+  ...['main.c', 'cli', 'net', 'relay', 'gateway', 'site', 'room', 'view', 'board', 'store'],
+  ...['channel', 'link', 'system', 'protocol', 'analysis', 'pattern'],
+  ...['paint', 'life', 'rule', 'cells', 'base'],
 ];
 
 // Only the site sees both sides of a channel.
-const ROOM_SIDE = ['net', 'gateway', 'room', 'view'];
+const ROOM_SIDE = ['net', 'relay', 'gateway', 'room', 'view'];
 const BOARD_SIDE = ['board', 'store'];
 
 const LIBRARIES = [

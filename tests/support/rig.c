@@ -35,13 +35,7 @@ static void hang_up(void *client) {
     ((Client *)client)->hanging_up = true;
 }
 
-// The socket of a download is a Buffer, which gets the text or the error's code.
-static void exported(void *socket, Buffer *rle, const Error *error) {
-    if (rle)
-        *(Buffer *)socket = *rle;
-    else
-        buffer_append_text(socket, error_code_name(error->code));
-}
+static const Transport TRANSPORT = {want_write, pause_reading, hang_up};
 
 // The rig
 
@@ -55,6 +49,7 @@ RigConfig rig_defaults(void) {
                   .interval_ms = 250},
         .max_clients = 10000,
         .max_bandwidth = 50000000,
+        .relay_count = getenv("LIFEBOARD_RELAY") ? 2 : 0,
     };
 }
 
@@ -63,6 +58,40 @@ RigConfig rig_unlimited(void) {
     config.limits = (LimiterConfig){0};
     config.max_bandwidth = 0;
     return config;
+}
+
+static Gateway *create_gateway(const RigConfig *config, Backend backend, Limiter *limiter) {
+    return gateway_create(&(GatewayConfig){backend, limiter, &TRANSPORT, config->site.clock,
+                                           config->site.log, config->max_clients,
+                                           config->max_bandwidth});
+}
+
+static void create_relays(Rig *rig, const RigConfig *config) {
+    Clock clock = config->site.clock;
+    Log log = config->site.log;
+    rig->wire = wire_create(clock, config->wire_seed);
+    rig->origin =
+        origin_create(&(OriginConfig){wire_bus(rig->wire, SERVER_ADDRESS), rig->site, rig->direct,
+                                      rig->limiter, clock, log, config->wire_seed});
+    while (rig->relay_count < config->relay_count) {
+        RigRelay *each = &rig->relays[rig->relay_count++];
+        each->limiter = limiter_create(&config->limits);
+        each->relay =
+            relay_create(&(RelayConfig){wire_bus(rig->wire, rig->relay_count), each->limiter, clock,
+                                        log, config->max_bandwidth});
+        each->gateway = create_gateway(config, relay_backend(each->relay), each->limiter);
+    }
+    rig_run(rig, 0);
+}
+
+static void destroy_relays(Rig *rig) {
+    for (RigRelay *each = rig->relays; each < rig->relays + rig->relay_count; each++) {
+        gateway_destroy(each->gateway);
+        relay_destroy(each->relay);
+        limiter_destroy(each->limiter);
+    }
+    origin_destroy(rig->origin);
+    wire_destroy(rig->wire);
 }
 
 Rig *rig_create(RigConfig config) {
@@ -89,16 +118,21 @@ Rig *rig_create(RigConfig config) {
     assert(rig->site);
     rig->room = hosted_room(site_main_board(rig->site));
 
-    static const Transport transport = {want_write, pause_reading, hang_up, exported};
-    rig->gateway = gateway_create(&(GatewayConfig){rig->site, rig->limiter, &transport, clock, log,
-                                                   config.max_clients, config.max_bandwidth});
+    rig->direct = direct_create(rig->site, rig->limiter, clock);
+    rig->gateway = create_gateway(&config, direct_backend(rig->direct), rig->limiter);
+    if (config.relay_count)
+        create_relays(rig, &config);
     return rig;
 }
 
 void rig_destroy(Rig *rig) {
     for (size_t i = 0; i < rig->client_count; i++)
         client_disconnect(rig->clients[i]);
+    if (rig->wire)
+        destroy_relays(rig);
     gateway_destroy(rig->gateway);
+    direct_destroy(rig->direct);
+    buffer_free(&rig->fetched);
     site_destroy(rig->site);
     credentials_destroy(rig->credentials);
     limiter_destroy(rig->limiter);
@@ -180,16 +214,38 @@ static int64_t serve_client(Client *client) {
     return client->rig->now_ns;
 }
 
+static bool is_paused(const Rig *rig, size_t relay) {
+    return wire_faults(rig->wire)->is_paused[relay + 1];
+}
+
+// Returns when the gateways next have something to do.
+static int64_t gateways_deadline_ns(const Rig *rig) {
+    int64_t due_ns = gateway_deadline_ns(rig->gateway);
+    if (!rig->wire)
+        return due_ns;
+    for (size_t i = 0; i < rig->relay_count; i++)
+        if (!is_paused(rig, i))
+            due_ns = number_min(due_ns, gateway_deadline_ns(rig->relays[i].gateway));
+    return number_min(due_ns,
+                      number_min(origin_deadline_ns(rig->origin), wire_deadline_ns(rig->wire)));
+}
+
 // Does all that is due now, and returns when more will be.
 static int64_t settle(Rig *rig) {
     for (;;) {
         int64_t board_ns = number_max(site_run_boards(rig->site), rig->now_ns + BUSY_STEP_NS);
         gateway_work(rig->gateway);
+        if (rig->origin)
+            origin_work(rig->origin);
+        for (size_t i = 0; i < rig->relay_count; i++)
+            if (!is_paused(rig, i))
+                gateway_work(rig->relays[i].gateway);
         int64_t clients_ns = NEVER_NS;
         for (size_t i = 0; i < rig->client_count; i++)
             clients_ns = number_min(clients_ns, serve_client(rig->clients[i]));
-        if (clients_ns > rig->now_ns && gateway_deadline_ns(rig->gateway) > rig->now_ns)
-            return number_min(number_min(board_ns, clients_ns), gateway_deadline_ns(rig->gateway));
+        int64_t due_ns = number_min(clients_ns, gateways_deadline_ns(rig));
+        if (due_ns > rig->now_ns)
+            return number_min(board_ns, due_ns);
     }
 }
 
@@ -211,16 +267,45 @@ Address rig_address(int number) {
         {[10] = 0xFF, 0xFF, 10, (uint8_t)(number >> 16), (uint8_t)(number >> 8), (uint8_t)number}};
 }
 
+static Gateway *find_entrance(const Rig *rig) {
+    if (rig->entrance)
+        return rig->entrance;
+    return rig->relay_count ? rig->relays[rig->client_count % rig->relay_count].gateway
+                            : rig->gateway;
+}
+
+static void take_answer(void *answer, Buffer *body, const Error *error) {
+    if (body && body->length)
+        buffer_append(answer, body->data, body->length);
+    else
+        buffer_append_text(answer, body ? "ok" : error_code_name(error->code));
+}
+
+void rig_query(Rig *rig, Query query, const char *token, Buffer *answer) {
+    gateway_ask(find_entrance(rig), &query, token, (Asker){take_answer, answer});
+}
+
+const char *rig_fetch(Rig *rig, Query query, const char *token) {
+    buffer_free(&rig->fetched);
+    rig_query(rig, query, token, &rig->fetched);
+    for (int64_t end_ns = rig->now_ns + LONGEST_ASK_NS; !rig->fetched.data;
+         rig_run(rig, MILLISECOND_NS))
+        assert(rig->now_ns < end_ns);
+    return rig->fetched.data;
+}
+
 Client *rig_connect(Rig *rig, Address address) {
     Client *client = memory_alloc(sizeof *client);
     *client = (Client){.rig = rig, .screen = screen_make(), .messages = cJSON_CreateArray()};
     rig->clients = memory_reserve(rig->clients, &rig->client_capacity, rig->client_count + 1,
                                   sizeof(Client *));
     rig->clients[rig->client_count++] = client;
-    Hosted *board =
-        rig->board ? site_find_board(rig->site, rig->board) : site_main_board(rig->site);
-    assert(board);
-    client->connection = gateway_connect(rig->gateway, board, address, client);
+    Gateway *gateway = find_entrance(rig);
+    const char *board = rig->board ? rig->board : "";
+    assert(!gateway_lacks_board(gateway, board));
+    client->connection = gateway_connect(gateway, board, address, client);
+    if (gateway != rig->gateway)
+        rig_run(rig, 0);
     while (client->wants_write && client->connection)
         take_output(client);
     return client;
@@ -239,7 +324,7 @@ Client *rig_admin(Rig *rig) {
 
 void client_disconnect(Client *client) {
     if (client->connection)
-        gateway_disconnect(client->rig->gateway, client->connection);
+        gateway_disconnect(client->connection);
     client->connection = NULL;
 }
 

@@ -4,7 +4,10 @@
 #pragma once
 
 #include "gateway/gateway.h"
+#include "relay/origin.h"
+#include "relay/relay.h"
 #include "support/screen.h"
+#include "support/wire.h"
 
 #define RIG_TOKEN "short-admin-token"
 
@@ -37,6 +40,12 @@ typedef struct Client {
     int64_t last_id;
 } Client;
 
+typedef struct RigRelay {
+    Limiter *limiter;
+    Relay *relay;
+    Gateway *gateway;
+} RigRelay;
+
 struct Rig {
     int64_t now_ns;
     Limiter *limiter;
@@ -44,12 +53,22 @@ struct Rig {
     Site *site;
     Room *room;        // the main board's
     const char *board; // the name of the one that clients join, or NULL for that
+    Direct *direct;
     Gateway *gateway;
+
+    // If it has relays. Each has the address on the wire that is one more than its index.
+    Wire *wire;
+    Origin *origin;
+    RigRelay relays[MAX_RIG_RELAYS];
+    size_t relay_count;
+    Gateway *entrance; // that clients join, or NULL for each relay in turn, or else the server
+
     Client **clients;
     size_t client_count, client_capacity;
     char *log_text;
     size_t log_length;
     FILE *log;
+    Buffer fetched;
 };
 
 // The server's defaults, for a test to change.
@@ -60,6 +79,8 @@ typedef struct RigConfig {
     size_t max_clients, max_bandwidth;
     TokenFile token_file;
     int64_t start_ns; // added to its clocks, so that a restart can come after a stop
+    size_t relay_count;
+    uint64_t wire_seed;
 } RigConfig;
 
 RigConfig rig_defaults(void);
@@ -77,6 +98,12 @@ Client *rig_connect(Rig *rig, Address address);
 // From an address of its own.
 Client *rig_guest(Rig *rig);
 Client *rig_admin(Rig *rig);
+
+// Asks as an HTTP route does. Sooner or later `answer` gets the body, or "ok" for an empty one, or
+// the error's code.
+void rig_query(Rig *rig, Query query, const char *token, Buffer *answer);
+// The same, with a wait. The text lasts until the next call.
+const char *rig_fetch(Rig *rig, Query query, const char *token);
 
 void client_disconnect(Client *client);
 

@@ -7,9 +7,9 @@
 
 #include "base/memory.h"
 #include "board/events.h"
-#include "board/publish/watchlist.h"
 #include "board/scheduler.h"
 #include "board/tick.h"
+#include "channel/watchlist.h"
 #include "system/limits.h"
 
 #include <stdlib.h>
@@ -91,11 +91,27 @@ static bool is_busy(const Parts *parts) {
     return !scheduler_is_free(parts->scheduler, RESOURCE_CHANGES) || tick_overruns(parts->tick);
 }
 
+static void visit_chunks(void *world, int level, Rect positions, ChunkVisitor *visit,
+                         void *visitor) {
+    world_visit_chunks(world, level, positions, visit, visitor);
+}
+
+static Chunk *copy_chunk(void *world, int level, Point position) {
+    Chunk image;
+    world_read_chunk(world, level, position, &image);
+    return memory_copy(&image, chunk_size(&image));
+}
+
+static ChunkSource source_of(const Game *game) {
+    return (ChunkSource){game_world(game), game_world_number(game), visit_chunks, copy_chunk};
+}
+
 static void add_far_views(Publisher *publisher, Frame *frame, int64_t frame_began_ns) {
     const Parts *parts = publisher->parts;
     size_t near_count = frame->chunk_count;
     int64_t began_ns = parts_now_ns(parts);
-    watchlist_add_far_views(publisher->watchlist, game_world(parts->game), frame);
+    ChunkSource source = source_of(parts->game);
+    watchlist_add_far_views(publisher->watchlist, &source, frame);
     int64_t cost_ns = parts_now_ns(parts) - began_ns;
 
     Rate share = is_busy(parts) ? BUSY_SHARE : IDLE_SHARE;
@@ -110,10 +126,13 @@ static void publish(Publisher *publisher, int64_t began_ns) {
     const Parts *parts = publisher->parts;
     Game *game = parts->game;
     game_count(game);
-    Frame *frame =
-        watchlist_make_frame(publisher->watchlist, game_world(game), game_world_number(game));
-    frame->number = ++publisher->number;
-    frame->epoch = game_status(game)->epoch;
+    Frame *frame = memory_alloc(sizeof *frame);
+    *frame = (Frame){.number = ++publisher->number,
+                     .epoch = game_status(game)->epoch,
+                     .generation = game_status(game)->generation,
+                     .population = game_status(game)->population};
+    ChunkSource source = source_of(game);
+    watchlist_add_near_views(publisher->watchlist, &source, frame);
     spend(&publisher->near, is_busy(parts) ? BUSY_SHARE : IDLE_SHARE, began_ns,
           parts_now_ns(parts) - began_ns);
     if (began_ns >= publisher->far.due_ns)

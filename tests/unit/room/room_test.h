@@ -20,9 +20,14 @@ static inline const cJSON *field_of(const cJSON *object, const char *name) {
     return cJSON_GetObjectItemCaseSensitive(object, name);
 }
 
+static inline Query query_from(Address address, QueryKind kind) {
+    return (Query){.kind = kind, .address = address, .size = ABSENT};
+}
+
 static inline int64_t metric_of(Rig *rig, const char *name) {
     Buffer text = {0};
     Buffer line = {0};
+    metrics_write_site(site_stats(rig->site), room_stats(rig->room), &text);
     gateway_write_metrics(rig->gateway, &text);
     buffer_printf(&line, "\nlifeboard_%s ", name);
     const char *found = strstr(text.data, line.data);

@@ -132,9 +132,10 @@ TEST(a_download_gets_the_board_unless_it_is_cancelled) {
     assert_acked(client_ask(rig_guest(rig), "'type':'paste','pattern':'3o!','x':5,'y':6"));
     Buffer wanted = {0};
     Buffer cancelled = {0};
-    gateway_export(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER, &cancelled);
-    gateway_export(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER, &wanted);
-    room_cancel_download(rig->room, &cancelled);
+    rig->entrance = rig->relay_count ? rig->relays[0].gateway : rig->gateway;
+    rig_query(rig, query_from(rig_address(1), QUERY_PATTERN), NULL, &cancelled);
+    rig_query(rig, query_from(rig_address(1), QUERY_PATTERN), NULL, &wanted);
+    gateway_cancel(rig->entrance, &cancelled);
     rig_run(rig, SECOND_NS);
     assert_contains(wanted.data, "Pos=5,6");
     assert_null(cancelled.data);

@@ -277,11 +277,9 @@ TEST(one_address_cannot_fill_the_boards_queue_even_by_leaving) {
     }
     Client *ninth = rig_connect(rig, rig_address(1));
     int64_t refused = client_post(ninth, "'type':'sync'");
-    Buffer download = {0};
-    gateway_export(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER, &download);
-    assert_string_equal(download.data, "rate_limited");
-    buffer_free(&download);
-    assert_int_equal(metric_of(rig, "refusals_total{code=\"rate_limited\"}"), 2);
+    assert_string_equal(rig_fetch(rig, query_from(rig_address(1), QUERY_PATTERN), NULL),
+                        "rate_limited");
+    assert_int_equal(metric_of(rig, "refusals_total{code=\"rate_limited\"}"), 1);
     assert_acked(client_ask(rig_guest(rig), "'type':'sync'"));
     assert_contains(json_text(client_find_reply(ninth, refused), "message"), "your address");
     rig_run(rig, SECOND_NS);

@@ -166,7 +166,7 @@ TEST(an_address_ban_covers_the_whole_64_but_not_an_admin) {
     assert_int_equal(twin->close_code, 4003);
     assert_int_equal(join_as(rig, same_network, "new key")->close_code, 4003);
     assert_int_equal(join_as(rig, next_network, "neighbour")->close_code, 0);
-    assert_false(gateway_authorize(rig->gateway, rig->room, home, NULL, &(Role){0}, &(Error){0}));
+    assert_string_equal(rig_fetch(rig, query_from(home, QUERY_ACCESS), NULL), "forbidden");
 
     Client *silent = rig_connect(rig, home);
     Client *admin = rig_connect(rig, home);

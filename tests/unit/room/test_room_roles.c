@@ -50,12 +50,9 @@ TEST(the_role_none_hears_nothing_but_its_welcome) {
     rig_run(rig, SECOND_NS);
     assert_int_equal(outsider->message_count, 1);
 
-    Role role;
-    Error error;
-    assert_false(gateway_authorize(rig->gateway, rig->room, rig_address(1), NULL, &role, &error));
-    assert_int_equal(error.code, ERROR_FORBIDDEN);
-    assert_true(
-        gateway_authorize(rig->gateway, rig->room, rig_address(1), RIG_TOKEN, &role, &error));
+    Query access = query_from(rig_address(1), QUERY_ACCESS);
+    assert_string_equal(rig_fetch(rig, access, NULL), "forbidden");
+    assert_string_equal(rig_fetch(rig, access, RIG_TOKEN), "ok");
 
     assert_acked(client_ask(outsider, "'type':'auth','token':'" RIG_TOKEN "'"));
     assert_true(cJSON_IsTrue(field_of(client_find_last(outsider, "status"), "running")));

@@ -271,6 +271,7 @@ TEST(at_the_sites_limit_the_address_that_has_most_gives_way) {
     rig_run(rig, SECOND_NS);
     Client *hoarder = rig_guest(rig);
     const cJSON *first = make_sandbox(hoarder, "");
+    rig_run(rig, SECOND_NS);
     for (int i = 0; i < 5; i++)
         make_sandbox(hoarder, "");
     assert_true(exists(rig, pupils) && !exists(rig, first));

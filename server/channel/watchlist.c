@@ -2,7 +2,7 @@
 //
 // A frame costs one visit to each watched zone, however many watch it, and a copy of each chunk
 // whose stamp has changed. Comparing and encoding are left to the room, off the board's thread.
-#include "board/publish/watchlist.h"
+#include "channel/watchlist.h"
 
 #include "base/map.h"
 #include "base/memory.h"
@@ -17,8 +17,8 @@ typedef struct WatchedZone {
 } WatchedZone;
 
 typedef struct Zones {
-    Map by_key;           // ZoneKey -> WatchedZone
-    int64_t world_number; // that their stamps are from
+    Map by_key;            // ZoneKey -> WatchedZone
+    int64_t source_number; // that their stamps are from
 } Zones;
 
 struct Watchlist {
@@ -28,8 +28,8 @@ struct Watchlist {
 
 // A frame being made, at one of its zones.
 typedef struct Scan {
-    World *world;
-    bool same_world; // stamps mean nothing from one world to the next
+    const ChunkSource *source;
+    bool has_stamps;
     Frame *frame;
     size_t capacity;
     WatchedZone *zone;
@@ -83,6 +83,10 @@ bool watchlist_has_near_views(const Watchlist *watchlist) {
     return watchlist->near.by_key.count > 0;
 }
 
+bool watchlist_has_far_views(const Watchlist *watchlist) {
+    return watchlist->far.by_key.count > 0;
+}
+
 static void add_chunk(Scan *scan, int slot, Chunk *image) {
     Frame *frame = scan->frame;
     frame->chunks = memory_reserve(frame->chunks, &scan->capacity, frame->chunk_count + 1,
@@ -95,13 +99,12 @@ static bool scan_chunk(void *context, Point position, uint64_t stamp) {
     WatchedZone *zone = scan->zone;
     int slot = zone_slot(position);
     scan->seen |= UINT64_C(1) << slot;
-    if (scan->same_world && zone->published >> slot & 1 && zone->stamps[slot] == stamp)
+    if (scan->has_stamps && zone->published >> slot & 1 && zone->stamps[slot] == stamp)
         return true;
 
-    Chunk image;
-    world_read_chunk(scan->world, (int)zone->key.level, position, &image);
     zone->stamps[slot] = stamp;
-    add_chunk(scan, slot, memory_copy(&image, chunk_size(&image)));
+    add_chunk(scan, slot,
+              scan->source->copy(scan->source->context, (int)zone->key.level, position));
     return true;
 }
 
@@ -113,8 +116,8 @@ static bool scan_zone(void *value, void *context) {
     scan->seen = 0;
     if (zone->watchers) {
         Rect one = {zone->key.position.x, zone->key.position.y, 1, 1};
-        world_visit_chunks(scan->world, (int)zone->key.level, rect_refine(one, ZONE_SHIFT),
-                           scan_chunk, scan);
+        scan->source->visit(scan->source->context, (int)zone->key.level,
+                            rect_refine(one, ZONE_SHIFT), scan_chunk, scan);
     }
     for (uint64_t gone = zone->published & ~scan->seen; gone; gone &= gone - 1)
         add_chunk(scan, __builtin_ctzll(gone), NULL);
@@ -126,26 +129,22 @@ static bool scan_zone(void *value, void *context) {
     return true;
 }
 
-static void scan_zones(Watchlist *watchlist, Zones *zones, World *world, int64_t world_number,
+static void scan_zones(Watchlist *watchlist, Zones *zones, const ChunkSource *source,
                        Frame *frame) {
-    Scan scan = {.world = world,
-                 .same_world = world_number == zones->world_number,
+    Scan scan = {.source = source,
+                 .has_stamps = source->number == zones->source_number,
                  .frame = frame,
                  .capacity = frame->chunk_count};
     map_remove_if(&zones->by_key, scan_zone, &scan);
-    zones->world_number = world_number;
+    zones->source_number = source->number;
     frame->watched_zones = watchlist->near.by_key.count + watchlist->far.by_key.count;
 }
 
-Frame *watchlist_make_frame(Watchlist *watchlist, World *world, int64_t world_number) {
-    Frame *frame = memory_alloc(sizeof *frame);
-    frame->generation = world_generation(world);
-    frame->population = world_population(world);
-    scan_zones(watchlist, &watchlist->near, world, world_number, frame);
-    return frame;
+void watchlist_add_near_views(Watchlist *watchlist, const ChunkSource *source, Frame *frame) {
+    scan_zones(watchlist, &watchlist->near, source, frame);
 }
 
-void watchlist_add_far_views(Watchlist *watchlist, World *world, Frame *frame) {
-    scan_zones(watchlist, &watchlist->far, world, watchlist->near.world_number, frame);
+void watchlist_add_far_views(Watchlist *watchlist, const ChunkSource *source, Frame *frame) {
+    scan_zones(watchlist, &watchlist->far, source, frame);
     frame->covers_far = true;
 }

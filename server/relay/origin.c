@@ -1,0 +1,154 @@
+// Accepting relays, and giving them up.
+#include "relay/origin.h"
+
+#include "base/memory.h"
+#include "gateway/metrics.h"
+#include "relay/downlink.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct KnownRelay {
+    uint64_t address;
+    Downlink *downlink;
+    bool is_heard; // since it was accepted; a relay that asks twice takes up only one session
+} KnownRelay;
+
+struct Origin {
+    OriginConfig config;
+    Map relays; // by session
+    uint64_t last_session;
+    int64_t lost_count;
+    bool is_stopping;
+};
+
+static void note_board(void *context, const char *name, bool exists) {
+    const KnownRelay *relay;
+    for (size_t at = 0; (relay = map_next(&((Origin *)context)->relays, &at));)
+        downlink_note_board(relay->downlink, name, exists);
+}
+
+Origin *origin_create(const OriginConfig *config) {
+    Origin *origin = memory_alloc(sizeof *origin);
+    *origin = (Origin){
+        .config = *config, .relays = map_make(sizeof(uint64_t)), .last_session = config->seed};
+    site_watch_names(config->site, (NameWatcher){note_board, origin});
+    return origin;
+}
+
+void origin_destroy(Origin *origin) {
+    if (!origin)
+        return;
+    site_watch_names(origin->config.site, (NameWatcher){0});
+    const KnownRelay *relay;
+    for (size_t at = 0; (relay = map_next(&origin->relays, &at));)
+        downlink_destroy(relay->downlink);
+    map_free_with_values(&origin->relays);
+    free(origin);
+}
+
+// Packets
+
+static void reply(const Origin *origin, const Packet *packet, PacketKind kind, uint64_t session) {
+    packet_send(&origin->config.bus, packet->header.from,
+                (PacketHeader){.kind = kind, .session = session}, NULL, 0);
+}
+
+// Only this makes a session, so the packets of one that has ended can never be applied again.
+static void accept_relay(Origin *origin, const Packet *packet) {
+    const OriginConfig *config = &origin->config;
+    uint64_t session = ++origin->last_session;
+    Link *link = link_create(&config->bus, config->clock, packet->header.from, session);
+    RemotesConfig remotes = {config->site, direct_receivers(config->direct), config->limiter};
+    KnownRelay relay = {.address = packet->header.from,
+                        .downlink =
+                            downlink_create(link, &remotes, direct_queries(config->direct))};
+    map_put(&origin->relays, &session, memory_copy(&relay, sizeof relay));
+    reply(origin, packet, PACKET_ACCEPT, session);
+}
+
+static void take_packet(Origin *origin, const Packet *packet) {
+    const PacketHeader *header = &packet->header;
+    bool is_ours = packet_is_our_version(packet);
+    KnownRelay *relay = is_ours ? map_get(&origin->relays, &header->session) : NULL;
+    if (is_ours && header->kind == PACKET_OPEN) {
+        if (!origin->is_stopping)
+            accept_relay(origin, packet);
+    } else if (relay) {
+        if (!relay->is_heard && header->kind == PACKET_STREAM) {
+            relay->is_heard = true;
+            log_write(&origin->config.log, LOG_LEVEL_INFO, "relay %016" PRIx64 " has joined",
+                      relay->address);
+        }
+        downlink_take_packet(relay->downlink, packet);
+    } else if (header->kind != PACKET_RESET) {
+        reply(origin, packet, PACKET_RESET, header->session);
+    }
+}
+
+// Returns true, having freed the relay, if it has been lost.
+static bool work_on(void *value, void *context) {
+    KnownRelay *relay = value;
+    Origin *origin = context;
+    const char *failure = downlink_failure(relay->downlink);
+    if (!failure) {
+        downlink_work(relay->downlink);
+        return false;
+    }
+    size_t connections = downlink_count_connections(relay->downlink);
+    if (relay->is_heard && !origin->is_stopping)
+        log_write(&origin->config.log, connections ? LOG_LEVEL_WARNING : LOG_LEVEL_INFO,
+                  "relay %016" PRIx64 " has gone, with %zu connections: %s", relay->address,
+                  connections, failure);
+    origin->lost_count += connections > 0;
+    downlink_destroy(relay->downlink);
+    free(relay);
+    return true;
+}
+
+void origin_work(Origin *origin) {
+    for (Packet packet = {0}; packet_receive(&origin->config.bus, &packet);)
+        take_packet(origin, &packet);
+    map_remove_if(&origin->relays, work_on, origin);
+}
+
+int64_t origin_deadline_ns(const Origin *origin) {
+    int64_t due_ns = NEVER_NS;
+    const KnownRelay *relay;
+    for (size_t at = 0; (relay = map_next(&origin->relays, &at));)
+        due_ns = number_min(due_ns, downlink_deadline_ns(relay->downlink));
+    return due_ns;
+}
+
+void origin_shut_down(Origin *origin) {
+    origin->is_stopping = true;
+    const KnownRelay *relay;
+    for (size_t at = 0; (relay = map_next(&origin->relays, &at));)
+        downlink_say_goodbye(relay->downlink);
+}
+
+// Counts
+
+size_t origin_count_relays(const Origin *origin) {
+    size_t count = 0;
+    const KnownRelay *relay;
+    for (size_t at = 0; (relay = map_next(&origin->relays, &at));)
+        count += relay->is_heard;
+    return count;
+}
+
+void origin_write_metrics(const Origin *origin, Buffer *text) {
+    size_t connections = 0;
+    const KnownRelay *relay;
+    for (size_t at = 0; (relay = map_next(&origin->relays, &at));)
+        connections += downlink_count_connections(relay->downlink);
+    const Metric metrics[] = {
+        {"lifeboard_relays", "gauge", "Relays that are linked.",
+         (double)origin_count_relays(origin)},
+        {"lifeboard_relayed_clients", "gauge", "Open WebSocket connections at them.",
+         (double)connections},
+        {"lifeboard_lost_relays_total", "counter", "Relays that went while they had connections.",
+         (double)origin->lost_count},
+    };
+    metrics_write(metrics, ARRAY_LENGTH(metrics), text);
+}
