@@ -1,5 +1,8 @@
 include(../../support/rig.cmake)
 
+lifeboard_test(test_fair_budget USES rig board_harness)
+lifeboard_test(test_fair_colors USES rig)
+lifeboard_test(test_fair_counts USES rig)
 lifeboard_test(test_room_bandwidth USES rig)
 lifeboard_test(test_room_crowd USES rig)
 lifeboard_test(test_room_fairness USES rig)
