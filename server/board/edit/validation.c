@@ -67,8 +67,10 @@ static bool check_states(const Status *status, const Edit *edit, Error *error) {
            validation_refuse_states(&status->rule, error);
 }
 
-bool validation_check_pattern(const Rule *rule, const Pattern *pattern, Error *error) {
-    return check_grid(rule, pattern_bounds(pattern), error) &&
+bool validation_check_pattern(const Status *status, const Pattern *pattern, Error *error) {
+    const Rule *rule = &status->rule;
+    Rect bounds = pattern_bounds(pattern);
+    return check_grid(rule, bounds, error) && check_arena(status->arena, bounds, error) &&
            (shape_highest_state(pattern->shape) < rule->states ||
             validation_refuse_states(rule, error));
 }

@@ -10,7 +10,7 @@ bool validation_check_sender(const Parts *parts, const Command *command, Error *
 // Fails, and says that the rule has too few states.
 bool validation_refuse_states(const Rule *rule, Error *error);
 // Whether the rule's grid and states can hold the pattern's shape.
-bool validation_check_pattern(const Rule *rule, const Pattern *pattern, Error *error);
+bool validation_check_pattern(const Status *status, const Pattern *pattern, Error *error);
 // Fails, and names the lock.
 bool validation_refuse_lock(const Lock *lock, Error *error);
 // Whether they may add cells that bring the world to that size.

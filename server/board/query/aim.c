@@ -42,8 +42,7 @@ Outcome handle_aim(const Parts *parts, Command *command) {
     const Status *status = game_status(parts->game);
     Error *error = &command->result.error;
     int64_t delay;
-    if (!timing_check_size(pattern, error) ||
-        !validation_check_pattern(&status->rule, pattern, error) ||
+    if (!timing_check_size(pattern, error) || !validation_check_pattern(status, pattern, error) ||
         !timing_find_delay(&command->request, status->generation, &delay, error))
         return OUTCOME_DONE;
     int64_t generations = command->request.generations;

@@ -57,6 +57,8 @@ HARNESS_TEST(what_an_arena_drops_comes_back_as_its_warning_says) {
     int64_t seq = reply->seq;
     assert_contains(reply->warning.data, "dropped: 4; to have them back");
     assert_refused(harness_ask(harness, ADMIN, FAR_BLOCK), ERROR_OUT_OF_RANGE, "arena");
+    assert_refused(harness_ask(harness, ANN, "aim,'pattern':'o!','x':60,'y':0"), ERROR_OUT_OF_RANGE,
+                   "arena");
     harness_crash(harness);
     assert_int_equal(harness_population(harness), 36);
     assert_int_equal(
