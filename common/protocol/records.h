@@ -25,7 +25,8 @@ enum {
     BOARD_NAME_MAX_CHARACTERS = 40,
     BOARD_NAME_SIZE = BOARD_NAME_MAX_CHARACTERS + 1,
     MAX_LISTED_BOARDS = 1000,
-    TOKEN_CHARACTERS = 32, // of those that we make
+    MAX_LISTED_SEASONS = 1000, // and kept
+    TOKEN_CHARACTERS = 32,     // of those that we make
     TOKEN_SIZE = TOKEN_CHARACTERS + 1,
 };
 
@@ -49,6 +50,11 @@ extern const char *const ROLE_NAMES[ROLE_COUNT + 1];
 
 const char *role_name(Role role);
 bool role_from_name(const char *name, Role *role);
+
+// What a role on a board gives on its archives, which owners may delete and nobody may change.
+static inline Role role_on_archive(Role role) {
+    return role == ROLE_EDITOR || role == ROLE_OPERATOR ? ROLE_VIEWER : role;
+}
 
 // Whether it is 1 to 40 of a-z, 0-9 and -, and so is safe in a path.
 bool board_name_is_valid(const char *name);

@@ -11,6 +11,7 @@ typedef enum RequestType {
 #include "protocol/requests.def"
 #undef REQUEST
     REQUEST_TYPE_COUNT,
+    REQUEST_FIRST_INTERNAL = REQUEST_FILE_SEASON,
 } RequestType;
 
 // What the room and the board's queue need to know of a request, whatever it does.

@@ -15,7 +15,7 @@ enum {
     MAX_NAMED_BOARDS = 100,
     MAX_PAINTED_SIZE = 1024,
     MAX_TIMELAPSE_FRAMES = 600,
-    MAX_LISTED_SEASONS = 1000,
+    MIN_SEASON_MS = 1000,
     MAX_COUNTED_CELLS = 1000000000, // of a budget, or of the largest edit
 };
 
@@ -105,6 +105,9 @@ static bool check_chat_removal(const Request *request, Error *error) {
 }
 
 static bool check_settings(const Request *request, Error *error) {
+    if (request->season_ms > 0 && request->season_ms < MIN_SEASON_MS)
+        return error_set(error, ERROR_OUT_OF_RANGE, "season_ms must be 0, or at least %d",
+                         MIN_SEASON_MS);
     return request->timelapse_role == ABSENT ||
            (request->timelapse_role >= ROLE_VIEWER && request->timelapse_role <= ROLE_OWNER) ||
            error_set(error, ERROR_BAD_REQUEST,

@@ -5,6 +5,20 @@
 
 #include <string.h>
 
+// It begins the name of every archive, and of no other board.
+#define ARCHIVE_PREFIX "archive-"
+
+static inline bool board_name_is_archives(const char *name) {
+    return strncmp(name, ARCHIVE_PREFIX, strlen(ARCHIVE_PREFIX)) == 0;
+}
+
+// Which season of which board, its source, an archive holds.
+typedef struct Origin {
+    char name[BOARD_NAME_SIZE]; // empty for the main board
+    int64_t created_ms;         // since another board may come to have the name
+    int64_t season;
+} Origin;
+
 typedef struct Card {
     int64_t created_ms;
     // With no id. It has a key only in the copy of a template, and no address if it was an admin.
@@ -20,6 +34,9 @@ typedef struct Card {
     // board may come to have it.
     Digest template_secret;
     Digest template_token; // with which the template's owners are owners here
+
+    // In an archive, and else zeros. It has no maker, but counts against its source's address.
+    Origin origin;
 } Card;
 
 // Whether the board counts against an address's limits.
@@ -29,6 +46,15 @@ static inline bool card_has_address(const Card *card) {
 
 static inline bool card_is_from(const Card *card, Address address) {
     return card_has_address(card) && address_same_group(card->maker.address, address);
+}
+
+static inline bool card_is_of_archive(const Card *card) {
+    return card->origin.season != 0;
+}
+
+// Such a one counts against none of the site's quotas of boards and disk.
+static inline bool card_is_of_main_archive(const Card *card) {
+    return card_is_of_archive(card) && !card->origin.name[0];
 }
 
 static inline bool card_is_of_copy(const Card *card) {

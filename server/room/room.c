@@ -22,11 +22,35 @@ struct Room {
     // What the members' roles were last worked out from.
     Role guests;
     int64_t credentials_version;
+
+    LIST_HEAD(, Room) followers;
+    bool is_follower; // and so has only borrowed its access list
+    LIST_ENTRY(Room) link;
 };
+
+static void update_follower(Room *room, const Room *source) {
+    Role guests = role_on_archive(source->guests);
+    bool has_new_guests = guests != room->guests;
+    room->guests = guests;
+    uplink_set_guests(room->parts.uplink, guests);
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->parts.members, &at));) {
+        member_review_ban(member);
+        // A ban names its player by an id that means nothing here.
+        const Player *player = &member_player(member)->record;
+        if (member_role(member) < ROLE_OWNER && player->has_key &&
+            access_list_bans_key(room->parts.access, &player->key))
+            member_close_as_banned(member);
+        else if (has_new_guests)
+            member_send_status(member);
+    }
+}
 
 static void share_access(const Room *room) {
     if (room->parts.is_main)
         credentials_set_main_access(room->parts.credentials, room->parts.access, room->guests);
+    for (Room *each = LIST_FIRST(&room->followers); each; each = LIST_NEXT(each, link))
+        update_follower(each, room);
 }
 
 Room *room_create(const RoomConfig *config) {
@@ -70,7 +94,11 @@ void room_destroy(Room *room) {
     views_destroy(parts->views);
     transcript_destroy(parts->transcript);
     players_destroy(parts->players);
-    access_list_destroy(parts->access);
+    assert(LIST_EMPTY(&room->followers));
+    if (room->is_follower)
+        LIST_REMOVE(room, link);
+    else
+        access_list_destroy(parts->access);
     uplink_destroy(parts->uplink);
     free(room);
 }
@@ -208,9 +236,23 @@ void room_broadcast(Room *room, SharedText *text, Role least, const Map *keys) {
     }
 }
 
+void room_submit(Room *room, Command *command) {
+    uplink_submit(room->parts.uplink, command);
+}
+
+void room_follow(Room *room, Room *source) {
+    access_list_destroy(room->parts.access);
+    room->parts.access = source->parts.access;
+    if (source->parts.template_token)
+        room->parts.template_token = memory_copy(source->parts.template_token, sizeof(Digest));
+    room->is_follower = true;
+    LIST_INSERT_HEAD(&source->followers, room, link);
+    update_follower(room, source);
+}
+
 void room_stop_board(Room *room) {
     Request request = request_make(REQUEST_STOP);
-    uplink_submit(room->parts.uplink, command_create(&request));
+    room_submit(room, command_create(&request));
 }
 
 void room_close_all(Room *room, CloseCode code, const char *reason) {

@@ -42,6 +42,11 @@ int64_t room_deadline_ns(const Room *room);
 void room_answer(Room *room, Command *command);
 // Sends the text to those who may view, and who have at least that role or a key in the map.
 void room_broadcast(Room *room, SharedText *text, Role least, const Map *keys);
+// Gives the board a command of the host's own.
+void room_submit(Room *room, Command *command);
+// Has an archive's room, which is still empty, go by the guests' role, the invites and the bans of
+// its source's from now on. That must outlast it.
+void room_follow(Room *room, Room *source);
 // Stops the board, and cuts its long requests short.
 void room_stop_board(Room *room);
 void room_close_all(Room *room, CloseCode code, const char *reason);

@@ -28,6 +28,7 @@ struct Uplink {
     Map weights; // of the commands that are out, by address
 
     Status status;
+    bool has_own_guests;
     SharedText *status_text; // NULL until someone needs it
     int64_t seq;
     BoardStats stats;
@@ -101,10 +102,17 @@ static void turn_window(Uplink *uplink) {
     uplink->window = window;
 }
 
+static void forget_status_text(Uplink *uplink) {
+    shared_text_release(uplink->status_text);
+    uplink->status_text = NULL;
+}
+
 Event *uplink_take_event(Uplink *uplink) {
     Event *event = channel_take_event(uplink->channel);
     if (!event)
         return NULL;
+    if (event->status && uplink->has_own_guests)
+        event->status->guests = uplink->status.guests;
     if (event->status)
         uplink->status = *event->status;
     if (event->command)
@@ -112,8 +120,7 @@ Event *uplink_take_event(Uplink *uplink) {
     uplink->status.generation = event->generation;
     uplink->status.population = event->population;
     uplink->seq = event->seq;
-    shared_text_release(uplink->status_text);
-    uplink->status_text = NULL;
+    forget_status_text(uplink);
 
     uplink->stats = event->stats;
     if (event->stats.max_late_ns) {
@@ -121,6 +128,12 @@ Event *uplink_take_event(Uplink *uplink) {
         uplink->max_late_ns[0] = number_max(uplink->max_late_ns[0], event->stats.max_late_ns);
     }
     return event;
+}
+
+void uplink_set_guests(Uplink *uplink, Role guests) {
+    uplink->has_own_guests = true;
+    uplink->status.guests = guests;
+    forget_status_text(uplink);
 }
 
 const Status *uplink_status(const Uplink *uplink) {

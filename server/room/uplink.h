@@ -20,6 +20,8 @@ void uplink_note_player_id(Uplink *uplink, int64_t id, bool is_last);
 // The next, for the caller to destroy, or NULL.
 Event *uplink_take_event(Uplink *uplink);
 
+// From now on the status gives guests this role, whatever the board says.
+void uplink_set_guests(Uplink *uplink, Role guests);
 const Status *uplink_status(const Uplink *uplink);
 int64_t uplink_seq(const Uplink *uplink);
 // The `status` message. The uplink holds it until the next event.

@@ -1,5 +1,5 @@
 lifeboard_module(site
-    SOURCES agenda.c catalog.c chores.c creation.c directory.c hosted.c profile.c sandboxes.c
-        site.c
+    SOURCES agenda.c archives.c catalog.c chores.c creation.c directory.c hosted.c profile.c
+        sandboxes.c site.c steward.c
     USES room board
     LINKS Threads::Threads)

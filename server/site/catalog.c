@@ -108,6 +108,9 @@ bool catalog_is_complete(const Catalog *catalog) {
 
 static void add_stored(void *context, const char *name) {
     Catalog *catalog = context;
+    // The main board has its archives even where there may be no other boards.
+    if (commons_quotas(catalog->config.commons)->max_boards == 0 && !board_name_is_archives(name))
+        return;
     catalog_add(catalog, hosted_find_stored(catalog->config.hosting, name));
     catalog->unread = memory_reserve(catalog->unread, &catalog->unread_capacity,
                                      catalog->unread_count + 1, sizeof(NameKey));
@@ -147,7 +150,7 @@ Vacancy catalog_find_vacancy(Catalog *catalog, const Card *card, size_t world_by
     for (size_t at = 0; (board = catalog_next(catalog, &at));) {
         loaded += hosted_is_loaded(board);
         if (shortage == SHORTAGE_OF_ADDRESS &&
-            !card_is_from(hosted_card(board), card->maker.address))
+            !card_is_from(hosted_payers_card(board), card->maker.address))
             continue;
         is_settling |= hosted_is_loaded(board) && hosted_is_busy(board);
         if (hosted_idle_since_ns(board) < (idlest ? hosted_idle_since_ns(idlest) : NEVER_NS))
@@ -179,7 +182,9 @@ CatalogStats catalog_count_up(Catalog *catalog) {
     Hosted *board;
     for (size_t at = 0; (board = catalog_next(catalog, &at));) {
         const BoardInfo *info = hosted_info(board);
-        ledger_add(&disk, hosted_card(board), info->bytes);
+        stats.store_bytes += (size_t)info->bytes;
+        if (!card_is_of_main_archive(hosted_card(board)))
+            ledger_add(&disk, hosted_payers_card(board), info->bytes);
         stats.damaged += info->is_damaged;
         if (!info->is_loaded)
             continue;
@@ -189,17 +194,18 @@ CatalogStats catalog_count_up(Catalog *catalog) {
         stats.world_bytes += own.world_bytes;
         stats.max_late_ns = number_max(stats.max_late_ns, own.max_late_ns);
     }
-    stats.store_bytes = disk.bytes;
     commons_set_disk_used(catalog->config.commons, disk);
     return stats;
 }
 
-// A template counts as edited, since it is in use by being copied.
+// A template counts as edited, since it is in use by being copied. An archive goes only with its
+// source.
 static bool expire_if_due(const Catalog *catalog, Hosted *board) {
     const BoardInfo *info = hosted_info(board);
     bool has_work = info->is_edited || info->is_template || hosted_card(board)->is_seeded;
     int64_t days = has_work ? catalog->config.edited_days : catalog->config.unedited_days;
-    if (days == 0 || hosted_state(board) != HOSTED_KNOWN || info->is_loaded || info->is_damaged ||
+    if (days == 0 || card_is_of_archive(hosted_card(board)) ||
+        hosted_state(board) != HOSTED_KNOWN || info->is_loaded || info->is_damaged ||
         hosted_is_busy(board) || clock_wall_ms(clock_of(catalog)) - info->used_ms < days * DAY_MS)
         return false;
     log_write(&catalog->config.hosting->room.log, LOG_LEVEL_INFO,

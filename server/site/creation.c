@@ -28,21 +28,28 @@ bool creation_check_role(const SiteParts *site, const Hosted *from, const Comman
                      role_name(site->creators), role_name(role));
 }
 
-static size_t count_made_from(const SiteParts *site, Address address) {
-    size_t count = 0;
+typedef struct BoardCount {
+    size_t all, of_address;
+} BoardCount;
+
+static BoardCount count_boards(const SiteParts *site, Address address) {
+    BoardCount count = {0};
     const Hosted *board;
-    for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));)
-        count += card_is_from(hosted_card(board), address);
+    for (size_t at = 0; (board = catalog_next(site->boards.catalog, &at));) {
+        count.all += !card_is_of_main_archive(hosted_card(board));
+        count.of_address += card_is_from(hosted_payers_card(board), address);
+    }
     return count;
 }
 
-static bool check_room(const SiteParts *site, const Command *command, Error *error) {
+bool creation_check_room(const SiteParts *site, Address maker, bool replaces_one, Error *error) {
     const Quotas *quotas = commons_quotas(site->boards.commons);
-    if (catalog_count(site->boards.catalog) >= quotas->max_boards)
+    BoardCount count = count_boards(site, maker);
+    if (count.all >= quotas->max_boards + replaces_one)
         return error_set(error, ERROR_TOO_LARGE,
                          "the site is full: it has all the %zu boards that it may (--max-boards)",
                          quotas->max_boards);
-    Card card = {.maker.address = command_makers_address(command)};
+    Card card = {.maker.address = maker};
     Shortage shortage = commons_disk_shortage(site->boards.commons, &card);
     if (shortage == SHORTAGE_OF_SITE)
         return error_set(error, ERROR_TOO_LARGE,
@@ -51,8 +58,8 @@ static bool check_room(const SiteParts *site, const Command *command, Error *err
         return error_set(error, ERROR_TOO_LARGE,
                          "your address has made boards that fill its share of the disk "
                          "(a quarter of --site-disk); delete one first");
-    return command_runs_site(command) || quotas->max_per_address == 0 ||
-           count_made_from(site, card.maker.address) < quotas->max_per_address ||
+    return quotas->max_per_address == 0 ||
+           count.of_address < quotas->max_per_address + replaces_one ||
            error_set(error, ERROR_TOO_LARGE,
                      "your address has made all the %zu boards that one may "
                      "(--boards-per-address); delete one first",
@@ -61,15 +68,11 @@ static bool check_room(const SiteParts *site, const Command *command, Error *err
 
 bool creation_check(const SiteParts *site, const Hosted *from, const Command *command,
                     Error *error) {
-    return creation_check_role(site, from, command, error) && check_room(site, command, error);
+    return creation_check_role(site, from, command, error) &&
+           creation_check_room(site, command_makers_address(command), false, error);
 }
 
 // Making
-
-static void await(SiteCommand *pending, Hosted *subject) {
-    pending->subject = subject;
-    hosted_hold(subject);
-}
 
 static void log_act(const SiteParts *site, const Command *command, const char *act, Hosted *board) {
     if (hosted_is_sandbox(board))
@@ -88,7 +91,7 @@ static void generate_name(char name[TOKEN_SIZE]) {
 static bool admit_board(const SiteParts *site, Command *command) {
     Error *error = &command->result.error;
     Payer payer = {command->player.address, NULL};
-    return check_room(site, command, error) &&
+    return creation_check_room(site, command_makers_address(command), false, error) &&
            (command_runs_site(command) ||
             limiter_take(site->limiter, METER_BOARDS, payer, 1, error));
 }
@@ -109,7 +112,7 @@ static bool begin_founding(const SiteParts *site, SiteCommand *pending, const ch
     secret_make_token(founding->card.secret);
     buffer_append_text(&command->result.board, name);
     buffer_append_text(&command->result.token, token);
-    await(pending, hosted_found(&pool->hosting, name, founding, guests));
+    site_await(pending, hosted_found(&pool->hosting, name, founding, guests));
     catalog_add(pool->catalog, pending->subject);
     return false;
 }
@@ -150,6 +153,9 @@ bool create_board(const SiteParts *site, SiteCommand *pending) {
         return false;
     if (request->guests == ROLE_ADMIN && !command_runs_site(command))
         return site_refuse(pending, ERROR_FORBIDDEN, "only an admin may make guests admins");
+    if (request->name && board_name_is_archives(request->name))
+        return site_refuse(pending, ERROR_BAD_REQUEST,
+                           "names that begin with " ARCHIVE_PREFIX " are kept for seasons");
     if (request->name && (catalog_find(site->boards.catalog, request->name) ||
                           catalog_find(site->sandboxes.catalog, request->name)))
         return site_refuse(pending, ERROR_CONFLICT, "there is a board called %s already",
@@ -250,9 +256,11 @@ static Hosted *find_doomed(const SiteParts *site, const SiteCommand *pending) {
     }
     if (!name || strcmp(name, hosted_info(pending->from)->name) == 0)
         return pending->from;
+    Hosted *board = catalog_find(site->boards.catalog, name);
+    if (board && hosted_source(board) == pending->from)
+        return board;
     if (!command_runs_site(pending->command))
         return creation_find_copy(site, pending->from, name, error);
-    Hosted *board = catalog_find(site->boards.catalog, name);
     if (!board)
         error_format(error, ERROR_NOT_FOUND, "there is no board called %s", name);
     return board;
@@ -261,12 +269,13 @@ static Hosted *find_doomed(const SiteParts *site, const SiteCommand *pending) {
 bool delete_board(const SiteParts *site, SiteCommand *pending) {
     Command *command = pending->command;
     if (!pending->subject) {
-        if (command->request.board && !catalog_is_complete(site->boards.catalog))
+        // Which boards are its copies or archives is known only once all have been read.
+        if (!hosted_is_sandbox(pending->from) && !catalog_is_complete(site->boards.catalog))
             return false;
         Hosted *board = find_doomed(site, pending);
         if (!board)
             return true;
-        await(pending, board);
+        site_await(pending, board);
         hosted_delete(board);
     }
     if (hosted_state(pending->subject) == HOSTED_DELETED)

@@ -8,7 +8,9 @@ SiteHandler create_board, take_copy, delete_board;
 // Whether the sender, who is at `from`, may create boards or templates.
 bool creation_check_role(const SiteParts *site, const Hosted *from, const Command *command,
                          Error *error);
-// Whether the site and their address also have room for one more.
+// Whether the site and that address, which is zeros for an admin, have room for one more board.
+bool creation_check_room(const SiteParts *site, Address maker, bool replaces_one, Error *error);
+// Both of those.
 bool creation_check(const SiteParts *site, const Hosted *from, const Command *command,
                     Error *error);
 

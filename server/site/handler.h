@@ -32,8 +32,13 @@ typedef struct SiteCommand {
 } SiteCommand;
 
 // Returns true once the result is filled in, with or without an error. Until then it is called
-// again whenever any board's chore has ended.
+// again whenever any board's chore has ended, or another command has been answered.
 typedef bool SiteHandler(const SiteParts *site, SiteCommand *pending);
+
+static inline void site_await(SiteCommand *pending, Hosted *subject) {
+    pending->subject = subject;
+    hosted_hold(subject);
+}
 
 // Sets the result's error, and has the value true.
 #define site_refuse(pending, ...)                                                                  \

@@ -5,6 +5,7 @@
 #include "site/agenda.h"
 #include "site/chores.h"
 #include "site/profile.h"
+#include "site/steward.h"
 #include "system/limits.h"
 #include "system/secret.h"
 
@@ -29,6 +30,9 @@ struct Hosted {
     Room *room;
     Channel *channel;
     Board *board;
+    Steward steward;
+    bool awaits_source;
+    Visit at_source; // with no board unless it has begun
 
     TAILQ_HEAD(, Visit) waiting;
     int64_t wake_ns; // it is not to be woken before
@@ -53,6 +57,7 @@ static BoardConfig configure(Hosted *self) {
     config.name = config.log.board = is_main(self) ? NULL : self->profile.info.name;
     config.processor_time = &self->processor_time;
     config.seed = secret_make_seed();
+    config.sources_address = hosted_payers_card(self)->maker.address;
     return config;
 }
 
@@ -82,7 +87,34 @@ const BoardInfo *hosted_info(Hosted *self) {
         profile_take_room(&self->profile, self->room);
         self->profile.info.used_ms = clock_wall_ms(&self->hosting->room.clock);
     }
+    const Hosted *source = hosted_source(self);
+    if (source)
+        self->profile.info.guests = role_on_archive(
+            source->room ? room_stats(source->room).status->guests : source->profile.info.guests);
     return &self->profile.info;
+}
+
+// It may be another board that has come to have the name.
+static Hosted *find_named_source(const Hosted *self) {
+    const Card *card = &self->profile.card;
+    return card_is_of_archive(card) ? self->hosting->find(self->hosting->context, card->origin.name)
+                                    : NULL;
+}
+
+Hosted *hosted_source(const Hosted *self) {
+    Hosted *source = find_named_source(self);
+    return source && source->profile.card.created_ms == self->profile.card.origin.created_ms
+               ? source
+               : NULL;
+}
+
+const Card *hosted_payers_card(const Hosted *self) {
+    const Hosted *source = hosted_source(self);
+    return hosted_card(source ? source : self);
+}
+
+Steward *hosted_steward(Hosted *self) {
+    return &self->steward;
 }
 
 const Card *hosted_card(const Hosted *self) {
@@ -133,7 +165,15 @@ static void take(void *context, Command *command) {
 }
 
 static void hear(void *context, const Event *event) {
-    profile_take_event(&((Hosted *)context)->profile, event);
+    Hosted *self = context;
+    profile_take_event(&self->profile, event);
+    steward_take_event(&self->steward, event);
+}
+
+static void leave_source(Hosted *self) {
+    if (self->at_source.board)
+        hosted_end_visit(&self->at_source);
+    self->at_source.board = NULL;
 }
 
 static void open_room(Hosted *self, const Chore *chore) {
@@ -148,6 +188,9 @@ static void open_room(Hosted *self, const Chore *chore) {
     config.host = (Host){self, admit, take, hear};
     config.is_main = is_main(self);
     self->room = room_create(&config);
+    self->awaits_source = card_is_of_archive(&self->profile.card);
+    // An end that is overdue comes before anything that visitors ask for.
+    steward_start(&self->steward, self->room, config.clock, config.log);
     channel_notify_room(self->channel, agenda_item_notify(&self->item));
 }
 
@@ -156,6 +199,7 @@ static void close_room(Hosted *self, Chore *chore) {
     channel_notify_room(self->channel, (Notify){0});
     room_destroy(self->room);
     self->room = NULL;
+    leave_source(self);
     chore->board = self->board;
     chore->channel = self->channel;
 }
@@ -170,7 +214,6 @@ void hosted_hold(Hosted *self) {
 void hosted_release(Hosted *self) {
     if (--self->holds == 0 && self->room && hosted_is_sandbox(self))
         room_stop_board(self->room);
-    self->idle_since_ns = now_ns(self);
     hosted_review(self);
 }
 
@@ -199,7 +242,7 @@ void hosted_begin_visit(Hosted *self, Visit *visit) {
     Error error;
     if (self->state == HOSTED_DELETED) {
         visit->arrive(visit->context, NULL, &DELETED);
-    } else if (self->room) {
+    } else if (self->room && !self->awaits_source) {
         visit->arrive(visit->context, self->room, NULL);
     } else if (TAILQ_EMPTY(&self->waiting) &&
                !limiter_take(self->hosting->room.limiter, METER_READING,
@@ -215,7 +258,35 @@ void hosted_begin_visit(Hosted *self, Visit *visit) {
 void hosted_end_visit(Visit *visit) {
     if (visit->is_waiting)
         TAILQ_REMOVE(&visit->board->waiting, visit, link);
+    visit->board->idle_since_ns = now_ns(visit->board);
     hosted_release(visit->board);
+}
+
+// An archive whose source is gone or damaged is left to the admins.
+static void arrive_at_source(void *context, Room *room, const Error *error) {
+    Hosted *self = context;
+    if (room && hosted_source(self) == self->at_source.board)
+        room_follow(self->room, room);
+    else
+        leave_source(self);
+    self->awaits_source = error && error->code == ERROR_RATE_LIMITED;
+    end_waiting(self, self->awaits_source ? error : NULL);
+}
+
+static bool must_visit_source(const Hosted *self) {
+    return self->room && self->awaits_source && !self->at_source.board &&
+           !TAILQ_EMPTY(&self->waiting);
+}
+
+static void visit_source(Hosted *self) {
+    Hosted *source = find_named_source(self);
+    self->at_source = (Visit){.address = TAILQ_FIRST(&self->waiting)->address,
+                              .arrive = arrive_at_source,
+                              .context = self};
+    if (source && source->state != HOSTED_NEW)
+        hosted_begin_visit(source, &self->at_source);
+    else
+        arrive_at_source(self, NULL, &DELETED);
 }
 
 // Chores
@@ -250,7 +321,7 @@ static void begin_chore(Hosted *self, Chore *chore) {
 }
 
 static bool find_vacancy(Hosted *self) {
-    Vacancy vacancy = self->hosting->find_vacancy(self->hosting->context, &self->profile.card,
+    Vacancy vacancy = self->hosting->find_vacancy(self->hosting->context, hosted_payers_card(self),
                                                   self->profile.world_bytes);
     Error error;
     if (vacancy == VACANCY_SOON) {
@@ -285,7 +356,8 @@ static void finish_opening(Hosted *self, const Chore *chore) {
     open_room(self, chore);
     if (self->hosting->chores)
         board_start_threads(self->board);
-    end_waiting(self, NULL);
+    if (!self->awaits_source)
+        end_waiting(self, NULL);
 }
 
 static void finish_chore(Hosted *self, Chore *chore) {
@@ -345,7 +417,11 @@ void hosted_sleep(Hosted *self) {
 // Work
 
 void hosted_review(Hosted *self) {
-    int64_t due_ns = self->room ? room_deadline_ns(self->room) : NEVER_NS;
+    int64_t due_ns = NEVER_NS;
+    if (must_visit_source(self))
+        due_ns = AT_ONCE_NS;
+    else if (self->room)
+        due_ns = number_min(room_deadline_ns(self->room), steward_deadline_ns(&self->steward));
     if (!self->chore)
         due_ns = number_min(due_ns, plan_chore(self).due_ns);
     else if (!self->hosting->chores)
@@ -366,8 +442,12 @@ void hosted_work(void *context) {
         if (self->state == HOSTED_DELETED && self->room)
             room_close_all(self->room, CLOSE_DELETED, DELETED.message);
     }
-    if (self->room)
+    if (must_visit_source(self))
+        visit_source(self);
+    if (self->room) {
         room_work(self->room);
+        steward_work(&self->steward);
+    }
     if (!self->chore)
         consider_chore(self);
     hosted_review(self);
@@ -396,6 +476,8 @@ Hosted *hosted_found(const Hosting *hosting, const char *name, const Founding *f
     BoardConfig config = configure(self);
     config.founding = founding;
     config.guests = guests;
+    if (card_is_of_archive(&founding->card)) // its cells have fitted once, and never grow
+        config.max_memory_bytes = 0;
     Chore *chore = chore_create(CHORE_CREATE, hosting->folder, &config);
     chore->blank = hosting->blank;
     begin_chore(self, chore);

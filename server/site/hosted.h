@@ -4,6 +4,9 @@
 // while; the main board never does. A sandbox is awake from the start, stops when the last visit
 // ends, and is deleted where another would sleep. Whatever blocks is a chore for another thread,
 // one at a time.
+//
+// Who may come to an archive is for its source to say, so it is itself a visit to that board for as
+// long as it is awake.
 #pragma once
 
 #include "room/room.h"
@@ -59,6 +62,8 @@ typedef struct Hosting {
     void (*take)(void *context, Hosted *board, Command *command);
     // Whether the card's board can be loaded, with a world of that size.
     Vacancy (*find_vacancy)(void *context, const Card *card, size_t world_bytes);
+    // The stored board of that name, which is empty for the main one, or NULL.
+    Hosted *(*find)(void *context, const char *name);
     // A chore has ended. If the board has ended too, the callee destroys it.
     void (*changed)(void *context, Hosted *board);
 } Hosting;
@@ -106,6 +111,12 @@ const Error *hosted_failure(const Hosted *self);
 // Each lasts until the board's next work.
 const BoardInfo *hosted_info(Hosted *self);
 const Card *hosted_card(const Hosted *self);
+// The board whose archive it is. NULL if it is none, or that is gone or has not been read.
+Hosted *hosted_source(const Hosted *self);
+// The card that has the address which it counts against.
+const Card *hosted_payers_card(const Hosted *self);
+// While it is awake.
+struct Steward *hosted_steward(Hosted *self);
 // Someone has looked at its picture, which keeps it awake if it is running.
 void hosted_note_watched(Hosted *self);
 

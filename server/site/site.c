@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "site/agenda.h"
+#include "site/archives.h"
 #include "site/creation.h"
 #include "site/directory.h"
 #include "site/sandboxes.h"
@@ -34,9 +35,11 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_CREATE_BOARD] = {create_board, false}, [REQUEST_TAKE_COPY] = {take_copy, true},
     [REQUEST_DELETE_BOARD] = {delete_board, false}, [REQUEST_BOARDS] = {list_boards, false},
     [REQUEST_COPIES] = {list_copies, false},        [REQUEST_SHOW_COPY] = {show_copy, false},
+    [REQUEST_END_SEASON] = {end_season, false},     [REQUEST_FILE_SEASON] = {file_season, true},
+    [REQUEST_SEASONS] = {list_seasons, false},
 };
 
-static void try_to_answer(Site *site, SiteCommand *pending) {
+static bool try_to_answer(Site *site, SiteCommand *pending) {
     Command *command = pending->command;
     const HandlerRow *row = &ROWS[command->request.type];
     // A catalogue that is closing has stopped reading, and would give wrong answers.
@@ -44,13 +47,25 @@ static void try_to_answer(Site *site, SiteCommand *pending) {
         error_format(&command->result.error, ERROR_CANCELLED, "the server is stopping");
     else if ((!command->result.error.code || row->takes_failures) &&
              !row->handler(&site->parts, pending))
-        return;
+        return false;
     TAILQ_REMOVE(&site->pending, pending, link);
     room_answer(hosted_room(pending->from), command);
     hosted_release(pending->from);
     if (pending->subject)
         hosted_release(pending->subject);
     free(pending);
+    return true;
+}
+
+// One may have been waiting for a later one.
+static void answer_pending(Site *site) {
+    for (bool has_answered = true; has_answered;) {
+        has_answered = false;
+        for (SiteCommand *each = TAILQ_FIRST(&site->pending), *next; each; each = next) {
+            next = TAILQ_NEXT(each, link);
+            has_answered |= try_to_answer(site, each);
+        }
+    }
 }
 
 static void take_command(void *context, Hosted *from, Command *command) {
@@ -60,11 +75,14 @@ static void take_command(void *context, Hosted *from, Command *command) {
     pending->from = from;
     hosted_hold(from);
     TAILQ_INSERT_TAIL(&site->pending, pending, link);
-    try_to_answer(site, pending);
+    if (try_to_answer(site, pending))
+        answer_pending(site);
 }
 
 static bool admit(void *context, Hosted *from, Command *command) {
     const SiteParts *parts = &((Site *)context)->parts;
+    if (command->request.type == REQUEST_END_SEASON)
+        return archives_admit(parts, command);
     return command_makes_sandbox(command)
                ? sandboxes_admit(parts, command)
                : creation_check_role(parts, from, command, &command->result.error);
@@ -74,14 +92,18 @@ static Vacancy find_vacancy(void *context, const Card *card, size_t world_bytes)
     return catalog_find_vacancy(((Site *)context)->parts.boards.catalog, card, world_bytes);
 }
 
+static Hosted *find_board(void *context, const char *name) {
+    const SiteParts *parts = &((Site *)context)->parts;
+    return name[0] ? catalog_find(parts->boards.catalog, name) : parts->main;
+}
+
 static void note_change(void *context, Hosted *board) {
     Site *site = context;
     Pool *pool = hosted_is_sandbox(board) ? &site->parts.sandboxes : &site->parts.boards;
+    if (hosted_state(board) == HOSTED_DELETED && !hosted_is_sandbox(board))
+        archives_delete(&site->parts, board, INT64_MAX);
     catalog_note_change(pool->catalog, board);
-    for (SiteCommand *each = TAILQ_FIRST(&site->pending), *next; each; each = next) {
-        next = TAILQ_NEXT(each, link);
-        try_to_answer(site, each);
-    }
+    answer_pending(site);
 }
 
 // Work
@@ -203,6 +225,7 @@ static void create_pool(Site *site, Pool *pool, const SiteConfig *config, PoolCo
         .admit = admit,
         .take = take_command,
         .find_vacancy = find_vacancy,
+        .find = find_board,
         .changed = note_change,
     };
     pool->catalog =
@@ -244,8 +267,7 @@ Site *site_open(const SiteConfig *config, BoardConfig main, bool *was_stored, Er
     main.executors = boards->board_config.executors;
     site->parts.main = hosted_open_main(&boards->hosting, &main, was_stored, error);
     // The main board comes first, since its lock covers the others and its backup may hold them.
-    if (!site->parts.main ||
-        (config->boards.quotas.max_boards > 0 && !catalog_load(boards->catalog, error))) {
+    if (!site->parts.main || (config->folder && !catalog_load(boards->catalog, error))) {
         site_destroy(site);
         return NULL;
     }

@@ -97,6 +97,7 @@ typedef struct Backup {
     Source main;
     const char *draft;
     Sql *sql;     // to the draft, once there is a board to enclose
+    Buffer tried; // the boards' names, each between slashes
     int left_out; // boards
     Error mishap; // of the first of those
 } Backup;
@@ -116,6 +117,11 @@ static bool make_empty(const char *path, Error *error) {
 
 static void enclose_board(void *context, const char *name) {
     Backup *backup = context;
+    char key[BOARD_NAME_SIZE + 2];
+    snprintf(key, sizeof key, "/%s/", name);
+    if (backup->tried.data && strstr(backup->tried.data, key))
+        return;
+    buffer_append_text(&backup->tried, key);
     if (!backup->sql)
         connect_draft(backup);
     Buffer folder = folders_path(backup->folder, name);
@@ -141,8 +147,11 @@ static void enclose_board(void *context, const char *name) {
 static bool write_site(void *context, const char *draft, Error *error) {
     Backup *backup = context;
     backup->draft = draft;
-    bool ok = write_copy(&backup->main, draft, error) &&
-              folders_list(backup->folder, enclose_board, backup, error);
+    bool ok = write_copy(&backup->main, draft, error);
+    // A board lets go of a season once its archive exists, which may be after the first listing.
+    for (int pass = 0; ok && pass < 2; pass++)
+        ok = folders_list(backup->folder, enclose_board, backup, error);
+    buffer_free(&backup->tried);
     if (backup->sql) {
         ok = ok && sql_finish(backup->sql, error);
         sql_destroy(backup->sql);

@@ -1,7 +1,8 @@
 // Keeping a store within its budget: what goes first.
 //
 // The budget covers the journal, the checkpoints and the automatic saves. Outside it, and never
-// removed, are the present's newest checkpoint, the named saves and the PROTECTED_SAVES.
+// removed, are the present's newest checkpoint, the named saves, the PROTECTED_SAVES and the
+// seasons that have yet to be filed.
 #include "store/budget.h"
 
 #include "store/checksums.h"
@@ -14,7 +15,7 @@
 #define MIN_STRETCH_BYTES (4 * KIB)
 
 // Generous sizes of what lies outside the budget: the tables when empty, with the scratch rows, and
-// a player, ban or invite.
+// a player, ban, invite or season.
 #define EMPTY_STORE_BYTES ((int64_t)(160 * KIB))
 #define ROSTER_ROW_BYTES 256
 
@@ -27,6 +28,7 @@
 #define NEWEST_CHECKPOINT "(SELECT checkpoint FROM lines WHERE id = 0)"
 #define IMAGES_OUTSIDE_BUDGET                                                                      \
     "(SELECT image FROM checkpoints WHERE id = " NEWEST_CHECKPOINT                                 \
+    " UNION SELECT image FROM seasons"                                                             \
     " UNION SELECT image FROM saves WHERE NOT automatic OR id IN " PROTECTED_SAVES ")"
 #define JOURNAL_OF_CHAIN "SELECT total(journal_bytes) FROM chain WHERE parent"
 // Those that no line begins or ends with.
@@ -54,7 +56,8 @@ static int64_t measured_bytes(Sql *sql) {
     int64_t outside = sql_number(
         sql,
         "SELECT 1.01 * total(bytes + piece_count * ?) + ? * ((SELECT count(*) FROM players)"
-        " + (SELECT count(*) FROM bans) + (SELECT count(*) FROM invites))"
+        " + (SELECT count(*) FROM bans) + (SELECT count(*) FROM invites)"
+        " + (SELECT count(*) FROM seasons))"
         " FROM images WHERE id IN " IMAGES_OUTSIDE_BUDGET,
         WITH(NUMBER(PAGE_BYTES), NUMBER(ROSTER_ROW_BYTES)));
     return sql_file_bytes(sql) - sql_free_bytes(sql) - outside - EMPTY_STORE_BYTES;

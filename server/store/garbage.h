@@ -5,7 +5,7 @@
 
 #define UNUSED_IMAGES                                                                              \
     "(SELECT id FROM checked_images EXCEPT SELECT image FROM checked_checkpoints"                  \
-    " EXCEPT SELECT image FROM checked_saves)"
+    " EXCEPT SELECT image FROM checked_saves EXCEPT SELECT image FROM checked_seasons)"
 
 // These go within a transaction.
 

@@ -117,6 +117,18 @@ void store_drop_lines_of_game(Store *store, int64_t game) {
             WITH(NUMBER(game)));
 }
 
+void store_drop_saves_of_seasons(Store *store) {
+    Sql *sql = store_sql(store);
+    // The save that marks a game as a season goes last.
+    while (
+        saves_remove(sql, sql_number(sql,
+                                     "SELECT id FROM saves WHERE automatic AND kind != 'save' AND"
+                                     " game IN (SELECT game FROM saves WHERE kind = 'end_season')"
+                                     " ORDER BY kind = 'end_season' LIMIT 1",
+                                     NULL)))
+        continue;
+}
+
 void store_end_reversibility(Store *store) {
     sql_run(store_sql(store), "UPDATE saves SET reversible = FALSE WHERE reversible", NULL);
 }

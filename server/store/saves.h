@@ -29,6 +29,8 @@ bool store_delete_save(Store *store, const char *name);
 bool store_set_save_aside(Store *store, const char *name, int64_t time_ms, Save *kept);
 // Leaves that game's saves with their cells alone.
 void store_drop_lines_of_game(Store *store, int64_t game);
+// Removes the automatic saves of the games that ended as seasons, but for replaced saves.
+void store_drop_saves_of_seasons(Store *store);
 // From now on only an admin may restore any of the saves so far.
 void store_end_reversibility(Store *store);
 

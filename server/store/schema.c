@@ -116,7 +116,6 @@ static const char *const MIGRATIONS[] = {
     "ALTER TABLE status ADD COLUMN season INTEGER NOT NULL DEFAULT 0;\n"
     "ALTER TABLE status ADD COLUMN season_started_ms INTEGER NOT NULL DEFAULT 0;\n"
     "ALTER TABLE status ADD COLUMN season_ends_ms INTEGER NOT NULL DEFAULT 0;\n"
-    "ALTER TABLE status ADD COLUMN archive INTEGER NOT NULL DEFAULT 0;\n"
     "ALTER TABLE locks ADD COLUMN wall INTEGER NOT NULL DEFAULT 0;\n"
     "ALTER TABLE invites ADD COLUMN moderator INTEGER NOT NULL DEFAULT 0;\n"
 
@@ -127,7 +126,7 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE seasons (\n"
     "  number INTEGER PRIMARY KEY, board TEXT NOT NULL, started_ms INTEGER NOT NULL,\n"
     "  ended_ms INTEGER NOT NULL, generation INTEGER NOT NULL, population INTEGER NOT NULL,\n"
-    "  standings BLOB NOT NULL, checksum INTEGER);\n"
+    "  standings BLOB NOT NULL, image INTEGER NOT NULL, checksum INTEGER);\n"
 
     "CREATE TABLE card (\n"
     "  id INTEGER PRIMARY KEY CHECK (id = 1), created_ms INTEGER NOT NULL, name TEXT NOT NULL,\n"
@@ -136,6 +135,7 @@ static const char *const MIGRATIONS[] = {
     "  generation INTEGER NOT NULL, population INTEGER NOT NULL, level INTEGER NOT NULL,\n"
     "  x INTEGER NOT NULL, y INTEGER NOT NULL, w INTEGER NOT NULL, h INTEGER NOT NULL,\n"
     "  chunks TEXT NOT NULL, sponsor INTEGER NOT NULL, seeded INTEGER NOT NULL,\n"
+    "  source TEXT NOT NULL, source_created_ms INTEGER NOT NULL, season INTEGER NOT NULL,\n"
     "  checksum INTEGER);\n"
 
     "CREATE TABLE enclosed (\n"

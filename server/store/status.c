@@ -11,7 +11,7 @@ void store_put_status(Store *store, const Status *status, int64_t seq) {
     rule_format(&status->rule, rule);
     sql_run(store_sql(store),
             "REPLACE INTO status VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-            " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             WITH(NUMBER(seq), NUMBER(status->epoch), NUMBER(status->generation),
                  NUMBER(status->population), TEXT(rule), NUMBER(status->running),
                  TEXT(status->reason), NUMBER(status->interval_ms),
@@ -23,8 +23,7 @@ void store_put_status(Store *store, const Status *status, int64_t seq) {
                  NUMBER(settings->max_edit_cells), NUMBER(settings->recent_chat),
                  TEXT(role_name(settings->timelapse_role)), NUMBER(settings->season_ms),
                  TEXT(settings->season_save), NUMBER(status->season.number),
-                 NUMBER(status->season.started_ms), NUMBER(status->season.ends_ms),
-                 NUMBER(status->is_archive)));
+                 NUMBER(status->season.started_ms), NUMBER(status->season.ends_ms)));
 }
 
 static void read_locks(Store *store, Status *status) {
@@ -43,7 +42,7 @@ static void read_settings(Store *store, Status *status) {
                                "SELECT home_x, home_y, home_w, home_h, arena_x, arena_y, arena_w,"
                                " arena_h, budget_cells, budget_refill_ms, protect_colors,"
                                " max_edit_cells, recent_chat, timelapse_role, season_ms,"
-                               " season_save, season, season_started_ms, season_ends_ms, archive"
+                               " season_save, season, season_started_ms, season_ends_ms"
                                " FROM checked_status",
                                NULL);
     if (!sql_next(sql, row))
@@ -61,7 +60,6 @@ static void read_settings(Store *store, Status *status) {
     column_copy_text(row, 15, settings->season_save, sizeof settings->season_save);
     status->season =
         (Season){column_number(row, 16), column_number(row, 17), column_number(row, 18)};
-    status->is_archive = column_number(row, 19);
 }
 
 static bool is_between(int64_t value, int64_t low, int64_t high) {

@@ -19,20 +19,30 @@ bool save_is_open_to(const SaveInfo *save, const Command *command) {
            (save->is_reversible && save->player == command->player.id);
 }
 
+static bool route_to_save(Plan *plan, const char *name, const Save *save, Error *error) {
+    if (!save->id)
+        return error_set(error, ERROR_NOT_FOUND, "there is no save called \"%s\"", name);
+    plan->route = route_to_image(save->image, save->info.generation);
+    return store_read_line(plan->parts->store, save->id, &plan->line, error);
+}
+
 bool plan_restore(Plan *plan, Error *error) {
-    Store *store = plan->parts->store;
     const char *name = plan->command->request.name;
     Save save;
-    if (!store_find_save(store, name, &save, error))
+    if (!store_find_save(plan->parts->store, name, &save, error))
         return false;
     if (!save_is_open_to(&save.info, plan->command))
         return error_set(error, ERROR_FORBIDDEN,
                          "an operator may restore only what their own rewind set aside, and only "
                          "until an admin replaces the board");
-    if (!save.id)
-        return error_set(error, ERROR_NOT_FOUND, "there is no save called \"%s\"", name);
-    plan->route = route_to_image(save.image, save.info.generation);
-    return store_read_line(store, save.id, &plan->line, error);
+    return route_to_save(plan, name, &save, error);
+}
+
+bool plan_season(Plan *plan, Error *error) {
+    const char *name = game_status(plan->parts->game)->settings.season_save;
+    Save save;
+    return store_find_save(plan->parts->store, name, &save, error) &&
+           route_to_save(plan, name, &save, error);
 }
 
 // Rewind

@@ -3,7 +3,7 @@
 
 #include "board/history/plan.h"
 
-Planner plan_new_game, plan_restore, plan_rewind, plan_revert;
+Planner plan_new_game, plan_restore, plan_season, plan_rewind, plan_revert;
 
 // Whether the command's sender may restore the save.
 bool save_is_open_to(const SaveInfo *save, const Command *command);

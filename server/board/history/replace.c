@@ -33,6 +33,8 @@ typedef struct Replacement {
     Plan plan;
     Switchover *switchover;
     int failed_saves;
+    SeasonInfo ended; // the season that it ends; numbered 0 if there is none
+    Season next;
 
     // The new world is either given, with any cells of the command's pattern yet to be painted...
     World *world;
@@ -138,6 +140,10 @@ static Next begin_switchover(Task *task, void *state) {
     status.running = self->running;
     status.epoch++;
     status.reason[0] = '\0';
+    if (self->ended.number) {
+        status.season = self->next;
+        switchover_end_season(self->switchover, &self->ended);
+    }
     switchover_prepare(self->switchover, self->world, &status);
 
     // Until the swap, any other commit would store the old game's status.
@@ -296,6 +302,19 @@ static Outcome start(Replacement replacement) {
 
 Outcome replace_with_world(const Parts *parts, Command *command, World *world, bool running) {
     return start((Replacement){parts, command, plan_new_game, .running = running, .world = world});
+}
+
+// A board that the server stopped at a limit runs again, since nobody may be there to start it.
+Outcome replace_season(const Parts *parts, Command *command, const SeasonInfo *ended, Season next) {
+    const Status *status = game_status(parts->game);
+    Replacement replacement = {parts,        command,
+                               plan_season,  .ended = *ended,
+                               .next = next, .running = status->running || status->reason[0]};
+    if (!status->settings.season_save[0]) {
+        replacement.planner = plan_new_game;
+        replacement.world = world_create(game_world_config(parts->game), &status->rule, 0);
+    }
+    return start(replacement);
 }
 
 Outcome handle_clear(const Parts *parts, Command *command) {

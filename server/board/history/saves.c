@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Saving {
     const Parts *parts;
@@ -70,6 +71,10 @@ Outcome handle_saves(const Parts *parts, Command *command) {
 
 Outcome handle_delete_save(const Parts *parts, Command *command) {
     const char *name = command->request.name;
+    if (strcmp(name, game_status(parts->game)->settings.season_save) == 0)
+        return command_refuse(command, ERROR_CONFLICT,
+                              "each season begins from \"%s\"; choose another season_save first",
+                              name);
     store_begin_freeing(parts->store);
     bool found = store_delete_save(parts->store, name);
     timeline_set_wants_tidy(parts->timeline, true);

@@ -7,6 +7,7 @@
 #include "board/query/picture.h"
 #include "board/scheduler.h"
 #include "store/roster.h"
+#include "store/seasons.h"
 #include "store/site/cards.h"
 #include "system/secret.h"
 
@@ -44,7 +45,20 @@ static void send_card(const Listing *listing) {
     events_send(listing->parts->events, (Event){.kind = EVENT_CARD, .card = card});
 }
 
-bool listing_read(Listing *listing, Error *error) {
+static bool read_archive(const Listing *listing, SeasonInfo *archive, Error *error) {
+    SeasonInfo *seasons;
+    size_t count;
+    bool ok = store_read_seasons(listing->parts->store, INT64_MAX, 1, &seasons, &count, error) &&
+              (count == 1 ||
+               error_set(error, ERROR_STORAGE, "the file is damaged: its season is missing"));
+    if (ok)
+        *archive = seasons[0];
+    memcpy(archive->board, listing->stored.card.origin.name, sizeof archive->board);
+    free(seasons);
+    return ok;
+}
+
+bool listing_read(Listing *listing, Address sources_address, Error *error) {
     const Parts *parts = listing->parts;
     if (!parts->commons)
         return true;
@@ -52,7 +66,14 @@ bool listing_read(Listing *listing, Error *error) {
     if (!sql_finish(store_sql(parts->store), error))
         return false;
     Status status = *game_status(parts->game);
-    status.is_copy = card_is_of_copy(&listing->stored.card);
+    Card *card = &listing->stored.card;
+    status.is_copy = card_is_of_copy(card);
+    status.is_archive = card_is_of_archive(card);
+    if (status.is_archive) {
+        card->maker.address = sources_address;
+        if (!read_archive(listing, &status.archive, error))
+            return false;
+    }
     game_set_status(parts->game, &status);
     send_card(listing);
     return true;
@@ -90,6 +111,11 @@ bool listing_found(Listing *listing, const Founding *founding, Error *error) {
     status.listed = founding->listed;
     store_begin(parts->store);
     listing_put(listing);
+    if (card_is_of_archive(&founding->card)) {
+        status.home = founding->seed->home;
+        store_add_season(parts->store, &founding->seed->season, 0);
+        return committer_commit(parts->committer, &status, error);
+    }
     invite.id = store_add_invite(parts->store, &invite);
     return committer_commit_access(parts->committer, &status,
                                    (AccessChange){ACCESS_PUT_INVITE, .invite = invite}, error);

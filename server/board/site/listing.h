@@ -11,9 +11,9 @@ Listing *listing_create(const Parts *parts);
 void listing_destroy(Listing *listing);
 
 const Card *listing_card(const Listing *listing);
-// Reads the card, and sends it.
-bool listing_read(Listing *listing, Error *error);
-// Stores a new board's card and its maker's invite.
+// Reads the card, and sends it. An archive's takes that address, which is never stored with it.
+bool listing_read(Listing *listing, Address sources_address, Error *error);
+// Stores a new board's card, and its maker's invite or an archive's season.
 bool listing_found(Listing *listing, const Founding *founding, Error *error);
 
 // Whether the player is the pupil whose copy this is, under another name. If so it takes that name,
