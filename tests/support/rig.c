@@ -15,8 +15,9 @@
 
 // The clock and the transport
 
-static int64_t read_now_ns(void *rig) {
-    return ((Rig *)rig)->now_ns;
+static int64_t read_now_ns(void *context) {
+    Rig *rig = context;
+    return rig->now_ns += rig->work_ns;
 }
 
 static int64_t read_wall_ms(void *rig) {
@@ -68,6 +69,7 @@ RigConfig rig_unlimited(void) {
 Rig *rig_create(RigConfig config) {
     Rig *rig = memory_alloc(sizeof *rig);
     rig->now_ns = SECOND_NS + config.start_ns;
+    rig->work_ns = config.work_ns;
     rig->log = open_memstream(&rig->log_text, &rig->log_length);
     fflush(rig->log);
     Clock clock = {read_now_ns, read_wall_ms, rig};
@@ -95,6 +97,14 @@ Rig *rig_create(RigConfig config) {
     return rig;
 }
 
+static void free_client(Client *client) {
+    screen_free(&client->screen);
+    cJSON_Delete(client->messages);
+    cJSON_Delete(client->last_frame);
+    buffer_free(&client->incoming);
+    free(client);
+}
+
 void rig_destroy(Rig *rig) {
     for (size_t i = 0; i < rig->client_count; i++)
         client_disconnect(rig->clients[i]);
@@ -102,14 +112,8 @@ void rig_destroy(Rig *rig) {
     site_destroy(rig->site);
     credentials_destroy(rig->credentials);
     limiter_destroy(rig->limiter);
-    for (size_t i = 0; i < rig->client_count; i++) {
-        Client *client = rig->clients[i];
-        screen_free(&client->screen);
-        cJSON_Delete(client->messages);
-        cJSON_Delete(client->last_frame);
-        buffer_free(&client->incoming);
-        free(client);
-    }
+    for (size_t i = 0; i < rig->client_count; i++)
+        free_client(rig->clients[i]);
     free(rig->clients);
     fclose(rig->log);
     free(rig->log_text);
@@ -198,7 +202,7 @@ void rig_run(Rig *rig, int64_t duration_ns) {
     for (;;) {
         settle(rig); // the room's last work may have given the board more
         int64_t next_ns = settle(rig);
-        if (rig->now_ns == end_ns)
+        if (rig->now_ns >= end_ns)
             return;
         rig->now_ns = number_min(number_max(next_ns, rig->now_ns + 1), end_ns);
     }
@@ -241,6 +245,16 @@ void client_disconnect(Client *client) {
     if (client->connection)
         gateway_disconnect(client->rig->gateway, client->connection);
     client->connection = NULL;
+}
+
+void client_destroy(Client *client) {
+    Rig *rig = client->rig;
+    client_disconnect(client);
+    Client **slot = rig->clients;
+    while (*slot != client)
+        slot++;
+    *slot = rig->clients[--rig->client_count];
+    free_client(client);
 }
 
 void client_send_bytes(Client *client, const char *bytes, size_t length, bool last) {

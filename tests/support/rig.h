@@ -38,7 +38,7 @@ typedef struct Client {
 } Client;
 
 struct Rig {
-    int64_t now_ns;
+    int64_t now_ns, work_ns;
     Limiter *limiter;
     Credentials *credentials;
     Site *site;
@@ -60,6 +60,7 @@ typedef struct RigConfig {
     size_t max_clients, max_bandwidth;
     TokenFile token_file;
     int64_t start_ns; // added to its clocks, so that a restart can come after a stop
+    int64_t work_ns;  // that passes at each reading of the clock, so that work takes time
 } RigConfig;
 
 RigConfig rig_defaults(void);
@@ -79,6 +80,8 @@ Client *rig_guest(Rig *rig);
 Client *rig_admin(Rig *rig);
 
 void client_disconnect(Client *client);
+// Disconnects it, and frees it and all its messages.
+void client_destroy(Client *client);
 
 // Sends the bytes as they are.
 void client_send_bytes(Client *client, const char *bytes, size_t length, bool last);
