@@ -119,6 +119,19 @@ TEST(nor_reinstated_although_the_cells_have_moved_on) {
     rig_destroy(scene.rig);
 }
 
+TEST(guests_who_are_operators_cannot_go_back) {
+    Scene scene = create_scene();
+    assert_acked(client_ask(scene.admin, "'type':'access','guests':'operator'"));
+    const cJSON *rewound = client_ask(scene.guest, "'type':'rewind','seq':2");
+    assert_acked(rewound);
+    protect(scene);
+    assert_protected(client_ask(scene.guest, "'type':'rewind','seq':1"));
+    assert_protected(
+        client_ask(scene.guest, "'type':'restore','name':'%s'", json_text(rewound, "saved")));
+    assert_acked(client_ask(scene.guest, "'type':'rewind','seq':1,'preview':true"));
+    rig_destroy(scene.rig);
+}
+
 // As a new player of one address, who takes that colour.
 static const cJSON *toggle_as(Rig *rig, int color, int x) {
     Client *guest = in_color(rig_connect(rig, rig_address(1)), color);
@@ -151,6 +164,7 @@ int main(void) {
         cmocka_unit_test(an_invited_editor_may_change_any),
         cmocka_unit_test(an_erase_from_before_the_protection_can_be_undone_but_not_brought_back),
         cmocka_unit_test(nor_reinstated_although_the_cells_have_moved_on),
+        cmocka_unit_test(guests_who_are_operators_cannot_go_back),
         cmocka_unit_test(an_address_removes_cells_in_only_a_few_colours_in_a_day),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
