@@ -13,11 +13,11 @@ static inline bool board_name_is_archives(const char *name) {
 }
 
 // Which season of which board, its source, an archive holds.
-typedef struct Origin {
+typedef struct Provenance {
     char name[BOARD_NAME_SIZE]; // empty for the main board
     int64_t created_ms;         // since another board may come to have the name
     int64_t season;
-} Origin;
+} Provenance;
 
 typedef struct Card {
     int64_t created_ms;
@@ -36,7 +36,7 @@ typedef struct Card {
     Digest template_token; // with which the template's owners are owners here
 
     // In an archive, and else zeros. It has no maker, but counts against its source's address.
-    Origin origin;
+    Provenance origin;
 } Card;
 
 // Whether the board counts against an address's limits.

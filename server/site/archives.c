@@ -70,7 +70,7 @@ static void begin_founding(const SiteParts *site, SiteCommand *pending) {
              source->title[0] ? ", season" : "Season", seed->season.number);
     Card *card = &founding->card;
     card->created_ms = clock_wall_ms(&site->clock);
-    card->origin = (Origin){.created_ms = source->created_ms, .season = seed->season.number};
+    card->origin = (Provenance){.created_ms = source->created_ms, .season = seed->season.number};
     memcpy(card->origin.name, source->name, sizeof card->origin.name);
     secret_make_token(card->secret);
     // Without its source to say who may view it, only admins do.

@@ -47,7 +47,7 @@ typedef struct RigRelay {
 } RigRelay;
 
 struct Rig {
-    int64_t now_ns;
+    int64_t now_ns, work_ns;
     Limiter *limiter;
     Credentials *credentials;
     Site *site;
@@ -79,8 +79,12 @@ typedef struct RigConfig {
     size_t max_clients, max_bandwidth;
     TokenFile token_file;
     int64_t start_ns; // added to its clocks, so that a restart can come after a stop
+<<<<<<< HEAD
     size_t relay_count;
     uint64_t wire_seed;
+=======
+    int64_t work_ns;  // that passes at each reading of the clock, so that work takes time
+>>>>>>> public
 } RigConfig;
 
 RigConfig rig_defaults(void);
@@ -106,6 +110,8 @@ void rig_query(Rig *rig, Query query, const char *token, Buffer *answer);
 const char *rig_fetch(Rig *rig, Query query, const char *token);
 
 void client_disconnect(Client *client);
+// Disconnects it, and frees it and all its messages.
+void client_destroy(Client *client);
 
 // Sends the bytes as they are.
 void client_send_bytes(Client *client, const char *bytes, size_t length, bool last);
