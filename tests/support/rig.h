@@ -79,12 +79,9 @@ typedef struct RigConfig {
     size_t max_clients, max_bandwidth;
     TokenFile token_file;
     int64_t start_ns; // added to its clocks, so that a restart can come after a stop
-<<<<<<< HEAD
     size_t relay_count;
     uint64_t wire_seed;
-=======
-    int64_t work_ns;  // that passes at each reading of the clock, so that work takes time
->>>>>>> public
+    int64_t work_ns; // that passes at each reading of the clock, so that work takes time
 } RigConfig;
 
 RigConfig rig_defaults(void);
