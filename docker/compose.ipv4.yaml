@@ -1,10 +1,16 @@
 # For a host whose Docker has no IPv6:
 #   docker compose -f docker/compose.yaml -f docker/compose.ipv4.yaml up
 services:
-  lifeboard:
+  lifeboard: &ipv4
     environment:
       LIFEBOARD_HOST: ${LIFEBOARD_HOST:-0.0.0.0}
+  relay-1: *ipv4
+  relay-2: *ipv4
   caddy:
+    networks:
+      default:
+        ipv6_address: !reset null
+  balancer:
     networks:
       default:
         ipv6_address: !reset null

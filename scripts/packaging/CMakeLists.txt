@@ -3,12 +3,18 @@
 include(GNUInstallDirs)
 
 install(TARGETS lifeboard)
-install(FILES lifeboard.service DESTINATION lib/systemd/system)
 install(FILES lifeboard.bash RENAME lifeboard
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
+
+file(READ service-settings COMMON_SETTINGS)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS service-settings)
+foreach(unit lifeboard.service lifeboard-relay@.service)
+    configure_file(${unit}.in ${unit} @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${unit} DESTINATION lib/systemd/system)
+endforeach()
 
 # The manual quotes the binary's help, and is made on installing so that no other target is needed.
 if(NOT CMAKE_CROSSCOMPILING)

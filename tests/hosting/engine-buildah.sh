@@ -10,7 +10,7 @@ BUILDAH=(buildah --storage-driver vfs --root "$WORK/storage" --runroot "$WORK/ru
 
 image_build() {
     local base archive=$ROOT/build/image-base.tar
-    need buildah jq procps
+    need buildah jq
     # The base is kept for a day.
     if [[ ! -f $archive || $(find "$archive" -mtime +0) ]]; then
         debian_root "$WORK/base.tar"
@@ -61,27 +61,25 @@ container_exec() {
         -e "LIFEBOARD_PORT=$port" "$container" -- "$@"
 }
 
-container_log() {
-    cat "$WORK/log"
+# on_loopback PORT COMMAND...: runs it in the image, on this machine's network.
+on_loopback() {
+    port=$1 container_exec "${@:2}"
 }
 
-# The server is at the end of a line of processes that starts with the runner.
-server_pid() {
-    local pid=$runner child
-    while child=$(pgrep --oldest --parent "$pid"); do pid=$child; done
-    echo "$pid"
+container_log() {
+    cat "$WORK/log"
 }
 
 # Fails unless the server ends with status 0.
 container_stop() {
     local status=0
-    kill -TERM "$(server_pid)"
+    kill -TERM "$(last_descendant "$runner")"
     wait "$runner" || status=$?
     runner=''
     return $status
 }
 
 engine_clean_up() {
-    [[ ! ${runner-} ]] || kill -KILL "$(server_pid)" || true
+    [[ ! ${runner-} ]] || kill -KILL "$(last_descendant "$runner")" || true
     wait
 }

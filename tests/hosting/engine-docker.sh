@@ -29,6 +29,12 @@ container_exec() {
     docker exec --interactive "$NAME" "$@"
 }
 
+# on_loopback PORT COMMAND...: runs it in the image, on this machine's network.
+on_loopback() {
+    docker run --rm --network host --read-only --cap-drop ALL -v "$NAME:/data" \
+        -e LIFEBOARD_HOST=127.0.0.1 -e "LIFEBOARD_PORT=$1" --entrypoint "$2" "$NAME" "${@:3}"
+}
+
 container_log() {
     docker logs "$NAME" 2>&1
 }

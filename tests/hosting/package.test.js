@@ -17,7 +17,6 @@ const installed = join(folder, 'installed');
 const unpacked = join(folder, 'unpacked');
 const deb = join(folder, 'lifeboard.deb');
 const binary = join(unpacked, 'usr/bin/lifeboard');
-const unit = join(unpacked, 'usr/lib/systemd/system/lifeboard.service');
 
 // The clone has what is committed, which also shows that nothing needed was left out of git.
 before(() => {
@@ -80,7 +79,7 @@ test('the man page formats cleanly, and has every entry of every help', () => {
   });
   assert.equal(stderr, '');
   const squeeze = (text) => text.replace(/\s+/g, '');
-  for (const command of ['serve', 'run', 'ctl', 'backup']) {
+  for (const command of ['serve', 'relay', 'run', 'ctl', 'backup']) {
     const help = run(binary, command, '--help').replace('Usage:', '');
     assert.ok(squeeze(stdout).includes(squeeze(help)), `${command} differs in:\n${stdout}`);
   }
@@ -94,6 +93,7 @@ test('Bash completes commands, flags and choices, and leaves file names to itsel
     return run('bash', '-c', script, completion, binary, ...line.split(' ')).trim();
   };
   assert.equal(complete('s'), 'serve');
+  assert.equal(complete('relay --sh'), '--share-port');
   assert.equal(complete('serve --tls'), '--tls-cert --tls-key');
   assert.equal(complete('serve --start --po'), '--port');
   assert.equal(complete('serve --guests v'), 'viewer');
@@ -102,7 +102,9 @@ test('Bash completes commands, flags and choices, and leaves file names to itsel
   for (const line of ['run ', 'serve --pattern ', 'ctl load ']) assert.equal(complete(line), '');
 });
 
-test('systemd accepts the unit, and rates its exposure low', () => {
+for (const name of ['lifeboard.service', 'lifeboard-relay@.service']) {
+test(`systemd accepts ${name}, and rates its exposure low`, () => {
+const unit = join(unpacked, 'usr/lib/systemd/system', name);
   // A root with the package in it, so that the unit's command is looked for there.
   const units = join(unpacked, 'etc/systemd/system');
   mkdirSync(units, { recursive: true });
@@ -113,3 +115,4 @@ test('systemd accepts the unit, and rates its exposure low', () => {
   assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
   run('systemd-analyze', 'security', '--offline=true', '--threshold=20', unit);
 });
+}

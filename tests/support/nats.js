@@ -7,7 +7,7 @@ export class Nats {
 
   /**
    * Options: `user` and `password`, or a `token`; `tls`, from `makeCertificate`; `clientCa`, the
-   * certificate file that clients must match; and `config`, more lines for its configuration.
+   * certificate file that clients must match; `config`, more lines for its configuration; and `env`.
    */
   constructor(options = {}) {
     Object.assign(this, { options, port: -1 });
@@ -54,7 +54,7 @@ export class Nats {
   /** Starts it, on the same port as last time if there was one. */
   async start() {
     const file = fileWith(`${this.#configuration()}\n`);
-    this.#running = launch(['--config', file], { binary: 'nats-server' });
+    this.#running = launch(['--config', file], { binary: 'nats-server', env: this.options.env });
     await Promise.race([
       until(() => /Server is ready/.test(this.log) || this.#running.child.exitCode !== null),
       this.#running.ended,
