@@ -19,6 +19,7 @@ lifeboard_module(cli
         greeting.c
         help.c
         options.c
+        relay.c
         run.c
         run_identify.c
         run_options.c
@@ -34,6 +35,7 @@ lifeboard_module(cli
         net
         paint
         pattern
+        relay
         store
         system
     LINKS

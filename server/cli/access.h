@@ -16,10 +16,10 @@ typedef struct Access {
 } Access;
 
 // clang-format off
-#define ADDRESS_OPTIONS                                                                            \
+#define ADDRESS_OPTIONS(group)                                                                     \
     {"host", "ADDRESS", OPTION_LIST, offsetof(Access, hosts),                                      \
-     "where the server listens; 0.0.0.0 is every IPv4 address, :: every IPv6 one, and several "    \
-     "may be given", .preset = "127.0.0.1", .heading = "The server"},                              \
+     "where it listens; 0.0.0.0 is every IPv4 address, :: every IPv6 one, and several "            \
+     "may be given", .preset = "127.0.0.1", .heading = (group)},                                   \
     {"port", "N", OPTION_INTEGER, offsetof(Access, port),                                          \
      "its port; 0 picks a free one", .preset = "8080", .max = UINT16_MAX},                         \
     {"public-url", "URL", OPTION_TEXT, offsetof(Access, public_url),                               \
@@ -31,7 +31,7 @@ typedef struct Access {
      "the PEM certificate chain with which it serves HTTPS", .otherwise = "plain HTTP"}
 
 #define ACCESS_OPTIONS                                                                             \
-    ADDRESS_OPTIONS,                                                                               \
+    ADDRESS_OPTIONS("The server"),                                                                 \
     DATA_FOLDER_OPTION(Access),                                                                    \
     {"admin-token", "TOKEN", OPTION_TEXT, offsetof(Access, admin_token),                           \
      "the secret that makes its holder an admin",                                                  \

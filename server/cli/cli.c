@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cli/backup.h"
 #include "cli/ctl/ctl.h"
+#include "cli/relay.h"
 #include "cli/run.h"
 #include "cli/serve.h"
 
@@ -23,6 +24,7 @@ static ExitStatus help_main(int argc, char **argv);
 
 static const Subcommand SUBCOMMANDS[] = {
     {"serve", serve_main, "host a board"},
+    {"relay", relay_main, "serve a server's boards to more people, through NATS"},
     {"run", run_main, "advance a pattern file without a server, or convert it"},
     {"ctl", ctl_main, "drive a running server"},
     {"backup", backup_main, "copy a stored board to a file, even while it is served"},

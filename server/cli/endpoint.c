@@ -83,6 +83,18 @@ bool endpoint_join_nats(Endpoint *endpoint, bool is_server, Error *error) {
     return endpoint->nats;
 }
 
+Gateway *endpoint_create_gateway(const Endpoint *endpoint, Backend backend) {
+    return gateway_create(&(GatewayConfig){
+        .backend = backend,
+        .limiter = endpoint->net_config.limiter,
+        .transport = net_transport(),
+        .clock = clock_system(),
+        .log = endpoint->log,
+        .max_clients = endpoint->net_config.capacity.clients,
+        .max_bandwidth = endpoint->settings->max_bandwidth,
+    });
+}
+
 void endpoint_log_capacity(const Endpoint *endpoint) {
     size_t clients = endpoint->net_config.capacity.clients;
     if (clients < (size_t)endpoint->settings->max_clients)

@@ -23,6 +23,7 @@ bool endpoint_configure(Endpoint *endpoint, EndpointSettings *settings, Error *e
 bool endpoint_listen(Endpoint *endpoint, Limiter *limiter, size_t max_boards, Error *error);
 // Does nothing without --nats.
 bool endpoint_join_nats(Endpoint *endpoint, bool is_server, Error *error);
+Gateway *endpoint_create_gateway(const Endpoint *endpoint, Backend backend);
 // Warns if the limit on open files allows fewer clients than were asked for.
 void endpoint_log_capacity(const Endpoint *endpoint);
 // For whatever has been opened.

@@ -49,25 +49,39 @@ static void add_own_addresses(Buffer *text, const Listener *listener, bool secur
                              "container, give that as --public-url.\n");
 }
 
-void greeting_print(const Access *access, const Listener *listener, const AdminToken *token) {
+// Programs read this line, so it always has the port.
+static void add_address(Buffer *text, const Access *access, const Listener *listener) {
     Url own = url_make(access->tls_cert, access->hosts.items[0], listener->port);
+    buffer_printf(
+        text, strchr(own.host, ':') ? "listening on %s://[%s]:%d/\n" : "listening on %s://%s:%d/\n",
+        own.secure ? "https" : "http", own.host, own.port);
+}
+
+// In one write, so that whoever has read the first line has them all.
+static void print_and_free(Buffer *text) {
+    fputs(text->data, stdout);
+    fflush(stdout);
+    buffer_free(text);
+}
+
+void greeting_print_address(const Access *access, const Listener *listener) {
+    Buffer text = {0};
+    add_address(&text, access, listener);
+    print_and_free(&text);
+}
+
+void greeting_print(const Access *access, const Listener *listener, const AdminToken *token) {
     Url local = access_local_url(access);
     Url public;
     Error ignored; // it was checked with the other flags
     access_public_url(access, &local, &public, &ignored);
 
-    // Programs read this line, so it always has the port.
     Buffer text = {0};
-    buffer_printf(&text,
-                  strchr(own.host, ':') ? "listening on %s://[%s]:%d/\n"
-                                        : "listening on %s://%s:%d/\n",
-                  own.secure ? "https" : "http", own.host, own.port);
+    add_address(&text, access, listener);
     add_admin_link(&text, &public, token);
     if (access->public_url)
         add_invitation(&text, &public);
     else
-        add_own_addresses(&text, listener, own.secure);
-    fputs(text.data, stdout);
-    fflush(stdout);
-    buffer_free(&text);
+        add_own_addresses(&text, listener, local.secure);
+    print_and_free(&text);
 }

@@ -150,18 +150,6 @@ static void set_admin_token(Server *server) {
     credentials_set_admin_token(server->credentials, server->token.text.data, file);
 }
 
-static Gateway *create_gateway(const Server *server) {
-    return gateway_create(&(GatewayConfig){
-        .backend = direct_backend(server->direct),
-        .limiter = server->limiter,
-        .transport = net_transport(),
-        .clock = clock_system(),
-        .log = server->endpoint.log,
-        .max_clients = server->endpoint.net_config.capacity.clients,
-        .max_bandwidth = server->settings.endpoint.max_bandwidth,
-    });
-}
-
 static Origin *create_origin(const Server *server) {
     return origin_create(&(OriginConfig){
         .bus = nats_bus(server->endpoint.nats),
@@ -217,7 +205,7 @@ static bool serve(Server *server, Error *error) {
         return false;
     set_admin_token(server);
     server->direct = direct_create(server->site, server->limiter, clock_system());
-    server->gateway = create_gateway(server);
+    server->gateway = endpoint_create_gateway(&server->endpoint, direct_backend(server->direct));
     if (server->endpoint.nats)
         server->origin = create_origin(server);
     log_start(server);

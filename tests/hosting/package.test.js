@@ -103,16 +103,16 @@ test('Bash completes commands, flags and choices, and leaves file names to itsel
 });
 
 for (const name of ['lifeboard.service', 'lifeboard-relay@.service']) {
-test(`systemd accepts ${name}, and rates its exposure low`, () => {
-const unit = join(unpacked, 'usr/lib/systemd/system', name);
-  // A root with the package in it, so that the unit's command is looked for there.
-  const units = join(unpacked, 'etc/systemd/system');
-  mkdirSync(units, { recursive: true });
-  const system = ['/usr/lib/systemd/system', '/lib/systemd/system'].find(existsSync);
-  cpSync(join(system, 'sysinit.target'), join(units, 'sysinit.target'));
-  const verify = ['verify', `--root=${unpacked}`, '--man=no', unit];
-  const { status, stderr } = spawnSync('systemd-analyze', verify, { encoding: 'utf8' });
-  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
-  run('systemd-analyze', 'security', '--offline=true', '--threshold=20', unit);
-});
+  test(`systemd accepts ${name}, and rates its exposure low`, () => {
+    const unit = join(unpacked, 'usr/lib/systemd/system', name);
+    // A root with the package in it, so that the unit's command is looked for there.
+    const units = join(unpacked, 'etc/systemd/system');
+    mkdirSync(units, { recursive: true });
+    const system = ['/usr/lib/systemd/system', '/lib/systemd/system'].find(existsSync);
+    cpSync(join(system, 'sysinit.target'), join(units, 'sysinit.target'));
+    const verify = ['verify', `--root=${unpacked}`, '--man=no', unit];
+    const { status, stderr } = spawnSync('systemd-analyze', verify, { encoding: 'utf8' });
+    assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
+    run('systemd-analyze', 'security', '--offline=true', '--threshold=20', unit);
+  });
 }

@@ -61,6 +61,13 @@ test('commands.md has every flag of serve, with its variable and its default', a
   }
 });
 
+test('commands.md has every flag of relay', async () => {
+  const named = /^## relay\n(.*?)^## /ms.exec(page('commands.md'))[1].match(/(?<=`)--[a-z-]+/g);
+  const flags = [...(await helpEntries('relay')).keys()].map((term) => term.split(' ')[0]);
+  const others = (all) => new Set(all.filter((flag) => !flag.startsWith('--nats')));
+  assert.deepEqual(others(named), others(flags));
+});
+
 test('commands.md has every command and flag of ctl', async () => {
   const shared = await helpEntries('serve');
   const own = [...(await helpEntries('ctl'))].filter(([term, text]) => shared.get(term) !== text);

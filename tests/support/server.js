@@ -46,6 +46,12 @@ export class Server {
     return `${this.url}#token=${this.token}`;
   }
 
+  /** The words that come before its `args`. */
+  get command() {
+    const tokenArgs = this.token ? ['--admin-token', this.token] : [];
+    return ['serve', '--port', this.port, '--data', this.data, ...tokenArgs];
+  }
+
   get #isAlive() {
     const child = this.#running?.child;
     return Boolean(child?.pid) && child.exitCode === null && child.signalCode === null;
@@ -53,11 +59,7 @@ export class Server {
 
   /** Starts it, on the same folder and port as last time if there was one. */
   async start(args = this.args) {
-    const tokenArgs = this.token ? ['--admin-token', this.token] : [];
-    this.#running = launch(
-      ['serve', '--port', this.port, '--data', this.data, ...tokenArgs, ...args],
-      this.launching,
-    );
+    this.#running = launch([...this.command, ...args], this.launching);
     const ready = () => /^listening on (\S+:(\d+)\/)$/m.exec(this.stdout);
     await until(() => ready() || !this.#isAlive, 'the server to listen');
     if (!ready()) throw new Error(`the server did not start: ${(await this.ended).stderr}`);
