@@ -56,6 +56,17 @@ void json_add_base64(cJSON *object, const char *name, const Buffer *bytes) {
     free(encoded);
 }
 
+void json_append_base64(Buffer *object, const char *name, const Buffer *bytes) {
+    if (!bytes->data)
+        return;
+    buffer_truncate(object, object->length - strlen("}"));
+    buffer_printf(object, ",\"%s\":\"", name);
+    size_t length = (bytes->length + 2) / 3 * 4;
+    char *room = buffer_extend(object, length + strlen("\"}"));
+    EVP_EncodeBlock((unsigned char *)room, (const unsigned char *)bytes->data, (int)bytes->length);
+    memcpy(room + length, "\"}", sizeof "\"}");
+}
+
 bool json_decode_base64(const char *text, Buffer *bytes) {
     size_t length = strlen(text);
     // OpenSSL takes a '-' for the end of the data, and would silently drop the rest.

@@ -40,5 +40,8 @@ void json_spread_dropped(cJSON *object, const Dropped *dropped);
 // `items` is our own JSON text, each item with a comma before it.
 void json_add_list(cJSON *object, const char *name, const Buffer *items);
 
+// As json_add_base64(), to the text of an object that has other fields. For megabytes this is many
+// times quicker, since cJSON would copy and scan them again.
+void json_append_base64(Buffer *object, const char *name, const Buffer *bytes);
 // Fills the empty buffer. False unless the text is padded base64.
 bool json_decode_base64(const char *text, Buffer *bytes);

@@ -405,8 +405,6 @@ Buffer result_write_ack(const Result *result, const char *id) {
         json_spread_online(cJSON_AddObjectToObject(message, "you"), result->you);
     if (result->budget)
         json_add_integer(cJSON_AddObjectToObject(message, "budget"), "cells", *result->budget);
-    json_add_base64(message, "png_base64", &result->png);
-    json_add_base64(message, "gif_base64", &result->gif);
     if (result->parsed)
         add_parsed(message, result->parsed);
     if (result->bounds)
@@ -423,5 +421,8 @@ Buffer result_write_ack(const Result *result, const char *id) {
         add_invites(message, result->invites, result->count);
     if (result->seasons)
         add_seasons(message, result->seasons, result->count);
-    return json_finish(message);
+    Buffer text = json_finish(message);
+    json_append_base64(&text, "png_base64", &result->png);
+    json_append_base64(&text, "gif_base64", &result->gif);
+    return text;
 }
