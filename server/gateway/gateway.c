@@ -162,18 +162,18 @@ bool gateway_authorize(Gateway *gateway, Room *room, Address address, const char
     return false;
 }
 
-static void finish_download(void *context, void *socket, Buffer *rle, const Error *error) {
+static void finish_download(void *context, void *socket, Buffer *body, const Error *error) {
     Gateway *gateway = context;
-    if (rle)
-        gateway->counters.sent_bytes += (int64_t)rle->length;
+    if (body)
+        gateway->counters.sent_bytes += (int64_t)body->length;
     else
         gateway->counters.refusals[error->code]++;
-    gateway->config.transport->exported(socket, rle, error);
+    gateway->config.transport->exported(socket, body, error);
 }
 
-void gateway_export(Gateway *gateway, Room *room, Address address, Role role, void *socket) {
-    room_start_download(room, address, role, request_make(REQUEST_EXPORT),
-                        (Download){finish_download, gateway, socket});
+void gateway_download(Gateway *gateway, Room *room, Address address, Role role, Request request,
+                      void *socket) {
+    room_start_download(room, address, role, request, (Download){finish_download, gateway, socket});
 }
 
 void gateway_write_metrics(Gateway *gateway, Buffer *text) {

@@ -55,10 +55,11 @@ Output gateway_next_output(Connection *connection, char *bytes);
 
 // Plain HTTP.
 
-// As room_authorize(). A refusal is counted.
+// As room_authorize(), and charges the address for a request. A refusal is counted.
 bool gateway_authorize(Gateway *gateway, Room *room, Address address, const char *token, Role *role,
                        Error *error);
 // As room_start_download(), with Transport.exported() to follow.
-void gateway_export(Gateway *gateway, Room *room, Address address, Role role, void *socket);
+void gateway_download(Gateway *gateway, Room *room, Address address, Role role, Request request,
+                      void *socket);
 // Appends the process's metrics, and those of the main board, as Prometheus text.
 void gateway_write_metrics(Gateway *gateway, Buffer *text);

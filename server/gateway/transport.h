@@ -13,9 +13,9 @@ typedef struct Transport {
     void (*pause_reading)(void *socket, bool paused);
     // The socket is not taking even its close. Drop it soon, and call gateway_disconnect() then.
     void (*hang_up)(void *socket);
-    // Answers gateway_export() with the RLE, which the transport takes over, or else with the
+    // Answers gateway_download() with the file, which the transport takes over, or else with the
     // error. The other of the two is NULL.
-    void (*exported)(void *socket, Buffer *rle, const Error *error);
+    void (*exported)(void *socket, Buffer *body, const Error *error);
 } Transport;
 
 typedef enum OutputKind {

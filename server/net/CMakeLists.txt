@@ -29,6 +29,7 @@ lifeboard_module(net
         acceptor.c
         client.c
         dial.c
+        downloads.c
         etag.c
         files.c
         http.c

@@ -90,6 +90,16 @@ bool http_read_header(const HttpConnection *connection, Header header, char *tex
     return socket_read_header(connection->socket, header, text, size);
 }
 
+char *http_read_token(const HttpConnection *connection) {
+    static const char scheme[] = "Bearer ";
+    char header[MAX_HEADER_BYTES];
+    if (!http_read_header(connection, HEADER_AUTHORIZATION, header, sizeof header) ||
+        strncasecmp(header, scheme, strlen(scheme)) != 0)
+        return NULL;
+    const char *token = header + strlen(scheme) + strspn(header + strlen(scheme), " ");
+    return memory_copy(token, strlen(token));
+}
+
 Address http_client_address(const HttpConnection *connection) {
     HttpServer *server = connection->server;
     const NetConfig *config = server->config;
@@ -153,6 +163,15 @@ void http_answer_text(HttpConnection *connection, int status, const char *messag
     Buffer line = {0};
     buffer_printf(&line, "%s\n", message);
     http_answer(connection, &(Answer){.status = status, .owned = &line});
+}
+
+void http_answer_error(HttpConnection *connection, const Error *error) {
+    int status = error->code == ERROR_FORBIDDEN      ? 401
+                 : error->code == ERROR_RATE_LIMITED ? 429
+                 : error->code == ERROR_NOT_FOUND    ? 404
+                 : error->code == ERROR_TOO_LARGE    ? 413
+                                                     : 503;
+    http_answer_text(connection, status, error->message);
 }
 
 bool http_refuse(HttpConnection *connection, int status, const char *message) {

@@ -50,6 +50,8 @@ const Socket *http_socket(const HttpConnection *connection);
 
 // Copies a header, or "" if it is absent. False if it does not fit.
 bool http_read_header(const HttpConnection *connection, Header header, char *text, size_t size);
+// The bearer token, for the caller to free; NULL if there is none.
+char *http_read_token(const HttpConnection *connection);
 // The peer's address, or the forwarded one if the peer is a trusted proxy.
 Address http_client_address(const HttpConnection *connection);
 // Where the client finds the main board: at the public URL, or else at the request's Host, with the
@@ -61,5 +63,7 @@ bool http_is_local(const HttpConnection *connection);
 void http_answer(HttpConnection *connection, const Answer *answer);
 // Answers with one line of text.
 void http_answer_text(HttpConnection *connection, int status, const char *message);
+// The same with the error's message, and the status that suits its code.
+void http_answer_error(HttpConnection *connection, const Error *error);
 // Answers at once, and returns false so that the socket is closed.
 bool http_refuse(HttpConnection *connection, int status, const char *message);

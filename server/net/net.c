@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "net/acceptor.h"
+#include "net/downloads.h"
 #include "net/routes.h"
 #include "net/signals.h"
 #include "net/tls.h"
@@ -111,7 +112,7 @@ const Transport *net_transport(void) {
         .want_write = websocket_want_write,
         .pause_reading = websocket_pause_reading,
         .hang_up = websocket_hang_up,
-        .exported = routes_exported,
+        .exported = download_finish,
     };
     return &transport;
 }

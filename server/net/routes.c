@@ -2,6 +2,7 @@
 #include "net/routes.h"
 
 #include "base/memory.h"
+#include "net/downloads.h"
 #include "net/files.h"
 #include "system/limits.h"
 #include "system/machine.h"
@@ -9,44 +10,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define BOARDS_PATH "/b/"
 
 struct Routes {
     Gateway *gateway;
     Site *site;
-    Map downloads; // by connection
+    Downloads *downloads;
 };
-
-// A request for `pattern.rle`, whose board may have to wake first.
-typedef struct PatternDownload {
-    Routes *routes;
-    HttpConnection *connection;
-    char *token; // or NULL
-    bool is_head;
-    Visit visit;
-} PatternDownload;
-
-static void answer_error(HttpConnection *connection, const Error *error) {
-    int status = error->code == ERROR_FORBIDDEN      ? 401
-                 : error->code == ERROR_RATE_LIMITED ? 429
-                 : error->code == ERROR_NOT_FOUND    ? 404
-                 : error->code == ERROR_TOO_LARGE    ? 413
-                                                     : 503;
-    http_answer_text(connection, status, error->message);
-}
-
-// For the caller to free; NULL if there is none.
-static char *read_token(const HttpConnection *connection) {
-    static const char scheme[] = "Bearer ";
-    char header[MAX_HEADER_BYTES];
-    if (!http_read_header(connection, HEADER_AUTHORIZATION, header, sizeof header) ||
-        strncasecmp(header, scheme, strlen(scheme)) != 0)
-        return NULL;
-    const char *token = header + strlen(scheme) + strspn(header + strlen(scheme), " ");
-    return memory_copy(token, strlen(token));
-}
 
 static Room *main_room(const Routes *routes) {
     return hosted_room(site_main_board(routes->site));
@@ -63,12 +34,12 @@ static void answer_health(const Routes *routes, HttpConnection *connection) {
 static void answer_metrics(const Routes *routes, HttpConnection *connection) {
     Role role;
     Error error;
-    char *token = read_token(connection);
+    char *token = http_read_token(connection);
     bool may_view = gateway_authorize(routes->gateway, main_room(routes),
                                       http_client_address(connection), token, &role, &error);
     free(token);
     if (!may_view) {
-        answer_error(connection, &error);
+        http_answer_error(connection, &error);
         return;
     }
     HttpStats stats = http_stats(http_server_of(connection));
@@ -100,80 +71,12 @@ static void answer_metrics(const Routes *routes, HttpConnection *connection) {
                                       .owned = &text});
 }
 
-// Downloads
-
-static void end_download(PatternDownload *download) {
-    uint64_t key = (uintptr_t)download->connection;
-    map_remove(&download->routes->downloads, &key);
-    hosted_end_visit(&download->visit);
-    free(download->token);
-    free(download);
-}
-
-void routes_exported(void *download, Buffer *rle, const Error *error) {
-    HttpConnection *connection = ((PatternDownload *)download)->connection;
-    size_t held = http_stats(http_server_of(connection)).download_bytes;
-    if (!rle)
-        answer_error(connection, error);
-    else if (held > MIB && held + rle->length > MAX_DOWNLOAD_BYTES)
-        http_answer_text(connection, 503, "too many downloads are under way; try again soon");
-    else
-        http_answer(connection, &(Answer){.status = 200, .owned = rle});
-    if (rle)
-        buffer_free(rle);
-    end_download(download);
-}
-
-static void begin_export(void *context, Room *room, const Error *error) {
-    PatternDownload *download = context;
-    Gateway *gateway = download->routes->gateway;
-    Address address = download->visit.address;
-    Role role;
-    Error refusal;
-    if (error || !gateway_authorize(gateway, room, address, download->token, &role, &refusal)) {
-        routes_exported(download, NULL, error ? error : &refusal);
-    } else if (download->is_head) {
-        http_answer(download->connection, &(Answer){.status = 200, .unknown_length = true});
-        end_download(download);
-    } else {
-        gateway_export(gateway, room, address, role, download);
-    }
-}
-
-static void answer_pattern(Routes *routes, HttpConnection *connection, Hosted *board,
-                           bool is_head) {
-    PatternDownload *download = memory_alloc(sizeof *download);
-    *download = (PatternDownload){
-        .routes = routes,
-        .connection = connection,
-        .token = read_token(connection),
-        .is_head = is_head,
-        .visit = {.address = http_client_address(connection),
-                  .arrive = begin_export,
-                  .context = download},
-    };
-    map_put(&routes->downloads, &(uint64_t){(uintptr_t)connection}, download);
-    hosted_begin_visit(board, &download->visit);
-}
-
-// Only a download is answered late.
-static void cancel(void *routes, HttpConnection *connection) {
-    PatternDownload *download =
-        map_get(&((Routes *)routes)->downloads, &(uint64_t){(uintptr_t)connection});
-    Room *room = hosted_room(download->visit.board);
-    if (room)
-        room_cancel_download(room, download);
-    end_download(download);
-}
-
 // The page's URLs are relative, so its own must end with a slash.
 static void add_slash(HttpConnection *connection, const char *name) {
     char headers[KIB];
     snprintf(headers, sizeof headers, "Location: %s/\r\nCache-Control: no-store\r\n", name);
     http_answer(connection, &(Answer){.status = 308, .headers = headers});
 }
-
-// Routing
 
 Hosted *routes_find_board(const Site *site, const char *path, const char **route) {
     *route = path;
@@ -199,21 +102,28 @@ static void handle(void *context, HttpConnection *connection, const char *path, 
     else if (strcmp(route, "/metrics") == 0)
         answer_metrics(routes, connection);
     else if (strcmp(route, "/pattern.rle") == 0)
-        answer_pattern(routes, connection, board, is_head);
+        downloads_begin_pattern(routes->downloads, connection, board, is_head);
+    else if (strcmp(route, "/picture.png") == 0)
+        downloads_begin_picture(routes->downloads, connection, board);
     else if (strcmp(route, "/ws") == 0)
         http_answer_text(connection, 426, "this is a WebSocket; a proxy must pass the upgrade on");
     else
         files_answer(connection, board, route);
 }
 
+// Only a download is answered late.
+static void cancel(void *routes, HttpConnection *connection) {
+    downloads_cancel(((Routes *)routes)->downloads, connection);
+}
+
 Routes *routes_create(Gateway *gateway, Site *site) {
     Routes *routes = memory_alloc(sizeof *routes);
-    *routes = (Routes){gateway, site, map_make(sizeof(uint64_t))};
+    *routes = (Routes){gateway, site, downloads_create(gateway)};
     return routes;
 }
 
 void routes_destroy(Routes *routes) {
-    map_free(&routes->downloads);
+    downloads_destroy(routes->downloads);
     free(routes);
 }
 

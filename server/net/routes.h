@@ -13,6 +13,3 @@ RequestHandler routes_handler(Routes *routes);
 
 // The board that a path leads to, or NULL if there is none. `*route` is the rest of the path.
 Hosted *routes_find_board(const Site *site, const char *path, const char **route);
-
-// For the gateway's Transport.
-void routes_exported(void *download, Buffer *rle, const Error *error);

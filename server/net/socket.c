@@ -392,7 +392,6 @@ static const struct {
 } HEADERS[] = {
     [HEADER_GET_PATH] = {.token = WSI_TOKEN_GET_URI},
     [HEADER_HEAD_PATH] = {.token = WSI_TOKEN_HEAD_URI},
-    [HEADER_QUERY] = {.token = WSI_TOKEN_HTTP_URI_ARGS},
     [HEADER_ACCEPT_ENCODING] = {.token = WSI_TOKEN_HTTP_ACCEPT_ENCODING},
     [HEADER_AUTHORIZATION] = {.token = WSI_TOKEN_HTTP_AUTHORIZATION},
     [HEADER_CONTENT_LENGTH] = {.token = WSI_TOKEN_HTTP_CONTENT_LENGTH},
@@ -421,6 +420,10 @@ bool socket_read_header(const Socket *socket, Header header, char *text, size_t 
     if (length <= 0)
         text[0] = '\0';
     return length >= 0;
+}
+
+bool socket_read_parameter(const Socket *socket, int index, char *text, size_t size) {
+    return lws_hdr_copy_fragment(socket->wsi, text, (int)size, WSI_TOKEN_HTTP_URI_ARGS, index) >= 0;
 }
 
 char *socket_output(Socket *socket) {

@@ -57,9 +57,8 @@ void socket_want_write(Socket *socket);
 void socket_drop(Socket *socket);
 
 typedef enum Header {
-    HEADER_GET_PATH, // these three come from the request line
+    HEADER_GET_PATH, // these two come from the request line
     HEADER_HEAD_PATH,
-    HEADER_QUERY, // decoded
     HEADER_ACCEPT_ENCODING,
     HEADER_AUTHORIZATION,
     HEADER_CONTENT_LENGTH,
@@ -76,6 +75,8 @@ typedef enum Header {
 bool socket_has_header(const Socket *socket, Header header);
 // Copies a header, or "" if it is absent. False if it does not fit.
 bool socket_read_header(const Socket *socket, Header header, char *text, size_t size);
+// Copies one "name=value" of the query, decoded. False past the last, or if it does not fit.
+bool socket_read_parameter(const Socket *socket, int index, char *text, size_t size);
 
 // A handler may write once in a call. It puts up to FRAGMENT_BYTES into this buffer, which all the
 // sockets share, and calls one of the functions below. False means that the socket must be closed.

@@ -132,8 +132,10 @@ TEST(a_download_gets_the_board_unless_it_is_cancelled) {
     assert_acked(client_ask(rig_guest(rig), "'type':'paste','pattern':'3o!','x':5,'y':6"));
     Buffer wanted = {0};
     Buffer cancelled = {0};
-    gateway_export(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER, &cancelled);
-    gateway_export(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER, &wanted);
+    gateway_download(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER,
+                     request_make(REQUEST_EXPORT), &cancelled);
+    gateway_download(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER,
+                     request_make(REQUEST_EXPORT), &wanted);
     room_cancel_download(rig->room, &cancelled);
     rig_run(rig, SECOND_NS);
     assert_contains(wanted.data, "Pos=5,6");

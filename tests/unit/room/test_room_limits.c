@@ -278,7 +278,8 @@ TEST(one_address_cannot_fill_the_boards_queue_even_by_leaving) {
     Client *ninth = rig_connect(rig, rig_address(1));
     int64_t refused = client_post(ninth, "'type':'sync'");
     Buffer download = {0};
-    gateway_export(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER, &download);
+    gateway_download(rig->gateway, rig->room, rig_address(1), ROLE_VIEWER,
+                     request_make(REQUEST_EXPORT), &download);
     assert_string_equal(download.data, "rate_limited");
     buffer_free(&download);
     assert_int_equal(metric_of(rig, "refusals_total{code=\"rate_limited\"}"), 2);
