@@ -24,7 +24,7 @@ struct Selector {
     WorldConfig config;
     Kernel kernel;
     Rule rule;
-    Boundaries boundaries;
+    Boundaries *boundaries; // NULL while they are open, so that most worlds are the smaller
     int64_t generation;
     Engine *engine;
     bool is_hashed;
@@ -48,19 +48,20 @@ static size_t room_beside(const Selector *selector, const Engine *engine) {
 
 static bool may_hash(const Selector *selector) {
     return selector->config.engine != ENGINE_TILES && rule_suits_trees(&selector->rule) &&
-           boundaries_are_open(&selector->boundaries);
+           !selector->boundaries;
 }
 
 // Where cells can live under the rule.
 static Rect living_area(const Selector *selector, const Rule *rule) {
-    return boundaries_clip(&selector->boundaries, grid_bounds(rule->grid));
+    return boundaries_clip(selector_boundaries(selector), grid_bounds(rule->grid));
 }
 
 static Engine *create_engine(const Selector *selector, bool hashed, int first_stride) {
     const WorldConfig *config = &selector->config;
     if (!hashed)
         return tile_engine_create(selector->kernel, config->threads, config->lender,
-                                  &selector->rule, &selector->boundaries, selector->generation);
+                                  &selector->rule, selector_boundaries(selector),
+                                  selector->generation);
     ThreadLender lender = config->threads > 1 ? config->lender : (ThreadLender){0};
     Engine *engine = hash_engine_create(selector->kernel, lender, &selector->rule,
                                         config->max_number, first_stride);
@@ -97,6 +98,7 @@ static void drop_rival(Selector *selector) {
 void selector_destroy(Selector *selector) {
     drop_rival(selector);
     selector->engine->ops->destroy(selector->engine);
+    free(selector->boundaries);
     free(selector);
 }
 
@@ -121,7 +123,8 @@ const Rule *selector_rule(const Selector *selector) {
 }
 
 const Boundaries *selector_boundaries(const Selector *selector) {
-    return &selector->boundaries;
+    static const Boundaries open = {0};
+    return selector->boundaries ? selector->boundaries : &open;
 }
 
 int64_t selector_generation(const Selector *selector) {
@@ -224,19 +227,23 @@ bool selector_set_rule(Selector *selector, const Rule *rule) {
 }
 
 bool selector_set_boundaries(Selector *selector, const Boundaries *boundaries) {
-    if (boundaries_equal(boundaries, &selector->boundaries))
+    if (boundaries_equal(boundaries, selector_boundaries(selector)))
         return true;
     drop_rival(selector);
-    selector->boundaries = *boundaries;
+    Boundaries *old = selector->boundaries;
+    selector->boundaries =
+        boundaries_are_open(boundaries) ? NULL : memory_copy(boundaries, sizeof *boundaries);
+    free(old);
     if (!selector->is_hashed) {
-        tile_engine_set_boundaries(selector->engine, boundaries);
+        tile_engine_set_boundaries(selector->engine, selector_boundaries(selector));
         return true;
     }
     Rule rule = selector->rule;
-    bool fits = move_to_new_engine(selector, &rule);
-    if (!fits)
-        selector->boundaries = (Boundaries){0};
-    return fits;
+    if (move_to_new_engine(selector, &rule))
+        return true;
+    free(selector->boundaries);
+    selector->boundaries = NULL;
+    return false;
 }
 
 double selector_arena_bytes(Rect arena, int states) {

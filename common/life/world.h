@@ -59,6 +59,7 @@ const char *world_kernel(const World *world);
 // The one that holds the cells now: never ENGINE_AUTO.
 WorldEngine world_engine(const World *world);
 const Rule *world_rule(const World *world);
+// Good until they are next set.
 const Boundaries *world_boundaries(const World *world);
 int64_t world_generation(const World *world);
 // What it holds now, caches included. Quick enough to ask after every edit. Hashing keeps futures

@@ -25,8 +25,7 @@ static size_t estimate_tile(TileMap *map, Map *counted, Point position, int comi
         return bytes;
     Rect around = rect_refine((Rect){position.x, position.y, 1, 1}, TILE_SHIFT);
     around = (Rect){around.x - 1, around.y - 1, around.w + 3, around.h + 3};
-    bool is_plain =
-        rect_has_rect(map->grid, around) && !boundaries_divide(&map->boundaries, around);
+    bool is_plain = rect_has_rect(map->grid, around) && !boundaries_divide(map->boundaries, around);
     size_t border_bytes = is_plain ? 0 : sizeof(Border);
     return bytes + map->tile_slabs.item_size + TILE_OVERHEAD_BYTES + border_bytes;
 }

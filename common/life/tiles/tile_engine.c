@@ -58,7 +58,7 @@ static void trim(Engine *engine) {
 
 static void set_rule(Engine *engine, const Rule *rule, int64_t generation) {
     stepper_set_rule(self_of(engine)->stepper, rule, generation);
-    tilemap_restart(map_of(engine), rule->grid, &map_of(engine)->boundaries);
+    tilemap_restart(map_of(engine), rule->grid, map_of(engine)->boundaries);
 }
 
 void tile_engine_set_boundaries(Engine *engine, const Boundaries *boundaries) {

@@ -5,6 +5,7 @@
 #include "life/kernel/kernel.h"
 #include "life/meter.h"
 
+// These two borrow the boundaries.
 Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, const Rule *rule,
                            const Boundaries *boundaries, int64_t generation);
 void tile_engine_set_boundaries(Engine *engine, const Boundaries *boundaries);

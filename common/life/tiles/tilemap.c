@@ -12,7 +12,7 @@ static union {
 
 void tilemap_set_grid(TileMap *map, Grid grid, const Boundaries *boundaries) {
     map->grid = boundaries_clip(boundaries, grid_bounds(grid));
-    map->boundaries = *boundaries;
+    map->boundaries = boundaries;
     summary_set_grid(map->summary, map->grid);
     map->topology = topology_make(grid);
     map->wraps = topology_has_ghosts(&map->topology);
@@ -78,7 +78,7 @@ static Tile *add_tile(TileMap *map, Point position) {
     memset(tile, 0, offsetof(Tile, alive));
     tile->position = position;
     tile->age_bits = (uint8_t)age_bits_for(map->states);
-    tile_fit_border(tile, map->grid, &map->boundaries, &map->border_slabs);
+    tile_fit_border(tile, map->grid, map->boundaries, &map->border_slabs);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
             Point place = neighbor_position(tile, phase, neighbor);

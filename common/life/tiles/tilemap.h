@@ -18,7 +18,7 @@ typedef struct TileMap {
 
     int phase; // that of the present generation
     int states;
-    Boundaries boundaries;
+    const Boundaries *boundaries; // borrowed
     Rect grid; // where cells can live: the part of the rule's that is in the arena
     Topology topology;
     bool wraps;

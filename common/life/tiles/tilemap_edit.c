@@ -155,7 +155,7 @@ void tilemap_mirror(TileMap *map, const Tile *tile, int block, const Block *cell
              rim &= rim - 1) {
             int x = __builtin_ctz(rim);
             Point cell = {corner.x + x, corner.y + y};
-            if (tile->border->walls && boundaries_find_wall(&map->boundaries, cell))
+            if (tile->border->walls && boundaries_find_wall(map->boundaries, cell))
                 continue;
             bool is_dying = tile_is_dying(tile, block, phase, x, y);
             int color = is_dying ? CELL_DEAD : tile_get(tile, block, phase, x, y);
@@ -261,7 +261,7 @@ void tilemap_restart(TileMap *map, Grid grid, const Boundaries *boundaries) {
         tile_keep_only(tile, !phase, &LAYER_EMPTY);
         if (tile->border)
             tile_keep_only(tile, phase, &tile->border->inside); // the old grid's ghosts
-        tile_fit_border(tile, map->grid, &map->boundaries, &map->border_slabs);
+        tile_fit_border(tile, map->grid, map->boundaries, &map->border_slabs);
         if (tile->border)
             tile_keep_only(tile, phase, &tile->border->inside);
         tilemap_wake(map, tile, 0, ALL_BLOCKS);

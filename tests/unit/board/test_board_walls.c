@@ -213,6 +213,11 @@ HARNESS_TEST(a_lower_limit_holds_over_an_arena_and_the_log_says_so) {
     harness_do(harness, ADMIN, "start");
     harness_pass(harness, SECOND_NS);
     assert_contains(harness->status.reason, "memory limit");
+    harness_do(harness, ADMIN, ARENA);
+    assert_string_equal(harness->status.reason, "");
+    harness_do(harness, ADMIN, "start");
+    harness_pass(harness, SECOND_NS);
+    assert_true(harness->status.running);
     harness_close(harness);
     fclose(stream);
     assert_contains(text, "a pattern may stop this board");
