@@ -102,6 +102,23 @@ TEST(copies_and_sandboxes_take_the_cells_and_no_boundaries) {
     end_site(rig, config);
 }
 
+TEST(a_new_season_keeps_to_the_arena_through_a_restart) {
+    RigConfig config = site_defaults();
+    Rig *rig = rig_create(config);
+    Client *admin = rig_admin(rig);
+    assert_acked(client_ask(admin, "'type':'set','alive':[[0,0],[900,0]]"));
+    assert_acked(client_ask(admin, "'type':'save','name':'start'"));
+    assert_acked(client_ask(admin, ARENA));
+    assert_acked(client_ask(admin, "'type':'configure','season_save':'start'"));
+    assert_acked(client_ask(admin, "'type':'end_season'"));
+    rig_destroy(rig);
+    rig = rig_create(config);
+    admin = rig_admin(rig);
+    assert_int_equal(json_integer(field_of(status_of(admin), "arena"), "w"), 400);
+    assert_int_equal(json_integer(client_ask(admin, "'type':'overview'"), "population"), 1);
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -109,6 +126,7 @@ int main(void) {
         cmocka_unit_test(if_others_took_its_memory_while_it_slept_it_waits_and_goes_on_by_itself),
         cmocka_unit_test(a_full_disk_quota_does_not_stop_it),
         cmocka_unit_test(copies_and_sandboxes_take_the_cells_and_no_boundaries),
+        cmocka_unit_test(a_new_season_keeps_to_the_arena_through_a_restart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
