@@ -100,7 +100,7 @@ static const CtlCommand COMMANDS[] = {
     {"lock X Y W H [--wall]", "let only owners and admins edit a rectangle",
      .output = CTL_OUTPUT_FIELDS, .shown = "lock"},
     {"locks", "list the locks", "sync", .output = CTL_OUTPUT_TABLES,
-     .shown = "locks: id x y w h wall"},
+     .shown = "locks: id x y w h ?wall"},
     {"unlock LOCK", "open a rectangle again", .output = CTL_OUTPUT_DONE},
 
     {"configure [--preset] [--budget-cells] [--budget-refill-ms] [--protect-colors] "

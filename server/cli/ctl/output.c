@@ -76,13 +76,24 @@ static void print_row(Table *table, const cJSON *row) {
     putchar('\n');
 }
 
-// `layout` is "list: column column", and is cut up.
+static bool is_in_any(const cJSON *list, const char *field) {
+    const cJSON *row = cJSON_GetArrayItem(list, 0);
+    while (row && !reply_field(row, field))
+        row = row->next;
+    return row;
+}
+
+// `layout` is "list: column column", and is cut up. A "?column" is left out if no row has it.
 static void print_table(char *layout, const cJSON *ack, const cJSON *status) {
     const char *name = strsep(&layout, ":");
     const cJSON *list = reply_field(reply_field(ack, name) ? ack : status, name);
     Table table = {0};
-    for (layout++; layout && table.count < MAX_COLUMNS;)
-        table.columns[table.count++] = strsep(&layout, " ");
+    for (layout++; layout && table.count < MAX_COLUMNS;) {
+        const char *column = strsep(&layout, " ");
+        bool is_optional = *column == '?';
+        if (!is_optional || is_in_any(list, column + 1))
+            table.columns[table.count++] = column + is_optional;
+    }
 
     measure_row(&table, NULL);
     for (const cJSON *row = cJSON_GetArrayItem(list, 0); row; row = row->next)
