@@ -9,6 +9,7 @@ import { median, printHead, printRow } from '../table.js';
 import { connectEditors } from './editors.js';
 import { leaps } from './leaps.js';
 import { retracts } from './retracts.js';
+import { timelapses } from './timelapses.js';
 
 const SLOW_DISK = { LD_PRELOAD: join(ROOT, 'build/release/tests/libslow_sync.so') };
 const VIEW = { x: 0, y: 0, w: 1024, h: 1024, encoding: 'packed' };
@@ -175,7 +176,7 @@ async function stepping() {
   }
 }
 
-const PARTS = { edits, checkpoints, restart, stepping, retracts, leaps };
+const PARTS = { edits, checkpoints, restart, stepping, retracts, timelapses, leaps };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!chosen.every((name) => name in PARTS)) {
   console.error(`usage: tests/bench/store/run [${Object.keys(PARTS).join('|')}]...`);
