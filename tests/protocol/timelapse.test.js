@@ -32,11 +32,15 @@ async function film(client, fields) {
   return readGif(Buffer.from(ack.gif_base64, 'base64'));
 }
 
+async function growSoup(admin) {
+  await admin.request('fill', { x: 0, y: 0, w: 128, h: 128 });
+  await admin.request('step', { generations: 600 });
+}
+
 async function startWithSoup(t) {
   const server = await startServer(t, { args: UNLIMITED });
   const admin = await server.admin();
-  await admin.request('fill', { x: 0, y: 0, w: 128, h: 128 });
-  await admin.request('step', { generations: 600 });
+  await growSoup(admin);
   return { server, admin };
 }
 
@@ -61,6 +65,8 @@ test("each frame has the cells that viewers saw at its generation, in players' c
       await player.request('fill', { x: (color % 4) * 9 - 18, y: color * 2 - 14, w: 7, h: 7 });
     }
     if (generation === 17) await admin.request('erase', { x: -10, y: -10, w: 12, h: 12 });
+    if (generation === 9) await admin.request('lock', { x: -9, y: -12, w: 9, h: 9, wall: true });
+    if (generation === 13) await admin.request('arena', { x: -19, y: -15, w: 38, h: 38 });
     if (generation === 21) await admin.request('rule', { rule: 'HighLife' });
     await admin.request('sync');
     seen.push(inside(AREA, admin.live).map(([x, y]) => [x, y, admin.cells.get(`${x},${y}`)]));
@@ -148,6 +154,20 @@ test('timelapse_role says who may, on a board of their own too', async (t) => {
   assert.equal((await film(guest, {})).frames.length, 4);
 });
 
+test("an archive's timelapse is the one moment that it keeps", async (t) => {
+  const server = await startServer(t);
+  const admin = await server.admin();
+  await admin.request('paste', { pattern: GLIDER, x: 0, y: 0 });
+  await admin.request('step', { generations: 9 });
+  const { board } = await admin.request('end_season');
+  const visitor = await server.admin({ board });
+  assert.deepEqual(
+    uncolored(cellsOfGif(await film(visitor, AREA), AREA)),
+    model(GLIDER, AREA, [9]),
+  );
+  assert.match(await visitor.refused('out_of_range', 'timelapse', { from: 0 }), /is 9$/);
+});
+
 test('it holds up no edit, retraction or look, and ends when it is withdrawn', async (t) => {
   const { server, admin } = await startWithSoup(t);
   const guest = await server.connect();
@@ -175,7 +195,9 @@ test('replacing the history cancels it, and so does a closed connection', async 
     ['revert', { players: [admin.you.id], live: true }],
     ['rewind', { generation: 599 }],
     ['clear', {}],
+    ['end_season', {}],
   ]) {
+    if (type === 'end_season') await growSoup(admin);
     const { reply } = await beginLong(maker);
     await admin.request(type, fields);
     assert.equal((await reply).code, 'cancelled');
@@ -218,7 +240,15 @@ async function runGif(input, ...flags) {
 test('run films a rectangle, on either engine', async () => {
   const flags = ['--area', '-20,-16,48,40', '--generations', 100, '--frames', 4, '--size', 100];
   for (const engine of ['tiles', 'hash']) {
-    const gif = await runGif(R_PENTOMINO, ...flags, '--frame-ms', 84, '--engine', engine, '--stats');
+    const gif = await runGif(
+      R_PENTOMINO,
+      ...flags,
+      '--frame-ms',
+      84,
+      '--engine',
+      engine,
+      '--stats',
+    );
     assert.deepEqual([gif.width, gif.delaysMs], [96, [80, 80, 80, 80]]);
     assert.deepEqual(uncolored(cellsOfGif(gif, AREA)), model(R_PENTOMINO, AREA, [0, 33, 66, 100]));
     assert.equal(JSON.parse(gif.stdout).generation, 100);

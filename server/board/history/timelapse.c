@@ -33,8 +33,8 @@ typedef struct Timelapse {
     int64_t paid_ns, spent_ns, limit_ns;
     int hurried_shots; // in this pass
 
-    Replay *replay;
-    bool needs_new_replay;
+    Replay *replay;     // NULL between passes
+    Replay *retired;    // for the worker to destroy, since a large world takes milliseconds
     int64_t checkpoint; // that the replay began from
     Line line;          // that it follows
     int64_t oldest_generation;
@@ -65,7 +65,10 @@ static bool shoot(Timelapse *self, Error *error) {
     self->hurried_shots += !replay_is_done(self->replay);
     if (!camera_shoot(self->camera, replay_world(self->replay), error))
         return false;
-    self->needs_new_replay = camera_is_at_start(self->camera);
+    if (camera_is_at_start(self->camera)) {
+        replay_destroy(self->replay);
+        self->replay = NULL;
+    }
     return true;
 }
 
@@ -74,7 +77,7 @@ static bool work_a_little(Timelapse *self, Error *error) {
     Replay *replay = self->replay;
     replay_move_on(replay, wanted_generation(self));
     if (replay_is_done(replay))
-        return shoot(self, error) && !self->needs_new_replay;
+        return shoot(self, error) && self->replay;
     // A hurried frame is followed by a look for the next one's checkpoint.
     if (must_hurry(self)) {
         shoot(self, error);
@@ -86,6 +89,8 @@ static bool work_a_little(Timelapse *self, Error *error) {
 
 static Next work(Task *task, void *state) {
     Timelapse *self = state;
+    replay_destroy(self->retired);
+    self->retired = NULL;
     int64_t until_ns = self->spent_ns + SPELL_NS;
     bool goes_on = true;
     for (int i = 0; goes_on && i < MAX_SLICES_PER_SPELL && self->spent_ns < until_ns; i++) {
@@ -140,7 +145,7 @@ static bool check_limits(Timelapse *self, Error *error) {
 
 static bool is_better_start(const Timelapse *self, const Checkpoint *checkpoint) {
     const Replay *replay = self->replay;
-    if (self->needs_new_replay)
+    if (!replay)
         return true;
     if (!replay_is_whole(replay))
         return checkpoint->id != self->checkpoint;
@@ -150,11 +155,10 @@ static bool is_better_start(const Timelapse *self, const Checkpoint *checkpoint)
 
 // Takes the line over.
 static void begin_replay(Timelapse *self, const Line *line, const Checkpoint *checkpoint) {
-    replay_destroy(self->replay);
+    self->retired = self->replay;
     line_free(&self->line);
     self->line = *line;
     self->checkpoint = checkpoint->id;
-    self->needs_new_replay = false;
     self->replay = replay_create(self->parts, &(Route){.from = *checkpoint,
                                                        .entries = &self->line.entries,
                                                        .last_seq = game_seq(self->parts->game),
@@ -229,6 +233,7 @@ static void release(void *state) {
     billing_end_timelapse(self->parts->billing, self->command,
                           number_max(self->spent_ns - self->paid_ns, 0));
     replay_destroy(self->replay);
+    replay_destroy(self->retired);
     line_free(&self->line);
     camera_destroy(self->camera);
     free(self);
@@ -292,7 +297,6 @@ Outcome handle_timelapse(const Parts *parts, Command *command) {
         .last_generation = config.to,
         .paid_ns = likely_ns,
         .limit_ns = command->role == ROLE_ADMIN ? MAX_ADMIN_TIMELAPSE_NS : MAX_TIMELAPSE_NS,
-        .needs_new_replay = true,
     };
     return scheduler_start_aside(parts->scheduler, command,
                                  NEXT(begin, self, .until = has_its_turn), release);

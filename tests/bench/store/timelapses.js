@@ -31,7 +31,7 @@ async function round(server, run, tally, work) {
   };
   run.tally = tally;
   await count(-1);
-  for (const until = performance.now() + ROUND_MS; performance.now() < until; ) await work();
+  for (const until = performance.now() + ROUND_MS; performance.now() < until;) await work();
   await count(1);
 }
 
