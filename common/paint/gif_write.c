@@ -66,7 +66,7 @@ static bool put_header(GifFileType *file, const Raster *first) {
 // Whether the frame is simpler as its changes, over the one before. It is where most cells are
 // still, and not in chaos.
 static bool is_better_as_changes(const Raster *raster, const Raster *previous) {
-    if (previous->states != raster->states)
+    if (!previous->squares || previous->states != raster->states)
         return false;
     int64_t lit = 0, changed = 0;
     for (size_t i = 0, count = framing_count_squares(raster->framing); i < count; i++) {

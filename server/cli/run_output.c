@@ -52,7 +52,7 @@ bool output_check(const Output *output, Error *error) {
     if (output->path)
         return file_check_writable(output->path, error);
     return output->kind == OUTPUT_PATTERN || !isatty(STDOUT_FILENO) ||
-           error_set(error, ERROR_STORAGE, "a terminal cannot show a %s; give --output",
+           error_set(error, ERROR_STORAGE, "a terminal cannot show a %s; give an output file",
                      output->kind == OUTPUT_PNG ? "PNG" : "GIF");
 }
 
