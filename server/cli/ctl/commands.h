@@ -26,6 +26,7 @@ typedef struct CtlCommand {
     CtlOutput output;
     const char *shown;
     bool is_edit, is_speech; // others see who did these, so ctl is the same player each time
+    bool is_of_chat;         // it shows the `recent_chat` message, rather than the status
     bool is_copy;            // it sends `copy: true`
     bool is_stoppable;       // it may be long, and `stop` ends it
     const char *heading;

@@ -120,12 +120,15 @@ static bool report(const Ctl *ctl, const Session *session, const cJSON *ack, Err
     bool wants_status = strcmp(reply_text(ctl->request, "type"), "sync") == 0;
     if (wants_status && !session->status)
         return error_set(error, ERROR_NOT_FOUND, "the server sent no status");
+    const cJSON *news = session->status;
+    if (ctl->command->is_of_chat)
+        news = session->recent_chat ? session->recent_chat : ack;
     if (ctl->command->output == CTL_OUTPUT_IMAGE && !write_image(ctl, ack, error))
         return false;
     if (ctl->settings.json)
-        ctl_output_print_json(wants_status ? session->status : ack);
+        ctl_output_print_json(wants_status ? news : ack);
     else
-        ctl_output_print(ctl->command, ack, session->status, &ctl->page, ctl->settings.preview);
+        ctl_output_print(ctl->command, ack, news, &ctl->page, ctl->settings.preview);
     return !session->was_stopped ||
            error_set(error, ERROR_CANCELLED, "interrupted, and the board is stopped");
 }
@@ -154,6 +157,7 @@ static bool run(Ctl *ctl, Error *error) {
     bool ok = ack && report(ctl, &session, ack, error);
     cJSON_Delete(ack);
     cJSON_Delete(session.status);
+    cJSON_Delete(session.recent_chat);
     if (!ok)
         name_command(ctl->command, error);
     if (!ok && error->code == ERROR_FORBIDDEN && ctl->token.source == TOKEN_NONE)

@@ -58,6 +58,10 @@ static bool take_message(Session *session, cJSON *message, cJSON **ack, Error *e
     } else if (is_ours && strcmp(type, "ack") == 0) {
         *ack = message;
         return true;
+    } else if (strcmp(type, "recent_chat") == 0) {
+        cJSON_Delete(session->recent_chat);
+        session->recent_chat = message;
+        return true;
     } else if (strcmp(type, "status") == 0) {
         cJSON_Delete(session->status);
         session->status = message;

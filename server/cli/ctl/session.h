@@ -10,8 +10,9 @@
 // Starts as {0}, but for the client. The caller frees what it points to.
 typedef struct Session {
     Client *client;
-    cJSON *status;    // the newest, or NULL
-    bool was_stopped; // by a signal, through `stop`
+    cJSON *status;      // the newest, or NULL
+    cJSON *recent_chat; // or NULL
+    bool was_stopped;   // by a signal, through `stop`
     int64_t shown_percent;
     bool shows_progress;
     bool awaits_stop; // of the board, whose ack comes only once that is on disk

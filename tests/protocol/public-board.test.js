@@ -1,0 +1,46 @@
+// The recipe for a public board in hosting.md, and what `ctl` then does for its moderators.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { outputOf } from '../support/outcome.js';
+import { lifeboard, ROOT } from '../support/process.js';
+import { startServer } from '../support/server.js';
+
+/** Each command of the recipe, as the arguments after `lifeboard`. */
+function readRecipe() {
+  const manual = readFileSync(join(ROOT, 'docs/hosting.md'), 'utf8');
+  const [, script] = /## A public board[^]*?```sh\n([^]*?)```/.exec(manual);
+  const commands = script.replace(/#.*/g, '').trim().split(/\n|&&/);
+  const words = (command) => command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+  return commands.map((command) => words(command).slice(1));
+}
+
+test('the recipe makes a running board whose seasons begin alike, with a moderator', async (t) => {
+  const [[, ...args], ...commands] = readRecipe();
+  const server = await startServer(t, { args });
+  let link;
+  for (const [, ...line] of commands) link = outputOf(await server.ctl(line));
+  const token = /#token=(\w+)/.exec(link)[1];
+  const moderate = async (...line) =>
+    outputOf(await lifeboard(['ctl', '--url', server.url, '--admin-token', token, ...line]));
+
+  const guest = await server.connect();
+  const { budget } = await guest.request('toggle', { x: 300, y: 300 });
+  assert.equal(budget.cells, guest.status.settings.budget_cells - 1);
+  assert.match(await moderate('budget'), /^budget: 2000$/m);
+
+  await guest.request('chat', { text: 'buy my gliders' });
+  const [, line] = /^(\d+) .* buy my gliders$/m.exec(await moderate('recent-chat'));
+  await moderate('remove-chat', line);
+  assert.doesNotMatch(await moderate('recent-chat'), /gliders/);
+
+  const { saves } = await (await server.admin()).request('saves');
+  const [, archive] = /^board: (\S+)$/m.exec(outputOf(await server.ctl(['end-season', '1'])));
+  assert.match(outputOf(await server.ctl(['seasons'])), new RegExp(`^1 +${archive} `, 'm'));
+  await guest.until(() => guest.status.season.number === 2);
+  assert.equal(guest.status.running, true);
+  assert.equal(guest.status.population, saves.find(({ name }) => name === 'opening').population);
+  assert.equal((await server.fetch(`b/${archive}/picture.png`)).status, 200);
+});
