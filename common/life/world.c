@@ -246,14 +246,14 @@ bool world_find_busiest(World *world, Point *cell) {
 }
 
 bool world_read_chunk(World *world, int level, Point position, Chunk *chunk) {
-    assert(level >= 0 && level <= WORLD_MAX_LEVEL);
+    assert(level >= 0 && level <= WORLD_TOP_LEVEL);
     Engine *engine = engine_of(world);
     return engine->ops->read_chunk(engine, level, position, chunk);
 }
 
 void world_visit_chunks(World *world, int level, Rect positions, ChunkVisitor *visit,
                         void *context) {
-    assert(level >= 0 && level <= WORLD_MAX_LEVEL);
+    assert(level >= 0 && level <= WORLD_TOP_LEVEL);
     Engine *engine = engine_of(world);
     engine->ops->visit_chunks(engine, level, positions, visit, context);
 }

@@ -146,7 +146,8 @@ bool world_find_busiest(World *world, Point *cell);
 // any of them has state 1, and has the colour of its first live quarter (NW, NE, SW, SE). It has no
 // age. Level 0 is cells.
 enum {
-    WORLD_MAX_LEVEL = 40
+    WORLD_MAX_LEVEL = 40, // of a view
+    WORLD_TOP_LEVEL = 55, // that can be read; four of its chunks cover the plane
 };
 
 // Returns whether any of it is alive. The chunk is filled in either way, and mixed only if it is.

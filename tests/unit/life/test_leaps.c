@@ -312,7 +312,7 @@ TEST(a_world_of_10_to_the_13_cells_is_stepped_read_and_edited_in_a_megabyte) {
     assert_memory_equal(counts, ((int64_t[COLOR_COUNT]){[0] = cells / 2, [4] = cells / 4, [9] = 1}),
                         sizeof counts);
 
-    for (int level = 0; level <= WORLD_MAX_LEVEL; level++) {
+    for (int level = 0; level <= WORLD_TOP_LEVEL; level++) {
         Chunk chunk;
         assert_true(world_read_chunk(world, level, ORIGIN, &chunk));
         assert_int_equal(chunk_get(&chunk, !level, !level), 9);

@@ -319,7 +319,7 @@ TEST(a_visit_keeps_to_its_rectangle_and_ends_when_told) {
     scene_ash(world, (Rect){-5, -5, 10, 10});
     assert_int_equal(tally_chunks(world, 0, (Rect){-1, 3, 3, 9}).count, 6);
     assert_int_equal(tally_chunks(world, 1, (Rect){-9, -1, 99, 1}).count, 6);
-    assert_int_equal(tally_chunks(world, WORLD_MAX_LEVEL, RECT_EVERYWHERE).count, 4);
+    assert_int_equal(tally_chunks(world, WORLD_TOP_LEVEL, RECT_EVERYWHERE).count, 4);
     assert_int_equal(tally_chunks(world, 0, (Rect){5, 0, 8, 8}).count, 0);
     assert_int_equal(tally_chunks(world, 0, (Rect){0}).count, 0);
 
