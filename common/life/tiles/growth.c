@@ -64,7 +64,7 @@ double growth_of_area(Rect area, int states) {
     Rect seen = rect_grow(area, 3); // the ghosts, and the margins that they lie in
     double tiles = count_squares(seen, TILE_SHIFT);
     double forks = 0;
-    for (int level = 1; level <= WORLD_MAX_LEVEL; level++)
+    for (int level = 1; level <= WORLD_TOP_LEVEL; level++)
         forks += count_squares(seen, TILE_SHIFT + level);
     size_t tile_bytes = growth_of_chunk(states, true) + sizeof(Border) + TILE_OVERHEAD_BYTES;
     return tiles * (double)tile_bytes +

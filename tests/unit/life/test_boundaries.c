@@ -96,7 +96,7 @@ static bool read_visited(void *context, Point position, uint64_t stamp) {
 // Which fills every cache.
 static void read_at_all_levels(World *world) {
     Reading reading = {world, 0};
-    for (; reading.level <= WORLD_MAX_LEVEL; reading.level++)
+    for (; reading.level <= WORLD_TOP_LEVEL; reading.level++)
         world_visit_chunks(world, reading.level, RECT_EVERYWHERE, read_visited, &reading);
 }
 
