@@ -79,7 +79,7 @@ static void begin_founding(const SiteParts *site, SiteCommand *pending) {
     catalog_add(site->boards.catalog, pending->subject);
 }
 
-// Returns whether the seed's season has its archive, or else the command its error.
+// Returns true once the seed's season has its archive, or the command has an error.
 static bool file_seed(const SiteParts *site, SiteCommand *pending) {
     Error *error = &pending->command->result.error;
     if (pending->subject) {

@@ -221,7 +221,9 @@ void catalog_work(Catalog *catalog) {
         return;
     int expired = 0;
     Hosted *board;
-    for (size_t at = 0; expired < EXPIRIES_PER_SWEEP && (board = catalog_next(catalog, &at));)
+    // A board that went before its archives had been read would leave them behind.
+    int most = catalog_is_complete(catalog) ? EXPIRIES_PER_SWEEP : 0;
+    for (size_t at = 0; expired < most && (board = catalog_next(catalog, &at));)
         expired += expire_if_due(catalog, board);
     bool is_any_awake = catalog_count_up(catalog).loaded > 0;
     catalog->sweep_ns = now_ns + (is_any_awake ? SWEEP_INTERVAL_NS : SLEEPY_SWEEP_INTERVAL_NS);

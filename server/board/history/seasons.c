@@ -80,7 +80,7 @@ static int64_t find_next_end_ms(const Status *status, const Command *command, in
     return status->season.ends_ms + ((late_ms + length_ms / 2) / length_ms + 1) * length_ms;
 }
 
-// A board that has had no schedule is in its first, which began with the oldest of its game.
+// A board that has had no season is in its first, which is as old as what it keeps of its game.
 static bool find_season(const Parts *parts, Season *season, Error *error) {
     *season = game_status(parts->game)->season;
     if (season->number)

@@ -3,6 +3,11 @@
 
 #include "site_test.h"
 
+#include "system/file.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
 #define MINUTE_NS (60 * SECOND_NS)
 #define HOUR_NS (60 * MINUTE_NS)
 #define HOUR_MS (HOUR_NS / MILLISECOND_NS)
@@ -12,6 +17,35 @@ static inline Rig *restart_after(Rig *rig, RigConfig config, int64_t downtime_ns
     config.start_ns = rig->now_ns + downtime_ns;
     rig_destroy(rig);
     return rig_create(config);
+}
+
+// Copies what a kill at this moment would leave of a data folder.
+static inline void copy_tree(const char *from, const char *to) {
+    DIR *folder = opendir(from);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strstr(name, "-shm") ||
+            strstr(name, "-reserve"))
+            continue;
+        Buffer source = {0};
+        Buffer target = {0};
+        Buffer bytes = {0};
+        buffer_printf(&source, "%s/%s", from, name);
+        buffer_printf(&target, "%s/%s", to, name);
+        if (entry->d_type == DT_DIR) {
+            assert_int_equal(mkdir(target.data, S_IRWXU), 0);
+            copy_tree(source.data, target.data);
+        } else {
+            assert_true(file_read(source.data, GIB, &bytes, &(Error){0}));
+            FILE *file = fopen(target.data, "wb");
+            assert_true(bytes.length == 0 || fwrite(bytes.data, bytes.length, 1, file) == 1);
+            fclose(file);
+        }
+        buffer_free(&source);
+        buffer_free(&target);
+        buffer_free(&bytes);
+    }
+    closedir(folder);
 }
 
 // Each number has a place of its own.

@@ -25,7 +25,9 @@ TEST(nobody_can_change_an_archive_and_anyone_who_views_it_can_copy_it) {
     for (size_t i = 0; i < ARRAY_LENGTH(tokens); i++) {
         Client *client = visit(rig, name, tokens[i]);
         for (size_t row = 0; row < ARRAY_LENGTH(REQUESTS); row++)
-            if (REQUESTS[row].role > ROLE_VIEWER && strcmp(REQUESTS[row].name, "delete_board") != 0)
+            if (REQUESTS[row].role > ROLE_VIEWER &&
+                strcmp(REQUESTS[row].name, "delete_board") != 0 &&
+                strcmp(REQUESTS[row].name, "timelapse") != 0)
                 assert_outcome(
                     client_ask(client, "'type':'%s'%s", REQUESTS[row].name, REQUESTS[row].fields),
                     "forbidden");

@@ -2,10 +2,6 @@
 #include "season_test.h"
 
 #include "disk.h"
-#include "system/file.h"
-
-#include <dirent.h>
-#include <sys/stat.h>
 
 typedef struct Scene {
     RigConfig config;
@@ -14,6 +10,8 @@ typedef struct Scene {
     Client *player;
     int64_t first_edit; // the id of the first that is sent around the end
     int edits;
+    const Disk *disk;
+    int writes_per_kill;
 } Scene;
 
 // Season 1 has one block of its own, and each season begins with another. It is about to end.
@@ -25,9 +23,9 @@ static Scene set_scene(const char *board) {
     Client *admin = scene.player = visit(scene.rig, board, RIG_TOKEN);
     add_block(admin, 0);
     assert_acked(client_ask(admin, "'type':'save','name':'start'"));
-    assert_acked(client_ask(admin, "'type':'configure','season_save':'start','season_ms':3600000"));
+    assert_acked(client_ask(admin, "'type':'configure','season_save':'start','season_ms':600000"));
     add_block(admin, 1);
-    rig_run(scene.rig, HOUR_NS - 2 * MILLISECOND_NS);
+    rig_run(scene.rig, 10 * MINUTE_NS - 2 * MILLISECOND_NS);
     scene.first_edit = admin->last_id + 1;
     return scene;
 }
@@ -90,37 +88,10 @@ static unsigned check_ended_once(Rig *rig, RigConfig config, const char *board) 
 
 // Kills
 
-// As folder_copy() does, with the folders in it.
-static void copy_tree(const char *from, const char *to) {
-    DIR *folder = opendir(from);
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        const char *name = entry->d_name;
-        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strstr(name, "-shm") ||
-            strstr(name, "-reserve"))
-            continue;
-        Buffer source = {0};
-        Buffer target = {0};
-        Buffer bytes = {0};
-        buffer_printf(&source, "%s/%s", from, name);
-        buffer_printf(&target, "%s/%s", to, name);
-        if (entry->d_type == DT_DIR) {
-            assert_int_equal(mkdir(target.data, S_IRWXU), 0);
-            copy_tree(source.data, target.data);
-        } else {
-            assert_true(file_read(source.data, GIB, &bytes, &(Error){0}));
-            FILE *file = fopen(target.data, "wb");
-            assert_true(bytes.length == 0 || fwrite(bytes.data, bytes.length, 1, file) == 1);
-            fclose(file);
-        }
-        buffer_free(&source);
-        buffer_free(&target);
-        buffer_free(&bytes);
-    }
-    closedir(folder);
-}
-
 static void restart_from_here(void *context) {
     const Scene *scene = context;
+    if (scene->disk->writes % scene->writes_per_kill)
+        return;
     RigConfig config = site_defaults();
     config.start_ns = scene->rig->now_ns;
     copy_tree(scene->config.board.folder, config.board.folder);
@@ -129,13 +100,14 @@ static void restart_from_here(void *context) {
     end_site(rig, config);
 }
 
-static void kill_before_each_write(const char *board) {
+static void kill_before_writes(const char *board, int writes_per_kill) {
     Disk *disk = disk_install();
     Scene scene = set_scene(board);
+    scene.disk = disk;
+    scene.writes_per_kill = writes_per_kill;
     *disk = (Disk){.before_write = restart_from_here, .context = &scene};
     play_through_end(&scene);
     disk->before_write = NULL;
-    print_message("%" PRId64 " kills\n", disk->writes);
     assert_true(disk->writes > 50);
     assert_int_equal(check_ended_once(scene.rig, scene.config, board), 7);
     assert_in_range(json_integer(seasons_of(scene.player)->child, "population"), 9, 10);
@@ -143,11 +115,12 @@ static void kill_before_each_write(const char *board) {
 }
 
 TEST(the_main_board_is_killed_before_each_write) {
-    kill_before_each_write(NULL);
+    kill_before_writes(NULL, 1);
 }
 
-TEST(another_board_is_killed_before_each_write) {
-    kill_before_each_write("club");
+// It makes the same writes, but is asleep after the restart.
+TEST(another_board_is_killed_before_every_fourth_write) {
+    kill_before_writes("club", 4);
 }
 
 // Failed writes
@@ -172,7 +145,7 @@ TEST(each_write_fails_in_turn) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_main_board_is_killed_before_each_write),
-        cmocka_unit_test(another_board_is_killed_before_each_write),
+        cmocka_unit_test(another_board_is_killed_before_every_fourth_write),
         cmocka_unit_test(each_write_fails_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,13 +51,13 @@ TEST(the_archive_has_the_final_cells_and_standings_and_the_board_begins_from_its
 
 TEST(dying_cells_and_a_tree_of_vast_population_are_archived_whole) {
     RigConfig config = site_defaults();
-    config.site.boards.quotas.board_memory_bytes = MIB; // which binds no archive
+    config.site.boards.quotas.board_memory_bytes = MIB / 2; // which binds no archive
     Rig *rig = rig_create(config);
     Client *admin = rig_admin(rig);
-    assert_acked(client_ask(admin, "'type':'clear','rule':'B2/S/C3:T1500,1500'"));
-    assert_acked(client_ask(admin, "'type':'fill','x':-700,'y':-700,'w':1400,'h':1400"));
+    assert_acked(client_ask(admin, "'type':'clear','rule':'B2/S/C3:T1100,1100'"));
+    assert_acked(client_ask(admin, "'type':'fill','x':-500,'y':-500,'w':1000,'h':1000"));
     assert_acked(client_ask(admin, "'type':'lock','x':0,'y':0,'w':90,'h':90,'wall':true"));
-    assert_acked(client_ask(admin, "'type':'arena','x':-690,'y':-690,'w':1380,'h':1380"));
+    assert_acked(client_ask(admin, "'type':'arena','x':-490,'y':-490,'w':980,'h':980"));
     assert_acked(client_ask(admin, "'type':'step','generations':2"));
     const char *cells = export_of(admin);
     assert_string_equal(export_of(visit(rig, end_season_of(admin), RIG_TOKEN)), cells);
