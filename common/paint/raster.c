@@ -76,7 +76,7 @@ typedef struct Sampling {
 } Sampling;
 
 static int sampled_level(Framing framing) {
-    return (int)number_min(framing.level, WORLD_MAX_LEVEL);
+    return (int)number_min(framing.level, WORLD_TOP_LEVEL);
 }
 
 static bool copy_visited(void *context, Point position, uint64_t stamp) {
