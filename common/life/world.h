@@ -59,6 +59,7 @@ const char *world_kernel(const World *world);
 // The one that holds the cells now: never ENGINE_AUTO.
 WorldEngine world_engine(const World *world);
 const Rule *world_rule(const World *world);
+// Good until they are next set.
 const Boundaries *world_boundaries(const World *world);
 int64_t world_generation(const World *world);
 // What it holds now, caches included. Quick enough to ask after every edit. Hashing keeps futures
@@ -145,7 +146,8 @@ bool world_find_busiest(World *world, Point *cell);
 // any of them has state 1, and has the colour of its first live quarter (NW, NE, SW, SE). It has no
 // age. Level 0 is cells.
 enum {
-    WORLD_MAX_LEVEL = 40
+    WORLD_MAX_LEVEL = 40, // of a view
+    WORLD_TOP_LEVEL = 55, // that can be read; four of its chunks cover the plane
 };
 
 // Returns whether any of it is alive. The chunk is filled in either way, and mixed only if it is.

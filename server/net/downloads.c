@@ -9,8 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MAX_QUERY_BYTES (2 * KIB)
-
 // Appends the query's "name=value" as a member of a JSON object. Other names are ignored, since
 // links gather them.
 static void append_field(Buffer *json, char *pair) {

@@ -1,5 +1,7 @@
 // `picture.png` and the `picture` request, decoded and compared with the cells.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { PNG } from 'pngjs';
@@ -7,6 +9,8 @@ import { PNG } from 'pngjs';
 import { contains } from '../../web-client/model/geometry.js';
 import { THEMES } from '../../web-client/model/themes.js';
 import { GLIDER } from '../support/cells.js';
+import { outputOf } from '../support/outcome.js';
+import { temporaryFolder } from '../support/process.js';
 import { startServer } from '../support/server.js';
 import { download } from '../support/unfurl.js';
 
@@ -106,12 +110,30 @@ test('it shows the home, else all of the board, which may be empty', async (t) =
   assert.deepEqual(colorsIn(await fetchPicture(server)), both);
 });
 
+test("a season's last picture is its archive's, and no longer the board's", async (t) => {
+  const server = await startServer(t);
+  const admin = await server.admin();
+  await admin.request('fill', AREA);
+  const last = await fetchPicture(server);
+  const { board } = await admin.request('end_season');
+  assert.deepEqual(colorsIn(await fetchPicture(server)), new Set([paper]));
+  assert.deepEqual(await fetchPicture(server, `b/${board}/picture.png`), last);
+});
+
 test('a world of 10^12 cells has a picture', async (t) => {
   const server = await startServer(t);
   const branch = (_, i) => `${i + 4}${` ${i + 1}`.repeat(4)}\n`;
   const pattern = `[M2]\n$.**$.**$\n${Array.from({ length: 19 }, branch).join('')}`;
   await (await server.admin()).request('load', { pattern });
   assert.deepEqual(colorsIn(await fetchPicture(server)), new Set([paper, colors[0]]));
+});
+
+test('ctl writes the same picture to a file', async (t) => {
+  const server = await startServer(t);
+  await (await server.admin()).request('fill', AREA);
+  const file = join(temporaryFolder(), 'board.png');
+  outputOf(await server.ctl(['picture', file, ...Object.values(AREA), '--size', 200]));
+  assert.deepEqual(readFileSync(file), await fetchPicture(server, pathOf({ ...AREA, size: 200 })));
 });
 
 test('a bad query is told what is wrong with it', async (t) => {
@@ -159,6 +181,17 @@ test('a tag saves fetching it again, until the cells or the access change', asyn
   assert.equal(invited.headers['cache-control'], 'private, no-cache');
   await admin.request('revoke', { invite });
   assert.equal((await get({ ...known, ...bearer(token) })).status, 401);
+});
+
+test('whoever loses access while they wait is refused', async (t) => {
+  const server = await startServer(t);
+  const admin = await server.admin();
+  await admin.request('fill', { x: 0, y: 0, w: 1024, h: 1024 });
+  const ask = (_, x) => server.fetch(pathOf({ x, y: 0, w: 1024, h: 1024 }));
+  const waiting = Array.from({ length: 20 }, ask);
+  assert.equal((await Promise.race(waiting)).status, 200);
+  await admin.request('access', { guests: 'none' });
+  assert.ok((await Promise.all(waiting)).some(({ status }) => status === 401));
 });
 
 test("another board has its own, even asleep, and a sandbox's is its maker's", async (t) => {

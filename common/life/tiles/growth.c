@@ -25,8 +25,7 @@ static size_t estimate_tile(TileMap *map, Map *counted, Point position, int comi
         return bytes;
     Rect around = rect_refine((Rect){position.x, position.y, 1, 1}, TILE_SHIFT);
     around = (Rect){around.x - 1, around.y - 1, around.w + 3, around.h + 3};
-    bool is_plain =
-        rect_has_rect(map->grid, around) && !boundaries_divide(&map->boundaries, around);
+    bool is_plain = rect_has_rect(map->grid, around) && !boundaries_divide(map->boundaries, around);
     size_t border_bytes = is_plain ? 0 : sizeof(Border);
     return bytes + map->tile_slabs.item_size + TILE_OVERHEAD_BYTES + border_bytes;
 }
@@ -65,7 +64,7 @@ double growth_of_area(Rect area, int states) {
     Rect seen = rect_grow(area, 3); // the ghosts, and the margins that they lie in
     double tiles = count_squares(seen, TILE_SHIFT);
     double forks = 0;
-    for (int level = 1; level <= WORLD_MAX_LEVEL; level++)
+    for (int level = 1; level <= WORLD_TOP_LEVEL; level++)
         forks += count_squares(seen, TILE_SHIFT + level);
     size_t tile_bytes = growth_of_chunk(states, true) + sizeof(Border) + TILE_OVERHEAD_BYTES;
     return tiles * (double)tile_bytes +
