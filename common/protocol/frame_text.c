@@ -17,6 +17,8 @@ void frame_text_head(Buffer *out, const FrameHead *head) {
     write_number(out, ",\"population\":", head->population);
     if (packed)
         write_number(out, ",\"frame\":", head->number);
+    if (head->has_slack)
+        buffer_append_text(out, ",\"slack\":true");
     if (head->view) {
         Rect cells = rect_refine(head->view->positions, CHUNK_SHIFT + head->view->level);
         if (packed)

@@ -13,6 +13,7 @@ typedef struct FrameHead {
     int64_t generation;
     int64_t population;
     int64_t number;   // packed only
+    bool has_slack;   // paced only
     const View *view; // NULL in a diff that keeps the view
 } FrameHead;
 

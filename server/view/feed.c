@@ -172,8 +172,9 @@ int64_t feed_build(Feed *feed, Message *message, int64_t now_ns) {
     int64_t skipped = moment_of(feed, pan)->frame_before - feed->shown.moment.frame;
     if (!feed->shown.pan.paced)
         pacer_reset(&feed->pacer);
-    update_build(&feed->shown, pan, pacer_begin_frame(&feed->pacer, now_ns),
-                 views_mirror(feed->views), views_presence(feed->views), message);
+    pacer_begin_frame(&feed->pacer, now_ns);
+    update_build(&feed->shown, pan, &feed->pacer, views_mirror(feed->views),
+                 views_presence(feed->views), message);
     feed->progress_ns = now_ns;
     if (is_first)
         recount(feed);

@@ -1,5 +1,8 @@
 // Pacing: keeps the frames that a client has not yet drawn to about a quarter of a second's worth,
 // as measured by how fast it reports them.
+//
+// Reading a report costs as much as sending a frame. So a client whose link has shown that it has
+// time to spare is given slack, in which it may report less often.
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +10,7 @@
 #include <stdint.h>
 
 enum {
-    MAX_UNDRAWN_FRAMES = 8
+    MAX_UNDRAWN_FRAMES = 16
 };
 
 typedef struct SentFrame {
@@ -20,14 +23,17 @@ typedef struct SentFrame {
 typedef struct Pacer {
     int64_t sent;
     int64_t drawn;
-    SentFrame undrawn[MAX_UNDRAWN_FRAMES]; // by number, modulo the length
+    size_t undrawn_bytes;
     size_t window_bytes;
+    bool earns_slack;                      // by its last report
+    bool has_slack;                        // as its last frame says
+    SentFrame undrawn[MAX_UNDRAWN_FRAMES]; // by number, modulo the length
 } Pacer;
 
 bool pacer_is_open(const Pacer *pacer, int64_t now_ns);
 
-// Returns the new frame's number. If too many are undrawn, the oldest is given up.
-int64_t pacer_begin_frame(Pacer *pacer, int64_t now_ns);
+// The new frame's number is `sent`. If too many are undrawn, the oldest is given up.
+void pacer_begin_frame(Pacer *pacer, int64_t now_ns);
 void pacer_add_bytes(Pacer *pacer, size_t bytes);
 
 // Whether it is a frame that was sent and has not yet been reported.

@@ -91,7 +91,7 @@ static void add_chunks(const Holding *holding, const FrameHead *head, const Pan 
     }
 }
 
-void update_build(Holding *holding, const Pan *pan, int64_t number, const Mirror *mirror,
+void update_build(Holding *holding, const Pan *pan, const Pacer *pacer, const Mirror *mirror,
                   const Presence *presence, Message *message) {
     const Moment *now = mirror_moment(mirror, pan->view.level);
     Buffer *text = message_own_text(message);
@@ -100,7 +100,8 @@ void update_build(Holding *holding, const Pan *pan, int64_t number, const Mirror
         .encoding = pan->encoding,
         .generation = now->generation,
         .population = now->population,
-        .number = number,
+        .number = pacer->sent,
+        .has_slack = pacer->has_slack,
     };
     head.view = head.snapshot || pan->serial != holding->pan.serial ? &pan->view : NULL;
     frame_text_head(text, &head);

@@ -3,6 +3,7 @@
 
 #include "view/message.h"
 #include "view/mirror.h"
+#include "view/pacer.h"
 #include "view/presence.h"
 
 // A view, and the manner in which a client asked for it.
@@ -27,6 +28,6 @@ typedef struct Holding {
 bool update_is_needed(Holding *holding, const Mirror *mirror, const Presence *presence);
 
 // Builds the update to `pan` into an empty message, and makes `holding` what the client then has.
-// `number` is the frame's on this connection.
-void update_build(Holding *holding, const Pan *pan, int64_t number, const Mirror *mirror,
+// The pacer has just begun this frame.
+void update_build(Holding *holding, const Pan *pan, const Pacer *pacer, const Mirror *mirror,
                   const Presence *presence, Message *message);

@@ -106,7 +106,7 @@ interface PresenceUpdate {
   views?: ([seat: number] | [seat: number, x: number, y: number, w: number, h: number])[];
 }
 
-type Frame = ChunkUpdate & PresenceUpdate & Counts & { frame: number };
+type Frame = ChunkUpdate & PresenceUpdate & Counts & { frame: number; slack?: true };
 
 // What the server sends
 

@@ -14,9 +14,9 @@ const OVERVIEW_MS_A_PLAYER = 20;
 const MAX_OVERVIEW_MS = 120_000;
 
 // One `drawn` covers this much at most, which is well within what the server sends ahead.
-const DRAWN_MS = 200;
-const DRAWN_FRAMES = 4;
-const DRAWN_BYTES = 6000;
+// The viewers of tests/bench/crowd do the same.
+const DRAWN = { frames: 4, bytes: 6000, ms: 200 };
+const DRAWN_WITH_SLACK = { frames: 8, bytes: 16_000, ms: 1000 };
 
 /** A view reaches this far beyond the window, so that a short pan needs no request. */
 const MARGIN_PIXELS = 48;
@@ -138,22 +138,26 @@ export function reportDrawn(scope, { socket, game, frameApplied }) {
   let newestFrame = 0;
   let unreportedFrames = 0;
   let unreportedBytes = 0;
+  let reportedMs = -Infinity;
+  let cancelTimer = () => {};
 
   function report() {
-    const due = unreportedFrames > 0 && game.online;
+    if (game.online) socket.send('drawn', { frame: newestFrame });
     unreportedFrames = 0;
     unreportedBytes = 0;
-    return due && socket.send('drawn', { frame: newestFrame });
+    reportedMs = performance.now();
   }
-  const reportSoon = scope.throttle(DRAWN_MS, report);
 
-  scope.on(frameApplied, ({ frame, chunks = [] }) => {
+  scope.on(frameApplied, ({ frame, slack, chunks = [] }) => {
     newestFrame = frame;
     unreportedFrames++;
     // A column or a row takes about four bytes.
     for (const part of chunks) unreportedBytes += typeof part === 'string' ? part.length : 4;
-    if (unreportedFrames >= DRAWN_FRAMES || unreportedBytes >= DRAWN_BYTES) report();
-    else reportSoon();
+    const most = slack ? DRAWN_WITH_SLACK : DRAWN;
+    const waitMs = reportedMs + most.ms - performance.now();
+    cancelTimer();
+    if (unreportedFrames >= most.frames || unreportedBytes >= most.bytes || waitMs <= 0) report();
+    else cancelTimer = scope.after(waitMs, report);
   });
 }
 

@@ -160,6 +160,22 @@ test('small frames share a report, which is never later than the server allows',
   assert.equal(reported().at(-1), count);
 });
 
+test('frames with slack are reported seldom, until one comes without', async (t) => {
+  t.mock.method(performance, 'now', () => 0);
+  const fake = fakeSession(t);
+  const socket = await bringOnline(fake);
+  const reported = () =>
+    socket.sent.filter(({ type, id }) => type === 'drawn' && !id).map(({ frame }) => frame);
+  for (let frame = 1; frame <= 22; frame++) await socket.deliver({ ...diff(frame), slack: true });
+  assert.deepEqual(reported(), [1, 9, 17]);
+  await socket.deliver(diff(23));
+  assert.equal(reported().at(-1), 23);
+
+  await socket.deliver({ ...diff(24), slack: true });
+  fake.fireTimers();
+  assert.equal(reported().at(-1), 24, 'the last frame before a pause');
+});
+
 test('nothing is sent before hello is answered, and a refused name does not cost the key', async (t) => {
   const { session, sockets, profile } = fakeSession(t);
   const you = { id: 1, name: 'a', color: 1, role: 'editor' };
