@@ -31,10 +31,16 @@ enum {
 
 #define ACTION_INTERVAL_NS (50 * MILLISECOND_NS) // of cursor moves, wild pans and probes
 
-// The page reports the frames that it has drawn once one of these is reached.
-#define MOST_UNREPORTED_FRAMES 4
-#define MOST_UNREPORTED_BYTES 6000
-#define REPORT_INTERVAL_NS (200 * MILLISECOND_NS)
+#define SWEEP_INTERVAL_NS (20 * MILLISECOND_NS) // in place of each page's timer
+
+// The page reports what it has drawn once one of these is reached (web-client/session/reports.js).
+typedef struct Unreported {
+    size_t frames, bytes;
+    int64_t ns; // since its last report
+} Unreported;
+
+static const Unreported MOST_USUALLY = {4, 6000, 200 * MILLISECOND_NS};
+static const Unreported MOST_WITH_SLACK = {8, 16000, SECOND_NS};
 
 // In the order of joining. Those before the viewers act on a timer.
 typedef enum Kind {
@@ -63,6 +69,7 @@ typedef struct Client {
     int64_t actions;
     int64_t frame, reported_ns; // the number of its newest frame, and when it last reported one
     size_t unreported_frames, unreported_bytes;
+    bool has_slack;
     int64_t generation;  // the newest that it has seen
     int64_t frames;      // since the last report
     int64_t *edits_seen; // the number of each editor's newest
@@ -75,7 +82,7 @@ typedef struct Editor {
 
 // Since the last report.
 typedef struct Tally {
-    int64_t messages, bytes, missed_frames, errors, dropped, first_generation;
+    int64_t messages, bytes, missed_frames, errands, errors, dropped, first_generation;
     Histogram joins, edits, replies;
 } Tally;
 
@@ -85,6 +92,7 @@ struct Crowd {
     Random random;
     int epoll;
     int64_t now_ns, next_round_ns, next_sweep_ns, next_churn_ns;
+    int64_t next_errand_ns[ERRAND_COUNT];
     Client *clients; // the editors first
     Editor *editors;
     int64_t count, started, joining;
@@ -159,8 +167,6 @@ static void ask_for_view(Client *client) {
         link_send(&client->link, PAN_FORMAT "}", x, y, w, h);
         return;
     }
-    link_send(&client->link, "{\"type\":\"hello\",\"key\":\"%016" PRIx64 "\"}",
-              random_next(random));
     link_send(&client->link, PAN_FORMAT ",\"paced\":true,\"presence\":true}", x, y, w, h);
     link_send(&client->link, "{\"type\":\"presence\",\"view\":{" RECT_FORMAT "}}", x, y, w, h);
 }
@@ -176,6 +182,9 @@ static void ask_for_largest_view(Client *client, int level) {
 static void on_opened(void *context) {
     Client *client = context;
     if (is_watcher(client)) {
+        if (client->crowd->config.as_page)
+            link_send(&client->link, "{\"type\":\"hello\",\"key\":\"%016" PRIx64 "\"}",
+                      random_next(&client->crowd->random));
         ask_for_view(client);
         return;
     }
@@ -214,9 +223,10 @@ static void notice_edits(Client *client, const char *text) {
 
 static void report_drawn_if_due(Client *client) {
     int64_t now_ns = client->crowd->now_ns;
-    if (client->unreported_frames == 0 || (client->unreported_frames < MOST_UNREPORTED_FRAMES &&
-                                           client->unreported_bytes < MOST_UNREPORTED_BYTES &&
-                                           now_ns - client->reported_ns < REPORT_INTERVAL_NS))
+    const Unreported *most = client->has_slack ? &MOST_WITH_SLACK : &MOST_USUALLY;
+    if (client->unreported_frames == 0 ||
+        (client->unreported_frames < most->frames && client->unreported_bytes < most->bytes &&
+         now_ns - client->reported_ns < most->ns))
         return;
     link_send(&client->link, "{\"type\":\"drawn\",\"frame\":%" PRId64 "}", client->frame);
     client->unreported_frames = client->unreported_bytes = 0;
@@ -243,6 +253,7 @@ static void take_frame(Client *client, const char *text, size_t length) {
         notice_edits(client, text);
     if (crowd->config.as_page) {
         client->frame = scan_number(text, "\"frame\":");
+        client->has_slack = strstr(text, "\"slack\":true");
         client->unreported_frames++;
         client->unreported_bytes += length;
         report_drawn_if_due(client);
@@ -305,6 +316,30 @@ static void act(Client *client) {
     }
 }
 
+static Client *pick_anyone(Crowd *crowd) {
+    return &crowd->clients[random_between(&crowd->random, 0, crowd->count - 1)];
+}
+
+// For what is done so many times a second, once everyone has arrived.
+static bool take_turn(const Crowd *crowd, int64_t rate, int64_t *next_ns) {
+    if (rate == 0 || crowd->started < crowd->count || *next_ns > crowd->now_ns)
+        return false;
+    *next_ns = crowd->now_ns + SECOND_NS / rate;
+    return true;
+}
+
+static void run_errand(Client *client, Errand errand) {
+    if (client->stage != STAGE_JOINED)
+        return;
+    client->crowd->tally.errands++;
+    if (errand == ERRAND_PAN)
+        ask_for_view(client);
+    else if (errand == ERRAND_CHAT)
+        link_send(&client->link, "{\"type\":\"chat\",\"text\":\"Who made all these pulsars?\"}");
+    else
+        link_send(&client->link, "{\"type\":\"overview\",\"id\":1}");
+}
+
 static void do_what_is_due(Crowd *crowd) {
     int64_t last = number_min(crowd->count, crowd->started + ARRIVALS_PER_ROUND);
     while (crowd->started < last && crowd->joining < crowd->config.joining)
@@ -315,15 +350,16 @@ static void do_what_is_due(Crowd *crowd) {
             act(client);
     }
     if (crowd->config.as_page && crowd->next_sweep_ns <= crowd->now_ns) {
-        crowd->next_sweep_ns = crowd->now_ns + REPORT_INTERVAL_NS / 10;
+        crowd->next_sweep_ns = crowd->now_ns + SWEEP_INTERVAL_NS;
         for (int64_t i = 0; i < crowd->count; i++)
             if (crowd->clients[i].stage == STAGE_JOINED)
                 report_drawn_if_due(&crowd->clients[i]);
     }
-    if (crowd->config.churn && crowd->started == crowd->count &&
-        crowd->next_churn_ns <= crowd->now_ns) {
-        crowd->next_churn_ns = crowd->now_ns + SECOND_NS / crowd->config.churn;
-        Client *client = &crowd->clients[random_between(&crowd->random, 0, crowd->count - 1)];
+    for (Errand errand = 0; errand < ERRAND_COUNT; errand++)
+        if (take_turn(crowd, crowd->config.errands[errand], &crowd->next_errand_ns[errand]))
+            run_errand(pick_anyone(crowd), errand);
+    if (take_turn(crowd, crowd->config.churn, &crowd->next_churn_ns)) {
+        Client *client = pick_anyone(crowd);
         leave(client, random_next(&crowd->random) & 1);
         arrive(client);
     }
@@ -374,11 +410,11 @@ static void count_what_is_overdue(Client *client) {
 }
 
 static void print_count(const char *name, int64_t count) {
-    printf("\"%s\":%" PRId64 ",", name, count);
+    printf(",\"%s\":%" PRId64, name, count);
 }
 
 static void print_histogram(const char *name, const Histogram *histogram) {
-    printf("\"%s\":{\"count\":%" PRId64 ",\"p50\":%.1f,\"p99\":%.1f,\"max\":%.1f},", name,
+    printf(",\"%s\":{\"count\":%" PRId64 ",\"p50\":%.1f,\"p99\":%.1f,\"max\":%.1f}", name,
            histogram->count, histogram_percentile_ms(histogram, 50),
            histogram_percentile_ms(histogram, 99), histogram_percentile_ms(histogram, 100));
 }
@@ -400,6 +436,7 @@ void crowd_report(Crowd *crowd) {
     print_count("present", present);
     print_count("dropped", tally->dropped);
     print_count("errors", tally->errors);
+    print_count("errands", tally->errands);
     print_count("messages", tally->messages);
     print_count("bytes", tally->bytes);
     print_count("generations", crowd->generation - tally->first_generation);

@@ -9,6 +9,14 @@
 
 #include <stdbool.h>
 
+// What a page does now and then.
+typedef enum Errand {
+    ERRAND_PAN,
+    ERRAND_CHAT,
+    ERRAND_OVERVIEW,
+    ERRAND_COUNT,
+} Errand;
+
 typedef struct CrowdConfig {
     int64_t port;
     int64_t first_source, sources; // which of 127.0.0.x the clients come from
@@ -21,6 +29,7 @@ typedef struct CrowdConfig {
     int64_t as_page; // if not 0, viewers say hello, ask for presence and report drawn frames
     int64_t joining; // how many may be connecting at once
     int64_t churn;   // how many a second leave, each replaced by a newcomer
+    int64_t errands[ERRAND_COUNT]; // how many a second, each by anyone
 } CrowdConfig;
 
 typedef struct Crowd Crowd;
@@ -34,5 +43,5 @@ void crowd_work(Crowd *crowd);
 // Whether every client has had its first frame, or has been turned away.
 bool crowd_has_joined(const Crowd *crowd);
 
-// Prints, as members of a JSON object, what has happened since the last call.
+// Prints, as further members of a JSON object, what has happened since the last call.
 void crowd_report(Crowd *crowd);

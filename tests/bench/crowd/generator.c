@@ -1,18 +1,24 @@
-// The load generator: crowd_generator NAME=NUMBER..., with the names in `settings` below.
+// The load generator: crowd_generator PID... NAME=NUMBER..., with the names in `settings` below.
 //
 // It prints a line of JSON once everyone has joined, and another for each line on standard input,
-// covering the time since the last. It stops when that input ends, or after `seconds`.
+// covering the time since the last, and what those processes used of it. It stops when that input
+// ends, or after `seconds`.
 #include "crowd.h"
 
 #include "base/memory.h"
 #include "system/clock.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+enum {
+    MAX_STOPWATCHES = 16
+};
 
 typedef struct Setting {
     const char *name;
@@ -38,37 +44,46 @@ static void read_settings(const Setting *settings, size_t count, char **argument
     }
 }
 
-typedef struct Usage {
-    double wall, server, generator; // in seconds
-} Usage;
+typedef struct Stopwatch {
+    const char *name;
+    clockid_t clock;
+    double last_seconds;
+} Stopwatch;
 
-static double read_seconds(clockid_t clock) {
+// Since the last call.
+static double lap_seconds(Stopwatch *watch) {
     struct timespec time = {0};
-    clock_gettime(clock, &time);
-    return time.tv_sec + time.tv_nsec / 1e9;
+    clock_gettime(watch->clock, &time);
+    double before = watch->last_seconds;
+    watch->last_seconds = time.tv_sec + time.tv_nsec / 1e9;
+    return watch->last_seconds - before;
 }
 
-static Usage read_usage(clockid_t server) {
-    return (Usage){read_seconds(CLOCK_MONOTONIC), read_seconds(server),
-                   read_seconds(CLOCK_PROCESS_CPUTIME_ID)};
+// Of the processor time of all its threads.
+static Stopwatch time_process(const char *pid) {
+    Stopwatch watch = {.name = pid};
+    if (clock_getcpuclockid((pid_t)strtol(pid, NULL, 10), &watch.clock) != 0) {
+        fprintf(stderr, "crowd_generator: there is no process %s\n", pid);
+        exit(2);
+    }
+    return watch;
 }
 
-static void report(Crowd *crowd, clockid_t server, Usage *last) {
-    Usage now = read_usage(server);
-    printf("{");
+static void report(Crowd *crowd, Stopwatch *watches, size_t count) {
+    printf("{\"times\":");
+    for (size_t i = 0; i < count; i++)
+        printf("%c\"%s\":%f", i ? ',' : '{', watches[i].name, lap_seconds(&watches[i]));
+    printf("}");
     crowd_report(crowd);
-    printf("\"seconds\":%f,\"serverSeconds\":%f,\"generatorSeconds\":%f}\n", now.wall - last->wall,
-           now.server - last->server, now.generator - last->generator);
+    printf("}\n");
     fflush(stdout);
-    *last = now;
 }
 
 int main(int argc, char **argv) {
     CrowdConfig config;
-    int64_t server_pid, seconds;
+    int64_t seconds;
     const Setting settings[] = {
         {"port", &config.port, 0, 1, 65535},
-        {"server_pid", &server_pid, 0, 1, INT32_MAX},
         {"seconds", &seconds, 60, 1, 900},
         {"first_source", &config.first_source, 2, 2, 154},
         {"sources", &config.sources, 100, 1, 100},
@@ -83,24 +98,33 @@ int main(int argc, char **argv) {
         {"as_page", &config.as_page, 0, 0, 1},
         {"joining", &config.joining, 500, 1, 25000},
         {"churn", &config.churn, 0, 0, 500},
+        {"pans", &config.errands[ERRAND_PAN], 0, 0, 1000},
+        {"chat_lines", &config.errands[ERRAND_CHAT], 0, 0, 10},
+        {"overviews", &config.errands[ERRAND_OVERVIEW], 0, 0, 1000},
     };
-    read_settings(settings, ARRAY_LENGTH(settings), argv + (argc > 0));
-    clockid_t server;
-    if (!config.port || !server_pid || clock_getcpuclockid((pid_t)server_pid, &server) != 0) {
-        fputs("crowd_generator: give the port and server_pid of a running server\n", stderr);
+    Stopwatch watches[MAX_STOPWATCHES] = {{"wall", CLOCK_MONOTONIC, 0},
+                                          {"generator", CLOCK_PROCESS_CPUTIME_ID, 0}};
+    size_t watch_count = 2;
+    char **arguments = argv + (argc > 0);
+    while (*arguments && isdigit((unsigned char)**arguments) && watch_count < MAX_STOPWATCHES)
+        watches[watch_count++] = time_process(*arguments++);
+    read_settings(settings, ARRAY_LENGTH(settings), arguments);
+    if (!config.port) {
+        fputs("crowd_generator: give the port of a running server\n", stderr);
         return 2;
     }
 
     fcntl(STDIN_FILENO, F_SETFL, O_NONBLOCK);
     Clock clock = clock_system();
     Crowd *crowd = crowd_create(&config);
-    Usage last = read_usage(server);
+    for (size_t i = 0; i < watch_count; i++)
+        lap_seconds(&watches[i]);
     int64_t now_ns = clock_now_ns(&clock), end_ns = now_ns + seconds * SECOND_NS, listened_ns = 0;
     for (bool joined = false; now_ns < end_ns; now_ns = clock_now_ns(&clock)) {
         crowd_work(crowd);
         if (!joined && crowd_has_joined(crowd)) {
             joined = true;
-            report(crowd, server, &last);
+            report(crowd, watches, watch_count);
         }
         if (now_ns - listened_ns < 5 * MILLISECOND_NS)
             continue;
@@ -110,7 +134,7 @@ int main(int argc, char **argv) {
         if (length == 0)
             break;
         if (length == 1 && input == '\n')
-            report(crowd, server, &last);
+            report(crowd, watches, watch_count);
     }
     crowd_destroy(crowd);
     return 0;

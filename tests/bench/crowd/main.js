@@ -1,51 +1,39 @@
 // The crowd benchmark's scenarios. Each prints a Markdown table.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { median, printHead, printRow } from '../table.js';
-import { measurements, PEERS, startCrowd, startLifeboard, startPeer } from './processes.js';
+import { printRow } from '../table.js';
+import {
+  delivered,
+  EDITING,
+  generatorLoad,
+  medianOf,
+  megabytes,
+  messageBytes,
+  messageMicros,
+  milliseconds,
+  number,
+  percent,
+  printTitledHead,
+  ROUNDS,
+  serverLoad,
+  tickRate,
+  VIEWS,
+  watch,
+} from './measure.js';
+import {
+  measurements,
+  PEERS,
+  startCrowd,
+  startLifeboard,
+  startPeer,
+  startRelayed,
+  UNLIMITED,
+} from './processes.js';
+import { relayCosts, relays } from './relays.js';
 
-const ROUNDS = Number(process.env.CROWD_ROUNDS ?? 5);
-const UNLIMITED = ['--max-bandwidth', '0', '--max-clients', '19000'];
 const MOST_VIEWERS = 17000; // that 20,000 descriptors leave room for
-// Views of this size have frames of about 2 KB.
-const VIEWS = { field: 2048, view_width: 128, view_height: 128 };
-const EDITING = { as_page: 1, view_width: 256, view_height: 128 };
 // Longer than the server's longest suspension of a view, so that each measurement has the return of the wide views.
 const LATENCY_SECONDS = 12;
-// A new connection's first 16 or so messages cost the sender more, as TCP acknowledges each at once.
-const SETTLING_MS = 2500;
 const TROUBLE = { first_source: 150 };
-
-const medianOf = (reports, pick) => median(reports.map(pick));
-const number = (value, digits = 0) =>
-  value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
-const percent = (share, digits = 0) => `${number(share * 100, digits)}%`;
-const megabytes = (bytes) => `${number(bytes / 1e6, 1)} MB`;
-const milliseconds = (value) => `${number(value, value < 10 ? 1 : 0)} ms`;
-
-const delivered = (report) => report.frames / (report.frames + report.missedFrames);
-const tickRate = (report) => report.generations / report.seconds;
-const messageBytes = (report) => report.bytes / report.messages;
-const messageMicros = (report) => (report.serverSeconds * 1e6) / report.messages;
-const serverLoad = (report) => report.serverSeconds / report.seconds;
-const generatorLoad = (report) => report.generatorSeconds / report.seconds;
-
-function printTitledHead(title, ...columns) {
-  console.log(`\n${title}`);
-  printHead(...columns);
-}
-
-/** Lets a crowd join and settle, measures it, and stops both it and the server. */
-async function watch(server, settings, seconds = 4) {
-  const before = server.residentBytes();
-  const crowd = await startCrowd(server, { ...VIEWS, ...settings });
-  server.startTicking();
-  await sleep(SETTLING_MS);
-  const report = await crowd.measure(seconds);
-  const residentEach = (server.residentBytes() - before) / settings.viewers;
-  await crowd.stop();
-  await server.stop();
-  return { ...report, residentEach };
-}
 
 async function viewers() {
   const settings = { viewers: 5000 };
@@ -59,6 +47,8 @@ async function viewers() {
     }
     const server = await startLifeboard(VIEWS.field, ...UNLIMITED);
     note('Lifeboard, paced and with presence', await watch(server, { ...settings, as_page: 1 }));
+    const relayed = await startRelayed(VIEWS.field, 1);
+    note('A relay, with the same', await watch(relayed, { ...settings, as_page: 1 }));
   }
 
   printTitledHead(
@@ -184,13 +174,13 @@ async function join() {
       joining: count,
       as_page: 1,
     });
-    const { joinMs, serverSeconds, messages, bytes } = crowd.joining;
+    const { joinMs, frontSeconds, messages, bytes } = crowd.joining;
     await crowd.stop();
     await server.stop();
     printRow(
       ...[number(count), flags.length ? 'running' : 'stopped'],
       ...[milliseconds(joinMs.p50), milliseconds(joinMs.max)],
-      `${number((serverSeconds * 1e6) / count)} µs`,
+      `${number((frontSeconds * 1e6) / count)} µs`,
       ...[number(messages / count, 1), number(bytes / count)],
     );
   }
@@ -225,7 +215,7 @@ async function soak() {
   await server.stop();
 }
 
-const usual = { viewers, capacity, latency, join };
+const usual = { viewers, capacity, latency, join, relays, costs: relayCosts };
 const scenarios = { ...usual, soak };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
 if (!names.every((name) => Object.hasOwn(scenarios, name))) {

@@ -7,8 +7,10 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { startNats } from '../../support/nats.js';
 import { busyField } from './field.js';
 
+const sum = (values) => values.reduce((a, b) => a + b, 0);
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const BUILD = here('../../../build/release');
 const BINARY = process.env.LIFEBOARD_BINARY ?? `${BUILD}/lifeboard`;
@@ -16,6 +18,8 @@ const PEER_SECONDS = 60;
 const MOST_STOLEN = 0.02;
 const MOST_TRIES = 4;
 const [SERVER_CORE, GENERATOR_CORE] = (process.env.CROWD_CORES ?? '0,1').split(',');
+
+export const UNLIMITED = ['--max-bandwidth', '0', '--max-clients', '19000'];
 
 const scratch = mkdtempSync(join(tmpdir(), 'lifeboard-crowd-'));
 const children = new Set();
@@ -46,18 +50,27 @@ function startPinned(core, command) {
   };
 }
 
-/** @typedef {Awaited<ReturnType<typeof startServer>>} Server */
+/** @param {number} pid @param {string} file @param {string} name */
+function readCount(pid, file, name) {
+  return Number(
+    new RegExp(`${name}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'))[1],
+  );
+}
+
+/**
+ * Its `pids` are by part. The `front` has the clients' sockets: the server itself, or its relays.
+ * @typedef {Awaited<ReturnType<typeof startServer>>} Server
+ */
 
 /** @param {string[]} command one that prints where it listens */
 async function startServer(command) {
   const { child, closed, nextLine } = startPinned(SERVER_CORE, command);
   let match;
   while (!match) match = /^listening on .*:(\d+)\/$/.exec(await nextLine());
-  const status = () => readFileSync(`/proc/${child.pid}/status`, 'utf8');
   return {
-    pid: child.pid,
+    pids: { front: [child.pid], server: [child.pid] },
     port: Number(match[1]),
-    residentBytes: () => Number(/VmRSS:\s*(\d+)/.exec(status())[1]) * 1024,
+    residentBytes: () => readCount(child.pid, 'status', 'VmRSS') * 1024,
     descriptors: () => readdirSync(`/proc/${child.pid}/fd`).length,
     startTicking() {}, // a peer needs no telling
     async stop() {
@@ -82,6 +95,37 @@ export async function startLifeboard(field, ...flags) {
   ]);
   const start = ['ctl', '--url', `http://127.0.0.1:${server.port}/`, '--data', folder, 'start'];
   return { ...server, startTicking: () => void execFileSync(BINARY, start) };
+}
+
+/**
+ * Such a board behind relays, which share a port. They and NATS have the server's core too.
+ * @param {number} field
+ * @param {number} count of relays
+ * @param {...string} flags the server's
+ */
+export async function startRelayed(field, count, ...flags) {
+  process.env.GOMAXPROCS = '1'; // or NATS would spin, waiting for threads that have no core
+  const nats = await startNats(null);
+  execFileSync('taskset', ['--all-tasks', '--pid', '--cpu-list', SERVER_CORE, String(nats.pid)]);
+  const server = await startLifeboard(field, ...nats.args, ...flags);
+  const relays = [];
+  while (relays.length < count) {
+    const address = ['--host', '127.0.0.1', '--port', String(relays[0]?.port ?? 0), '--share-port'];
+    relays.push(await startServer([BINARY, 'relay', ...address, ...nats.args, ...UNLIMITED]));
+  }
+  return {
+    pids: {
+      front: relays.flatMap(({ pids }) => pids.front),
+      server: server.pids.server,
+      nats: [nats.pid],
+    },
+    port: relays[0].port,
+    residentBytes: () => sum(relays.map((relay) => relay.residentBytes())),
+    serverResidentBytes: server.residentBytes,
+    natsSentBytes: () => readCount(nats.pid, 'io', 'wchar'),
+    startTicking: server.startTicking,
+    stop: () => Promise.all([...relays, server].map((each) => each.stop()).concat(nats.kill())),
+  };
 }
 
 export const PEERS = {
@@ -110,14 +154,23 @@ export const measurements = { made: 0, repeated: 0, disturbed: 0 };
  * @param {{yielding?: boolean}} [options] a yielding crowd lets another have the core first
  */
 export async function startCrowd(server, settings, { yielding = false } = {}) {
-  const all = { port: server.port, server_pid: server.pid, ...settings };
+  const all = { port: server.port, ...settings };
   const { child, closed, nextLine, errors } = startPinned(GENERATOR_CORE, [
     ...(yielding ? ['nice', '-n', '10'] : []),
     `${BUILD}/tests/crowd_generator`,
+    ...[...new Set(Object.values(server.pids).flat())].map(String),
     ...Object.entries(all).map(([name, value]) => `${name}=${value}`),
   ]);
+  let natsSentBytes = server.natsSentBytes?.();
   const readReport = async () => {
-    const report = JSON.parse(await nextLine());
+    const { times, ...report } = JSON.parse(await nextLine());
+    Object.assign(report, { seconds: times.wall, generatorSeconds: times.generator });
+    for (const [part, pids] of Object.entries(server.pids))
+      report[`${part}Seconds`] = sum(pids.map((pid) => times[pid]));
+    if (server.natsSentBytes) {
+      report.natsBytes = server.natsSentBytes() - natsSentBytes;
+      natsSentBytes += report.natsBytes;
+    }
     // Troublemakers may be refused or cut off. Anyone else's being so would spoil the figures.
     if (!yielding && (report.dropped || report.errors)) {
       throw new Error(`${report.dropped} clients dropped, ${report.errors} refused\n${errors()}`);
