@@ -43,6 +43,8 @@ static void remove_at(Transcript *transcript, size_t index) {
 }
 
 void transcript_set_limit(Transcript *transcript, size_t limit) {
+    if (limit == 0)
+        forget_text(transcript);
     transcript->limit = limit;
     while (transcript->count > limit)
         remove_at(transcript, 0);
@@ -71,7 +73,7 @@ void transcript_remove(Transcript *transcript, int64_t line, int64_t player) {
 }
 
 SharedText *transcript_text(Transcript *transcript) {
-    if (!transcript->text && transcript->count)
+    if (!transcript->text && transcript->limit)
         transcript->text =
             shared_text_create(notice_recent_chat(transcript->lines, transcript->count));
     return transcript->text;

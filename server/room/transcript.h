@@ -19,5 +19,5 @@ void transcript_add(Transcript *transcript, const ChatLine *line);
 // Removes that line, and all of that player's.
 void transcript_remove(Transcript *transcript, int64_t line, int64_t player);
 
-// The `recent_chat` message, which it holds until it next changes. NULL if it has no line.
+// The `recent_chat` message, which it holds until it next changes. NULL if no chat is kept.
 SharedText *transcript_text(Transcript *transcript);

@@ -138,7 +138,9 @@ TEST(chat_is_kept_only_while_and_as_far_as_the_board_says) {
     rig_destroy(rig);
 
     rig = rig_create(config);
-    assert_null(client_find_last(rig_guest(rig), "recent_chat"));
+    // It comes even so, since a page that returns must drop what was removed meanwhile.
+    const cJSON *empty = client_find_last(rig_guest(rig), "recent_chat");
+    assert_true(empty && cJSON_GetArraySize(field_of(empty, "lines")) == 0);
     end_site(rig, config);
 }
 
