@@ -23,6 +23,7 @@ import './scenes/boards.js';
 import './scenes/leaping.js';
 import './scenes/rules.js';
 import './scenes/workshop.js';
+import './scenes/public.js';
 import './scenes/layout.js';
 
 /** SCENE in the environment picks those whose names match it. */

@@ -22,6 +22,14 @@ const MIN_GRID_PIXELS = 40;
 /** How long a leader may be away, as while they reconnect, before they are no longer followed. */
 const LEADER_PATIENCE_MS = 20_000;
 
+/** @type {(camera: Camera, area: Rect) => Pose} */
+export function poseAround(camera, area) {
+  return camera.fitting(area, FIT_SHARE, (scale) =>
+    // Snapping a small scale would shrink the picture by up to half.
+    scale > LEGIBLE_SCALE ? camera.snapScale(Math.min(scale, MAX_FIT_SCALE)) : scale,
+  );
+}
+
 /**
  * The pose that shows all live cells, and a small grid's edges.
  * @type {(camera: Camera, overview: Overview, game: Game) => Pose}
@@ -31,10 +39,7 @@ function fittingPose(camera, { bounds }, { grid, status }) {
   const middle = { ...(status?.arena ? middleOf(status.arena) : { x: 0, y: 0 }), w: 1, h: 1 };
   // Cells can travel beyond where any view reaches.
   const content = (bounds && intersect(bounds, WORLD)) ?? smallGrid ?? middle;
-  return camera.fitting(union(content, smallGrid ?? content), FIT_SHARE, (scale) =>
-    // Snapping a small scale would shrink the picture by up to half.
-    scale > LEGIBLE_SCALE ? camera.snapScale(Math.min(scale, MAX_FIT_SCALE)) : scale,
-  );
+  return poseAround(camera, union(content, smallGrid ?? content));
 }
 
 /**
@@ -88,7 +93,7 @@ export async function fit({ session, camera }) {
 
 /** @type {(deps: Deps<'game' | 'camera'>, glide?: boolean) => void} */
 export function goHome({ game, camera }, glide) {
-  if (game.status?.home) showArea(camera, game.status.home, MAX_FIT_SCALE, glide);
+  if (game.status?.home) camera.moveTo(poseAround(camera, game.status.home), glide);
 }
 
 /**

@@ -90,14 +90,19 @@ export class Edits {
     }
   }
 
-  /** The most cells that placing what is in hand would change on the board. */
+  /** How many cells placing what is in hand would change, were it to land on empty ones. */
   get cost() {
     const { placeable, drafting, ghost, selection, draft } = this.#editor;
     if (placeable === 'draft') return draft.size;
     if (drafting) return 0;
     if (ghost) return ghost.outline?.population ?? ghost.cells.length;
-    const lifted = selection && placeable === 'lifted' ? this.board.peek(selection) : null;
-    return 2 * (lifted?.population ?? 0);
+    if (!selection || placeable !== 'lifted') return 0;
+    // Each cell that does not land where another was is one death and one birth.
+    const cells = this.board.peek(selection)?.cells ?? [];
+    const held = new Set(cells.map(([x, y]) => `${x} ${y}`));
+    return (
+      2 * cells.filter(([x, y]) => !held.has(`${x + selection.dx} ${y + selection.dy}`)).length
+    );
   }
 
   /** The page has no engine, so the server works out the ghost's next generation. */

@@ -1,8 +1,8 @@
 // A public board's rules in a player's words: the budget, the largest edit, colours and the arena.
 import { formatCount, formatNumber, formatWait } from '../model/format.js';
 
-/** @type {RequestType[]} these are refused over the rules themselves, and not by them */
-const SETTING_RULES = ['configure', 'arena', 'home', 'lock'];
+/** @type {RequestType[]} their refusals may name a rule, but leave nothing to keep in hand */
+const NOT_EDITS = ['configure', 'arena', 'home', 'lock', 'rewind', 'restore', 'load'];
 
 /**
  * @type {(type: RequestType | undefined, error: Refusal, game: Game) => string} '' unless one of
@@ -10,7 +10,7 @@ const SETTING_RULES = ['configure', 'arena', 'home', 'lock'];
  */
 export function explainFairPlay(type, { code, message, retry_ms: retryMs = 0 }, game) {
   const settings = game.status?.settings;
-  if (!settings || (type && SETTING_RULES.includes(type))) return '';
+  if (!settings || (type && NOT_EDITS.includes(type))) return '';
 
   if (code === 'rate_limited' && message.includes('budget')) {
     return `Your budget is too low for that. It will be enough in ${formatWait(retryMs)}.`;
@@ -23,6 +23,9 @@ export function explainFairPlay(type, { code, message, retry_ms: retryMs = 0 }, 
     const most = formatCount(settings.budget_cells, 'cell');
     return `That changes more than the ${most} that a full budget holds. Try it in smaller parts.`;
   }
+  if (code === 'forbidden' && message.includes('at your address')) {
+    return 'Your network has erased in too many colours today. You can still draw, and undo.';
+  }
   if (code === 'forbidden' && message.includes('other colours')) {
     return 'Guests here may erase, move or cover only cells of their own colour.';
   }
@@ -32,18 +35,34 @@ export function explainFairPlay(type, { code, message, retry_ms: retryMs = 0 }, 
   return '';
 }
 
-/** @type {Record<string, string>} by a setting whose value was refused */
-const SETTING_RANGES = {
-  budget_cells: 'That budget is too large. Leave it empty for no limit.',
-  budget_refill_ms: 'A budget takes from a second to 7 days to refill.',
-  max_edit_cells: 'That largest edit is too large. Leave it empty for no limit.',
-  recent_chat: 'Latecomers can see up to 100 lines of chat.',
-  season_ms: 'A season lasts up to 366 days.',
-};
+/** @type {[RegExp, string][]} by what the server's message says, whose groups the text may use */
+const OF_THE_RULES = [
+  [/seasons shorter than (\d+) minutes/, 'A season lasts at least $1 minutes.'],
+  [/^season_ms /, 'A season lasts up to 366 days.'],
+  [/^budget_cells /, 'That budget is too large. Leave it empty for no limit.'],
+  [/^budget_refill_ms /, 'A budget takes from a second to 7 days to refill.'],
+  [/^max_edit_cells /, 'That largest edit is too large. Leave it empty for no limit.'],
+  [/^recent_chat /, 'Latecomers can see up to 100 lines of chat.'],
+  [/^each season begins from/, 'Seasons begin from that save. Choose another under Public board.'],
+  [
+    /no room yet for the archives/,
+    'The server has no room for more archives, so the season goes on.',
+  ],
+  [/square that fits is (\d+)x/, 'That arena is too large for this board. $1 × $1 would fit.'],
+  [/too little memory .* for an arena/, 'The server has no room for so large an arena just now.'],
+  [/^walls may touch/, 'Walls may touch, but not overlap.'],
+  [/^with a wall or an arena/, 'The board has too many cells to have a wall or an arena.'],
+  [/guests may not go back/, 'Guests here cannot go back, as that would undo others’ cells.'],
+  [/^an archive is read-only/, 'An archive cannot be changed.'],
+];
 
-/** @param {string} message the refusal of a `configure` */
-export function explainSetting(message) {
-  return Object.entries(SETTING_RANGES).find(([name]) => message.includes(name))?.[1];
+/** @param {string} message a refusal, which may not be about a public board */
+export function explainRules(message) {
+  for (const [pattern, text] of OF_THE_RULES) {
+    const found = pattern.exec(message);
+    if (found) return found[0].replace(pattern, text);
+  }
+  return undefined;
 }
 
 /** @param {Dependencies['budget']} budget that binds */
@@ -55,7 +74,7 @@ export function describeBudget(budget) {
 }
 
 /**
- * @param {number} cells the most that placing what is in hand would change
+ * @param {number} cells that placing what is in hand would change
  * @param {Deps<'game' | 'account' | 'budget'>} deps
  * @returns {string} what stands in its way, or ''
  */

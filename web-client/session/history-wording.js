@@ -87,6 +87,7 @@ export function describeRewind(moment, when, stakes) {
 /** @type {Record<string, string | undefined>} by the request that set the line aside */
 const SAVE_TITLES = {
   clear: 'Before a new game',
+  end_season: 'The end of a season',
   load: 'Before a file was loaded',
   restore: 'Before a restore',
   revert: 'Before a revert',

@@ -4,7 +4,7 @@ import { gridSuffix } from '../model/grids.js';
 import { withoutGrid } from '../model/rule-text.js';
 import { describeRule } from '../model/rules.js';
 import { explainQuota } from './board-wording.js';
-import { explainSetting } from './fair-play-wording.js';
+import { explainRules } from './fair-play-wording.js';
 
 /** Marks a message of the server's that names a field, a flag or a unit of storage. */
 const TECHNICAL = /\w_\w|--\w|\b(seq|bytes?|chunks?|[KMG]iB)\b/;
@@ -68,7 +68,6 @@ const BY_REQUEST = {
     retract: TOO_FAST_TO_REPLAY,
     reinstate: TOO_FAST_TO_REPLAY,
     revert: 'The board is too fast or too large to replay beside itself. Stop it, and try again.',
-    arena: 'That arena is too large for this board’s memory. Choose a smaller one.',
     timelapse: 'That timelapse is too much work. Try a shorter range, or fewer or smaller frames.',
     lock: 'There are too many locks. Unlock one first.',
     save: 'There are too many saves. Delete one first.',
@@ -86,7 +85,7 @@ const BY_REQUEST = {
   },
   cancelled: {
     paste: 'The pattern was not placed.',
-    timelapse: 'The timelapse was cancelled.',
+    timelapse: 'The timelapse was stopped before it was finished.',
   },
   not_found: {
     identify: 'There is no object there. Press on a live cell.',
@@ -148,8 +147,7 @@ export function explainRefusal(type, error, game) {
   if (quota) return code === 'rate_limited' ? `${quota} ${wait}` : quota;
   if (isAboutStates(error)) return type === 'rule' ? FEWER_STATES_TEXT : STATES_TEXT;
   if (message.startsWith('rule "')) return explainRule(message);
-  const specific =
-    (type === 'configure' && explainSetting(message)) || (type && BY_REQUEST[code]?.[type]);
+  const specific = explainRules(message) ?? (type && BY_REQUEST[code]?.[type]);
   if (specific) return onThisBoard(specific, game);
 
   switch (code) {
@@ -184,7 +182,8 @@ export function explainRefusal(type, error, game) {
  */
 export function explainWarning(warning) {
   const clauses = warning.split('; ').filter((each) => !/had a grid|^end the rule/.test(each));
-  return capitalize(clauses.join('; '));
+  const text = clauses.join('; ');
+  return capitalize(text.replace(/lift it and rewind to before seq \d+/, 'remove it and rewind'));
 }
 
 /**

@@ -83,7 +83,7 @@ function currentBanner({ session, edits, settings, commands, classroom }) {
   }
   if (settings.inSandbox) return null;
   if (game.archive) {
-    const text = `This is the archive of season ${game.archive.number}. It cannot be changed.`;
+    const text = `This is the archive of season ${game.archive.number}.`;
     return { text, action: commands.liveBoard };
   }
   if (classroom.banner) return classroom.banner;

@@ -30,8 +30,8 @@ function labelArena(painter, arena) {
   if (!shown || arena.w * camera.scale <= 2 * LABELLED_PIXELS) return;
   const { x, y, w, h } = shown;
   const middles = [
-    x + w < visible.x + visible.w && { x: x + w, y: y + h / 2 },
     x > visible.x && { x, y: y + h / 2 },
+    x + w < visible.x + visible.w && { x: x + w, y: y + h / 2 },
     y > visible.y && { x: x + w / 2, y },
     y + h < visible.y + visible.h && { x: x + w / 2, y: y + h },
   ];

@@ -1,5 +1,5 @@
 // Paints cells, rectangles and labels that are given in the world's coordinates.
-import { contains, grow, intersect } from '../model/geometry.js';
+import { clamp, contains, grow, intersect } from '../model/geometry.js';
 import { CORNERS, hexagonOutline } from '../model/hexagons.js';
 import { alphaOf } from '../model/themes.js';
 
@@ -171,17 +171,18 @@ export class Painter {
   }
 
   /**
-   * Draws a tag whose top-left corner, or else its middle, is at a device pixel.
+   * Draws a tag whose top-left corner is at a device pixel. A centred one stays in the window.
    * @type {(text: string, x: number, y: number, color: string, how?: {centred?: boolean}) => void}
    */
   label(text, x, y, color, { centred } = {}) {
     const { context, camera, theme } = this;
     context.save();
-    context.translate(x, y);
-    context.scale(camera.ratio, camera.ratio);
     context.font = '600 11px Inter, system-ui, sans-serif';
     const [width, height] = [context.measureText(text).width + 12, 19];
-    if (centred) context.translate(-width / 2, -height / 2);
+    const [left, top] = [x / camera.ratio, y / camera.ratio];
+    context.scale(camera.ratio, camera.ratio);
+    if (!centred) context.translate(left, top);
+    else context.translate(clamp(left - width / 2, 0, camera.width - width), top - height / 2);
     context.fillStyle = color;
     context.beginPath();
     context.roundRect(0, 0, width, height, 6);

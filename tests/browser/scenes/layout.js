@@ -232,3 +232,36 @@ scene('at four sizes, the workshop’s controls can all be reached', async (stag
   await you.reads('#guide', '1 of');
   await sweep(you, 'the guide');
 });
+
+scene('at four sizes, a public board’s controls can all be reached', async (stage) => {
+  const other = await crowdedBoard(stage);
+  await stage.admin.request('configure', { preset: 'public' });
+  await other.request('chat', { text: 'a long message '.repeat(9) });
+  const { board } = await stage.admin.request('end_season', {});
+  const { token } = await stage.admin.request('invite', { role: 'operator', moderator: true });
+  await stage.admin.request('configure', { budget_cells: 4, budget_refill_ms: 86_400_000 });
+  await other.request('toggle', { x: 1, y: 1 });
+
+  const you = await stage.visit({ ...CALM_PHONE, token });
+  await you.keys('m', 't');
+  await you.reads('#budget', '3 of 4');
+  await sweep(you, 'a public board');
+  await you.take('Glider');
+  await sweep(you, 'a ghost beyond the budget');
+  await you.keys('Escape', 'c');
+  await you.page.locator('.log button').dispatchEvent('click');
+  await sweep(you, 'moderating the chat');
+  await run(you, 'season');
+  await you.reads('.past', 'Season 1');
+  await sweep(you, 'the standings');
+  await run(you, 'share');
+  await you.button('Make a timelapse…').dispatchEvent('click');
+  await sweep(you, 'a timelapse');
+
+  await you.page.goto(`${pageUrl(stage.server.port)}#token=${stage.server.token}`);
+  await you.reads('body[data-role=admin]', '');
+  await sweepPanels(you, 'a public board', [], ['Public board']);
+  await you.page.goto(`${pageUrl(stage.server.port)}b/${board}/`);
+  await you.reads('#banner', 'archive');
+  await sweep(you, 'an archive');
+});

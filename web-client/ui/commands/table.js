@@ -83,7 +83,7 @@ export function createCommands(deps) {
     share: panels.commandFor(sharePanel({ site, session, camera, editor, commands, notifier })),
     timelapse: {
       ...panels.commandFor(timelapsePanel(deps)),
-      when: () => game.may(game.status?.settings.timelapse_role ?? 'owner'),
+      when: () => !game.archive && game.may(game.status?.settings.timelapse_role ?? 'owner'),
     },
     menu: panels.commandFor(menuPanel({ commands, dispatcher, game, settings })),
     welcome: panels.commandFor(welcome),
@@ -94,7 +94,7 @@ export function createCommands(deps) {
       run: () => downloadAs('rle', null, { session, notifier }),
     },
     downloadAs: panels.commandFor(downloadPanel({ session, notifier })),
-    signIn: { ...signIn, when: () => !game.may('admin') },
+    signIn: { ...signIn, when: () => !game.hasRole('admin') },
     signOut: {
       label: 'Sign out',
       when: () => Boolean(account.token || account.siteToken || game.suspension),

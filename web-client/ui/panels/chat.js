@@ -42,9 +42,9 @@ function moderationStrip(ui, { session }) {
       remove,
       ui.button('Remove all theirs', () => session.request('remove_chat', { player })),
       player !== game.you.id && ui.button('Ban', () => session.ban(name, { player }), 'danger'),
-      ui.button('Cancel', () => choose(null), 'quiet'),
     ];
-    setChildren(element, chatLine(line), h('div', 'row', ...buttons));
+    const cancel = ui.button('Cancel', () => choose(null), 'quiet');
+    setChildren(element, h('div', 'row', chatLine(line), cancel), h('div', 'row', ...buttons));
     return remove.focus();
   }
 

@@ -53,7 +53,7 @@ export const welcomePanel = ({ game, tryIt }) => ({
         `This board runs a variation: ${describeRule(game.rule)}. `,
         findRule(game.rule)?.about,
       ),
-    !game.sandbox && h('p', 'muted', WELCOME_TEXT),
+    !game.sandbox && !game.archive && h('p', 'muted', WELCOME_TEXT),
     h('div', 'pairs', ui.button('Guided try', tryIt), ui.button('Got it', ui.close, 'primary')),
   ],
 });

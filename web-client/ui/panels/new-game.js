@@ -3,7 +3,7 @@ import { chooseFile } from '../../input/import.js';
 import { fit } from '../../input/navigation.js';
 import { CLASSIC_RULE } from '../../model/game.js';
 import { findRule } from '../../model/rules.js';
-import { checkbox, h, labelledRow } from '../dom.js';
+import { checkbox, h } from '../dom.js';
 import { RulePicker } from '../rule-picker.js';
 
 /** The kinds of new game. One with no rule of its own takes the picker's. */
@@ -62,8 +62,8 @@ export const newGamePanel = ({ session, camera, importer, films, settings }) => 
     );
     const above = [
       h('h3', '', 'New game'),
+      h('label', 'row preset', isPublic, 'For the public, with budgets, an arena and seasons'),
       h('div', 'choices', ...games, ui.button('Load a file…', loadFile)),
-      labelledRow('Make it a public board: budgets, an arena and seasons', isPublic),
       h('h3', '', 'Rule and grid'),
     ];
     const beside = ui.button(

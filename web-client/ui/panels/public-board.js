@@ -1,5 +1,5 @@
 // The owner's panel for a board that is open to a crowd: fair play, places, seasons and sharing.
-import { showArea } from '../../input/navigation.js';
+import { poseAround } from '../../input/navigation.js';
 import { formatRect } from '../../model/format.js';
 import { askToEndSeason } from '../../session/season-wording.js';
 import { chosenArea, chosenAreaNote, nameOfChosen } from '../area-choice.js';
@@ -14,7 +14,6 @@ const TIMELAPSE_ROLES = {
   operator: 'Operators',
   owner: 'Owners',
 };
-const SHOWN_SCALE = 20;
 
 const PRESET_QUESTION = {
   title: 'Use the public preset?',
@@ -28,12 +27,6 @@ const DEFAULTS_QUESTION = {
   title: 'Turn the settings off?',
   text: 'Budgets, the limits on guests and the seasons’ schedule end. The home and the arena stay.',
   label: 'Turn off',
-};
-
-const OVERDUE_QUESTION = {
-  title: 'End the season now?',
-  text: 'This season is already older than that, so it would be archived at once.',
-  label: 'Save and end it',
 };
 
 const PLACES = {
@@ -59,7 +52,7 @@ function placeRow(ui, name, { session, camera, editor }) {
   }
   function show() {
     const area = game.status?.[name];
-    if (area) showArea(camera, area, SHOWN_SCALE, true);
+    if (area) camera.moveTo(poseAround(camera, area), true);
   }
 
   // All three are always there, so that none moves under a second press.
@@ -80,7 +73,7 @@ function placeRow(ui, name, { session, camera, editor }) {
 
 /** @type {(ui: PanelContext, deps: Deps<'session'>) => HTMLSelectElement} */
 function savesChoice(ui, { session }) {
-  const select = choice('Each begins from', { '': 'An empty board' });
+  const select = choice('Each begins from', { '': 'Nothing' });
   ui.attempt(async () => {
     const { saves } = await session.request('saves', {});
     const listed = [...select.options].map(({ value }) => value);
@@ -163,13 +156,7 @@ export const publicBoardPanel = (deps) => ({
       notifier.info('The settings are saved.');
     }
 
-    async function save() {
-      if (!settings.isEdited) return;
-      const { changes } = settings;
-      const ageMs = game.nowMs - (game.status?.season?.started_ms ?? Infinity);
-      const isOverdue = changes.season_ms && changes.season_ms <= ageMs;
-      if (!isOverdue || (await ui.confirm(OVERDUE_QUESTION))) await configure(changes);
-    }
+    const save = () => settings.isEdited && configure(settings.changes);
 
     async function endSeason() {
       // The number is that of the question, so a season that begins meanwhile is left alone.

@@ -6,6 +6,10 @@ import { colorBars } from './population.js';
 
 const PAGE_SIZE = 20;
 
+// An archive is made a moment after its season ends, so a list that lacks it is asked for again.
+const FILING_MS = 30_000;
+const FILING_RETRY_MS = 2000;
+
 /** @type {(ui: PanelContext, game: Game) => Child[]} */
 function scoreboardSection(ui, game) {
   const about = h('p');
@@ -30,7 +34,7 @@ function pastSeason(season, site) {
   const title = `Season ${formatNumber(number)}`;
   const link = board
     ? h('a', { href: site.linkTo(board), ariaLabel: `Open ${title.toLowerCase()}` }, 'Open')
-    : h('small', '', 'Deleted');
+    : h('small', '', 'No archive');
   const summary = h('summary', '', title, h('small', '', describeWinner(standings)));
   const more = [h('small', '', describeSpan(season)), h('ul', 'shares', ...colorBars(standings))];
   return h('li', '', h('details', 'grow', summary, ...more), link);
@@ -52,6 +56,8 @@ function pastSection(ui, { site, session }) {
     shown = seasons;
     earlier.hidden = seasons.length < PAGE_SIZE || seasons.at(-1)?.number === 1;
     section.hidden = !list.firstChild;
+    const isFiling = seasons[0]?.board === null && game.nowMs - seasons[0].ended_ms < FILING_MS;
+    if (isFiling) ui.scope.after(FILING_RETRY_MS, () => ui.attempt(load));
   }
   const earlier = ui.button('Earlier seasons', () => load(shown.at(-1)?.number));
   const section = h('div', { className: 'past', hidden: true });

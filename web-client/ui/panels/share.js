@@ -26,6 +26,11 @@ function liveLink(ui, { name, signals, text }, { notifier }) {
   const form = copyableLink(ui, '', { notifier }, name);
   const [input] = form.getElementsByTagName('input');
   ui.watch(signals, () => (input.value = text()));
+  // The plain link is what most people have come for.
+  if (name !== 'Link') {
+    const [copy] = form.getElementsByTagName('button');
+    Object.assign(copy, { className: 'soft', ariaLabel: `Copy the ${name.toLowerCase()}` });
+  }
   return form;
 }
 
@@ -56,13 +61,13 @@ function picturesSection(ui, { site, session, camera, editor, commands, notifier
     { notifier },
   );
   const token = () => account.siteToken || account.token;
-  picture.append(ui.button('Download', () => downloadPicture(pictureLink(), token())));
+  const save = ui.button('Download', () => downloadPicture(pictureLink(), token()));
+  save.ariaLabel = 'Download the picture';
+  picture.append(save);
 
   const text = () =>
     embedSnippet(site.linkToRoute('embed', area()), game.status?.title || 'Lifeboard');
   const snippet = liveLink(ui, { name: 'Snippet', signals, text }, { notifier });
-  picture.getElementsByTagName('button')[0].ariaLabel = 'Copy the picture’s link';
-  snippet.getElementsByTagName('button')[0].ariaLabel = 'Copy the snippet';
   const timelapse = ui.button('Make a timelapse…', commands.timelapse.run);
   const privacy = h('p', 'warning', PRIVATE_TEXT);
 
