@@ -1,8 +1,8 @@
-// The controls of a board's settings. Each reads and shows one value, in a person's units.
+// The rows of a board's settings. Each reads and shows one value, in a person's units.
 import { parseCount } from '../model/counts.js';
 import { UserError } from '../model/errors.js';
 import { formatNumber, TIME_UNITS } from '../model/format.js';
-import { checkbox, choice, field, h } from './dom.js';
+import { checkbox, choice, field, h, labelledRow } from './dom.js';
 
 /** @typedef {string | number | boolean} Value */
 /** @typedef {{element: HTMLElement, read(): Value, show(value: Value): void}} SettingField */
@@ -11,7 +11,7 @@ import { checkbox, choice, field, h } from './dom.js';
 export function countField(name, off) {
   const input = field(name, { placeholder: off, required: false, inputMode: 'numeric' });
   return {
-    element: input,
+    element: labelledRow(name, input),
     read: () => (input.value.trim() ? parseCount(input.value) : 0),
     show: (count) => (input.value = count ? formatNumber(Number(count)) : ''),
   };
@@ -29,7 +29,7 @@ export function durationField(name, usual, off) {
   const labels = Object.fromEntries(units.map(([each, ms]) => [ms, `${each}s`]));
   const unit = choice(`${name}: unit`, labels);
   return {
-    element: h('span', 'row', input, unit),
+    element: labelledRow(name, h('span', 'row', input, unit)),
     read() {
       // A phone's keypad has only its own language's decimal mark.
       const amount = Number(input.value.replace(/,(?=\d\d?\s*$)/, '.').replaceAll(',', ''));
@@ -45,16 +45,20 @@ export function durationField(name, usual, off) {
   };
 }
 
-/** @returns {SettingField} */
-export function tickField() {
+/** @type {(name: string) => SettingField} */
+export function tickField(name) {
   const input = checkbox();
-  return { element: input, read: () => input.checked, show: (on) => (input.checked = Boolean(on)) };
+  return {
+    element: labelledRow(name, input),
+    read: () => input.checked,
+    show: (on) => (input.checked = Boolean(on)),
+  };
 }
 
 /** @type {(select: HTMLSelectElement) => SettingField} a value that it lacks is added */
 export function choiceField(select) {
   return {
-    element: select,
+    element: labelledRow(select.ariaLabel ?? '', select),
     read: () => select.value,
     show(value) {
       const isListed = [...select.options].some((option) => option.value === value);

@@ -47,6 +47,12 @@ scene('an owner sets the rules, the home, the arena and a wall', async (stage) =
   });
   await you.type('Lines of chat for latecomers', '101');
   await you.reads('#notices', 'up to 100 lines');
+
+  await you.press('New game and rule');
+  await you.page.getByLabel('For the public').check();
+  await you.press('Unbounded');
+  await you.agree();
+  await settles(() => stage.admin.status.settings.protect_colors, true);
 });
 
 scene('a guest lands on the home, and keeps a stroke that the budget refuses', async (stage) => {

@@ -126,11 +126,8 @@ export function selectionCommands({ session, editor, edits, clipboard, notifier,
       notifier.info('That area is locked already.');
     } else {
       await edits.onSelection(() => session.request('lock', area));
-      const run = () => setWall(area, true, { session });
-      notifier.info('Locked against edits. Cells can still cross its edge.', {
-        label: 'Make it a wall',
-        run,
-      });
+      const wall = { label: 'Make it a wall', run: () => setWall(area, true, { session }) };
+      notifier.info('Locked against edits. Cells can still cross its edge.', wall);
     }
   }
 

@@ -63,8 +63,8 @@ export function operatorCommands({ session, camera, panels, accelerator, command
  * @returns {Commands}
  */
 export function ownerCommands(deps) {
-  const { site, session, camera, panels, importer, notifier, films, settings, showEdits } = deps;
-  const { editor } = deps;
+  const { site, session, camera, editor, panels, importer, notifier, films, settings } = deps;
+  const { showEdits } = deps;
   return {
     board: panels.commandFor(newGamePanel({ session, camera, importer, films, settings })),
     access: panels.commandFor(accessPanel({ site, session, camera, notifier, showEdits })),

@@ -3,7 +3,7 @@ import { poseAround } from '../../input/navigation.js';
 import { formatRect } from '../../model/format.js';
 import { askToEndSeason } from '../../session/season-wording.js';
 import { chosenArea, chosenAreaNote, nameOfChosen } from '../area-choice.js';
-import { choice, h, labelledRow, setText } from '../dom.js';
+import { choice, h, setText } from '../dom.js';
 import { choiceField, countField, durationField, tickField } from '../setting-fields.js';
 
 const PRESET_TEXT = 'The preset turns on all that a board needs to be left open to a crowd.';
@@ -138,15 +138,13 @@ export const publicBoardPanel = (deps) => ({
       budget_cells: countField('Each player’s budget, in cells', 'No limit'),
       budget_refill_ms: durationField('An empty one refills in', 'minute'),
       max_edit_cells: countField('A guest’s largest edit, in cells', 'No limit'),
-      protect_colors: tickField(),
+      protect_colors: tickField('Guests leave other colours alone'),
       season_ms: durationField('A season lasts', 'day', 'No end'),
       season_save: choiceField(savesChoice(ui, { session })),
       recent_chat: countField('Lines of chat for latecomers', 'None'),
       timelapse_role: choiceField(choice('Who may make timelapses', TIMELAPSE_ROLES)),
     };
     const settings = new SettingsForm(game, fields);
-    /** @type {(name: keyof BoardSettings, label: string) => HTMLElement} */
-    const row = (name, label) => labelledRow(label, fields[name].element);
 
     /** @param {Fields<'configure'>} changes */
     async function configure(changes) {
@@ -191,22 +189,22 @@ export const publicBoardPanel = (deps) => ({
         presetButton('Turn off', 'none', DEFAULTS_QUESTION),
       ),
       h('h3', '', 'Fair play'),
-      row('budget_cells', 'Each player’s budget, in cells'),
-      row('budget_refill_ms', 'An empty one refills in'),
-      row('max_edit_cells', 'A guest’s largest edit, in cells'),
-      row('protect_colors', 'Guests leave other colours alone'),
+      fields.budget_cells.element,
+      fields.budget_refill_ms.element,
+      fields.max_edit_cells.element,
+      fields.protect_colors.element,
       h('small', '', GUEST_TEXT),
       h('h3', '', 'Places'),
       h('ul', 'places', placeRow(ui, 'home', deps), placeRow(ui, 'arena', deps)),
       chosenAreaNote(ui, 'Set takes', deps),
       h('h3', '', 'Seasons'),
-      row('season_ms', 'A season lasts'),
-      row('season_save', 'Each begins from'),
+      fields.season_ms.element,
+      fields.season_save.element,
       h('small', '', 'To begin from a pattern, save it under History first.'),
       ui.button('End season now', endSeason, 'danger'),
       h('h3', '', 'Sharing'),
-      row('recent_chat', 'Lines of chat for latecomers'),
-      row('timelapse_role', 'Who may make timelapses'),
+      fields.recent_chat.element,
+      fields.timelapse_role.element,
     );
     form.className = 'settings';
     form.append(body, h('div', 'row', state, submit));
