@@ -1,0 +1,1 @@
+lifeboard_test(test_nats_parts USES link)
