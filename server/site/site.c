@@ -288,6 +288,7 @@ static bool put_boards_away(Site *site) {
 
 static void close_boards(Site *site) {
     site->is_closing = true;
+    answer_pending(site); // some wait for no chore
     Agenda *agenda = site->agenda;
     Wakeup *wakeup = wakeup_create();
     agenda_set_notify(agenda, wakeup_notify(wakeup));

@@ -19,11 +19,11 @@ enum {
 #define GARDEN "'x':0,'y':0,'w':64,'h':64"
 #define WORK_NS (20 * MILLISECOND_NS / 1000)
 
-// A glider, a spaceship, an acorn, a block and a gun.
-static const char *const TOYS[] = {
-    "bo$2bo$3o!", "bo2bo$o$o3bo$4o!", "bo$3bo$2o2b3o!", "2o$2o!",
-    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$"
-    "12b2o!"};
+static const char GUN[] = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$"
+                          "2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+// A glider, a spaceship, an acorn and a block.
+static const char *const TOYS[] = {"bo$2bo$3o!", "bo2bo$o$o3bo$4o!", "bo$3bo$2o2b3o!", "2o$2o!",
+                                   GUN};
 // A switch engine, and Max, which fills the plane.
 static const char *const BREEDERS[] = {
     "6bo$4bob2o$4bobo$4bo$2bo$obo!",

@@ -123,6 +123,23 @@ TEST(another_board_is_killed_before_every_fourth_write) {
     kill_before_writes("club", 4);
 }
 
+TEST(the_server_is_stopped_at_each_turn) {
+    disk_install();
+    for (int turns = 0, archives = 0; archives == 0; turns++) {
+        assert_true(turns < 100);
+        Scene scene = set_scene(NULL);
+        scene.rig->now_ns += 2 * MILLISECOND_NS;
+        for (int i = 0; i < turns; i++) {
+            site_run_boards(scene.rig->site);
+            site_work(scene.rig->site);
+        }
+        archives = (int)count_boards(scene.rig);
+        scene.rig = restart_after(scene.rig, scene.config, 0);
+        check_ended_once(scene.rig, scene.config, NULL);
+        end_site(scene.rig, scene.config);
+    }
+}
+
 // Failed writes
 
 // Every other failure lasts, as on a full disk, for longer than it takes to try again.
@@ -146,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_main_board_is_killed_before_each_write),
         cmocka_unit_test(another_board_is_killed_before_every_fourth_write),
+        cmocka_unit_test(the_server_is_stopped_at_each_turn),
         cmocka_unit_test(each_write_fails_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
