@@ -60,6 +60,8 @@ interface Profile {
   readonly values: Identity;
   readonly changed: Signal;
   set(changes: Partial<Identity>): void;
+  /** Whether the token is that of the board whose archive this is. */
+  readonly borrowsToken?: boolean;
   /** On any other board, what the player has on the main one. */
   readonly main?: { readonly values: Partial<Identity>; set(changes: Partial<Identity>): void };
 }
@@ -73,6 +75,8 @@ interface BoardRecord extends Pick<Identity, 'token' | 'role' | 'suspendedToken'
   /** Of a copy: its template and, unless it is the player's own, the pupil's name. */
   copyOf?: string;
   maker?: string;
+  /** Of an archive: the board whose token opens it, or '' for the main one. */
+  archiveOf?: string;
   /** Of a template: whether it has ever been one, and the copy that is on show. */
   hasWall?: boolean;
   showing?: string;

@@ -1,6 +1,7 @@
 // Tells the server who the player is, on each connection: their token, key, name and colour.
 //
-// A token goes only to the board that it is for. The one exception is the main board's admin's.
+// A token goes only to the board that it is for, and to that board's archives. The one exception is
+// the main board's admin's.
 import { hasCode, UserError } from '../model/errors.js';
 import { ROLES } from '../model/game.js';
 
@@ -230,7 +231,8 @@ export class Account {
   /** @type {(token: string, error: UserError) => void} */
   #reportRefused(token, error) {
     this.#notifier.error(`Could not sign in. ${error.message}`);
-    if (!hasCode(error, 'forbidden')) return;
+    // It is for the token's own board to say whether it is still good for anything.
+    if (!hasCode(error, 'forbidden') || this.#profile.borrowsToken) return;
     if (token === this.token) this.#store({ token: '' });
     if (token === this.#profile.values.suspendedToken) this.#store({ suspendedToken: '' });
   }

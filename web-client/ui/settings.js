@@ -41,7 +41,12 @@ export class Settings {
    */
   constructor(scope, { site }) {
     this.#shared = new Stored(storageKey(site.urlOf('')));
-    this.#own = site.here ? new Stored(storageKey(site.urlOf(site.here))) : this.#shared;
+    /** @type {Stored<BoardRecord>} */
+    const record = new Stored(storageKey(site.urlOf(site.here)));
+    // An archive keeps no copy of its board's token, so that signing out of one signs out of both.
+    const { archiveOf: holder = site.here } = record.values;
+    this.borrowsToken = holder !== site.here;
+    this.#own = holder ? new Stored(storageKey(site.urlOf(holder))) : this.#shared;
     if (site.here) this.main = this.#shared;
     this.set({ key: this.values.key });
 

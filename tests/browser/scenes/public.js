@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 
+import { pageUrl } from '../chromium.js';
 import { GLIDER, scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
 
@@ -130,6 +131,24 @@ scene('a season that is ended leads to its archive, which nobody can edit', asyn
   await you.reads('#notices', 'An archive cannot be changed');
   await you.travel(() => you.press('Back to the live board'));
   await you.reads('#season', 'Season 2');
+});
+
+scene('the owner of a private board can open its archive, and delete it', async (stage) => {
+  const { token } = await stage.admin.request('create_board', { name: 'club' });
+  const owner = await stage.server.connect({ board: 'club', token });
+  await owner.request('access', { guests: 'none' });
+  await owner.request('end_season', {});
+  const club = `${pageUrl(stage.server.port)}b/club/`;
+  const you = await stage.follow(`${club}#token=${token}`);
+  await you.press('Standings');
+  await you.travel(() => you.use(you.page.getByRole('link', { name: 'Open season 1' })));
+  const stored = await you.page.evaluate(() => Object.values(localStorage));
+  assert.equal(stored.filter((each) => each.includes(token)).length, 1);
+
+  await you.choose('Delete this archive');
+  assert.equal(await you.travel(() => you.agree()), club);
+  await you.reads('body[data-role=owner]', '');
+  assert.equal((await owner.request('seasons', {})).seasons[0].board, null);
 });
 
 scene('Share has a picture, a snippet and a timelapse, right under a sub-path', async (stage) => {

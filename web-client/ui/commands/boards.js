@@ -3,7 +3,7 @@ import { isForOtherRule } from '../../model/game.js';
 import { clipTitle } from '../../model/site.js';
 import { boardsPanel } from '../panels/boards.js';
 import { newBoardPanel } from '../panels/new-game.js';
-import { thisBoardPanel } from '../panels/this-board.js';
+import { deleteThisBoard, thisBoardPanel } from '../panels/this-board.js';
 import { wallPanel } from '../panels/wall.js';
 
 /**
@@ -67,6 +67,11 @@ export function boardCommands(deps) {
       label: 'Back to the live board',
       when: () => game.archive !== null,
       run: () => location.assign(site.linkTo(game.archive?.of ?? '')),
+    },
+    deleteArchive: {
+      label: 'Delete this archive',
+      when: () => game.archive !== null && game.hasRole('owner'),
+      run: () => deleteThisBoard({ site, session, shelf, notifier }),
     },
     mainBoard: {
       label: 'Main board',

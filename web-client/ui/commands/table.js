@@ -77,7 +77,7 @@ export function createCommands(deps) {
     ...cameraCommands({ session, camera, editor, panels, notifier }),
     ...appearanceCommands({ game, settings, panels }),
     stats: panels.commandFor(populationPanel({ game })),
-    season: panels.commandFor(seasonPanel({ site, session })),
+    season: panels.commandFor(seasonPanel(deps)),
     people: panels.commandFor(peoplePanel({ session }), 'P'),
     chat: { ...panels.commandFor(chatPanel({ session }), 'C'), when: () => !game.archive },
     share: panels.commandFor(sharePanel({ site, session, camera, editor, commands, notifier })),

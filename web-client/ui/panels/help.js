@@ -7,7 +7,7 @@ import { h } from '../dom.js';
 
 /** The menu's commands, in groups. */
 const MENU = [
-  ['boards', 'copyBoard', 'thisBoard', 'wall', 'liveBoard', 'mainBoard'],
+  ['boards', 'copyBoard', 'thisBoard', 'wall', 'liveBoard', 'deleteArchive', 'mainBoard'],
   ['sandbox', 'bringBack', 'keep', 'discardSandbox', 'previousSandbox'],
   ['identify', 'census'],
   ['welcome', 'guide', 'keys', 'share', 'goTo', 'download', 'downloadAs'],

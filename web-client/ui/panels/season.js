@@ -40,8 +40,8 @@ function pastSeason(season, site) {
   return h('li', '', h('details', 'grow', summary, ...more), link);
 }
 
-/** @type {(ui: PanelContext, deps: Deps<'site' | 'session'>) => HTMLElement} */
-function pastSection(ui, { site, session }) {
+/** @type {(ui: PanelContext, deps: Deps<'site' | 'session' | 'shelf'>) => HTMLElement} */
+function pastSection(ui, { site, session, shelf }) {
   const { game } = session;
   const list = h('ul');
   /** @type {PastSeason[]} */
@@ -53,6 +53,9 @@ function pastSection(ui, { site, session }) {
     if (before === undefined) setChildren(list);
     else if (before !== shown.at(-1)?.number) return;
     list.append(...seasons.map((season) => pastSeason(season, site)));
+    for (const { board } of seasons) {
+      if (board && session.account.token) shelf.recordOf(board).set({ archiveOf: site.here });
+    }
     shown = seasons;
     earlier.hidden = seasons.length < PAGE_SIZE || seasons.at(-1)?.number === 1;
     section.hidden = !list.firstChild;
@@ -84,8 +87,8 @@ function finalSection(archive) {
   ];
 }
 
-/** @type {(deps: Deps<'site' | 'session'>) => Panel} */
-export const seasonPanel = ({ site, session }) => ({
+/** @type {(deps: Deps<'site' | 'session' | 'shelf'>) => Panel} */
+export const seasonPanel = ({ site, session, shelf }) => ({
   title: 'Standings',
   column: 'left',
   className: 'standings',
@@ -93,6 +96,6 @@ export const seasonPanel = ({ site, session }) => ({
   build(ui) {
     const { game } = session;
     if (game.archive) return finalSection(game.archive);
-    return [...scoreboardSection(ui, game), pastSection(ui, { site, session })];
+    return [...scoreboardSection(ui, game), pastSection(ui, { site, session, shelf })];
   },
 });

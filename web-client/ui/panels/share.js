@@ -102,7 +102,7 @@ export const sharePanel = (deps) => ({
     return [
       h('p', 'muted', SHARE_TEXT),
       liveLink(ui, { name: 'Link', signals: [camera.goalChanged], text }, { notifier }),
-      ...linkToKeep(ui, { site, account: session.account, notifier }),
+      ...(session.game.archive ? [] : linkToKeep(ui, { site, account: session.account, notifier })),
       picturesSection(ui, deps),
     ];
   },

@@ -75,23 +75,27 @@ function sharingSection(ui, { session, commands }) {
   ];
 }
 
+/** @param {Deps<'site' | 'session' | 'shelf' | 'notifier'>} deps */
+export async function deleteThisBoard({ site, session, shelf, notifier }) {
+  const { game, people } = session;
+  const wayBack = site.linkTo(game.archive?.of ?? '');
+  const question = describeDeletion(titleOf(game.status ?? {}), people.online - 1);
+  if (!(await notifier.confirm(question))) return;
+  await session.request('delete_board', {});
+  shelf.recordOf(site.here).remove();
+  location.replace(wayBack);
+}
+
 /** @type {(deps: Deps<'site' | 'session' | 'shelf' | 'commands' | 'notifier'>) => Panel} */
 export const thisBoardPanel = ({ site, session, shelf, commands, notifier }) => ({
   title: 'This board',
   role: 'owner',
   build(ui) {
-    const { game, people, account } = session;
+    const { account } = session;
     const title = titleForm(ui, { session, notifier });
     if (!site.here) return [title];
 
-    async function remove() {
-      const question = describeDeletion(titleOf(game.status ?? {}), people.online - 1);
-      if (!(await ui.confirm(question))) return;
-      await session.request('delete_board', {});
-      shelf.recordOf(site.here).remove();
-      location.replace(site.linkTo(''));
-    }
-
+    const remove = () => deleteThisBoard({ site, session, shelf, notifier });
     return [
       title,
       h('h3', '', 'Link to share'),
