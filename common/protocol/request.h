@@ -71,6 +71,11 @@ typedef enum BoardOrder {
     ORDER_NAME,
 } BoardOrder;
 
+enum {
+    MIN_PICTURE_SIZE = 16,
+    MAX_PICTURE_SIZE = 2048,
+};
+
 typedef enum Encoding {
     ENCODING_CELLS,
     ENCODING_PACKED,

@@ -19,6 +19,8 @@ typedef struct Backend {
                   void *connection);
     void (*take)(void *session, Piece piece);
     void (*end)(void *session);
+    // Charges the address for the bandwidth that one of its connections owed as it left.
+    void (*charge)(void *context, Address address, size_t owed_bytes);
 
     // `token` may be NULL. One that has not been answered may be cancelled.
     void (*ask)(void *context, const Query *query, const char *token, Asker asker);

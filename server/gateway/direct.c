@@ -7,12 +7,14 @@
 
 struct Direct {
     Site *site;
+    Limiter *limiter;
     Receivers *receivers;
     Queries *queries;
 };
 
 Direct *direct_create(Site *site, Limiter *limiter, Clock clock) {
-    Direct direct = {site, receivers_create(limiter, clock), queries_create(site, limiter)};
+    Direct direct = {site, limiter, receivers_create(limiter, clock),
+                     queries_create(site, limiter)};
     return memory_copy(&direct, sizeof direct);
 }
 
@@ -30,6 +32,11 @@ Receivers *direct_receivers(const Direct *direct) {
 
 Queries *direct_queries(const Direct *direct) {
     return direct->queries;
+}
+
+void direct_charge(void *direct, Address address, size_t owed_bytes) {
+    limiter_charge(((Direct *)direct)->limiter, METER_REQUESTS, (Payer){address, NULL},
+                   (double)owed_bytes / OWED_BYTES_PER_REQUEST);
 }
 
 static bool is_reachable(const void *direct) {
@@ -76,10 +83,16 @@ static int64_t deadline_ns(const void *context) {
 }
 
 Backend direct_backend(Direct *direct) {
-    return (Backend){direct,       site_view_usage(direct->site),
-                     is_reachable, lacks_board,
-                     open_session, take,
-                     end,          ask,
-                     cancel,       work,
-                     deadline_ns,  .drain = NULL};
+    return (Backend){.context = direct,
+                     .view_usage = site_view_usage(direct->site),
+                     .is_reachable = is_reachable,
+                     .lacks_board = lacks_board,
+                     .open = open_session,
+                     .take = take,
+                     .end = end,
+                     .charge = direct_charge,
+                     .ask = ask,
+                     .cancel = cancel,
+                     .work = work,
+                     .deadline_ns = deadline_ns};
 }

@@ -17,3 +17,5 @@ Backend direct_backend(Direct *direct);
 // For connections and queries that come through relays.
 Receivers *direct_receivers(const Direct *direct);
 Queries *direct_queries(const Direct *direct);
+// As that of its Backend.
+void direct_charge(void *direct, Address address, size_t owed_bytes);

@@ -25,7 +25,6 @@ Gateway *gateway_create(const GatewayConfig *config) {
     gateway->config = *config;
     gateway->senders = senders_create(&(SendersConfig){
         .transport = *config->transport,
-        .limiter = config->limiter,
         .counters = &gateway->counters,
         .clock = config->clock,
         .log = config->log,
@@ -96,10 +95,14 @@ Connection *gateway_connect(Gateway *gateway, const char *board, Address address
 
 void gateway_disconnect(Connection *connection) {
     Gateway *gateway = connection->gateway;
+    const Backend *backend = &gateway->config.backend;
     gateway->connection_count--;
     limiter_hold(gateway->config.limiter, GAUGE_CONNECTIONS, connection->address, -1);
-    gateway->config.backend.end(connection->session);
-    sender_destroy(connection->sender);
+    backend->end(connection->session);
+    // Coming and going would be a way round the limit, so a debt left behind slows the address.
+    size_t owed_bytes = sender_destroy(connection->sender);
+    if (owed_bytes > 0)
+        backend->charge(backend->context, connection->address, owed_bytes);
     free(connection);
 }
 

@@ -374,16 +374,14 @@ Sender *sender_create(Senders *all, void *socket, Address address) {
     return sender;
 }
 
-void sender_destroy(Sender *sender) {
+size_t sender_destroy(Sender *sender) {
     Senders *all = sender->all;
-    // Coming and going would be a way round the limit, so a debt left behind slows the address.
     double owed = fmin(bandwidth_leave(all->bandwidth, &sender->share), FRAGMENT_BYTES);
-    limiter_charge(all->config.limiter, METER_REQUESTS, (Payer){sender->address, NULL},
-                   owed / OWED_BYTES_PER_REQUEST);
     discard_output(sender);
     TAILQ_REMOVE(&all->list, sender, link);
     free(sender->close_reason);
     free(sender);
+    return (size_t)owed;
 }
 
 // All of them

@@ -14,7 +14,6 @@ typedef struct Sender Sender;
 
 typedef struct SendersConfig {
     Transport transport;
-    Limiter *limiter;
     Counters *counters;
     Clock clock;
     Log log;
@@ -29,8 +28,8 @@ void senders_close_all(Senders *all, CloseCode code, const char *reason);
 size_t senders_unsent_bytes(const Senders *all);
 
 Sender *sender_create(Senders *all, void *socket, Address address);
-// It has left its audience by now.
-void sender_destroy(Sender *sender);
+// It has left its audience by now. Returns how many bytes of bandwidth it owed.
+size_t sender_destroy(Sender *sender);
 // Whose `connection` is a Sender. Its close sends what is ready first, and it pauses reading while
 // the connection has much that is unanswered or unsent.
 const Peer *sender_peer(void);

@@ -60,11 +60,6 @@ void session_take(Session *session, Piece piece) {
     }
 }
 
-void session_watch(Session *session, View view, int64_t serial) {
-    if (session->member)
-        member_watch(session->member, view, serial);
-}
-
 void session_end(Session *session) {
     if (session->member) {
         receiver_destroy(session->receiver);

@@ -11,6 +11,4 @@ typedef struct Session Session;
 Session *session_open(Receivers *receivers, Hosted *board, Address address, const Peer *peer,
                       void *connection);
 void session_take(Session *session, Piece piece);
-// As member_watch(), for a feed that is in another process.
-void session_watch(Session *session, View view, int64_t serial);
 void session_end(Session *session);

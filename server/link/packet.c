@@ -19,16 +19,26 @@ void packet_send(const Bus *bus, uint64_t to, PacketHeader header, const char *b
     bus->send(bus->context, to, packet);
 }
 
+// Another version's header may be shorter than ours.
+static bool read_header(Packet *packet) {
+    const Buffer *whole = &packet->whole;
+    if (whole->length < offsetof(PacketHeader, session))
+        return false;
+    size_t size = whole->length < sizeof packet->header ? whole->length : sizeof packet->header;
+    packet->header = (PacketHeader){0};
+    memcpy(&packet->header, whole->data, size);
+    packet->header.version[sizeof packet->header.version - 1] = '\0';
+    packet->bytes = whole->data + size;
+    packet->length = whole->length - size;
+    return size == sizeof packet->header || !packet_is_our_version(packet);
+}
+
 bool packet_receive(const Bus *bus, Packet *packet) {
     do {
         buffer_free(&packet->whole);
         if (!bus->receive(bus->context, &packet->whole))
             return false;
-    } while (packet->whole.length < sizeof packet->header);
-    memcpy(&packet->header, packet->whole.data, sizeof packet->header);
-    packet->header.version[sizeof packet->header.version - 1] = '\0';
-    packet->bytes = packet->whole.data + sizeof packet->header;
-    packet->length = packet->whole.length - sizeof packet->header;
+    } while (!read_header(packet));
     return true;
 }
 

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 typedef enum PacketKind {
-    PACKET_OPEN,   // a relay asks for a link
+    PACKET_OPEN,   // a relay asks for a link, in place of any that it had
     PACKET_ACCEPT, // the server gives it a session, which no link has had
     PACKET_STREAM,
     PACKET_RESET, // the sender has no such session, or no longer
@@ -19,6 +19,9 @@ typedef struct PacketHeader {
     uint64_t from;
     uint64_t kind;
     uint64_t session;
+
+    // Of PACKET_OPEN, and the PACKET_ACCEPT that answers it: how many links the relay has had.
+    uint64_t attempt;
 
     // Of PACKET_STREAM. A new pass begins each time that the sender goes back to send again.
     uint64_t offset, pass;

@@ -8,6 +8,7 @@ lifeboard_module(relay
         records.c
         relay.c
         remote.c
+        remote_view.c
         replica.c
         subscription.c
     USES gateway link site view)

@@ -10,6 +10,7 @@
 struct Downlink {
     Link *link;
     Remotes *remotes;
+    Direct *direct;
     Queries *queries;
     Map asked; // by id
     bool is_senseless, has_said_goodbye;
@@ -26,11 +27,12 @@ void downlink_note_board(void *downlink, const char *name, bool exists) {
              (Record){RECORD_BOARD, 0, exists, (const char *)&key, sizeof key});
 }
 
-Downlink *downlink_create(Link *link, const RemotesConfig *config, Queries *queries) {
+Downlink *downlink_create(Link *link, const RemotesConfig *config, Direct *direct) {
     Downlink *downlink = memory_alloc(sizeof *downlink);
     *downlink = (Downlink){.link = link,
                            .remotes = remotes_create(config, link),
-                           .queries = queries,
+                           .direct = direct,
+                           .queries = direct_queries(direct),
                            .asked = map_make(sizeof(int64_t))};
     site_name_boards(config->site, (NameWatcher){downlink_note_board, downlink});
     link_put(link, (Record){.kind = RECORD_READY});
@@ -60,9 +62,26 @@ static void answer(void *context, Buffer *body, const Error *error) {
     free(map_remove(&asked->downlink->asked, &asked->id));
 }
 
+static bool is_possible_span(int64_t start, int64_t length) {
+    return start >= -REQUEST_COORDINATE_LIMIT && start <= REQUEST_COORDINATE_LIMIT && length > 0 &&
+           length <= LARGEST_WHOLE_NUMBER;
+}
+
+// The relay's routes have read a picture's fields as those of a request.
+static bool is_possible(const Query *query) {
+    if (query->kind != QUERY_PICTURE)
+        return query->kind < QUERY_PICTURE;
+    Rect area = query->area;
+    return (rect_equal(area, RECT_EVERYWHERE) ||
+            (is_possible_span(area.x, area.w) && is_possible_span(area.y, area.h))) &&
+           (query->size == ABSENT ||
+            (query->size >= MIN_PICTURE_SIZE && query->size <= MAX_PICTURE_SIZE));
+}
+
 static bool take_query(Downlink *downlink, Record record) {
     Query query;
-    if (map_get(&downlink->asked, &record.id) || !record_take(&record, &query, sizeof query))
+    if (map_get(&downlink->asked, &record.id) || !record_take(&record, &query, sizeof query) ||
+        !is_possible(&query))
         return false;
     query.board[sizeof query.board - 1] = '\0';
     Asked *asked = memory_copy(&(Asked){downlink, record.id}, sizeof *asked);
@@ -82,13 +101,26 @@ static void cancel_query(Downlink *downlink, int64_t id) {
 
 // Work
 
-static bool take(Downlink *downlink, Record record) {
-    if (record.kind == RECORD_QUERY)
-        return take_query(downlink, record);
-    if (record.kind != RECORD_CANCEL)
-        return remotes_take(downlink->remotes, record);
-    cancel_query(downlink, record.id);
+static bool take_debt(Downlink *downlink, Record record) {
+    Address address;
+    if (!record_take(&record, &address, sizeof address) || (size_t)record.number > FRAGMENT_BYTES)
+        return false;
+    direct_charge(downlink->direct, address, (size_t)record.number);
     return true;
+}
+
+static bool take(Downlink *downlink, Record record) {
+    switch (record.kind) {
+    case RECORD_QUERY:
+        return take_query(downlink, record);
+    case RECORD_CANCEL:
+        cancel_query(downlink, record.id);
+        return true;
+    case RECORD_DEBT:
+        return take_debt(downlink, record);
+    default:
+        return remotes_take(downlink->remotes, record);
+    }
 }
 
 void downlink_take_packet(Downlink *downlink, const Packet *packet) {

@@ -1,13 +1,13 @@
 // A downlink: all that the server keeps for one relay.
 #pragma once
 
-#include "gateway/queries.h"
+#include "gateway/direct.h"
 #include "relay/remote.h"
 
 typedef struct Downlink Downlink;
 
 // It takes the link over, and begins by naming the site's boards.
-Downlink *downlink_create(Link *link, const RemotesConfig *config, Queries *queries);
+Downlink *downlink_create(Link *link, const RemotesConfig *config, Direct *direct);
 // Ends its connections and queries.
 void downlink_destroy(Downlink *downlink);
 

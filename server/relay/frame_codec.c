@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "life/world.h"
+#include "view/watch_limits.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ enum {
 
 typedef struct FrameHeader {
     int64_t number, epoch, generation, population;
-    uint64_t watched_zones, covers_far;
+    uint64_t watched_zones, covers_far, chunk_count;
 } FrameHeader;
 
 typedef struct ChunkHeader {
@@ -56,16 +57,23 @@ static void encode_chunk(const FrameChunk *chunk, Link *link, uint64_t mark) {
 
 void frame_encode(const Frame *frame, Link *link, uint64_t mark) {
     FrameHeader header = {frame->number,     frame->epoch,         frame->generation,
-                          frame->population, frame->watched_zones, frame->covers_far};
+                          frame->population, frame->watched_zones, frame->covers_far,
+                          frame->chunk_count};
     link_extend(link, mark, &header, sizeof header);
     for (size_t i = 0; i < frame->chunk_count; i++)
         encode_chunk(&frame->chunks[i], link, mark);
 }
 
+static bool is_possible(ZoneKey zone) {
+    return zone.level >= 0 && zone.level <= WORLD_MAX_LEVEL &&
+           watch_view_is_possible(
+               (View){(int)zone.level, {zone.position.x, zone.position.y, 1, 1}});
+}
+
 static bool decode_chunk(Record *record, FrameChunk *chunk) {
     ChunkHeader header;
     if (!record_take(record, &header, sizeof header) || header.slot >= ZONE_CHUNKS ||
-        header.age_bits > AGE_BITS || header.zone.level < 0 || header.zone.level > WORLD_MAX_LEVEL)
+        header.age_bits > AGE_BITS || !is_possible(header.zone))
         return false;
     *chunk = (FrameChunk){header.zone, header.slot, NULL};
     if (!header.has_image)
@@ -86,9 +94,14 @@ static bool decode_chunk(Record *record, FrameChunk *chunk) {
     return true;
 }
 
-Frame *frame_decode(Record record) {
+static bool is_count(int64_t number) {
+    return number >= 0 && number <= LARGEST_WHOLE_NUMBER;
+}
+
+Frame *frame_decode(Record *record) {
     FrameHeader header;
-    if (!record_take(&record, &header, sizeof header))
+    if (!record_take(record, &header, sizeof header) || !is_count(header.number) ||
+        !is_count((int64_t)header.watched_zones))
         return NULL;
     Frame *frame = memory_alloc(sizeof *frame);
     *frame = (Frame){.number = header.number,
@@ -97,10 +110,10 @@ Frame *frame_decode(Record record) {
                      .population = header.population,
                      .watched_zones = header.watched_zones,
                      .covers_far = header.covers_far};
-    for (size_t capacity = 0; record.length > 0; frame->chunk_count++) {
+    for (size_t capacity = 0; frame->chunk_count < header.chunk_count; frame->chunk_count++) {
         frame->chunks =
             memory_reserve(frame->chunks, &capacity, frame->chunk_count + 1, sizeof(FrameChunk));
-        if (!decode_chunk(&record, &frame->chunks[frame->chunk_count])) {
+        if (!decode_chunk(record, &frame->chunks[frame->chunk_count])) {
             frame_destroy(frame);
             return NULL;
         }

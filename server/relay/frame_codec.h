@@ -6,5 +6,5 @@
 
 // Adds it to the record that has just been put.
 void frame_encode(const Frame *frame, Link *link, uint64_t mark);
-// For the caller to destroy. NULL if the bytes make no sense.
-Frame *frame_decode(Record record);
+// Moves one off the front of the record, for the caller to destroy. NULL if it makes no sense.
+Frame *frame_decode(Record *record);

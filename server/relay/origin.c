@@ -9,14 +9,14 @@
 #include <stdlib.h>
 
 typedef struct KnownRelay {
-    uint64_t address;
+    uint64_t address, attempt, session;
     Downlink *downlink;
-    bool is_heard; // since it was accepted; a relay that asks twice takes up only one session
+    bool is_heard; // since it was accepted
 } KnownRelay;
 
 struct Origin {
     OriginConfig config;
-    Map relays; // by session
+    Map relays; // by address
     uint64_t last_session;
     int64_t lost_count;
     bool is_stopping;
@@ -47,34 +47,63 @@ void origin_destroy(Origin *origin) {
     free(origin);
 }
 
-// Packets
-
-static void reply(const Origin *origin, const Packet *packet, PacketKind kind, uint64_t session) {
-    packet_send(&origin->config.bus, packet->header.from,
-                (PacketHeader){.kind = kind, .session = session}, NULL, 0);
-}
+// Coming and going
 
 // Only this makes a session, so the packets of one that has ended can never be applied again.
-static void accept_relay(Origin *origin, const Packet *packet) {
+static KnownRelay *accept_relay(Origin *origin, const PacketHeader *open) {
     const OriginConfig *config = &origin->config;
     uint64_t session = ++origin->last_session;
-    Link *link = link_create(&config->bus, config->clock, packet->header.from, session);
+    Link *link = link_create(&config->bus, config->clock, open->from, session);
     RemotesConfig remotes = {config->site, direct_receivers(config->direct), config->limiter};
-    KnownRelay relay = {.address = packet->header.from,
-                        .downlink =
-                            downlink_create(link, &remotes, direct_queries(config->direct))};
-    map_put(&origin->relays, &session, memory_copy(&relay, sizeof relay));
-    reply(origin, packet, PACKET_ACCEPT, session);
+    KnownRelay *relay = memory_alloc(sizeof *relay);
+    *relay = (KnownRelay){.address = open->from,
+                          .attempt = open->attempt,
+                          .session = session,
+                          .downlink = downlink_create(link, &remotes, config->direct)};
+    map_put(&origin->relays, &relay->address, relay);
+    return relay;
+}
+
+static void give_up(Origin *origin, KnownRelay *relay, const char *cause) {
+    size_t connections = downlink_count_connections(relay->downlink);
+    if (relay->is_heard && !origin->is_stopping)
+        log_write(&origin->config.log, connections ? LOG_LEVEL_WARNING : LOG_LEVEL_INFO,
+                  "relay %016" PRIx64 " has gone, with %zu connections: %s", relay->address,
+                  connections, cause);
+    origin->lost_count += connections > 0;
+    downlink_destroy(relay->downlink);
+    free(relay);
+}
+
+// Packets
+
+static void reply(const Origin *origin, const PacketHeader *to, PacketKind kind, uint64_t session) {
+    packet_send(&origin->config.bus, to->from,
+                (PacketHeader){.kind = kind, .session = session, .attempt = to->attempt}, NULL, 0);
+}
+
+// A relay asks until it is answered, so a server that was paused finds many of these at once.
+static void take_open(Origin *origin, const PacketHeader *open) {
+    KnownRelay *relay = map_get(&origin->relays, &open->from);
+    if (relay && open->attempt > relay->attempt) {
+        give_up(origin, map_remove(&origin->relays, &open->from), "it has asked for a new link");
+        relay = NULL;
+    }
+    if (!relay && !origin->is_stopping)
+        relay = accept_relay(origin, open);
+    if (relay && open->attempt == relay->attempt)
+        reply(origin, open, PACKET_ACCEPT, relay->session);
 }
 
 static void take_packet(Origin *origin, const Packet *packet) {
     const PacketHeader *header = &packet->header;
+    if (header->from == SERVER_ADDRESS)
+        return;
     bool is_ours = packet_is_our_version(packet);
-    KnownRelay *relay = is_ours ? map_get(&origin->relays, &header->session) : NULL;
+    KnownRelay *relay = is_ours ? map_get(&origin->relays, &header->from) : NULL;
     if (is_ours && header->kind == PACKET_OPEN) {
-        if (!origin->is_stopping)
-            accept_relay(origin, packet);
-    } else if (relay) {
+        take_open(origin, header);
+    } else if (relay && header->session == relay->session) {
         if (!relay->is_heard && header->kind == PACKET_STREAM) {
             relay->is_heard = true;
             log_write(&origin->config.log, LOG_LEVEL_INFO, "relay %016" PRIx64 " has joined",
@@ -82,28 +111,19 @@ static void take_packet(Origin *origin, const Packet *packet) {
         }
         downlink_take_packet(relay->downlink, packet);
     } else if (header->kind != PACKET_RESET) {
-        reply(origin, packet, PACKET_RESET, header->session);
+        reply(origin, header, PACKET_RESET, header->session);
     }
 }
 
 // Returns true, having freed the relay, if it has been lost.
-static bool work_on(void *value, void *context) {
+static bool work_on(void *value, void *origin) {
     KnownRelay *relay = value;
-    Origin *origin = context;
     const char *failure = downlink_failure(relay->downlink);
-    if (!failure) {
+    if (failure)
+        give_up(origin, relay, failure);
+    else
         downlink_work(relay->downlink);
-        return false;
-    }
-    size_t connections = downlink_count_connections(relay->downlink);
-    if (relay->is_heard && !origin->is_stopping)
-        log_write(&origin->config.log, connections ? LOG_LEVEL_WARNING : LOG_LEVEL_INFO,
-                  "relay %016" PRIx64 " has gone, with %zu connections: %s", relay->address,
-                  connections, failure);
-    origin->lost_count += connections > 0;
-    downlink_destroy(relay->downlink);
-    free(relay);
-    return true;
+    return failure;
 }
 
 void origin_work(Origin *origin) {

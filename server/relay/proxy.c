@@ -30,7 +30,7 @@ struct Proxy {
     int64_t id;
     Replica *replica;
     Standing standing;
-    int64_t uncredited_bytes;
+    Credit owed; // by the server
     Bucket dropped_presence;
 };
 
@@ -41,8 +41,9 @@ static void put(const Proxy *proxy, RecordKind kind, int64_t number, const void 
 }
 
 static void update(Proxy *proxy) {
-    int64_t window = proxy->standing.is_admin ? ADMIN_PIECE_WINDOW_BYTES : PIECE_WINDOW_BYTES;
-    proxy->standing.must_wait = proxy->all->is_draining || proxy->uncredited_bytes >= window;
+    size_t window_bytes = proxy->standing.is_admin ? ADMIN_PIECE_WINDOW_BYTES : PIECE_WINDOW_BYTES;
+    proxy->standing.must_wait = proxy->all->is_draining || proxy->owed.bytes >= window_bytes ||
+                                proxy->owed.pieces >= PIECE_WINDOW;
     proxy->peer->update(proxy->connection, proxy->standing);
 }
 
@@ -87,7 +88,7 @@ void proxy_take(Proxy *proxy, Piece piece) {
     proxy->is_in_message = !piece.last;
     if (!is_whole || !settle_here(proxy, piece)) {
         put(proxy, RECORD_PIECE, piece.last, piece.bytes, piece.length);
-        proxy->uncredited_bytes += (int64_t)piece_cost(piece);
+        credit_add(&proxy->owed, piece);
     }
     update(proxy);
 }
@@ -148,16 +149,29 @@ static bool take_refusal(const Proxy *proxy, Record record) {
     return true;
 }
 
-static void take_close(const Proxy *proxy, Record record) {
+static bool take_credit(Proxy *proxy, Record record) {
+    Credit credit;
+    if (!record_take(&record, &credit, sizeof credit) || credit.pieces > proxy->owed.pieces ||
+        credit.bytes > proxy->owed.bytes)
+        return false;
+    proxy->owed.pieces -= credit.pieces;
+    proxy->owed.bytes -= credit.bytes;
+    return true;
+}
+
+static bool take_close(const Proxy *proxy, Record record) {
+    if (record.number < CLOSE_SHUTDOWN || record.number > CLOSE_DELETED)
+        return false;
     char *reason = memory_copy(record.bytes, record.length);
     proxy->peer->close(proxy->connection, (CloseCode)record.number, reason);
     free(reason);
+    return true;
 }
 
 // The server has held it to the limits.
 static bool take_pan(const Proxy *proxy, Record record) {
     Pan pan;
-    return record_take(&record, &pan, sizeof pan) && watch_view_is_possible(pan.view) &&
+    return record_take_pan(&record, &pan) &&
            proxy->peer->pan(proxy->connection, pan, true, &(Error){0});
 }
 
@@ -174,15 +188,13 @@ static bool take_for(Proxy *proxy, Record record) {
     case RECORD_REFUSAL:
         return take_refusal(proxy, record);
     case RECORD_CLOSE:
-        take_close(proxy, record);
-        return true;
+        return take_close(proxy, record);
     case RECORD_STANDING:
         proxy->standing.player = record.number;
         proxy->standing.is_admin = record.length > 0 && record.bytes[0];
         return true;
     case RECORD_CREDIT:
-        proxy->uncredited_bytes -= record.number;
-        return true;
+        return take_credit(proxy, record);
     case RECORD_PAN:
         return take_pan(proxy, record);
     case RECORD_WATCHED:
@@ -224,12 +236,17 @@ void proxies_set_link(Proxies *all, Link *link) {
     all->link = link;
 }
 
-void proxies_cut_off(Proxies *all, CloseCode code, const char *reason) {
-    Proxy *proxy;
-    for (size_t at = 0; (proxy = map_next(&all->by_id, &at));) {
-        proxy->link = NULL;
+void proxies_close_all(Proxies *all, CloseCode code, const char *reason) {
+    const Proxy *proxy;
+    for (size_t at = 0; (proxy = map_next(&all->by_id, &at));)
         proxy->peer->close(proxy->connection, code, reason);
-    }
+}
+
+void proxies_cut_off(Proxies *all, CloseCode code, const char *reason) {
+    proxies_close_all(all, code, reason);
+    Proxy *proxy;
+    for (size_t at = 0; (proxy = map_next(&all->by_id, &at));)
+        proxy->link = NULL;
     map_free(&all->by_id);
     all->link = NULL;
 }

@@ -11,7 +11,8 @@ Proxies *proxies_create(Replicas *replicas, Clock clock);
 // Each has been destroyed by now.
 void proxies_destroy(Proxies *all);
 void proxies_set_link(Proxies *all, Link *link);
-// Closes every connection, and forgets the link.
+void proxies_close_all(Proxies *all, CloseCode code, const char *reason);
+// The same, and forgets the link.
 void proxies_cut_off(Proxies *all, CloseCode code, const char *reason);
 // Stops reading, and has the server close each connection once it has been answered.
 void proxies_drain(Proxies *all);

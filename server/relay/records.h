@@ -14,6 +14,7 @@ typedef enum RecordKind {
     RECORD_DISCONNECT, //
     RECORD_FRAME_DONE, // the frame, whose round has ended at the replica with this id
     RECORD_DRAIN,      // with no id: close each connection once it has been answered
+    RECORD_DEBT,       // with no id: the bandwidth that one who left owed   Address
     // These two have a query's id.
     RECORD_QUERY, // whether it has a token   Query, and the token
     RECORD_CANCEL,
@@ -26,15 +27,15 @@ typedef enum RecordKind {
     RECORD_REFUSAL,  //                    Error, and the request's id
     RECORD_CLOSE,    // the code           the reason
     RECORD_STANDING, // the player         bool: whether they are an admin
-    RECORD_CREDIT,   // the cost of the pieces that it has taken since the last
-    RECORD_PAN,      //                    Pan
+    RECORD_CREDIT,   //                    Credit
+    RECORD_PAN,      //                    see record_add_pan()
     RECORD_WATCHED,  // the pan's serial   int64_t: the first frame that covers it
     RECORD_DRAWN,    // the frame
     // These have a replica's id.
     RECORD_EPOCH,  // the epoch
     RECORD_ONLINE, // the head count
     RECORD_SEAT,   // the player         SeatPlace, and the text
-    RECORD_FRAME,  // the board's seq    see frame_codec.h
+    RECORD_FRAME,  // the board's seq    one or two frames; see frame_codec.h
     // These have none.
     RECORD_BOARD,   // whether it exists  its name
     RECORD_READY,   // every board has been named
@@ -50,9 +51,12 @@ typedef struct BoardKey {
 
 BoardKey board_key(const char *name);
 
-// To the record that has just been put.
+// These add to the record that has just been put.
 void record_add_error(Link *link, uint64_t mark, const Error *error);
+void record_add_pan(Link *link, uint64_t mark, Pan pan);
+// These are false if it makes no sense.
 bool record_take_error(Record *record, Error *error);
+bool record_take_pan(Record *record, Pan *pan);
 
 typedef struct Arrival {
     Address address;
@@ -63,11 +67,21 @@ typedef struct SeatPlace {
     uint32_t seat, part;
 } SeatPlace;
 
+// The pieces of a connection that the server has taken since it last said so.
+typedef struct Credit {
+    size_t pieces, bytes;
+} Credit;
+
+static inline void credit_add(Credit *credit, Piece piece) {
+    credit->pieces++;
+    credit->bytes += piece.length;
+}
+
 // A relay stops reading from a connection that has sent this much more than the server has taken,
-// as the server's own socket would fill. The server reports each quarter of the smaller.
+// as the server's own socket would fill. The server reports each quarter of the least. Any piece
+// may bring a reply, and all of those must fit in the connection's outbox.
+#define PIECE_WINDOW MAX_BACKLOG
 #define PIECE_WINDOW_BYTES (32 * KIB)
 #define ADMIN_PIECE_WINDOW_BYTES MIB
 
-static inline size_t piece_cost(Piece piece) {
-    return sizeof piece + piece.length;
-}
+#define DRAINED_TEXT "this relay is shutting down"

@@ -17,9 +17,10 @@ struct Relay {
     Proxies *proxies;
     Forwarder *forwarder;
     bool is_draining, has_warned_of_version;
+    int64_t drained_ns; // when those who still await a reply are closed; else NEVER_NS
 
     Link *link; // or NULL
-    uint64_t session;
+    uint64_t attempt, session;
     Map boards;    // the set of their names, besides the main one
     bool is_ready; // that set is whole
     int64_t open_ns;
@@ -27,8 +28,10 @@ struct Relay {
 
 Relay *relay_create(const RelayConfig *config) {
     Relay *relay = memory_alloc(sizeof *relay);
-    *relay = (Relay){
-        .config = *config, .forwarder = forwarder_create(), .boards = map_make(sizeof(BoardKey))};
+    *relay = (Relay){.config = *config,
+                     .forwarder = forwarder_create(),
+                     .drained_ns = NEVER_NS,
+                     .boards = map_make(sizeof(BoardKey))};
     relay->replicas = replicas_create(&(ViewsConfig){
         config->clock, {config->limiter, &relay->view_usage}, config->max_bandwidth});
     relay->proxies = proxies_create(relay->replicas, config->clock);
@@ -68,6 +71,7 @@ static void end_link(Relay *relay, CloseCode code, const char *cause) {
     map_free(&relay->boards);
     link_destroy(relay->link);
     relay->link = NULL;
+    relay->attempt++;
 }
 
 static bool take_board(Relay *relay, Record record) {
@@ -115,7 +119,7 @@ static void take_packet(Relay *relay, const Packet *packet) {
                       "; they must be the same",
                       header->version);
         relay->has_warned_of_version = true;
-    } else if (!relay->link && header->kind == PACKET_ACCEPT && header->session != relay->session) {
+    } else if (!relay->link && header->kind == PACKET_ACCEPT && header->attempt == relay->attempt) {
         begin_link(relay, header->session);
     } else if (relay->link && header->session == relay->session) {
         link_take_packet(relay->link, packet);
@@ -137,18 +141,22 @@ static void work(void *context) {
     replicas_work(relay->replicas);
 
     int64_t now_ns = clock_now_ns(&relay->config.clock);
+    if (now_ns >= relay->drained_ns) {
+        relay->drained_ns = NEVER_NS;
+        proxies_close_all(relay->proxies, CLOSE_SHUTDOWN, DRAINED_TEXT);
+    }
     if (relay->link) {
         link_work(relay->link);
     } else if (now_ns >= relay->open_ns) {
         relay->open_ns = now_ns + OPEN_INTERVAL_NS;
-        packet_send(&relay->config.bus, SERVER_ADDRESS, (PacketHeader){.kind = PACKET_OPEN}, NULL,
-                    0);
+        packet_send(&relay->config.bus, SERVER_ADDRESS,
+                    (PacketHeader){.kind = PACKET_OPEN, .attempt = relay->attempt}, NULL, 0);
     }
 }
 
 static int64_t deadline_ns(const void *context) {
     const Relay *relay = context;
-    return number_min(replicas_deadline_ns(relay->replicas),
+    return number_min(number_min(replicas_deadline_ns(relay->replicas), relay->drained_ns),
                       relay->link ? link_deadline_ns(relay->link) : relay->open_ns);
 }
 
@@ -178,6 +186,13 @@ static void end(void *proxy) {
     proxy_destroy(proxy);
 }
 
+static void charge(void *context, Address address, size_t owed_bytes) {
+    Relay *relay = context;
+    if (relay->link)
+        link_put(relay->link, (Record){RECORD_DEBT, 0, (int64_t)owed_bytes, (const char *)&address,
+                                       sizeof address});
+}
+
 // Its health is its own: a proxy must go on sending viewers to it while the server's disk fails.
 static void ask(void *context, const Query *query, const char *token, Asker asker) {
     Relay *relay = context;
@@ -201,11 +216,22 @@ static void cancel(void *context, const void *asker_context) {
 static void drain(void *context) {
     Relay *relay = context;
     relay->is_draining = true;
+    relay->drained_ns = clock_now_ns(&relay->config.clock) + DRAIN_NS;
     proxies_drain(relay->proxies);
 }
 
 Backend relay_backend(Relay *relay) {
-    return (Backend){
-        relay, &relay->view_usage, is_reachable, lacks_board, open_proxy, take, end, ask, cancel,
-        work,  deadline_ns,        drain};
+    return (Backend){.context = relay,
+                     .view_usage = &relay->view_usage,
+                     .is_reachable = is_reachable,
+                     .lacks_board = lacks_board,
+                     .open = open_proxy,
+                     .take = take,
+                     .end = end,
+                     .charge = charge,
+                     .ask = ask,
+                     .cancel = cancel,
+                     .work = work,
+                     .deadline_ns = deadline_ns,
+                     .drain = drain};
 }

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "relay/records.h"
-#include "relay/subscription.h"
+#include "relay/remote_view.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,13 +26,9 @@ typedef struct Remote {
     bool is_closing, is_paused, is_due;
     TAILQ_ENTRY(Remote) due_link;
     Pieces waiting;
-    size_t uncredited_bytes;
+    Credit credit;
 
-    // The limits on watching are the site's, so they are counted here rather than by its feed.
-    WatchLimits limits;
-    WatchShare share;
-    View asked, watched;
-    bool is_shown;
+    RemoteView *view; // NULL unless it is in the room
 } Remote;
 
 // The last record of text, to which more connections can be added.
@@ -136,11 +132,11 @@ static void update(void *connection, Standing standing) {
 static void take_piece(Remote *remote, Piece piece) {
     if (!remote->is_closing)
         session_take(remote->session, piece);
-    remote->uncredited_bytes += piece_cost(piece);
-    if (remote->uncredited_bytes < PIECE_WINDOW_BYTES / 4)
+    credit_add(&remote->credit, piece);
+    if (remote->credit.pieces < PIECE_WINDOW / 4 && remote->credit.bytes < PIECE_WINDOW_BYTES / 4)
         return;
-    put(remote, RECORD_CREDIT, (int64_t)remote->uncredited_bytes, NULL, 0);
-    remote->uncredited_bytes = 0;
+    put(remote, RECORD_CREDIT, 0, &remote->credit, sizeof remote->credit);
+    remote->credit = (Credit){0};
 }
 
 static void receive(Remote *remote, Piece piece) {
@@ -154,43 +150,22 @@ static void resume(Remote *remote) {
     for (Piece piece; !remote->is_paused && pieces_take(&remote->waiting, &piece);)
         take_piece(remote, piece);
     if (remote->all->is_draining && !remote->is_paused && remote->standing.commands == 0)
-        close_remote(remote, CLOSE_SHUTDOWN, "this relay is shutting down");
+        close_remote(remote, CLOSE_SHUTDOWN, DRAINED_TEXT);
 }
 
 // Watching
 
-static void recount(Remote *remote) {
-    watch_limits_count(remote->limits, remote->address, &remote->share, remote->asked,
-                       remote->watched, remote->is_shown);
-}
-
 static bool pan(void *connection, Pan asked, bool is_admin, Error *error) {
     Remote *remote = connection;
-    if (!is_admin &&
-        !watch_limits_check(remote->limits, remote->address, remote->share, asked.view, error))
+    if (!remote_view_pan(remote->view, asked.view, is_admin, error))
         return false;
-    remote->asked = asked.view;
-    remote->is_shown = false;
-    recount(remote);
-    put(remote, RECORD_PAN, 0, &asked, sizeof asked);
+    record_add_pan(remote->all->link, put(remote, RECORD_PAN, 0, NULL, 0), asked);
     return true;
-}
-
-static void watch(Remote *remote, View view, int64_t serial) {
-    // Its feed has yet to hear that the view has ended.
-    if (rect_is_empty(remote->asked.positions) && !rect_is_empty(view.positions))
-        return;
-    remote->watched = view;
-    recount(remote);
-    session_watch(remote->session, view, serial);
 }
 
 static void note_watched(void *connection, View view, int64_t serial, int64_t from_frame) {
     Remote *remote = connection;
-    remote->is_shown =
-        view.level == remote->asked.level && rect_equal(view.positions, remote->asked.positions);
-    recount(remote);
-    subscription_watch(remote->subscribed->subscription, remote->id, view, from_frame);
+    remote_view_note_watched(remote->view, view, from_frame);
     put(remote, RECORD_WATCHED, serial, &from_frame, sizeof from_frame);
 }
 
@@ -205,25 +180,20 @@ static void note_drawn(void *remote, int64_t frame) {
     put(remote, RECORD_DRAWN, frame, NULL, 0);
 }
 
-static void enter(void *connection, Audience *audience, Watcher *watcher, void *owner) {
-    (void)watcher;
-    (void)owner;
+static void enter(void *connection, Audience *audience, Watcher *watch, void *owner) {
     Remote *remote = connection;
     Subscribed *subscribed = remote->subscribed;
-    remote->limits = views_config(audience_views(audience))->limits;
     if (!subscribed->subscription)
         subscribed->subscription =
             subscription_create(remote->all->link, subscribed->replica, audience);
+    remote->view = remote_view_create(&(RemoteViewConfig){
+        audience, subscribed->subscription, remote->id, remote->address, watch, owner});
 }
 
 static void leave(void *connection) {
     Remote *remote = connection;
-    remote->asked = (View){0};
-    if (rect_is_empty(remote->watched.positions))
-        recount(remote);
-    else
-        watch(remote, (View){0}, 1);
-    subscription_watch(remote->subscribed->subscription, remote->id, (View){0}, 0);
+    remote_view_destroy(remote->view);
+    remote->view = NULL;
 }
 
 static const Peer PEER = {
@@ -323,11 +293,10 @@ static void drain(Remotes *all) {
 
 static bool take_watch(Remote *remote, Record record) {
     View view;
-    if (!record_take(&record, &view, sizeof view) || record.number <= 0 ||
+    if (!remote->view || !record_take(&record, &view, sizeof view) || record.number <= 0 ||
         !watch_view_is_possible(view))
         return false;
-    if (remote->session)
-        watch(remote, view, record.number);
+    remote_view_watch(remote->view, view, record.number);
     return true;
 }
 

@@ -109,12 +109,14 @@ static bool take_seat(Presence *presence, Record record) {
     return true;
 }
 
-static bool take_frame(Audience *audience, Record record) {
-    Frame *frame = frame_decode(record);
-    if (!frame)
-        return false;
-    audience_take_frame(audience, frame, record.number);
-    frame_destroy(frame);
+static bool take_frames(Audience *audience, Record record) {
+    while (record.length > 0) {
+        Frame *frame = frame_decode(&record);
+        if (!frame)
+            return false;
+        audience_take_frame(audience, frame, record.number);
+        frame_destroy(frame);
+    }
     return true;
 }
 
@@ -130,7 +132,7 @@ static bool take(Audience *audience, Record record) {
     case RECORD_SEAT:
         return take_seat(views_presence(views), record);
     default:
-        return take_frame(audience, record);
+        return take_frames(audience, record);
     }
 }
 

@@ -85,7 +85,8 @@ void subscription_send_epoch(Subscription *self) {
     link_put(self->link, make_record(self, RECORD_EPOCH, self->epoch));
 }
 
-static void send_frame(Subscription *self, const Moment *moment, bool has_near, bool has_far) {
+static void add_frame(Subscription *self, uint64_t mark, const Moment *moment, bool has_near,
+                      bool has_far) {
     ChunkSource source = mirror_source(views_mirror(self->views));
     Frame *frame = memory_alloc(sizeof *frame);
     *frame = (Frame){.number = moment->frame,
@@ -96,8 +97,7 @@ static void send_frame(Subscription *self, const Moment *moment, bool has_near, 
         watchlist_add_near_views(self->near.watchlist, &source, frame);
     if (has_far)
         watchlist_add_far_views(self->far.watchlist, &source, frame);
-    frame_encode(frame, self->link,
-                 link_put(self->link, make_record(self, RECORD_FRAME, views_seq(self->views))));
+    frame_encode(frame, self->link, mark);
     frame_destroy(frame);
 }
 
@@ -112,9 +112,12 @@ static void send_news(void *context) {
     if (!catch_up(&self->near, near->frame))
         return;
     bool has_far = catch_up(&self->far, far->frame) && watchlist_has_far_views(self->far.watchlist);
+    // An older frame for the far levels says nothing of level 0, so no feed may run between the
+    // two.
+    uint64_t mark = link_put(self->link, make_record(self, RECORD_FRAME, views_seq(self->views)));
     if (has_far && far->frame != near->frame)
-        send_frame(self, far, false, true);
-    send_frame(self, near, true, has_far && far->frame == near->frame);
+        add_frame(self, mark, far, false, true);
+    add_frame(self, mark, near, true, has_far && far->frame == near->frame);
     self->awaits_round = true;
 }
 

@@ -47,16 +47,12 @@ static void look_up_bans(Member *member) {
         !room->is_main && credentials_ban_everywhere(room->credentials, member->address);
 }
 
-void member_watch(Member *member, View view, int64_t serial) {
+static void watch(void *member, View view, int64_t serial) {
     Request request = request_make(REQUEST_PAN);
     Command *command = member_make_command(member, &request);
     command->view = view;
     command->pan_serial = serial;
     member_submit(member, command);
-}
-
-static void watch(void *member, View view, int64_t serial) {
-    member_watch(member, view, serial);
 }
 
 Member *member_create(const RoomParts *parts, int64_t id, Address address, const Peer *peer,

@@ -58,14 +58,12 @@ bool member_has_paused_reading(const Member *member);
 // Tells its connection how it now stands.
 void member_update(Member *member);
 
-// What it watches. The first four are those of its peer.
+// What it watches. These are those of its peer.
 
 bool member_pan(Member *member, Pan pan, Error *error);
 void member_note_watched(Member *member, const Command *command);
 bool member_awaits_report(const Member *member, int64_t frame);
 void member_note_drawn(Member *member, int64_t frame);
-// Has the board watch this view in place of the last.
-void member_watch(Member *member, View view, int64_t serial);
 
 // What it has sent
 

@@ -70,8 +70,10 @@ void audience_remove_subscriber(Subscriber *subscriber) {
 
 // Those who come later cannot draw it out.
 static void begin_round(Audience *audience) {
-    for (Subscriber *each = LIST_FIRST(&audience->subscribers); each; each = LIST_NEXT(each, link))
+    for (Subscriber *each = LIST_FIRST(&audience->subscribers), *next; each; each = next) {
+        next = LIST_NEXT(each, link);
         notify_call(each->wake);
+    }
     audience->round_at = 0;
     audience->round_end = audience->count;
 }

@@ -20,7 +20,8 @@ Views *audience_views(const Audience *audience);
 size_t audience_add_feed(Audience *audience, Feed *feed, Notify wake);
 void audience_remove_feed(Audience *audience, size_t place);
 
-// Someone who passes the frames on to another process, and so is woken before any feed.
+// Someone who watches for another process, and so is woken before any feed. It may remove itself
+// then.
 typedef struct Subscriber {
     Notify wake;
     LIST_ENTRY(Subscriber) link;
