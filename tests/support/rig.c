@@ -154,8 +154,7 @@ void rig_destroy(Rig *rig) {
     free(rig);
 }
 
-static void take_message(Client *client) {
-    cJSON *message = cJSON_ParseWithOpts(client->incoming.data, NULL, true);
+static void keep_message(Client *client, cJSON *message) {
     const char *type = json_text(message, "type");
     if (strcmp(type, "snapshot") != 0 && strcmp(type, "diff") != 0) {
         const cJSON *you = cJSON_GetObjectItemCaseSensitive(message, "you");
@@ -168,6 +167,13 @@ static void take_message(Client *client) {
     client->last_frame = message;
     if (client->reports_drawn && cJSON_HasObjectItem(message, "frame"))
         client->unreported_frame = json_integer(message, "frame");
+}
+
+static void take_message(Client *client) {
+    cJSON *message = cJSON_ParseWithOpts(client->incoming.data, NULL, true);
+    keep_message(client, message);
+    if (client->observe)
+        client->observe(client->observer, client, message);
 }
 
 static void take_output(Client *client) {
@@ -199,13 +205,24 @@ static void take_output(Client *client) {
     buffer_truncate(&client->incoming, 0);
 }
 
+static bool is_paused(const Rig *rig, size_t relay) {
+    return wire_faults(rig->wire)->is_paused[relay + 1];
+}
+
+static bool is_at_paused_relay(const Client *client) {
+    for (size_t i = 0; i < client->rig->relay_count; i++)
+        if (client->rig->relays[i].gateway == client->gateway)
+            return is_paused(client->rig, i);
+    return false;
+}
+
 // Returns when the client next has something to do.
 static int64_t serve_client(Client *client) {
     if (client->hanging_up && client->connection) {
         client->close_code = -1;
         client_disconnect(client);
     }
-    if (!client->connection || client->stalled ||
+    if (!client->connection || client->stalled || is_at_paused_relay(client) ||
         !(client->wants_write || client->unreported_frame))
         return NEVER_NS;
     if (client->link_free_ns > client->rig->now_ns)
@@ -216,10 +233,6 @@ static int64_t serve_client(Client *client) {
     if (client->wants_write)
         take_output(client);
     return client->rig->now_ns;
-}
-
-static bool is_paused(const Rig *rig, size_t relay) {
-    return wire_faults(rig->wire)->is_paused[relay + 1];
 }
 
 // Returns when the gateways next have something to do.
@@ -300,13 +313,16 @@ const char *rig_fetch(Rig *rig, Query query, const char *token) {
 
 Client *rig_connect(Rig *rig, Address address) {
     Client *client = memory_alloc(sizeof *client);
-    *client = (Client){.rig = rig, .screen = screen_make(), .messages = cJSON_CreateArray()};
+    *client = (Client){.rig = rig,
+                       .ignores_messages = rig->ignores_messages,
+                       .screen = screen_make(),
+                       .messages = cJSON_CreateArray()};
     rig->clients = memory_reserve(rig->clients, &rig->client_capacity, rig->client_count + 1,
                                   sizeof(Client *));
     rig->clients[rig->client_count++] = client;
-    Gateway *gateway = find_entrance(rig);
+    Gateway *gateway = client->gateway = find_entrance(rig);
     const char *board = rig->board ? rig->board : "";
-    assert(!gateway_lacks_board(gateway, board));
+    assert(gateway_is_reachable(gateway) && !gateway_lacks_board(gateway, board));
     client->connection = gateway_connect(gateway, board, address, client);
     if (gateway != rig->gateway)
         rig_run(rig, 0);
@@ -326,10 +342,20 @@ Client *rig_admin(Rig *rig) {
     return admin;
 }
 
+// So that on a sound wire the server takes things in the order in which a test does them.
+static void pass_on(const Client *client) {
+    if (client->gateway == client->rig->gateway || is_at_paused_relay(client))
+        return;
+    gateway_work(client->gateway);
+    origin_work(client->rig->origin);
+}
+
 void client_disconnect(Client *client) {
-    if (client->connection)
-        gateway_disconnect(client->connection);
+    if (!client->connection)
+        return;
+    gateway_disconnect(client->connection);
     client->connection = NULL;
+    pass_on(client);
 }
 
 void client_destroy(Client *client) {
@@ -343,8 +369,10 @@ void client_destroy(Client *client) {
 }
 
 void client_send_bytes(Client *client, const char *bytes, size_t length, bool last) {
-    if (client->connection)
-        gateway_receive(client->connection, bytes, length, last);
+    if (!client->connection)
+        return;
+    gateway_receive(client->connection, bytes, length, last);
+    pass_on(client);
 }
 
 __attribute__((format(printf, 3, 0))) static void

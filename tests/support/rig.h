@@ -15,6 +15,7 @@ typedef struct Rig Rig;
 
 typedef struct Client {
     Rig *rig;
+    Gateway *gateway;       // that it came in by
     Connection *connection; // NULL once it has closed
     int64_t player;
     int close_code; // -1 after a hang-up
@@ -25,6 +26,9 @@ typedef struct Client {
     bool reports_drawn;      // answers each packed frame
     bool ignores_messages;   // only counts them, which is much faster
     size_t bytes_per_second; // of its link; 0 for no limit
+    // Called once each message has been taken in.
+    void (*observe)(void *observer, struct Client *client, const cJSON *message);
+    void *observer;
 
     Screen screen;
     cJSON *messages; // every one but the frames
@@ -61,7 +65,8 @@ struct Rig {
     Origin *origin;
     RigRelay relays[MAX_RIG_RELAYS];
     size_t relay_count;
-    Gateway *entrance; // that clients join, or NULL for each relay in turn, or else the server
+    Gateway *entrance;     // that clients join, or NULL for each relay in turn, or else the server
+    bool ignores_messages; // for the clients that join, from their welcome on
 
     Client **clients;
     size_t client_count, client_capacity;
@@ -71,7 +76,7 @@ struct Rig {
     Buffer fetched;
 };
 
-// The server's defaults, for a test to change.
+// The server's defaults, for a test to change. With LIFEBOARD_RELAY set, they have two relays.
 typedef struct RigConfig {
     LimiterConfig limits; // but for what `board` says
     BoardConfig board;    // the main one

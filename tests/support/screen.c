@@ -2,6 +2,7 @@
 #include "support/screen.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "support/unpack.h"
 
 #include <assert.h>
@@ -140,4 +141,48 @@ bool screen_shows(const Screen *screen, World *world) {
                 return false;
     return screen->generation == world_generation(world) &&
            screen->population == world_population(world);
+}
+
+static uint64_t hash_pixel(Point position, int index, int color) {
+    return random_mix(random_mix(random_mix((uint64_t)position.x) + (uint64_t)position.y) +
+                      (uint64_t)(1 + index * COLOR_COUNT + color));
+}
+
+uint64_t screen_hash(const Screen *screen) {
+    static const uint8_t DARK_ROW[CHUNK_SIDE];
+    uint64_t hash = random_mix((uint64_t)screen->population);
+    const PlacedPicture *placed;
+    for (size_t at = 0; (placed = map_next(&screen->pictures, &at));) {
+        const uint8_t *pixels = placed->picture.pixels;
+        for (int row = 0; row < PICTURE_PIXELS; row += CHUNK_SIDE) {
+            if (memcmp(pixels + row, DARK_ROW, CHUNK_SIDE) == 0)
+                continue;
+            for (int i = row; i < row + CHUNK_SIDE; i++)
+                hash += pixels[i] ? hash_pixel(placed->position, i, pixels[i] - 1) : 0;
+        }
+    }
+    return hash;
+}
+
+static uint64_t hash_chunk(World *world, int level, Point position) {
+    Chunk chunk;
+    if (!world_read_chunk(world, level, position, &chunk))
+        return 0;
+    uint64_t hash = 0;
+    for (int y = 0; y < CHUNK_SIDE; y++) {
+        for (uint64_t row = chunk.alive.rows[y]; row; row &= row - 1) {
+            int x = __builtin_ctzll(row);
+            hash += hash_pixel(position, y * CHUNK_SIDE + x, chunk_get(&chunk, x, y));
+        }
+    }
+    return hash;
+}
+
+uint64_t screen_hash_world(Rect view, int level, World *world) {
+    Rect positions = rect_coarsen(view, CHUNK_SHIFT + level);
+    uint64_t hash = random_mix((uint64_t)world_population(world));
+    for (int64_t y = positions.y; y < positions.y + positions.h; y++)
+        for (int64_t x = positions.x; x < positions.x + positions.w; x++)
+            hash += hash_chunk(world, level, (Point){x, y});
+    return hash;
 }

@@ -27,6 +27,10 @@ int screen_get(const Screen *screen, Point pixel);
 // Whether it shows exactly what the world has in its view.
 bool screen_shows(const Screen *screen, World *world);
 
+// The same for two that are equal. The second is of what that view of the world would show.
+uint64_t screen_hash(const Screen *screen);
+uint64_t screen_hash_world(Rect view, int level, World *world);
+
 // A field that must be there.
 int64_t json_integer(const cJSON *object, const char *name);
 const char *json_text(const cJSON *object, const char *name);

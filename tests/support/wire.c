@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_PACKET_BYTES (64 * KIB)
+#define MAX_PACKET_BYTES (16 * KIB)
 
 typedef struct Flight {
     Buffer packet;
@@ -22,6 +22,7 @@ typedef struct End {
     uint64_t address;
     Flight *flights;
     size_t count, capacity, sent_bytes;
+    int64_t free_ns; // when its line has carried all of them
 } End;
 
 struct Wire {
@@ -56,25 +57,38 @@ static int64_t draw_below(Wire *wire, int64_t limit) {
     return (int64_t)(random_mix(++wire->random) % (uint64_t)limit);
 }
 
-static void send_packet(void *context, uint64_t to, Buffer packet) {
-    End *from = context;
-    Wire *wire = from->wire;
-    const WireFaults *faults = &wire->faults;
-    assert(packet.length <= MAX_PACKET_BYTES && to <= MAX_RIG_RELAYS);
-    from->sent_bytes += packet.length;
-    if (faults->is_cut_off[from->address] || faults->is_cut_off[to] ||
-        draw_below(wire, 100) < faults->loss_percent) {
-        buffer_free(&packet);
-        return;
-    }
-    End *end = &wire->ends[to];
-    Flight flight = {packet,
-                     clock_now_ns(&wire->clock) + draw_below(wire, faults->max_delay_ns + 1)};
+static void add_flight(End *end, Buffer packet) {
+    Wire *wire = end->wire;
+    int64_t rate = wire->faults.bytes_per_second[end->address];
+    end->free_ns = number_max(end->free_ns, clock_now_ns(&wire->clock)) +
+                   (rate ? (int64_t)packet.length * SECOND_NS / rate : 0);
+    Flight flight = {packet, end->free_ns + draw_below(wire, wire->faults.max_delay_ns + 1)};
     end->flights = memory_reserve(end->flights, &end->capacity, end->count + 1, sizeof flight);
     size_t at = end->count++;
     for (; at > 0 && end->flights[at - 1].arrival_ns > flight.arrival_ns; at--)
         end->flights[at] = end->flights[at - 1];
     end->flights[at] = flight;
+}
+
+static void send_packet(void *context, uint64_t to, Buffer packet) {
+    End *from = context;
+    Wire *wire = from->wire;
+    const WireFaults *faults = &wire->faults;
+    assert(packet.length <= MAX_PACKET_BYTES);
+    from->sent_bytes += packet.length;
+    if (faults->garble)
+        faults->garble(faults->garbler, &packet);
+    if (to > MAX_RIG_RELAYS || faults->is_cut_off[from->address] || faults->is_cut_off[to] ||
+        draw_below(wire, 100) < faults->loss_percent) {
+        buffer_free(&packet);
+        return;
+    }
+    add_flight(&wire->ends[to], packet);
+    if (draw_below(wire, 100) < faults->repeat_percent) {
+        Buffer copy = {0};
+        buffer_append(&copy, packet.data, packet.length);
+        add_flight(&wire->ends[to], copy);
+    }
 }
 
 static int64_t arrival_ns(const End *end) {

@@ -1,5 +1,5 @@
-// A wire: a bus in memory between one server and its relays, which loses and delays packets by a
-// seed.
+// A wire: a bus in memory between one server and its relays, which loses, repeats and delays
+// packets by a seed.
 #pragma once
 
 #include "link/bus.h"
@@ -15,11 +15,15 @@ typedef struct Wire Wire;
 
 // A test may change these at any time.
 typedef struct WireFaults {
-    int loss_percent;
+    int loss_percent, repeat_percent;
     int64_t max_delay_ns; // each packet has its own, so some overtake others
     // By address. One that is cut off loses all that it sends and is sent; one that is paused gets
     // it later.
     bool is_cut_off[1 + MAX_RIG_RELAYS], is_paused[1 + MAX_RIG_RELAYS];
+    int64_t bytes_per_second[1 + MAX_RIG_RELAYS]; // that it can be sent; 0 for no limit
+    // May change each packet, as no real bus does.
+    void (*garble)(void *garbler, Buffer *packet);
+    void *garbler;
 } WireFaults;
 
 Wire *wire_create(Clock clock, uint64_t seed);

@@ -13,7 +13,7 @@ lifeboard_test(test_room_pacing USES rig)
 lifeboard_test(test_room_pictures USES rig)
 lifeboard_test(test_room_players USES rig)
 lifeboard_test(test_room_roles USES rig)
-lifeboard_test(test_room_simulation USES rig)
+lifeboard_test(test_room_simulation SOURCES audit.c USES rig)
 lifeboard_test(test_room_site USES rig)
 lifeboard_test(test_room_views USES rig)
 lifeboard_test(test_site_arenas USES rig)
@@ -26,3 +26,11 @@ lifeboard_test(test_site_sandboxes USES rig)
 lifeboard_test(test_site_season_faults USES rig board_harness)
 lifeboard_test(test_site_seasons USES rig)
 lifeboard_test(test_site_settings USES rig)
+
+# Again, through relays. The rest measure one process, or let days of heartbeats pass.
+foreach(name test_room_moderators test_room_pictures test_room_roles test_room_site
+             test_site_arenas test_site_class test_site_fences test_site_sandboxes
+             test_site_settings)
+    add_test(NAME ${name}_relayed COMMAND ${name})
+    set_tests_properties(${name}_relayed PROPERTIES ENVIRONMENT LIFEBOARD_RELAY=1)
+endforeach()

@@ -24,17 +24,23 @@ static inline Query query_from(Address address, QueryKind kind) {
     return (Query){.kind = kind, .address = address, .size = ABSENT};
 }
 
+// Of the server and its relays together.
 static inline int64_t metric_of(Rig *rig, const char *name) {
     Buffer text = {0};
     Buffer line = {0};
     metrics_write_site(site_stats(rig->site), room_stats(rig->room), &text);
     gateway_write_metrics(rig->gateway, &text);
+    if (rig->origin)
+        origin_write_metrics(rig->origin, &text);
+    for (size_t i = 0; i < rig->relay_count; i++)
+        gateway_write_metrics(rig->relays[i].gateway, &text);
     buffer_printf(&line, "\nlifeboard_%s ", name);
-    const char *found = strstr(text.data, line.data);
-    int64_t value = found ? strtoll(found + line.length, NULL, 10) : -1;
+    assert_contains(text.data, line.data);
+    int64_t value = 0;
+    for (const char *at = text.data; (at = strstr(at, line.data)); at += line.length)
+        value += strtoll(at + line.length, NULL, 10);
     buffer_free(&text);
     buffer_free(&line);
-    assert_true(value >= 0);
     return value;
 }
 

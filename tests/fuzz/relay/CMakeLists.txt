@@ -1,0 +1,3 @@
+include(../../support/rig.cmake)
+
+lifeboard_fuzzer(fuzz_bus USES rig)
