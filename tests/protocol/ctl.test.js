@@ -9,6 +9,7 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
 import { GLIDER, boardCells, cellsOfRle, SLOW_RULE } from '../support/cells.js';
+import { directOnly } from '../support/front.js';
 import { assertFails, outputOf } from '../support/outcome.js';
 import { finish, launch, lifeboard, temporaryFolder, until } from '../support/process.js';
 import { openRaw } from '../support/raw.js';
@@ -157,18 +158,22 @@ test('a link does for both the address and the token', async (t) => {
   assertFails(await by(server.url, 'chat', 'hello'), 1, /chat needs the role editor/);
 });
 
-test('beside a server it needs only the same variables', async (t) => {
-  const server = await startServer(t, { token: null, args: ['--guests', 'none'] });
-  const env = { LIFEBOARD_HOST: '0.0.0.0', LIFEBOARD_PORT: server.port };
-  assert.equal(outputOf(await lifeboard(['ctl', 'health'], { env })), 'healthy\n');
-  assertFails(await lifeboard(['ctl', 'stop'], { env }), 1, /forbidden.*--admin-token/);
-  assertFails(await lifeboard(['ctl', 'link'], { env }), 1, /no admin token/);
+test(
+  'beside a server it needs only the same variables',
+  directOnly('the server prints a link to its own port'),
+  async (t) => {
+    const server = await startServer(t, { token: null, args: ['--guests', 'none'] });
+    const env = { LIFEBOARD_HOST: '0.0.0.0', LIFEBOARD_PORT: server.port };
+    assert.equal(outputOf(await lifeboard(['ctl', 'health'], { env })), 'healthy\n');
+    assertFails(await lifeboard(['ctl', 'stop'], { env }), 1, /forbidden.*--admin-token/);
+    assertFails(await lifeboard(['ctl', 'link'], { env }), 1, /no admin token/);
 
-  // A proxy must not get the token; this one would be the server itself, which refuses CONNECT.
-  Object.assign(env, { LIFEBOARD_DATA: server.data, http_proxy: `127.0.0.1:${server.port}` });
-  outputOf(await lifeboard(['ctl', 'stop'], { env }));
-  assert.ok(server.stdout.includes(outputOf(await lifeboard(['ctl', 'link'], { env }))));
-});
+    // A proxy must not get the token; this one would be the server itself, which refuses CONNECT.
+    Object.assign(env, { LIFEBOARD_DATA: server.data, http_proxy: `127.0.0.1:${server.port}` });
+    outputOf(await lifeboard(['ctl', 'stop'], { env }));
+    assert.ok(server.stdout.includes(outputOf(await lifeboard(['ctl', 'link'], { env }))));
+  },
+);
 
 test("the default folder's token goes only to this machine", async (t) => {
   const env = { XDG_DATA_HOME: temporaryFolder() };
@@ -236,13 +241,17 @@ test('each failure is one line with its cause', async (t) => {
   assertFails(await server.ctl(['--url', url, 'health']), 1, /Connection refused.*--url/);
 });
 
-test('it gives up on a server that is stuck', async (t) => {
-  const server = await startServer(t);
-  process.kill(server.pid, 'SIGSTOP');
-  const results = await Promise.all([server.ctl(['health']), server.ctl(['stop'])]);
-  process.kill(server.pid, 'SIGCONT');
-  for (const result of results) assertFails(result, 1, /has not answered in 10 s/);
-});
+test(
+  'it gives up on a server that is stuck',
+  directOnly('a relay answers in its place'),
+  async (t) => {
+    const server = await startServer(t);
+    process.kill(server.pid, 'SIGSTOP');
+    const results = await Promise.all([server.ctl(['health']), server.ctl(['stop'])]);
+    process.kill(server.pid, 'SIGCONT');
+    for (const result of results) assertFails(result, 1, /has not answered in 10 s/);
+  },
+);
 
 test('it keeps to the path of the page, and reports what answers there', async (t) => {
   const paths = [];

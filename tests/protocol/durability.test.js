@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { boardCells, GLIDER } from '../support/cells.js';
+import { directOnly } from '../support/front.js';
 import { assertFails, outputOf } from '../support/outcome.js';
 import { lifeboard, temporaryFolder, until } from '../support/process.js';
 import { SEED, seeded } from '../support/random.js';
@@ -104,32 +105,37 @@ test('a killed running board resumes from at most two seconds earlier', async (t
   assert.equal(status.population, 5);
 });
 
-test('a full disk refuses edits and is reported, and all recovers once there is room', async (t) => {
-  const server = await startServer(t, { args: ['--interval-ms', 10, '--start'] });
-  const limitFiles = (size) => execFileSync('prlimit', [`--pid=${server.pid}`, `--fsize=${size}:`]);
-  const client = await server.connect({ view: { x: 0, y: 0, w: 64, h: 64 } });
-  await client.request('set', { alive: blockOf(0) });
+test(
+  'a full disk refuses edits and is reported, and all recovers once there is room',
+  directOnly("a relay's health is its own"),
+  async (t) => {
+    const server = await startServer(t, { args: ['--interval-ms', 10, '--start'] });
+    const limitFiles = (size) =>
+      execFileSync('prlimit', [`--pid=${server.pid}`, `--fsize=${size}:`]);
+    const client = await server.connect({ view: { x: 0, y: 0, w: 64, h: 64 } });
+    await client.request('set', { alive: blockOf(0) });
 
-  limitFiles(1);
-  assert.match(await client.refused('storage', 'set', { alive: blockOf(1) }), /too large/);
-  assert.match(client.status.storage_error, /too large/);
-  const sick = await server.fetch('healthz');
-  assert.equal(sick.status, 503);
-  assert.match(await sick.text(), /too large/);
-  const { generation } = client.frame;
-  await client.until(() => client.frame.generation > generation + 10);
-  assert.deepEqual(client.live, blockOf(0));
-  const stopped = (await server.admin()).request('stop');
-  await client.until(() => !client.status.running);
+    limitFiles(1);
+    assert.match(await client.refused('storage', 'set', { alive: blockOf(1) }), /too large/);
+    assert.match(client.status.storage_error, /too large/);
+    const sick = await server.fetch('healthz');
+    assert.equal(sick.status, 503);
+    assert.match(await sick.text(), /too large/);
+    const { generation } = client.frame;
+    await client.until(() => client.frame.generation > generation + 10);
+    assert.deepEqual(client.live, blockOf(0));
+    const stopped = (await server.admin()).request('stop');
+    await client.until(() => !client.status.running);
 
-  limitFiles('unlimited');
-  await stopped;
-  await client.until(() => !client.status.storage_error);
-  assert.equal((await server.fetch('healthz')).status, 200);
-  await client.request('set', { alive: blockOf(2) });
-  await server.kill();
-  assert.deepEqual(await blocksOn(await (await server.start()).connect()), new Set([0, 2]));
-});
+    limitFiles('unlimited');
+    await stopped;
+    await client.until(() => !client.status.storage_error);
+    assert.equal((await server.fetch('healthz')).status, 200);
+    await client.request('set', { alive: blockOf(2) });
+    await server.kill();
+    assert.deepEqual(await blocksOn(await (await server.start()).connect()), new Set([0, 2]));
+  },
+);
 
 test('a second server on the folder, or one on a damaged file, is refused by name', async (t) => {
   const server = await startServer(t);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { connect } from '../support/client.js';
+import { directOnly } from '../support/front.js';
 import { until } from '../support/process.js';
 import { UPGRADE, exchange, head, openRaw } from '../support/raw.js';
 import { startServer } from '../support/server.js';
@@ -101,15 +102,19 @@ test('past the limits an upgrade gets 429 or 503, until someone leaves', async (
   await until(() => server.connect(via('2001:db8::3')).catch(() => false));
 });
 
-test('with few descriptors the board fills up, and still answers', async (t) => {
-  const server = await startServer(t, { wrapper: ['prlimit', '--nofile=80:80'] });
-  const room = Number((await until(() => /room for (\d+) clients/.exec(server.log)))[1]);
-  const results = await Promise.allSettled(Array.from({ length: 100 }, () => server.connect()));
-  const refusals = results.filter(({ status }) => status === 'rejected');
-  assert.equal(results.length - refusals.length, room);
-  assert.ok(refusals.every(({ reason }) => reason.statusCode === 503));
-  assert.equal((await server.fetch('healthz')).status, 200);
-});
+test(
+  'with few descriptors the board fills up, and still answers',
+  directOnly("it limits the server's descriptors"),
+  async (t) => {
+    const server = await startServer(t, { wrapper: ['prlimit', '--nofile=80:80'] });
+    const room = Number((await until(() => /room for (\d+) clients/.exec(server.log)))[1]);
+    const results = await Promise.allSettled(Array.from({ length: 100 }, () => server.connect()));
+    const refusals = results.filter(({ status }) => status === 'rejected');
+    assert.equal(results.length - refusals.length, room);
+    assert.ok(refusals.every(({ reason }) => reason.statusCode === 503));
+    assert.equal((await server.fetch('healthz')).status, 200);
+  },
+);
 
 test('silent, dribbling and idle HTTP connections time out, but WebSockets do not', async (t) => {
   const server = await startServer(t, { args: ['--http-timeout-ms', 500] });
@@ -135,12 +140,16 @@ test('one address cannot hold every HTTP connection', async (t) => {
   assert.ok(held.slice(0, 40).every(({ isClosed }) => !isClosed));
 });
 
-test('those who hold HTTP connections open make way for a newcomer', async (t) => {
-  const server = await startServer(t, {
-    args: ['--http-timeout-ms', 600_000],
-    wrapper: ['prlimit', '--nofile=128:128'],
-  });
-  const held = await holdOpen(t, server, 15);
-  await server.connect();
-  await held[0].waitForClose();
-});
+test(
+  'those who hold HTTP connections open make way for a newcomer',
+  directOnly("it limits the server's descriptors"),
+  async (t) => {
+    const server = await startServer(t, {
+      args: ['--http-timeout-ms', 600_000],
+      wrapper: ['prlimit', '--nofile=128:128'],
+    });
+    const held = await holdOpen(t, server, 15);
+    await server.connect();
+    await held[0].waitForClose();
+  },
+);

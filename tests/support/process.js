@@ -68,6 +68,19 @@ export function launch(args, { env = {}, input = '', cwd, wrapper = [], binary =
   return running;
 }
 
+/** Whether what `launch` started is still there. */
+export function isAlive({ child }) {
+  return Boolean(child.pid) && child.exitCode === null && child.signalCode === null;
+}
+
+/** Waits for a server or a relay that `launch` started to listen, and gives `{ url, port }`. */
+export async function listening(running) {
+  const ready = () => /^listening on (\S+:(\d+)\/)$/m.exec(running.stdout);
+  await until(() => ready() || !isAlive(running), 'the server to listen');
+  if (!ready()) throw new Error(`the server did not start: ${(await running.ended).stderr}`);
+  return { url: ready()[1], port: Number(ready()[2]) };
+}
+
 /** Waits for what `launch` started to end, and kills it if it will not. */
 export async function finish({ child, ended }) {
   const timer = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS);

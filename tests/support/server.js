@@ -1,8 +1,12 @@
 // A real `lifeboard serve` on a free port, with a data folder of its own.
+//
+// With LIFEBOARD_RELAY set, each that has no `--nats` of its own gets a relay in front, which its
+// `url` and `port` then lead to. The two start and stop together.
 import assert from 'node:assert/strict';
 
 import { connect } from './client.js';
-import { finish, launch, lifeboard, temporaryFolder, until } from './process.js';
+import { Front, THROUGH_RELAY } from './front.js';
+import { finish, isAlive, launch, lifeboard, listening, temporaryFolder } from './process.js';
 
 export const ADMIN_TOKEN = 'token-for-tests';
 
@@ -11,6 +15,7 @@ export const UNLIMITED = ['--rate', '0', '--cell-rate', '0', '--max-per-address'
 
 export class Server {
   #running = null;
+  #front = null;
   #clients = new Set();
 
   /**
@@ -30,7 +35,7 @@ export class Server {
   }
 
   get log() {
-    return this.#running.stderr;
+    return this.#running.stderr + (this.#front?.log ?? '');
   }
 
   /** Resolves once the process has ended, with `{ status, signal, stdout, stderr }`. */
@@ -52,19 +57,20 @@ export class Server {
     return ['serve', '--port', this.port, '--data', this.data, ...tokenArgs];
   }
 
-  get #isAlive() {
-    const child = this.#running?.child;
-    return Boolean(child?.pid) && child.exitCode === null && child.signalCode === null;
-  }
-
   /** Starts it, on the same folder and port as last time if there was one. */
   async start(args = this.args) {
-    this.#running = launch([...this.command, ...args], this.launching);
-    const ready = () => /^listening on (\S+:(\d+)\/)$/m.exec(this.stdout);
-    await until(() => ready() || !this.#isAlive, 'the server to listen');
-    if (!ready()) throw new Error(`the server did not start: ${(await this.ended).stderr}`);
-    this.url = ready()[1];
-    this.port = Number(ready()[2]);
+    this.#front = THROUGH_RELAY && !args.includes('--nats') ? await Front.open() : null;
+    this.#running = launch(
+      [...this.command, ...args, ...(this.#front?.serverArgs ?? [])],
+      this.launching,
+    );
+    try {
+      const own = await listening(this.#running);
+      Object.assign(this, (await this.#front?.start(this.port, args, this.launching.env)) ?? own);
+    } catch (error) {
+      await this.kill();
+      throw error;
+    }
     return this;
   }
 
@@ -72,13 +78,14 @@ export class Server {
   async kill(signal = 'SIGKILL') {
     this.#running.child.kill(signal);
     const result = await finish(this.#running);
+    await this.#front?.close(signal);
     this.#clients.clear();
     return result;
   }
 
   /** Stops it if it was not killed, and demands a clean exit, which the sanitizers would spoil. */
   async stop() {
-    if (this.#running.child.killed && !this.#isAlive) return;
+    if (this.#running.child.killed && !isAlive(this.#running)) return;
     for (const client of this.#clients) client.drop();
     const { status, signal, stderr } = await this.kill('SIGTERM');
     assert.equal(status, 0, `the server ended with ${signal ?? status}:\n${stderr}`);
