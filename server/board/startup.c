@@ -168,6 +168,8 @@ static bool begin_game(const Parts *parts, const BoardConfig *config, Error *err
     if (result->saved.length)
         log_write(&parts->log, LOG_LEVEL_INFO, "the stored board is kept as the save \"%s\"",
                   result->saved.data);
+    if (result->warning.length)
+        log_write(&parts->log, LOG_LEVEL_WARNING, "%s", result->warning.data);
     command_destroy(command);
     return ok;
 }

@@ -1,11 +1,11 @@
 // The recipe for a public board in hosting.md, and what `ctl` then does for its moderators.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { outputOf } from '../support/outcome.js';
-import { lifeboard, ROOT } from '../support/process.js';
+import { lifeboard, ROOT, temporaryFolder } from '../support/process.js';
 import { startServer } from '../support/server.js';
 
 /** Each command of the recipe, as the arguments after `lifeboard`. */
@@ -43,4 +43,21 @@ test('the recipe makes a running board whose seasons begin alike, with a moderat
   assert.equal(guest.status.running, true);
   assert.equal(guest.status.population, saves.find(({ name }) => name === 'opening').population);
   assert.equal((await server.fetch(`b/${archive}/picture.png`)).status, 200);
+});
+
+test('ctl says why a season has no archive yet', async (t) => {
+  const server = await startServer(t, { args: ['--max-boards', '1'] });
+  const { board } = await (await server.admin()).request('create_board');
+  const { status, stderr } = await server.ctl(['--board', board, 'end-season']);
+  assert.equal(status, 0);
+  assert.match(stderr, /^lifeboard: warning: .*its cells are kept.*--max-boards/);
+});
+
+test('the log says what a fresh start loses outside the arena', async (t) => {
+  const server = await startServer(t, { args: ['--preset', 'public'] });
+  const file = join(temporaryFolder(), 'wide.rle');
+  writeFileSync(file, '2o2000b2o$2o2000b2o!');
+  await server.restart(['--fresh', '--pattern', file]);
+  await server.connect();
+  assert.match(server.log, /warning live cells outside the arena were dropped: 4$/m);
 });

@@ -110,8 +110,6 @@ static bool write_image(const Ctl *ctl, const cJSON *ack, Error *error) {
                   ? output_write(&ctl->image, &bytes, error)
                   : error_set(error, ERROR_NOT_FOUND, "the server sent no image");
     buffer_free(&bytes);
-    if (ok && *reply_text(ack, "warning"))
-        ctl_output_warn(reply_text(ack, "warning"));
     return ok;
 }
 

@@ -173,6 +173,15 @@ static void print_token(const cJSON *ack, const cJSON *status, Url page) {
     ctl_output_print_link(&page, reply_text(ack, "token"));
 }
 
+static void print_warning(const char *warning) {
+    if (!*warning)
+        return;
+    char *plain = memory_copy(warning, strlen(warning));
+    text_make_plain(plain);
+    fprintf(stderr, "lifeboard: warning: %s\n", plain);
+    free(plain);
+}
+
 void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *status,
                       const Url *page, bool is_preview) {
     switch (command->output) {
@@ -196,14 +205,9 @@ void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *
         break;
     default:
         print_done(ack, is_preview);
+        return; // its line has the warning
     }
-}
-
-void ctl_output_warn(const char *warning) {
-    char *plain = memory_copy(warning, strlen(warning));
-    text_make_plain(plain);
-    fprintf(stderr, "lifeboard: warning: %s\n", plain);
-    free(plain);
+    print_warning(reply_text(ack, "warning"));
 }
 
 void ctl_output_print_json(const cJSON *message) {

@@ -10,5 +10,3 @@ void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *
                       const Url *page, bool is_preview);
 void ctl_output_print_json(const cJSON *message);
 void ctl_output_print_link(const Url *page, const char *token);
-// To standard error.
-void ctl_output_warn(const char *warning);
