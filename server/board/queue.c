@@ -53,7 +53,7 @@ void queue_interrupt(Queue *queue) {
 
 // A timelapse would show what is being taken back, and take memory from the replay that does so.
 static void preempt(Queue *queue, const Command *by) {
-    bool replaces_history = !request_has(&by->request, MODERATES);
+    bool replaces_history = by->request.type != REQUEST_BAN || by->request.revert;
     for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link))
         each->is_preempted |=
             (request_has(&each->request, RETRACTS) && each->connection != by->connection) ||

@@ -191,6 +191,14 @@ test('replacing the history cancels it, and so does a closed connection', async 
   leaver.drop();
 
   const maker = await server.admin();
+  const vandal = await server.connect();
+  await vandal.request('toggle', { x: -500, y: -500 });
+  const { token } = await admin.request('invite', { role: 'viewer', moderator: true });
+  const moderator = await server.connect({ token });
+  const { reply: overBan } = await beginLong(maker);
+  await moderator.request('ban', { player: vandal.you.id, revert: true });
+  assert.equal((await overBan).code, 'cancelled');
+
   for (const [type, fields] of [
     ['revert', { players: [admin.you.id], live: true }],
     ['rewind', { generation: 599 }],
