@@ -41,6 +41,19 @@ static bool may_remove(const RoomParts *room, Command *command, const KnownPlaye
                      request_name(command->request.type));
 }
 
+// A moderator sees no addresses, so cannot know who else has this one.
+static bool spares_moderators(const RoomParts *room, Command *command, Address address) {
+    Ban ban = {.player.address = address, .by_address = command->request.address};
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->members, &at));)
+        if (member_is_moderator(member) && member_role(member) < ROLE_OWNER &&
+            ban_covers_address(&ban, member_address(member)))
+            return error_set(&command->result.error, ERROR_FORBIDDEN,
+                             "a moderator has the same address, and would be shut out too; ban "
+                             "the player alone");
+    return true;
+}
+
 bool admit_ban(const RoomParts *room, Member *member, Command *command) {
     int64_t id = command->request.player;
     const KnownPlayer *player = players_find(room->players, id);
@@ -52,7 +65,8 @@ bool admit_ban(const RoomParts *room, Member *member, Command *command) {
     if (player && !may_remove(room, command, player))
         return false;
     command->subject = memory_copy(player ? &player->record : &earlier->player, sizeof(Player));
-    return true;
+    return command_manages_board(command) ||
+           spares_moderators(room, command, command->subject->address);
 }
 
 bool admit_revert(const RoomParts *room, Member *member, Command *command) {

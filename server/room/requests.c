@@ -271,6 +271,9 @@ void requests_finish(const RoomParts *room, Member *member, Command *command) {
     Error *error = &command->result.error;
     if (request_has(request, IS_EDIT) && error->code == ERROR_NONE)
         store_newer_player(room, &command->player);
+    if (request->type == REQUEST_REVERT && request->revert && error->code != ERROR_NONE)
+        error_format(error, error->code, "the ban holds, but the revert failed: %s",
+                     error->message);
     if (member) {
         member_note_reply(member, command);
         if ((request_has(request, REVEALS | FOLLOWS_MODERATION) || flag_is_set(request->preview)) &&

@@ -84,10 +84,6 @@ static Next read_present_back(Task *task, void *state) {
 
 static Next give_up(Task *task, void *state) {
     Replacement *self = state;
-    Error *error = task_error(task);
-    if (self->command->request.revert)
-        error_format(error, error->code, "the ban holds, but the revert failed: %s",
-                     error->message);
     task_set_cancellable(task, false);
     task_release(task, RESOURCE_WORLD | RESOURCE_STORE);
     drop_new_world(self);

@@ -93,6 +93,42 @@ TEST(a_moderator_cannot_remove_an_owner_an_admin_or_another_moderator) {
     rig_destroy(rig);
 }
 
+TEST(a_moderator_cannot_ban_an_address_that_a_moderator_is_at) {
+    Rig *rig = rig_create(rig_defaults());
+    Client *admin = rig_admin(rig);
+    const char *token = invite_moderator(admin, "editor");
+    Client *moderator = visit(rig, NULL, token);
+    Client *colleague = rig_connect(rig, rig_address(900));
+    assert_acked(client_ask(colleague, "'type':'auth','token':'%s'", token));
+    int64_t vandal = rig_connect(rig, rig_address(900))->player;
+    const char *by_address = "'type':'ban','address':true,'player':";
+    assert_outcome(client_ask(moderator, "%s%" PRId64, by_address, vandal), "forbidden");
+    assert_outcome(client_ask(colleague, "%s%" PRId64, by_address, vandal), "forbidden");
+    assert_acked(client_ask(moderator, "'type':'ban','player':%" PRId64, vandal));
+    assert_int_equal(colleague->close_code, 0);
+    assert_acked(client_ask(admin, "%s%" PRId64, by_address, vandal));
+    assert_int_equal(colleague->close_code, CLOSE_BANNED);
+    rig_destroy(rig);
+}
+
+TEST(a_ban_whose_revert_fails_says_that_it_holds) {
+    for (int is_live = 0; is_live <= 1; is_live++) {
+        Rig *rig = rig_create(rig_defaults());
+        Client *admin = rig_admin(rig);
+        Client *banner = is_live ? visit(rig, NULL, invite_moderator(admin, "editor")) : admin;
+        Client *vandal = rig_guest(rig);
+        Client *stopper = rig_admin(rig);
+        assert_acked(client_ask(vandal, "'type':'paste'" GLIDER ",'x':0,'y':0"));
+        assert_acked(client_ask(admin, "'type':'step','generations':100"));
+        int64_t id =
+            client_post(banner, "'type':'ban','revert':true,'player':%" PRId64, vandal->player);
+        assert_acked(client_ask(stopper, "'type':'stop'"));
+        assert_acked(client_ask(banner, "'type':'sync'"));
+        assert_contains(json_text(client_find_reply(banner, id), "message"), "the ban holds");
+        rig_destroy(rig);
+    }
+}
+
 TEST(moderating_outlasts_a_restart_and_ends_with_its_invite) {
     RigConfig config = site_defaults();
     Rig *rig = rig_create(config);
@@ -195,6 +231,8 @@ int main(void) {
         cmocka_unit_test(
             a_moderator_bans_and_reverts_without_stopping_the_board_or_seeing_an_address),
         cmocka_unit_test(a_moderator_cannot_remove_an_owner_an_admin_or_another_moderator),
+        cmocka_unit_test(a_moderator_cannot_ban_an_address_that_a_moderator_is_at),
+        cmocka_unit_test(a_ban_whose_revert_fails_says_that_it_holds),
         cmocka_unit_test(moderating_outlasts_a_restart_and_ends_with_its_invite),
         cmocka_unit_test(chat_is_kept_only_while_and_as_far_as_the_board_says),
         cmocka_unit_test(an_outsider_gets_the_recent_chat_only_once_they_are_let_in),
