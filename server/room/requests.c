@@ -266,6 +266,15 @@ static void store_newer_player(const RoomParts *room, const Player *then) {
     uplink_submit(room->uplink, command);
 }
 
+// Whether its sender may still have its result.
+static bool is_still_allowed(const RoomParts *room, const Member *member, const Command *command) {
+    const Request *request = &command->request;
+    if (command->result.gif.data)
+        return member_role(member) >= uplink_status(room->uplink)->settings.timelapse_role;
+    return !(request_has(request, REVEALS | FOLLOWS_MODERATION) || flag_is_set(request->preview)) ||
+           request_is_allowed(request->type, member_role(member), member_is_moderator(member));
+}
+
 void requests_finish(const RoomParts *room, Member *member, Command *command) {
     const Request *request = &command->request;
     Error *error = &command->result.error;
@@ -276,8 +285,7 @@ void requests_finish(const RoomParts *room, Member *member, Command *command) {
                      error->message);
     if (member) {
         member_note_reply(member, command);
-        if ((request_has(request, REVEALS | FOLLOWS_MODERATION) || flag_is_set(request->preview)) &&
-            !request_is_allowed(request->type, member_role(member), member_is_moderator(member)))
+        if (!is_still_allowed(room, member, command))
             error_format(error, ERROR_FORBIDDEN, "your role changed while the request waited");
         command->result.hides_addresses |= member_role(member) != ROLE_ADMIN;
         // An erase that copies has been done, so it is acked, but without the cells.

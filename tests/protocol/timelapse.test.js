@@ -154,6 +154,18 @@ test('timelapse_role says who may, on a board of their own too', async (t) => {
   assert.equal((await film(guest, {})).frames.length, 4);
 });
 
+test('someone who loses that role meanwhile does not get it', async (t) => {
+  const { server, admin } = await startWithSoup(t);
+  const { token, invite } = await admin.request('invite', { role: 'operator' });
+  const operator = await server.connect({ token });
+  const { reply: ahead } = await beginLong(admin);
+  const reply = operator.ask('timelapse', { ...AREA, frames: 2 });
+  await operator.request('history');
+  await admin.request('revoke', { invite });
+  await admin.request('withdraw', { kind: 'timelapse' });
+  assert.deepEqual([(await ahead).code, (await reply).code], ['cancelled', 'forbidden']);
+});
+
 test("an archive's timelapse is the one moment that it keeps", async (t) => {
   const server = await startServer(t);
   const admin = await server.admin();
