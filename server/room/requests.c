@@ -292,6 +292,8 @@ void requests_finish(const RoomParts *room, Member *member, Command *command) {
         if (member_role(member) < ROLE_VIEWER)
             buffer_free(&command->result.pattern);
     }
+    if (request->type == REQUEST_CHAT)
+        speech_review_chat(room, command);
     if (!command->pan_serial)
         conclude(room, member, command);
     else if (member)

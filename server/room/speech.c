@@ -82,6 +82,19 @@ static bool broadcast(const RoomParts *room, Buffer text, const Member *except) 
     return true;
 }
 
+void speech_review_chat(const RoomParts *room, Command *command) {
+    Error *error = &command->result.error;
+    if (!command_manages_board(command) && access_list_find_ban(room->access, command->player.id))
+        error_format(error, ERROR_FORBIDDEN, "you are banned from this board");
+    if (error->code == ERROR_NONE || uplink_status(room->uplink)->settings.recent_chat == 0)
+        return;
+    Request request = request_make(REQUEST_REMOVE_CHAT);
+    request.line = command->line->line;
+    Command *removal = command_create(&request);
+    snprintf(removal->player.name, sizeof removal->player.name, "the server");
+    uplink_submit(room->uplink, removal);
+}
+
 bool send_chat(const RoomParts *room, Member *member, Command *command) {
     (void)member;
     transcript_add(room->transcript, command->line);

@@ -225,6 +225,29 @@ TEST(removed_chat_goes_for_those_present_for_latecomers_and_from_the_store) {
     end_site(rig, config);
 }
 
+TEST(a_line_whose_sender_is_silenced_while_it_waits_is_neither_said_nor_kept) {
+    RigConfig config = site_defaults();
+    Rig *rig = rig_create(config);
+    Client *admin = rig_admin(rig);
+    assert_acked(client_ask(admin, "'type':'configure','recent_chat':9"));
+    say(admin, "a");
+    Client *banned = rig_guest(rig);
+    Client *demoted = rig_guest(rig);
+    client_send(admin, "'type':'ban','player':%" PRId64, banned->player);
+    client_send(banned, "'type':'chat','text':'x'");
+    assert_acked(client_ask(admin, "'type':'sync'"));
+    client_send(admin, "'type':'access','guests':'viewer'");
+    assert_outcome(client_ask(demoted, "'type':'chat','text':'y'"), "forbidden");
+    say(admin, "b");
+    assert_int_equal(client_count_messages(admin, "chat"), 2);
+    assert_recent_chat(rig_guest(rig), "ab");
+    rig_destroy(rig);
+
+    rig = rig_create(config);
+    assert_recent_chat(rig_guest(rig), "ab");
+    end_site(rig, config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moderator_has_their_role_and_the_moderators_requests_and_no_others),
@@ -237,6 +260,7 @@ int main(void) {
         cmocka_unit_test(chat_is_kept_only_while_and_as_far_as_the_board_says),
         cmocka_unit_test(an_outsider_gets_the_recent_chat_only_once_they_are_let_in),
         cmocka_unit_test(removed_chat_goes_for_those_present_for_latecomers_and_from_the_store),
+        cmocka_unit_test(a_line_whose_sender_is_silenced_while_it_waits_is_neither_said_nor_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
