@@ -325,8 +325,8 @@ TEST(the_tick_never_stops_memory_and_disk_level_off_and_every_season_is_archived
     }
     report(&month);
     assert_true(month.breeders > DAYS / 2 && month.reverts > DAYS / 2);
-    check_levels(&month);
     check_archives(&month);
+    check_levels(&month);
     end_site(month.rig, month.config);
 }
 
