@@ -154,6 +154,18 @@ test('timelapse_role says who may, on a board of their own too', async (t) => {
   assert.equal((await film(guest, {})).frames.length, 4);
 });
 
+test('someone who loses that role meanwhile does not get it', async (t) => {
+  const { server, admin } = await startWithSoup(t);
+  const { token, invite } = await admin.request('invite', { role: 'operator' });
+  const operator = await server.connect({ token });
+  const { reply: ahead } = await beginLong(admin);
+  const reply = operator.ask('timelapse', { ...AREA, frames: 2 });
+  await operator.request('history');
+  await admin.request('revoke', { invite });
+  await admin.request('withdraw', { kind: 'timelapse' });
+  assert.deepEqual([(await ahead).code, (await reply).code], ['cancelled', 'forbidden']);
+});
+
 test("an archive's timelapse is the one moment that it keeps", async (t) => {
   const server = await startServer(t);
   const admin = await server.admin();
@@ -191,6 +203,14 @@ test('replacing the history cancels it, and so does a closed connection', async 
   leaver.drop();
 
   const maker = await server.admin();
+  const vandal = await server.connect();
+  await vandal.request('toggle', { x: -500, y: -500 });
+  const { token } = await admin.request('invite', { role: 'viewer', moderator: true });
+  const moderator = await server.connect({ token });
+  const { reply: overBan } = await beginLong(maker);
+  await moderator.request('ban', { player: vandal.you.id, revert: true });
+  assert.equal((await overBan).code, 'cancelled');
+
   for (const [type, fields] of [
     ['revert', { players: [admin.you.id], live: true }],
     ['rewind', { generation: 599 }],
