@@ -12,6 +12,7 @@ enum {
     DAYS = 31,
     WEEKS = DAYS / 7,
     REGULARS = 100,
+    FIRST_VANDAL = 100000,
     MAX_CROWD = 8,
 };
 
@@ -52,7 +53,7 @@ typedef struct Month {
     Rig *rig;
     Random random;
     char moderator[TOKEN_SIZE];
-    int strangers;
+    int strangers, vandals;
 
     int64_t began_ns;
     int64_t counted_ns, counted_ticks; // when the ticks were last counted, and how many
@@ -101,10 +102,21 @@ static void paste(Month *month, Client *client, const char *pattern) {
 
 // People
 
+// Each new player and ban takes memory until its limit, which would hide a leak or pass for one. So
+// from the third season on, only those come who have been here before.
+static bool has_newcomers(const Month *month) {
+    return stats_of(month).status->season.number < 3;
+}
+
+static int pick_stranger(Month *month) {
+    return REGULARS +
+           (has_newcomers(month) ? month->strangers++ : pick(month, month->strangers + 1));
+}
+
 static void play(Month *month) {
     Client *crowd[MAX_CROWD];
     for (int i = 0; i < month->size.crowd; i++) {
-        int person = pick(month, 20) ? pick(month, REGULARS) : REGULARS + month->strangers++;
+        int person = pick(month, 20) ? pick(month, REGULARS) : pick_stranger(month);
         crowd[i] = come(month, person, person);
         assert_acked(client_ask(crowd[i], PAN_PACKED));
     }
@@ -129,7 +141,7 @@ static void breed(Month *month) {
 }
 
 static void vandalize(Month *month) {
-    int person = REGULARS + month->strangers++;
+    int person = FIRST_VANDAL + month->vandals;
     Client *vandal = come(month, person, person);
     int edits = month->edits;
     assert_outcome(client_ask(vandal, "'type':'erase'," GARDEN), "forbidden");
@@ -146,6 +158,10 @@ static void vandalize(Month *month) {
         moderator, "'type':'ban','address':true,'revert':true,'player':%" PRId64, vandal->player));
     assert_int_equal(vandal->close_code, CLOSE_BANNED);
     month->reverts += month->edits > edits;
+    if (has_newcomers(month))
+        month->vandals++;
+    else
+        assert_acked(client_ask(moderator, "'type':'unban','player':%" PRId64, vandal->player));
     client_destroy(moderator);
     client_destroy(vandal);
 }
@@ -188,6 +204,7 @@ static void check_tick(Month *month) {
 static void measure(Month *month) {
     RoomStats stats = stats_of(month);
     Peaks *peaks = &month->peaks[stats.status->season.number - 1];
+    rewind(month->rig->log); // which is in memory here
     struct mallinfo2 heap = mallinfo2();
     raise_to(&peaks->world_bytes, (int64_t)stats.board.world_bytes);
     raise_to(&peaks->cache_bytes, sqlite3_memory_used());
