@@ -27,6 +27,7 @@
 
 enum {
     EVENTS_PER_POLL = 128,
+    LIBRARY_STATE_BYTES = 1024, // about what it keeps for a socket
 };
 
 struct Socket {
@@ -296,6 +297,10 @@ static bool pass_event(Socket *socket, short event) {
 
 static void serve(Socket *socket) {
     dequeue(socket);
+    // In a crowd the next one has long left the cache, and can come back during this one's write.
+    const Socket *next = TAILQ_FIRST(&socket->set->ready);
+    if (next)
+        memory_prefetch(next->wsi, LIBRARY_STATE_BYTES);
     socket->set->serving = socket;
     if (socket->dropped) {
         close_now(socket);
