@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const LSAN_OPTIONS = `suppressions='${ROOT}/tests/support/leaks.txt':print_suppressions=0`;
 export const BINARY = resolve(ROOT, process.env.LIFEBOARD_BINARY ?? 'build/release/lifeboard');
 
 /** How long anything is waited for before the test fails. */
@@ -48,7 +49,7 @@ export function launch(args, { env = {}, input = '', cwd, wrapper = [], binary =
   const [program, ...words] = [...wrapper, binary, ...args.map(String)];
   const child = spawn(program, words, {
     cwd,
-    env: { ...Object.fromEntries(inherited), XDG_DATA_HOME: scratch, ...env },
+    env: { ...Object.fromEntries(inherited), XDG_DATA_HOME: scratch, LSAN_OPTIONS, ...env },
   });
   children.add(child);
   child.stdin.on('error', () => {}); // it may end without reading
