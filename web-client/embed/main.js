@@ -1,7 +1,7 @@
 // The embedded view's entry point: the board alone, for a frame in another page or for a projector.
 //
 // Any site may frame it. So it reads no storage, and does nothing that a guest could not.
-import { linkToView } from '../input/address.js';
+import { shortLinkToView } from '../input/address.js';
 import { Notifier } from '../model/notifier.js';
 import { Scope } from '../model/scope.js';
 import { THEMES } from '../model/themes.js';
@@ -110,7 +110,7 @@ function start(scope, asked, themeName) {
   });
   if (asked) {
     const link = /** @type {HTMLAnchorElement} */ (find('#open'));
-    scope.on(camera.goalChanged, () => (link.hash = new URL(linkToView(camera.goal)).hash));
+    scope.on(camera.goalChanged, () => (link.hash = new URL(shortLinkToView(camera.goal)).hash));
   }
   paintCells(scope, themeName, { camera, game, cellLayer });
   showWords(scope, game);

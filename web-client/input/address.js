@@ -9,8 +9,21 @@ function linkWith(fields) {
 }
 
 /** @param {Pose} pose whose numbers are given exactly */
-export function linkToView({ x, y, scale }) {
+function linkToView({ x, y, scale }) {
   return linkWith({ x: `${x}`, y: `${y}`, zoom: `${scale}` });
+}
+
+/**
+ * Rounds the numbers as far as cannot be seen: the middle stays within a quarter of a pixel.
+ * @param {Pose} pose
+ */
+export function shortLinkToView({ x, y, scale }) {
+  const decimals = Math.max(0, Math.ceil(Math.log10(2 * scale)));
+  return linkToView({
+    x: Number(x.toFixed(decimals)),
+    y: Number(y.toFixed(decimals)),
+    scale: Number(scale.toPrecision(4)),
+  });
 }
 
 /** @param {string} token */

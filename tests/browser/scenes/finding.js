@@ -21,7 +21,7 @@ function inkOf(canvas) {
 }
 
 scene(
-  'the address keeps the view exactly, through a reload and in a shared link',
+  'the address keeps the view exactly through a reload, and a shared link rounds it',
   async (stage) => {
     const you = await stage.visit({ pose: { x: 1e9 + 1 / 3, y: -0.001, scale: 1 / 128 } });
     await you.keys('[');
@@ -30,9 +30,17 @@ scene(
     await you.page.reload();
     await you.ready();
     await you.press('Share');
-    assert.ok((await you.page.getByLabel('Link', { exact: true }).inputValue()).endsWith(hash));
+    assert.equal(await you.page.evaluate(() => location.hash), hash);
+    const link = you.page.getByLabel('Link', { exact: true });
+    const shared = async () => new URL(await link.inputValue()).hash;
+    assert.equal(await shared(), '#x=1000000000&y=0&zoom=0.003906');
     const level = () => window.requests.findLast(({ type }) => type === 'pan').level;
     assert.equal(await you.page.evaluate(level), 8);
+
+    await you.keys('Escape');
+    await you.look(13 / 6, -1 / 3, 20);
+    await you.press('Share');
+    assert.equal(await shared(), '#x=2.17&y=-0.33&zoom=20');
 
     await you.keys('Escape', 'g');
     await you.type('Coordinates', '50,000, 25,000');

@@ -1,5 +1,5 @@
 // The panel that gives out the board: as a link, a picture, an embedded view or a timelapse.
-import { linkToView } from '../../input/address.js';
+import { shortLinkToView } from '../../input/address.js';
 import { download } from '../../input/download.js';
 import { UserError } from '../../model/errors.js';
 import { Signal } from '../../model/signal.js';
@@ -98,7 +98,7 @@ export const sharePanel = (deps) => ({
   title: 'Share',
   build(ui) {
     const { site, session, camera, notifier } = deps;
-    const text = () => linkToView(camera.goal);
+    const text = () => shortLinkToView(camera.goal);
     return [
       h('p', 'muted', SHARE_TEXT),
       liveLink(ui, { name: 'Link', signals: [camera.goalChanged], text }, { notifier }),
