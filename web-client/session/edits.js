@@ -73,10 +73,11 @@ export class Edits {
   /**
    * A stroke that the board's rules refuse is kept: as a draft or, if it erases, to try again.
    * @param {Change} stroke
+   * @param {Target} target
    */
-  async draw(stroke) {
+  async draw(stroke, target = this.target) {
     try {
-      await this.target.set(stroke);
+      await target.set(stroke);
     } catch (error) {
       if (!(error instanceof UserError) || error.code !== 'fair_play') throw error;
       if (stroke.alive) {
@@ -84,7 +85,7 @@ export class Edits {
         this.#editor.draft.set(stroke);
         this.#notifier.refusal(`${error.message} Your stroke is kept as a draft.`);
       } else {
-        const again = { label: 'Try again', run: () => this.draw(stroke) };
+        const again = { label: 'Try again', run: () => this.draw(stroke, target) };
         this.#notifier.refusal(error.message, error.retryMs > 0 ? again : undefined);
       }
     }

@@ -29,8 +29,9 @@ async function setUp(t, settings, { asAdmin } = {}) {
   const deps = createDeps({ color: 1, token: asAdmin ? server.token : undefined });
   const session = await connect(t, server, deps);
   const editor = new Editor();
-  const edits = new Edits({ session, editor, notifier: deps.notifier });
-  return { server, admin, session, editor, edits, notices: deps.notices };
+  const { notifier, notices } = deps;
+  const edits = new Edits({ session, editor, notifier });
+  return { server, admin, session, editor, edits, notifier, notices };
 }
 
 test('the budget follows each ack, refills with time, and says when a draft can be placed', async (t) => {
@@ -94,6 +95,22 @@ test('each rule says why it refuses, and leaves a stroke, a draft or a ghost in 
   await until(() => session.game.status.settings.max_edit_cells === 1);
   await refuses(row(2, 2), /at most 1 cell at once/);
   assert.deepEqual(liveCells(session), before);
+});
+
+test('a refused erasure is tried again on the board, even from a draft', async (t) => {
+  const settings = { budget_cells: 4, budget_refill_ms: 4 * HOUR_MS };
+  const { admin, session, editor, edits, notifier } = await setUp(t, settings);
+  await edits.draw({ alive: row(4) });
+  let again;
+  notifier.posted.on(({ action }) => (again ??= action));
+  await edits.draw({ dead: row(2) });
+  editor.setDrafting(true);
+  await edits.draw({ alive: row(1) });
+
+  await admin.request('configure', { budget_cells: 0 });
+  await again.run();
+  assert.deepEqual(editor.draft.cells, row(1));
+  await until(() => liveCells(session).length === 2, 'the erasure');
 });
 
 test('a refused setting, arena or wall is explained in the panel’s terms', async (t) => {
