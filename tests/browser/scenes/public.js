@@ -5,6 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { pageUrl } from '../chromium.js';
 import { GLIDER, scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
+import { CONNECTION_FAILED } from './connection.js';
 
 const DAY_MS = 86_400_000;
 
@@ -131,6 +132,18 @@ scene('a season that is ended leads to its archive, which nobody can edit', asyn
   await you.reads('#notices', 'An archive cannot be changed');
   await you.travel(() => you.press('Back to the live board'));
   await you.reads('#season', 'Season 2');
+});
+
+scene('the past seasons are listed though the connection drops on the way', async (stage) => {
+  stage.tolerated = CONNECTION_FAILED;
+  await stage.admin.request('end_season', {});
+  const proxy = await stage.proxy();
+  const you = await stage.visit({ port: proxy.port });
+  proxy.deafen();
+  await you.press('Standings');
+  await settles(() => you.sent('seasons'), 1);
+  proxy.cut();
+  await you.reads('.past li', 'Season 1');
 });
 
 scene('the owner of a private board can open its archive, and delete it', async (stage) => {

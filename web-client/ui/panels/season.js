@@ -1,4 +1,5 @@
 // The panel of the season: its scoreboard and those before it or, in an archive, how it ended.
+import { hasCode } from '../../model/errors.js';
 import { formatNumber, formatTime } from '../../model/format.js';
 import { describeSpan, describeWinner } from '../../session/season-wording.js';
 import { h, setChildren, setText } from '../dom.js';
@@ -66,12 +67,19 @@ function pastSection(ui, { site, session, shelf }) {
   const section = h('div', { className: 'past', hidden: true });
   section.append(h('h3', '', 'Past seasons'), list, earlier);
 
+  // The season during which the list was last asked for. The first has none before it.
   let loadedIn = 1;
   ui.watch([game.changed], async () => {
     const number = game.status?.season?.number ?? 1;
     if (!game.online || number === loadedIn) return;
     loadedIn = number;
-    await load();
+    try {
+      await load();
+    } catch (error) {
+      if (!hasCode(error, 'lost')) throw error;
+      // The next connection asks again.
+      loadedIn = 1;
+    }
   });
   return section;
 }
