@@ -57,6 +57,20 @@ scene('an owner sets the rules, the home, the arena and a wall', async (stage) =
   await settles(() => stage.admin.status.settings.protect_colors, true);
 });
 
+scene('a setting that is typed while another is being saved is kept', async (stage) => {
+  const proxy = await stage.proxy();
+  const you = await stage.visitAsAdmin({ port: proxy.port });
+  await you.choose('Public board');
+  proxy.bytesPerSecond = 0;
+  await you.type('A season lasts', '2');
+  const lines = you.page.getByLabel('Lines of chat for latecomers');
+  await lines.fill('20');
+  proxy.bytesPerSecond = Infinity;
+  await you.reads('#notices', 'The settings are saved');
+  assert.equal(await lines.inputValue(), '20');
+  await you.reads('#panel', 'not saved yet');
+});
+
 scene('a guest lands on the home, and keeps a stroke that the budget refuses', async (stage) => {
   await stage.admin.request('home', { x: 490, y: 495, w: 20, h: 10 });
   await stage.admin.request('configure', { budget_cells: 6, budget_refill_ms: DAY_MS });

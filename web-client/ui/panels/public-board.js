@@ -88,8 +88,8 @@ class SettingsForm {
   #game;
   #fields;
 
-  /** @type {Set<string>} the names of the settings that the owner has touched */
-  #edited = new Set();
+  /** @type {Map<string, Event>} the latest input to each setting that the owner has touched */
+  #edited = new Map();
 
   /**
    * @param {Game} game
@@ -99,7 +99,7 @@ class SettingsForm {
     this.#game = game;
     this.#fields = fields;
     for (const [name, { element }] of Object.entries(fields)) {
-      element.addEventListener('input', () => this.#edited.add(name));
+      element.addEventListener('input', (event) => this.#edited.set(name, event));
     }
   }
 
@@ -120,9 +120,16 @@ class SettingsForm {
     }
   }
 
-  reset() {
-    this.#edited.clear();
-    this.show();
+  /**
+   * Once the request succeeds, the fields follow the board again, except any edited meanwhile.
+   * @param {Promise<unknown>} request
+   */
+  async resetAfter(request) {
+    const sent = new Map(this.#edited);
+    await request;
+    for (const [name, input] of sent) {
+      if (this.#edited.get(name) === input) this.#edited.delete(name);
+    }
   }
 }
 
@@ -148,8 +155,7 @@ export const publicBoardPanel = (deps) => ({
 
     /** @param {Fields<'configure'>} changes */
     async function configure(changes) {
-      await session.request('configure', changes);
-      settings.reset();
+      await settings.resetAfter(session.request('configure', changes));
       show();
       notifier.info('The settings are saved.');
     }
