@@ -1,7 +1,7 @@
 // The speeds that the controls offer: ever shorter ticks, and then ever more generations in each.
 
 const MAX_POWER = 40;
-export const MAX_GENERATIONS_PER_TICK = 2 ** MAX_POWER;
+const MAX_GENERATIONS_PER_TICK = 2 ** MAX_POWER;
 
 const INTERVALS_MS = [2000, 1000, 500, 250, 100, 50, 25, 10];
 

@@ -10,7 +10,10 @@ const SUSPENDED_RETRY_MS = 7000;
 
 /** @typedef {{token: string, you: Player}} Grant what the server gave for a token */
 
-/** @param {Grant} grant of which one that moderates is the better of two with the same role */
+/**
+ * Of two grants with the same role, one that moderates ranks higher.
+ * @param {Grant} grant
+ */
 const rankOf = ({ you }) => ROLES.indexOf(you.role) + (you.moderator ? 0.5 : 0);
 
 /**

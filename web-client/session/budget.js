@@ -5,7 +5,7 @@ import { Signal } from '../model/signal.js';
 const ASK_MS = 1000;
 
 export class Budget {
-  /** The server has spoken. The refill has no signal. */
+  /** The server has reported the budget. Nothing signals the refill in between. */
   changed = new Signal();
 
   #game;

@@ -36,7 +36,7 @@ export function explainFairPlay(type, { code, message, retry_ms: retryMs = 0 }, 
 }
 
 /** @type {[RegExp, string][]} by what the server's message says, whose groups the text may use */
-const OF_THE_RULES = [
+const RULE_REFUSALS = [
   [/seasons shorter than (\d+) minutes/, 'A season lasts at least $1 minutes.'],
   [/^season_ms /, 'A season lasts up to 366 days.'],
   [/^budget_cells /, 'That budget is too large. Leave it empty for no limit.'],
@@ -58,7 +58,7 @@ const OF_THE_RULES = [
 
 /** @param {string} message a refusal, which may not be about a public board */
 export function explainRules(message) {
-  for (const [pattern, text] of OF_THE_RULES) {
+  for (const [pattern, text] of RULE_REFUSALS) {
     const found = pattern.exec(message);
     if (found) return found[0].replace(pattern, text);
   }

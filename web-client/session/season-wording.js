@@ -10,7 +10,7 @@ export function ranked(counts) {
   return [...counts.entries()].filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1]);
 }
 
-/** @param {number[]} standings in which nobody's cells win nothing */
+/** @param {number[]} standings by colour. Colour 0 is no player's, so it cannot win. */
 export function describeWinner(standings) {
   const players = ranked(standings).filter(([color]) => color !== 0);
   if (players.length === 0) return 'Nobody won';

@@ -45,6 +45,7 @@ export class Settings {
     const record = new Stored(storageKey(site.urlOf(site.here)));
     // An archive keeps no copy of its board's token, so that signing out of one signs out of both.
     const { archiveOf: holder = site.here } = record.values;
+    /** Whether this is an archive, which uses the token of the board that it came from. */
     this.borrowsToken = holder !== site.here;
     this.#own = holder ? new Stored(storageKey(site.urlOf(holder))) : this.#shared;
     if (site.here) this.main = this.#shared;

@@ -7,7 +7,7 @@ import { choice, h, setText } from '../dom.js';
 import { choiceField, countField, durationField, tickField } from '../setting-fields.js';
 
 const PRESET_TEXT = 'The preset turns on all that a board needs to be left open to a crowd.';
-const GUEST_TEXT = 'A budget binds all but owners. A guest is anyone without an invite to edit.';
+const GUEST_TEXT = 'Only owners have no budget. A guest is anyone without an invite to edit.';
 const TIMELAPSE_ROLES = {
   viewer: 'Anyone',
   editor: 'Editors',
@@ -23,15 +23,15 @@ const PRESET_QUESTION = {
   label: 'Use the preset',
 };
 
-const DEFAULTS_QUESTION = {
+const TURN_OFF_QUESTION = {
   title: 'Turn the settings off?',
   text: 'Budgets, the limits on guests and the seasons’ schedule end. The home and the arena stay.',
   label: 'Turn off',
 };
 
 const PLACES = {
-  home: { title: 'Home', unset: 'Not set. Newcomers land there.' },
-  arena: { title: 'Arena', unset: 'Not set. Cells that leave it are dropped.' },
+  home: { title: 'Home', unset: 'Where newcomers land. Not set.' },
+  arena: { title: 'Arena', unset: 'Where cells can live. Not set.' },
 };
 
 /** @typedef {Deps<'session' | 'camera' | 'editor' | 'notifier'>} Means */
@@ -73,7 +73,7 @@ function placeRow(ui, name, { session, camera, editor }) {
 
 /** @type {(ui: PanelContext, deps: Deps<'session'>) => HTMLSelectElement} */
 function savesChoice(ui, { session }) {
-  const select = choice('Each begins from', { '': 'Nothing' });
+  const select = choice('A season begins from', { '': 'Nothing' });
   ui.attempt(async () => {
     const { saves } = await session.request('saves', {});
     const listed = [...select.options].map(({ value }) => value);
@@ -143,7 +143,7 @@ export const publicBoardPanel = (deps) => ({
     const { game } = session;
     const fields = {
       budget_cells: countField('Each player’s budget, in cells', 'No limit'),
-      budget_refill_ms: durationField('An empty one refills in', 'minute'),
+      budget_refill_ms: durationField('An empty budget refills in', 'minute'),
       max_edit_cells: countField('A guest’s largest edit, in cells', 'No limit'),
       protect_colors: tickField('Guests leave other colours alone'),
       season_ms: durationField('A season lasts', 'day', 'No end'),
@@ -192,7 +192,7 @@ export const publicBoardPanel = (deps) => ({
         'div',
         'pairs',
         presetButton('Use the preset', 'public', PRESET_QUESTION),
-        presetButton('Turn off', 'none', DEFAULTS_QUESTION),
+        presetButton('Turn off', 'none', TURN_OFF_QUESTION),
       ),
       h('h3', '', 'Fair play'),
       fields.budget_cells.element,
@@ -202,7 +202,7 @@ export const publicBoardPanel = (deps) => ({
       h('small', '', GUEST_TEXT),
       h('h3', '', 'Places'),
       h('ul', 'places', placeRow(ui, 'home', deps), placeRow(ui, 'arena', deps)),
-      chosenAreaNote(ui, 'Set takes', deps),
+      chosenAreaNote(ui, '“Set” uses', deps),
       h('h3', '', 'Seasons'),
       fields.season_ms.element,
       fields.season_save.element,

@@ -16,9 +16,9 @@ function scoreboardSection(ui, game) {
   const about = h('p');
   ui.watch([game.changed], () => {
     const { number = 1, ends_ms: endsMs } = game.status?.season ?? {};
-    const end = endsMs ? `on ${formatTime(endsMs)}` : `when the ${game.authority} ends it`;
+    const end = endsMs ? formatTime(endsMs) : `the ${game.authority} ends it`;
     const rule = 'The colour with the most live cells then wins, and the board begins again.';
-    setText(about, `Season ${formatNumber(number)} is over ${end}. ${rule}`);
+    setText(about, `Season ${formatNumber(number)} lasts until ${end}. ${rule}`);
   });
 
   const scores = h('ul', 'shares');
