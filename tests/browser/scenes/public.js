@@ -5,6 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { pageUrl } from '../chromium.js';
 import { GLIDER, scene, shape } from '../scene.js';
 import { settles } from '../visitor.js';
+import { CONNECTION_FAILED } from './connection.js';
 
 const DAY_MS = 86_400_000;
 
@@ -54,6 +55,20 @@ scene('an owner sets the rules, the home, the arena and a wall', async (stage) =
   await you.press('Unbounded');
   await you.agree();
   await settles(() => stage.admin.status.settings.protect_colors, true);
+});
+
+scene('a setting that is typed while another is being saved is kept', async (stage) => {
+  const proxy = await stage.proxy();
+  const you = await stage.visitAsAdmin({ port: proxy.port });
+  await you.choose('Public board');
+  proxy.bytesPerSecond = 0;
+  await you.type('A season lasts', '2');
+  const lines = you.page.getByLabel('Lines of chat for latecomers');
+  await lines.fill('20');
+  proxy.bytesPerSecond = Infinity;
+  await you.reads('#notices', 'The settings are saved');
+  assert.equal(await lines.inputValue(), '20');
+  await you.reads('#panel', 'not saved yet');
 });
 
 scene('a guest lands on the home, and keeps a stroke that the budget refuses', async (stage) => {
@@ -131,6 +146,18 @@ scene('a season that is ended leads to its archive, which nobody can edit', asyn
   await you.reads('#notices', 'An archive cannot be changed');
   await you.travel(() => you.press('Back to the live board'));
   await you.reads('#season', 'Season 2');
+});
+
+scene('the past seasons are listed though the connection drops on the way', async (stage) => {
+  stage.tolerated = CONNECTION_FAILED;
+  await stage.admin.request('end_season', {});
+  const proxy = await stage.proxy();
+  const you = await stage.visit({ port: proxy.port });
+  proxy.deafen();
+  await you.press('Standings');
+  await settles(() => you.sent('seasons'), 1);
+  proxy.cut();
+  await you.reads('.past li', 'Season 1');
 });
 
 scene('the owner of a private board can open its archive, and delete it', async (stage) => {
