@@ -126,7 +126,10 @@ bool end_season(const SiteParts *site, SiteCommand *pending) {
     return true;
 }
 
+// It waits for an archive that is being made, which would otherwise be listed as gone.
 bool list_seasons(const SiteParts *site, SiteCommand *pending) {
+    if (!steward_is_settled(hosted_steward(pending->from)))
+        return false;
     Result *result = &pending->command->result;
     for (size_t i = 0; i < result->count; i++)
         if (!exists(site, result->seasons[i].board))

@@ -61,3 +61,11 @@ test('the log says what a fresh start loses outside the arena', async (t) => {
   await server.connect();
   assert.match(server.log, /warning live cells outside the arena were dropped: 4$/m);
 });
+
+test('whoever asks for the seasons as soon as one ends is given its archive', async (t) => {
+  const server = await startServer(t);
+  const [admin, guest] = [await server.admin(), await server.connect()];
+  const listed = guest.next('replaced').then(() => guest.request('seasons'));
+  const { board } = await admin.request('end_season');
+  assert.equal((await listed).seasons[0].board, board);
+});
