@@ -23,11 +23,11 @@ typedef struct Subcommand {
 static ExitStatus help_main(int argc, char **argv);
 
 static const Subcommand SUBCOMMANDS[] = {
-    {"serve", serve_main, "host a board"},
+    {"serve", serve_main, "host boards"},
     {"relay", relay_main, "serve a server's boards to more people, through NATS"},
     {"run", run_main, "advance a pattern file without a server, or convert it"},
     {"ctl", ctl_main, "drive a running server"},
-    {"backup", backup_main, "copy a stored board to a file, even while it is served"},
+    {"backup", backup_main, "copy every board to one file, even while they are served"},
     {"help", help_main, "show this, or the flags of a command"},
 };
 

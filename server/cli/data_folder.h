@@ -8,7 +8,7 @@
 // The row of an option table for `const char *data` in the struct `Settings`.
 #define DATA_FOLDER_OPTION(Settings)                                                               \
     {                                                                                              \
-        "data", "DIR", OPTION_TEXT, offsetof(Settings, data), "where the board is kept",           \
+        "data", "DIR", OPTION_TEXT, offsetof(Settings, data), "where the boards are kept",         \
             .otherwise = "$XDG_DATA_HOME/lifeboard"                                                \
     }
 

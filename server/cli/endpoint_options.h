@@ -36,7 +36,7 @@ typedef struct EndpointSettings {
 
 #define CONNECTION_LIMIT_OPTIONS                                                                   \
     {"max-clients", "N", OPTION_INTEGER, ENDPOINT_FIELD(max_clients), "connections in all",        \
-     .preset = "10000", .min = 1, .max = 1000000, .heading = "Limits (a SIZE takes K, M or G)"},   \
+     .preset = "10000", .min = 1, .max = 1000000, .heading = "Limits (a SIZE takes K, M, G or T)"},\
     {"max-per-address", "N", OPTION_INTEGER, ENDPOINT_FIELD(max_per_address),                      \
      "connections from one address; 0 for no limit", .preset = "256", .max = 1000000},             \
     {"max-bandwidth", "SIZE", OPTION_SIZE, ENDPOINT_FIELD(max_bandwidth),                          \

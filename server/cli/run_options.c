@@ -45,7 +45,7 @@ static const Option OPTIONS[] = {
     {"kernel", "NAME", OPTION_TEXT, FIELD(kernel),
      "the code that steps, such as avx512, avx2 or portable", .otherwise = "the fastest"},
     {"engine", "NAME", OPTION_CHOICE, FIELD(engine),
-     "auto, tiles (a generation at a time) or hash (HashLife)", .preset = "auto",
+     "tiles go a generation at a time, and hash is HashLife", .preset = "auto",
      .choices = WORLD_ENGINE_NAMES},
 
     {"area", "X,Y,W,H", OPTION_LIST, FIELD(area_items), "the rectangle to show",
