@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "protocol/records.h"
 
-// With which the server closes a WebSocket.
+// The codes with which the server closes a WebSocket.
 typedef enum CloseCode {
     CLOSE_SHUTDOWN = 1001,
     CLOSE_ABUSE = 1008,

@@ -24,12 +24,12 @@ typedef enum RequestTrait {
     RETRACTS = 1 << 5, // it changes its player's own edits in the past, and sets no line aside
 
     // Order. Otherwise one connection's requests take effect in the order sent.
-    PASSES = 1 << 6,             // those that only read, and those that wait behind long work
+    PASSES = 1 << 6,             // it may pass those that only read or that await long work
     OVERTAKES_NONE = 1 << 7,     // it waits for every earlier change, from any connection
     MODERATES = 1 << 8,          // it changes who may do what
     FOLLOWS_MODERATION = 1 << 9, // it waits for its connection's requests that do
-    STOPPABLE = 1 << 10,         // it may be long, and is cut short by a later one that...
-    INTERRUPTS = 1 << 11,
+    STOPPABLE = 1 << 10,         // it may be long, and is cut short by a later one that INTERRUPTS
+    INTERRUPTS = 1 << 11,        // it cuts the earlier STOPPABLE ones short
     PREEMPTS = 1 << 12, // it cancels others' retractions, rather than wait for their replays
 
     // While edits wait for their commit, a request with neither of these waits too.
@@ -126,15 +126,17 @@ typedef struct Request {
     int64_t budget_cells, budget_refill_ms, max_edit_cells, recent_chat, season_ms, season;
     int64_t from, to, frames, frame_ms, line;
     int64_t player, invite, lock, first; // `first` is `offset` in a list
-    int64_t paced, presence, chat, address, revert, copy, preview, live, outline; // flags: 0 or 1
-    int64_t listed, is_template, pictures, sandbox, states, film, settle;         // and more
-    int64_t wall, moderator, protect_colors;                                      // and more
-    int64_t preset;                                                               // a Preset
-    int64_t kind;                                                                 // a Withdrawal
-    int64_t sort;                                                                 // a BoardOrder
-    int64_t encoding;                                                             // an Encoding
-    int64_t format;                                                               // a PatternFormat
-    int64_t role, guests, timelapse_role;                                         // each a Role
+    // Flags: 0 or 1.
+    int64_t paced, presence, chat, address, revert, copy, preview, live, outline;
+    int64_t listed, is_template, pictures, sandbox, states, film, settle;
+    int64_t wall, moderator, protect_colors;
+
+    int64_t preset;                       // a Preset
+    int64_t kind;                         // a Withdrawal
+    int64_t sort;                         // a BoardOrder
+    int64_t encoding;                     // an Encoding
+    int64_t format;                       // a PatternFormat
+    int64_t role, guests, timelapse_role; // each a Role
 } Request;
 
 // A request of this type with its optional fields left out.

@@ -55,8 +55,8 @@ bool billing_may_study(Billing *billing, const Command *command, Error *error);
 void billing_begin_study(Billing *billing, const Command *command);
 void billing_end_study(Billing *billing, const Command *command, int64_t price, int64_t spent_ns);
 
-// So have timelapses. The likely time is paid beforehand, and any more at the end. The first fails
-// with ERROR_RATE_LIMITED.
+// Timelapses have their own meter too. The likely time is paid beforehand, and any more at the end.
+// Beginning one fails with ERROR_RATE_LIMITED.
 bool billing_begin_timelapse(Billing *billing, const Command *command, int64_t likely_ns,
                              Error *error);
 void billing_end_timelapse(Billing *billing, const Command *command, int64_t more_ns);

@@ -9,7 +9,7 @@ typedef struct Committer Committer;
 Committer *committer_create(const Parts *parts);
 void committer_destroy(Committer *committer);
 
-// These five need RESOURCE_STORE.
+// Each function down to committer_sync_at_close() needs RESOURCE_STORE.
 
 // Ends a transaction by storing `status`, which becomes the game's if that succeeds. The error is
 // worded for whoever asked for the change.

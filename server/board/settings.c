@@ -1,5 +1,7 @@
-// Each of these stores the status as it is to be, and only then makes it so. The exception is
-// `stop`: a failing disk must not keep a board running, so it holds back only the ack.
+// The `start`, `stop`, `speed` and `rule` requests.
+//
+// Each stores the status as it is to be, and only then makes it so. The exception is `stop`: a
+// failing disk must not keep a board running, so it holds back only the ack.
 #include "board/settings.h"
 
 #include "board/committer.h"

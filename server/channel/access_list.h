@@ -24,7 +24,7 @@ void access_list_destroy(AccessList *list);
 
 void access_list_apply(AccessList *list, const AccessChange *change);
 
-// Oldest first. What the rest return lasts until the next change.
+// Oldest first. What these and the functions below return lasts until the next change.
 const Ban *access_list_bans(const AccessList *list, size_t *count);
 const Invite *access_list_invites(const AccessList *list, size_t *count);
 

@@ -9,8 +9,8 @@
 typedef enum EventKind {
     EVENT_ROSTER,   // the first of all
     EVENT_STATUS,   // a setting changed; it comes before the reply to the command that changed it
-    EVENT_ACCESS,   // a ban or an invite changed; the same holds
-    EVENT_REPLACED, // the present was replaced; and again
+    EVENT_ACCESS,   // a ban or an invite changed; also before the reply
+    EVENT_REPLACED, // the present was replaced; also before the reply
     EVENT_FRAME,    // may come before or after the replies that name it, but after a pan's
     EVENT_PROGRESS, // of a long command that has an id
     EVENT_REPLY,    // every command gets one, and only once what it changed is on disk

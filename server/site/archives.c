@@ -108,7 +108,7 @@ bool file_season(const SiteParts *site, SiteCommand *pending) {
     return true;
 }
 
-// The requests of clients, which the board has done its part of
+// Clients' requests, after the board has done its part
 
 bool end_season(const SiteParts *site, SiteCommand *pending) {
     Result *result = &pending->command->result;

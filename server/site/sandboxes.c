@@ -14,7 +14,7 @@ bool sandboxes_admit(const SiteParts *site, Command *command) {
                         error);
 }
 
-// How many there are, in all and by address.
+// How many there are, in all and by address. Each counts as one of the ledger's bytes.
 static Ledger count_sandboxes(const Pool *pool) {
     Ledger counts = ledger_make();
     const Hosted *each;

@@ -15,8 +15,8 @@ typedef struct PoolConfig {
 
 // What it points to outlives the site.
 typedef struct SiteConfig {
-    const char
-        *folder; // exists already; NULL keeps the main board in memory, and allows only sandboxes
+    // It exists already. NULL keeps the main board in memory, and allows only sandboxes.
+    const char *folder;
     Clock clock;
     Log log;
     Limiter *limiter;

@@ -13,8 +13,8 @@
 
 // Rates. A new identity is free, so each also holds for a whole address, at a multiple.
 #define ADDRESS_RATE_FACTOR 5
-#define MAX_COLORS_PER_ADDRESS                                                                     \
-    3 // in which its guests remove cells in a day, if those are protected
+// Where colours are protected: those in which an address's guests may remove cells in a day.
+#define MAX_COLORS_PER_ADDRESS 3
 #define EDIT_BURST_SECONDS 10
 #define EDIT_COST_PER_CHUNK 64
 #define DEFAULT_CELL_RATE 20000 // above which the two shares below come back faster, in step
@@ -114,8 +114,7 @@
 #define EXPORT_TIMEOUT_NS (300 * SECOND_NS)
 #define LINK_SILENCE_NS (5 * SECOND_NS)    // after which a relay and its server give each other up
 #define MAX_LINK_BACKLOG_BYTES (512 * MIB) // that one of them may hold for the other
-#define DRAIN_NS                                                                                   \
-    (5 * SECOND_NS) // for a relay that is stopping to pass on the replies that it awaits
+#define DRAIN_NS (5 * SECOND_NS) // for a stopping relay to pass on the replies that it awaits
 #define GOODBYE_NS (500 * MILLISECOND_NS) // for clients to take their close, at shutdown
 
 // What comes in.

@@ -369,7 +369,6 @@ bool replay_work_beside(Replay *replay, Error *error) {
     return replay_work(replay, replay_memory_room(replay->parts->game), error) &&
            (!replay->is_full || game_trim(replay->parts->game) ||
             error_set(error, ERROR_TOO_LARGE,
-                      "the past does not fit beside the present within the memory limit "
-                      "(%s)",
+                      "the past does not fit beside the present within the memory limit (%s)",
                       game_memory_flag(replay->parts->game)));
 }

@@ -150,7 +150,8 @@ static Next take_images(Task *task, void *state) {
                            : continue_chasing(self);
 }
 
-// A retraction has one spell of replaying to catch up. A revert has as many as it gains in.
+// A retraction has one spell of replaying to catch up. A revert gets another for as long as it has
+// gained on the present in the last.
 static bool may_catch_up(Rewrite *self) {
     const Game *game = self->parts->game;
     if (replay_spent_ns(self->replay) - self->reviewed_ns <= MAX_RETRACT_REPLAY_NS)

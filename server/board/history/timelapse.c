@@ -217,6 +217,7 @@ static bool has_its_turn(const void *state) {
            !check_wanted(self, &(Error){0});
 }
 
+// It runs twice. The first time RESOURCE_TIMELAPSE is free, and the second time this task holds it.
 static Next begin(Task *task, void *state) {
     Timelapse *self = state;
     if (!check_wanted(self, task_error(task)))

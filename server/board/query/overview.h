@@ -1,5 +1,5 @@
-// The two questions that every page asks again and again. Both are answered from memory, so a crowd
-// that asks costs little more than one who does.
+// The `overview` and `history` requests, which every page repeats. Both are answered from memory,
+// so a crowd that asks costs little more than one who does.
 #pragma once
 
 #include "board/parts.h"

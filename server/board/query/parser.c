@@ -106,8 +106,7 @@ static bool expand_for_tiles(Parsing *parsing) {
     return pattern_expand(&parsing->pattern, parsing->limits.max_memory_bytes, &(Error){0}) ||
            error_set(&parsing->command->result.error, ERROR_TOO_LARGE,
                      "the pattern is too large to expand in memory, and can stay as it is only on "
-                     "the open "
-                     "grid, in a two-state rule without alternating B0");
+                     "the open grid, in a two-state rule without alternating B0");
 }
 
 static void finish_paste(Parsing *parsing) {

@@ -103,8 +103,7 @@ World *seed_make_world(const Seed *seed, const Game *game, Error *error) {
     } else if (!fits || !world_set_rule(world, &seed->rule) ||
                world_memory_bytes(world) > config->max_memory_bytes) {
         error_format(error, ERROR_TOO_LARGE,
-                     "these cells do not fit in the memory that a board may have "
-                     "(%s, %.1f MiB)",
+                     "these cells do not fit in the memory that a board may have (%s, %.1f MiB)",
                      game_memory_flag(game), (double)config->max_memory_bytes / MIB);
     } else {
         return world;

@@ -19,7 +19,7 @@ typedef enum CtlOutput {
 
 typedef struct CtlCommand {
     // Its name, operands and flags, as the help shows them. It is also what they are read by:
-    // ctl_request.c gives each word its field.
+    // ctl/request.c gives each word its field.
     const char *synopsis;
     const char *help;
     const char *request; // its type, if that is not the command's name
