@@ -58,10 +58,6 @@ Analysis *cycles_analysis(const Cycles *cycles) {
     return cycles->analysis;
 }
 
-size_t cycles_count(const Cycles *cycles) {
-    return cycles->by_fingerprint.count;
-}
-
 // How far the cells are moved for their run: to the middle of a tile, so that most need no other.
 static Point find_offset(const CellList *cells, bool on_grid) {
     Rect bounds = cell_list_bounds(cells);
@@ -151,7 +147,7 @@ static const Cycle *find_cycle(Cycles *cycles, const CellList *cells, int64_t ge
         return cycle;
 
     cycle = memory_alloc(sizeof *cycle);
-    *cycle = (Cycle){.number = cycles_count(cycles), .on_grid = on_grid};
+    *cycle = (Cycle){.number = cycles->by_fingerprint.count, .on_grid = on_grid};
     run_to_recurrence(cycles, world, cells, offset, max_period, cycle);
     if (!cycle->species.period || cycles->bytes + cycle_bytes(cycle) > 2 * analysis->share_bytes ||
         !species_study(analysis, &cycles->symmetries, world, &cycle->species, &cycle->canon)) {

@@ -29,7 +29,6 @@ typedef struct Cycles Cycles;
 Cycles *cycles_create(Analysis *analysis);
 void cycles_destroy(Cycles *cycles);
 Analysis *cycles_analysis(const Cycles *cycles);
-size_t cycles_count(const Cycles *cycles);
 
 // Whether the cells recur within `max_period` generations, as far as memory and budget show. If
 // so it fills in the object, all but its place, and the caller frees its cells.

@@ -14,30 +14,30 @@ static void repeat(Writer *writer, char c, int64_t count) {
         memset(buffer_extend(writer->text, (size_t)count), c, (size_t)count);
 }
 
-Picture picture_begin(Writer *writer, Point corner, char live) {
-    return (Picture){.writer = writer, .live = live, .left = corner.x, .next = corner};
+Diagram diagram_begin(Writer *writer, Point corner, char live) {
+    return (Diagram){.writer = writer, .live = live, .left = corner.x, .next = corner};
 }
 
 // An empty row gets a dot, since not every reader counts blank lines.
-static void end_row(Picture *picture) {
-    buffer_append_text(picture->writer->text, picture->next.x == picture->left ? ".\n" : "\n");
-    picture->next = (Point){picture->left, picture->next.y + 1};
+static void end_row(Diagram *diagram) {
+    buffer_append_text(diagram->writer->text, diagram->next.x == diagram->left ? ".\n" : "\n");
+    diagram->next = (Point){diagram->left, diagram->next.y + 1};
 }
 
-void picture_add_run(void *context, Point start, int64_t length, int state) {
+void diagram_add_run(void *context, Point start, int64_t length, int state) {
     (void)state;
-    Picture *picture = context;
-    if (!writer_has_room(picture->writer, start.y - picture->next.y))
+    Diagram *diagram = context;
+    if (!writer_has_room(diagram->writer, start.y - diagram->next.y))
         return;
-    while (picture->next.y < start.y)
-        end_row(picture);
-    repeat(picture->writer, '.', start.x - picture->next.x);
-    repeat(picture->writer, picture->live, length);
-    picture->next.x = start.x + length;
+    while (diagram->next.y < start.y)
+        end_row(diagram);
+    repeat(diagram->writer, '.', start.x - diagram->next.x);
+    repeat(diagram->writer, diagram->live, length);
+    diagram->next.x = start.x + length;
 }
 
-void picture_end(Picture *picture) {
-    end_row(picture);
+void diagram_end(Diagram *diagram) {
+    end_row(diagram);
 }
 
 typedef struct Copy {

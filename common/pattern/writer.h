@@ -15,18 +15,18 @@ typedef struct Writer {
 // Whether `length` more bytes fit. Ask before anything long, and now and then between short things.
 bool writer_has_room(Writer *writer, int64_t length);
 
-// A picture being written: a line for each row, up to its last live cell.
-typedef struct Picture {
+// Cells being drawn in characters: a line for each row, up to its last live cell.
+typedef struct Diagram {
     Writer *writer;
     char live;
     int64_t left;
     Point next; // the first cell not yet written
-} Picture;
+} Diagram;
 
-Picture picture_begin(Writer *writer, Point corner, char live);
+Diagram diagram_begin(Writer *writer, Point corner, char live);
 // A RunVisitor, for runs in reading order.
-void picture_add_run(void *context, Point start, int64_t length, int state);
-void picture_end(Picture *picture);
+void diagram_add_run(void *context, Point start, int64_t length, int state);
+void diagram_end(Diagram *diagram);
 
 // A copy of the pattern's cells, moved. Its chunks come in the same order for the same cells.
 Shape *writer_copy_moved(const Writer *writer, int64_t dx, int64_t dy);

@@ -82,7 +82,7 @@ static Payer as_reader(Billing *billing, const Command *command) {
     return (Payer){command->player.address, account ? &account->reading : NULL};
 }
 
-static Payer as_student(Billing *billing, const Command *command) {
+static Payer as_analyst(Billing *billing, const Command *command) {
     PlayerAccount *account = find_account(billing, command->player.id);
     return (Payer){command->player.address, account ? &account->study : NULL};
 }
@@ -201,7 +201,7 @@ bool billing_may_study(Billing *billing, const Command *command, Error *error) {
         return error_rate_limited(error, STUDY_RETRY_NS,
                                   "too many forecasts and analyses are under way");
     return billing_may_read(billing, command, error) &&
-           limiter_check(limiter, METER_STUDY, as_student(billing, command), 1, error);
+           limiter_check(limiter, METER_STUDY, as_analyst(billing, command), 1, error);
 }
 
 void billing_begin_study(Billing *billing, const Command *command) {
@@ -213,7 +213,7 @@ void billing_end_study(Billing *billing, const Command *command, int64_t price, 
     if (is_free(billing, command))
         return;
     limiter_hold(billing->limiter, GAUGE_STUDIES, command->player.address, -1);
-    limiter_charge(billing->limiter, METER_STUDY, as_student(billing, command),
+    limiter_charge(billing->limiter, METER_STUDY, as_analyst(billing, command),
                    (double)price + (double)spent_ns / 1000);
 }
 

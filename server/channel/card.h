@@ -8,7 +8,7 @@
 // It begins the name of every archive, and of no other board.
 #define ARCHIVE_PREFIX "archive-"
 
-static inline bool board_name_is_archives(const char *name) {
+static inline bool board_name_is_of_archive(const char *name) {
     return strncmp(name, ARCHIVE_PREFIX, strlen(ARCHIVE_PREFIX)) == 0;
 }
 

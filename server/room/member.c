@@ -146,7 +146,8 @@ OnlinePlayer member_online(const Member *member) {
     return (OnlinePlayer){member->player->record, member->role, member_is_moderator(member)};
 }
 
-Role member_main_role(const Member *member) {
+// The role that it has on the main board, as far as this connection shows.
+static Role find_main_role(const Member *member) {
     return member->room->is_main || member->credential.is_mains
                ? member->role
                : credentials_main_guests(member->room->credentials);
@@ -358,7 +359,7 @@ Command *member_make_command(const Member *member, Request *request) {
     Command *command = command_create(request);
     command->connection = member->id;
     command->role = member->role;
-    command->main_role = member_main_role(member);
+    command->main_role = find_main_role(member);
     command->credential = member->credential;
     command->player = member->player->record;
     command->player.address = member->address;

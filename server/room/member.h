@@ -22,8 +22,6 @@ KnownPlayer *member_player(const Member *member);
 Role member_role(const Member *member);
 bool member_is_moderator(const Member *member);
 OnlinePlayer member_online(const Member *member);
-// The role that it has on the main board, as far as this connection shows.
-Role member_main_role(const Member *member);
 // Takes the credential's role, and is sent the status if it could not view before.
 void member_sign_in(Member *member, Credential credential);
 // Works its role out anew, and tells it of any change.

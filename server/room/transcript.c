@@ -25,8 +25,7 @@ Transcript *transcript_create(const ChatLine *lines, size_t count) {
 }
 
 static void forget_text(Transcript *transcript) {
-    if (transcript->text)
-        shared_text_release(transcript->text);
+    shared_text_release(transcript->text);
     transcript->text = NULL;
 }
 

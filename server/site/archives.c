@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define MAX_BOARDS_ARCHIVES 100 // but for the main board
+#define MAX_ARCHIVES_PER_BOARD 100 // but for the main board
 // Of its source's title, which leaves room for the season.
 #define KEPT_TITLE_CHARACTERS 44
 
@@ -45,7 +45,7 @@ void archives_delete(const SiteParts *site, Hosted *source, int64_t last_season)
 // The newest season whose archive must go when this one's comes.
 static int64_t find_last_outdated(const SiteParts *site, const SiteCommand *pending) {
     return pending->command->seed->season.number -
-           (pending->from == site->main ? MAX_LISTED_SEASONS : MAX_BOARDS_ARCHIVES);
+           (pending->from == site->main ? MAX_LISTED_SEASONS : MAX_ARCHIVES_PER_BOARD);
 }
 
 // The quotas are for guests' boards, and guests must not be able to crowd out the main one's past.

@@ -116,7 +116,7 @@ bool catalog_is_complete(const Catalog *catalog) {
 static void add_stored(void *context, const char *name) {
     Catalog *catalog = context;
     // The main board has its archives even where there may be no other boards.
-    if (commons_quotas(catalog->config.commons)->max_boards == 0 && !board_name_is_archives(name))
+    if (commons_quotas(catalog->config.commons)->max_boards == 0 && !board_name_is_of_archive(name))
         return;
     catalog_add(catalog, hosted_find_stored(catalog->config.hosting, name));
     catalog->unread = memory_reserve(catalog->unread, &catalog->unread_capacity,

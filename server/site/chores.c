@@ -75,7 +75,8 @@ static bool run(Job *job) {
         if (chore->draft.data)
             folders_remove_draft(chore->draft.data);
         break;
-    default:
+    case CHORE_READ:
+    case CHORE_CLOSE:
         close_board(chore, board_close);
         if (name)
             read_summary(chore, folder.data);

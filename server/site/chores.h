@@ -9,7 +9,6 @@
 #include "system/worker.h"
 
 typedef enum ChoreKind {
-    CHORE_NONE,
     CHORE_CREATE,   // from the config's founding; it leaves the board closed, but opens a sandbox
     CHORE_READ,     // the summary of one that is closed
     CHORE_OPEN,     // checks it, replays it, and gives `board` and `channel`

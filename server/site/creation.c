@@ -153,7 +153,7 @@ bool create_board(const SiteParts *site, SiteCommand *pending) {
         return false;
     if (request->guests == ROLE_ADMIN && !command_runs_site(command))
         return site_refuse(pending, ERROR_FORBIDDEN, "only an admin may make guests admins");
-    if (request->name && board_name_is_archives(request->name))
+    if (request->name && board_name_is_of_archive(request->name))
         return site_refuse(pending, ERROR_BAD_REQUEST,
                            "names that begin with " ARCHIVE_PREFIX " are kept for seasons");
     if (request->name && (catalog_find(site->boards.catalog, request->name) ||

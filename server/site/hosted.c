@@ -291,25 +291,25 @@ static void visit_source(Hosted *self) {
 
 // Chores
 
-typedef struct Plan {
+typedef struct ChorePlan {
     ChoreKind kind;
     int64_t due_ns;
-} Plan;
+} ChorePlan;
 
-static Plan plan_chore(const Hosted *self) {
+static ChorePlan plan_chore(const Hosted *self) {
     if (self->state == HOSTED_DELETED)
-        return (Plan){CHORE_REMOVE, self->holds ? NEVER_NS : AT_ONCE_NS};
+        return (ChorePlan){CHORE_REMOVE, self->holds ? NEVER_NS : AT_ONCE_NS};
     if (self->wants_deletion)
-        return (Plan){CHORE_WITHDRAW, AT_ONCE_NS};
+        return (ChorePlan){CHORE_WITHDRAW, AT_ONCE_NS};
     if (self->wants_read)
-        return (Plan){CHORE_READ, AT_ONCE_NS};
+        return (ChorePlan){CHORE_READ, AT_ONCE_NS};
     if (!self->room)
-        return (Plan){CHORE_OPEN, TAILQ_EMPTY(&self->waiting) ? NEVER_NS : self->wake_ns};
+        return (ChorePlan){CHORE_OPEN, TAILQ_EMPTY(&self->waiting) ? NEVER_NS : self->wake_ns};
     ChoreKind ending = hosted_is_sandbox(self) ? CHORE_WITHDRAW : CHORE_CLOSE;
     if (self->wants_sleep)
-        return (Plan){ending, AT_ONCE_NS};
+        return (ChorePlan){ending, AT_ONCE_NS};
     bool stays = self->holds || is_main(self);
-    return (Plan){ending, stays ? NEVER_NS : self->idle_since_ns + self->hosting->idle_ns};
+    return (ChorePlan){ending, stays ? NEVER_NS : self->idle_since_ns + self->hosting->idle_ns};
 }
 
 static void begin_chore(Hosted *self, Chore *chore) {
@@ -334,7 +334,7 @@ static bool find_vacancy(Hosted *self) {
 }
 
 static void consider_chore(Hosted *self) {
-    Plan plan = plan_chore(self);
+    ChorePlan plan = plan_chore(self);
     if (plan.due_ns > now_ns(self) || (plan.kind == CHORE_OPEN && !find_vacancy(self)))
         return;
     BoardConfig config = configure(self);

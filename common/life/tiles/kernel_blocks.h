@@ -77,12 +77,13 @@ KERNEL_INLINE Sources address_sources(BlockAddress address, int phase) {
                      (const Block *)(address.diagonal + address.offset + onward(phase, 5)) + phase};
 }
 
-KERNEL_INLINE Block *route_target(BlockAddress address, int phase) {
+KERNEL_INLINE Block *address_target(BlockAddress address, int phase) {
     return (Block *)(address.own + address.offset) + !phase;
 }
 
 // The table has the stride of a layer, so one offset serves both.
-KERNEL_INLINE const Wiring *route_wiring(BlockAddress address, const Program *program, int phase) {
+KERNEL_INLINE const Wiring *address_wiring(BlockAddress address, const Program *program,
+                                           int phase) {
     _Static_assert(sizeof(Wiring) == BLOCK_STRIDE, "the strides are equal");
     return (const void *)((const char *)program->wiring[phase] + address.offset);
 }
@@ -163,7 +164,7 @@ KERNEL_INLINE Outcome step_ages(const Circuit *circuit, Variant variant, BlockAd
     outcome.next = young | aging;
     Lanes carry = aging;
     for (int bit = 0; bit < circuit->age_bits; bit++) {
-        outcome.changed |= replace_inside(route_target(age_address(address, bit), phase), slice,
+        outcome.changed |= replace_inside(address_target(age_address(address, bit), phase), slice,
                                           (ages[bit] ^ carry) & aging, scope.inside);
         carry &= ages[bit];
     }
@@ -182,7 +183,7 @@ KERNEL_INLINE Outcome step_states(const Circuit *circuit, Variant variant, Block
         outcome.next = next_alive(circuit, variant, &outcome.parents, phase);
     }
     outcome.changed |=
-        replace_inside(route_target(address, phase), slice, outcome.next, scope.inside);
+        replace_inside(address_target(address, phase), slice, outcome.next, scope.inside);
     return outcome;
 }
 
@@ -196,7 +197,7 @@ KERNEL_INLINE Lanes step_planes(Variant variant, const Quad quads[COLOR_BITS], s
 #pragma GCC unroll 4
     for (int bit = 0; bit < COLOR_BITS; bit++) {
         Window current = limit_sight(window, scope);
-        Block *target = route_target(address, phase);
+        Block *target = address_target(address, phase);
         if (bit + 1 < COLOR_BITS) {
             address = find_address(&quads[bit + 1], block, phase);
             window = load_window(address_sources(address, phase), slice, phase);
@@ -230,7 +231,7 @@ KERNEL_INLINE Pairs step_block(const Program *program, Variant variant, BlockAdd
                                    slice, phase, (Scope){inside, NULL});
         if (border)
             store_slice(&border->changed[block], slice, changed);
-        readers |= find_readers(route_wiring(address, program, phase), slice, phase, changed);
+        readers |= find_readers(address_wiring(address, program, phase), slice, phase, changed);
     }
     return readers;
 }

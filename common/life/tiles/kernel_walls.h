@@ -61,7 +61,7 @@ KERNEL_INLINE Pairs step_block_at_walls(const Program *program, const Tile *tile
                 step_slice(circuit, circuit->variant, address, planes, block, slice, phase, scope);
         }
         store_slice(&border->changed[block], slice, changed);
-        readers |= find_readers(route_wiring(address, program, phase), slice, phase, changed);
+        readers |= find_readers(address_wiring(address, program, phase), slice, phase, changed);
     }
     return readers;
 }

@@ -46,11 +46,11 @@ static void write_block(Writer *writer, Point corner, const Bitmap *cells) {
     Rect used = bitmap_bounds(cells);
     buffer_printf(writer->text, "#P %" PRId64 " %" PRId64 "\n", corner.x + used.x,
                   corner.y + used.y);
-    Picture picture = picture_begin(writer, (Point){used.x, used.y}, '*');
+    Diagram diagram = diagram_begin(writer, (Point){used.x, used.y}, '*');
     for (int y = 0; y < CHUNK_SIDE; y++)
         for (uint64_t row = cells->rows[y]; row; row &= row - 1)
-            picture_add_run(&picture, (Point){__builtin_ctzll(row), y}, 1, 1);
-    picture_end(&picture);
+            diagram_add_run(&diagram, (Point){__builtin_ctzll(row), y}, 1, 1);
+    diagram_end(&diagram);
 }
 
 // A block for each chunk keeps lines within the format's 80 columns, and skips empty space.

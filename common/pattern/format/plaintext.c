@@ -61,7 +61,7 @@ bool plaintext_read(Reader *reader) {
 void plaintext_write(Writer *writer) {
     buffer_printf(writer->text, "!Generation %" PRId64 " in %s\n", writer->pattern->generation,
                   writer->rule);
-    Picture picture = picture_begin(writer, (Point){writer->bounds.x, writer->bounds.y}, 'O');
-    shape_visit_runs(writer->pattern->shape, picture_add_run, &picture);
-    picture_end(&picture);
+    Diagram diagram = diagram_begin(writer, (Point){writer->bounds.x, writer->bounds.y}, 'O');
+    shape_visit_runs(writer->pattern->shape, diagram_add_run, &diagram);
+    diagram_end(&diagram);
 }

@@ -182,7 +182,7 @@ static bool check_seqs_found(const Plan *plan, Error *error) {
     return true;
 }
 
-static bool keep_if_bystanders(void *context, int64_t seq, int64_t player) {
+static bool keep_unless_reverted(void *context, int64_t seq, int64_t player) {
     Plan *plan = context;
     if (!has_id(plan->command->request.players, player))
         spans_add(&plan->line.retracted, seq, seq);
@@ -201,7 +201,7 @@ bool plan_revert(Plan *plan, Error *error) {
     plan->route = (Route){.entries = &plan->old.entries, .omitted = &plan->changed};
     // Those who are reverted cannot reinstate what they had retracted.
     return check_seqs_found(plan, error) &&
-           store_read_authors(plan->parts->store, &plan->old.retracted, 1, keep_if_bystanders, plan,
-                              error) &&
+           store_read_authors(plan->parts->store, &plan->old.retracted, 1, keep_unless_reverted,
+                              plan, error) &&
            plan_route_to_present(plan, error);
 }

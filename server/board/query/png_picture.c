@@ -33,15 +33,15 @@ typedef struct Subject {
     int size;
 } Subject;
 
-typedef struct Entry {
+typedef struct CachedPng {
     Subject subject;
     int64_t epoch, seq, generation;
     int64_t taken_ns;
     Buffer png;
-} Entry;
+} CachedPng;
 
 struct PictureCache {
-    Entry entries[MAX_KEPT]; // the last used first
+    CachedPng entries[MAX_KEPT]; // the last used first
     size_t count;
     bool is_making;
     int64_t rest_until_ns;
@@ -50,7 +50,7 @@ struct PictureCache {
 typedef struct Making {
     const Parts *parts;
     Command *command;
-    Entry entry;
+    CachedPng entry;
     Sample sample;
     int64_t spent_ns;
 } Making;
@@ -68,9 +68,9 @@ void picture_cache_destroy(PictureCache *cache) {
 }
 
 // Moves it to the front. NULL if there is none.
-static Entry *use_entry(PictureCache *cache, Subject subject) {
+static CachedPng *use_entry(PictureCache *cache, Subject subject) {
     for (size_t i = 0; i < cache->count; i++) {
-        Entry entry = cache->entries[i];
+        CachedPng entry = cache->entries[i];
         if (!rect_equal(entry.subject.area, subject.area) || entry.subject.size != subject.size)
             continue;
         memmove(cache->entries + 1, cache->entries, i * sizeof entry);
@@ -81,7 +81,7 @@ static Entry *use_entry(PictureCache *cache, Subject subject) {
 }
 
 // Takes the entry's PNG over.
-static void keep_entry(PictureCache *cache, Entry entry, size_t max_bytes) {
+static void keep_entry(PictureCache *cache, CachedPng entry, size_t max_bytes) {
     if (!use_entry(cache, entry.subject)) {
         cache->count += cache->count < MAX_KEPT;
         cache->entries[cache->count - 1].subject = entry.subject;
@@ -100,13 +100,13 @@ static void keep_entry(PictureCache *cache, Entry entry, size_t max_bytes) {
 
 // `asked` has the moment at which the request came. Edits since then do not count, or on a busy
 // board no picture would ever do for those who waited for it.
-static bool is_fresh(const Parts *parts, const Entry *entry, const Result *asked) {
+static bool is_fresh(const Parts *parts, const CachedPng *entry, const Result *asked) {
     return entry->epoch == game_status(parts->game)->epoch && entry->seq >= asked->seq &&
            (entry->generation >= asked->generation ||
             (tick_is_stepping(parts->tick) && parts_now_ns(parts) < entry->taken_ns + MAX_AGE_NS));
 }
 
-static void answer(const Parts *parts, Command *command, const Entry *entry) {
+static void answer(const Parts *parts, Command *command, const CachedPng *entry) {
     Result *result = &command->result;
     result->generation = entry->generation;
     result->seq = entry->seq;
@@ -152,7 +152,7 @@ static Next read_world(Task *task, void *state) {
     Making *self = state;
     const Parts *parts = self->parts;
     World *world = game_world(parts->game);
-    Entry *entry = &self->entry;
+    CachedPng *entry = &self->entry;
     entry->epoch = game_status(parts->game)->epoch;
     entry->seq = game_seq(parts->game);
     entry->generation = world_generation(world);
@@ -200,7 +200,7 @@ Outcome handle_picture(const Parts *parts, Command *command) {
         return OUTCOME_DONE;
     game_stamp(parts->game, &command->result); // only the first time
     Subject subject = subject_of(&command->request, game_status(parts->game));
-    const Entry *entry = use_entry(parts->pictures, subject);
+    const CachedPng *entry = use_entry(parts->pictures, subject);
     if (entry && is_fresh(parts, entry, &command->result)) {
         answer(parts, command, entry);
         return OUTCOME_DONE;
