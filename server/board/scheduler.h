@@ -33,6 +33,11 @@ typedef enum Thread {
     THREAD_COUNT,
 } Thread;
 
+// The worker that reads, writes and paints cells for the command's sender.
+static inline Thread thread_for_patterns(const Command *command) {
+    return command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER;
+}
+
 typedef struct Next Next;
 
 // On a worker, it may touch only its state, the task's command and error, and the resources that it

@@ -14,9 +14,7 @@
 #define KEPT_TITLE_CHARACTERS 44
 
 bool archives_admit(const SiteParts *site, Command *command) {
-    return command_runs_site(command) ||
-           limiter_take(site->limiter, METER_BOARDS, (Payer){command->player.address, NULL}, 1,
-                        &command->result.error);
+    return site_charge(site, command, METER_BOARDS);
 }
 
 static bool exists(const SiteParts *site, const char *name) {

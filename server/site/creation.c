@@ -90,10 +90,8 @@ static void generate_name(char name[TOKEN_SIZE]) {
 
 static bool admit_board(const SiteParts *site, Command *command) {
     Error *error = &command->result.error;
-    Payer payer = {command->player.address, NULL};
     return creation_check_room(site, command_makers_address(command), false, error) &&
-           (command_runs_site(command) ||
-            limiter_take(site->limiter, METER_BOARDS, payer, 1, error));
+           site_charge(site, command, METER_BOARDS);
 }
 
 // The rest of the founding is filled in. Returns true if it is refused.

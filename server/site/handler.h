@@ -48,6 +48,14 @@ static inline bool command_runs_site(const Command *command) {
     return command->main_role == ROLE_ADMIN;
 }
 
+// Charges the sender's address for one more board or sandbox, unless they run the site. It fails
+// with the command's error set.
+static inline bool site_charge(const SiteParts *site, Command *command, Meter meter) {
+    return command_runs_site(command) ||
+           limiter_take(site->limiter, meter, (Payer){command->player.address, NULL}, 1,
+                        &command->result.error);
+}
+
 // For the card of what it makes.
 static inline Address command_makers_address(const Command *command) {
     return command_runs_site(command) ? (Address){0} : command->player.address;

@@ -9,9 +9,7 @@ bool sandboxes_admit(const SiteParts *site, Command *command) {
                          "a sandbox is private, so it takes no name, title, listed or guests");
     if (commons_quotas(site->sandboxes.commons)->max_boards == 0)
         return error_set(error, ERROR_FORBIDDEN, "this server has no sandboxes (--max-sandboxes)");
-    return command_runs_site(command) ||
-           limiter_take(site->limiter, METER_SANDBOXES, (Payer){command->player.address, NULL}, 1,
-                        error);
+    return site_charge(site, command, METER_SANDBOXES);
 }
 
 // How many there are, in all and by address. Each counts as one of the ledger's bytes.

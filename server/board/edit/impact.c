@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "board/edit/chunk_list.h"
-#include "cells/quadtree_codec.h"
 #include "protocol/records.h"
 
 #include <stdlib.h>
@@ -115,7 +114,7 @@ static void touch_area(Impact *impact, TouchList *list, WriteReader at, Rect are
 // A tree is an edit's only write, and may have far too many chunks to visit. So all of its cells
 // count, and that is put right where the world has any.
 static void add_tree(Impact *impact, const Write *write, World *world, size_t max_chunks) {
-    Quadtree *tree = quadtree_decode(write->tree.bytes, write->tree.length, SIZE_MAX, &(Error){0});
+    Quadtree *tree = writes_decode_tree(write);
     if (!tree)
         return; // applying it will report the damage
     ChunkList found = find_chunks(impact, world, quadtree_bounds(tree), max_chunks);

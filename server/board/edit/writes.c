@@ -222,13 +222,13 @@ bool writes_next(WriteReader *reader, Write *write) {
     return !reader->broken;
 }
 
-// It fitted in memory when it was written. NULL if it is damaged.
-static Quadtree *decode_tree(const Write *write) {
+// It fitted in memory when it was written.
+Quadtree *writes_decode_tree(const Write *write) {
     return quadtree_decode(write->tree.bytes, write->tree.length, SIZE_MAX, &(Error){0});
 }
 
 static ErrorCode apply_tree(const Write *write, World *world) {
-    Quadtree *tree = decode_tree(write);
+    Quadtree *tree = writes_decode_tree(write);
     if (!tree)
         return ERROR_STORAGE;
     bool fits = world_paste(world, tree, (Point){0, 0}, write->tree.color, &(Error){0});
@@ -275,7 +275,7 @@ bool writes_have_state(WriteReader reader, int state) {
 }
 
 static bool tree_touches(const Write *write, Rect area) {
-    Quadtree *tree = decode_tree(write);
+    Quadtree *tree = writes_decode_tree(write);
     Quadtree *inside = tree ? quadtree_clip(tree, area) : NULL;
     bool touches = inside && quadtree_population(inside) > 0;
     quadtree_destroy(inside);

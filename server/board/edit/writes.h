@@ -48,6 +48,8 @@ static inline WriteReader writes_read(const Buffer *writes) {
 
 // Returns false at the end, or once the reader is broken.
 bool writes_next(WriteReader *reader, Write *write);
+// The cells of a WRITE_TREE, for the caller to destroy. NULL if they are damaged.
+Quadtree *writes_decode_tree(const Write *write);
 
 // It may stop part way: with ERROR_STORAGE if they make no sense, and with ERROR_TOO_LARGE if a
 // tree or a change of grid or boundaries does not fit in the world's memory. They can then be

@@ -72,8 +72,7 @@ static Next begin_revert(Task *task, void *state) {
     Result *result = &self->command->result;
     Rect edited = self->plan.bounds;
     if (rect_equal(self->area, RECT_EVERYWHERE) && !rect_is_empty(edited))
-        self->area = (Rect){edited.x - SURROUNDINGS_CELLS, edited.y - SURROUNDINGS_CELLS,
-                            edited.w + 2 * SURROUNDINGS_CELLS, edited.h + 2 * SURROUNDINGS_CELLS};
+        self->area = rect_grow(edited, SURROUNDINGS_CELLS);
     result->before = take_picture(self, game_world(self->parts->game));
     game_stamp(self->parts->game, result);
     give_dropped(task, self);

@@ -38,8 +38,7 @@ static Next write_text(Task *task, void *state) {
 }
 
 static Next write_on_worker(Export *self) {
-    return NEXT(write_text, self,
-                .on = self->command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER);
+    return NEXT(write_text, self, .on = thread_for_patterns(self->command));
 }
 
 static Next copy_cells(Task *task, void *state) {

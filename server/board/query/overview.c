@@ -69,8 +69,7 @@ Outcome handle_overview(const Parts *parts, Command *command) {
     billing_charge_reading(parts->billing, command, OVERVIEW_PRICE, 0);
     const Overview *cached = &parts->overview->overview;
     Overview *copy = command->result.overview = memory_copy(cached, sizeof *cached);
-    copy->map.chunks = (Buffer){0};
-    buffer_append(&copy->map.chunks, cached->map.chunks.data, cached->map.chunks.length);
+    copy->map = picture_copy(&cached->map);
     return OUTCOME_DONE;
 }
 

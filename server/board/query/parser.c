@@ -189,17 +189,16 @@ static bool has_room_for(const Parser *parser, const ParseJob *wanted) {
 // `max_shape_bytes` is what an admin's pattern may take.
 static Outcome start(Parser *parser, Command *command, Finisher *finish, const Rule *rule,
                      size_t max_shape_bytes) {
-    bool is_admin = command->role == ROLE_ADMIN;
     ParseJob job = {
         .parsing = {.command = command,
                     .limits = {PATTERN_MAX_TEXT_BYTES, max_shape_bytes},
                     .rule = *rule,
                     .max_edit_cost = billing_edit_limit(parser->parts->billing, command)},
         .parser = parser,
-        .on = is_admin ? ON_ADMIN_WORKER : ON_GUEST_WORKER,
+        .on = thread_for_patterns(command),
         .finish = finish,
     };
-    if (!is_admin)
+    if (command->role != ROLE_ADMIN)
         job.parsing.limits =
             (PatternLimits){MAX_GUEST_PATTERN_BYTES, MAX_GUEST_PATTERN_CHUNKS * SHAPE_CHUNK_BYTES};
     if (!has_room_for(parser, &job))

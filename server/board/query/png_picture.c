@@ -164,8 +164,7 @@ static Next read_world(Task *task, void *state) {
     self->sample = sample_take(world, framing_fit(area, entry->subject.size));
     self->spent_ns = parts_now_ns(parts) - entry->taken_ns;
     parts->pictures->rest_until_ns = entry->taken_ns + self->spent_ns * REST_PER_COST;
-    return NEXT(paint, self,
-                .on = self->command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER);
+    return NEXT(paint, self, .on = thread_for_patterns(self->command));
 }
 
 static void release(void *state) {

@@ -100,7 +100,7 @@ static void release(void *state) {
 Outcome study_start(const Parts *parts, Command *command, const StudyMethod *method, void *state) {
     Study *study = memory_alloc(sizeof *study);
     *study = (Study){.parts = parts, .command = command, .method = method, .state = state};
-    study->on = command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER;
+    study->on = thread_for_patterns(command);
     billing_begin_study(parts->billing, command);
     return scheduler_start_aside(parts->scheduler, command, NEXT(run_slice, study, .on = study->on),
                                  release);
