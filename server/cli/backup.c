@@ -18,8 +18,8 @@ static const Usage USAGE = {
     .max_operands = 1,
     .description =
         "Copies every board, with its history and saves, to one new FILE. A server may go on "
-        "running. "
-        "To go back to the copy, put it in an empty folder as " STORE_FILE_NAME ", and serve that.",
+        "running. To go back to the copy, put it in an empty folder as " STORE_FILE_NAME
+        ", and serve that.",
     .options = OPTIONS,
     .option_count = ARRAY_LENGTH(OPTIONS),
     .has_variables = true,

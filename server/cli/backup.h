@@ -1,4 +1,4 @@
-// `lifeboard backup`: copies a stored board, whether or not it is being served.
+// `lifeboard backup`: copies the stored boards, whether or not they are being served.
 #pragma once
 
 #include "cli/exit.h"

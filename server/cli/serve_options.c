@@ -104,8 +104,8 @@ static const Option OPTIONS[] = {
 static const Usage USAGE = {
     .command = "serve",
     .description = "Hosts the main board, and those that people create. Each flag is also an "
-                   "environment variable, such as "
-                   "LIFEBOARD_ADMIN_TOKEN for --admin-token, and the flag wins.",
+                   "environment variable, such as LIFEBOARD_ADMIN_TOKEN for --admin-token, and the "
+                   "flag wins.",
     .options = OPTIONS,
     .option_count = ARRAY_LENGTH(OPTIONS),
     .has_variables = true,

@@ -196,8 +196,8 @@ static bool upgrade_table(Sql *sql, const Table *table) {
     // The newest of the rows that are left for later.
     int64_t rest = sql_format(
         sql,
-        "SELECT max(id) FROM (SELECT id, count(*) OVER newer AS rows, total(bytes) OVER newer AS "
-        "size"
+        "SELECT max(id) FROM (SELECT id, count(*) OVER newer AS rows,"
+        " total(bytes) OVER newer AS size"
         " FROM (SELECT rowid AS id, length(%s) AS bytes FROM %s WHERE rowid <= %" PRId64
         "  ORDER BY rowid DESC LIMIT %d + 1)"
         " WINDOW newer AS (ORDER BY id DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))"

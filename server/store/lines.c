@@ -111,7 +111,7 @@ bool store_find_checkpoint(Store *store, const Line *line, int64_t seq, int64_t 
 
 // How far back a line reaches
 
-// Just after the oldest checkpoint's own last entry is out of reach, unless no time passed between.
+// A rewind can reach the oldest checkpoint's own last entry only if both are at one generation.
 static bool find_oldest_seq(void *context, const Entry *entry) {
     HistoryInfo *info = context;
     if (entry->generation < info->oldest_generation)

@@ -221,8 +221,8 @@ static Actor *choose_busy(Executor *executor) {
     bool is_contested = executor->usual.busy.count > 0 && executor->low.busy.count > 0;
     if (!is_contested)
         executor->low_lead_ns = 0;
-    bool is_lows = executor->usual.busy.count == 0 || executor->low_lead_ns < 0;
-    return (Actor *)heap_first(is_lows ? &executor->low.busy : &executor->usual.busy);
+    bool is_turn_of_low = executor->usual.busy.count == 0 || executor->low_lead_ns < 0;
+    return (Actor *)heap_first(is_turn_of_low ? &executor->low.busy : &executor->usual.busy);
 }
 
 // A thread's work. Each of these unlocks the mutex for a time.

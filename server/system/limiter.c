@@ -70,7 +70,7 @@ struct Limiter {
     Table by_address; // of Accounts, by address group
     Table by_board;   // of BoardAccounts, by BoardKey
     int64_t totals[GAUGE_COUNT];
-    Account overflow; // whose buckets all share for whom there is no room
+    Account overflow; // shared by all the addresses that the table has no room for
 };
 
 static bool free_if_idle(void *value, void *now_ns) {
