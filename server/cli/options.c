@@ -104,7 +104,8 @@ static bool set_option(const Option *option, const char *text, const char *what,
     switch (option->kind) {
     case OPTION_TEXT:
         *(const char **)field = text;
-        return *text || error_set(error, ERROR_BAD_REQUEST, "%s must not be empty", what);
+        return *text || option->may_be_empty ||
+               error_set(error, ERROR_BAD_REQUEST, "%s must not be empty", what);
     case OPTION_SWITCH:
         return read_switch(text, what, field, error);
     case OPTION_INTEGER:

@@ -44,6 +44,7 @@ typedef struct Option {
 
     int64_t min, max;
     const char *const *choices; // ends with NULL
+    bool may_be_empty;          // of OPTION_TEXT
     bool flag_only;             // it has no variable, even where the others do
     const char *heading;        // begins a new group in the help
 } Option;

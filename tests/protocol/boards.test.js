@@ -242,6 +242,22 @@ test('a released data folder is the main board, and the flags turn the others of
   assert.deepEqual(namesOf(await list(server)), ['new']);
 });
 
+test('ctl unsets a title and a season save with an empty value', async (t) => {
+  const server = await startServer(t);
+  const ctl = async (...args) => outputOf(await server.ctl(args));
+  const status = async () => JSON.parse(await ctl('status'));
+  await ctl('save', 'opening');
+  await ctl('configure', '--season-save', 'opening');
+  await ctl('describe-board', '--title', 'Park');
+  const before = await status();
+  assert.deepEqual([before.title, before.settings.season_save], ['Park', 'opening']);
+
+  await ctl('configure', '--season-save', '');
+  await ctl('describe-board', '--title', '');
+  const after = await status();
+  assert.deepEqual([after.title, after.settings.season_save], [undefined, '']);
+});
+
 test('ctl makes, drives, lists and deletes boards', async (t) => {
   const server = await startServer(t);
   const ctl = async (...args) => outputOf(await server.ctl(args, { input: GLIDER })).trim();

@@ -66,7 +66,8 @@ static const Option OPTIONS[] = {
     {"settle", NULL, OPTION_SWITCH, FIELD(settle), "census: of what the cells settle into",
      .flag_only = true},
     {"rule", "RULE", OPTION_TEXT, FIELD(rule), "a new board's rule", .flag_only = true},
-    {"title", "TEXT", OPTION_TEXT, FIELD(title), "a board's title", .flag_only = true},
+    {"title", "TEXT", OPTION_TEXT, FIELD(title), "a board's title", .may_be_empty = true,
+     .flag_only = true},
     {"guests", "ROLE", OPTION_TEXT, FIELD(guests), "the role of a new board's guests",
      .flag_only = true},
     {"listed", "STATE", OPTION_CHOICE, FIELD(listed), "whether a board is in the gallery",
@@ -96,7 +97,8 @@ static const Option OPTIONS[] = {
      "the least role that may make a timelapse", .flag_only = true},
     {"season-ms", "MS", OPTION_INTEGER, FIELD(season_ms), "the length of a season", NUMBER},
     {"season-save", "NAME", OPTION_TEXT, FIELD(season_save),
-     "the save that each season begins from; \"\" for an empty board", .flag_only = true},
+     "the save that each season begins from; \"\" for an empty board", .may_be_empty = true,
+     .flag_only = true},
 
     ACCESS_OPTIONS,
 };
