@@ -30,7 +30,7 @@ Cycles *cycles_create(Analysis *analysis) {
     cycles->analysis = analysis;
     cycles->symmetries = symmetries_of_rule(&analysis->rule);
     cycles->worlds[false] = analysis_create_world(analysis, false, 1);
-    if (analysis->rule.grid.kind != GRID_UNBOUNDED)
+    if (analysis_has_edges(analysis))
         cycles->worlds[true] = analysis_create_world(analysis, true, 1);
     cycles->by_fingerprint = map_make(2 * sizeof(uint64_t));
     return cycles;
@@ -56,10 +56,6 @@ void cycles_destroy(Cycles *cycles) {
 
 Analysis *cycles_analysis(const Cycles *cycles) {
     return cycles->analysis;
-}
-
-size_t cycles_count(const Cycles *cycles) {
-    return cycles->by_fingerprint.count;
 }
 
 // How far the cells are moved for their run: to the middle of a tile, so that most need no other.
@@ -151,7 +147,7 @@ static const Cycle *find_cycle(Cycles *cycles, const CellList *cells, int64_t ge
         return cycle;
 
     cycle = memory_alloc(sizeof *cycle);
-    *cycle = (Cycle){.number = cycles_count(cycles), .on_grid = on_grid};
+    *cycle = (Cycle){.number = cycles->by_fingerprint.count, .on_grid = on_grid};
     run_to_recurrence(cycles, world, cells, offset, max_period, cycle);
     if (!cycle->species.period || cycles->bytes + cycle_bytes(cycle) > 2 * analysis->share_bytes ||
         !species_study(analysis, &cycles->symmetries, world, &cycle->species, &cycle->canon)) {
@@ -198,7 +194,7 @@ static bool is_unharmed_by_edges(Cycles *cycles, const Object *object, const Cel
     Rect reach = {first.x + cycle->reach.x - margin, first.y + cycle->reach.y - margin,
                   cycle->reach.w + 2 * margin, cycle->reach.h + 2 * margin};
     World *world = cycles->worlds[true];
-    if (!world || rect_has_rect(analysis->topology.bounds, reach))
+    if (!world || analysis_is_clear(analysis, reach))
         return true;
 
     bool agrees = analysis_write(analysis, world, cells, (Point){0, 0}, object->generation);

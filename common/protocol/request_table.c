@@ -10,10 +10,14 @@ enum {
     MAX_PERIOD = 4096,
     MAX_INTERVAL_MS = 60000,
     MAX_REVERTED = 10000, // players, and single edits
-    MIN_PICTURE_SIZE = 16,
-    MAX_PICTURE_SIZE = 2048,
     MAX_NAMED_BOARDS = 100,
+    MAX_PAINTED_SIZE = 1024,
+    MAX_TIMELAPSE_FRAMES = 600,
+    MIN_SEASON_MS = 1000,
+    MAX_COUNTED_CELLS = 1000000000, // of a budget, or of the largest edit
 };
+
+#define DAY_MS INT64_C(86400000)
 
 // The usual sets of traits.
 enum {
@@ -26,8 +30,12 @@ enum {
     RETRACTION = CHANGES | ENDS_BATCH | RETRACTS | TAKES_TIME,
     MODERATION = MODERATES | PASSES | ENDS_BATCH | LOGGED,
     AFTER_MODERATION = IN_ROOM | FOLLOWS_MODERATION | LIGHT,
+    SPEECH = IN_ROOM | FOLLOWS_MODERATION | PASSES | ENDS_BATCH,
 };
 
+const char *const PRESET_NAMES[] = {"none", "public", NULL};
+
+static const char *const WITHDRAWALS[] = {"paste", "timelapse", NULL};
 static const char *const ENCODINGS[] = {"cells", "packed", NULL};
 static const char *const ORDERS[] = {"online", "population", "used", "created",
                                      "size",   "name",       NULL};
@@ -86,6 +94,27 @@ static bool check_subject(const Request *request, Error *error) {
                 request->cursor.shown;
     return (given <= 1 ||
             error_set(error, ERROR_BAD_REQUEST, "give only one of pattern, a rectangle and at")) &&
+           check_area(request, error);
+}
+
+static bool check_chat_removal(const Request *request, Error *error) {
+    return (request->line == ABSENT) != (request->player == ABSENT) ||
+           error_set(error, ERROR_BAD_REQUEST, "remove_chat needs either line or player");
+}
+
+static bool check_settings(const Request *request, Error *error) {
+    if (request->season_ms > 0 && request->season_ms < MIN_SEASON_MS)
+        return error_set(error, ERROR_OUT_OF_RANGE, "season_ms must be 0, or at least %d",
+                         MIN_SEASON_MS);
+    return request->timelapse_role == ABSENT ||
+           (request->timelapse_role >= ROLE_VIEWER && request->timelapse_role <= ROLE_OWNER) ||
+           error_set(error, ERROR_BAD_REQUEST,
+                     "timelapse_role must be viewer, editor, operator or owner");
+}
+
+static bool check_timelapse(const Request *request, Error *error) {
+    return (request->to == ABSENT || request->from <= request->to ||
+            error_set(error, ERROR_BAD_REQUEST, "from must not be later than to")) &&
            check_area(request, error);
 }
 

@@ -13,6 +13,7 @@
 
 typedef struct PlayerAccount {
     Bucket edits, reading, study;
+    CellBudget budget;
 } PlayerAccount;
 
 struct Billing {
@@ -47,7 +48,8 @@ static bool free_if_paid_up(void *value, void *now_ns) {
     PlayerAccount *account = value;
     if (!bucket_is_full(&account->edits, *(int64_t *)now_ns) ||
         !bucket_is_full(&account->reading, *(int64_t *)now_ns) ||
-        !bucket_is_full(&account->study, *(int64_t *)now_ns))
+        !bucket_is_full(&account->study, *(int64_t *)now_ns) ||
+        !bucket_is_full(&account->budget.bucket, *(int64_t *)now_ns))
         return false;
     free(account);
     return true;
@@ -80,7 +82,7 @@ static Payer as_reader(Billing *billing, const Command *command) {
     return (Payer){command->player.address, account ? &account->reading : NULL};
 }
 
-static Payer as_student(Billing *billing, const Command *command) {
+static Payer as_analyst(Billing *billing, const Command *command) {
     PlayerAccount *account = find_account(billing, command->player.id);
     return (Payer){command->player.address, account ? &account->study : NULL};
 }
@@ -129,6 +131,39 @@ void billing_charge_edit(Billing *billing, const Command *command, EditPrice pri
     limiter_drain(limiter, METER_MEMORY, address, (double)price.memory_bytes);
 }
 
+// The board's own limits
+
+static BoardPayer as_player(Billing *billing, const Status *status, const Command *command) {
+    PlayerAccount *account = find_account(billing, command->player.id);
+    double cells = (double)status->settings.budget_cells;
+    Rate rate = {cells * 1000 / (double)status->settings.budget_refill_ms, cells};
+    return (BoardPayer){status->board, command->player.address, rate,
+                        account ? &account->budget : NULL};
+}
+
+int64_t billing_budget_left(Billing *billing, const Status *status, const Command *command) {
+    return limiter_budget_left(billing->limiter, as_player(billing, status, command));
+}
+
+bool billing_check_budget(Billing *billing, const Status *status, const Command *command,
+                          int64_t cells, Error *error) {
+    return limiter_check_budget(billing->limiter, as_player(billing, status, command), cells,
+                                error);
+}
+
+void billing_charge_budget(Billing *billing, const Status *status, const Command *command,
+                           int64_t cells) {
+    limiter_charge_budget(billing->limiter, as_player(billing, status, command), cells);
+}
+
+bool billing_has_color(Billing *billing, const Status *status, const Command *command) {
+    return limiter_has_color(billing->limiter, status->board, &command->player);
+}
+
+void billing_use_color(Billing *billing, const Status *status, const Command *command) {
+    limiter_use_color(billing->limiter, status->board, &command->player);
+}
+
 // Reading
 
 bool billing_may_read(Billing *billing, const Command *command, Error *error) {
@@ -166,7 +201,7 @@ bool billing_may_study(Billing *billing, const Command *command, Error *error) {
         return error_rate_limited(error, STUDY_RETRY_NS,
                                   "too many forecasts and analyses are under way");
     return billing_may_read(billing, command, error) &&
-           limiter_check(limiter, METER_STUDY, as_student(billing, command), 1, error);
+           limiter_check(limiter, METER_STUDY, as_analyst(billing, command), 1, error);
 }
 
 void billing_begin_study(Billing *billing, const Command *command) {
@@ -178,6 +213,33 @@ void billing_end_study(Billing *billing, const Command *command, int64_t price, 
     if (is_free(billing, command))
         return;
     limiter_hold(billing->limiter, GAUGE_STUDIES, command->player.address, -1);
-    limiter_charge(billing->limiter, METER_STUDY, as_student(billing, command),
+    limiter_charge(billing->limiter, METER_STUDY, as_analyst(billing, command),
                    (double)price + (double)spent_ns / 1000);
+}
+
+// Timelapses
+
+bool billing_begin_timelapse(Billing *billing, const Command *command, int64_t likely_ns,
+                             Error *error) {
+    Limiter *limiter = billing->limiter;
+    Address address = command->player.address;
+    if (is_free(billing, command))
+        return true;
+    if (!limiter_has_room(limiter, GAUGE_TIMELAPSES, address, 1) ||
+        limiter_total(limiter, GAUGE_TIMELAPSES) >= MAX_TIMELAPSES)
+        return error_rate_limited(error, BUSY_RETRY_NS, "too many timelapses are under way");
+    if (!limiter_take(limiter, METER_TIMELAPSES, (Payer){address, NULL}, (double)likely_ns / 1000,
+                      error))
+        return false;
+    limiter_hold(limiter, GAUGE_TIMELAPSES, address, 1);
+    return true;
+}
+
+void billing_end_timelapse(Billing *billing, const Command *command, int64_t more_ns) {
+    if (is_free(billing, command))
+        return;
+    Address address = command->player.address;
+    limiter_hold(billing->limiter, GAUGE_TIMELAPSES, address, -1);
+    limiter_charge(billing->limiter, METER_TIMELAPSES, (Payer){address, NULL},
+                   (double)more_ns / 1000);
 }

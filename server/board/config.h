@@ -39,12 +39,14 @@ typedef struct BoardConfig {
     size_t max_history_bytes;
     uint64_t seed;  // for random fills
     int64_t guests; // a Role, or ABSENT for as stored
+    Preset preset;  // for a board that has no settings of its own
 
     // These are NULL for the main board. The first three outlive the board.
     const char *name;
     Commons *commons;
     Bucket *processor_time;
     const Founding *founding; // or NULL, for one that is stored
+    Address sources_address;  // which an archive counts against
 
     // How a new main board begins. With `fresh`, a stored one is first kept as an automatic save.
     bool fresh;

@@ -1,11 +1,17 @@
 // The board's table of handlers.
 #include "board/handlers.h"
 
+#include "board/boundaries.h"
+#include "board/chat.h"
+#include "board/configure.h"
 #include "board/edit/editing.h"
+#include "board/edit/fairness.h"
 #include "board/history/preview.h"
 #include "board/history/replace.h"
 #include "board/history/rewrite.h"
 #include "board/history/saves.h"
+#include "board/history/seasons.h"
+#include "board/history/timelapse.h"
 #include "board/moderation.h"
 #include "board/publish/publisher.h"
 #include "board/query/aim.h"
@@ -16,6 +22,7 @@
 #include "board/query/marks.h"
 #include "board/query/overview.h"
 #include "board/query/parse.h"
+#include "board/query/png_picture.h"
 #include "board/settings.h"
 #include "board/site/quota.h"
 #include "board/site/seed.h"
@@ -35,8 +42,10 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_IDENTIFY] = {handle_identify, RESOURCE_PRESENT},
     [REQUEST_CENSUS] = {handle_census, RESOURCE_PRESENT},
     [REQUEST_EXPORT] = {handle_export, RESOURCE_EXPORT | RESOURCE_PRESENT},
+    [REQUEST_PICTURE] = {handle_picture, 0},
     [REQUEST_OVERVIEW] = {handle_overview, 0},
     [REQUEST_HISTORY] = {handle_history, 0},
+    [REQUEST_BUDGET] = {handle_budget, 0},
     [REQUEST_TOGGLE] = {handle_toggle, RESOURCE_STORE},
     [REQUEST_SET] = {handle_set, RESOURCE_STORE},
     [REQUEST_PASTE] = {handle_paste, RESOURCE_STORE},
@@ -59,6 +68,7 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_RETRACT] = {handle_retract, RESOURCE_PAST},
     [REQUEST_REINSTATE] = {handle_reinstate, RESOURCE_PAST},
     [REQUEST_PEEK] = {handle_peek, RESOURCE_PAST},
+    [REQUEST_TIMELAPSE] = {handle_timelapse, RESOURCE_PAST},
     [REQUEST_CAUSES] = {handle_causes, RESOURCE_PAST},
     [REQUEST_TIMELINE] = {handle_timeline, RESOURCE_SEARCH},
     [REQUEST_SAVE] = {handle_save, RESOURCE_STORE},
@@ -73,6 +83,14 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_REVOKE] = {handle_revoke, RESOURCE_STORE},
     [REQUEST_LOCK] = {handle_lock, RESOURCE_STORE},
     [REQUEST_UNLOCK] = {handle_unlock, RESOURCE_STORE},
+    [REQUEST_ARENA] = {handle_arena, RESOURCE_STORE},
+    [REQUEST_HOME] = {handle_home, RESOURCE_STORE},
+    [REQUEST_CONFIGURE] = {handle_configure, RESOURCE_STORE},
+    [REQUEST_CHAT] = {handle_chat, RESOURCE_STORE},
+    [REQUEST_REMOVE_CHAT] = {handle_remove_chat, RESOURCE_STORE},
+    [REQUEST_END_SEASON] = {handle_end_season, RESOURCE_STORE | RESOURCE_PAST},
+    [REQUEST_FILE_SEASON] = {handle_file_season, RESOURCE_STORE},
+    [REQUEST_SEASONS] = {handle_seasons, RESOURCE_STORE},
     [REQUEST_DESCRIBE_BOARD] = {handle_describe_board, RESOURCE_STORE},
     [REQUEST_CREATE_BOARD] = {handle_create_board, RESOURCE_PRESENT},
     [REQUEST_TAKE_COPY] = {handle_take_copy, RESOURCE_PRESENT},

@@ -1,19 +1,17 @@
-// Players, bans, invites and locks.
+// Players, bans and invites.
 #include "board/moderation.h"
 
 #include "base/memory.h"
 #include "board/committer.h"
 #include "board/edit/batch.h"
-#include "board/events.h"
+#include "board/game.h"
 #include "board/scheduler.h"
 #include "board/site/listing.h"
 #include "store/roster.h"
-#include "store/status.h"
 #include "system/limits.h"
 #include "system/secret.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // Players
 
@@ -98,6 +96,7 @@ static Outcome become_revert(const Parts *parts, Command *command) {
     Request revert = request_make(REQUEST_REVERT);
     revert.players = (IdList){memory_copy(&ban->player, sizeof ban->player), 1};
     revert.revert = true;
+    revert.live = !command_manages_board(command); // a moderator could not start it again
     revert.id = ban->id;
     ban->id = NULL;
     request_free(ban);
@@ -147,6 +146,7 @@ Outcome handle_invite(const Parts *parts, Command *command) {
     secret_make_token(token);
     Invite invite = {
         .role = (Role)request->role,
+        .is_moderator = flag_is_set(request->moderator),
         .token = secret_digest(token),
         .time_ms = clock_wall_ms(&parts->clock),
     };
@@ -188,40 +188,5 @@ Outcome handle_revoke(const Parts *parts, Command *command) {
     store_begin(parts->store);
     store_delete_invite(parts->store, id);
     commit_change(parts, command, (AccessChange){ACCESS_REMOVE_INVITE, .invite.id = id});
-    return OUTCOME_DONE;
-}
-
-// Locks
-
-Outcome handle_lock(const Parts *parts, Command *command) {
-    Status status = *game_status(parts->game);
-    if (status.lock_count == MAX_LOCKS)
-        return command_refuse(command, ERROR_TOO_LARGE, "a board may have at most %d locks",
-                              MAX_LOCKS);
-    store_begin(parts->store);
-    Lock lock = {store_add_lock(parts->store, command->request.area), command->request.area};
-    status.locks[status.lock_count++] = lock;
-    if (committer_commit(parts->committer, &status, &command->result.error)) {
-        command->result.lock = lock.id;
-        events_send_status(parts->events);
-    }
-    return OUTCOME_DONE;
-}
-
-Outcome handle_unlock(const Parts *parts, Command *command) {
-    int64_t id = command->request.lock;
-    Status status = *game_status(parts->game);
-    size_t index = 0;
-    while (index < status.lock_count && status.locks[index].id != id)
-        index++;
-    if (index == status.lock_count)
-        return command_refuse(command, ERROR_NOT_FOUND, "there is no lock %" PRId64, id);
-    status.lock_count--;
-    memmove(&status.locks[index], &status.locks[index + 1],
-            (status.lock_count - index) * sizeof(Lock));
-    store_begin(parts->store);
-    store_delete_lock(parts->store, id);
-    if (committer_commit(parts->committer, &status, &command->result.error))
-        events_send_status(parts->events);
     return OUTCOME_DONE;
 }

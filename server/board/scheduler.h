@@ -21,6 +21,7 @@ typedef enum Resources {
     RESOURCE_EXPORT = 1 << 6,  // one export at a time bounds their memory
     RESOURCE_SEARCH = 1 << 7,  // and one search of the journal, their time
     RESOURCE_PAST = 1 << 8,    // held to replay the past, or to change its lines or tidy them
+    RESOURCE_TIMELAPSE = 1 << 9, // one at a time bounds their memory
 } Resources;
 
 typedef enum Thread {
@@ -31,6 +32,11 @@ typedef enum Thread {
     ON_ANALYSIS_WORKER,
     THREAD_COUNT,
 } Thread;
+
+// The worker that reads, writes and paints cells for the command's sender.
+static inline Thread thread_for_patterns(const Command *command) {
+    return command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER;
+}
 
 typedef struct Next Next;
 

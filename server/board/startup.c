@@ -2,7 +2,9 @@
 #include "board/startup.h"
 
 #include "base/memory.h"
+#include "board/boundaries.h"
 #include "board/committer.h"
+#include "board/configure.h"
 #include "board/demo.h"
 #include "board/events.h"
 #include "board/history/replace.h"
@@ -12,6 +14,7 @@
 #include "board/site/quota.h"
 #include "board/site/seed.h"
 #include "board/tick.h"
+#include "store/chat.h"
 #include "store/roster.h"
 #include "store/status.h"
 
@@ -47,7 +50,8 @@ static bool send_roster(const Parts *parts, Error *error) {
     RosterReading reading = {.access = parts->access};
     if (!store_read_players(parts->store, read_player, &reading, error) ||
         !store_read_bans(parts->store, read_ban, &reading, error) ||
-        !store_read_invites(parts->store, read_invite, &reading, error)) {
+        !store_read_invites(parts->store, read_invite, &reading, error) ||
+        !store_read_chat(parts->store, &reading.roster.chat, &reading.roster.chat_count, error)) {
         free(reading.roster.players);
         return false;
     }
@@ -59,7 +63,9 @@ static bool send_roster(const Parts *parts, Error *error) {
 
 static bool leads_to(const Replay *replay, const Status *status, int64_t seq) {
     World *world = replay_world(replay);
+    Boundaries boundaries = game_boundaries_of(status);
     return replay_seq(replay) == seq && rule_equal(world_rule(world), &status->rule) &&
+           boundaries_equal(world_boundaries(world), &boundaries) &&
            (status->population == POPULATION_UNKNOWN ||
             status->population == world_population(world));
 }
@@ -89,7 +95,7 @@ static bool replay_present(const Parts *parts, const Line *line, Error *error) {
 }
 
 static bool recover(const Parts *parts, const BoardConfig *config, Error *error) {
-    Status status = {.guests = ROLE_EDITOR, .chat = true};
+    Status status = {.guests = ROLE_EDITOR, .chat = true, .settings = DEFAULT_SETTINGS};
     status.is_sandbox = commons_is_of_sandboxes(parts->commons);
     snprintf(status.board, sizeof status.board, "%s", config->name ? config->name : "");
     int64_t seq;
@@ -101,7 +107,7 @@ static bool recover(const Parts *parts, const BoardConfig *config, Error *error)
     bool ok = store_read_line(parts->store, PRESENT_LINE, &line, error) &&
               timeline_read_history(parts->timeline, error) &&
               (seq == 0 || replay_present(parts, &line, error)) && send_roster(parts, error) &&
-              (config->founding || listing_read(parts->listing, error));
+              (config->founding || listing_read(parts->listing, config->sources_address, error));
     line_free(&line);
     return ok;
 }
@@ -133,6 +139,13 @@ static World *make_first_world(const Parts *parts, const BoardConfig *config, Er
     return world;
 }
 
+static void await(const Parts *parts, const Command *command) {
+    while (command->outcome == OUTCOME_RUNNING) {
+        scheduler_collect(parts->scheduler);
+        scheduler_work(parts->scheduler);
+    }
+}
+
 // It goes the way of any `load`, whose task also announces the status.
 static bool begin_game(const Parts *parts, const BoardConfig *config, Error *error) {
     World *world = make_first_world(parts, config, error);
@@ -146,10 +159,7 @@ static bool begin_game(const Parts *parts, const BoardConfig *config, Error *err
     Request request = request_make(REQUEST_LOAD);
     Command *command = command_create(&request);
     command->outcome = replace_with_world(parts, command, world, config->start || is_demo(config));
-    while (command->outcome == OUTCOME_RUNNING) {
-        scheduler_collect(parts->scheduler);
-        scheduler_work(parts->scheduler);
-    }
+    await(parts, command);
 
     const Result *result = &command->result;
     bool ok = result->error.code == ERROR_NONE ||
@@ -158,6 +168,32 @@ static bool begin_game(const Parts *parts, const BoardConfig *config, Error *err
     if (result->saved.length)
         log_write(&parts->log, LOG_LEVEL_INFO, "the stored board is kept as the save \"%s\"",
                   result->saved.data);
+    if (result->warning.length)
+        log_write(&parts->log, LOG_LEVEL_WARNING, "%s", result->warning.data);
+    command_destroy(command);
+    return ok;
+}
+
+// Presets
+
+static bool has_own_settings(const BoardSettings *settings) {
+    return settings->budget_cells || settings->protect_colors || settings->max_edit_cells ||
+           settings->recent_chat || settings->season_ms;
+}
+
+// The flag stays in a host's configuration, and must not undo what an owner has tuned since.
+static bool apply_preset(const Parts *parts, Preset preset, Error *error) {
+    if (preset == PRESET_NONE || has_own_settings(&game_status(parts->game)->settings))
+        return true;
+    Request request = request_make(REQUEST_CONFIGURE);
+    request.preset = preset;
+    Command *command = command_create(&request);
+    command->role = ROLE_ADMIN;
+    command->outcome = handle_configure(parts, command);
+    await(parts, command);
+    const Error *refusal = &command->result.error;
+    bool ok = refusal->code == ERROR_NONE ||
+              error_set(error, refusal->code, "cannot apply --preset: %s", refusal->message);
     command_destroy(command);
     return ok;
 }
@@ -167,6 +203,7 @@ bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored
         return error_set(error, ERROR_STORAGE, "cannot open %s: %s", store_path(parts->store),
                          error->message);
     store_log_opening(parts->store, &parts->log);
+    boundaries_review_arena(parts);
     events_set_store_bytes(parts->events, store_size_bytes(parts->store));
 
     Status status = *game_status(parts->game);
@@ -177,10 +214,11 @@ bool startup_run(const Parts *parts, const BoardConfig *config, bool *was_stored
     }
     *was_stored = game_world(parts->game) && !config->fresh;
     if (!*was_stored)
-        return begin_game(parts, config, error) &&
+        return begin_game(parts, config, error) && apply_preset(parts, config->preset, error) &&
                (!config->founding || (listing_found(parts->listing, config->founding, error) &&
-                                      quota_admit_world(parts->quota, error)));
+                                      (card_is_of_archive(&config->founding->card) ||
+                                       quota_admit_world(parts->quota, error))));
     tick_restart(parts->tick);
     events_send_status(parts->events);
-    return true;
+    return apply_preset(parts, config->preset, error);
 }

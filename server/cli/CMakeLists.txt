@@ -1,4 +1,3 @@
-find_package(PNG REQUIRED)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 
@@ -15,25 +14,30 @@ lifeboard_module(cli
         ctl/request.c
         ctl/session.c
         data_folder.c
+        endpoint.c
         exit.c
         greeting.c
         help.c
         options.c
+        relay.c
         run.c
         run_identify.c
+        run_options.c
         run_output.c
-        run_png.c
+        run_picture.c
         run_progress.c
         serve.c
         serve_options.c
     USES
         analysis
         base
+        link
         net
+        paint
         pattern
+        relay
         store
         system
     LINKS
         PkgConfig::CJSON
-        PkgConfig::CRYPTO
-        PNG::PNG)
+        PkgConfig::CRYPTO)

@@ -29,6 +29,9 @@ lifeboard_module(net
         acceptor.c
         client.c
         dial.c
+        downloads.c
+        etag.c
+        files.c
         http.c
         ip.c
         listener.c
@@ -38,9 +41,10 @@ lifeboard_module(net
         signals.c
         socket.c
         tls.c
+        unfurl.c
         url.c
         warnings.c
         websocket.c
         ${page_source}
-    USES base gateway protocol system
+    USES base gateway relay pattern protocol system
     LINKS PkgConfig::WEBSOCKETS PkgConfig::OPENSSL)

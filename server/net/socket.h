@@ -68,11 +68,15 @@ typedef enum Header {
     HEADER_TRANSFER_ENCODING,
     HEADER_UPGRADE,
     HEADER_X_FORWARDED_FOR,
+    HEADER_X_FORWARDED_PREFIX,
+    HEADER_X_FORWARDED_PROTO,
 } Header;
 
 bool socket_has_header(const Socket *socket, Header header);
 // Copies a header, or "" if it is absent. False if it does not fit.
 bool socket_read_header(const Socket *socket, Header header, char *text, size_t size);
+// Copies one "name=value" of the query, decoded. False past the last, or if it does not fit.
+bool socket_read_parameter(const Socket *socket, int index, char *text, size_t size);
 
 // A handler may write once in a call. It puts up to FRAGMENT_BYTES into this buffer, which all the
 // sockets share, and calls one of the functions below. False means that the socket must be closed.

@@ -7,13 +7,9 @@
 
 #include <stdlib.h>
 
-// Of a connection's own state, what waking it reads.
-#define CONNECTION_HOT_BYTES 192
-
 struct Member {
     const Peer *peer;
     void *connection;
-    Feed *feed;
     MemberBacklog backlog;
     Role role;
 
@@ -21,12 +17,13 @@ struct Member {
     int64_t id;
     Address address;
     bool is_address_banned, is_banned_everywhere;
+    bool has_recent_chat;
     KnownPlayer *player;
     Credential credential;
 };
 
 static Presence *presence_of(const Member *member) {
-    return views_presence(member->room->views);
+    return room_parts_presence(member->room);
 }
 
 static void count_online(const Member *member) {
@@ -39,7 +36,8 @@ static Role find_role(const Member *member) {
         return ROLE_NONE;
     if (credentials_main_guests(member->room->credentials) == ROLE_ADMIN && !status->is_sandbox)
         return ROLE_ADMIN;
-    return member->credential.role > status->guests ? member->credential.role : status->guests;
+    Role role = member->credential.role > status->guests ? member->credential.role : status->guests;
+    return status->is_archive ? role_on_archive(role) : role;
 }
 
 static void look_up_bans(Member *member) {
@@ -49,12 +47,12 @@ static void look_up_bans(Member *member) {
         !room->is_main && credentials_ban_everywhere(room->credentials, member->address);
 }
 
-static void watch(void *owner, View view, int64_t serial) {
+static void watch(void *member, View view, int64_t serial) {
     Request request = request_make(REQUEST_PAN);
-    Command *command = member_make_command(owner, &request);
+    Command *command = member_make_command(member, &request);
     command->view = view;
     command->pan_serial = serial;
-    member_submit(owner, command);
+    member_submit(member, command);
 }
 
 Member *member_create(const RoomParts *parts, int64_t id, Address address, const Peer *peer,
@@ -63,7 +61,6 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
     *member = (Member){
         .peer = peer,
         .connection = connection,
-        .feed = feed_create(parts->views, address, watch, member),
         .room = parts,
         .id = id,
         .address = address,
@@ -73,6 +70,7 @@ Member *member_create(const RoomParts *parts, int64_t id, Address address, const
     member->role = find_role(member);
     uplink_note_player_id(parts->uplink, member->player->record.id, false);
     count_online(member);
+    peer->enter(connection, parts->audience, watch, member);
     return member;
 }
 
@@ -96,7 +94,7 @@ static void leave_player(Member *member) {
 
 void member_destroy(Member *member) {
     withdraw(member, ROLE_NONE);
-    feed_destroy(member->feed);
+    member->peer->leave(member->connection);
     leave_player(member);
     free(member);
 }
@@ -111,9 +109,10 @@ void member_greet(Member *member) {
         .cells_view_area = MAX_CELLS_VIEW_AREA,
         .packed_view_pixels = MAX_PACKED_VIEW_PIXELS,
     };
-    member_send(member, notice_welcome(&member->player->record, member->role, &limits),
-                (FeedMark){0});
+    OnlinePlayer you = member_online(member);
+    member_send(member, notice_welcome(&you, &limits, clock_wall_ms(&member->room->clock)));
     member_send_status(member);
+    member_update(member);
 }
 
 const RoomParts *member_room(const Member *member) {
@@ -132,17 +131,23 @@ KnownPlayer *member_player(const Member *member) {
     return member->player;
 }
 
-Feed *member_feed(const Member *member) {
-    return member->feed;
-}
-
 // Who it is
 
 Role member_role(const Member *member) {
     return member->role;
 }
 
-Role member_main_role(const Member *member) {
+bool member_is_moderator(const Member *member) {
+    return member->credential.is_moderator && member->role >= ROLE_VIEWER &&
+           !uplink_status(member->room->uplink)->is_archive;
+}
+
+OnlinePlayer member_online(const Member *member) {
+    return (OnlinePlayer){member->player->record, member->role, member_is_moderator(member)};
+}
+
+// The role that it has on the main board, as far as this connection shows.
+static Role find_main_role(const Member *member) {
     return member->room->is_main || member->credential.is_mains
                ? member->role
                : credentials_main_guests(member->room->credentials);
@@ -155,7 +160,8 @@ static bool update_role(Member *member) {
         return false;
     member->role = role;
     if (role == ROLE_NONE) {
-        feed_end(member->feed);
+        member->has_recent_chat = false;
+        member_pan(member, (Pan){0}, &(Error){0});
         presence_leave(presence_of(member), member->player->record.id);
     }
     presence_set_player(presence_of(member), &member->player->record, role);
@@ -171,11 +177,15 @@ void member_sign_in(Member *member, Credential credential) {
 }
 
 static void review_role(Member *member, bool was_shut_out) {
+    bool was_moderator = member_is_moderator(member);
     if (!credentials_still_hold(member->room->credentials, member->room->access,
                                 member->credential))
         member->credential = (Credential){0};
-    if (update_role(member))
-        member_send(member, notice_you(&member->player->record, member->role), (FeedMark){0});
+    if (update_role(member) || member_is_moderator(member) != was_moderator) {
+        OnlinePlayer you = member_online(member);
+        member_send(member, notice_you(&you));
+        member_update(member);
+    }
     if (member->role < request_role(REQUEST_PASTE))
         withdraw(member, member->role);
     if (!was_shut_out && member_is_shut_out(member))
@@ -243,20 +253,29 @@ void member_review_ban(Member *member) {
 
 // What it is sent
 
-void member_send(Member *member, Buffer text, FeedMark mark) {
+static void send_after(Member *member, Buffer text, int64_t frame) {
     SharedText *shared = shared_text_create(text);
-    member->peer->send(member->connection, shared, mark);
+    member->peer->send(member->connection, shared, frame);
     shared_text_release(shared);
+}
+
+void member_send(Member *member, Buffer text) {
+    send_after(member, text, ABSENT);
 }
 
 void member_send_shared(Member *member, SharedText *text) {
     if (member->role >= ROLE_VIEWER)
-        member->peer->send(member->connection, text, (FeedMark){0});
+        member->peer->send(member->connection, text, ABSENT);
 }
 
 void member_send_status(Member *member) {
-    if (member->role >= ROLE_VIEWER)
-        member->peer->send_status(member->connection, uplink_status_text(member->room->uplink));
+    if (member->role < ROLE_VIEWER)
+        return;
+    member->peer->send_status(member->connection, uplink_status_text(member->room->uplink));
+    SharedText *chat = member->has_recent_chat ? NULL : transcript_text(member->room->transcript);
+    if (chat)
+        member_send_shared(member, chat);
+    member->has_recent_chat = true;
 }
 
 void member_send_progress(Member *member, const char *id, int64_t done, int64_t total) {
@@ -265,16 +284,20 @@ void member_send_progress(Member *member, const char *id, int64_t done, int64_t 
     shared_text_release(shared);
 }
 
-void member_answer(Member *member, const Command *command, FeedMark mark) {
+void member_answer(Member *member, const Command *command, int64_t frame) {
     const char *id = command->request.id;
     // Anyone can own a board, and fill its lists, which are written out on this thread.
     if (command->result.count >= LISTED_ITEMS_PER_REQUEST && member->role != ROLE_ADMIN)
         limiter_charge(member->room->limiter, METER_REQUESTS, (Payer){member->address, NULL},
                        (double)command->result.count / LISTED_ITEMS_PER_REQUEST);
     if (command->result.error.code != ERROR_NONE)
-        member->peer->refuse(member->connection, id, &command->result.error);
+        member_refuse(member, id, &command->result.error);
     else if (id)
-        member_send(member, result_write_ack(&command->result, id), mark);
+        send_after(member, result_write_ack(&command->result, id), frame);
+}
+
+void member_refuse(Member *member, const char *id, const Error *error) {
+    member->peer->refuse(member->connection, id, error);
 }
 
 void member_close(Member *member, CloseCode code, const char *reason) {
@@ -282,13 +305,48 @@ void member_close(Member *member, CloseCode code, const char *reason) {
     member->peer->close(member->connection, code, reason);
 }
 
-void member_wake(Member *member) {
-    member->peer->wake(member->connection);
+bool member_is_closing(const Member *member) {
+    return member->peer->is_closing(member->connection);
 }
 
-void member_prefetch(const Member *member) {
-    memory_prefetch(member->connection, CONNECTION_HOT_BYTES);
-    feed_prefetch(member->feed);
+bool member_has_paused_reading(const Member *member) {
+    return member->peer->has_paused_reading(member->connection);
+}
+
+// As the boards' queues fill, those with much in them wait for their answers rather than be
+// refused.
+static bool has_queued_too_much(const Member *member) {
+    if (member->backlog.bytes < MODEST_QUEUED_BYTES)
+        return false;
+    if (member->role == ROLE_ADMIN)
+        return member->backlog.bytes >= MAX_QUEUED_BYTES;
+    return limiter_total(member->room->limiter, GAUGE_QUEUED_BYTES) >=
+           (int64_t)MAX_QUEUED_BYTES / 2;
+}
+
+void member_update(Member *member) {
+    member->peer->update(member->connection,
+                         (Standing){member->player->record.id, member->backlog.commands,
+                                    member->role == ROLE_ADMIN, has_queued_too_much(member)});
+}
+
+// What it watches
+
+bool member_pan(Member *member, Pan pan, Error *error) {
+    return member->peer->pan(member->connection, pan, member->role == ROLE_ADMIN, error);
+}
+
+void member_note_watched(Member *member, const Command *command) {
+    member->peer->note_watched(member->connection, command->view, command->pan_serial,
+                               command->frame);
+}
+
+bool member_awaits_report(const Member *member, int64_t frame) {
+    return member->peer->awaits_report(member->connection, frame);
+}
+
+void member_note_drawn(Member *member, int64_t frame) {
+    member->peer->note_drawn(member->connection, frame);
 }
 
 // What it has sent
@@ -301,7 +359,7 @@ Command *member_make_command(const Member *member, Request *request) {
     Command *command = command_create(request);
     command->connection = member->id;
     command->role = member->role;
-    command->main_role = member_main_role(member);
+    command->main_role = find_main_role(member);
     command->credential = member->credential;
     command->player = member->player->record;
     command->player.address = member->address;

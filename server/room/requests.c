@@ -11,7 +11,7 @@
 // Identity
 
 static bool tell_who(const Member *member, Command *command) {
-    OnlinePlayer you = {member_player(member)->record, member_role(member)};
+    OnlinePlayer you = member_online(member);
     command->result.you = memory_copy(&you, sizeof you);
     return true;
 }
@@ -49,7 +49,7 @@ static bool say_hello(const RoomParts *room, Member *member, Command *command) {
     if (request->color != ABSENT)
         players_set_color(room->players, player, (int)request->color);
     member_take_seat(member, false);
-    presence_set_player(views_presence(room->views), &player->record, member_role(member));
+    presence_set_player(room_parts_presence(room), &player->record, member_role(member));
     command->player = player->record;
     command->player.address = member_address(member);
     return tell_who(member, command);
@@ -68,34 +68,46 @@ static bool is_stored_player(const Member *member, const Request *request) {
 
 static bool pan(const RoomParts *room, Member *member, Command *command) {
     (void)room;
-    if (!feed_pan(member_feed(member), &command->request, member_role(member) == ROLE_ADMIN,
-                  &command->result.error))
+    const Request *request = &command->request;
+    Pan asked = {.encoding = (Encoding)request->encoding,
+                 .paced = request->paced,
+                 .presence = request->presence,
+                 .states = request->states};
+    if (!watch_view_of(request, &asked.view, &command->result.error) ||
+        !member_pan(member, asked, &command->result.error))
         return false;
-    if (command->request.presence)
+    if (request->presence)
         member_take_seat(member, false);
     return true;
 }
 
 static bool note_drawn(const RoomParts *room, Member *member, Command *command) {
     (void)room;
-    feed_note_drawn(member_feed(member), command->request.frame);
+    member_note_drawn(member, command->request.frame);
     return true;
 }
 
 // We set the pace of these, and a class behind one address sends a great many.
 static bool is_awaited_report(const Member *member, const Request *request) {
-    return feed_awaits_report(member_feed(member), request->frame);
+    return member_awaits_report(member, request->frame);
 }
 
 static bool show_presence(const RoomParts *room, Member *member, Command *command) {
     const Request *request = &command->request;
-    Presence *presence = views_presence(room->views);
+    Presence *presence = room_parts_presence(room);
     member_take_seat(member, request->cursor.shown);
     if (request->cursor.given)
         presence_set_cursor(presence, command->player.id, request->cursor);
     if (!rect_is_empty(request->view))
         presence_set_view(presence, command->player.id, request->view);
     return true;
+}
+
+// Chat
+
+static bool stores_chat(const Member *member, const Request *request) {
+    (void)request;
+    return uplink_status(member_room(member)->uplink)->settings.recent_chat > 0;
 }
 
 // Other boards
@@ -130,7 +142,14 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_PAN] = {.on_arrival = pan, .awaits_view = true},
     [REQUEST_DRAWN] = {.on_arrival = note_drawn, .is_free = is_awaited_report},
     [REQUEST_PRESENCE] = {.on_arrival = show_presence},
-    [REQUEST_CHAT] = {.on_arrival = admit_chat, .in_turn = send_chat, .is_social = true},
+    [REQUEST_CHAT] = {.on_arrival = admit_chat,
+                      .in_turn = send_chat,
+                      .needs_board = stores_chat,
+                      .is_social = true},
+    [REQUEST_REMOVE_CHAT] = {.on_arrival = admit_removal,
+                             .in_turn = remove_chat,
+                             .needs_board = stores_chat,
+                             .is_social = true},
     [REQUEST_SUMMON] = {.on_arrival = admit_summon, .in_turn = send_summon, .is_social = true},
     [REQUEST_REVERT] = {.on_arrival = admit_revert},
     [REQUEST_BAN] = {.on_arrival = admit_ban, .is_social = true},
@@ -141,6 +160,10 @@ static const HandlerRow ROWS[REQUEST_TYPE_COUNT] = {
     [REQUEST_REVOKE] = {.is_social = true},
     [REQUEST_LOCK] = {.is_social = true},
     [REQUEST_UNLOCK] = {.is_social = true},
+    [REQUEST_ARENA] = {.is_social = true},
+    [REQUEST_HOME] = {.is_social = true},
+    [REQUEST_CONFIGURE] = {.is_social = true},
+    [REQUEST_END_SEASON] = {.on_arrival = ask_host, .is_social = true},
     [REQUEST_PLAYERS] = {.in_turn = list_players},
     [REQUEST_BANS] = {.in_turn = list_bans},
     [REQUEST_INVITES] = {.in_turn = list_invites},
@@ -185,8 +208,7 @@ static void conclude(const RoomParts *room, Member *member, Command *command) {
     if (!member)
         return;
     bool awaits_frame = !is_rooms || row->awaits_view;
-    member_answer(member, command,
-                  awaits_frame ? feed_mark(member_feed(member), command->frame) : (FeedMark){0});
+    member_answer(member, command, awaits_frame ? command->frame : ABSENT);
 }
 
 // Returns whether it has gone to the board. Moderation takes effect only once the board has stored
@@ -214,6 +236,11 @@ static bool send_on(const RoomParts *room, Member *member, Command *command) {
 
 static bool suits_board(const RoomParts *room, Command *command) {
     RequestType type = command->request.type;
+    if (uplink_status(room->uplink)->is_archive && request_role(type) > ROLE_VIEWER &&
+        type != REQUEST_DELETE_BOARD)
+        return error_set(&command->result.error, ERROR_FORBIDDEN,
+                         "an archive is read-only, so it has no %s; make a copy of it",
+                         request_name(type));
     return !ROWS[type].is_social || !uplink_status(room->uplink)->is_sandbox ||
            error_set(&command->result.error, ERROR_FORBIDDEN,
                      "a sandbox is private, so it has no %s; keep it as a board first",
@@ -243,25 +270,38 @@ static void store_newer_player(const RoomParts *room, const Player *then) {
     uplink_submit(room->uplink, command);
 }
 
+// Whether its sender may still have its result.
+static bool is_still_allowed(const RoomParts *room, const Member *member, const Command *command) {
+    const Request *request = &command->request;
+    if (command->result.gif.data)
+        return member_role(member) >= uplink_status(room->uplink)->settings.timelapse_role;
+    return !(request_has(request, REVEALS | FOLLOWS_MODERATION) || flag_is_set(request->preview)) ||
+           request_is_allowed(request->type, member_role(member), member_is_moderator(member));
+}
+
 void requests_finish(const RoomParts *room, Member *member, Command *command) {
     const Request *request = &command->request;
     Error *error = &command->result.error;
     if (request_has(request, IS_EDIT) && error->code == ERROR_NONE)
         store_newer_player(room, &command->player);
+    if (request->type == REQUEST_REVERT && request->revert && error->code != ERROR_NONE)
+        error_format(error, error->code, "the ban holds, but the revert failed: %s",
+                     error->message);
     if (member) {
         member_note_reply(member, command);
-        if ((request_has(request, REVEALS | FOLLOWS_MODERATION) || flag_is_set(request->preview)) &&
-            member_role(member) < request_role(request->type))
+        if (!is_still_allowed(room, member, command))
             error_format(error, ERROR_FORBIDDEN, "your role changed while the request waited");
         command->result.hides_addresses |= member_role(member) != ROLE_ADMIN;
         // An erase that copies has been done, so it is acked, but without the cells.
         if (member_role(member) < ROLE_VIEWER)
             buffer_free(&command->result.pattern);
     }
+    if (request->type == REQUEST_CHAT)
+        speech_review_chat(room, command);
     if (!command->pan_serial)
         conclude(room, member, command);
     else if (member)
-        feed_note_watched(member_feed(member), command->pan_serial, command->frame);
+        member_note_watched(member, command);
     if (member)
-        member_wake(member);
+        member_update(member);
 }

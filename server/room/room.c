@@ -16,17 +16,38 @@ struct Room {
     Channel *channel;
     Map downloads; // connection -> Download
 
-    // The board makes no frame until the round of the last has ended, so when time is short all
-    // lose frames alike.
-    int64_t unfinished_frame; // or 0
     // What the members' roles were last worked out from.
     Role guests;
     int64_t credentials_version;
+
+    LIST_HEAD(, Room) followers;
+    bool is_follower; // and so has only borrowed its access list
+    LIST_ENTRY(Room) link;
 };
+
+static void update_follower(Room *room, const Room *source) {
+    Role guests = role_on_archive(source->guests);
+    bool has_new_guests = guests != room->guests;
+    room->guests = guests;
+    uplink_set_guests(room->parts.uplink, guests);
+    Member *member;
+    for (size_t at = 0; (member = members_next(room->parts.members, &at));) {
+        member_review_ban(member);
+        // A ban names its player by an id that means nothing here.
+        const Player *player = &member_player(member)->record;
+        if (member_role(member) < ROLE_OWNER && player->has_key &&
+            access_list_bans_key(room->parts.access, &player->key))
+            member_close_as_banned(member);
+        else if (has_new_guests)
+            member_send_status(member);
+    }
+}
 
 static void share_access(const Room *room) {
     if (room->parts.is_main)
         credentials_set_main_access(room->parts.credentials, room->parts.access, room->guests);
+    for (Room *each = LIST_FIRST(&room->followers); each; each = LIST_NEXT(each, link))
+        update_follower(each, room);
 }
 
 Room *room_create(const RoomConfig *config) {
@@ -46,7 +67,8 @@ Room *room_create(const RoomConfig *config) {
         .uplink = uplink,
         .access = first->roster.access,
         .players = players_create(&first->roster),
-        .views = views_create(&(ViewsConfig){
+        .transcript = transcript_create(first->roster.chat, first->roster.chat_count),
+        .audience = audience_create(&(ViewsConfig){
             config->clock, {config->limiter, config->view_usage}, config->max_bandwidth}),
         .members = members_create(),
         .speech = speech_create(),
@@ -66,9 +88,14 @@ void room_destroy(Room *room) {
     free(parts->template_token);
     speech_destroy(parts->speech);
     members_destroy(parts->members);
-    views_destroy(parts->views);
+    audience_destroy(parts->audience);
+    transcript_destroy(parts->transcript);
     players_destroy(parts->players);
-    access_list_destroy(parts->access);
+    assert(LIST_EMPTY(&room->followers));
+    if (room->is_follower)
+        LIST_REMOVE(room, link);
+    else
+        access_list_destroy(parts->access);
     uplink_destroy(parts->uplink);
     free(room);
 }
@@ -89,7 +116,8 @@ void room_leave(Member *member) {
 // Events
 
 static void take_status(Room *room, const Status *status) {
-    views_set_epoch(room->parts.views, status->epoch);
+    views_set_epoch(audience_views(room->parts.audience), status->epoch);
+    transcript_set_limit(room->parts.transcript, (size_t)status->settings.recent_chat);
     // Those who have just lost the right to view must not get this status.
     if (status->guests != room->guests) {
         room->guests = status->guests;
@@ -115,10 +143,11 @@ static void take_reply(Room *room, Command *command) {
         requests_finish(&room->parts, members_find(room->parts.members, command->connection),
                         command);
     } else if (result->error.code != ERROR_NONE) {
-        download->finish(download->context, download->socket, NULL, &result->error);
+        download->finish(download->context, NULL, &result->error);
     } else {
-        download->finish(download->context, download->socket, &result->pattern, NULL);
-        result->pattern = (Buffer){0};
+        Buffer *body = result->png.data ? &result->png : &result->pattern;
+        download->finish(download->context, body, NULL);
+        *body = (Buffer){0};
     }
     free(download);
 }
@@ -141,9 +170,7 @@ static void take_event(Room *room, Event *event) {
         speech_announce(&room->parts, event->replaced);
         break;
     case EVENT_FRAME:
-        views_take_frame(room->parts.views, event->frame, event->seq);
-        room->unfinished_frame = event->frame->number;
-        members_begin_round(room->parts.members);
+        audience_take_frame(room->parts.audience, event->frame, event->seq);
         break;
     case EVENT_PROGRESS:
         take_progress(room, event);
@@ -170,20 +197,13 @@ void room_work(Room *room) {
     for (Event *event; (event = uplink_take_event(parts->uplink)); event_destroy(event))
         take_event(room, event);
 
-    if (!members_in_round(parts->members) && views_work(parts->views))
-        members_begin_round(parts->members);
-    members_continue_round(parts->members);
-    if (room->unfinished_frame && !members_in_round(parts->members)) {
-        channel_finish_frame(room->channel, room->unfinished_frame);
-        room->unfinished_frame = 0;
-    }
+    int64_t finished_frame = audience_work(parts->audience);
+    if (finished_frame)
+        channel_finish_frame(room->channel, finished_frame);
 }
 
 int64_t room_deadline_ns(const Room *room) {
-    if (members_in_round(room->parts.members) || room->unfinished_frame ||
-        has_new_credentials(room))
-        return AT_ONCE_NS;
-    return views_deadline_ns(room->parts.views);
+    return has_new_credentials(room) ? AT_ONCE_NS : audience_deadline_ns(room->parts.audience);
 }
 
 // For the host
@@ -191,7 +211,7 @@ int64_t room_deadline_ns(const Room *room) {
 void room_answer(Room *room, Command *command) {
     Member *member = members_find(room->parts.members, command->connection);
     if (member)
-        member_answer(member, command, (FeedMark){0});
+        member_answer(member, command, ABSENT);
     command_destroy(command);
 }
 
@@ -204,9 +224,23 @@ void room_broadcast(Room *room, SharedText *text, Role least, const Map *keys) {
     }
 }
 
+void room_submit(Room *room, Command *command) {
+    uplink_submit(room->parts.uplink, command);
+}
+
+void room_follow(Room *room, Room *source) {
+    access_list_destroy(room->parts.access);
+    room->parts.access = source->parts.access;
+    if (source->parts.template_token)
+        room->parts.template_token = memory_copy(source->parts.template_token, sizeof(Digest));
+    room->is_follower = true;
+    LIST_INSERT_HEAD(&source->followers, room, link);
+    update_follower(room, source);
+}
+
 void room_stop_board(Room *room) {
     Request request = request_make(REQUEST_STOP);
-    uplink_submit(room->parts.uplink, command_create(&request));
+    room_submit(room, command_create(&request));
 }
 
 void room_close_all(Room *room, CloseCode code, const char *reason) {
@@ -234,16 +268,16 @@ bool room_authorize(Room *room, Address address, const char *token, Role *role, 
     if (is_banned_everywhere ||
         (credential.role < ROLE_OWNER && access_list_bans_address(parts->access, address)))
         return error_set(error, ERROR_FORBIDDEN, "your address is banned from this board");
-    return limiter_take(parts->limiter, METER_REQUESTS, (Payer){address, NULL}, 1, error);
+    return true;
 }
 
-void room_start_download(Room *room, Address address, Role role, Download download) {
+void room_start_download(Room *room, Address address, Role role, Request request,
+                         Download download) {
     Error error;
     if (!uplink_has_room(room->parts.uplink, address, role, &error)) {
-        download.finish(download.context, download.socket, NULL, &error);
+        download.finish(download.context, NULL, &error);
         return;
     }
-    Request request = request_make(REQUEST_EXPORT);
     Command *command = command_create(&request);
     command->connection = members_take_id(room->parts.members);
     command->role = role;
@@ -252,15 +286,15 @@ void room_start_download(Room *room, Address address, Role role, Download downlo
     uplink_submit(room->parts.uplink, command);
 }
 
-static bool free_if_for(void *download, void *socket) {
-    if (((Download *)download)->socket != socket)
+static bool free_if_for(void *download, void *context) {
+    if (((Download *)download)->context != context)
         return false;
     free(download);
     return true;
 }
 
-void room_cancel_download(Room *room, const void *socket) {
-    map_remove_if(&room->downloads, free_if_for, (void *)socket);
+void room_cancel_download(Room *room, const void *context) {
+    map_remove_if(&room->downloads, free_if_for, (void *)context);
 }
 
 bool room_is_healthy(const Room *room, Error *error) {
@@ -274,6 +308,6 @@ RoomStats room_stats(Room *room) {
         .status = uplink_status(parts->uplink),
         .board = uplink_stats(parts->uplink),
         .players = players_online_count(parts->players),
-        .frames = mirror_moment(views_mirror(parts->views), 0)->frame,
+        .frames = mirror_moment(views_mirror(audience_views(parts->audience)), 0)->frame,
     };
 }

@@ -42,6 +42,11 @@ int64_t room_deadline_ns(const Room *room);
 void room_answer(Room *room, Command *command);
 // Sends the text to those who may view, and who have at least that role or a key in the map.
 void room_broadcast(Room *room, SharedText *text, Role least, const Map *keys);
+// Gives the board a command of the host's own.
+void room_submit(Room *room, Command *command);
+// Has an archive's room, which is still empty, go by the guests' role, the invites and the bans of
+// its source's from now on. That must outlast it.
+void room_follow(Room *room, Room *source);
 // Stops the board, and cuts its long requests short.
 void room_stop_board(Room *room);
 void room_close_all(Room *room, CloseCode code, const char *reason);
@@ -51,16 +56,17 @@ void room_close_all(Room *room, CloseCode code, const char *reason);
 // Whether they may view the board. `token` may be NULL.
 bool room_authorize(Room *room, Address address, const char *token, Role *role, Error *error);
 
-// Gets the RLE to take over, or else NULL and the error.
+// Gets the file to take over, or else NULL and the error.
 typedef struct Download {
-    void (*finish)(void *context, void *socket, Buffer *rle, const Error *error);
-    void *context, *socket;
+    void (*finish)(void *context, Buffer *body, const Error *error);
+    void *context;
 } Download;
 
-// Has the whole board written for someone authorized. The download finishes, perhaps at once,
+// Sends an `export` or a `picture` for someone authorized. The download finishes, perhaps at once,
 // unless it is cancelled first; that may be done at any time.
-void room_start_download(Room *room, Address address, Role role, Download download);
-void room_cancel_download(Room *room, const void *socket);
+void room_start_download(Room *room, Address address, Role role, Request request,
+                         Download download);
+void room_cancel_download(Room *room, const void *context);
 
 bool room_is_healthy(const Room *room, Error *error);
 

@@ -73,9 +73,16 @@ Hosted *catalog_next(const Catalog *catalog, size_t *at) {
     return map_next(&catalog->boards, at);
 }
 
+static void tell_watcher(const Catalog *catalog, const NameKey *key, bool exists) {
+    NameWatcher watcher = catalog->config.hosting->names;
+    if (watcher.note)
+        watcher.note(watcher.context, key->text, exists);
+}
+
 void catalog_add(Catalog *catalog, Hosted *board) {
     NameKey key = key_of(hosted_info(board)->name);
     map_put(&catalog->boards, &key, board);
+    tell_watcher(catalog, &key, true);
 }
 
 // Reading
@@ -108,6 +115,9 @@ bool catalog_is_complete(const Catalog *catalog) {
 
 static void add_stored(void *context, const char *name) {
     Catalog *catalog = context;
+    // The main board has its archives even where there may be no other boards.
+    if (commons_quotas(catalog->config.commons)->max_boards == 0 && !board_name_is_of_archive(name))
+        return;
     catalog_add(catalog, hosted_find_stored(catalog->config.hosting, name));
     catalog->unread = memory_reserve(catalog->unread, &catalog->unread_capacity,
                                      catalog->unread_count + 1, sizeof(NameKey));
@@ -129,6 +139,7 @@ void catalog_note_change(Catalog *catalog, Hosted *board) {
     uint64_t identity = (uintptr_t)board;
     if (hosted_state(board) == HOSTED_DELETED) {
         map_remove(&catalog->boards, &key);
+        tell_watcher(catalog, &key, false);
         map_put(&catalog->deleted, &identity, board);
     }
     read_more(catalog);
@@ -147,7 +158,7 @@ Vacancy catalog_find_vacancy(Catalog *catalog, const Card *card, size_t world_by
     for (size_t at = 0; (board = catalog_next(catalog, &at));) {
         loaded += hosted_is_loaded(board);
         if (shortage == SHORTAGE_OF_ADDRESS &&
-            !card_is_from(hosted_card(board), card->maker.address))
+            !card_is_from(hosted_payers_card(board), card->maker.address))
             continue;
         is_settling |= hosted_is_loaded(board) && hosted_is_busy(board);
         if (hosted_idle_since_ns(board) < (idlest ? hosted_idle_since_ns(idlest) : NEVER_NS))
@@ -179,7 +190,9 @@ CatalogStats catalog_count_up(Catalog *catalog) {
     Hosted *board;
     for (size_t at = 0; (board = catalog_next(catalog, &at));) {
         const BoardInfo *info = hosted_info(board);
-        ledger_add(&disk, hosted_card(board), info->bytes);
+        stats.store_bytes += (size_t)info->bytes;
+        if (!card_is_of_main_archive(hosted_card(board)))
+            ledger_add(&disk, hosted_payers_card(board), info->bytes);
         stats.damaged += info->is_damaged;
         if (!info->is_loaded)
             continue;
@@ -189,17 +202,18 @@ CatalogStats catalog_count_up(Catalog *catalog) {
         stats.world_bytes += own.world_bytes;
         stats.max_late_ns = number_max(stats.max_late_ns, own.max_late_ns);
     }
-    stats.store_bytes = disk.bytes;
     commons_set_disk_used(catalog->config.commons, disk);
     return stats;
 }
 
-// A template counts as edited, since it is in use by being copied.
+// A template counts as edited, since it is in use by being copied. An archive goes only with its
+// source.
 static bool expire_if_due(const Catalog *catalog, Hosted *board) {
     const BoardInfo *info = hosted_info(board);
     bool has_work = info->is_edited || info->is_template || hosted_card(board)->is_seeded;
     int64_t days = has_work ? catalog->config.edited_days : catalog->config.unedited_days;
-    if (days == 0 || hosted_state(board) != HOSTED_KNOWN || info->is_loaded || info->is_damaged ||
+    if (days == 0 || card_is_of_archive(hosted_card(board)) ||
+        hosted_state(board) != HOSTED_KNOWN || info->is_loaded || info->is_damaged ||
         hosted_is_busy(board) || clock_wall_ms(clock_of(catalog)) - info->used_ms < days * DAY_MS)
         return false;
     log_write(&catalog->config.hosting->room.log, LOG_LEVEL_INFO,
@@ -215,7 +229,9 @@ void catalog_work(Catalog *catalog) {
         return;
     int expired = 0;
     Hosted *board;
-    for (size_t at = 0; expired < EXPIRIES_PER_SWEEP && (board = catalog_next(catalog, &at));)
+    // A board that went before its archives had been read would leave them behind.
+    int most = catalog_is_complete(catalog) ? EXPIRIES_PER_SWEEP : 0;
+    for (size_t at = 0; expired < most && (board = catalog_next(catalog, &at));)
         expired += expire_if_due(catalog, board);
     bool is_any_awake = catalog_count_up(catalog).loaded > 0;
     catalog->sweep_ns = now_ns + (is_any_awake ? SWEEP_INTERVAL_NS : SLEEPY_SWEEP_INTERVAL_NS);

@@ -32,8 +32,13 @@ typedef struct SiteCommand {
 } SiteCommand;
 
 // Returns true once the result is filled in, with or without an error. Until then it is called
-// again whenever any board's chore has ended.
+// again whenever any board's chore has ended, or another command has been answered.
 typedef bool SiteHandler(const SiteParts *site, SiteCommand *pending);
+
+static inline void site_await(SiteCommand *pending, Hosted *subject) {
+    pending->subject = subject;
+    hosted_hold(subject);
+}
 
 // Sets the result's error, and has the value true.
 #define site_refuse(pending, ...)                                                                  \
@@ -41,6 +46,14 @@ typedef bool SiteHandler(const SiteParts *site, SiteCommand *pending);
 
 static inline bool command_runs_site(const Command *command) {
     return command->main_role == ROLE_ADMIN;
+}
+
+// Charges the sender's address for one more board or sandbox, unless they run the site. It fails
+// with the command's error set.
+static inline bool site_charge(const SiteParts *site, Command *command, Meter meter) {
+    return command_runs_site(command) ||
+           limiter_take(site->limiter, meter, (Payer){command->player.address, NULL}, 1,
+                        &command->result.error);
 }
 
 // For the card of what it makes.

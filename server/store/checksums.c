@@ -33,6 +33,8 @@ static const Table TABLES[] = {
     {"players", .has_tally = true},
     {"bans", .has_tally = true},
     {"invites", .has_tally = true},
+    {"chat", .has_tally = true},
+    {"seasons", .has_tally = true},
     {"forgotten", .has_tally = true},
     {"images", .has_tally = true},
     {"checkpoints", .has_tally = true},
@@ -194,8 +196,8 @@ static bool upgrade_table(Sql *sql, const Table *table) {
     // The newest of the rows that are left for later.
     int64_t rest = sql_format(
         sql,
-        "SELECT max(id) FROM (SELECT id, count(*) OVER newer AS rows, total(bytes) OVER newer AS "
-        "size"
+        "SELECT max(id) FROM (SELECT id, count(*) OVER newer AS rows,"
+        " total(bytes) OVER newer AS size"
         " FROM (SELECT rowid AS id, length(%s) AS bytes FROM %s WHERE rowid <= %" PRId64
         "  ORDER BY rowid DESC LIMIT %d + 1)"
         " WINDOW newer AS (ORDER BY id DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))"

@@ -13,6 +13,8 @@
 
 // Rates. A new identity is free, so each also holds for a whole address, at a multiple.
 #define ADDRESS_RATE_FACTOR 5
+// Where colours are protected: those in which an address's guests may remove cells in a day.
+#define MAX_COLORS_PER_ADDRESS 3
 #define EDIT_BURST_SECONDS 10
 #define EDIT_COST_PER_CHUNK 64
 #define DEFAULT_CELL_RATE 20000 // above which the two shares below come back faster, in step
@@ -75,6 +77,14 @@
 #define MAX_STUDIES_PER_ADDRESS 16          // on all boards
 #define MAX_STUDIES 48
 
+// Timelapses. Admins are held only to the bytes, and to a time of their own.
+#define TIMELAPSE_RATE ((Rate){200000, 60000000}) // for an address, in microseconds of work
+#define MAX_TIMELAPSES_PER_ADDRESS 2              // that wait or are being made, on all boards
+#define MAX_TIMELAPSES 8
+#define MAX_TIMELAPSE_BYTES (16 * MIB)
+#define MAX_TIMELAPSE_NS (30 * SECOND_NS)
+#define MAX_ADMIN_TIMELAPSE_NS (600 * SECOND_NS)
+
 // Boards other than the main one.
 #define CREATION_RATE ((Rate){0.1, 60}) // for an address, which may be a whole class
 #define SANDBOX_RATE ((Rate){5, 200})
@@ -102,6 +112,9 @@
 #define MAX_DOWNLOAD_BYTES (256 * MIB) // of all the responses under way
 #define STALLED_RESPONSE_TIMEOUTS 3    // times --http-timeout-ms, for each fragment to be taken
 #define EXPORT_TIMEOUT_NS (300 * SECOND_NS)
+#define LINK_SILENCE_NS (5 * SECOND_NS)    // after which a relay and its server give each other up
+#define MAX_LINK_BACKLOG_BYTES (512 * MIB) // that one of them may hold for the other
+#define DRAIN_NS (5 * SECOND_NS) // for a stopping relay to pass on the replies that it awaits
 #define GOODBYE_NS (500 * MILLISECOND_NS) // for clients to take their close, at shutdown
 
 // What comes in.

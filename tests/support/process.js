@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const LSAN_OPTIONS = `suppressions='${ROOT}/tests/support/leaks.txt':print_suppressions=0`;
 export const BINARY = resolve(ROOT, process.env.LIFEBOARD_BINARY ?? 'build/release/lifeboard');
 
 /** How long anything is waited for before the test fails. */
@@ -37,17 +38,18 @@ export async function until(condition, what = String(condition)) {
 }
 
 /**
- * Starts `lifeboard ...args`, behind the words of `wrapper` if given (such as `prlimit`). The
- * result gathers `stdout` and `stderr`, and `ended` gives `{ status, signal, stdout, stderr }`.
+ * Starts `lifeboard ...args`, behind the words of `wrapper` if given (such as `prlimit`), or
+ * another `binary`. The result gathers `stdout` and `stderr`, and `ended` gives
+ * `{ status, signal, stdout, stderr }`.
  */
-export function launch(args, { env = {}, input = '', cwd, wrapper = [] } = {}) {
+export function launch(args, { env = {}, input = '', cwd, wrapper = [], binary = BINARY } = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^LIFEBOARD_|_proxy$/i.test(name),
   );
-  const [program, ...words] = [...wrapper, BINARY, ...args.map(String)];
+  const [program, ...words] = [...wrapper, binary, ...args.map(String)];
   const child = spawn(program, words, {
     cwd,
-    env: { ...Object.fromEntries(inherited), XDG_DATA_HOME: scratch, ...env },
+    env: { ...Object.fromEntries(inherited), XDG_DATA_HOME: scratch, LSAN_OPTIONS, ...env },
   });
   children.add(child);
   child.stdin.on('error', () => {}); // it may end without reading
@@ -65,6 +67,19 @@ export function launch(args, { env = {}, input = '', cwd, wrapper = [] } = {}) {
     });
   });
   return running;
+}
+
+/** Whether what `launch` started is still there. */
+export function isAlive({ child }) {
+  return Boolean(child.pid) && child.exitCode === null && child.signalCode === null;
+}
+
+/** Waits for a server or a relay that `launch` started to listen, and gives `{ url, port }`. */
+export async function listening(running) {
+  const ready = () => /^listening on (\S+:(\d+)\/)$/m.exec(running.stdout);
+  await until(() => ready() || !isAlive(running), 'the server to listen');
+  if (!ready()) throw new Error(`the server did not start: ${(await running.ended).stderr}`);
+  return { url: ready()[1], port: Number(ready()[2]) };
 }
 
 /** Waits for what `launch` started to end, and kills it if it will not. */

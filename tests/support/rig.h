@@ -4,7 +4,10 @@
 #pragma once
 
 #include "gateway/gateway.h"
+#include "relay/origin.h"
+#include "relay/relay.h"
 #include "support/screen.h"
+#include "support/wire.h"
 
 #define RIG_TOKEN "short-admin-token"
 
@@ -12,6 +15,7 @@ typedef struct Rig Rig;
 
 typedef struct Client {
     Rig *rig;
+    Gateway *gateway;       // that it came in by
     Connection *connection; // NULL once it has closed
     int64_t player;
     int close_code; // -1 after a hang-up
@@ -22,6 +26,9 @@ typedef struct Client {
     bool reports_drawn;      // answers each packed frame
     bool ignores_messages;   // only counts them, which is much faster
     size_t bytes_per_second; // of its link; 0 for no limit
+    // Called once each message has been taken in.
+    void (*observe)(void *observer, struct Client *client, const cJSON *message);
+    void *observer;
 
     Screen screen;
     cJSON *messages; // every one but the frames
@@ -37,28 +44,49 @@ typedef struct Client {
     int64_t last_id;
 } Client;
 
+typedef struct RigRelay {
+    Limiter *limiter;
+    Relay *relay;
+    Gateway *gateway;
+} RigRelay;
+
 struct Rig {
-    int64_t now_ns;
+    int64_t now_ns, work_ns;
     Limiter *limiter;
     Credentials *credentials;
     Site *site;
     Room *room;        // the main board's
     const char *board; // the name of the one that clients join, or NULL for that
+    Direct *direct;
     Gateway *gateway;
+
+    // If it has relays. Each has the address on the wire that is one more than its index.
+    Wire *wire;
+    Origin *origin;
+    RigRelay relays[MAX_RIG_RELAYS];
+    size_t relay_count;
+    Gateway *entrance;     // that clients join, or NULL for each relay in turn, or else the server
+    bool ignores_messages; // for the clients that join, from their welcome on
+
     Client **clients;
     size_t client_count, client_capacity;
     char *log_text;
     size_t log_length;
     FILE *log;
+    Buffer fetched;
 };
 
-// The server's defaults, for a test to change.
+// The server's defaults, for a test to change. With LIFEBOARD_RELAY set, they have two relays.
 typedef struct RigConfig {
     LimiterConfig limits; // but for what `board` says
     BoardConfig board;    // the main one
     SiteConfig site;      // for the other boards, which need the main one's folder
     size_t max_clients, max_bandwidth;
     TokenFile token_file;
+    int64_t start_ns; // added to its clocks, so that a restart can come after a stop
+    size_t relay_count;
+    uint64_t wire_seed;
+    int64_t work_ns; // that passes at each reading of the clock, so that work takes time
 } RigConfig;
 
 RigConfig rig_defaults(void);
@@ -77,7 +105,15 @@ Client *rig_connect(Rig *rig, Address address);
 Client *rig_guest(Rig *rig);
 Client *rig_admin(Rig *rig);
 
+// Asks as an HTTP route does. Sooner or later `answer` gets the body, or "ok" for an empty one, or
+// the error's code.
+void rig_query(Rig *rig, Query query, const char *token, Buffer *answer);
+// The same, with a wait. The text lasts until the next call.
+const char *rig_fetch(Rig *rig, Query query, const char *token);
+
 void client_disconnect(Client *client);
+// Disconnects it, and frees it and all its messages.
+void client_destroy(Client *client);
 
 // Sends the bytes as they are.
 void client_send_bytes(Client *client, const char *bytes, size_t length, bool last);

@@ -22,18 +22,24 @@ const MIN_GRID_PIXELS = 40;
 /** How long a leader may be away, as while they reconnect, before they are no longer followed. */
 const LEADER_PATIENCE_MS = 20_000;
 
-/**
- * The pose that shows all live cells, and a small grid's edges.
- * @type {(camera: Camera, overview: Overview, grid: Rect | null) => Pose}
- */
-function fittingPose(camera, { bounds }, grid) {
-  const smallGrid = grid && covers(SMALL_GRID, grid) ? grid : null;
-  // Cells can travel beyond where any view reaches.
-  const content = (bounds && intersect(bounds, WORLD)) ?? smallGrid ?? { x: 0, y: 0, w: 1, h: 1 };
-  return camera.fitting(union(content, smallGrid ?? content), FIT_SHARE, (scale) =>
+/** @type {(camera: Camera, area: Rect) => Pose} */
+export function poseAround(camera, area) {
+  return camera.fitting(area, FIT_SHARE, (scale) =>
     // Snapping a small scale would shrink the picture by up to half.
     scale > LEGIBLE_SCALE ? camera.snapScale(Math.min(scale, MAX_FIT_SCALE)) : scale,
   );
+}
+
+/**
+ * The pose that shows all live cells, and a small grid's edges.
+ * @type {(camera: Camera, overview: Overview, game: Game) => Pose}
+ */
+function fittingPose(camera, { bounds }, { grid, status }) {
+  const smallGrid = grid && covers(SMALL_GRID, grid) ? grid : null;
+  const middle = { ...(status?.arena ? middleOf(status.arena) : { x: 0, y: 0 }), w: 1, h: 1 };
+  // Cells can travel beyond where any view reaches.
+  const content = (bounds && intersect(bounds, WORLD)) ?? smallGrid ?? middle;
+  return poseAround(camera, union(content, smallGrid ?? content));
 }
 
 /**
@@ -82,12 +88,17 @@ async function firstLiveCell(area, session) {
 /** @param {Deps<'session' | 'camera'>} deps */
 export async function fit({ session, camera }) {
   const overview = await session.fetchOverview();
-  camera.moveTo(fittingPose(camera, overview, session.game.grid), true);
+  camera.moveTo(fittingPose(camera, overview, session.game), true);
+}
+
+/** @type {(deps: Deps<'game' | 'camera'>, glide?: boolean) => void} */
+export function goHome({ game, camera }, glide) {
+  if (game.status?.home) camera.moveTo(poseAround(camera, game.status.home), glide);
 }
 
 /**
- * Unless a link has chosen the view, shows the whole board if its cells can be made out, and
- * otherwise its busiest part.
+ * Unless a link has chosen the view, shows the home. Without one it shows the whole board if its
+ * cells can be made out, and otherwise its busiest part.
  * @param {Scope} scope
  * @param {Deps<'session' | 'viewer' | 'notifier'>} deps
  */
@@ -95,12 +106,16 @@ export function chooseFirstView(scope, { session, viewer, notifier }) {
   const { game } = session;
 
   async function choose() {
-    const overview = await session.fetchOverview();
-    if (viewer.positioned) return;
-    const whole = fittingPose(viewer.camera, overview, game.grid);
-    const { busiest } = overview;
-    const useBusiest = busiest && whole.scale < LEGIBLE_SCALE;
-    viewer.camera.moveTo(useBusiest ? { ...busiest, scale: BUSIEST_PART_SCALE } : whole);
+    if (game.status?.home) {
+      goHome({ game, camera: viewer.camera });
+    } else {
+      const overview = await session.fetchOverview();
+      if (viewer.positioned) return;
+      const whole = fittingPose(viewer.camera, overview, game);
+      const { busiest } = overview;
+      const useBusiest = busiest && whole.scale < LEGIBLE_SCALE;
+      viewer.camera.moveTo(useBusiest ? { ...busiest, scale: BUSIEST_PART_SCALE } : whole);
+    }
     viewer.set({ positioned: true });
   }
 

@@ -1,6 +1,7 @@
 // Tells the server who the player is, on each connection: their token, key, name and colour.
 //
-// A token goes only to the board that it is for. The one exception is the main board's admin's.
+// A token goes only to the board that it is for, and to that board's archives. The one exception is
+// the main board's admin's.
 import { hasCode, UserError } from '../model/errors.js';
 import { ROLES } from '../model/game.js';
 
@@ -9,8 +10,11 @@ const SUSPENDED_RETRY_MS = 7000;
 
 /** @typedef {{token: string, you: Player}} Grant what the server gave for a token */
 
-/** @param {Grant} grant */
-const rankOf = ({ you }) => ROLES.indexOf(you.role);
+/**
+ * Of two grants with the same role, one that moderates ranks higher.
+ * @param {Grant} grant
+ */
+const rankOf = ({ you }) => ROLES.indexOf(you.role) + (you.moderator ? 0.5 : 0);
 
 /**
  * Whether the server answered with a refusal, rather than not at all.
@@ -69,7 +73,13 @@ export class Account {
 
   /** Whether the player is an admin of every board, rather than by an invite to this one. */
   get runsSite() {
-    return this.#game.may('admin') && (!this.#profile.main || this.siteToken !== '');
+    return this.#game.hasRole('admin') && (!this.#profile.main || this.siteToken !== '');
+  }
+
+  /** Whether the rules for guests bind the player, who is no owner and was not invited to edit. */
+  get isGuest() {
+    const invitedAs = (this.token && this.#profile.values.role) || 'none';
+    return !this.#game.hasRole('owner') && ROLES.indexOf(invitedAs) < ROLES.indexOf('editor');
   }
 
   /** The token that makes the player this board's owner, if they have one. */
@@ -224,7 +234,8 @@ export class Account {
   /** @type {(token: string, error: UserError) => void} */
   #reportRefused(token, error) {
     this.#notifier.error(`Could not sign in. ${error.message}`);
-    if (!hasCode(error, 'forbidden')) return;
+    // It is for the token's own board to say whether it is still good for anything.
+    if (!hasCode(error, 'forbidden') || this.#profile.borrowsToken) return;
     if (token === this.token) this.#store({ token: '' });
     if (token === this.#profile.values.suspendedToken) this.#store({ suspendedToken: '' });
   }

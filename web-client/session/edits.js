@@ -1,7 +1,7 @@
 // Applies what is in hand to the editor's target, and gives it back if that is refused.
 import { applyChange, moveChange, transformArea, transformHexagons } from '../model/changes.js';
 import { Clip } from '../model/clip.js';
-import { hasCode } from '../model/errors.js';
+import { hasCode, UserError } from '../model/errors.js';
 import { middleOf, rectOf } from '../model/geometry.js';
 import { alternates, isMap } from '../model/rule-text.js';
 import { Signal } from '../model/signal.js';
@@ -68,6 +68,42 @@ export class Edits {
       if (!hasCode(error, 'states')) throw error;
       this.misfitted.emit(ghost);
     }
+  }
+
+  /**
+   * A stroke that the board's rules refuse is kept: as a draft or, if it erases, to try again.
+   * @param {Change} stroke
+   * @param {Target} target
+   */
+  async draw(stroke, target = this.target) {
+    try {
+      await target.set(stroke);
+    } catch (error) {
+      if (!(error instanceof UserError) || error.code !== 'fair_play') throw error;
+      if (stroke.alive) {
+        this.#editor.setDrafting(true);
+        this.#editor.draft.set(stroke);
+        this.#notifier.refusal(`${error.message} Your stroke is kept as a draft.`);
+      } else {
+        const again = { label: 'Try again', run: () => this.draw(stroke, target) };
+        this.#notifier.refusal(error.message, error.retryMs > 0 ? again : undefined);
+      }
+    }
+  }
+
+  /** How many cells placing what is in hand would change, were it to land on empty ones. */
+  get cost() {
+    const { placeable, drafting, ghost, selection, draft } = this.#editor;
+    if (placeable === 'draft') return draft.size;
+    if (drafting) return 0;
+    if (ghost) return ghost.outline?.population ?? ghost.cells.length;
+    if (!selection || placeable !== 'lifted') return 0;
+    // Each cell that does not land where another was is one death and one birth.
+    const cells = this.board.peek(selection)?.cells ?? [];
+    const held = new Set(cells.map(([x, y]) => `${x} ${y}`));
+    return (
+      2 * cells.filter(([x, y]) => !held.has(`${x + selection.dx} ${y + selection.dy}`)).length
+    );
   }
 
   /** The page has no engine, so the server works out the ghost's next generation. */

@@ -26,7 +26,7 @@ export function describeDropped({ dropped, authors }, you) {
   return theirs > 0 ? `${own} and ${formatNumber(theirs)} ${by}` : own;
 }
 
-/** @type {(news: Omit<ReplacedMessage, 'type'>, you: number) => string} */
+/** @type {(news: Replacement, you: number) => string} */
 export function describeReplaced(news, you) {
   const { kind, player, name, generation, dropped } = news;
   const who = player === you ? 'You' : name;
@@ -87,6 +87,7 @@ export function describeRewind(moment, when, stakes) {
 /** @type {Record<string, string | undefined>} by the request that set the line aside */
 const SAVE_TITLES = {
   clear: 'Before a new game',
+  end_season: 'The end of a season',
   load: 'Before a file was loaded',
   restore: 'Before a restore',
   revert: 'Before a revert',

@@ -1,7 +1,7 @@
 // A session's routine requests: the view, our presence, the frames drawn, and the overview.
 import { CHUNK_SIDE } from '../model/decoder.js';
 import { hasCode } from '../model/errors.js';
-import { covers, grow, inSquares, intersect, scaled, WORLD } from '../model/geometry.js';
+import { clamp, covers, grow, inSquares, intersect, scaled, WORLD } from '../model/geometry.js';
 
 // These intervals are long because a whole class may share one address, and its rate limit.
 const PAN_MS = 125;
@@ -9,10 +9,14 @@ const PAN_RETRY_MS = 500;
 const PRESENCE_MS = 100;
 const OVERVIEW_MS = 2000;
 
+// In a crowd each page waits longer, so that all together ask for 50 overviews a second.
+const OVERVIEW_MS_A_PLAYER = 20;
+const MAX_OVERVIEW_MS = 120_000;
+
 // One `drawn` covers this much at most, which is well within what the server sends ahead.
-const DRAWN_MS = 200;
-const DRAWN_FRAMES = 4;
-const DRAWN_BYTES = 6000;
+// The viewers of tests/bench/crowd do the same.
+const DRAWN = { frames: 4, bytes: 6000, ms: 200 };
+const DRAWN_WITH_SLACK = { frames: 8, bytes: 16_000, ms: 1000 };
 
 /** A view reaches this far beyond the window, so that a short pan needs no request. */
 const MARGIN_PIXELS = 48;
@@ -65,7 +69,7 @@ export function reportView(scope, { socket, game, viewer }) {
         level,
         encoding: 'packed',
         paced: true,
-        presence: true,
+        presence: viewer.seated,
         states: true,
       });
     } catch (error) {
@@ -134,35 +138,45 @@ export function reportDrawn(scope, { socket, game, frameApplied }) {
   let newestFrame = 0;
   let unreportedFrames = 0;
   let unreportedBytes = 0;
+  let reportedMs = -Infinity;
+  let cancelTimer = () => {};
 
   function report() {
-    const due = unreportedFrames > 0 && game.online;
+    if (game.online) socket.send('drawn', { frame: newestFrame });
     unreportedFrames = 0;
     unreportedBytes = 0;
-    return due && socket.send('drawn', { frame: newestFrame });
+    reportedMs = performance.now();
   }
-  const reportSoon = scope.throttle(DRAWN_MS, report);
 
-  scope.on(frameApplied, ({ frame, chunks = [] }) => {
+  scope.on(frameApplied, ({ frame, slack, chunks = [] }) => {
     newestFrame = frame;
     unreportedFrames++;
     // A column or a row takes about four bytes.
     for (const part of chunks) unreportedBytes += typeof part === 'string' ? part.length : 4;
-    if (unreportedFrames >= DRAWN_FRAMES || unreportedBytes >= DRAWN_BYTES) report();
-    else reportSoon();
+    const most = slack ? DRAWN_WITH_SLACK : DRAWN;
+    const waitMs = reportedMs + most.ms - performance.now();
+    cancelTimer();
+    if (unreportedFrames >= most.frames || unreportedBytes >= most.bytes || waitMs <= 0) report();
+    else cancelTimer = scope.after(waitMs, report);
   });
+}
+
+/** @param {number} online how many players are */
+export function overviewIntervalMs(online) {
+  return clamp(online * OVERVIEW_MS_A_PLAYER, OVERVIEW_MS, MAX_OVERVIEW_MS);
 }
 
 /**
  * Keeps the overview fresh while it is on screen and the board is changing.
  * @param {Scope} scope
- * @param {Deps<'socket' | 'game' | 'viewer' | 'frameApplied'>} deps
+ * @param {Deps<'socket' | 'game' | 'viewer' | 'frameApplied'> & Partial<Deps<'people'>>} deps
  */
-export function pollOverview(scope, { socket, game, viewer, frameApplied }) {
+export function pollOverview(scope, { socket, game, people, viewer, frameApplied }) {
   /** The state of the game when the overview was last asked for, or '' if it is stale anyway. */
   let polledState = '';
 
-  const poll = scope.throttle(OVERVIEW_MS, () => {
+  const intervalMs = () => overviewIntervalMs(people?.online ?? 0);
+  const poll = scope.throttle(intervalMs, () => {
     const { status, generation, population } = game;
     const state = [status?.epoch, status?.running, generation, population].join();
     if (!isWatching(game, viewer) || !viewer.needsOverview || state === polledState) return false;

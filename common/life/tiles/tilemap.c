@@ -10,31 +10,32 @@ static union {
     char with_ages[sizeof(Tile) + AGE_BITS * sizeof(Layer)];
 } blank;
 
-void tilemap_set_grid(TileMap *map, Grid grid) {
-    map->grid = grid_bounds(grid);
+void tilemap_set_grid(TileMap *map, Grid grid, const Boundaries *boundaries) {
+    map->grid = boundaries_clip(boundaries, grid_bounds(grid));
+    map->boundaries = boundaries;
     summary_set_grid(map->summary, map->grid);
     map->topology = topology_make(grid);
     map->wraps = topology_has_ghosts(&map->topology);
 }
 
-void tilemap_init(TileMap *map, Grid grid, int states) {
+void tilemap_init(TileMap *map, Grid grid, const Boundaries *boundaries, int states) {
     *map = (TileMap){
         .tiles = map_make(sizeof(Point)),
-        .tile_arena = arena_make(tile_size(age_bits_for(states))),
-        .plane_arena = arena_make(COLOR_BITS * sizeof(Layer)),
-        .border_arena = arena_make(sizeof(Border)),
+        .tile_slabs = slabs_make(tile_size(age_bits_for(states))),
+        .plane_slabs = slabs_make(COLOR_BITS * sizeof(Layer)),
+        .border_slabs = slabs_make(sizeof(Border)),
         .states = states,
     };
     map->summary = summary_create();
     map->census = census_create(map->summary);
-    tilemap_set_grid(map, grid);
+    tilemap_set_grid(map, grid, boundaries);
 }
 
 static void release_tile(TileMap *map, Tile *tile) {
     census_forget(map->census, tile);
-    arena_give(&map->plane_arena, tile->planes);
-    arena_give(&map->border_arena, tile->border);
-    arena_give(&map->tile_arena, tile);
+    slabs_give(&map->plane_slabs, tile->planes);
+    slabs_give(&map->border_slabs, tile->border);
+    slabs_give(&map->tile_slabs, tile);
 }
 
 void tilemap_free(TileMap *map) {
@@ -42,17 +43,17 @@ void tilemap_free(TileMap *map) {
     for (size_t at = 0; (tile = map_next(&map->tiles, &at));)
         release_tile(map, tile);
     map_free(&map->tiles);
-    arena_free(&map->tile_arena);
-    arena_free(&map->plane_arena);
-    arena_free(&map->border_arena);
+    slabs_free(&map->tile_slabs);
+    slabs_free(&map->plane_slabs);
+    slabs_free(&map->border_slabs);
     census_destroy(map->census);
     summary_destroy(map->summary);
     free(map->awake.tiles);
 }
 
 size_t tilemap_memory_bytes(const TileMap *map) {
-    return arena_used_bytes(&map->tile_arena) + arena_used_bytes(&map->plane_arena) +
-           arena_used_bytes(&map->border_arena) +
+    return slabs_used_bytes(&map->tile_slabs) + slabs_used_bytes(&map->plane_slabs) +
+           slabs_used_bytes(&map->border_slabs) +
            map->tiles.capacity * (sizeof(Point) + sizeof(Tile *)) +
            map->awake.capacity * sizeof(Tile *) + census_memory_bytes(map->census) +
            summary_memory_bytes(map->summary);
@@ -73,11 +74,11 @@ static Point neighbor_position(const Tile *tile, int phase, int neighbor) {
 
 static Tile *add_tile(TileMap *map, Point position) {
     // Only a tile without cells is ever freed, so those need no clearing.
-    Tile *tile = arena_take(&map->tile_arena);
+    Tile *tile = slabs_take(&map->tile_slabs);
     memset(tile, 0, offsetof(Tile, alive));
     tile->position = position;
     tile->age_bits = (uint8_t)age_bits_for(map->states);
-    tile_fit_border(tile, map->grid, &map->border_arena);
+    tile_fit_border(tile, map->grid, map->boundaries, &map->border_slabs);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         for (int neighbor = 0; neighbor < NEIGHBOR_COUNT; neighbor++) {
             Point place = neighbor_position(tile, phase, neighbor);
@@ -129,7 +130,7 @@ void tilemap_wake_neighbors(TileMap *map, Tile *tile, int phase, Readers readers
             continue;
         Palette seen = tile_survey_margin(reader, phase, neighbor);
         if (palette_is_mixed(palette_join(seen, palette_of(reader->color))))
-            tile_choose_color(reader, seen, &map->plane_arena);
+            tile_choose_color(reader, seen, &map->plane_slabs);
     }
 }
 

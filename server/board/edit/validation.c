@@ -45,6 +45,14 @@ static bool check_grid(const Rule *rule, Rect painted, Error *error) {
                      text);
 }
 
+static bool check_arena(Rect arena, Rect painted, Error *error) {
+    return rect_is_empty(arena) || rect_has_rect(arena, painted) ||
+           error_set(error, ERROR_OUT_OF_RANGE,
+                     "a live cell would lie outside the arena, the %" PRId64 "x%" PRId64
+                     " area at %" PRId64 ",%" PRId64,
+                     arena.w, arena.h, arena.x, arena.y);
+}
+
 bool validation_refuse_states(const Rule *rule, Error *error) {
     char text[RULE_TEXT_SIZE];
     rule_format(rule, text);
@@ -59,8 +67,10 @@ static bool check_states(const Status *status, const Edit *edit, Error *error) {
            validation_refuse_states(&status->rule, error);
 }
 
-bool validation_check_pattern(const Rule *rule, const Pattern *pattern, Error *error) {
-    return check_grid(rule, pattern_bounds(pattern), error) &&
+bool validation_check_pattern(const Status *status, const Pattern *pattern, Error *error) {
+    const Rule *rule = &status->rule;
+    Rect bounds = pattern_bounds(pattern);
+    return check_grid(rule, bounds, error) && check_arena(status->arena, bounds, error) &&
            (shape_highest_state(pattern->shape) < rule->states ||
             validation_refuse_states(rule, error));
 }
@@ -108,8 +118,11 @@ static bool check_growth(const Parts *parts, const Command *command, const Edit 
     return validation_check_memory(parts, command, afterwards, error);
 }
 
+// An arena has the memory for all that it can hold, so there cells take none from anybody.
 static bool check_room(const Parts *parts, const Command *command, const Edit *edit,
                        EditPrice *price, Error *error) {
+    if (game_arena_fits(parts->game, game_world_config(parts->game)->max_memory_bytes))
+        return true;
     if (rect_is_empty(edit->painted) || check_growth(parts, command, edit, price, &(Error){0}))
         return true;
     game_trim(parts->game);
@@ -124,7 +137,8 @@ bool validation_check(const Parts *parts, const Command *command, const Edit *ed
         .journal_bytes = entry_size_bytes(&(Entry){.writes_length = edit->writes.length}),
     };
     return validation_check_cost(parts, command, price->cost, error) &&
-           check_grid(&status->rule, edit->painted, error) && check_states(status, edit, error) &&
+           check_grid(&status->rule, edit->painted, error) &&
+           check_arena(status->arena, edit->painted, error) && check_states(status, edit, error) &&
            (command_manages_board(command) || check_locks(status, edit, error)) &&
            check_room(parts, command, edit, price, error) &&
            billing_check_edit(parts->billing, command, *price, error);

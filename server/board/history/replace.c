@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "board/committer.h"
+#include "board/edit/fairness.h"
 #include "board/history/conflicts.h"
 #include "board/history/planners.h"
 #include "board/history/preview.h"
@@ -32,6 +33,8 @@ typedef struct Replacement {
     Plan plan;
     Switchover *switchover;
     int failed_saves;
+    SeasonInfo ended; // the season that it ends; numbered 0 if there is none
+    Season next;
 
     // The new world is either given, with any cells of the command's pattern yet to be painted...
     World *world;
@@ -81,10 +84,6 @@ static Next read_present_back(Task *task, void *state) {
 
 static Next give_up(Task *task, void *state) {
     Replacement *self = state;
-    Error *error = task_error(task);
-    if (self->command->request.revert)
-        error_format(error, error->code, "the ban holds, but the revert failed: %s",
-                     error->message);
     task_set_cancellable(task, false);
     task_release(task, RESOURCE_WORLD | RESOURCE_STORE);
     drop_new_world(self);
@@ -137,6 +136,10 @@ static Next begin_switchover(Task *task, void *state) {
     status.running = self->running;
     status.epoch++;
     status.reason[0] = '\0';
+    if (self->ended.number) {
+        status.season = self->next;
+        switchover_end_season(self->switchover, &self->ended);
+    }
     switchover_prepare(self->switchover, self->world, &status);
 
     // Until the swap, any other commit would store the old game's status.
@@ -297,6 +300,19 @@ Outcome replace_with_world(const Parts *parts, Command *command, World *world, b
     return start((Replacement){parts, command, plan_new_game, .running = running, .world = world});
 }
 
+// A board that the server stopped at a limit runs again, since nobody may be there to start it.
+Outcome replace_season(const Parts *parts, Command *command, const SeasonInfo *ended, Season next) {
+    const Status *status = game_status(parts->game);
+    Replacement replacement = {parts,        command,
+                               plan_season,  .ended = *ended,
+                               .next = next, .running = status->running || status->reason[0]};
+    if (!status->settings.season_save[0]) {
+        replacement.planner = plan_new_game;
+        replacement.world = world_create(game_world_config(parts->game), &status->rule, 0);
+    }
+    return start(replacement);
+}
+
 Outcome handle_clear(const Parts *parts, Command *command) {
     const Rule *rule = command->request.rule;
     World *world = world_create(game_world_config(parts->game),
@@ -317,12 +333,16 @@ Outcome handle_load(const Parts *parts, Command *command) {
 }
 
 Outcome handle_restore(const Parts *parts, Command *command) {
+    if (!fairness_check_going_back(parts, command, &command->result.error))
+        return OUTCOME_DONE;
     return start((Replacement){.parts = parts, .command = command, .planner = plan_restore});
 }
 
 Outcome handle_rewind(const Parts *parts, Command *command) {
     if (flag_is_set(command->request.preview))
         return handle_rewind_preview(parts, command);
+    if (!fairness_check_going_back(parts, command, &command->result.error))
+        return OUTCOME_DONE;
     return start((Replacement){.parts = parts, .command = command, .planner = plan_rewind});
 }
 

@@ -61,7 +61,8 @@ bool study_copy_cells(const Parts *parts, Command *command, Rect area, int64_t m
     if (fits) {
         *cells = (Pattern){.shape = shape_from_world(world, area),
                            .rule = *world_rule(world),
-                           .generation = world_generation(world)};
+                           .generation = world_generation(world),
+                           .boundaries = boundaries_around(world_boundaries(world), area)};
         game_stamp(parts->game, &command->result);
     }
     billing_charge_reading(parts->billing, command, chunks * READING_PER_CHUNK,
@@ -99,7 +100,7 @@ static void release(void *state) {
 Outcome study_start(const Parts *parts, Command *command, const StudyMethod *method, void *state) {
     Study *study = memory_alloc(sizeof *study);
     *study = (Study){.parts = parts, .command = command, .method = method, .state = state};
-    study->on = command->role == ROLE_ADMIN ? ON_ADMIN_WORKER : ON_GUEST_WORKER;
+    study->on = thread_for_patterns(command);
     billing_begin_study(parts->billing, command);
     return scheduler_start_aside(parts->scheduler, command, NEXT(run_slice, study, .on = study->on),
                                  release);

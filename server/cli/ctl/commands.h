@@ -4,10 +4,11 @@
 #include <stdbool.h>
 
 typedef enum CtlOutput {
-    CTL_OUTPUT_DONE, // where the board now stands
-    CTL_OUTPUT_STATUS,
+    CTL_OUTPUT_DONE,   // where the board now stands
+    CTL_OUTPUT_STATUS, // as JSON; `shown` may name one field of it
     CTL_OUTPUT_PATTERN,
     CTL_OUTPUT_PICTURE, // `shown` names fields of it
+    CTL_OUTPUT_IMAGE,   // to the file of its first operand; `shown` is the format
     CTL_OUTPUT_TOKEN,   // as a link, to the board that the ack names if it does
     CTL_OUTPUT_FIELDS,  // `shown` names them
     CTL_OUTPUT_TABLES,  // `shown` is "list: column column;list: column;field field"
@@ -18,13 +19,14 @@ typedef enum CtlOutput {
 
 typedef struct CtlCommand {
     // Its name, operands and flags, as the help shows them. It is also what they are read by:
-    // ctl_request.c gives each word its field.
+    // ctl/request.c gives each word its field.
     const char *synopsis;
     const char *help;
     const char *request; // its type, if that is not the command's name
     CtlOutput output;
     const char *shown;
     bool is_edit, is_speech; // others see who did these, so ctl is the same player each time
+    bool is_of_chat;         // it shows the `recent_chat` message, rather than the status
     bool is_copy;            // it sends `copy: true`
     bool is_stoppable;       // it may be long, and `stop` ends it
     const char *heading;

@@ -76,13 +76,24 @@ static void print_row(Table *table, const cJSON *row) {
     putchar('\n');
 }
 
-// `layout` is "list: column column", and is cut up.
+static bool is_in_any(const cJSON *list, const char *field) {
+    const cJSON *row = cJSON_GetArrayItem(list, 0);
+    while (row && !reply_field(row, field))
+        row = row->next;
+    return row;
+}
+
+// `layout` is "list: column column", and is cut up. A "?column" is left out if no row has it.
 static void print_table(char *layout, const cJSON *ack, const cJSON *status) {
     const char *name = strsep(&layout, ":");
     const cJSON *list = reply_field(reply_field(ack, name) ? ack : status, name);
     Table table = {0};
-    for (layout++; layout && table.count < MAX_COLUMNS;)
-        table.columns[table.count++] = strsep(&layout, " ");
+    for (layout++; layout && table.count < MAX_COLUMNS;) {
+        const char *column = strsep(&layout, " ");
+        bool is_optional = *column == '?';
+        if (!is_optional || is_in_any(list, column + 1))
+            table.columns[table.count++] = column + is_optional;
+    }
 
     measure_row(&table, NULL);
     for (const cJSON *row = cJSON_GetArrayItem(list, 0); row; row = row->next)
@@ -162,11 +173,20 @@ static void print_token(const cJSON *ack, const cJSON *status, Url page) {
     ctl_output_print_link(&page, reply_text(ack, "token"));
 }
 
+static void print_warning(const char *warning) {
+    if (!*warning)
+        return;
+    char *plain = memory_copy(warning, strlen(warning));
+    text_make_plain(plain);
+    fprintf(stderr, "lifeboard: warning: %s\n", plain);
+    free(plain);
+}
+
 void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *status,
                       const Url *page, bool is_preview) {
     switch (command->output) {
     case CTL_OUTPUT_STATUS:
-        ctl_output_print_json(status);
+        ctl_output_print_json(command->shown ? reply_field(status, command->shown) : status);
         break;
     case CTL_OUTPUT_PATTERN:
         fputs(reply_text(ack, "pattern"), stdout);
@@ -181,9 +201,13 @@ void ctl_output_print(const CtlCommand *command, const cJSON *ack, const cJSON *
     case CTL_OUTPUT_PICTURE:
         print_shown(command, reply_field(ack, "picture"), status);
         break;
+    case CTL_OUTPUT_IMAGE: // which may have gone to standard output
+        break;
     default:
         print_done(ack, is_preview);
+        return; // its line has the warning
     }
+    print_warning(reply_text(ack, "warning"));
 }
 
 void ctl_output_print_json(const cJSON *message) {

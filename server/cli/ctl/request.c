@@ -8,15 +8,19 @@
 #include "system/file.h"
 #include "system/limits.h"
 
-#include <openssl/evp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    FLAG_SIZE = 32
+};
 
 typedef enum OperandKind {
     OPERAND_INTEGER,
     OPERAND_TEXT,
     OPERAND_FILE,
+    OPERAND_OUTPUT, // which is no part of the request
     // These take all the operands that are left.
     OPERAND_INTEGERS,
     OPERAND_POINTS,
@@ -43,6 +47,8 @@ static const Operand OPERANDS[] = {
     {"PLAYER", "player", OPERAND_INTEGER},
     {"INVITE", "invite", OPERAND_INTEGER},
     {"LOCK", "lock", OPERAND_INTEGER},
+    {"LINE", "line", OPERAND_INTEGER},
+    {"SEASON", "season", OPERAND_INTEGER},
     {"RULE", "rule", OPERAND_TEXT},
     {"NAME", "name", OPERAND_TEXT},
     {"BOARD", "board", OPERAND_TEXT},
@@ -52,6 +58,7 @@ static const Operand OPERANDS[] = {
     {"ROLE", "role", OPERAND_TEXT},
     {"LABEL", "label", OPERAND_TEXT},
     {"FILE", "pattern", OPERAND_FILE},
+    {"OUTPUT", NULL, OPERAND_OUTPUT},
     {"PLAYER...", "players", OPERAND_INTEGERS},
     {"X,Y...", "alive", OPERAND_POINTS},
 };
@@ -92,15 +99,10 @@ static bool add_point(cJSON *list, const char *text, Error *error) {
 }
 
 static void add_pattern(cJSON *request, const Buffer *bytes) {
-    if (text_is_valid(bytes->data, bytes->length)) {
+    if (text_is_valid(bytes->data, bytes->length))
         cJSON_AddStringToObject(request, "pattern", bytes->data);
-        return;
-    }
-    char *encoded = memory_alloc((bytes->length + 2) / 3 * 4 + 1);
-    EVP_EncodeBlock((unsigned char *)encoded, (const unsigned char *)bytes->data,
-                    (int)bytes->length);
-    cJSON_AddStringToObject(request, "pattern_base64", encoded);
-    free(encoded);
+    else
+        json_add_base64(request, "pattern_base64", bytes);
 }
 
 static bool add_file(cJSON *request, const char *path, Error *error) {
@@ -123,6 +125,8 @@ static bool add_operand(cJSON *parent, const Operand *operand, const char *text,
         return add_point(parent, text, error);
     case OPERAND_FILE:
         return add_file(parent, text, error);
+    case OPERAND_OUTPUT:
+        return true;
     default:
         cJSON_AddStringToObject(parent, operand->field, text);
         return true;
@@ -163,7 +167,7 @@ static bool add_operands(cJSON *request, const CtlCommand *command, const CtlSet
 
 // The server ignores a field that it does not know, so a misplaced flag must be caught here.
 static bool check_flag(const CtlCommand *command, const char *name, Error *error) {
-    char flag[32];
+    char flag[FLAG_SIZE];
     snprintf(flag, sizeof flag, "[--%s]", name);
     return strstr(command->synopsis, flag) ||
            error_set(error, ERROR_BAD_REQUEST, "--%s does not go with `%s`", name,
@@ -180,14 +184,27 @@ static bool add_seqs(cJSON *request, const char *text, Error *error) {
     return ok;
 }
 
+// It is a generation where there is a --to, and otherwise a file.
+static bool add_from(cJSON *request, const CtlCommand *command, const char *text, Error *error) {
+    if (check_flag(command, "to", &(Error){0}))
+        return add_integer(request, "from", text, "--from", error);
+    return check_flag(command, "from", error) && add_file(request, text, error);
+}
+
 static bool add_text_flags(cJSON *request, const CtlCommand *command, const CtlSettings *settings,
                            Error *error) {
     const struct {
         const char *name, *field, *value;
     } flags[] = {
-        {"format", "format", settings->format}, {"save", "name", settings->save},
-        {"sort", "sort", settings->sort},       {"rule", "rule", settings->rule},
-        {"title", "title", settings->title},    {"guests", "guests", settings->guests},
+        {"format", "format", settings->format},
+        {"save", "name", settings->save},
+        {"sort", "sort", settings->sort},
+        {"rule", "rule", settings->rule},
+        {"title", "title", settings->title},
+        {"guests", "guests", settings->guests},
+        {"preset", "preset", settings->preset},
+        {"season-save", "season_save", settings->season_save},
+        {"timelapse-role", "timelapse_role", settings->timelapse_role},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(flags); i++) {
         if (!flags[i].value)
@@ -212,6 +229,18 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
         {"before", settings->before, false},
         {"limit", settings->limit, false},
         {"offset", settings->offset, false},
+        {"to", settings->to, false},
+        {"frames", settings->frames, false},
+        {"frame-ms", settings->frame_ms, false},
+        {"size", settings->size, false},
+        {"budget-cells", settings->budget_cells, false},
+        {"budget-refill-ms", settings->budget_refill_ms, false},
+        {"max-edit-cells", settings->max_edit_cells, false},
+        {"recent-chat", settings->recent_chat, false},
+        {"season-ms", settings->season_ms, false},
+        {"protect-colors", settings->protect_colors, true},
+        {"wall", settings->wall ? true : ABSENT, true},
+        {"moderator", settings->moderator ? true : ABSENT, true},
         {"chat", settings->chat, true},
         {"listed", settings->listed, true},
         {"template", settings->is_template, true},
@@ -226,18 +255,21 @@ static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettin
             continue;
         if (!check_flag(command, flags[i].name, error))
             return false;
+        char field[FLAG_SIZE];
+        snprintf(field, sizeof field, "%s", flags[i].name);
+        for (char *dash = field; (dash = strchr(dash, '-'));)
+            *dash = '_';
         if (flags[i].is_switch)
-            cJSON_AddBoolToObject(request, flags[i].name, flags[i].value);
+            cJSON_AddBoolToObject(request, field, flags[i].value);
         else
-            json_add_integer(request, flags[i].name, flags[i].value);
+            json_add_integer(request, field, flags[i].value);
     }
     if (command->is_copy)
         cJSON_AddTrueToObject(request, "copy");
     if (settings->if_generation != ABSENT)
         json_add_integer(request, "if_generation", settings->if_generation);
     return add_text_flags(request, command, settings, error) &&
-           (!settings->from ||
-            (check_flag(command, "from", error) && add_file(request, settings->from, error))) &&
+           (!settings->from || add_from(request, command, settings->from, error)) &&
            (!settings->seqs ||
             (check_flag(command, "seqs", error) && add_seqs(request, settings->seqs, error))) &&
            (!settings->dead || check_flag(command, "dead", error)) &&

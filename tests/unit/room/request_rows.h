@@ -25,10 +25,13 @@ static const struct {
     {"export", ROLE_VIEWER, ""},
     {"overview", ROLE_VIEWER, ""},
     {"history", ROLE_VIEWER, ""},
+    {"budget", ROLE_VIEWER, ""},
+    {"seasons", ROLE_VIEWER, ""},
+    {"picture", ROLE_VIEWER, AREA},
+    {"withdraw", ROLE_VIEWER, ""},
     {"toggle", ROLE_EDITOR, ",'x':0,'y':0"},
     {"set", ROLE_EDITOR, ",'alive':[[1,1]]"},
     {"paste", ROLE_EDITOR, ",'pattern':'3o!','x':0,'y':0"},
-    {"withdraw", ROLE_EDITOR, ""},
     {"erase", ROLE_EDITOR, AREA},
     {"fill", ROLE_EDITOR, AREA},
     {"move", ROLE_EDITOR, AREA ",'dx':1,'dy':1"},
@@ -37,6 +40,7 @@ static const struct {
     {"retract", ROLE_EDITOR, ""},
     {"reinstate", ROLE_EDITOR, ""},
     {"timeline", ROLE_OPERATOR, ""},
+    {"timelapse", ROLE_OPERATOR, AREA ",'frames':2"}, // while `timelapse_role` is the default
     {"peek", ROLE_OPERATOR, ",'generation':0"},
     {"causes", ROLE_OWNER, AREA},
     {"chat", ROLE_EDITOR, ",'text':'hi'"},
@@ -69,6 +73,11 @@ static const struct {
     {"revoke", ROLE_OWNER, ",'invite':9999"},
     {"lock", ROLE_OWNER, AREA},
     {"unlock", ROLE_OWNER, ",'lock':9999"},
+    {"remove_chat", ROLE_OWNER, ",'line':1"},
+    {"home", ROLE_OWNER, AREA},
+    {"arena", ROLE_OWNER, ""},
+    {"configure", ROLE_OWNER, ",'recent_chat':5"},
+    {"end_season", ROLE_OWNER, ",'season':9999"},
     {"boards", ROLE_VIEWER, ",'pictures':true"},
     {"take_copy", ROLE_VIEWER, ",'key':'k'"},
     {"describe_board", ROLE_OWNER, ",'title':'A board'"},
@@ -78,7 +87,7 @@ static const struct {
     {"delete_board", ROLE_OWNER, ""},
 };
 
-_Static_assert(ARRAY_LENGTH(REQUESTS) == REQUEST_TYPE_COUNT, "every request has a row");
+_Static_assert(ARRAY_LENGTH(REQUESTS) == REQUEST_FIRST_INTERNAL, "every request has a row");
 
 // The last so many are forbidden to all where there is only the main board.
 #define REQUESTS_FOR_OTHER_BOARDS 2

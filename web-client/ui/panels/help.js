@@ -7,12 +7,12 @@ import { h } from '../dom.js';
 
 /** The menu's commands, in groups. */
 const MENU = [
-  ['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard'],
+  ['boards', 'copyBoard', 'thisBoard', 'wall', 'liveBoard', 'deleteArchive', 'mainBoard'],
   ['sandbox', 'bringBack', 'keep', 'discardSandbox', 'previousSandbox'],
   ['identify', 'census'],
   ['welcome', 'guide', 'keys', 'share', 'goTo', 'download', 'downloadAs'],
   ['dark', 'calm', 'minimap', 'offsetRows', 'hideControls'],
-  ['generation', 'summon', 'board', 'access'],
+  ['generation', 'summon', 'board', 'access', 'moderation', 'publicBoard'],
   ['signIn', 'signOut'],
 ];
 
@@ -53,7 +53,7 @@ export const welcomePanel = ({ game, tryIt }) => ({
         `This board runs a variation: ${describeRule(game.rule)}. `,
         findRule(game.rule)?.about,
       ),
-    !game.sandbox && h('p', 'muted', WELCOME_TEXT),
+    !game.sandbox && !game.archive && h('p', 'muted', WELCOME_TEXT),
     h('div', 'pairs', ui.button('Guided try', tryIt), ui.button('Got it', ui.close, 'primary')),
   ],
 });

@@ -1,7 +1,7 @@
 // The owner's panel: a board's title and links, who may come, handing it out, and deleting it.
 import { MAX_TITLE_CHARACTERS, titleOf } from '../../model/site.js';
 import { describeDeletion } from '../../session/board-wording.js';
-import { checkbox, field, h, labelledRow, setText } from '../dom.js';
+import { checkbox, choice, field, h, labelledRow, setText } from '../dom.js';
 import { copyableLink, linkToKeep } from './links.js';
 
 /** @type {Partial<Record<Role, string>>} by the guests' role */
@@ -32,8 +32,7 @@ function titleForm(ui, { session, notifier }) {
 /** @type {(ui: PanelContext, deps: Deps<'session' | 'commands'>) => Child[]} */
 function sharingSection(ui, { session, commands }) {
   const { game } = session;
-  const options = Object.entries(GUESTS).map(([role, label]) => new Option(label, role));
-  const guests = h('select', { ariaLabel: 'Guests' }, ...options);
+  const guests = choice('Guests', GUESTS);
   const listed = checkbox();
   const template = checkbox();
   const listedNote = h('small');
@@ -76,23 +75,27 @@ function sharingSection(ui, { session, commands }) {
   ];
 }
 
+/** @param {Deps<'site' | 'session' | 'shelf' | 'notifier'>} deps */
+export async function deleteThisBoard({ site, session, shelf, notifier }) {
+  const { game, people } = session;
+  const wayBack = site.linkTo(game.archive?.of ?? '');
+  const question = describeDeletion(titleOf(game.status ?? {}), people.online - 1);
+  if (!(await notifier.confirm(question))) return;
+  await session.request('delete_board', {});
+  shelf.recordOf(site.here).remove();
+  location.replace(wayBack);
+}
+
 /** @type {(deps: Deps<'site' | 'session' | 'shelf' | 'commands' | 'notifier'>) => Panel} */
 export const thisBoardPanel = ({ site, session, shelf, commands, notifier }) => ({
   title: 'This board',
   role: 'owner',
   build(ui) {
-    const { game, people, account } = session;
+    const { account } = session;
     const title = titleForm(ui, { session, notifier });
     if (!site.here) return [title];
 
-    async function remove() {
-      const question = describeDeletion(titleOf(game.status ?? {}), people.online - 1);
-      if (!(await ui.confirm(question))) return;
-      await session.request('delete_board', {});
-      shelf.recordOf(site.here).remove();
-      location.replace(site.linkTo(''));
-    }
-
+    const remove = () => deleteThisBoard({ site, session, shelf, notifier });
     return [
       title,
       h('h3', '', 'Link to share'),
