@@ -167,6 +167,14 @@ export function overviewIntervalMs(online) {
 }
 
 /**
+ * A spectator does not know how large the crowd is, so it asks less often the longer it has watched.
+ * @param {number} watchedMs
+ */
+function spectatorIntervalMs(watchedMs) {
+  return clamp(watchedMs / 10, OVERVIEW_MS, MAX_OVERVIEW_MS);
+}
+
+/**
  * Keeps the overview fresh while it is on screen and the board is changing.
  * @param {Scope} scope
  * @param {Deps<'socket' | 'game' | 'viewer' | 'frameApplied'> & Partial<Deps<'people'>>} deps
@@ -175,7 +183,9 @@ export function pollOverview(scope, { socket, game, people, viewer, frameApplied
   /** The state of the game when the overview was last asked for, or '' if it is stale anyway. */
   let polledState = '';
 
-  const intervalMs = () => overviewIntervalMs(people?.online ?? 0);
+  const beganMs = performance.now();
+  const intervalMs = () =>
+    people ? overviewIntervalMs(people.online) : spectatorIntervalMs(performance.now() - beganMs);
   const poll = scope.throttle(intervalMs, () => {
     const { status, generation, population } = game;
     const state = [status?.epoch, status?.running, generation, population].join();
