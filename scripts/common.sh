@@ -24,6 +24,14 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# Makes the rest of the caller's subshell the only one that installs, since scripts may run together.
+take_turn() {
+    local lock
+    mkdir -p "$ROOT/build"
+    exec {lock}>>"$ROOT/build/install.lock"
+    flock "$lock"
+}
+
 # Sets the caller's `missing` and readies apt for them. False if there is nothing for apt to do.
 prepare_apt() {
     local package
@@ -43,17 +51,19 @@ prepare_apt() {
 }
 
 # need PACKAGE...: installs those that are missing with apt.
-need() {
+need() (
     local missing=()
+    take_turn
     prepare_apt "$@" || return 0
     quietly as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -o DPkg::Lock::Timeout=600 -y --no-install-recommends "${missing[@]}" ||
         fail "apt could not install: ${missing[*]}"
-}
+)
 
 # Like need, for servers: installing one would start it on a public port, so it goes under build/.
 need_unpacked() (
     local missing=() package
+    take_turn
     prepare_apt "$@" || return 0
     mkdir -p "$UNPACKED" && cd "$UNPACKED" || exit
     quietly apt-get download "${missing[@]}" || fail "apt could not download: ${missing[*]}"
@@ -84,12 +94,13 @@ need_build_tools() {
 }
 
 # Installs the tools in tests/package.json, unless they are newer than its lock file.
-need_node_tools() {
+need_node_tools() (
     need npm # which brings Node
+    take_turn
     [[ $ROOT/tests/node_modules/.package-lock.json -nt $ROOT/tests/package-lock.json ]] && return
     say "installing the tools in tests/package.json with npm"
-    (cd "$ROOT/tests" && npm ci --ignore-scripts >&2)
-}
+    cd "$ROOT/tests" && npm ci --ignore-scripts >&2
+)
 
 # quietly COMMAND...: shows the command's output only if it fails.
 quietly() {

@@ -1,14 +1,17 @@
-# lifeboard_test(NAME [SOURCES helpers...] USES modules... [THREADED])
+# lifeboard_test(NAME [SOURCES helpers...] USES modules... [THREADED | LONG])
 #
-# Builds NAME.c as a cmocka test. THREADED ones also run under the thread sanitizer.
+# Builds NAME.c as a cmocka test. THREADED ones also run under the thread sanitizer. LONG ones are
+# left out under the address sanitizer, where they would take minutes.
 function(lifeboard_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 test "THREADED" "" "SOURCES;USES")
+    cmake_parse_arguments(PARSE_ARGV 1 test "THREADED;LONG" "" "SOURCES;USES")
     add_executable(${name} ${name}.c ${test_SOURCES})
     target_link_libraries(${name} PRIVATE ${test_USES} PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND ${name})
     if(test_THREADED)
         set_tests_properties(${name} PROPERTIES LABELS threaded)
         add_dependencies(threaded_tests ${name})
+    elseif(test_LONG)
+        set_tests_properties(${name} PROPERTIES LABELS long)
     endif()
 endfunction()
 

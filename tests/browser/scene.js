@@ -15,7 +15,7 @@ export const GLIDER = '.o ..o ooo';
 /** Cells in reading order, drawn as rows of `.` and `o` with the top-left at x,y. */
 export const shape = (rows, x = 0, y = 0) => fromRows(rows).map(([dx, dy]) => [x + dx, y + dy]);
 
-/** Those declared so far; page.test.js runs them. */
+/** Those declared so far; play.js runs them. */
 export const scenes = [];
 
 /** `args` are more flags for the server. */

@@ -21,9 +21,9 @@ lifeboard_test(test_site_archives USES rig)
 lifeboard_test(test_site_boards USES rig)
 lifeboard_test(test_site_class USES rig)
 lifeboard_test(test_site_fences USES rig)
-lifeboard_test(test_site_month USES rig board_harness)
+lifeboard_test(test_site_month USES rig board_harness LONG)
 lifeboard_test(test_site_sandboxes USES rig)
-lifeboard_test(test_site_season_faults USES rig board_harness)
+lifeboard_test(test_site_season_faults USES rig board_harness LONG)
 lifeboard_test(test_site_seasons USES rig)
 lifeboard_test(test_site_settings USES rig)
 
@@ -32,5 +32,5 @@ foreach(name test_room_moderators test_room_pictures test_room_roles test_room_s
              test_site_arenas test_site_class test_site_fences test_site_sandboxes
              test_site_settings)
     add_test(NAME ${name}_relayed COMMAND ${name})
-    set_tests_properties(${name}_relayed PROPERTIES ENVIRONMENT LIFEBOARD_RELAY=1)
+    set_tests_properties(${name}_relayed PROPERTIES ENVIRONMENT LIFEBOARD_RELAY=1 LABELS long)
 endforeach()
