@@ -167,7 +167,7 @@ export function overviewIntervalMs(online) {
 }
 
 /**
- * A spectator does not know how large the crowd is, so it asks less often the longer it has watched.
+ * A spectator does not know the size of the crowd, so it asks less often the longer it has watched.
  * @param {number} watchedMs
  */
 function spectatorIntervalMs(watchedMs) {
