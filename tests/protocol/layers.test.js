@@ -101,20 +101,23 @@ test('no folder has more than 20 C files', () => {
 
 /** A map from each source file to those whose symbols its object file needs. */
 function readCalls() {
-  const homes = new Map();
-  const needs = new Map();
+  const sourceOf = new Map();
   for (const source of SOURCES) {
     const [top, module, ...rest] = source.split('/');
     const object = join(dirname(BINARY), top, module, `CMakeFiles/${module}.dir`, ...rest) + '.o';
     if (!existsSync(object)) continue; // main.c, or another processor's kernel
-    const symbols = execFileSync('nm', ['--extern-only', '--portability', object], {
-      encoding: 'utf8',
-    });
-    needs.set(source, []);
-    for (const [, name, kind] of symbols.matchAll(/^(\S+) ([UTDRB])/gm)) {
-      if (kind === 'U') needs.get(source).push(name);
-      else homes.set(name, source);
-    }
+    sourceOf.set(object, source);
+  }
+  const flags = ['--extern-only', '--portability', '--print-file-name'];
+  const symbols = execFileSync('nm', [...flags, ...sourceOf.keys()], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  const homes = new Map();
+  const needs = new Map([...sourceOf.values()].map((source) => [source, []]));
+  for (const [, object, name, kind] of symbols.matchAll(/^(.+): (\S+) ([UTDRB])/gm)) {
+    if (kind === 'U') needs.get(sourceOf.get(object)).push(name);
+    else homes.set(name, sourceOf.get(object));
   }
   return new Map(
     [...needs].map(([source, names]) => [source, names.flatMap((name) => homes.get(name) ?? [])]),
