@@ -1,8 +1,9 @@
 // Retracting old edits on a running soup, and what that costs the other editors.
+import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { startServer, UNLIMITED } from '../../support/server.js';
-import { median, printRow } from '../table.js';
+import { median, p99, printRow } from '../table.js';
 
 const SIDE = 2048;
 const VIEW_SIDE = 128;
@@ -11,9 +12,6 @@ const EDIT_INTERVAL_MS = 200;
 const AGE_MS = 10_000;
 const ROUND_MS = 3000;
 const ROUNDS = 5;
-
-const below = (limit) => Math.floor(Math.random() * limit);
-const p99 = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length * 0.99)];
 
 /** An ack follows the frame that shows its change, so this is the time until that is seen. */
 async function timed(client, type, fields) {
@@ -24,15 +22,15 @@ async function timed(client, type, fields) {
 }
 
 async function join(server) {
-  const [x, y] = [below(SIDE - VIEW_SIDE), below(SIDE - VIEW_SIDE)];
+  const [x, y] = [randomInt(SIDE - VIEW_SIDE), randomInt(SIDE - VIEW_SIDE)];
   const view = { x, y, w: VIEW_SIDE, h: VIEW_SIDE, encoding: 'packed' };
   return { client: await server.connect({ view }), x, y, edits: [] };
 }
 
 async function keepEditing(editor, run) {
   while (!run.isOver) {
-    await sleep(below(2 * EDIT_INTERVAL_MS));
-    const cell = { x: editor.x + below(VIEW_SIDE), y: editor.y + below(VIEW_SIDE) };
+    await sleep(randomInt(2 * EDIT_INTERVAL_MS));
+    const cell = { x: editor.x + randomInt(VIEW_SIDE), y: editor.y + randomInt(VIEW_SIDE) };
     const edit = await timed(editor.client, 'toggle', cell);
     editor.edits.push(edit);
     if (editor !== run.retractor) run.latencies.push(edit.ms);

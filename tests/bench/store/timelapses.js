@@ -1,8 +1,9 @@
 // Making timelapses of a running soup, and what that costs the tick and the editors.
+import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { startServer, UNLIMITED } from '../../support/server.js';
-import { median, printRow } from '../table.js';
+import { median, p99, printRow } from '../table.js';
 
 const SIDE = 2048;
 const EDITORS = 20;
@@ -11,14 +12,11 @@ const TICK_MS = 33;
 const ROUND_MS = 2000;
 const ROUNDS = 5;
 
-const below = (limit) => Math.floor(Math.random() * limit);
-const p99 = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length * 0.99)];
-
 async function keepEditing(client, run) {
   while (!run.isOver) {
-    await sleep(below(2 * EDIT_INTERVAL_MS));
+    await sleep(randomInt(2 * EDIT_INTERVAL_MS));
     const [began, { editsMs }] = [performance.now(), run.tally];
-    await client.request('toggle', { x: below(SIDE), y: below(SIDE) });
+    await client.request('toggle', { x: randomInt(SIDE), y: randomInt(SIDE) });
     editsMs.push(performance.now() - began);
   }
 }
