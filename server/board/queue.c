@@ -51,13 +51,10 @@ void queue_interrupt(Queue *queue) {
         each->is_interrupted = true;
 }
 
-// A timelapse would show what is being taken back, and take memory from the replay that does so.
 static void preempt(Queue *queue, const Command *by) {
-    bool replaces_history = by->request.type != REQUEST_BAN || by->request.revert;
     for (Command *each = TAILQ_FIRST(&queue->commands); each; each = TAILQ_NEXT(each, link))
         each->is_preempted |=
-            (request_has(&each->request, RETRACTS) && each->connection != by->connection) ||
-            (each->request.type == REQUEST_TIMELAPSE && replaces_history);
+            request_has(&each->request, RETRACTS) && each->connection != by->connection;
 }
 
 // The room sends one with no role for a connection that is closing.

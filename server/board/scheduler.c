@@ -189,6 +189,13 @@ AsideCount scheduler_count_aside(const Scheduler *scheduler, const Command *comm
     return count;
 }
 
+void scheduler_preempt(Scheduler *scheduler, RequestType type) {
+    FOR_EACH_TASK(scheduler, task)
+    if (task->command && task->command->request.type == type)
+        task->command->is_preempted = true;
+    scheduler->version++;
+}
+
 static void end(Task *task) {
     Scheduler *scheduler = task->scheduler;
     if (task->release)

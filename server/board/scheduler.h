@@ -93,6 +93,9 @@ typedef struct AsideCount {
 // analysis worker counts only for its connection.
 AsideCount scheduler_count_aside(const Scheduler *scheduler, const Command *command);
 
+// Marks the commands of that type whose tasks are under way. Their stages decide what follows.
+void scheduler_preempt(Scheduler *scheduler, RequestType type);
+
 // Takes the workers' finished stages back, and runs the stage that follows each.
 void scheduler_collect(Scheduler *scheduler);
 // Gives each task a slice, and returns when it next has work.

@@ -15,6 +15,7 @@
 #include "board/history/preview.h"
 #include "board/history/rewrite.h"
 #include "board/history/switchover.h"
+#include "board/history/timelapse.h"
 #include "board/query/parser.h"
 #include "board/tick.h"
 
@@ -261,7 +262,9 @@ static Next keep_present(Task *task, void *state) {
 
 static Next count_dropped(Task *task, void *state) {
     (void)task;
-    return plan_count_dropped(&((Replacement *)state)->plan, NEXT(keep_present, state));
+    Replacement *self = state;
+    timelapse_cancel_all(self->parts);
+    return plan_count_dropped(&self->plan, NEXT(keep_present, self));
 }
 
 static Next make_plan(Task *task, void *state) {

@@ -17,6 +17,7 @@
 #include "board/history/planners.h"
 #include "board/history/retraction.h"
 #include "board/history/switchover.h"
+#include "board/history/timelapse.h"
 #include "board/tick.h"
 #include "system/limits.h"
 
@@ -218,6 +219,8 @@ static Next begin_chase(Task *task, void *state) {
 static Next count_dropped(Task *task, void *state) {
     Rewrite *self = state;
     task_set_cancellable(task, true);
+    if (self->is_revert)
+        timelapse_cancel_all(self->parts);
     return plan_count_dropped(&self->plan, NEXT(begin_chase, self));
 }
 

@@ -29,7 +29,7 @@ typedef struct Timelapse {
     const Parts *parts;
     Command *command;
     Camera *camera;
-    int64_t epoch, last_generation;
+    int64_t last_generation;
     int64_t paid_ns, spent_ns, limit_ns;
     int hurried_shots; // in this pass
 
@@ -107,7 +107,7 @@ static bool check_wanted(const Timelapse *self, Error *error) {
     const Command *command = self->command;
     if (command->is_abandoned)
         return error_set(error, ERROR_CANCELLED, "the timelapse was withdrawn");
-    return (!command->is_preempted && game_status(self->parts->game)->epoch == self->epoch) ||
+    return !command->is_preempted ||
            error_set(error, ERROR_CANCELLED,
                      "the board's history was replaced while the timelapse was being made");
 }
@@ -247,8 +247,8 @@ static bool check_sender(const Parts *parts, const Command *command, Error *erro
     if (command->role < least)
         return error_set(error, ERROR_FORBIDDEN, "timelapse needs the role %s on this board",
                          role_name(least));
-    if (command->is_abandoned || command->is_preempted)
-        return error_set(error, ERROR_CANCELLED, "the timelapse was cancelled before it began");
+    if (command->is_abandoned)
+        return error_set(error, ERROR_CANCELLED, "the timelapse was withdrawn");
     return scheduler_count_aside(parts->scheduler, command).of_connection == 0 ||
            error_rate_limited(error, BUSY_RETRY_NS, "this connection has a timelapse under way");
 }
@@ -294,11 +294,14 @@ Outcome handle_timelapse(const Parts *parts, Command *command) {
         .parts = parts,
         .command = command,
         .camera = camera_create(&config),
-        .epoch = game_status(parts->game)->epoch,
         .last_generation = config.to,
         .paid_ns = likely_ns,
         .limit_ns = command->role == ROLE_ADMIN ? MAX_ADMIN_TIMELAPSE_NS : MAX_TIMELAPSE_NS,
     };
     return scheduler_start_aside(parts->scheduler, command,
                                  NEXT(begin, self, .until = has_its_turn), release);
+}
+
+void timelapse_cancel_all(const Parts *parts) {
+    scheduler_preempt(parts->scheduler, REQUEST_TIMELAPSE);
 }

@@ -124,6 +124,31 @@ static const Result *outlast_history(Harness *harness, const char *request) {
     return harness_wait(harness, timelapse);
 }
 
+HARNESS_TEST(going_back_ends_it_unless_that_is_refused) {
+    static const struct {
+        const char *refused, *accepted;
+    } cases[] = {
+        {"rewind,'generation':9999", "rewind,'generation':590"},
+        {"revert,'seqs':[9999],'live':true", "revert,'players':[99],'live':true"},
+        {"restore,'name':'none'", "restore,'name':'kept'"},
+        {"load,'pattern':'x = 1, y = 1, rule = nonsense'", "load,'pattern':'3o!'"},
+        {"end_season,'season':9", "end_season"},
+    };
+    open_boiling(harness);
+    harness_do(harness, ADMIN, "save,'name':'kept'");
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        harness_do(harness, ADMIN, "step,'generations':600");
+        const Command *timelapse = harness_send(harness, OPERATOR, TIMELAPSE ",'frames':600");
+        assert_true(harness_ask(harness, ADMIN, "%s", cases[i].refused)->error.code);
+        assert_false(harness_has_reply(harness, timelapse));
+        assert_non_null(harness_wait(harness, timelapse)->gif.data);
+
+        timelapse = harness_send(harness, OPERATOR, TIMELAPSE ",'frames':600");
+        harness_do(harness, ADMIN, "%s", cases[i].accepted);
+        assert_refused(harness_wait(harness, timelapse), ERROR_CANCELLED, "replaced");
+    }
+}
+
 HARNESS_TEST(history_that_is_tidied_away_meanwhile_is_left_out) {
     assert_non_null(outlast_history(harness, TIMELAPSE ",'frames':600")->gif.data);
 }
@@ -215,6 +240,7 @@ int main(void) {
         cmocka_unit_test(checkpoints_make_no_difference_to_what_it_shows),
         cmocka_unit_test(it_skips_to_a_checkpoint_rather_than_replay_what_it_does_not_show),
         cmocka_unit_test(a_retraction_meanwhile_goes_first_and_does_not_end_it),
+        cmocka_unit_test(going_back_ends_it_unless_that_is_refused),
         cmocka_unit_test(history_that_is_tidied_away_meanwhile_is_left_out),
         cmocka_unit_test(unless_it_was_asked_for),
         cmocka_unit_test(a_replay_that_is_too_slow_shows_what_it_reached_and_says_so),
