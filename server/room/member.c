@@ -368,10 +368,14 @@ Command *member_make_command(const Member *member, Request *request) {
 }
 
 void member_submit(Member *member, Command *command) {
+    member_await_reply(member, command);
+    uplink_submit(member->room->uplink, command);
+}
+
+void member_await_reply(Member *member, const Command *command) {
     member->backlog.commands++;
     member->backlog.bytes += command->weight_bytes;
     member->backlog.barriers += command->is_barrier;
-    uplink_submit(member->room->uplink, command);
 }
 
 void member_note_reply(Member *member, const Command *command) {

@@ -74,4 +74,6 @@ MemberBacklog member_backlog(const Member *member);
 // Takes the request over.
 Command *member_make_command(const Member *member, Request *request);
 void member_submit(Member *member, Command *command);
+// A command is in the backlog between these two. Submitting it does the first.
+void member_await_reply(Member *member, const Command *command);
 void member_note_reply(Member *member, const Command *command);

@@ -199,6 +199,8 @@ static void conclude(const RoomParts *room, Member *member, Command *command) {
     if (request_has(request, AT_SITE)) {
         Command *moved = memory_copy(command, sizeof *command);
         *command = (Command){0};
+        if (member)
+            member_await_reply(member, moved);
         room->host.take(room->host.context, moved);
         return;
     }

@@ -210,8 +210,11 @@ int64_t room_deadline_ns(const Room *room) {
 
 void room_answer(Room *room, Command *command) {
     Member *member = members_find(room->parts.members, command->connection);
-    if (member)
+    if (member) {
+        member_note_reply(member, command);
         member_answer(member, command, ABSENT);
+        member_update(member);
+    }
     command_destroy(command);
 }
 

@@ -118,6 +118,20 @@ TEST(a_draining_relay_answers_what_it_has_passed_on_and_then_closes) {
     rig_destroy(rig);
 }
 
+// The ack has the only copy of the owner's token.
+TEST(it_also_waits_for_a_board_that_is_being_made) {
+    RigConfig config = with_relays(site_defaults());
+    Rig *rig = rig_create(config);
+    Client *maker = watch_at(rig, 0);
+    int64_t id = client_post(maker, "'type':'create_board'");
+    gateway_shut_down(maker->gateway);
+    gateway_work(maker->gateway); // so that the server hears of it before the board is made
+    rig_run(rig, SECOND_NS);
+    assert_acked(client_find_reply(maker, id));
+    assert_int_equal(maker->close_code, CLOSE_SHUTDOWN);
+    end_site(rig, config);
+}
+
 TEST(one_whose_reply_never_comes_is_closed_before_the_drain_runs_out) {
     Rig *rig = rig_create(with_relays(rig_defaults()));
     Client *client = watch_at(rig, 0);
@@ -153,6 +167,7 @@ int main(void) {
         cmocka_unit_test(a_server_that_finds_many_requests_from_one_relay_makes_one_link),
         cmocka_unit_test(a_relay_of_another_version_is_told_ours_and_gets_no_link),
         cmocka_unit_test(a_draining_relay_answers_what_it_has_passed_on_and_then_closes),
+        cmocka_unit_test(it_also_waits_for_a_board_that_is_being_made),
         cmocka_unit_test(one_whose_reply_never_comes_is_closed_before_the_drain_runs_out),
         cmocka_unit_test(a_server_that_stops_has_its_relays_close_their_connections),
     };
