@@ -7,7 +7,6 @@
 #include "site/profile.h"
 #include "site/steward.h"
 #include "system/limits.h"
-#include "system/secret.h"
 
 #include <stdlib.h>
 
@@ -56,7 +55,7 @@ static BoardConfig configure(Hosted *self) {
     BoardConfig config = *self->hosting->board;
     config.name = config.log.board = is_main(self) ? NULL : self->profile.info.name;
     config.processor_time = &self->processor_time;
-    config.seed = secret_make_seed();
+    config.seed = random_next(self->hosting->seeds);
     config.sources_address = hosted_payers_card(self)->maker.address;
     return config;
 }

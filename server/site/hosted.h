@@ -9,6 +9,7 @@
 // long as it is awake.
 #pragma once
 
+#include "base/random.h"
 #include "room/room.h"
 
 typedef struct Hosted Hosted;
@@ -57,6 +58,7 @@ typedef struct Hosting {
     const char *folder;       // NULL for sandboxes
     RoomConfig room;          // with no channel or host
     const BoardConfig *board; // of those other than the main one
+    Random *seeds;            // for those
     struct Blank *blank;
     struct Agenda *agenda;
     struct Executor *chores; // NULL has them done within the board's work

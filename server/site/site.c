@@ -16,6 +16,7 @@ struct Site {
     SiteParts parts;
     Agenda *agenda;
     Blank *blank;
+    Random seeds;
     BoardThreads executors;
     Executor *chores;
     ViewUsage view_usage;
@@ -229,6 +230,7 @@ static void create_pool(Site *site, Pool *pool, const SiteConfig *config, PoolCo
                  .view_usage = &site->view_usage,
                  .max_bandwidth = config->max_bandwidth},
         .board = &pool->board_config,
+        .seeds = &site->seeds,
         .blank = site->blank,
         .agenda = site->agenda,
         .chores = site->chores,
@@ -273,6 +275,7 @@ static Site *create(const SiteConfig *config) {
 Site *site_open(const SiteConfig *config, BoardConfig main, bool *was_stored, Error *error) {
     Site *site = create(config);
     const Pool *boards = &site->parts.boards;
+    site->seeds = (Random){main.seed};
     main.clock = config->clock;
     main.log = config->log;
     main.limiter = config->limiter;

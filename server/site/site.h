@@ -36,7 +36,7 @@ typedef struct SiteConfig {
 } SiteConfig;
 
 // Opens the main board, to which it gives its folder, clock, log, limiter and threads, and finds
-// the others. NULL on failure.
+// the others, whose seeds follow from its own. NULL on failure.
 Site *site_open(const SiteConfig *config, BoardConfig main, bool *was_stored, Error *error);
 // Closes the boards. Their rooms are empty by now. Takes NULL too.
 void site_destroy(Site *site);
