@@ -7,6 +7,7 @@
 #include "board/events.h"
 #include "board/history/timeline.h"
 #include "board/replies.h"
+#include "board/site/quota.h"
 #include "store/roster.h"
 #include "store/status.h"
 #include "system/limits.h"
@@ -88,15 +89,16 @@ static void open_batch(Batch *batch) {
     store_begin(batch->parts->store);
 }
 
-// The reason why the board stopped itself goes once a quarter of its memory is free again. A margin
-// is needed, since the same cells take a little more or less from one run to the next.
+// The reason why the board stopped itself goes once it is within its quotas, and a quarter of its
+// memory is free again. A margin is needed, since the same cells take a little more or less from
+// one run to the next.
 static void review_reason(const Parts *parts) {
     Game *game = parts->game;
     size_t roomy_bytes = game_world_config(game)->max_memory_bytes / 4 * 3;
     Error full;
     // Memory is looked at first, since asking a full world to advance has it tidy all of itself.
     if (!game_status(game)->reason[0] || world_memory_bytes(game_world(game)) > roomy_bytes ||
-        !game_can_advance(game, &full))
+        !quota_may_run(parts->quota, &full) || !game_can_advance(game, &full))
         return;
     Status status = *game_status(game);
     status.reason[0] = '\0';

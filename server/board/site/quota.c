@@ -143,6 +143,10 @@ bool quota_admit_world(BoardQuota *quota, Error *error) {
                      (double)limit / MIB);
 }
 
+bool quota_may_run(const BoardQuota *quota, Error *error) {
+    return !quota->parts->commons || (check_time(quota, error) && check_disk(quota, error));
+}
+
 bool quota_review(BoardQuota *quota, int64_t spent_ns) {
     const Parts *parts = quota->parts;
     if (!parts->commons)
@@ -155,7 +159,7 @@ bool quota_review(BoardQuota *quota, int64_t spent_ns) {
     tick_throttle(parts->tick, runs_on ? find_tick_share(quota) : 0);
     Error limit;
     if (!runs_on && (status->running || (has_run_out && tick_is_stepping(parts->tick))) &&
-        !(check_time(quota, &limit) && check_disk(quota, &limit)))
+        !quota_may_run(quota, &limit))
         tick_stop_at_limit(parts->tick, limit.message);
     count_as_running(quota, status->running);
     return has_run_out;

@@ -21,3 +21,5 @@ void quota_set_store_bytes(BoardQuota *quota, size_t store_bytes);
 bool quota_admit_world(BoardQuota *quota, Error *error);
 // Fails, and says why, if the request would take more of what has run out.
 bool quota_admit(const BoardQuota *quota, const Request *request, Error *error);
+// Whether it has both processor time and disk space left.
+bool quota_may_run(const BoardQuota *quota, Error *error);

@@ -217,6 +217,8 @@ TEST(saves_count_against_a_boards_disk_and_deleting_them_frees_it) {
     assert_acked(client_ask(owner, "'type':'speed','interval_ms':60000"));
     assert_acked(client_ask(owner, "'type':'start'"));
     assert_outcome(save_until_refused(owner), "too_large");
+    // An edit that is still allowed is no sign that the board can run again.
+    assert_acked(client_ask(owner, "'type':'erase','x':0,'y':0,'w':9,'h':9"));
     assert_non_null(strstr(json_text(status_of(owner), "reason"), "--board-disk"));
     const cJSON *save;
     const cJSON *saves = field_of(client_ask(owner, "'type':'saves'"), "saves");
