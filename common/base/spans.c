@@ -44,15 +44,17 @@ void spans_add(Spans *spans, int64_t first, int64_t last) {
         first = number_min(first, spans->items[end].first);
         last = number_max(last, spans->items[end].last);
     }
-    spans->items = memory_reserve(spans->items, &spans->capacity, spans->count + 1, sizeof(Span));
-    memmove(&spans->items[begin + 1], &spans->items[end], (spans->count - end) * sizeof(Span));
-    spans->items[begin] = (Span){first, last};
+    spans->items =
+        memory_reserve(spans->items, &spans->capacity, spans->count + 1, sizeof(NumberSpan));
+    memmove(&spans->items[begin + 1], &spans->items[end],
+            (spans->count - end) * sizeof(NumberSpan));
+    spans->items[begin] = (NumberSpan){first, last};
     spans->count = spans->count + 1 - (end - begin);
 }
 
 void spans_remove(Spans *spans, int64_t first, int64_t last) {
     if (first <= last)
-        spans_remove_all(spans, &(Spans){&(Span){first, last}, 1, 1});
+        spans_remove_all(spans, &(Spans){&(NumberSpan){first, last}, 1, 1});
 }
 
 // In rising order, so that each is added at the end.
@@ -61,7 +63,7 @@ void spans_add_all(Spans *spans, const Spans *others) {
     for (size_t i = 0, j = 0; i < spans->count || j < others->count;) {
         bool is_ours = j == others->count ||
                        (i < spans->count && spans->items[i].first < others->items[j].first);
-        Span next = is_ours ? spans->items[i++] : others->items[j++];
+        NumberSpan next = is_ours ? spans->items[i++] : others->items[j++];
         spans_add(&all, next.first, next.last);
     }
     spans_free(spans);
@@ -71,7 +73,7 @@ void spans_add_all(Spans *spans, const Spans *others) {
 void spans_remove_all(Spans *spans, const Spans *others) {
     Spans left = {0};
     for (size_t i = 0; i < spans->count; i++) {
-        Span span = spans->items[i];
+        NumberSpan span = spans->items[i];
         for (size_t j = spans_find(others, span.first);
              j < others->count && others->items[j].first <= span.last; j++) {
             spans_add(&left, span.first, others->items[j].first - 1);

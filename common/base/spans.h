@@ -6,13 +6,13 @@
 #include <stdint.h>
 
 // Both ends are in it. They lie strictly between INT64_MIN and INT64_MAX.
-typedef struct Span {
+typedef struct NumberSpan {
     int64_t first, last;
-} Span;
+} NumberSpan;
 
 // Starts as {0}. The spans rise, and no two touch.
 typedef struct Spans {
-    Span *items;
+    NumberSpan *items;
     size_t count, capacity;
 } Spans;
 

@@ -85,7 +85,7 @@ static void limit_forgotten(Sql *sql) {
     forget_anyones_edit(sql, seq);
 }
 
-static void note_forgotten(Sql *sql, Span span) {
+static void note_forgotten(Sql *sql, NumberSpan span) {
     sql_run(sql,
             "REPLACE INTO forgotten SELECT player, max(seq), NULL FROM journal"
             " WHERE is_edit AND seq BETWEEN ? AND ? GROUP BY player HAVING max(seq) >"
@@ -98,7 +98,7 @@ static void note_forgotten(Sql *sql, Span span) {
 // Takes the rows that it deletes from `*allowance`.
 static void delete_entries(Sql *sql, const Spans *seqs, bool are_outdated, int64_t *allowance) {
     for (size_t i = 0; *allowance > 0 && i < seqs->count; i++) {
-        Span span = seqs->items[i];
+        NumberSpan span = seqs->items[i];
         span.last = sql_number(sql,
                                "SELECT max(seq) FROM (SELECT seq FROM journal"
                                " WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?)",

@@ -44,7 +44,8 @@ void store_add_entry(Store *store, const Entry *entry) {
     " FROM checked_journal WHERE seq BETWEEN ? AND ? ORDER BY seq"
 
 // Returns whether the visit goes on.
-static bool visit_span(Sql *sql, Span span, bool is_backwards, EntryVisitor *visit, void *context) {
+static bool visit_span(Sql *sql, NumberSpan span, bool is_backwards, EntryVisitor *visit,
+                       void *context) {
     Statement *row = sql_query(sql, is_backwards ? SELECT_ENTRIES " DESC" : SELECT_ENTRIES,
                                WITH(NUMBER(span.first), NUMBER(span.last)));
     while (sql_next(sql, row)) {
@@ -75,8 +76,8 @@ bool store_read_entries(Store *store, const Spans *seqs, int64_t first_seq, int6
     size_t end = spans_find(seqs, high);
     end += end < seqs->count;
     for (size_t i = 0; i < end - begin; i++) {
-        Span span = seqs->items[is_backwards ? end - 1 - i : begin + i];
-        span = (Span){number_max(span.first, low), number_min(span.last, high)};
+        NumberSpan span = seqs->items[is_backwards ? end - 1 - i : begin + i];
+        span = (NumberSpan){number_max(span.first, low), number_min(span.last, high)};
         if (!visit_span(store_sql(store), span, is_backwards, visit, context))
             break;
     }
@@ -101,7 +102,7 @@ bool store_read_authors(Store *store, const Spans *seqs, int64_t first_seq, Auth
     Sql *sql = store_sql(store);
     bool goes_on = true;
     for (size_t i = spans_find(seqs, first_seq); i < seqs->count && goes_on; i++) {
-        Span span = seqs->items[i];
+        NumberSpan span = seqs->items[i];
         Statement *row = sql_query(
             sql,
             "SELECT seq, player FROM journal WHERE is_edit AND seq BETWEEN ? AND ? ORDER BY seq",

@@ -207,7 +207,7 @@ HARNESS_TEST(the_budget_counts_the_gaps_between_entries_of_mixed_lengths) {
     Error error;
     Store *store = store_open(harness->folder.text, BUDGET_BYTES, &error);
     store_begin(store);
-    store_put_line(store, PRESENT_LINE, &(Line){.entries = {&(Span){1, LINE_END}, 1, 1}});
+    store_put_line(store, PRESENT_LINE, &(Line){.entries = {&(NumberSpan){1, LINE_END}, 1, 1}});
     assert_true(store_commit(store, &error));
     Entry entry = {.kind = "set", .writes = writes};
     for (int round = 0; round < 30; round++) {
