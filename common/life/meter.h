@@ -8,14 +8,14 @@
 
 #define MILLISECOND_EFFORT 1e6
 
-typedef struct Meter {
+typedef struct EffortMeter {
     const StepBudget *budget; // or NULL
     double effort;
     double asked_at;
     bool is_spent;
-} Meter;
+} EffortMeter;
 
-static inline void meter_add(Meter *meter, double effort) {
+static inline void meter_add(EffortMeter *meter, double effort) {
     meter->effort += effort;
     if (meter->budget && !meter->is_spent &&
         meter->effort - meter->asked_at >= MILLISECOND_EFFORT / 10) {

@@ -158,7 +158,7 @@ static void begin_change(Selector *selector, bool hashed, int first_stride, Rect
     transfer_begin(&selector->transfer, selector->engine, area);
 }
 
-static StepEnd fill_rival(Selector *selector, Meter *meter) {
+static StepEnd fill_rival(Selector *selector, EffortMeter *meter) {
     return transfer_run(&selector->transfer, selector->engine, selector->rival,
                         room_beside(selector, selector->engine), meter);
 }
@@ -174,7 +174,7 @@ static void finish_change(Selector *selector) {
 // Of the cells in the area. False if there is no room for both engines.
 static bool change_now(Selector *selector, bool hashed, Rect area) {
     begin_change(selector, hashed, SHORT_STRIDE, area);
-    bool fits = fill_rival(selector, &(Meter){0}) == STEP_DONE;
+    bool fits = fill_rival(selector, &(EffortMeter){0}) == STEP_DONE;
     if (fits)
         finish_change(selector);
     drop_rival(selector);
@@ -270,7 +270,7 @@ static int offer_turn(Selector *selector, int64_t generations, bool may_change) 
     return may_change ? choice_offer_trial(&selector->choice, outlook) : -1;
 }
 
-static StepResult step_tiles(Selector *selector, int64_t generations, Meter *meter,
+static StepResult step_tiles(Selector *selector, int64_t generations, EffortMeter *meter,
                              bool may_change) {
     int stride = offer_turn(selector, generations, may_change);
     if (stride >= 0) {
@@ -285,7 +285,7 @@ static StepResult step_tiles(Selector *selector, int64_t generations, Meter *met
 }
 
 // Sets *has_lost if tiles would do better.
-static StepResult race(Selector *selector, Engine *hashed, int64_t generations, Meter *meter,
+static StepResult race(Selector *selector, Engine *hashed, int64_t generations, EffortMeter *meter,
                        bool *has_lost) {
     Outlook outlook = look_ahead(selector, generations);
     double began = meter->effort;
@@ -297,7 +297,7 @@ static StepResult race(Selector *selector, Engine *hashed, int64_t generations, 
     return result;
 }
 
-static StepResult step_hashed(Selector *selector, int64_t generations, Meter *meter,
+static StepResult step_hashed(Selector *selector, int64_t generations, EffortMeter *meter,
                               bool may_change) {
     if (!may_change || !may_expand(selector))
         return hash_engine_leap(selector->engine, generations, meter, FOREVER);
@@ -312,7 +312,8 @@ static StepResult step_hashed(Selector *selector, int64_t generations, Meter *me
 }
 
 // A trial keeps the tiles until its first leap is made, so losing it needs no way back.
-static StepResult step_trial(Selector *selector, int64_t generations, Meter *meter, bool fits) {
+static StepResult step_trial(Selector *selector, int64_t generations, EffortMeter *meter,
+                             bool fits) {
     bool has_lost = !fits;
     StepResult result = {0, STEP_DONE};
     if (fits)
@@ -328,7 +329,7 @@ static StepResult step_trial(Selector *selector, int64_t generations, Meter *met
                         result.end == STEP_MEMORY_FULL ? STEP_DONE : result.end};
 }
 
-static StepResult step_rival(Selector *selector, int64_t generations, Meter *meter) {
+static StepResult step_rival(Selector *selector, int64_t generations, EffortMeter *meter) {
     StepEnd end = fill_rival(selector, meter);
     if (end == STEP_BUDGET_SPENT)
         return (StepResult){0, STEP_DONE};
@@ -349,7 +350,7 @@ StepResult selector_step(Selector *selector, int64_t generations, const StepBudg
                          bool may_change) {
     if (selector_memory_bytes(selector) >= selector->config.max_memory_bytes)
         selector_trim(selector);
-    Meter meter = {.budget = budget};
+    EffortMeter meter = {.budget = budget};
     StepResult total = {0, STEP_DONE};
     while (total.generations < generations && total.end == STEP_DONE && !meter.is_spent) {
         int64_t left = generations - total.generations;
@@ -378,7 +379,7 @@ Quadtree *selector_take_tree(Selector *selector, Rect area) {
         hash_engine_create(selector->kernel, (ThreadLender){0}, &selector->rule, INT64_MAX, 0);
     Transfer transfer = {0};
     transfer_begin(&transfer, selector->engine, area);
-    transfer_run(&transfer, selector->engine, copy, SIZE_MAX, &(Meter){0});
+    transfer_run(&transfer, selector->engine, copy, SIZE_MAX, &(EffortMeter){0});
     Quadtree *cells = quadtree_from_tree(hash_engine_tree(copy), area);
     copy->ops->destroy(copy);
     return cells;

@@ -23,7 +23,8 @@ void transfer_free(Transfer *transfer) {
     *transfer = (Transfer){0};
 }
 
-StepEnd transfer_run(Transfer *transfer, Engine *from, Engine *to, size_t max_bytes, Meter *meter) {
+StepEnd transfer_run(Transfer *transfer, Engine *from, Engine *to, size_t max_bytes,
+                     EffortMeter *meter) {
     while (transfer->done < transfer->count) {
         if (meter->is_spent)
             return STEP_BUDGET_SPENT;

@@ -16,4 +16,5 @@ void transfer_begin(Transfer *transfer, Engine *from, Rect area);
 void transfer_free(Transfer *transfer);
 
 // Ends as STEP_DONE once all is copied, and as STEP_MEMORY_FULL if `to` passes `max_bytes`.
-StepEnd transfer_run(Transfer *transfer, Engine *from, Engine *to, size_t max_bytes, Meter *meter);
+StepEnd transfer_run(Transfer *transfer, Engine *from, Engine *to, size_t max_bytes,
+                     EffortMeter *meter);

@@ -168,7 +168,7 @@ static StepEnd check_numbers(HashEngine *self, Tree next) {
 }
 
 // The root is NODE_UNKNOWN if the leap halted.
-static Tree leap(HashEngine *self, int stride, Meter *meter, double until_effort) {
+static Tree leap(HashEngine *self, int stride, EffortMeter *meter, double until_effort) {
     // Light must not reach the edge of the middle, which is all that the leap gives.
     Tree tree = tree_pad(self->tree, (int)number_max(self->tree.level + 2, stride + 3));
     size_t other_bytes = sizeof *self + memo_memory_bytes(&self->totals);
@@ -201,7 +201,7 @@ static StepResult fall_short(HashEngine *self, int stride, StepEnd end) {
     return (StepResult){0, is_final ? end : STEP_DONE};
 }
 
-StepResult hash_engine_leap(Engine *engine, int64_t generations, Meter *meter,
+StepResult hash_engine_leap(Engine *engine, int64_t generations, EffortMeter *meter,
                             double until_effort) {
     HashEngine *self = self_of(engine);
     int stride = choose_stride(self, generations);

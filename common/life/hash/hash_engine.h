@@ -18,7 +18,8 @@ void hash_engine_set_memory_limit(Engine *engine, size_t max_bytes);
 int64_t hash_engine_next_leap(const Engine *engine, int64_t generations);
 // Makes that leap, or works on it. It returns as STEP_DONE with no generations if it has chosen a
 // shorter one, or the meter has reached `until_effort`.
-StepResult hash_engine_leap(Engine *engine, int64_t generations, Meter *meter, double until_effort);
+StepResult hash_engine_leap(Engine *engine, int64_t generations, EffortMeter *meter,
+                            double until_effort);
 
 // Good until the engine is next written to or stepped.
 Tree hash_engine_tree(const Engine *engine);

@@ -90,7 +90,7 @@ static bool must_grow(const Leaper *leaper) {
 
 static bool should_caller_halt(void *context, int effort) {
     Attempt *attempt = context;
-    Meter *meter = attempt->limits.meter;
+    EffortMeter *meter = attempt->limits.meter;
     meter_add(meter, effort);
     attempt->leaper->is_full = is_full(attempt);
     attempt->is_stopped = attempt->leaper->is_full || meter->is_spent ||

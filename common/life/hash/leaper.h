@@ -19,7 +19,7 @@ void leaper_set_rule(Leaper *leaper, const Rule *rule);
 
 // A leap halts at any of these, or when the meter's budget is spent.
 typedef struct LeapLimits {
-    Meter *meter;
+    EffortMeter *meter;
     double until_effort;
     size_t max_bytes; // of the forest and the leaper
 } LeapLimits;

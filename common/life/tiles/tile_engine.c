@@ -76,8 +76,8 @@ double tile_engine_estimate_chunks(const Engine *engine) {
     return 0.7 * (double)map_of(engine)->tiles.count;
 }
 
-StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_bytes, Meter *meter,
-                            double until_effort) {
+StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_bytes,
+                            EffortMeter *meter, double until_effort) {
     TileMap *map = map_of(engine);
     Stepper *stepper = self_of(engine)->stepper;
     int64_t done = 0;

@@ -11,8 +11,8 @@ Engine *tile_engine_create(Kernel kernel, int threads, ThreadLender lender, cons
 void tile_engine_set_boundaries(Engine *engine, const Boundaries *boundaries);
 
 // It also ends, as STEP_DONE, once the meter has reached `until_effort`.
-StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_bytes, Meter *meter,
-                            double until_effort);
+StepResult tile_engine_step(Engine *engine, int64_t generations, size_t max_bytes,
+                            EffortMeter *meter, double until_effort);
 // The effort that its next generation will take.
 double tile_engine_effort(const Engine *engine);
 // About how many chunks have a live cell.
