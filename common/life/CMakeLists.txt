@@ -10,9 +10,9 @@ lifeboard_module(life
         kernel/kernel.c
         kernel/kernel_portable.c
         lender.c
-        pool.c
         selector.c
         shape_world.c
+        thread_pool.c
         tiles/census.c
         tiles/growth.c
         tiles/hotspot.c

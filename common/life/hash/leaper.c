@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "life/hash/walk.h"
-#include "life/pool.h"
+#include "life/thread_pool.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ struct Leaper {
     Forest *forest;
     KernelLeap *kernel;
     ThreadLender lender;
-    Pool *pool; // from when it is first needed until the leaper rests
+    ThreadPool *pool; // from when it is first needed until the leaper rests
     Interner near_futures;
     Interner *tables[TABLES];
     Pins pins[WALKS];
@@ -132,9 +132,9 @@ static void walk(void *context, int worker) {
 
 static bool borrow_thread(Leaper *leaper) {
     if (!leaper->pool)
-        leaper->pool = pool_create();
-    pool_grow(leaper->pool, &leaper->lender, WALKS);
-    return pool_size(leaper->pool) == WALKS;
+        leaper->pool = thread_pool_create();
+    thread_pool_grow(leaper->pool, &leaper->lender, WALKS);
+    return thread_pool_size(leaper->pool) == WALKS;
 }
 
 static void walk_together(Attempt *attempt) {
@@ -142,7 +142,7 @@ static void walk_together(Attempt *attempt) {
     for (int i = 0; i < TABLES; i++)
         interner_share(leaper->tables[i], 2 * SHARED_ROOM);
     attempt->is_over = false;
-    pool_run(leaper->pool, walk, attempt);
+    thread_pool_run(leaper->pool, walk, attempt);
     for (int i = 0; i < TABLES; i++)
         interner_unshare(leaper->tables[i]);
 }
@@ -170,7 +170,7 @@ bool leaper_is_full(const Leaper *leaper) {
 }
 
 void leaper_rest(Leaper *leaper) {
-    pool_destroy(leaper->pool);
+    thread_pool_destroy(leaper->pool);
     leaper->pool = NULL;
 }
 

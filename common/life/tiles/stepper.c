@@ -6,7 +6,7 @@
 #include "life/tiles/stepper.h"
 
 #include "base/memory.h"
-#include "life/pool.h"
+#include "life/thread_pool.h"
 #include "life/tiles/sweep.h"
 #include "life/tiles/tilemap_edit.h"
 
@@ -45,7 +45,7 @@ struct Stepper {
     TileMap *map;
     int thread_limit;
     ThreadLender lender;
-    Pool *pool;            // from when it is first needed until the stepper rests
+    ThreadPool *pool;      // from when it is first needed until the stepper rests
     int pool_size;         // 1 without a pool
     Partition *partitions; // one for each thread
     uint64_t steps;
@@ -66,7 +66,7 @@ Stepper *stepper_create(TileMap *map, Kernel kernel, int threads, ThreadLender l
 }
 
 void stepper_destroy(Stepper *stepper) {
-    pool_destroy(stepper->pool);
+    thread_pool_destroy(stepper->pool);
     for (int i = 0; i < stepper->thread_limit; i++)
         free(stepper->partitions[i].deferred);
     free(stepper->partitions);
@@ -169,7 +169,7 @@ static int count_useful_threads(const Stepper *stepper) {
 }
 
 void stepper_rest(Stepper *stepper) {
-    pool_destroy(stepper->pool);
+    thread_pool_destroy(stepper->pool);
     stepper->pool = NULL;
     stepper->pool_size = 1;
 }
@@ -182,9 +182,9 @@ static void borrow_threads(Stepper *stepper, int useful_threads) {
         (stepper->pool && stepper->steps % BORROW_INTERVAL != 0))
         return;
     if (!stepper->pool)
-        stepper->pool = pool_create();
-    pool_grow(stepper->pool, &stepper->lender, useful_threads);
-    stepper->pool_size = pool_size(stepper->pool);
+        stepper->pool = thread_pool_create();
+    thread_pool_grow(stepper->pool, &stepper->lender, useful_threads);
+    stepper->pool_size = thread_pool_size(stepper->pool);
 }
 
 static void step_together(Stepper *stepper) {
@@ -196,7 +196,7 @@ static void step_together(Stepper *stepper) {
         partition->end = count * (i + 1) / partitions;
         atomic_store_explicit(&partition->next, partition->begin, memory_order_relaxed);
     }
-    pool_run(stepper->pool, step_partitions, stepper);
+    thread_pool_run(stepper->pool, step_partitions, stepper);
 }
 
 static void step_alone(Stepper *stepper) {

@@ -4,7 +4,7 @@
 // the caller closes the round and then checks `inside`. So one of them always sees the other.
 //
 // A lent thread may begin after the pool was destroyed, so the last to leave frees it.
-#include "life/pool.h"
+#include "life/thread_pool.h"
 
 #include "base/memory.h"
 
@@ -26,8 +26,8 @@ typedef struct Condition {
     pthread_cond_t changed;
 } Condition;
 
-struct Pool {
-    PoolJob *job;
+struct ThreadPool {
+    ThreadPoolJob *job;
     void *context;
     _Atomic uint64_t round;
     _Atomic uint64_t inside;
@@ -81,7 +81,7 @@ static void condition_free(Condition *condition) {
     pthread_mutex_destroy(&condition->mutex);
 }
 
-static void leave(Pool *pool) {
+static void leave(ThreadPool *pool) {
     if (--pool->users)
         return;
     condition_free(&pool->opened);
@@ -90,7 +90,7 @@ static void leave(Pool *pool) {
 }
 
 static void work(void *argument) {
-    Pool *pool = argument;
+    ThreadPool *pool = argument;
     int worker = ++pool->begun;
     for (uint64_t round = 0; !pool->ending;) {
         round = await_change(&pool->opened, &pool->round, round);
@@ -105,15 +105,15 @@ static void work(void *argument) {
     leave(pool);
 }
 
-Pool *pool_create(void) {
-    Pool *pool = memory_alloc(sizeof *pool);
+ThreadPool *thread_pool_create(void) {
+    ThreadPool *pool = memory_alloc(sizeof *pool);
     condition_init(&pool->opened);
     condition_init(&pool->vacated);
     pool->users = 1;
     return pool;
 }
 
-void pool_destroy(Pool *pool) {
+void thread_pool_destroy(ThreadPool *pool) {
     if (!pool)
         return;
     pool->ending = true;
@@ -122,8 +122,8 @@ void pool_destroy(Pool *pool) {
     leave(pool);
 }
 
-void pool_grow(Pool *pool, const ThreadLender *lender, int workers) {
-    for (; pool_size(pool) < workers; pool->lent++) {
+void thread_pool_grow(ThreadPool *pool, const ThreadLender *lender, int workers) {
+    for (; thread_pool_size(pool) < workers; pool->lent++) {
         pool->users++;
         if (!lender->lend(lender->context, work, pool)) {
             pool->users--;
@@ -132,11 +132,11 @@ void pool_grow(Pool *pool, const ThreadLender *lender, int workers) {
     }
 }
 
-int pool_size(const Pool *pool) {
+int thread_pool_size(const ThreadPool *pool) {
     return pool->lent + 1;
 }
 
-void pool_run(Pool *pool, PoolJob *job, void *context) {
+void thread_pool_run(ThreadPool *pool, ThreadPoolJob *job, void *context) {
     pool->job = job;
     pool->context = context;
     pool->round++;
