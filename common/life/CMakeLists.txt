@@ -13,7 +13,7 @@ lifeboard_module(life
         selector.c
         shape_world.c
         thread_pool.c
-        tiles/census.c
+        tiles/counter.c
         tiles/growth.c
         tiles/hotspot.c
         tiles/program.c

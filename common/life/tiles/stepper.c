@@ -241,7 +241,7 @@ void stepper_step(Stepper *stepper) {
         step_alone(stepper);
 
     map->phase = !map->phase;
-    census_note_step(map->census);
+    counter_note_step(map->counter);
     for (int i = 0; i < stepper->pool_size; i++)
         finish_spills(map, &stepper->partitions[i]);
     if (stepper->steps % SWEEP_INTERVAL == 0)

@@ -27,7 +27,7 @@ size_t sweep_tiles(TileMap *map) {
             tilemap_remove(map, tile);
         } else {
             tile->awake = false;
-            census_note(map->census, tile);
+            counter_note(map->counter, tile);
             if (tile->planes)
                 tile_choose_color(tile, (Palette){0}, &map->plane_slabs);
         }

@@ -70,7 +70,7 @@ struct Tile {
     Border *border;
     Point position;
 
-    // The census's and the summary's.
+    // The counter's and the summary's.
     struct Node *leaf;
     uint32_t changed_slot; // counted from 1
     uint16_t population[PHASE_COUNT];

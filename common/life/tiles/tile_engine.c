@@ -132,7 +132,7 @@ static void write_chunk(Engine *engine, Point position, const Bitmap *mask, cons
 }
 
 static Summary *current_summary(Engine *engine) {
-    census_update(map_of(engine)->census, &map_of(engine)->awake);
+    counter_update(map_of(engine)->counter, &map_of(engine)->awake);
     return map_of(engine)->summary;
 }
 
@@ -141,7 +141,7 @@ typedef struct Erasure {
     Rect area;
 } Erasure;
 
-// The tree keeps its shape meanwhile: it gains leaves in a census, and loses them in a sweep.
+// The tree keeps its shape meanwhile: it gains leaves in a recount, and loses them in a sweep.
 static bool erase_leaf(void *context, Node *leaf) {
     const Erasure *erasure = context;
     tilemap_erase(erasure->map, summary_leaf_tile(leaf), erasure->area);
@@ -156,7 +156,7 @@ static void erase(Engine *engine, Rect area) {
     TileMap *map = map_of(engine);
     area = rect_intersect(area, map->grid);
     Rect positions = tile_positions(area, map->phase);
-    // A small area is looked up tile by tile, so that erasing between steps needs no census.
+    // A small area is looked up tile by tile, so that erasing between steps needs no recount.
     if (positions.w <= ERASE_DIRECT_SIDE && positions.h <= ERASE_DIRECT_SIDE) {
         for (int64_t y = positions.y; y < positions.y + positions.h; y++) {
             for (int64_t x = positions.x; x < positions.x + positions.w; x++) {
@@ -179,8 +179,8 @@ static int get(Engine *engine, Point cell) {
 }
 
 static int64_t population(Engine *engine) {
-    census_update(map_of(engine)->census, &map_of(engine)->awake);
-    return census_population(map_of(engine)->census, map_of(engine)->phase);
+    counter_update(map_of(engine)->counter, &map_of(engine)->awake);
+    return counter_population(map_of(engine)->counter, map_of(engine)->phase);
 }
 
 typedef struct Tally {

@@ -27,12 +27,12 @@ void tilemap_init(TileMap *map, Grid grid, const Boundaries *boundaries, int sta
         .states = states,
     };
     map->summary = summary_create();
-    map->census = census_create(map->summary);
+    map->counter = counter_create(map->summary);
     tilemap_set_grid(map, grid, boundaries);
 }
 
 static void release_tile(TileMap *map, Tile *tile) {
-    census_forget(map->census, tile);
+    counter_forget(map->counter, tile);
     slabs_give(&map->plane_slabs, tile->planes);
     slabs_give(&map->border_slabs, tile->border);
     slabs_give(&map->tile_slabs, tile);
@@ -46,7 +46,7 @@ void tilemap_free(TileMap *map) {
     slabs_free(&map->tile_slabs);
     slabs_free(&map->plane_slabs);
     slabs_free(&map->border_slabs);
-    census_destroy(map->census);
+    counter_destroy(map->counter);
     summary_destroy(map->summary);
     free(map->awake.tiles);
 }
@@ -55,7 +55,7 @@ size_t tilemap_memory_bytes(const TileMap *map) {
     return slabs_used_bytes(&map->tile_slabs) + slabs_used_bytes(&map->plane_slabs) +
            slabs_used_bytes(&map->border_slabs) +
            map->tiles.capacity * (sizeof(Point) + sizeof(Tile *)) +
-           map->awake.capacity * sizeof(Tile *) + census_memory_bytes(map->census) +
+           map->awake.capacity * sizeof(Tile *) + counter_memory_bytes(map->counter) +
            summary_memory_bytes(map->summary);
 }
 
@@ -109,7 +109,7 @@ Tile *tilemap_find_or_add(TileMap *map, Point position) {
 
 void tilemap_wake(TileMap *map, Tile *tile, int phase, unsigned blocks) {
     tile->due[phase][NEIGHBOR_COUNT] |= (uint16_t)blocks;
-    census_note(map->census, tile);
+    counter_note(map->counter, tile);
     if (!tile->awake) {
         tile->awake = true;
         tile_list_add(&map->awake, tile);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "life/tiles/census.h"
+#include "life/tiles/counter.h"
 #include "rule/rule.h"
 #include "rule/topology.h"
 
@@ -27,7 +27,7 @@ typedef struct TileMap {
     size_t woken;   // since the list was last sorted
     size_t emptied; // blocks, by edits since the last tidying
     Summary *summary;
-    Census *census;
+    Counter *counter;
 } TileMap;
 
 // The number of states sets the size of its tiles, and cannot change.
