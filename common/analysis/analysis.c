@@ -77,16 +77,6 @@ int analysis_parity(const Analysis *analysis, int64_t generation) {
     return rule_alternates(&analysis->rule) && generation & 1;
 }
 
-bool analysis_gives_birth(const Analysis *analysis, unsigned neighbors, int parity) {
-    const Rule *rule = &analysis->rule;
-    unsigned inverse = neighbors ^ (NEIGHBORHOOD_COUNT - 1);
-    if (!rule->next[0])
-        return rule->next[neighbors];
-    if (!rule_alternates(rule))
-        return !rule->next[inverse];
-    return parity ? rule->next[inverse] : !rule->next[neighbors];
-}
-
 // Worlds
 
 // Tiles, since every generation is looked at.

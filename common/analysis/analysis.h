@@ -44,9 +44,6 @@ AnalysisLimit analysis_blame(const Analysis *analysis);
 
 // 1 in an odd generation of a rule that alternates, and otherwise 0.
 int analysis_parity(const Analysis *analysis, int64_t generation);
-// Whether a dead cell with these neighbours, numbered as in Rule.next, is born in the step from a
-// generation of that parity.
-bool analysis_gives_birth(const Analysis *analysis, unsigned neighbors, int parity);
 
 // Each of the rest fails, with false or NULL, for want of memory or if the budget is spent.
 

@@ -210,7 +210,7 @@ static bool join_dependents(Tracker *tracker, int max_groups) {
         int count = split_contact(tracker, contact, groups, masks);
         bool is_needed = false;
         for (int j = 0; j < count && count > 1 && count <= max_groups; j++)
-            is_needed |= analysis_gives_birth(tracker->analysis, masks[j], (int)contact->parity);
+            is_needed |= rule_lives_next(&tracker->analysis->rule, masks[j], contact->parity);
         for (int j = 1; j < count && is_needed; j++)
             union_find_join(tracker->parents, groups[0], groups[j]);
         has_joined |= is_needed;

@@ -27,10 +27,7 @@ struct Shape {
 };
 
 size_t shape_chunk_bytes(int states) {
-    size_t bytes = SHAPE_CHUNK_BYTES;
-    for (int oldest = states - 2; oldest > 0; oldest >>= 1)
-        bytes += sizeof(Bitmap);
-    return bytes;
+    return SHAPE_CHUNK_BYTES + (size_t)age_bits_for(states) * sizeof(Bitmap);
 }
 
 static int count_age_bits(const ShapeChunk *chunk) {

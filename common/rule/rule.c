@@ -27,6 +27,15 @@ Rule rule_life(void) {
     return rule_from_counts(1 << 3, 1 << 2 | 1 << 3);
 }
 
+static bool is_background_alive(const Rule *rule, bool is_odd) {
+    return rule_alternates(rule) ? is_odd : rule->next[0];
+}
+
+bool rule_lives_next(const Rule *rule, unsigned cells, bool is_odd) {
+    unsigned flips = is_background_alive(rule, is_odd) ? NEIGHBORHOOD_COUNT - 1 : 0;
+    return rule->next[cells ^ flips] != is_background_alive(rule, !is_odd);
+}
+
 static int count_neighbors(const Rule *rule, unsigned cells) {
     return __builtin_popcount(cells & neighborhood_mask(rule->neighborhood));
 }

@@ -45,6 +45,10 @@ static inline bool rule_alternates(const Rule *rule) {
     return rule->next[0] && !rule->next[NEIGHBORHOOD_COUNT - 1];
 }
 
+// Rule.next for the cells that a world holds, in the step from an odd generation or an even one.
+// In a B0 rule those are the cells that differ from the background.
+bool rule_lives_next(const Rule *rule, unsigned cells, bool is_odd);
+
 // Whether HashLife can run it, so that its cells may stay a tree: it has two states, no edges, and
 // the same table in every generation.
 static inline bool rule_suits_trees(const Rule *rule) {

@@ -30,16 +30,6 @@ static void fill_table(Table *table, bool next[NEIGHBORHOOD_COUNT]) {
         table->terms[term / 4] |= next[term] << term % 4;
 }
 
-// Whether a B0 rule's background is alive. The cells that differ from it are the ones that we keep.
-static bool is_inverted(const Rule *rule, bool is_odd) {
-    return rule_alternates(rule) ? is_odd : rule->next[0];
-}
-
-static bool lives_next(const Rule *rule, bool is_odd, unsigned cells) {
-    unsigned flips = is_inverted(rule, is_odd) ? NEIGHBORHOOD_COUNT - 1 : 0;
-    return rule->next[cells ^ flips] != is_inverted(rule, !is_odd);
-}
-
 void circuit_compile(Circuit *circuit, const Rule *rule, int64_t generation) {
     *circuit = (Circuit){
         .variant = {CIRCUIT_TABLE, rule->neighborhood, rule->states > 2},
@@ -50,7 +40,7 @@ void circuit_compile(Circuit *circuit, const Rule *rule, int64_t generation) {
     unsigned birth = 0;
     unsigned survival = 0;
     for (unsigned cells = 0; cells < NEIGHBORHOOD_COUNT; cells++) {
-        next[cells] = lives_next(rule, generation & 1, cells);
+        next[cells] = rule_lives_next(rule, cells, generation & 1);
         *(cells & NEIGHBORHOOD_CENTER ? &survival : &birth) |=
             next[cells] << __builtin_popcount(cells & neighborhood_mask(rule->neighborhood));
     }

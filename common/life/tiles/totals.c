@@ -57,11 +57,7 @@ Totals totals_of_chunk(uint64_t key, Point position, Chunk *chunk) {
 int totals_count_color(const Chunk *chunk, int color) {
     if (!chunk->mixed)
         return color == chunk->color ? count_rows(chunk->alive.rows, CHUNK_SIDE) : 0;
-    Bitmap cells = chunk->alive;
-    for (int bit = 0; bit < COLOR_BITS; bit++) {
-        uint64_t flip = color >> bit & 1 ? 0 : UINT64_MAX;
-        for (int y = 0; y < CHUNK_SIDE; y++)
-            cells.rows[y] &= chunk->planes[bit].rows[y] ^ flip;
-    }
+    Bitmap cells;
+    chunk_find_color(chunk, color, &cells);
     return count_rows(cells.rows, CHUNK_SIDE);
 }
