@@ -117,13 +117,37 @@ static const Usage USAGE = {
     .has_variables = true,
 };
 
+static bool is_for_request(const Option *option) {
+    return option->offset >= FIELD(format);
+}
+
+static bool has_number(const Option *option) {
+    return option->kind == OPTION_INTEGER || option->kind == OPTION_CHOICE;
+}
+
 bool ctl_options_parse(int argc, char **argv, CtlSettings *settings, Operands *operands,
                        ExitStatus *status) {
-    settings->if_generation = settings->seq = settings->since = settings->player = ABSENT;
-    settings->before = settings->limit = settings->chat = ABSENT;
-    settings->offset = settings->listed = settings->is_template = ABSENT;
-    settings->budget_cells = settings->budget_refill_ms = settings->protect_colors = ABSENT;
-    settings->max_edit_cells = settings->recent_chat = settings->season_ms = ABSENT;
-    settings->to = settings->frames = settings->size = settings->frame_ms = ABSENT;
+    for (const Option *option = OPTIONS; option < OPTIONS + ARRAY_LENGTH(OPTIONS); option++)
+        if (is_for_request(option) && has_number(option))
+            *(int64_t *)((char *)settings + option->offset) = ABSENT;
     return options_parse(&USAGE, argc, argv, settings, operands, status);
+}
+
+bool ctl_options_next_flag(const CtlSettings *settings, size_t *at, CtlFlag *flag) {
+    while (*at < ARRAY_LENGTH(OPTIONS)) {
+        const Option *option = &OPTIONS[(*at)++];
+        if (!is_for_request(option))
+            continue;
+        const void *value = (const char *)settings + option->offset;
+        *flag = (CtlFlag){option->name, option->kind, NULL, ABSENT};
+        if (option->kind == OPTION_TEXT)
+            flag->text = *(const char *const *)value;
+        else if (has_number(option))
+            flag->number = *(const int64_t *)value;
+        else if (*(const bool *)value)
+            flag->number = true;
+        if (flag->text || flag->number != ABSENT)
+            return true;
+    }
+    return false;
 }

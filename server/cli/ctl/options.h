@@ -8,7 +8,7 @@ typedef struct CtlSettings {
     const char *url, *board, *ca_file, *name;
     bool json;
 
-    // These become fields of a request. Numbers and choices are ABSENT unless given.
+    // The rest are for the request, and ctl_options_next_flag() lists those that were given.
     const char *format, *save, *seqs, *sort, *from, *rule, *title, *guests;
     const char *preset, *timelapse_role, *season_save;
     int64_t if_generation, seq, since, player, before, limit, offset, chat, listed, is_template;
@@ -20,3 +20,14 @@ typedef struct CtlSettings {
 // As options_parse(). The first operand is the command.
 bool ctl_options_parse(int argc, char **argv, CtlSettings *settings, Operands *operands,
                        ExitStatus *status);
+
+// A flag that was given for the request.
+typedef struct CtlFlag {
+    const char *name;
+    OptionKind kind;
+    const char *text; // of OPTION_TEXT
+    int64_t number;   // of the others; 1 for a switch and for "on"
+} CtlFlag;
+
+// Walks them: `for (size_t at = 0; ctl_options_next_flag(settings, &at, &flag);)`.
+bool ctl_options_next_flag(const CtlSettings *settings, size_t *at, CtlFlag *flag);

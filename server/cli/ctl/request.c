@@ -165,13 +165,11 @@ static bool add_operands(cJSON *request, const CtlCommand *command, const CtlSet
     return true;
 }
 
-// The server ignores a field that it does not know, so a misplaced flag must be caught here.
-static bool check_flag(const CtlCommand *command, const char *name, Error *error) {
+static bool takes_flag(const CtlCommand *command, const char *name) {
     char flag[FLAG_SIZE];
     snprintf(flag, sizeof flag, "[--%s]", name);
     return strstr(command->synopsis, flag) ||
-           error_set(error, ERROR_BAD_REQUEST, "--%s does not go with `%s`", name,
-                     command->synopsis);
+           (command->is_edit && strcmp(name, "if-generation") == 0);
 }
 
 static bool add_seqs(cJSON *request, const char *text, Error *error) {
@@ -184,97 +182,45 @@ static bool add_seqs(cJSON *request, const char *text, Error *error) {
     return ok;
 }
 
-// It is a generation where there is a --to, and otherwise a file.
-static bool add_from(cJSON *request, const CtlCommand *command, const char *text, Error *error) {
-    if (check_flag(command, "to", &(Error){0}))
-        return add_integer(request, "from", text, "--from", error);
-    return check_flag(command, "from", error) && add_file(request, text, error);
+// As a rule, --frame-ms is the field `frame_ms`.
+static void add_field(cJSON *request, CtlFlag flag) {
+    char field[FLAG_SIZE];
+    snprintf(field, sizeof field, "%s", strcmp(flag.name, "save") == 0 ? "name" : flag.name);
+    for (char *dash = field; (dash = strchr(dash, '-'));)
+        *dash = '_';
+    if (flag.kind == OPTION_TEXT)
+        cJSON_AddStringToObject(request, field, flag.text);
+    else if (flag.kind == OPTION_INTEGER)
+        json_add_integer(request, field, flag.number);
+    else
+        cJSON_AddBoolToObject(request, field, flag.number);
 }
 
-static bool add_text_flags(cJSON *request, const CtlCommand *command, const CtlSettings *settings,
-                           Error *error) {
-    const struct {
-        const char *name, *field, *value;
-    } flags[] = {
-        {"format", "format", settings->format},
-        {"save", "name", settings->save},
-        {"sort", "sort", settings->sort},
-        {"rule", "rule", settings->rule},
-        {"title", "title", settings->title},
-        {"guests", "guests", settings->guests},
-        {"preset", "preset", settings->preset},
-        {"season-save", "season_save", settings->season_save},
-        {"timelapse-role", "timelapse_role", settings->timelapse_role},
-    };
-    for (size_t i = 0; i < ARRAY_LENGTH(flags); i++) {
-        if (!flags[i].value)
-            continue;
-        if (!check_flag(command, flags[i].name, error))
-            return false;
-        cJSON_AddStringToObject(request, flags[i].field, flags[i].value);
-    }
+static bool add_flag(cJSON *request, const CtlCommand *command, CtlFlag flag, Error *error) {
+    // The server ignores a field that it does not know, so a misplaced flag must be caught here.
+    if (!takes_flag(command, flag.name))
+        return error_set(error, ERROR_BAD_REQUEST, "--%s does not go with `%s`", flag.name,
+                         command->synopsis);
+    if (strcmp(flag.name, "seqs") == 0)
+        return add_seqs(request, flag.text, error);
+    // It is a generation where there is a --to, and otherwise a file.
+    if (strcmp(flag.name, "from") == 0)
+        return takes_flag(command, "to") ? add_integer(request, "from", flag.text, "--from", error)
+                                         : add_file(request, flag.text, error);
+    if (strcmp(flag.name, "dead") != 0) // which names the list of the operands
+        add_field(request, flag);
     return true;
 }
 
 static bool add_flags(cJSON *request, const CtlCommand *command, const CtlSettings *settings,
                       Error *error) {
-    const struct {
-        const char *name;
-        int64_t value;
-        bool is_switch;
-    } flags[] = {
-        {"seq", settings->seq, false},
-        {"since", settings->since, false},
-        {"player", settings->player, false},
-        {"before", settings->before, false},
-        {"limit", settings->limit, false},
-        {"offset", settings->offset, false},
-        {"to", settings->to, false},
-        {"frames", settings->frames, false},
-        {"frame-ms", settings->frame_ms, false},
-        {"size", settings->size, false},
-        {"budget-cells", settings->budget_cells, false},
-        {"budget-refill-ms", settings->budget_refill_ms, false},
-        {"max-edit-cells", settings->max_edit_cells, false},
-        {"recent-chat", settings->recent_chat, false},
-        {"season-ms", settings->season_ms, false},
-        {"protect-colors", settings->protect_colors, true},
-        {"wall", settings->wall ? true : ABSENT, true},
-        {"moderator", settings->moderator ? true : ABSENT, true},
-        {"chat", settings->chat, true},
-        {"listed", settings->listed, true},
-        {"template", settings->is_template, true},
-        {"address", settings->address ? true : ABSENT, true},
-        {"revert", settings->revert ? true : ABSENT, true},
-        {"preview", settings->preview ? true : ABSENT, true},
-        {"live", settings->live ? true : ABSENT, true},
-        {"settle", settings->settle ? true : ABSENT, true},
-    };
-    for (size_t i = 0; i < ARRAY_LENGTH(flags); i++) {
-        if (flags[i].value == ABSENT)
-            continue;
-        if (!check_flag(command, flags[i].name, error))
-            return false;
-        char field[FLAG_SIZE];
-        snprintf(field, sizeof field, "%s", flags[i].name);
-        for (char *dash = field; (dash = strchr(dash, '-'));)
-            *dash = '_';
-        if (flags[i].is_switch)
-            cJSON_AddBoolToObject(request, field, flags[i].value);
-        else
-            json_add_integer(request, field, flags[i].value);
-    }
     if (command->is_copy)
         cJSON_AddTrueToObject(request, "copy");
-    if (settings->if_generation != ABSENT)
-        json_add_integer(request, "if_generation", settings->if_generation);
-    return add_text_flags(request, command, settings, error) &&
-           (!settings->from || add_from(request, command, settings->from, error)) &&
-           (!settings->seqs ||
-            (check_flag(command, "seqs", error) && add_seqs(request, settings->seqs, error))) &&
-           (!settings->dead || check_flag(command, "dead", error)) &&
-           (settings->if_generation == ABSENT || command->is_edit ||
-            check_flag(command, "if-generation", error));
+    CtlFlag flag;
+    for (size_t at = 0; ctl_options_next_flag(settings, &at, &flag);)
+        if (!add_flag(request, command, flag, error))
+            return false;
+    return true;
 }
 
 cJSON *ctl_request_create(const CtlCommand *command, const CtlSettings *settings,
