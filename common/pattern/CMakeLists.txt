@@ -18,6 +18,7 @@ lifeboard_module(pattern
         format/rle_header.c
         format/rle_write.c
         gzip.c
+        mention.c
         pattern.c
         reader.c
         script.c

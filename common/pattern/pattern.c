@@ -9,17 +9,16 @@
 #include "pattern/format/plaintext.h"
 #include "pattern/format/rle.h"
 #include "pattern/format/rle_write.h"
+#include "pattern/mention.h"
 #include "pattern/script.h"
 #include "pattern/several.h"
 #include "pattern/source.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum {
     GOLLY_MAX_LINE_LENGTH = 19999,
-    MAX_MENTIONS_TRIED = 8,
     SUSPECT_GZIP_RATIO = 100, // a soup shrinks to a quarter, and sheer repetition to a thousandth
 };
 
@@ -34,39 +33,6 @@ static const struct {
     [FORMAT_LIFE106] = {"life106", life106_write, false},
     [FORMAT_MACROCELL] = {"mc", macrocell_write, true},
 };
-
-static bool is_life(const Rule *rule) {
-    Rule life = rule_life();
-    return rule_equal(rule, &life);
-}
-
-// Plaintext has no place for a rule, so its comments are where people put one.
-static void warn_of_mentioned_rule(Reader *reader) {
-    Span rest = reader->body;
-    const char *end = rest.at;
-    for (Span line; span_take_line(&rest, &line) && is_one_of(*line.at, "!#\n");)
-        end = line.end;
-    const char *at = reader->text.at;
-    for (int tried = 0; tried < MAX_MENTIONS_TRIED && at < end; at++) {
-        if (!is_one_of(*at, "Bb") || !is_digit(at[1]))
-            continue;
-        tried++;
-        char word[RULE_TEXT_SIZE] = {0};
-        memcpy(word, at, (size_t)number_min((int64_t)strcspn(at, " \n);"), sizeof word - 1));
-        char *last = word + strlen(word) - 1;
-        if (is_one_of(*last, ".,"))
-            *last = '\0';
-        Rule rule;
-        const Rule *assumed = &reader->pattern->rule;
-        if (!strchr(word, '/') || !rule_parse(word, &rule, &(Error){0}) ||
-            rule_equal(&rule, assumed))
-            continue;
-        char spelling[RULE_TEXT_SIZE];
-        rule_format(assumed, spelling);
-        reader_warn(reader, at, "%s is mentioned but not set as the rule, so it is %s", word,
-                    spelling);
-    }
-}
 
 static void warn_of_viewer_script(Reader *reader) {
     Span command;
@@ -100,7 +66,7 @@ static bool read_text(Reader *reader) {
         return false;
     warn_of_viewer_script(reader);
     if (!reader->pattern->has_rule)
-        warn_of_mentioned_rule(reader);
+        mention_check_rule(reader);
     return reader->pattern->shape || reader->pattern->tree || read_cells(reader, read, false, NULL);
 }
 
@@ -278,6 +244,11 @@ bool pattern_write(const Pattern *pattern, PatternFormat format, size_t max_byte
     return error_set(
         error, ERROR_TOO_LARGE, "as %s the pattern would pass the limit of %zu bytes of text%s",
         FORMATS[format].name, max_bytes, format == FORMAT_MACROCELL ? "" : "; mc may be shorter");
+}
+
+static bool is_life(const Rule *rule) {
+    Rule life = rule_life();
+    return rule_equal(rule, &life);
 }
 
 const char *pattern_write_caveat(const Pattern *pattern, PatternFormat format) {

@@ -31,6 +31,11 @@ TEST(plaintext_drawn_in_other_ways_is_refused_not_guessed) {
 TEST(a_rule_that_a_comment_only_mentions_is_warned_of) {
     expect_reading("!Runs in HighLife (B36/S23).\nO", "0,0 0 B3/S23 o! warning");
     expect_reading("!Rule: B3/S23\nO", "0,0 0 B3/S23 o!");
+    expect_reading("!Rule: 23/36 or so\nO", "0,0 0 B3/S23 o! warning");
+    expect_reading("#C RULE: Star Wars (MCell).\n2A!", "0,0 0 B3/S23 2o! warning");
+    expect_reading("!Generation 5 in /2/3\nO", "0,0 0 B3/S23 o! warning");
+    expect_reading("!Generation 5 in B3/S23\nO", "0,0 0 B3/S23 o!");
+    expect_reading("!Maze, 23/3/4. The rule: move on\n!Rule:\nO", "0,0 0 B3/S23 o!");
 }
 
 TEST(life105_blocks_are_placed_and_merged) {
