@@ -25,6 +25,7 @@
 enum {
     SAMPLE_LENGTH = 200,      // of a line, to judge its looks by
     MAX_JUDGED_LINES = 10000, // not counting comments
+    MAX_SIGNATURE_WORDS = 3,  // as in "[M2] (golly 3.3)"
 };
 
 // What a walk down the lines has found so far. Pointers are to lines, or NULL.
@@ -188,11 +189,28 @@ static bool is_just_above(const char *line, const char *other) {
 }
 
 // Some chats drop line ends, so that a first comment swallows the whole pattern.
+static bool take_only_line(Span text, Span *line) {
+    return span_take_line(&text, line) && span_is_made_of(text, " \n");
+}
+
 static const char *find_header_in_only_line(Span text) {
     Span line;
-    if (!span_take_line(&text, &line) || !span_is_made_of(text, " \n"))
-        return NULL;
-    return rle_header_find_loose(line);
+    return take_only_line(text, &line) ? rle_header_find_loose(line) : NULL;
+}
+
+// A signature swallows one likewise, which would then be read as empty.
+static FormatReader *begin_at_signature(Reader *reader, const char *at, FormatReader *format) {
+    Span line;
+    size_t words = 0;
+    if (take_only_line((Span){at, reader->text.end}, &line))
+        for (Span word; span_take_word(&line, &word);)
+            words++;
+    if (words <= MAX_SIGNATURE_WORDS)
+        return begin(reader, at, format);
+    error_format(reader->error, ERROR_BAD_PATTERN,
+                 "the whole pattern is on one line; its line ends seem to have been lost");
+    reader_locate_error(reader, at);
+    return NULL;
 }
 
 static FormatReader *conclude(Reader *reader, const Findings *found) {
@@ -200,10 +218,10 @@ static FormatReader *conclude(Reader *reader, const Findings *found) {
     if (found->loose_header && may_be_rle)
         return begin(reader, found->loose_header, rle_read);
     if (found->life_signature && found->format != rle_read)
-        return begin(reader, found->life_signature,
-                     found->format == life105_read || found->format == life106_read
-                         ? found->format
-                         : found->signed_format);
+        return begin_at_signature(reader, found->life_signature,
+                                  found->format == life105_read || found->format == life106_read
+                                      ? found->format
+                                      : found->signed_format);
     if (found->format) {
         if (found->prose && is_just_above(found->prose, found->cells))
             reader_warn(reader, found->prose, "this is taken for prose, and skipped");
@@ -237,9 +255,9 @@ static FormatReader *find_format(Reader *reader) {
         if (isalpha((unsigned char)*line.at) && rle_header_begins(line))
             return begin(reader, is_below_rule(&found) ? found.loose_header : line.at, rle_read);
         if (*line.at == '[' && span_starts_with(line, "[M2]"))
-            return begin(reader, line.at, macrocell_read);
+            return begin_at_signature(reader, line.at, macrocell_read);
         if (*line.at == '#' && span_starts_with(line, "#MCell") && !found.format)
-            return begin(reader, line.at, mcell_read);
+            return begin_at_signature(reader, line.at, mcell_read);
         if (*line.at == '#' && !found.life_signature && span_starts_with(line, "#Life 1.0"))
             found = nothing;
 

@@ -121,10 +121,15 @@ static bool read_comments(Reader *reader) {
         if (span_starts_with(line, "#FRAME"))
             return reader_fail(reader, line.at, ERROR_UNSUPPORTED,
                                "macrocell timelines are not supported");
-        if (span_take_prefix(&line, "#R "))
-            rule = line;
-        else if (span_take_prefix(&line, "#G ") && !reader_set_generation(reader, line))
+        // Golly needs no space after the letter, but "#Rake" is only a comment.
+        bool is_spaced = span_length(line) > 2 && line.at[2] == ' ';
+        if (span_take_prefix(&line, "#R")) {
+            if (is_spaced || span_has_any(line, "/"))
+                rule = line;
+        } else if (span_take_prefix(&line, "#G") && (is_spaced || is_digit(*line.at)) &&
+                   !reader_set_generation(reader, line)) {
             return false;
+        }
     }
     return reader_set_rule(reader, rule);
 }

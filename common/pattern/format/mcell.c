@@ -133,12 +133,21 @@ static bool walk_item(Walk *walk, Span *items) {
                           count, state);
 }
 
+// The space after it may be missing, if only cells follow.
+static bool take_cells_mark(Span *line) {
+    Span cells = *line;
+    if (!span_take_prefix(&cells, "#L") || !(cells.at[-1] == ' ' || span_is_made_of(cells, ITEMS)))
+        return false;
+    *line = cells;
+    return true;
+}
+
 static bool walk_lines(Walk *walk) {
     Span rest = walk->reader->body;
     bool has_cells = false;
     for (Span line; span_take_line(&rest, &line);) {
         // Mail may have wrapped a line, whose rest then has no "#L".
-        has_cells = span_take_prefix(&line, "#L ") ||
+        has_cells = take_cells_mark(&line) ||
                     (has_cells && !span_is_empty(line) && span_is_made_of(line, ITEMS));
         for (; has_cells && !span_is_empty(line); span_skip(&line, " "))
             if (!walk_item(walk, &line))

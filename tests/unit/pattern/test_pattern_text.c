@@ -43,6 +43,19 @@ TEST(line_ends_are_of_any_kind) {
     expect_same("\n\n", '\n', " \t\n", "\n\n\x1a");
 }
 
+TEST(a_file_that_has_lost_its_line_ends_is_not_read_as_empty) {
+    expect_broken("[M2] (golly 3.3) #R B3/S23 .*$..*$***$ 4 0 0 0 1\n", "line ends");
+    expect_broken("Look:\n#MCell 4.20 #L 3A", "line 2, column 1: the whole pattern is on one line");
+    expect_broken("#Life 1.05 #P 0 0 ***", "line ends");
+    expect_broken("#Life 1.06 0 0", "line ends");
+    expect_reading("[M2] (golly 3.3)\n", "0,0 0 B3/S23 !");
+}
+
+TEST(the_space_after_a_mark_may_be_missing) {
+    expect_reading("[M2]\n#RB36/S23\n#G5\n#Rake\n#Gun\n*$\n4 0 0 0 1", "0,1 5 B36/S23 o!");
+    expect_reading("#MCell 4.20\n#L.A$\n#Lovely\n#L2A", "0,0 0 B3/S23 bo$2o!");
+}
+
 TEST(spaces_are_of_any_kind) {
     expect_same("", ' ', "\t", "");
     expect_same("", ' ', "\u00A0", "");
@@ -139,6 +152,8 @@ TEST(gzip_members_are_joined_and_a_damaged_file_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_ends_are_of_any_kind),
+        cmocka_unit_test(a_file_that_has_lost_its_line_ends_is_not_read_as_empty),
+        cmocka_unit_test(the_space_after_a_mark_may_be_missing),
         cmocka_unit_test(spaces_are_of_any_kind),
         cmocka_unit_test(indentation_quoting_and_code_marks_are_ignored),
         cmocka_unit_test(a_word_processors_punctuation_is_undone),
