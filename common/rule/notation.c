@@ -80,12 +80,23 @@ static bool parse_count(const char **at, Neighborhood neighborhood, Half *half, 
     return true;
 }
 
+// 'c' is one of Hensel's letters too, but "S345C4" would name a count twice.
+static bool seems_to_be_states(const char *digit, const Half *half) {
+    int count = *digit - '0';
+    return count < NOTATION_COUNTS && half->letters[count] && digit[-1] == 'c' &&
+           !digit[strspn(digit, DIGITS)];
+}
+
 static bool parse_half(const char **at, Neighborhood neighborhood, Half *half, Error *error) {
     if (is_one_of(**at, "bs"))
         half->label = *(*at)++;
-    while (isdigit((unsigned char)**at))
+    while (isdigit((unsigned char)**at)) {
+        if (seems_to_be_states(*at, half))
+            return error_set(error, ERROR_BAD_REQUEST,
+                             "a number of states needs a slash before it, as in B2/S345/C4");
         if (!parse_count(at, neighborhood, half, error))
             return false;
+    }
     return true;
 }
 

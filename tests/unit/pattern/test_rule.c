@@ -105,6 +105,9 @@ TEST(grids_are_spelled_and_reduced_as_in_golly) {
 }
 
 TEST(generations_rules_have_many_spellings) {
+    expect_refusal("B2/S345C4", ERROR_BAD_REQUEST, "needs a slash");
+    expect_refusal("b2s23c25:T9", ERROR_BAD_REQUEST, "needs a slash");
+    expect_spelling("B3/S2C3", "B3/S2c3");
     static const char *const spellings[] = {
         "345/2/4",  "B2/S345/C4", "B2/S345/G4", "b2/s345/4", "S345/B2/4",
         "g4b2s345", "G4/B2/S345", "b2s345g4",   "Star Wars",
