@@ -137,6 +137,13 @@ test('it speaks to people, and sets who may do what', async (t) => {
   assert.deepEqual((await status()).locks, []);
 });
 
+test('it copies a rectangle to a board with no name given', async (t) => {
+  const { ctl } = await startWithCtl(t);
+  await ctl('set 0,0 1,0 9,9');
+  const link = (await ctl('copy-board 0 0 5 5')).trim();
+  assert.equal(JSON.parse(outputOf(await lifeboard(['ctl', '--url', link, 'status']))).population, 2);
+});
+
 test('the log of acts has its name', async (t) => {
   const { server, ctl } = await startWithCtl(t);
   await ctl('lock 1 2 3 4');
@@ -227,6 +234,10 @@ test('each failure is one line with its cause', async (t) => {
     ['kick 1 --revert', 2, /--revert does not go with/],
     ['clear --if-generation 1', 2, /--if-generation does not go with/],
     ['stop --url localhost', 2, /--url/],
+    ['copy-board 0 0 5', 2, /usage/],
+    ['picture board.gif', 2, /`picture` writes a PNG/],
+    ['timelapse - --json', 2, /cannot share standard output/],
+    ['status --board absent', 1, /no board "absent"/],
     ['load absent.rle', 1, /absent.rle: No such file/],
     ['restore absent', 1, /absent.*not_found/],
     ['stop --admin-token guess', 1, /cannot sign in.*--admin-token/],

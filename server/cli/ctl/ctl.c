@@ -139,6 +139,14 @@ static void name_command(const CtlCommand *command, Error *error) {
                      command->synopsis, error->message + strlen(request));
 }
 
+static Client *connect_to_board(const Ctl *ctl, Error *error) {
+    Client *client = client_open(&ctl->target, error);
+    if (!client && ctl->settings.board && strstr(error->message, "HTTP 404"))
+        error_format(error, ERROR_NOT_FOUND, "%s has no board \"%s\" (HTTP 404); check --board",
+                     ctl->target.url.host, ctl->settings.board);
+    return client;
+}
+
 static bool run(Ctl *ctl, Error *error) {
     if (ctl->command->output == CTL_OUTPUT_HEALTH)
         return check_health(ctl, error);
@@ -149,7 +157,7 @@ static bool run(Ctl *ctl, Error *error) {
     if (ctl->command->output == CTL_OUTPUT_IMAGE && !output_check(&ctl->image, error))
         return false;
 
-    Session session = {.client = client_open(&ctl->target, error)};
+    Session session = {.client = connect_to_board(ctl, error)};
     cJSON *ack = session.client ? converse(ctl, &session, error) : NULL;
     client_close(session.client); // first, as whoever reads the output may be slow
     bool ok = ack && report(ctl, &session, ack, error);
@@ -163,6 +171,18 @@ static bool run(Ctl *ctl, Error *error) {
     return ok;
 }
 
+static bool choose_image(Ctl *ctl, const char *path, Error *error) {
+    Output by_name;
+    if (!output_choose(path, ctl->command->shown, &ctl->image, error) ||
+        !output_choose(path, NULL, &by_name, error))
+        return false;
+    if (by_name.kind != OUTPUT_PATTERN && by_name.kind != ctl->image.kind)
+        return error_set(error, ERROR_BAD_REQUEST, "`picture` writes a PNG, and `timelapse` a GIF");
+    return ctl->image.path || !ctl->settings.json ||
+           error_set(error, ERROR_BAD_REQUEST,
+                     "--json and the image cannot share standard output; give an output file");
+}
+
 static bool prepare(Ctl *ctl, const Operands *operands, Error *error) {
     ctl->command = ctl_find_command(operands->items[0]);
     if (!ctl->command)
@@ -172,9 +192,8 @@ static bool prepare(Ctl *ctl, const Operands *operands, Error *error) {
         return false;
     ctl->request =
         ctl_request_create(ctl->command, &ctl->settings, operands, SESSION_REQUEST_ID, error);
-    return ctl->request &&
-           (ctl->command->output != CTL_OUTPUT_IMAGE ||
-            output_choose(operands->items[1], ctl->command->shown, &ctl->image, error));
+    return ctl->request && (ctl->command->output != CTL_OUTPUT_IMAGE ||
+                            choose_image(ctl, operands->items[1], error));
 }
 
 ExitStatus ctl_main(int argc, char **argv) {

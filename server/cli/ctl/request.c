@@ -133,27 +133,29 @@ static bool add_operand(cJSON *parent, const Operand *operand, const char *text,
     }
 }
 
-// Pairs each given operand with its place in the synopsis. What is in one pair of brackets comes
-// whole or not at all.
-static bool match_operands(const char *synopsis, size_t count, const Operand **matched) {
-    size_t used = 1;
-    const char *word = synopsis;
-    while ((word = strchr(word, ' ')) && strncmp(++word, "[-", 2) != 0) {
-        if (used == count)
-            return *word == '[';
-        word += *word == '[';
+// Pairs the operands from `used` on with the words of the synopsis after `word`. What is in one
+// pair of brackets comes whole or not at all.
+static bool match_operands(const char *word, size_t used, size_t count, const Operand **matched) {
+    word = strchr(word, ' ');
+    if (!word || strncmp(++word, "[-", 2) == 0)
+        return used == count;
+    bool is_optional = *word == '[';
+    word += is_optional;
+    if (used < count) {
         const Operand *operand = find_operand(word, strcspn(word, " ]"));
-        do
-            matched[used++] = operand;
-        while (operand->kind >= OPERAND_INTEGERS && used < count);
+        size_t end = operand->kind >= OPERAND_INTEGERS ? count : used + 1;
+        for (size_t i = used; i < end; i++)
+            matched[i] = operand;
+        if (match_operands(word, end, count, matched))
+            return true;
     }
-    return used == count;
+    return is_optional && match_operands(strchr(word, ']'), used, count, matched);
 }
 
 static bool add_operands(cJSON *request, const CtlCommand *command, const CtlSettings *settings,
                          const Operands *operands, Error *error) {
     const Operand *matched[MAX_ARGUMENTS];
-    if (!match_operands(command->synopsis, operands->count, matched))
+    if (!match_operands(command->synopsis, 1, operands->count, matched))
         return error_set(error, ERROR_BAD_REQUEST, "usage: lifeboard ctl %s", command->synopsis);
     cJSON *parent = request;
     for (size_t i = 1; i < operands->count; i++) {
