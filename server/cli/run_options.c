@@ -95,6 +95,10 @@ static bool check_picture_flags(const RunSettings *settings, Error *error) {
     OutputKind kind = settings->output.kind;
     if (kind != OUTPUT_GIF && (settings->frames || settings->frame_ms))
         return error_set(error, ERROR_BAD_REQUEST, "--frames and --frame-ms go only with a GIF");
+    bool prints_json = settings->stats || settings->identify || settings->census;
+    if (kind == OUTPUT_GIF && prints_json && !settings->output.path)
+        return error_set(error, ERROR_BAD_REQUEST,
+                         "JSON and a GIF cannot share standard output; give --output a file");
     return kind != OUTPUT_PATTERN || !(settings->size || settings->area_items.count) ||
            error_set(error, ERROR_BAD_REQUEST, "--area and --size go only with a PNG or a GIF");
 }

@@ -272,6 +272,7 @@ test('bad input exits with 1 and wrong usage with 2, each naming the cause', asy
   await assertRefused(2, /FILE/, []);
   await assertRefused(2, /at most 8 neighbours/, ['-', '--rule', 'B9/S']);
   await assertRefused(2, /"jpeg" is not a format/, ['-', '--format', 'jpeg']);
+  await assertRefused(2, /JSON and a GIF/, ['-', '--format', 'gif', '--stats']);
   await assertRefused(2, /portable/, ['-', '--kernel', 'abacus']);
   await assertRefused(2, /--generations/, ['-', '--generations', -1]);
 });
