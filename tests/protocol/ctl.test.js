@@ -141,7 +141,10 @@ test('it copies a rectangle to a board with no name given', async (t) => {
   const { ctl } = await startWithCtl(t);
   await ctl('set 0,0 1,0 9,9');
   const link = (await ctl('copy-board 0 0 5 5')).trim();
-  assert.equal(JSON.parse(outputOf(await lifeboard(['ctl', '--url', link, 'status']))).population, 2);
+  assert.equal(
+    JSON.parse(outputOf(await lifeboard(['ctl', '--url', link, 'status']))).population,
+    2,
+  );
 });
 
 test('the log of acts has its name', async (t) => {
