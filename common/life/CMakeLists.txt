@@ -10,10 +10,10 @@ lifeboard_module(life
         kernel/kernel.c
         kernel/kernel_portable.c
         lender.c
-        pool.c
         selector.c
         shape_world.c
-        tiles/census.c
+        thread_pool.c
+        tiles/counter.c
         tiles/growth.c
         tiles/hotspot.c
         tiles/program.c
