@@ -230,7 +230,8 @@ static int64_t heed_pauses(Game *game, int64_t generations) {
 }
 
 Advance game_advance(Game *game, int64_t generations, Error *limit) {
-    Advance advance = pace_advance(game->world, &game->clock, heed_pauses(game, generations));
+    Advance advance =
+        pace_advance(game->world, &game->clock, heed_pauses(game, generations), SLICE_NS);
     if (game->pause_count && advance.generations)
         game->advanced_ns = clock_now_ns(&game->clock);
     game->status.generation += advance.generations;

@@ -18,9 +18,9 @@ static bool is_over(void *context) {
            clock_now_ns(slice->clock) >= slice->until_ns;
 }
 
-Advance pace_advance(World *world, const Clock *clock, int64_t generations) {
+Advance pace_advance(World *world, const Clock *clock, int64_t generations, int64_t slice_ns) {
     int64_t began_ns = clock_now_ns(clock);
-    Slice slice = {clock, began_ns + SLICE_NS, 0};
+    Slice slice = {clock, began_ns + slice_ns, 0};
     StepResult step = world_advance(world, generations, &(StepBudget){is_over, &slice});
     return (Advance){step.generations, clock_now_ns(clock) - began_ns, step.end,
                      step.end != STEP_DONE && step.end != STEP_BUDGET_SPENT};

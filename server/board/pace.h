@@ -11,8 +11,8 @@ typedef struct Advance {
     bool full; // it ended at one of the world's limits
 } Advance;
 
-// Works towards that many generations for about a slice.
-Advance pace_advance(World *world, const Clock *clock, int64_t generations);
+// Works towards that many generations for about `slice_ns`.
+Advance pace_advance(World *world, const Clock *clock, int64_t generations, int64_t slice_ns);
 
 // Fails, and says which, if a step ended because a count would no longer be exact.
 bool pace_check_counts(StepEnd end, Error *error);

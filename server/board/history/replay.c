@@ -21,7 +21,7 @@ struct Replay {
     World *world;
     int64_t seq;
     Backlog backlog;
-    int64_t spent_ns;
+    int64_t slice_ns, spent_ns;
     bool is_apart, is_whole, is_full, is_done;
 
     // The twin omits nothing. It is only for the observer, so it stays behind until an entry needs
@@ -49,8 +49,11 @@ Route route_to_image(int64_t image, int64_t generation) {
 
 Replay *replay_create(const Parts *parts, const Route *route) {
     Replay *replay = memory_alloc(sizeof *replay);
-    *replay = (Replay){
-        .parts = parts, .route = *route, .seq = route->from.seq, .seq_read = route->from.seq};
+    *replay = (Replay){.parts = parts,
+                       .route = *route,
+                       .seq = route->from.seq,
+                       .seq_read = route->from.seq,
+                       .slice_ns = SLICE_NS};
     return replay;
 }
 
@@ -76,6 +79,10 @@ void replay_observe(Replay *replay, EditObserver *observer, void *context) {
 
 void replay_keep_apart(Replay *replay) {
     replay->is_apart = true;
+}
+
+void replay_set_slice_ns(Replay *replay, int64_t slice_ns) {
+    replay->slice_ns = slice_ns;
 }
 
 void replay_move_on(Replay *replay, int64_t generation) {
@@ -234,7 +241,7 @@ static bool advance(Replay *replay, int64_t generation, Error *error) {
     int64_t left = generation - world_generation(replay->world);
     if (left <= 0)
         return true;
-    Advance advanced = pace_advance(replay->world, &replay->parts->clock, left);
+    Advance advanced = pace_advance(replay->world, &replay->parts->clock, left, replay->slice_ns);
     replay->is_full = advanced.end == STEP_MEMORY_FULL;
     return pace_check_counts(advanced.end, error) && advanced.generations == left;
 }
@@ -246,7 +253,7 @@ static bool advance_twin(Replay *replay, const Entry *entry) {
     int64_t left = entry->generation - world_generation(replay->twin);
     if (left <= 0)
         return true;
-    Advance advanced = pace_advance(replay->twin, &replay->parts->clock, left);
+    Advance advanced = pace_advance(replay->twin, &replay->parts->clock, left, replay->slice_ns);
     if (advanced.full)
         drop_twin(replay);
     return advanced.full || advanced.generations == left;
@@ -353,8 +360,8 @@ bool replay_work(Replay *replay, size_t max_memory_bytes, Error *error) {
         return true;
     int64_t began_ns = parts_now_ns(replay->parts);
     bool is_whole = replay_is_whole(replay);
-    bool ok =
-        is_whole ? replay_journal(replay, began_ns + SLICE_NS, error) : read_piece(replay, error);
+    bool ok = is_whole ? replay_journal(replay, began_ns + replay->slice_ns, error)
+                       : read_piece(replay, error);
     int64_t took_ns = parts_now_ns(replay->parts) - began_ns;
     replay->spent_ns += took_ns;
     replay->backlog.replay_ns += is_whole ? took_ns : 0;

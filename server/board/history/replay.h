@@ -35,6 +35,9 @@ void replay_observe(Replay *replay, EditObserver *observer, void *context);
 // that need no resource may run on a worker.
 void replay_keep_apart(Replay *replay);
 
+// About how long a slice takes; at first SLICE_NS.
+void replay_set_slice_ns(Replay *replay, int64_t slice_ns);
+
 // Moves the end of its route on, to that generation. Later entries wait for the next such call.
 void replay_move_on(Replay *replay, int64_t generation);
 

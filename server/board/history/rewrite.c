@@ -23,8 +23,9 @@
 
 #include <stdlib.h>
 
+#define SHORTEST_TURN_NS (SLICE_NS / 8)
 // A board that runs flat out takes a slice in each turn, so it can be caught only with more.
-#define FLAT_OUT_SLICES 3
+#define FLAT_OUT_TURN_NS (3 * SLICE_NS)
 // This bounds a turn if the clock stands still.
 #define MAX_WORKS_PER_TURN 16
 
@@ -38,6 +39,7 @@ typedef struct Rewrite {
     Conflicts conflicts;
     Impact impact; // of the edits that it brings back, each at its own moment
     bool holds_images;
+    int64_t yielded_ns; // when its last turn ended
 
     // As of the last review of the chase.
     int64_t reviewed_ns;
@@ -168,19 +170,29 @@ static bool may_catch_up(Rewrite *self) {
     return self->is_revert && has_gained;
 }
 
+// Others' edits and frames wait for each turn, so it is only as long as they have just taken.
+static int64_t choose_turn_ns(const Rewrite *self) {
+    if (tick_overruns(self->parts->tick))
+        return FLAT_OUT_TURN_NS;
+    int64_t others_ns = parts_now_ns(self->parts) - self->yielded_ns;
+    return number_min(number_max(others_ns, SHORTEST_TURN_NS), SLICE_NS);
+}
+
 static Next chase(Task *task, void *state) {
     Rewrite *self = state;
     const Parts *parts = self->parts;
     Replay *replay = self->replay;
-    int64_t until_ns = parts_now_ns(parts) +
-                       (tick_overruns(parts->tick) ? FLAT_OUT_SLICES * SLICE_NS : SLICE_NS / 2);
+    int64_t turn_ns = choose_turn_ns(self);
+    int64_t until_ns = parts_now_ns(parts) + turn_ns;
     if (!check_not_preempted(self->command, task_error(task)))
         return task_failed(task);
+    replay_set_slice_ns(replay, number_min(turn_ns, SLICE_NS));
     replay_follow_present(replay);
     for (int i = 0; i < MAX_WORKS_PER_TURN && !replay_is_done(replay); i++) {
         if (!replay_work_beside(replay, task_error(task)))
             return task_failed(task);
-        if (parts_now_ns(parts) >= until_ns)
+        self->yielded_ns = parts_now_ns(parts);
+        if (self->yielded_ns >= until_ns)
             break;
     }
     if (replay_is_done(replay))
