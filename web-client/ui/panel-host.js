@@ -126,7 +126,12 @@ export class PanelHost {
   /** @param {Panel} panel */
   open(panel, { focus = true } = {}) {
     this.close();
-    const context = new PanelContext({ notifier: this.#notifier, close: () => this.close() });
+    // A slow request may end after the player has opened another panel, which has to stay.
+    const close = () => {
+      if (!context.scope.disposed) this.close();
+    };
+    /** @type {PanelContext} */
+    const context = new PanelContext({ notifier: this.#notifier, close });
     this.#current = { panel, context, opener: document.activeElement };
     this.#settings.hideControls(false);
 

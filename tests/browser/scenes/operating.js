@@ -95,6 +95,7 @@ scene(
     await chooser.setFiles({ name: 'glider.rle', mimeType: 'text/plain', buffer });
     await you.agree();
     await stage.holds(shape(GLIDER, 40, 40));
+    await you.page.locator('#panel').waitFor({ state: 'hidden' });
     await until(async () => (await you.rest()).x === 41.5);
     await you.sees([41, 40], 0);
 

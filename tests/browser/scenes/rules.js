@@ -78,6 +78,19 @@ scene('the picker keeps its list, boxes, text and grid in step', async (stage) =
   await you.reads('#notices', 'a Klein bottle of 30 × 20, shifted by 1');
 });
 
+scene('a rule that is set slowly closes no panel but its own', async (stage) => {
+  const proxy = await stage.proxy();
+  const you = await stage.visitAsAdmin({ port: proxy.port });
+  await you.press('New game and rule');
+  proxy.bytesPerSecond = 0;
+  await you.type('Rule', 'HighLife');
+  await you.press('Chat');
+  proxy.bytesPerSecond = Infinity;
+  await you.reads('#rule', 'HighLife');
+  await you.type('Message', 'still open');
+  await you.reads('.log', 'still open');
+});
+
 scene('a pattern whose states the board lacks opens as a new board', async (stage) => {
   await stage.put(shape('oo oo'));
   const you = await stage.visit();

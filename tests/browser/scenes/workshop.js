@@ -38,6 +38,10 @@ scene('a guest tries a selection in private, and brings a later generation back'
   await counts(you, 0, 5);
   assert.equal(await you.sent('create_board'), 1);
   assert.equal(await you.button('Chat').count(), 0);
+  await you.press('New game and rule');
+  await you.button('Unbounded').waitFor();
+  assert.equal(await you.page.getByLabel('For the public').count(), 0);
+  await you.keys('Escape');
 
   const other = await stage.server.connect({ hello: { color: 7 } });
   await other.request('set', { alive: shape('oo oo', 8, 6) });

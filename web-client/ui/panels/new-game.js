@@ -6,6 +6,8 @@ import { findRule } from '../../model/rules.js';
 import { checkbox, h } from '../dom.js';
 import { RulePicker } from '../rule-picker.js';
 
+const PUBLIC_TEXT = 'For the public, with budgets, an arena and seasons';
+
 /** The kinds of new game. One with no rule of its own takes the picker's. */
 const GAMES = [
   { label: 'Unbounded', suffix: '' },
@@ -35,17 +37,17 @@ export const newGamePanel = ({ session, camera, importer, films, settings }) => 
   role: 'owner',
   build(ui) {
     const picker = new RulePicker(ui, { session, films, settings });
-
     const isPublic = checkbox();
 
-    const applyPreset = () =>
-      isPublic.checked && session.request('configure', { preset: 'public' });
+    async function showNewGame() {
+      ui.close();
+      if (isPublic.checked) await session.request('configure', { preset: 'public' });
+    }
 
     /** @param {string} rule */
     async function startGame(rule) {
       if (!(await session.history.replace('clear', { rule }))) return;
-      ui.close();
-      await applyPreset();
+      await showNewGame();
       await fit({ session, camera });
     }
 
@@ -55,14 +57,14 @@ export const newGamePanel = ({ session, camera, importer, films, settings }) => 
     }
 
     /** @param {File} file */
-    const load = async (file) => (await importer.load(file)) && applyPreset();
+    const load = async (file) => (await importer.load(file)) && showNewGame();
     const loadFile = () => chooseFile((file) => ui.attempt(() => load(file)));
     const games = GAMES.map(({ label, rule, suffix }) =>
       ui.button(label, () => startGame((rule ?? (picker.rule || session.game.rule)) + suffix)),
     );
     const above = [
       h('h3', '', 'New game'),
-      h('label', 'row preset', isPublic, 'For the public, with budgets, an arena and seasons'),
+      !session.game.sandbox && h('label', 'row preset', isPublic, PUBLIC_TEXT),
       h('div', 'choices', ...games, ui.button('Load a file…', loadFile)),
       h('h3', '', 'Rule and grid'),
     ];
