@@ -28,6 +28,11 @@ scene('an operator leaps ahead and back, and lets the board speed up', async (st
   await you.press('Speed');
   await you.press('Faster');
   await you.reads('#panel', '2^21 generations a tick');
+  const tick = you.page.getByLabel('Milliseconds a tick');
+  await tick.fill('77');
+  await stage.admin.request('describe_board', { title: 'News' });
+  await you.reads('#board-title', 'News');
+  assert.equal(await tick.inputValue(), '77');
   await you.keys('Escape', 'a');
   await until(() => stage.admin.status.generations_per_tick > 2 ** 22);
   await you.press('Hold this speed');

@@ -1,7 +1,7 @@
 // The panel that sets the speed, and jumps to another generation.
 import { parseCount } from '../../model/counts.js';
 import { formatNumber, formatPace } from '../../model/format.js';
-import { LEAP_INTERVAL_MS, rateOf, SPEEDS } from '../../model/speeds.js';
+import { isSameSpeed, LEAP_INTERVAL_MS, rateOf, SPEEDS } from '../../model/speeds.js';
 import { checkbox, field, h, labelledRow, setText } from '../dom.js';
 
 /** @type {(ui: PanelContext, deps: Deps<'session' | 'commands'>) => Child[]} */
@@ -15,6 +15,9 @@ function speedSection(ui, { session, commands }) {
   const interval = field('Milliseconds a tick', { type: 'number', min: '0', max: '60000' });
   const perTick = field('Generations a tick');
 
+  /** @type {Speed | null} */
+  let shownSpeed = null;
+
   function show() {
     const { status } = game;
     if (!status) return;
@@ -26,6 +29,10 @@ function speedSection(ui, { session, commands }) {
     setText(pace, formatPace(status));
     accelerate.checked = game.accelerating;
     flatOut.checked = status.interval_ms === 0;
+
+    // Other news, such as a stop, must not wipe what the player is typing.
+    if (shownSpeed && isSameSpeed(shownSpeed, status)) return;
+    shownSpeed = status;
     interval.valueAsNumber = status.interval_ms;
     perTick.value = formatNumber(status.generations_per_tick);
   }
