@@ -31,6 +31,11 @@ export function formatCount(count, noun) {
   return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** @param {number} population which is shortened if it is large */
+export function formatCells(population) {
+  return `${formatShort(population)} ${population === 1 ? 'cell' : 'cells'}`;
+}
+
 /** @param {number} ms */
 export function formatWait(ms) {
   const seconds = Math.max(1, Math.ceil(ms / 1000));

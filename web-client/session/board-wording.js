@@ -1,5 +1,5 @@
 // Boards and their quotas in a player's words.
-import { formatBytes, formatCount, formatDate, formatShort } from '../model/format.js';
+import { formatBytes, formatCells, formatCount, formatDate, formatShort } from '../model/format.js';
 
 /** @type {[RegExp, string][]} by what the server's message says */
 const NO_CREATION = [
@@ -38,7 +38,7 @@ export function explainQuota(message) {
 /** @param {BoardInfo} board */
 export function describeActivity({ population, online, damaged }) {
   if (damaged) return 'Its file is damaged';
-  const cells = `${formatShort(population)} ${population === 1 ? 'cell' : 'cells'}`;
+  const cells = formatCells(population);
   return online > 0 ? `${cells}, ${formatShort(online)} here` : cells;
 }
 

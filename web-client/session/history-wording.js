@@ -1,6 +1,8 @@
 // Going back, in a player's words: the questions before, the news after, and what was set aside.
-import { formatCount, formatNumber, formatTime } from '../model/format.js';
-import { LIFE_RULE, withoutGrid } from '../model/rule-text.js';
+import { formatCells, formatCount, formatGrid, formatNumber, formatTime } from '../model/format.js';
+import { gridOf } from '../model/grids.js';
+import { LIFE_RULE } from '../model/rule-text.js';
+import { nameOfRule } from '../model/rules.js';
 
 const MAX_NAMES = 3;
 
@@ -8,6 +10,12 @@ const listFormat = new Intl.ListFormat('en-GB');
 
 /** @param {number} generation */
 export const atGeneration = (generation) => `generation ${formatNumber(generation)}`;
+
+/** @param {string} rule gives "HighLife", or "Life on a torus of 80 × 50" */
+function describeGame(rule) {
+  const grid = gridOf(rule);
+  return grid ? `${nameOfRule(rule)} on ${formatGrid(grid)}` : nameOfRule(rule);
+}
 
 /**
  * Such as "3 edits by Bob", or "2 edits of yours and 1 by Bob". The player's own come first.
@@ -58,7 +66,7 @@ export function describeReplacement(type, fields, others, title) {
   const reach = describeReach(others);
   if (type === 'clear') {
     const { rule = '' } = /** @type {Fields<'clear'>} */ (fields);
-    const text = `This empties the board, and starts a new game of ${withoutGrid(rule)}. ${reach}`;
+    const text = `This empties the board, and starts a new game of ${describeGame(rule)}. ${reach}`;
     return { title: 'Start a new game?', text, label: 'New game' };
   }
   if (type === 'load') {
@@ -100,8 +108,8 @@ export function describeSave(save) {
   const lines = [
     [
       `Generation ${formatNumber(save.generation)}`,
-      formatCount(save.population, 'cell'),
-      save.rule !== LIFE_RULE && save.rule,
+      formatCells(save.population),
+      save.rule !== LIFE_RULE && describeGame(save.rule),
     ],
     [
       dropped > 0 && `${formatCount(dropped, 'edit')} set aside`,

@@ -1,5 +1,5 @@
 // Seasons and their standings in a player's words.
-import { formatDuration, formatNumber, formatShort, formatTime } from '../model/format.js';
+import { formatCells, formatDuration, formatNumber, formatTime } from '../model/format.js';
 import { COLOR_NAMES } from '../model/themes.js';
 
 /**
@@ -16,7 +16,7 @@ export function describeWinner(standings) {
   if (players.length === 0) return 'Nobody won';
   const [[, most]] = players;
   const names = players.filter(([, count]) => count === most).map(([color]) => COLOR_NAMES[color]);
-  const cells = `${formatShort(most)} ${most === 1 ? 'cell' : 'cells'}`;
+  const cells = formatCells(most);
   if (names.length === 1) return `${names[0]} won with ${cells}`;
   return `${names.length === 2 ? names.join(' and ') : `${names.length} colours`} tied at ${cells}`;
 }

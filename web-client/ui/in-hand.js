@@ -1,6 +1,6 @@
 // The bar that says what is in hand, and how to put it down.
 import { hasCode } from '../model/errors.js';
-import { formatCount, formatGrid, formatShort, formatSize } from '../model/format.js';
+import { formatCells, formatCount, formatGrid, formatShort, formatSize } from '../model/format.js';
 import { isForOtherRule } from '../model/game.js';
 import { gridOf } from '../model/grids.js';
 import { withoutGrid } from '../model/rule-text.js';
@@ -29,7 +29,7 @@ function hintFor({ ghost, holding, drafting, draft }, { pointer }) {
 
 /** @type {(editor: Editor, population: number | undefined) => string} */
 function nameOfHeld({ ghost, selection, draft }, population) {
-  if (ghost?.outline) return `${ghost.name}, ${formatShort(ghost.outline.population)} cells`;
+  if (ghost?.outline) return `${ghost.name}, ${formatCells(ghost.outline.population)}`;
   if (ghost) return ghost.name;
   if (selection && population === undefined) return formatSize(selection);
   if (selection) return `${formatSize(selection)}, ${formatCount(population ?? 0, 'cell')}`;

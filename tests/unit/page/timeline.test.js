@@ -4,7 +4,11 @@ import test from 'node:test';
 
 import { AreaEdits } from '../../../web-client/model/area-edits.js';
 import { Timeline } from '../../../web-client/model/timeline.js';
-import { describeReplaced } from '../../../web-client/session/history-wording.js';
+import {
+  describeReplaced,
+  describeReplacement,
+  describeSave,
+} from '../../../web-client/session/history-wording.js';
 
 /** It has a mark at each of these generations, with seqs from 2 on. */
 function timelineOf(generation, ...generations) {
@@ -71,6 +75,13 @@ test('the news names whose edits were set aside, the reader’s first', () => {
   assert.match(news(2, 3, bob), /aside 3 edits of yours\.$/);
   assert.match(news(3, 4, bob, cy), /aside 1 edit of yours and 3 by Bob\.$/);
   assert.match(news(9, 50, bob, cy), /aside 50 edits by Bob, Cy and others\.$/);
+});
+
+test('a save and a new game name their rule and grid, and a huge population is short', () => {
+  const save = { generation: 7, population: 2 ** 44, rule: '/2/3', time_ms: 0 };
+  assert.match(describeSave(save).detail, /^Generation 7, 17.6T cells, Brian’s Brain\n/);
+  const { text } = describeReplacement('clear', { rule: 'B3/S23:T80,50' }, 1);
+  assert.match(text, /a new game of Life on a torus of 80 × 50\./);
 });
 
 test('an area’s edits add up over several answers, and with those from outside', () => {
