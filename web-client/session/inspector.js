@@ -17,7 +17,7 @@ const REST_MS = 350;
  */
 
 /** @type {Subject} */
-const WHOLE_BOARD = { name: 'The whole board', fields: {} };
+export const WHOLE_BOARD = { name: 'The whole board', fields: {} };
 
 /** @type {(cells: Cell[], rule: string) => PatternSource} */
 function inPlace(cells, rule) {
@@ -98,10 +98,6 @@ export class Inspector {
     this.answer = null;
     this.choose(null);
     return this.#fetch();
-  }
-
-  askAboutBoard() {
-    return this.ask({ subject: WHOLE_BOARD });
   }
 
   /** @param {Point} cell */

@@ -178,6 +178,18 @@ scene(
   },
 );
 
+scene('on a phone, what Identify names comes out from under its panel', async (stage) => {
+  await stage.put(shape(GLIDER, 0, -3));
+  const you = await stage.visitAsAdmin({ ...PHONE, reducedMotion: 'reduce' });
+  await you.keys('i');
+  await you.touch([[1, -1]]);
+  await you.reads('#panel', 'xq4_153');
+  const { y, height } = await you.page.locator('#panel').boundingBox();
+  assert.ok(you.point([1, -2]).y < y + height, 'the panel has grown over where it was');
+  await you.rest();
+  assert.ok(you.point([1, -3]).y > y + height);
+});
+
 scene('a newcomer who may only watch takes the guided try by touch', async (stage) => {
   await stage.admin.request('clear', { rule: 'B2/S' });
   await stage.admin.request('access', { guests: 'viewer' });

@@ -62,7 +62,7 @@ export function identifyCommands(deps) {
   const identify = asking('Identify', 'I', 'identify');
   const isHolding = () => Boolean(editor.ghost ?? editor.selection) || editor.draft.size > 0;
   return {
-    identify,
+    identify: { ...identify, pressed: () => panels.current === panel },
     identifyHeld: { ...identify, keys: undefined, when: isHolding, shown: () => !aim.active },
     census: asking('Census', 'U', 'census'),
   };

@@ -2,10 +2,11 @@
 import { showArea } from '../../input/navigation.js';
 import { Clip } from '../../model/clip.js';
 import { formatNumber } from '../../model/format.js';
-import { union } from '../../model/geometry.js';
+import { between, intersect, middleOf, union } from '../../model/geometry.js';
 import { readRule } from '../../model/rule-text.js';
 import { describeCensus, describeRow, listFacts } from '../../session/analysis-wording.js';
 import { atGeneration } from '../../session/history-wording.js';
+import { WHOLE_BOARD } from '../../session/inspector.js';
 import { checkbox, h, labelledRow, setChildren, setText } from '../dom.js';
 import { thumbnail } from '../pictures.js';
 
@@ -20,6 +21,23 @@ function bringMarksIntoSight({ camera, editor, marks }) {
   const { areas } = marks;
   if (areas.length === 0 || areas.some((area) => camera.shows(area))) return;
   showArea(camera, areas.reduce(union), camera.scale, true);
+}
+
+/**
+ * On a phone, an answer makes the panel grow over the very cells that it is about.
+ * @param {Means} deps
+ */
+function uncoverSubject({ camera, editor, inspector: { subject, answer } }) {
+  const { ghost } = editor;
+  // A ghost that follows the mouse is wherever the player is pointing.
+  if (!subject || !answer || ghost?.pinned === false) return;
+  const held = 'at' in subject.fields ? null : (ghost ?? editor.area);
+  const area = held ?? ('identity' in answer && answer.identity.bounds);
+  const inWindow = area && intersect(area, camera.view);
+  if (!inWindow) return;
+  const middle = middleOf(inWindow);
+  // During a glide a covered ghost would be moved into sight, and so lose its place.
+  if (!camera.shows(between(middle, middle))) showArea(camera, inWindow, camera.scale, !ghost);
 }
 
 /**
@@ -110,7 +128,7 @@ export const identifyPanel = (deps) => ({
     const census = ui.button('Census', () => inspector.ask({ question: 'census' }), '');
     const subject = h('small', 'grow');
     const again = ui.button('Again', () => inspector.ask(), 'link');
-    const whole = ui.button('Whole board', () => inspector.askAboutBoard(), 'link');
+    const whole = ui.button('Whole board', () => inspector.ask({ subject: WHOLE_BOARD }), 'link');
     const settle = checkbox();
     const settling = labelledRow('Let it settle first', settle);
     settle.checked = inspector.settle;
@@ -129,11 +147,12 @@ export const identifyPanel = (deps) => ({
       census.ariaPressed = String(isCensus);
       settling.hidden = !isCensus;
       again.hidden = tip.hidden = !inspector.subject;
-      whole.hidden = Object.keys(inspector.subject?.fields ?? { at: 0 }).length === 0;
+      whole.hidden = inspector.subject === WHOLE_BOARD;
       setText(subject, describeSubject(inspector));
       if (shown[0] === inspector.answer && shown[1] === inspector.subject) return;
       shown = [inspector.answer, inspector.subject];
       setChildren(result, ...answerView(deps));
+      uncoverSubject(deps);
     });
     return [
       h('div', 'tabs', what, census),
