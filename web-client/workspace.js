@@ -1,6 +1,7 @@
 // All that the page holds for one board. It has one for the shared board, and one for a sandbox.
 import { Editor } from './model/editor.js';
 import { Marks } from './model/marks.js';
+import { socketUrlOf } from './model/site.js';
 import { Viewer } from './model/viewer.js';
 import { Aim } from './session/aim.js';
 import { Edits } from './session/edits.js';
@@ -82,7 +83,7 @@ export function openWorkspace(scope, boardUrl, deps) {
   const { profile, settings, notifier, canvas, editor = new Editor() } = deps;
   const viewer = new Viewer();
   const cellLayer = new CellLayer(scope, canvas, { notifier });
-  const socketUrl = new URL('ws', boardUrl).href.replace(/^http/, 'ws');
+  const socketUrl = socketUrlOf(boardUrl);
   const session = new Session(socketUrl, { viewer, profile, notifier, decoder: cellLayer });
   scope.defer(() => session.dispose());
   const { game, preview } = session;

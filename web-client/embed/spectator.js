@@ -1,6 +1,7 @@
 // A connection that only watches. It never says who it is, so it has the guests' role and no seat.
 import { Game } from '../model/game.js';
 import { Signal } from '../model/signal.js';
+import { socketUrlOf } from '../model/site.js';
 import { pollOverview, reportDrawn, reportView } from '../session/reports.js';
 import { Socket } from '../session/socket.js';
 
@@ -13,7 +14,7 @@ import { Socket } from '../session/socket.js';
  */
 export function openSpectator(scope, boardUrl, { viewer, decoder }) {
   const game = new Game();
-  const socket = new Socket(scope, new URL('ws', boardUrl).href.replace(/^http/, 'ws'), game);
+  const socket = new Socket(scope, socketUrlOf(boardUrl), game);
   /** @type {Signal<Frame>} */
   const frameApplied = new Signal();
 

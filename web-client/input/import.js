@@ -101,7 +101,7 @@ export class Importer {
     } catch (error) {
       if (!hasCode(error, 'too_large') || !session.game.may('owner')) throw error;
       const load = { label: 'Load as a new game', run: () => this.load(file) };
-      notifier.info(/** @type {UserError} */ (error).message, load);
+      notifier.info(error.message, load);
     }
   }
 

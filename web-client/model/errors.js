@@ -17,9 +17,11 @@ export class UserError extends Error {
 }
 
 /**
+ * @template {UserError['code']} Code
  * @param {unknown} error
- * @param {UserError['code'][]} codes
+ * @param {Code[]} codes
+ * @returns {error is UserError & {code: Code}}
  */
 export function hasCode(error, ...codes) {
-  return error instanceof UserError && codes.includes(error.code);
+  return error instanceof UserError && codes.some((code) => code === error.code);
 }

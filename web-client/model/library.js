@@ -68,8 +68,7 @@ const BY_KIND = {
     {
       name: 'Kok’s galaxy',
       about: 'Period 8. A whirl found by Jan Kok.',
-      rows:
-        'oooooo.oo oooooo.oo .......oo oo.....oo oo.....oo oo.....oo oo oo.oooooo ' + 'oo.oooooo',
+      rows: 'oooooo.oo oooooo.oo .......oo oo.....oo oo.....oo oo.....oo oo oo.oooooo oo.oooooo',
     },
     {
       name: 'Tumbler',

@@ -10,6 +10,11 @@ export function boardNameIn(path) {
   return /\/b\/([a-z0-9-]{1,40})\/?$/.exec(path)?.[1] ?? '';
 }
 
+/** @param {URL} boardUrl ends in a slash */
+export function socketUrlOf(boardUrl) {
+  return new URL('ws', boardUrl).href.replace(/^http/, 'ws');
+}
+
 /** @param {{title?: string}} board any but the main one */
 export function titleOf({ title }) {
   return title || 'Untitled board';

@@ -1,6 +1,6 @@
 // Fetches every copy of a template as RLE.
-import { UserError } from '../model/errors.js';
 import { fileNames } from '../model/zip.js';
+import { retryWhileLimited } from './retry.js';
 
 const FIRST_WAIT_MS = 500;
 const MAX_WAIT_MS = 8000;
@@ -40,15 +40,10 @@ async function listCopies(session, { wait }) {
   /** @type {BoardInfo[]} */
   const copies = [];
   for (;;) {
-    try {
-      const fields = { sort: /** @type {const} */ ('name'), offset: copies.length };
-      const { boards, total } = await session.request('copies', fields);
-      copies.push(...boards);
-      if (boards.length === 0 || copies.length >= total) return copies;
-    } catch (error) {
-      if (!(error instanceof UserError) || error.code !== 'rate_limited') throw error;
-      await wait(error.retryMs);
-    }
+    const nextPage = () => session.request('copies', { sort: 'name', offset: copies.length });
+    const { boards, total } = await retryWhileLimited({ wait }, nextPage);
+    copies.push(...boards);
+    if (boards.length === 0 || copies.length >= total) return copies;
   }
 }
 

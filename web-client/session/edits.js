@@ -1,7 +1,7 @@
 // Applies what is in hand to the editor's target, and gives it back if that is refused.
 import { applyChange, moveChange, transformArea, transformHexagons } from '../model/changes.js';
 import { Clip } from '../model/clip.js';
-import { hasCode, UserError } from '../model/errors.js';
+import { hasCode } from '../model/errors.js';
 import { middleOf, rectOf } from '../model/geometry.js';
 import { alternates, isMap } from '../model/rule-text.js';
 import { Signal } from '../model/signal.js';
@@ -79,7 +79,7 @@ export class Edits {
     try {
       await target.set(stroke);
     } catch (error) {
-      if (!(error instanceof UserError) || error.code !== 'fair_play') throw error;
+      if (!hasCode(error, 'fair_play')) throw error;
       if (stroke.alive) {
         this.#editor.setDrafting(true);
         this.#editor.draft.set(stroke);

@@ -6,7 +6,7 @@ import { LESSONS } from '../model/lessons.js';
 import { LIFE_RULE } from '../model/rule-text.js';
 import { fromRows } from '../model/shapes.js';
 import { Signal } from '../model/signal.js';
-import { patiently } from './patience.js';
+import { retryWhileLimited } from './retry.js';
 
 /** Identify is charged as reading, so it waits for a pause between presses. */
 const REST_MS = 300;
@@ -138,7 +138,7 @@ export class Guide {
       this.changed.emit();
     });
     try {
-      return await patiently(this.#scope, () => this.#deps.session.request('identify', {}));
+      return await retryWhileLimited(this.#scope, () => this.#deps.session.request('identify', {}));
     } finally {
       cancelTimer();
       this.waiting = false;

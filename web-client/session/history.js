@@ -1,6 +1,6 @@
 // Replaces the game with an earlier or a new one: asks first, tells of it, and offers a way back.
 import { coalesce } from '../model/coalesce.js';
-import { UserError } from '../model/errors.js';
+import { hasCode } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
 import { describeReplaced, describeReplacement, describeRewind } from './history-wording.js';
 
@@ -152,8 +152,7 @@ export class GameHistory {
     try {
       return await this.#session.request(type, fields);
     } catch (error) {
-      const isLimited = error instanceof UserError && error.code === 'rate_limited';
-      if (!isLimited || error.retryMs > MAX_WAIT_MS) throw error;
+      if (!hasCode(error, 'rate_limited') || error.retryMs > MAX_WAIT_MS) throw error;
       await this.#scope.wait(error.retryMs);
       return this.#session.request(type, fields);
     }

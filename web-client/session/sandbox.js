@@ -7,7 +7,7 @@ import { coalesce } from '../model/coalesce.js';
 import { hasCode, UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
 import { generationSeeker } from './pace.js';
-import { patiently } from './patience.js';
+import { retryWhileLimited } from './retry.js';
 import { describeReset, UNKEPT_TEXT } from './workshop-wording.js';
 
 /** Exports are charged as reading. */
@@ -127,7 +127,9 @@ export class Sandbox {
     try {
       if (this.record.start === undefined) {
         const epoch = this.#session.game.status?.epoch;
-        const ack = await patiently(this.#scope, () => this.#session.request('history', {}));
+        const ack = await retryWhileLimited(this.#scope, () =>
+          this.#session.request('history', {}),
+        );
         // Another game has begun meanwhile, for which this runs again.
         if (epoch !== this.#session.game.status?.epoch) return;
         this.remember({ start: ack.oldest_generation });
@@ -152,7 +154,7 @@ export class Sandbox {
   /** @param {() => Promise<unknown>} send a change, which is given up if it is refused */
   async #redo(send) {
     try {
-      await patiently(this.#scope, send);
+      await retryWhileLimited(this.#scope, send);
     } catch (error) {
       if (!(error instanceof UserError) || hasCode(error, 'offline', 'lost')) throw error;
       this.#notifier.error(error.message);

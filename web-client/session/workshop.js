@@ -4,7 +4,6 @@
 // the browser's copy whenever it turns out to be gone.
 import { hasCode, UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
-import { connectionTried } from './patience.js';
 import { Sandbox } from './sandbox.js';
 import { LOST_TEXT, OTHER_TAB_TEXT, REMADE_TEXT } from './workshop-wording.js';
 
@@ -24,6 +23,14 @@ const SLOTS = /** @type {const} */ (['current', 'previous']);
 
 /** @param {Game} game */
 const isGone = ({ connection }) => connection === 'missing' || connection === 'deleted';
+
+/**
+ * Settles once a first try at connecting has ended, well or not.
+ * @type {(game: Game) => Promise<void>}
+ */
+async function connectionTried(game) {
+  while (game.connection === 'connecting') await game.changed.next();
+}
 
 /** @template {Deps<'session' | 'viewer' | 'editor' | 'edits'>} Parts */
 export class Workshop {
@@ -194,12 +201,8 @@ export class Workshop {
     const { key, name, color } = profile.values;
     const values = { key, name, color, token };
     const scope = this.#scope.child();
-    const parts = open(
-      scope,
-      site.urlOf(board),
-      { values, changed: new Signal(), set() {} },
-      editor,
-    );
+    const fixedProfile = { values, changed: new Signal(), set() {} };
+    const parts = open(scope, site.urlOf(board), fixedProfile, editor);
     const { session, viewer, edits } = parts;
     const sandbox = new Sandbox(scope, {
       session,

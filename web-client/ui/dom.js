@@ -67,6 +67,11 @@ export function choice(name, labels, chosen) {
   return h('select', { ariaLabel: name }, ...options);
 }
 
+/** @type {(table: Record<string, {label: string}>) => Record<string, string>} for `choice` */
+export function labelsOf(table) {
+  return Object.fromEntries(Object.entries(table).map(([value, { label }]) => [value, label]));
+}
+
 /** @type {(label: Child, control: HTMLElement) => HTMLElement} a control under its label */
 export function labelled(label, control) {
   return h('label', '', label, control);

@@ -1,6 +1,6 @@
 // The fields that describe a grid: its kind, its sides, and the twist and shift of its edges.
 import { GRID_KINDS, gridSuffix } from '../model/grids.js';
-import { field, h, labelled, setText } from './dom.js';
+import { choice, field, h, labelled, labelsOf, setText } from './dom.js';
 
 const DEFAULT_SIDE = 256;
 const MAX_SIDE = 2_000_000_000;
@@ -15,24 +15,14 @@ const ABOUT = {
   sphere: 'The top joins the left, and the right joins the bottom.',
 };
 
-/** @type {(name: string, options: string[][]) => HTMLSelectElement} */
-const choice = (name, options) =>
-  h('select', { ariaLabel: name }, ...options.map((option) => new Option(...option)));
-
 /** @type {(name: string) => HTMLInputElement} */
 const number = (name) => field(name, { type: 'number', placeholder: '', max: `${MAX_SIDE}` });
 
 export class GridFields {
-  #kind = choice('Grid', [
-    ['Unbounded', ''],
-    ...Object.entries(GRID_KINDS).map(([kind, { label }]) => [label, kind]),
-  ]);
+  #kind = choice('Grid', { '': 'Unbounded', ...labelsOf(GRID_KINDS) });
   #width = number('Width');
   #height = number('Height');
-  #seam = choice('Edges', [
-    ['Top and bottom', 'horizontal'],
-    ['Left and right', 'vertical'],
-  ]);
+  #seam = choice('Edges', { horizontal: 'Top and bottom', vertical: 'Left and right' });
   #shift = number('Shift');
   #seamLabel = h('span');
   #about = h('small');

@@ -1,6 +1,6 @@
 // The tick boxes for a rule's births and survivals, with its neighbourhood and its states.
 import { isMap, MAX_STATES, NEIGHBORHOODS, readRule, spellRule } from '../model/rule-text.js';
-import { checkbox, field, h, labelled } from './dom.js';
+import { checkbox, choice, field, h, labelled, labelsOf } from './dom.js';
 
 const COUNTS = Array.from({ length: NEIGHBORHOODS.moore.size + 1 }, (_, count) => count);
 const HALVES = /** @type {const} */ ([
@@ -11,11 +11,7 @@ const HALVES = /** @type {const} */ ([
 export class RuleFields {
   #parts = readRule('');
   #boxes = { birth: COUNTS.map(checkbox), survival: COUNTS.map(checkbox) };
-  #neighborhood = h(
-    'select',
-    { ariaLabel: 'Neighbours' },
-    ...Object.entries(NEIGHBORHOODS).map(([name, { label }]) => new Option(label, name)),
-  );
+  #neighborhood = choice('Neighbours', labelsOf(NEIGHBORHOODS));
   #states = field('States', { type: 'number', min: '2', max: `${MAX_STATES}`, placeholder: '' });
 
   /** @param {(rule: string) => void} onChange is called when the player changes any */

@@ -125,7 +125,7 @@ export class RulePicker {
     } catch (error) {
       if (!hasCode(error, 'bad_pattern', 'bad_request', 'unsupported')) throw error;
       if (this.text.value !== typed) return;
-      this.#describe('Not a rule that runs here', /** @type {Error} */ (error).message);
+      this.#describe('Not a rule that runs here', error.message);
       this.#preview.choose('');
       this.text.ariaInvalid = 'true';
     }

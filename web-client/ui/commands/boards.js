@@ -2,9 +2,9 @@
 import { isForOtherRule } from '../../model/game.js';
 import { clipTitle } from '../../model/site.js';
 import { boardsPanel } from '../panels/boards.js';
+import { wallPanel } from '../panels/copies.js';
 import { newBoardPanel } from '../panels/new-game.js';
 import { deleteThisBoard, thisBoardPanel } from '../panels/this-board.js';
-import { wallPanel } from '../panels/wall.js';
 
 /**
  * @param {Deps<'site' | 'session' | 'shelf' | 'editor' | 'edits' | 'panels' | 'settings'

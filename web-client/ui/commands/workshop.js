@@ -125,7 +125,7 @@ export function enteringCommands({ game, camera, editor, workshop, notifier }) {
 /**
  * Those of the sandbox itself, which do not apply without one.
  * @param {Deps<'session' | 'workshop' | 'shared' | 'editor' | 'panels' | 'commands' | 'notifier'>
- *   & {sandbox: Dependencies['sandbox'] | null}} deps
+ *   & InSandbox} deps
  * @returns {Commands}
  */
 export function sandboxCommands(deps) {

@@ -4,7 +4,7 @@ import { CLASSIC_RULE } from '../../model/game.js';
 import { listBoards } from '../../session/directory.js';
 import { BoardCards } from '../board-cards.js';
 import { allBoards, gallery, myBoards } from '../board-lists.js';
-import { h, setText } from '../dom.js';
+import { choice, h, labelledRow, setText } from '../dom.js';
 
 /** @type {Record<BoardOrder, string>} */
 const ORDERS = {
@@ -55,9 +55,8 @@ function newBoardSection(ui, { session, shelf, importer, commands }) {
 
 /** @type {(ui: PanelContext, deps: Deps<'site' | 'session' | 'shelf' | 'settings'>) => Child[]} */
 function listsSection(ui, { site, session, shelf, settings }) {
-  const orders = Object.entries(ORDERS).map(([order, label]) => new Option(label, order));
-  const order = h('select', { ariaLabel: 'Sort by' }, ...orders);
-  const sorting = h('label', 'row', h('span', 'grow', 'Sort by'), order);
+  const order = choice('Sort by', ORDERS);
+  const sorting = labelledRow('Sort by', order);
   const sources = {
     'My boards': () => myBoards(ui, { site, session, shelf }),
     Gallery: () => gallery({ site, session }),

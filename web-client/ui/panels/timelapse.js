@@ -92,9 +92,9 @@ export function timelapsePanel({ session, camera, editor, timelapse, panels, not
     ui.watch([timelapse.changed], () => {
       submit.ariaDisabled = String(timelapse.isUnderWay);
       bar.value = timelapse.progress ?? 0;
-      if (working.hidden !== timelapse.isUnderWay) return;
+      const hasJustBegun = timelapse.isUnderWay && working.hidden;
       working.hidden = !timelapse.isUnderWay;
-      working.scrollIntoView({ block: 'nearest' });
+      if (hasJustBegun) working.scrollIntoView({ block: 'nearest' });
     });
     const note = chosenAreaNote(ui, 'Of', { camera, editor });
     return [note, form, working, resultSection(ui, timelapse)];
