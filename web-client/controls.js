@@ -104,7 +104,7 @@ export function startControls(scope, deps) {
   const { camera } = viewer;
   const panels = new PanelHost(scope, { game, settings, notifier });
   const signIn = panels.commandFor(signInPanel({ site, account }));
-  const welcome = welcomePanel({ game, tryIt: () => dispatcher.run(commands.guide) });
+  const welcome = welcomePanel({ game, startGuide: () => dispatcher.run(commands.guide) });
   const inspector = new Inspector(scope, { session, editor, edits, marks });
   const dispatcher = new Dispatcher({ game, preview, notifier, signIn });
   closeOnBack(scope, { notifier, address, panels });
@@ -137,7 +137,7 @@ export function startControls(scope, deps) {
   const clipboard = new PatternClipboard(scope, { game, notifier });
   const importer = new Importer({ session, camera, editor, notifier, dispatcher, pointer, shelf });
   scope.on(importer.held, () => panels.close());
-  scope.on(edits.misfitted, (ghost) => importer.offerBoard(ghost));
+  scope.on(edits.statesRefused, (ghost) => importer.offerBoard(ghost));
   listenToPasteAndDrop(scope, { importer, clipboard, camera, notifier });
 
   const inputs = { dispatcher, importer, pointer, clipboard, shelf };

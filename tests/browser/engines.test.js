@@ -216,7 +216,7 @@ const SCENES = {
     await stage.put(shape(GLIDER));
     await you.keys('s');
     await you.drag([0, 0], [2, 2]);
-    await you.click('[data-command=board]');
+    await you.click('[data-command=newGame]');
     await you.shows('#title', /New game/);
     assert.deepEqual(await you.read(findFaults), []);
     await you.click('.choices button');

@@ -77,17 +77,17 @@ function isForBrowser(key, target) {
  */
 export function listenToKeys(scope, { commands, dispatcher, editor, panels }) {
   /** Whether the focus has just been moved, and nothing has been done since. */
-  let isAiming = false;
-  scope.listen(window, 'focusin', () => (isAiming = true));
-  scope.listen(window, 'click', () => (isAiming = false));
-  scope.on(panels.changed, () => (isAiming = false));
+  let isFocusFresh = false;
+  scope.listen(window, 'focusin', () => (isFocusFresh = true));
+  scope.listen(window, 'click', () => (isFocusFresh = false));
+  scope.on(panels.changed, () => (isFocusFresh = false));
 
   scope.listen(window, 'keydown', (event) => {
     if (!event.key || event.isComposing) return;
     const key = keyName(event);
     const target = /** @type {Element} */ (event.target);
     // A button in a bar keeps the focus once it is used, but not Enter if there is more to place.
-    const places = key === 'Enter' && !isAiming && editor.placeable && target.closest('.bar');
+    const places = key === 'Enter' && !isFocusFresh && editor.placeable && target.closest('.bar');
     if (!places && isForBrowser(key, target)) {
       // A held key must not answer the question that it has raised, either.
       const presses = key === 'Enter' || key.endsWith('Space');
@@ -101,7 +101,7 @@ export function listenToKeys(scope, { commands, dispatcher, editor, panels }) {
     );
     if (!command) return;
     event.preventDefault();
-    isAiming = false;
+    isFocusFresh = false;
     if (!event.repeat || command.repeats) dispatcher.run(command, key);
   });
 }

@@ -31,7 +31,7 @@ const MAX_LEAD_GENERATIONS = 4000;
 const TOO_LARGE_TEXT = 'There is too much here to look so far ahead.';
 
 /** @param {Picture} picture */
-function cellsOf(picture) {
+function cellsInPicture(picture) {
   const cells = litAreas(picture).map(({ area }) => [area.x, area.y]);
   return { cells, population: picture.population };
 }
@@ -235,7 +235,7 @@ export class Aim {
       this.#fetch();
       return;
     }
-    const [path, gained, lost] = [ack.path, ack.gained, ack.lost].map(cellsOf);
+    const [path, gained, lost] = [ack.path, ack.gained, ack.lost].map(cellsInPicture);
     this.#latest = { ...asked, timing, period, meets, path, gained, lost };
     this.changed.emit();
   }

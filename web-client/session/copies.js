@@ -13,8 +13,8 @@ const BUSY_STATUSES = [429, 503];
 const REASONS = { 404: 'deleted', 413: 'too large for RLE', 429: 'the server is busy' };
 
 /**
- * @typedef {{site: Dependencies['site'], wait(ms: number): Promise<void>}} Means
- * @type {(copy: BoardInfo, means: Means) => Promise<{text: string} | {reason: string}>}
+ * @typedef {{site: Dependencies['site'], wait(ms: number): Promise<void>}} FetchDeps
+ * @type {(copy: BoardInfo, deps: FetchDeps) => Promise<{text: string} | {reason: string}>}
  */
 async function fetchCopy({ name, token, damaged }, { site, wait }) {
   if (damaged) return { reason: 'damaged' };
@@ -35,7 +35,7 @@ async function fetchCopy({ name, token, damaged }, { site, wait }) {
   }
 }
 
-/** @type {(session: Dependencies['session'], means: Means) => Promise<BoardInfo[]>} */
+/** @type {(session: Dependencies['session'], deps: FetchDeps) => Promise<BoardInfo[]>} */
 async function listCopies(session, { wait }) {
   /** @type {BoardInfo[]} */
   const copies = [];
@@ -49,17 +49,17 @@ async function listCopies(session, { wait }) {
 
 /**
  * One copy that fails does not keep back the rest.
- * @param {Deps<'session'> & Means} deps
+ * @param {Deps<'session'> & FetchDeps} deps
  * @param {(done: number, total: number) => void} onProgress
  */
-export async function fetchCopies({ session, ...means }, onProgress) {
-  const copies = await listCopies(session, means);
+export async function fetchCopies({ session, ...deps }, onProgress) {
+  const copies = await listCopies(session, deps);
   const names = fileNames(copies.map(({ maker = '' }) => maker));
   const files = [];
   const failures = [];
   for (const [i, copy] of copies.entries()) {
     onProgress(i, copies.length);
-    const result = await fetchCopy(copy, means);
+    const result = await fetchCopy(copy, deps);
     if ('text' in result) files.push({ name: `${names[i]}.rle`, text: result.text });
     else failures.push(`${copy.maker} (${result.reason})`);
   }

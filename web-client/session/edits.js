@@ -11,7 +11,7 @@ const MAP_TEXT = 'A MAP rule may tell directions apart, so turned cells may beha
 
 export class Edits {
   /** @type {Signal<Ghost>} a ghost was refused, as it has states that the board's rule lacks */
-  misfitted = new Signal();
+  statesRefused = new Signal();
 
   #session;
   #editor;
@@ -66,7 +66,7 @@ export class Edits {
         editor.hold(ghost, (!pinned && editor.hover) || middleOf(ghost), pinned);
       }
       if (!hasCode(error, 'states')) throw error;
-      this.misfitted.emit(ghost);
+      this.statesRefused.emit(ghost);
     }
   }
 

@@ -15,7 +15,8 @@ const EXPORT_MS = 1000;
 
 /**
  * `set` says whether the changes will outlast the page.
- * @typedef {{readonly values: SandboxRecord, set(changes: Partial<SandboxRecord>): boolean}} Keeper
+ * @typedef {{readonly values: SandboxRecord, set(changes: Partial<SandboxRecord>): boolean}}
+ *   StoredRecord
  */
 
 export class Sandbox {
@@ -42,7 +43,7 @@ export class Sandbox {
 
   /**
    * @param {Scope} scope
-   * @param {Deps<'session' | 'edits' | 'notifier'> & {record: Keeper}} deps
+   * @param {Deps<'session' | 'edits' | 'notifier'> & {record: StoredRecord}} deps
    */
   constructor(scope, { session, edits, notifier, record }) {
     const { game } = session;

@@ -208,7 +208,7 @@ export class Workshop {
       session,
       edits,
       notifier,
-      record: this.#keeperOf(record),
+      record: this.#storedRecordOf(record),
     });
     if (pose) viewer.camera.moveTo(pose);
     viewer.set({ positioned: Boolean(pose) });
@@ -226,9 +226,9 @@ export class Workshop {
 
   /**
    * Another tab may have put a new sandbox in this one's place, and made this the previous.
-   * @type {(record: SandboxRecord) => import('./sandbox.js').Keeper}
+   * @type {(record: SandboxRecord) => import('./sandbox.js').StoredRecord}
    */
-  #keeperOf(record) {
+  #storedRecordOf(record) {
     const { store } = this.#deps;
     const findSlot = () => SLOTS.find((slot) => store.values[slot]?.board === record.board);
     return {

@@ -37,7 +37,7 @@ scene(
       [2],
       'one player made both clicks',
     );
-    assert.ok(await you.page.isVisible('[data-command=board]'), 'they are still an admin');
+    assert.ok(await you.page.isVisible('[data-command=newGame]'), 'they are still an admin');
   },
 );
 

@@ -88,7 +88,7 @@ async function sweepAsAdmin(stage, device) {
     'library',
     'speed',
     'history',
-    'board',
+    'newGame',
     'stats',
     'people',
     'chat',
@@ -123,7 +123,7 @@ async function sweepAsAdmin(stage, device) {
   await other.request('chat', { text: 'a long message '.repeat(20) });
   await you.reads('#unread', '1');
   await sweep(you, 'a selection and notices');
-  await sweepPanels(you, 'notices', ['people', 'board', 'stats', 'inspect'], []);
+  await sweepPanels(you, 'notices', ['people', 'newGame', 'stats', 'whoEdited'], []);
 
   await you.keys('Escape');
   await you.look(-1e12, -1e12, 20);

@@ -150,7 +150,7 @@ export function selectionCommands({ session, editor, edits, clipboard, notifier,
     erase: { label: 'Erase', role: 'editor', keys: ['Delete', 'Backspace'], when, run: erase },
     fill: { label: 'Random fill', role: 'editor', keys: ['R'], when, run: fill, repeats: true },
     downloadArea: { label: 'Download', role: 'viewer', when, run: save },
-    inspect: { label: 'Who edited?', role: 'moderator', when: whenOnBoard, run: showEdits },
+    whoEdited: { label: 'Who edited?', role: 'moderator', when: whenOnBoard, run: showEdits },
     lock: { label: 'Lock', role: 'owner', when: whenOnBoard, run: lock },
     crop: { label: 'Crop', role: 'owner', when, run: crop },
   };

@@ -66,7 +66,7 @@ export function ownerCommands(deps) {
   const { site, session, camera, editor, panels, importer, notifier, films, settings } = deps;
   const { showEdits } = deps;
   return {
-    board: panels.commandFor(newGamePanel({ session, camera, importer, films, settings })),
+    newGame: panels.commandFor(newGamePanel({ session, camera, importer, films, settings })),
     access: panels.commandFor(accessPanel({ site, session, camera, notifier, showEdits })),
     moderation: {
       ...panels.commandFor(moderationPanel({ session, showEdits })),

@@ -24,7 +24,7 @@ const SIGN_OUT_QUESTION = {
 
 /** What concerns other people or other boards, and so has no place in a sandbox. */
 const SHARED_ONLY = [
-  ...['people', 'chat', 'share', 'summon', 'access', 'inspect', 'lock', 'signIn', 'signOut'],
+  ...['people', 'chat', 'share', 'summon', 'access', 'whoEdited', 'lock', 'signIn', 'signOut'],
   ...['boards', 'copyBoard', 'thisBoard', 'wall', 'mainBoard', 'publicBoard'],
 ];
 

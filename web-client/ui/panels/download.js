@@ -19,12 +19,12 @@ const FORMATS = {
   life106: { label: 'Life 1.06', about: 'A list of coordinates.', extension: 'lif' },
 };
 
-/** @typedef {Deps<'session' | 'notifier'>} Means */
+/** @typedef {Deps<'session' | 'notifier'>} PanelDeps */
 
 /**
  * Runs something that needs a list of an area's cells, and offers a macrocell file if they are too
  * many for that.
- * @type {(area: Rect | null, action: () => Promise<unknown>, deps: Means) => Promise<void>}
+ * @type {(area: Rect | null, action: () => Promise<unknown>, deps: PanelDeps) => Promise<void>}
  */
 export async function orAsMacrocell(area, action, deps) {
   try {
@@ -36,7 +36,7 @@ export async function orAsMacrocell(area, action, deps) {
   }
 }
 
-/** @type {(format: PatternFormat, area: Rect | null, deps: Means) => Promise<void>} */
+/** @type {(format: PatternFormat, area: Rect | null, deps: PanelDeps) => Promise<void>} */
 export function downloadAs(format, area, deps) {
   async function save() {
     const { pattern } = await deps.session.request('export', { ...area, format });
@@ -45,7 +45,7 @@ export function downloadAs(format, area, deps) {
   return format === 'mc' ? save() : orAsMacrocell(area, save, deps);
 }
 
-/** @type {(deps: Means) => Panel} */
+/** @type {(deps: PanelDeps) => Panel} */
 export const downloadPanel = (deps) => ({
   title: 'Download as…',
   role: 'viewer',

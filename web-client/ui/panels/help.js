@@ -12,7 +12,7 @@ const MENU = [
   ['identify', 'census'],
   ['welcome', 'guide', 'keys', 'share', 'goTo', 'download', 'downloadAs'],
   ['dark', 'calm', 'minimap', 'offsetRows', 'hideControls'],
-  ['generation', 'summon', 'board', 'access', 'moderation', 'publicBoard'],
+  ['generation', 'summon', 'newGame', 'access', 'moderation', 'publicBoard'],
   ['signIn', 'signOut'],
 ];
 
@@ -33,8 +33,8 @@ function ruleExample(before, after, text) {
   return h('li', '', neighborhood(before), '→', neighborhood(`....${after}....`), h('p', '', text));
 }
 
-/** @type {(deps: Deps<'game'> & {tryIt(): void}) => Panel} */
-export const welcomePanel = ({ game, tryIt }) => ({
+/** @type {(deps: Deps<'game'> & {startGuide(): void}) => Panel} */
+export const welcomePanel = ({ game, startGuide }) => ({
   title: 'How Life works',
   column: 'left',
   build: (ui) => [
@@ -54,7 +54,12 @@ export const welcomePanel = ({ game, tryIt }) => ({
         findRule(game.rule)?.about,
       ),
     !game.sandbox && !game.archive && h('p', 'muted', WELCOME_TEXT),
-    h('div', 'pairs', ui.button('Guided try', tryIt), ui.button('Got it', ui.close, 'primary')),
+    h(
+      'div',
+      'pairs',
+      ui.button('Guided try', startGuide),
+      ui.button('Got it', ui.close, 'primary'),
+    ),
   ],
 });
 

@@ -12,9 +12,9 @@ import { thumbnail } from '../pictures.js';
 
 const PRESS_TEXT = 'Press an object on the board to name it, or select an area.';
 
-/** @typedef {Deps<'game' | 'camera' | 'editor' | 'marks' | 'inspector'>} Means */
+/** @typedef {Deps<'game' | 'camera' | 'editor' | 'marks' | 'inspector'>} PanelDeps */
 
-/** @param {Means} deps */
+/** @param {PanelDeps} deps */
 function bringMarksIntoSight({ camera, editor, marks }) {
   // A ghost is always in sight, and would come along with the view.
   if (marks.onGhost && editor.ghost) return;
@@ -25,7 +25,7 @@ function bringMarksIntoSight({ camera, editor, marks }) {
 
 /**
  * On a phone, an answer makes the panel grow over the very cells that it is about.
- * @param {Means} deps
+ * @param {PanelDeps} deps
  */
 function uncoverSubject({ camera, editor, inspector: { subject, answer } }) {
   const { ghost } = editor;
@@ -43,7 +43,7 @@ function uncoverSubject({ camera, editor, inspector: { subject, answer } }) {
 /**
  * A row that has places is a button, which marks them.
  * @param {{title: string, detail: string, picture: Node | null, row: Places}} content
- * @param {Means} deps
+ * @param {PanelDeps} deps
  */
 function objectRow({ title, detail, picture, row }, deps) {
   const { inspector } = deps;
@@ -63,7 +63,7 @@ function objectRow({ title, detail, picture, row }, deps) {
   return element;
 }
 
-/** @type {(objects: Partial<ObjectList>, rule: string, deps: Means) => HTMLElement} */
+/** @type {(objects: Partial<ObjectList>, rule: string, deps: PanelDeps) => HTMLElement} */
 function objectList({ objects = [], unlisted, unidentified }, rule, deps) {
   const rows = objects.map((row) => {
     const cells = row.pattern && Clip.exported({ pattern: row.pattern, generation: 0 }).cells;
@@ -82,7 +82,7 @@ function objectList({ objects = [], unlisted, unidentified }, rule, deps) {
   );
 }
 
-/** @type {(identity: Ack<'identify'>, deps: Means) => Child[]} */
+/** @type {(identity: Ack<'identify'>, deps: PanelDeps) => Child[]} */
 function identityView(identity, deps) {
   const { summary, rule, emits, objects, at } = identity;
   const facts = listFacts(identity, deps.game).flatMap(([name, value]) => [
@@ -98,7 +98,7 @@ function identityView(identity, deps) {
   ];
 }
 
-/** @type {(deps: Means) => Child[]} */
+/** @type {(deps: PanelDeps) => Child[]} */
 function answerView(deps) {
   const { subject, answer } = deps.inspector;
   if (!subject) return [h('p', '', PRESS_TEXT)];
@@ -117,7 +117,7 @@ function describeSubject({ subject, answer }) {
   return `${subject.name}, ${atGeneration(ack.generation)}`;
 }
 
-/** @type {(deps: Means) => Panel} */
+/** @type {(deps: PanelDeps) => Panel} */
 export const identifyPanel = (deps) => ({
   title: 'Identify',
   className: 'identify',

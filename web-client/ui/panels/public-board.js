@@ -34,9 +34,9 @@ const PLACES = {
   arena: { title: 'Arena', unset: 'Where cells can live. Not set.' },
 };
 
-/** @typedef {Deps<'session' | 'camera' | 'editor' | 'notifier'>} Means */
+/** @typedef {Deps<'session' | 'camera' | 'editor' | 'notifier'>} PanelDeps */
 
-/** @type {(ui: PanelContext, name: keyof typeof PLACES, deps: Means) => HTMLElement} */
+/** @type {(ui: PanelContext, name: keyof typeof PLACES, deps: PanelDeps) => HTMLElement} */
 function placeRow(ui, name, { session, camera, editor }) {
   const { game } = session;
   const { title, unset } = PLACES[name];
@@ -133,7 +133,7 @@ class SettingsForm {
   }
 }
 
-/** @type {(deps: Means) => Panel} */
+/** @type {(deps: PanelDeps) => Panel} */
 export const publicBoardPanel = (deps) => ({
   title: 'Public board',
   className: 'public',

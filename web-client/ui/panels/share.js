@@ -14,7 +14,7 @@ const PRIVATE_TEXT =
   'This board is private, so these links and the snippet show others nothing. ' +
   'A downloaded picture is yours to pass on.';
 
-/** @typedef {Deps<'site' | 'session' | 'camera' | 'editor' | 'commands' | 'notifier'>} Means */
+/** @typedef {Deps<'site' | 'session' | 'camera' | 'editor' | 'commands' | 'notifier'>} PanelDeps */
 
 /**
  * A field with a Copy button, whose text follows the signals.
@@ -45,7 +45,7 @@ async function downloadPicture(link, token) {
   throw new UserError('offline', 'The picture could not be fetched.');
 }
 
-/** @type {(ui: PanelContext, deps: Means) => HTMLElement} */
+/** @type {(ui: PanelContext, deps: PanelDeps) => HTMLElement} */
 function picturesSection(ui, { site, session, camera, editor, commands, notifier }) {
   const { game, account } = session;
   const subject = choice('Showing', { chosen: '', board: '' });
@@ -93,7 +93,7 @@ function picturesSection(ui, { site, session, camera, editor, commands, notifier
   return section;
 }
 
-/** @type {(deps: Means) => Panel} */
+/** @type {(deps: PanelDeps) => Panel} */
 export const sharePanel = (deps) => ({
   title: 'Share',
   build(ui) {

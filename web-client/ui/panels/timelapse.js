@@ -10,7 +10,9 @@ const SIZES = { 256: 'Small, 256 pixels', 512: 'Medium, 512 pixels', 1024: 'Larg
 const FRAMES = { 25: '25', 50: '50', 100: '100', 200: '200', 600: '600' };
 const FRAME_MS = { 30: 'Fast', 50: 'Normal', 200: 'Slow', 1000: 'A frame a second' };
 
-/** @typedef {Deps<'session' | 'camera' | 'editor' | 'timelapse' | 'panels' | 'notifier'>} Means */
+/**
+ * @typedef {Deps<'session' | 'camera' | 'editor' | 'timelapse' | 'panels' | 'notifier'>} PanelDeps
+ */
 
 /** @param {HTMLInputElement} input */
 const generationIn = ({ value }) => (value.trim() ? parseCount(value) : undefined);
@@ -38,7 +40,7 @@ function resultSection(ui, timelapse) {
   return section;
 }
 
-/** @type {(deps: Means) => Panel} */
+/** @type {(deps: PanelDeps) => Panel} */
 export function timelapsePanel({ session, camera, editor, timelapse, panels, notifier }) {
   const { game } = session;
   /** @type {Panel} */
