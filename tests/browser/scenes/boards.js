@@ -146,8 +146,14 @@ scene('a class takes copies, and its teacher opens, shows and downloads them', a
   assert.equal(await teacher.travel(() => card(teacher, 'Zoë').locator('a').click()), own);
   await teacher.press('Step');
   await pupil.reads('#generation', /^2$/);
+
+  const desks = await stage.server.connect({ board: 'lesson' });
+  for (const name of ['Desk 10', 'Desk 2']) {
+    await desks.request('take_copy', { key: `the key of ${name}`, name });
+  }
   await teacher.travel(() => teacher.press('Back to the wall'));
-  await teacher.reads('.cards li', 'Zoë');
+  const names = () => teacher.page.locator('.cards bdi').allTextContents();
+  await settles(names, ['../Bo', 'Desk 2', 'Desk 10', 'Zoë']);
 });
 
 scene(

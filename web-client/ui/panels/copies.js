@@ -12,6 +12,9 @@ import { copyableLink } from './links.js';
 /** A large class on one page, within the pictures that one list may have. */
 const PAGE_SIZE = 60;
 
+/** "Desk 2" comes before "Desk 10". */
+const compareNames = new Intl.Collator([], { numeric: true }).compare;
+
 /** @type {(ui: PanelContext, deps: Deps<'site' | 'session' | 'notifier'>) => HTMLElement[]} */
 function downloader(ui, { site, session, notifier }) {
   const label = 'Download all';
@@ -95,7 +98,7 @@ export const wallPanel = ({ site, session, shelf, settings, notifier }) => ({
       async fetch(page) {
         const { boards, total } = await session.request('copies', { ...page, pictures: true });
         setText(count, formatCount(total, 'board'));
-        const byName = boards.sort((a, b) => `${a.maker}`.localeCompare(`${b.maker}`));
+        const byName = boards.sort((a, b) => compareNames(a.maker ?? '', b.maker ?? ''));
         return { cards: byName.map(cardOf), total };
       },
     };
