@@ -159,7 +159,7 @@ export class Socket {
   #refusal(type, error) {
     const fairPlay = explainFairPlay(type, error, this.#game);
     if (fairPlay) return new UserError('fair_play', fairPlay, error.retry_ms);
-    const code = isAboutStates(error) ? 'states' : error.code;
+    const code = isAboutStates(type, error) ? 'states' : error.code;
     return new UserError(code, explainRefusal(type, error, this.#game), error.retry_ms);
   }
 

@@ -122,11 +122,15 @@ function explainTooLarge(type, { message }, game) {
   return `That is too much for one edit. Try a smaller part${orAsk}.`;
 }
 
+/** @type {(RequestType | undefined)[]} those that carry RLE which the page wrote itself */
+const SPELT_BY_PAGE = ['aim', 'identify', 'census', 'paste'];
+
 /**
  * Whether cells were refused for a state that a rule lacks.
- * @param {Refusal} error
+ * @type {(type: RequestType | undefined, error: Refusal) => boolean}
  */
-export function isAboutStates({ code, message }) {
+export function isAboutStates(type, { code, message }) {
+  if (code === 'bad_pattern') return SPELT_BY_PAGE.includes(type) && message.includes('has state');
   return code === 'out_of_range' && message.includes('dying');
 }
 
@@ -145,7 +149,7 @@ export function explainRefusal(type, error, game) {
   const wait = `Try again in ${formatWait(retryMs)}.`;
   const quota = explainQuota(message);
   if (quota) return code === 'rate_limited' ? `${quota} ${wait}` : quota;
-  if (isAboutStates(error)) return type === 'rule' ? FEWER_STATES_TEXT : STATES_TEXT;
+  if (isAboutStates(type, error)) return type === 'rule' ? FEWER_STATES_TEXT : STATES_TEXT;
   if (message.startsWith('rule "')) return explainRule(message);
   const specific = explainRules(message) ?? (type && BY_REQUEST[code]?.[type]);
   if (specific) return onThisBoard(specific, game);

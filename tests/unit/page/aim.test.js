@@ -11,6 +11,7 @@ import { Aim } from '../../../web-client/session/aim.js';
 import { describeRow, listFacts } from '../../../web-client/session/analysis-wording.js';
 import { Edits } from '../../../web-client/session/edits.js';
 import { Inspector } from '../../../web-client/session/inspector.js';
+import { STATES_TEXT } from '../../../web-client/session/wording.js';
 import { until } from '../../support/process.js';
 import { startServer, UNLIMITED } from '../../support/server.js';
 import { connect, createDeps } from './sessions.js';
@@ -129,6 +130,18 @@ test('a paste that waits holds up no other edit, and Undo withdraws it or takes 
   assert.equal(session.game.population, 8);
   await edits.undo();
   assert.equal(session.game.population, 3);
+});
+
+test('dying cells that the rule lacks are refused in words, not by line and column', async (t) => {
+  const { session, scope, editor, aim, edits } = await open(t, shape('oo oo'));
+  editor.hold({ name: 'Spark', cells: shape('o2 o2') }, { x: 9, y: 9 }, true);
+  assert.equal(await until(() => aim.problem), STATES_TEXT);
+
+  editor.setDrafting(true);
+  await edits.place();
+  const inspector = new Inspector(scope, { session, editor, edits, marks: new Marks() });
+  inspector.open(scope);
+  assert.deepEqual(await until(() => inspector.answer), { problem: STATES_TEXT });
 });
 
 test('the inspector follows what is in hand, marks a row’s objects, and names one', async (t) => {
