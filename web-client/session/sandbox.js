@@ -7,7 +7,7 @@ import { coalesce } from '../model/coalesce.js';
 import { hasCode, UserError } from '../model/errors.js';
 import { Signal } from '../model/signal.js';
 import { generationSeeker } from './pace.js';
-import { patiently } from './patience.js';
+import { retryWhileLimited } from './retry.js';
 import { describeReset, UNKEPT_TEXT } from './workshop-wording.js';
 
 /** Exports are charged as reading. */
@@ -15,7 +15,8 @@ const EXPORT_MS = 1000;
 
 /**
  * `set` says whether the changes will outlast the page.
- * @typedef {{readonly values: SandboxRecord, set(changes: Partial<SandboxRecord>): boolean}} Keeper
+ * @typedef {{readonly values: SandboxRecord, set(changes: Partial<SandboxRecord>): boolean}}
+ *   StoredRecord
  */
 
 export class Sandbox {
@@ -42,7 +43,7 @@ export class Sandbox {
 
   /**
    * @param {Scope} scope
-   * @param {Deps<'session' | 'edits' | 'notifier'> & {record: Keeper}} deps
+   * @param {Deps<'session' | 'edits' | 'notifier'> & {record: StoredRecord}} deps
    */
   constructor(scope, { session, edits, notifier, record }) {
     const { game } = session;
@@ -127,7 +128,9 @@ export class Sandbox {
     try {
       if (this.record.start === undefined) {
         const epoch = this.#session.game.status?.epoch;
-        const ack = await patiently(this.#scope, () => this.#session.request('history', {}));
+        const ack = await retryWhileLimited(this.#scope, () =>
+          this.#session.request('history', {}),
+        );
         // Another game has begun meanwhile, for which this runs again.
         if (epoch !== this.#session.game.status?.epoch) return;
         this.remember({ start: ack.oldest_generation });
@@ -152,7 +155,7 @@ export class Sandbox {
   /** @param {() => Promise<unknown>} send a change, which is given up if it is refused */
   async #redo(send) {
     try {
-      await patiently(this.#scope, send);
+      await retryWhileLimited(this.#scope, send);
     } catch (error) {
       if (!(error instanceof UserError) || hasCode(error, 'offline', 'lost')) throw error;
       this.#notifier.error(error.message);

@@ -38,6 +38,10 @@ scene('a guest tries a selection in private, and brings a later generation back'
   await counts(you, 0, 5);
   assert.equal(await you.sent('create_board'), 1);
   assert.equal(await you.button('Chat').count(), 0);
+  await you.press('New game and rule');
+  await you.button('Unbounded').waitFor();
+  assert.equal(await you.page.getByLabel('For the public').count(), 0);
+  await you.keys('Escape');
 
   const other = await stage.server.connect({ hello: { color: 7 } });
   await other.request('set', { alive: shape('oo oo', 8, 6) });
@@ -173,6 +177,18 @@ scene(
     await you.reads('#panel', '1,103');
   },
 );
+
+scene('on a phone, what Identify names comes out from under its panel', async (stage) => {
+  await stage.put(shape(GLIDER, 0, -3));
+  const you = await stage.visitAsAdmin({ ...PHONE, reducedMotion: 'reduce' });
+  await you.keys('i');
+  await you.touch([[1, -1]]);
+  await you.reads('#panel', 'xq4_153');
+  const { y, height } = await you.page.locator('#panel').boundingBox();
+  assert.ok(you.point([1, -2]).y < y + height, 'the panel has grown over where it was');
+  await you.rest();
+  assert.ok(you.point([1, -3]).y > y + height);
+});
 
 scene('a newcomer who may only watch takes the guided try by touch', async (stage) => {
   await stage.admin.request('clear', { rule: 'B2/S' });

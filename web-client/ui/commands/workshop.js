@@ -62,7 +62,7 @@ export function identifyCommands(deps) {
   const identify = asking('Identify', 'I', 'identify');
   const isHolding = () => Boolean(editor.ghost ?? editor.selection) || editor.draft.size > 0;
   return {
-    identify,
+    identify: { ...identify, pressed: () => panels.current === panel },
     identifyHeld: { ...identify, keys: undefined, when: isHolding, shown: () => !aim.active },
     census: asking('Census', 'U', 'census'),
   };
@@ -125,7 +125,7 @@ export function enteringCommands({ game, camera, editor, workshop, notifier }) {
 /**
  * Those of the sandbox itself, which do not apply without one.
  * @param {Deps<'session' | 'workshop' | 'shared' | 'editor' | 'panels' | 'commands' | 'notifier'>
- *   & {sandbox: Dependencies['sandbox'] | null}} deps
+ *   & InSandbox} deps
  * @returns {Commands}
  */
 export function sandboxCommands(deps) {

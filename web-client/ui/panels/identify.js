@@ -2,18 +2,19 @@
 import { showArea } from '../../input/navigation.js';
 import { Clip } from '../../model/clip.js';
 import { formatNumber } from '../../model/format.js';
-import { union } from '../../model/geometry.js';
+import { between, intersect, middleOf, union } from '../../model/geometry.js';
 import { readRule } from '../../model/rule-text.js';
 import { describeCensus, describeRow, listFacts } from '../../session/analysis-wording.js';
 import { atGeneration } from '../../session/history-wording.js';
+import { WHOLE_BOARD } from '../../session/inspector.js';
 import { checkbox, h, labelledRow, setChildren, setText } from '../dom.js';
 import { thumbnail } from '../pictures.js';
 
 const PRESS_TEXT = 'Press an object on the board to name it, or select an area.';
 
-/** @typedef {Deps<'game' | 'camera' | 'editor' | 'marks' | 'inspector'>} Means */
+/** @typedef {Deps<'game' | 'camera' | 'editor' | 'marks' | 'inspector'>} PanelDeps */
 
-/** @param {Means} deps */
+/** @param {PanelDeps} deps */
 function bringMarksIntoSight({ camera, editor, marks }) {
   // A ghost is always in sight, and would come along with the view.
   if (marks.onGhost && editor.ghost) return;
@@ -23,9 +24,26 @@ function bringMarksIntoSight({ camera, editor, marks }) {
 }
 
 /**
+ * On a phone, an answer makes the panel grow over the very cells that it is about.
+ * @param {PanelDeps} deps
+ */
+function uncoverSubject({ camera, editor, inspector: { subject, answer } }) {
+  const { ghost } = editor;
+  // A ghost that follows the mouse is wherever the player is pointing.
+  if (!subject || !answer || ghost?.pinned === false) return;
+  const held = 'at' in subject.fields ? null : (ghost ?? editor.area);
+  const area = held ?? ('identity' in answer && answer.identity.bounds);
+  const inWindow = area && intersect(area, camera.view);
+  if (!inWindow) return;
+  const middle = middleOf(inWindow);
+  // During a glide a covered ghost would be moved into sight, and so lose its place.
+  if (!camera.shows(between(middle, middle))) showArea(camera, inWindow, camera.scale, !ghost);
+}
+
+/**
  * A row that has places is a button, which marks them.
  * @param {{title: string, detail: string, picture: Node | null, row: Places}} content
- * @param {Means} deps
+ * @param {PanelDeps} deps
  */
 function objectRow({ title, detail, picture, row }, deps) {
   const { inspector } = deps;
@@ -45,7 +63,7 @@ function objectRow({ title, detail, picture, row }, deps) {
   return element;
 }
 
-/** @type {(objects: Partial<ObjectList>, rule: string, deps: Means) => HTMLElement} */
+/** @type {(objects: Partial<ObjectList>, rule: string, deps: PanelDeps) => HTMLElement} */
 function objectList({ objects = [], unlisted, unidentified }, rule, deps) {
   const rows = objects.map((row) => {
     const cells = row.pattern && Clip.exported({ pattern: row.pattern, generation: 0 }).cells;
@@ -64,7 +82,7 @@ function objectList({ objects = [], unlisted, unidentified }, rule, deps) {
   );
 }
 
-/** @type {(identity: Ack<'identify'>, deps: Means) => Child[]} */
+/** @type {(identity: Ack<'identify'>, deps: PanelDeps) => Child[]} */
 function identityView(identity, deps) {
   const { summary, rule, emits, objects, at } = identity;
   const facts = listFacts(identity, deps.game).flatMap(([name, value]) => [
@@ -80,7 +98,7 @@ function identityView(identity, deps) {
   ];
 }
 
-/** @type {(deps: Means) => Child[]} */
+/** @type {(deps: PanelDeps) => Child[]} */
 function answerView(deps) {
   const { subject, answer } = deps.inspector;
   if (!subject) return [h('p', '', PRESS_TEXT)];
@@ -99,7 +117,7 @@ function describeSubject({ subject, answer }) {
   return `${subject.name}, ${atGeneration(ack.generation)}`;
 }
 
-/** @type {(deps: Means) => Panel} */
+/** @type {(deps: PanelDeps) => Panel} */
 export const identifyPanel = (deps) => ({
   title: 'Identify',
   className: 'identify',
@@ -110,7 +128,7 @@ export const identifyPanel = (deps) => ({
     const census = ui.button('Census', () => inspector.ask({ question: 'census' }), '');
     const subject = h('small', 'grow');
     const again = ui.button('Again', () => inspector.ask(), 'link');
-    const whole = ui.button('Whole board', () => inspector.askAboutBoard(), 'link');
+    const whole = ui.button('Whole board', () => inspector.ask({ subject: WHOLE_BOARD }), 'link');
     const settle = checkbox();
     const settling = labelledRow('Let it settle first', settle);
     settle.checked = inspector.settle;
@@ -129,11 +147,12 @@ export const identifyPanel = (deps) => ({
       census.ariaPressed = String(isCensus);
       settling.hidden = !isCensus;
       again.hidden = tip.hidden = !inspector.subject;
-      whole.hidden = Object.keys(inspector.subject?.fields ?? { at: 0 }).length === 0;
+      whole.hidden = inspector.subject === WHOLE_BOARD;
       setText(subject, describeSubject(inspector));
       if (shown[0] === inspector.answer && shown[1] === inspector.subject) return;
       shown = [inspector.answer, inspector.subject];
       setChildren(result, ...answerView(deps));
+      uncoverSubject(deps);
     });
     return [
       h('div', 'tabs', what, census),

@@ -10,7 +10,9 @@ const SIZES = { 256: 'Small, 256 pixels', 512: 'Medium, 512 pixels', 1024: 'Larg
 const FRAMES = { 25: '25', 50: '50', 100: '100', 200: '200', 600: '600' };
 const FRAME_MS = { 30: 'Fast', 50: 'Normal', 200: 'Slow', 1000: 'A frame a second' };
 
-/** @typedef {Deps<'session' | 'camera' | 'editor' | 'timelapse' | 'panels' | 'notifier'>} Means */
+/**
+ * @typedef {Deps<'session' | 'camera' | 'editor' | 'timelapse' | 'panels' | 'notifier'>} PanelDeps
+ */
 
 /** @param {HTMLInputElement} input */
 const generationIn = ({ value }) => (value.trim() ? parseCount(value) : undefined);
@@ -38,7 +40,7 @@ function resultSection(ui, timelapse) {
   return section;
 }
 
-/** @type {(deps: Means) => Panel} */
+/** @type {(deps: PanelDeps) => Panel} */
 export function timelapsePanel({ session, camera, editor, timelapse, panels, notifier }) {
   const { game } = session;
   /** @type {Panel} */
@@ -92,9 +94,9 @@ export function timelapsePanel({ session, camera, editor, timelapse, panels, not
     ui.watch([timelapse.changed], () => {
       submit.ariaDisabled = String(timelapse.isUnderWay);
       bar.value = timelapse.progress ?? 0;
-      if (working.hidden !== timelapse.isUnderWay) return;
+      const hasJustBegun = timelapse.isUnderWay && working.hidden;
       working.hidden = !timelapse.isUnderWay;
-      working.scrollIntoView({ block: 'nearest' });
+      if (hasJustBegun) working.scrollIntoView({ block: 'nearest' });
     });
     const note = chosenAreaNote(ui, 'Of', { camera, editor });
     return [note, form, working, resultSection(ui, timelapse)];
