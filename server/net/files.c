@@ -133,6 +133,7 @@ void files_answer_page(HttpConnection *connection, const FileWishes *wishes, con
 void files_answer_no_board(HttpConnection *connection, const char *route) {
     // The link is relative, so it is right under a proxy's sub-path.
     static const char page[] = HTML_HEAD("No such board") //
+        "<body style=\"margin: 25vh 1em; text-align: center; font: 15px system-ui, sans-serif\">\n"
         "<h1>There is no such board</h1>\n<p>It may have been deleted, or the link may be wrong.\n"
         "<p><a href=\"../../\">Go to the main board</a>\n";
     static const char embed[] = HTML_HEAD("Lifeboard") //
