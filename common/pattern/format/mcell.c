@@ -142,13 +142,23 @@ static bool take_cells_mark(Span *line) {
     return true;
 }
 
+// Mail may have wrapped a line, whose rest then has no "#L", and may have put a blank line after
+// each. A wider gap than the one above the "#L" ends the cells, since a signature may follow.
 static bool walk_lines(Walk *walk) {
     Span rest = walk->reader->body;
     bool has_cells = false;
+    size_t gap = 0;
+    size_t spacing = 0;
     for (Span line; span_take_line(&rest, &line);) {
-        // Mail may have wrapped a line, whose rest then has no "#L".
-        has_cells = take_cells_mark(&line) ||
-                    (has_cells && !span_is_empty(line) && span_is_made_of(line, ITEMS));
+        if (span_is_empty(line)) {
+            gap++;
+            continue;
+        }
+        bool is_marked = take_cells_mark(&line);
+        if (is_marked)
+            spacing = gap;
+        has_cells = is_marked || (has_cells && gap <= spacing && span_is_made_of(line, ITEMS));
+        gap = 0;
         for (; has_cells && !span_is_empty(line); span_skip(&line, " "))
             if (!walk_item(walk, &line))
                 return false;

@@ -182,6 +182,8 @@ TEST(an_mcell_board_is_a_grid_with_the_cells_in_its_middle) {
 
 TEST(mcell_text_loses_no_cells_unnoticed) {
     expect_reading(MCELL "#L .A$..\nA$3A\n\nA fine glider", "0,0 0 B3/S23 " GLIDER);
+    expect_reading(MCELL "#L .A$..\nA$3A\n\nABC", "0,0 0 B3/S23 " GLIDER);
+    expect_reading(MCELL "\n#L .A$..\n\nA$3A\n\n\n\nABC", "0,0 0 B3/S23 " GLIDER);
     expect_reading(MCELL "#L 3A\n" MCELL "#RULE /2\n#L 2A", "0,0 0 B3/S23 3o! warning");
     expect_broken(MCELL "#L 3o", "line 2, column 5: expected a count");
     expect_broken(MCELL "#L A3", "the end of the");
