@@ -66,14 +66,18 @@ static const char *remedy(natsStatus status) {
     }
 }
 
+static bool refuse(const NatsClient *client, natsStatus status, const char *advice, Error *error) {
+    return error_set(error, ERROR_FORBIDDEN, "cannot use NATS at %s (%s); %s", client->host,
+                     describe(status), advice);
+}
+
 static bool check(const NatsClient *client, natsStatus status, Error *error) {
     if (status == NATS_OK)
         return true;
     if (!remedy(status))
         return error_set(error, ERROR_NOT_FOUND, "cannot reach NATS at %s (%s)", client->host,
                          describe(status));
-    return error_set(error, ERROR_FORBIDDEN, "cannot use NATS at %s (%s); %s", client->host,
-                     describe(status), remedy(status));
+    return refuse(client, status, remedy(status), error);
 }
 
 static void on_message(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
@@ -188,8 +192,14 @@ void nats_client_destroy(NatsClient *client) {
 bool nats_client_connect(NatsClient *client, const char *url, Error *error) {
     client->host = nats_url_host(url);
     client->was_denied = false;
-    return check(client, natsOptions_SetURL(client->options, url), error) &&
-           check(client, natsConnection_Connect(&client->connection, client->options), error);
+    natsStatus status = natsOptions_SetURL(client->options, url);
+    if (status == NATS_OK)
+        status = natsConnection_Connect(&client->connection, client->options);
+    // In TLS 1.3, NATS refuses a certificate by closing after the handshake. By chance, that shows
+    // as an empty answer or as a failed SSL_read or SSL_write.
+    if (status == NATS_IO_ERROR && strstr(describe(status), "SSL_"))
+        return refuse(client, status, "check whether it wants another --nats-cert", error);
+    return check(client, status, error);
 }
 
 void nats_client_disconnect(NatsClient *client) {

@@ -1,7 +1,10 @@
 // Joining NATS: credentials, TLS, sites, and a NATS that is not there.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { describe, test } from 'node:test';
+import { TLSSocket } from 'node:tls';
 
 import { makeCertificate } from '../support/certificate.js';
 import { makeNatsCredentials } from '../support/nats-credentials.js';
@@ -128,6 +131,20 @@ describe('NATS', { concurrency: 4 }, () => {
     await assertJoins(t, showing(known));
     await assertRefused(args, 1, /--nats-cert/);
     await assertRefused(showing(stranger), 1, /--nats-cert/);
+  });
+
+  // A real NATS is this quick only by chance. Reading credentials delays the client's first write.
+  test('a reset right after the TLS handshake is a refusal too', async (t) => {
+    const { cert, key, ca } = makeCertificate();
+    const mock = createServer((socket) => {
+      socket.write('INFO {"proto":1,"tls_required":true}\r\n');
+      const tls = new TLSSocket(socket, { isServer: true, cert: ca, key: readFileSync(key) });
+      tls.on('secure', () => socket.resetAndDestroy());
+    });
+    await once(mock.listen(0, '127.0.0.1'), 'listening');
+    t.after(() => mock.close());
+    const args = ['--nats', `tls://127.0.0.1:${mock.address().port}`, '--nats-ca-file', cert];
+    await assertRefused([...args, '--nats-creds', makeNatsCredentials().creds], 1, /--nats-cert/);
   });
 
   test('a NATS whose messages are too small is refused', async (t) => {
