@@ -58,12 +58,12 @@ bool analysis_spend(Analysis *analysis, int64_t effort) {
     if (analysis->limit)
         return false;
     analysis->effort += effort;
-    const StepBudget *stop = &analysis->budget.stop;
+    const AnalysisStop *stop = &analysis->budget.stop;
     if (analysis->effort > analysis->budget.max_effort) {
         analysis->limit = ANALYSIS_EFFORT;
-    } else if (stop->is_spent && analysis->effort - analysis->asked_at >= ASKING_EFFORT) {
+    } else if (stop->is_due && analysis->effort - analysis->asked_at >= ASKING_EFFORT) {
         analysis->asked_at = analysis->effort;
-        if (stop->is_spent(stop->context))
+        if (stop->is_due(stop->context, analysis->effort))
             analysis->limit = ANALYSIS_TIME;
     }
     return !analysis->limit;

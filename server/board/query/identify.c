@@ -18,7 +18,8 @@
 // The clock ends it only on a machine that is far slower than effort supposes.
 #define MAX_NS_PER_EFFORT 3
 // Most are over by then, and so never wait behind a long one. The rest begin again.
-#define FIRST_TRY_NS (10 * MILLISECOND_NS)
+// This goes by effort, since on a busy machine the clock would end even the shortest.
+#define FIRST_TRY_EFFORT (10 * MILLISECOND_NS)
 
 typedef struct Attempt {
     Study *study;
@@ -26,20 +27,21 @@ typedef struct Attempt {
     bool is_cut_short;
 } Attempt;
 
-static bool is_over(void *context) {
+static bool is_over(void *context, int64_t effort) {
     Attempt *attempt = context;
-    attempt->is_cut_short |=
-        study_now_ns(attempt->study) >= attempt->deadline_ns || study_is_abandoned(attempt->study);
+    const Study *study = attempt->study;
+    bool is_spent = study_has_time(study) ? study_now_ns(study) >= attempt->deadline_ns
+                                          : effort >= FIRST_TRY_EFFORT;
+    attempt->is_cut_short |= is_spent || study_is_abandoned(study);
     return attempt->is_cut_short;
 }
 
 static AnalysisBudget begin_attempt(Attempt *attempt, Study *study, int64_t effort) {
-    int64_t allowed_ns = study_has_time(study) ? effort * MAX_NS_PER_EFFORT : FIRST_TRY_NS;
-    *attempt = (Attempt){study, study_now_ns(study) + allowed_ns, false};
+    *attempt = (Attempt){study, study_now_ns(study) + effort * MAX_NS_PER_EFFORT, false};
     AnalysisBudget budget = ANALYSIS_DEFAULT_BUDGET;
     budget.max_effort = effort;
     budget.max_memory_bytes = MAX_ANALYSIS_BYTES;
-    budget.stop = (StepBudget){is_over, attempt};
+    budget.stop = (AnalysisStop){is_over, attempt};
     return budget;
 }
 

@@ -44,7 +44,8 @@ typedef struct Waits {
     int64_t last_ns, longest_ns;
 } Waits;
 
-static bool note_wait(void *context) {
+static bool note_wait(void *context, int64_t effort) {
+    (void)effort;
     Waits *waits = context;
     int64_t now_ns = clock_thread_cpu_ns();
     waits->longest_ns = number_max(waits->longest_ns, now_ns - waits->last_ns);
@@ -57,7 +58,7 @@ static bool analyze(const char *task, const Pattern *pattern, Waits *waits, cJSO
     Identity identity = {0};
     ObjectCensus census = {0};
     AnalysisBudget budget = ANALYSIS_DEFAULT_BUDGET;
-    budget.stop = (StepBudget){note_wait, waits};
+    budget.stop = (AnalysisStop){note_wait, waits};
     bool is_census = strcmp(task, "identify") != 0;
     bool ok = is_census ? identify_census(pattern, !strcmp(task, "settle"), &budget, &census, error)
                         : identify_pattern(pattern, &budget, &identity, error);

@@ -21,7 +21,8 @@ static int64_t check_unknown(const Pattern *pattern, AnalysisBudget budget, Anal
     return generations;
 }
 
-static bool count_down(void *context) {
+static bool count_down(void *context, int64_t effort) {
+    assert_true(effort > 0);
     int *asks_left = context;
     assert_true(*asks_left > 0);
     return --*asks_left == 0;
@@ -44,7 +45,7 @@ TEST(each_limit_ends_an_explosion) {
 
     int asks_left = 50;
     budget = ANALYSIS_DEFAULT_BUDGET;
-    budget.stop = (StepBudget){count_down, &asks_left};
+    budget.stop = (AnalysisStop){count_down, &asks_left};
     check_unknown(&seeds, budget, ANALYSIS_TIME);
     assert_int_equal(asks_left, 0);
     pattern_free(&seeds);

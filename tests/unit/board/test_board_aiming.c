@@ -1,4 +1,4 @@
-// Forecasts of pastes, and pastes that wait for their generation.
+// Forecasts of pastes and patterns, and pastes that wait for their generation.
 #include "harness.h"
 
 #include "life/shape_world.h"
@@ -186,6 +186,15 @@ HARNESS_TEST(a_place_that_something_is_about_to_cross_is_not_called_still) {
     assert_int_equal(forecast->period, ABSENT);
 }
 
+HARNESS_TEST(a_busy_machine_does_not_cut_a_short_analysis) {
+    harness_open(harness);
+    harness->readings_per_second = 1;
+    const Identity *diehard =
+        harness_do(harness, ANN, "identify,'pattern':'6bo$2o$bo3b3o!'")->identity;
+    assert_int_equal(diehard->limit, ANALYSIS_NO_LIMIT);
+    assert_int_equal(diehard->fate, FATE_DIES);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_glider_meets_nothing_and_the_board_is_left_alone),
@@ -198,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_timed_paste_fails_when_the_board_stops_and_holds_no_step_up),
         cmocka_unit_test(only_so_many_pastes_wait),
         cmocka_unit_test(a_place_that_something_is_about_to_cross_is_not_called_still),
+        cmocka_unit_test(a_busy_machine_does_not_cut_a_short_analysis),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
