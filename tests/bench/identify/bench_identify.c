@@ -86,7 +86,7 @@ int main(int argc, char **argv) {
     Waits waits = {began_ns, 0};
     if (!ok || !analyze(argv[1], &pattern, &waits, result, &error))
         cJSON_AddStringToObject(result, "error", error.message);
-    note_wait(&waits);
+    note_wait(&waits, 0);
     cJSON_AddNumberToObject(result, "seconds", (double)(waits.last_ns - began_ns) / 1e9);
     cJSON_AddNumberToObject(result, "longest_wait", (double)waits.longest_ns / 1e9);
     Buffer text = json_finish(result);
