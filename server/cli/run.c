@@ -221,7 +221,7 @@ static bool encode_result(Pattern *pattern, const RunSettings *settings, Buffer 
 static bool run(const RunSettings *settings, Error *error) {
     const Output *output = &settings->output;
     bool analyses = settings->identify || settings->census;
-    bool writes = !(settings->stats || analyses) || output->path;
+    bool writes = run_options_writes_result(settings);
     bool films = writes && output->kind == OUTPUT_GIF;
     bool writes_cells = writes && !films;
     Pattern pattern = {0};

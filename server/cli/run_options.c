@@ -91,12 +91,15 @@ static bool read_area(const OptionList *list, Rect *area, Error *error) {
            options_read_integer(list->items[3], "H of --area", 1, most, &area->h, error);
 }
 
+bool run_options_writes_result(const RunSettings *settings) {
+    return !(settings->stats || settings->identify || settings->census) || settings->output.path;
+}
+
 static bool check_picture_flags(const RunSettings *settings, Error *error) {
     OutputKind kind = settings->output.kind;
     if (kind != OUTPUT_GIF && (settings->frames || settings->frame_ms))
         return error_set(error, ERROR_BAD_REQUEST, "--frames and --frame-ms go only with a GIF");
-    bool prints_json = settings->stats || settings->identify || settings->census;
-    if (kind == OUTPUT_GIF && prints_json && !settings->output.path)
+    if (kind == OUTPUT_GIF && !run_options_writes_result(settings))
         return error_set(error, ERROR_BAD_REQUEST,
                          "JSON and a GIF cannot share standard output; give --output a file");
     return kind != OUTPUT_PATTERN || !(settings->size || settings->area_items.count) ||

@@ -23,5 +23,8 @@ typedef struct RunSettings {
     Rect area; // RECT_EVERYWHERE if none is given
 } RunSettings;
 
+// JSON takes the result's place on standard output, but not in a file.
+bool run_options_writes_result(const RunSettings *settings);
+
 // As options_parse().
 bool run_options_parse(int argc, char **argv, RunSettings *settings, ExitStatus *status);
