@@ -188,11 +188,11 @@ static bool is_just_above(const char *line, const char *other) {
     return next + strspn(next, " ") == other;
 }
 
-// Some chats drop line ends, so that a first comment swallows the whole pattern.
 static bool take_only_line(Span text, Span *line) {
     return span_take_line(&text, line) && span_is_made_of(text, " \n");
 }
 
+// Some chats drop line ends, so that a first comment swallows the whole pattern.
 static const char *find_header_in_only_line(Span text) {
     Span line;
     return take_only_line(text, &line) ? rle_header_find_loose(line) : NULL;
